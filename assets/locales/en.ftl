@@ -1,0 +1,177 @@
+## The command line
+
+help-about = A 2D physics sandbox. With no command, it opens a window to play in.
+help-scenes = List the built-in scenes
+help-run = Run a scene with no window, and write tables
+help-scene = A scene file, or the name of a built-in scene
+help-paused = Start paused
+help-save-on-close = Save the scene here when the window closes
+help-set = Change one value, as in world.drag=0.1 or ball.moon.mass=2
+help-threads = Cores to use (all by default); the result is the same on any number
+help-seconds = Scene seconds to run, counted on from the scene's clock
+help-every = Write rows at each multiple of this many seconds, besides the start and the end
+help-bodies = Write a row for each body here (- for standard output)
+help-totals = Write energy, momentum and counts here (- for standard output)
+help-save = Save the last state here, as a scene
+failure = error: { $message }
+run-summary = t = { $time } s; steps: { $steps }, in { $elapsed } s; balls: { $balls }; collisions: { $collisions }; energy: { $energy } J
+no-threads = cannot start the threads: { $reason }
+same-file = `{ $file }` is also given for { $other }; choose another file
+too-many-steps = { $seconds } s at a step of { $step } s is beyond the limit of { $limit } steps
+
+## Files
+
+file-line = { $file }, line { $line }
+no-such-file = no such file
+no-such-scene = no such file or built-in scene; { $advice }
+cannot-read = cannot read it: { $reason }
+cannot-write = cannot write it: { $reason }
+file-too-large = the file is larger than the limit of { $limit } MiB
+not-utf8 = line { $line } is not UTF-8 text; save the file as UTF-8
+not-toml = not valid TOML ({ $reason }): `{ $line }`
+not-toml-anywhere = not valid TOML ({ $reason })
+no-format = the key `format` is missing; begin the file with `format = { $format }`
+newer-format = this scene has format { $found }, and this Sloshbox reads only up to format { $format }; it needs a newer Sloshbox
+misshapen-table = must be a table, under the heading { $header }
+missing-key = the key `{ $key }` is missing
+unknown-key = unknown key `{ $key }`; { $advice }
+advice-nearest = did you mean `{ $nearest }`?
+advice-known = the choices are { $known }
+
+## Values
+
+refused-value = { $rule }, but is `{ $value }`
+rule-format = must be { $format }
+rule-kind = must be { $kind }
+rule-finite = must be finite
+rule-positive = must be greater than 0
+rule-not-negative = must not be negative
+rule-between = must be between { $least } and { $most }
+rule-at-least = must be at least { $least }
+rule-at-most = must be no larger than { $most }
+rule-two-points = must have at least two different points
+kind-number = a number
+kind-count = a whole number, 0 or more
+kind-vector = two numbers, [x, y]
+kind-flag = true or false
+kind-text = text in quotes
+kind-color = a colour, "#rrggbb"
+kind-points = a list of points, [[x, y], [x, y], …]
+kind-either = { $first } or { $second }
+outside-arena = the centre { $position } is outside the arena, which runs from [0, 0] to { $size }; move it in, or set hits_walls = false
+shared-id = another ball already has the id { $id }
+too-many-balls = { $count } balls is beyond the limit of { $limit }
+too-many-wall-points = { $count } wall points is beyond the limit of { $limit }
+too-many-generators = { $count } scatter and lattice tables is beyond the limit of { $limit }
+scatter-no-region = the scene has no arena to fill, so give the corners `from` and `to`
+scatter-radii = max_radius { $max_radius } is less than radius { $radius }
+scatter-no-room = count is { $count }, but the region has room for only { $room }; lower the count or the radius, or enlarge the region
+set-no-value = write it as KEY=VALUE, such as world.drag=0.1
+set-no-key = name one key, as in { $example }
+set-no-arena = the scene has no arena; set arena.size first
+set-no-index = there is no entry { $index }: the scene has { $count } of { $header }, counted from 0
+set-no-name = no { $header } is named `{ $name }`
+set-shared-name = { $count } balls are named `{ $name }`; use the index of one
+set-no-axis = `{ $key }` holds no [x, y] to change one number of
+
+## A run that cannot go on
+
+ball-numbered = ball { $id }
+ball-named = ball { $id } ("{ $name }")
+fault-not-finite = { $ball } stopped being finite: its position or speed outgrew the limits. The scene is kept at its last good state, t = { $time } s
+fault-too-fast = { $ball } is too fast to follow: it hits things millions of times in a substep. Try a shorter step. The scene is kept at its last good state, t = { $time } s
+
+## Parameters: each one's label in the panel, and its help for the tooltip and the manual
+
+about-title = Title
+    .help = The scene's name, in the window and the gallery.
+about-description = Description
+    .help = What to try, and what theory predicts.
+about-seed = Seed
+    .help = Feeds everything random: the same seed gives the same balls.
+world-gravity = Gravity
+    .help = The acceleration of free fall.
+world-wind = Wind
+    .help = The same force on every ball, so light balls are blown farther.
+world-drag = Drag
+    .help = A force of −drag · v on each ball. It does not slow spin.
+world-restitution = Restitution
+    .help = Speed of parting over speed of approach, where neither surface sets its own. 1 loses nothing, and 0 does not bounce.
+world-friction = Friction
+    .help = Coulomb's coefficient, where neither surface sets its own. It acts in impacts too.
+world-collisions = Balls collide
+    .help = When off, balls pass through each other. Walls stay solid.
+view-speed = Speed
+    .help = Scene seconds played in a real second. It never changes the result.
+view-grid = Grid
+    .help = Show the grid and its scale.
+view-center = Centre
+    .help = The middle of the region that the window shows. When unset, the middle of the scene.
+view-size = Size
+    .help = The width and height of the region that the window shows. When unset, the whole scene.
+arena-size = Size
+    .help = Width and height of the closed box. Its lower left corner is at the origin.
+surface-restitution = Restitution
+    .help = When set, it holds in place of the world's. If both surfaces set one, the smaller holds.
+surface-friction = Friction
+    .help = When set, it holds in place of the world's. If both surfaces set one, the smaller holds.
+solver-step = Step
+    .help = Scene time that one step covers.
+solver-substeps = Substeps
+    .help = Parts that a step is cut into. When unset, the solver takes as many as the scene needs.
+solver-integrator = Integrator
+    .help = Verlet is exact under steady forces. Semi-implicit Euler is the textbook loop, v += a h and then x += v h; set substeps to 1 to see its error.
+clock-time = Time
+    .help = Scene time so far. A run counts on from it.
+clock-collisions = Collisions
+    .help = Impacts so far, with walls too.
+ball-id = Id
+    .help = Its number in the tables, which never changes. When unset, the lowest that is free.
+ball-name = Name
+    .help = Shown in the tables, and names it in --set.
+ball-position = Position
+    .help = Of its centre.
+ball-velocity = Velocity
+    .help = Of its centre.
+ball-radius = Radius
+    .help = A ball is a solid disc, so I = m r² / 2.
+ball-mass = Mass
+    .help = It does not follow the radius.
+ball-angle = Angle
+    .help = How far it has turned, anticlockwise. It counts on past a full turn.
+ball-spin = Spin
+    .help = Anticlockwise.
+ball-force = Own force
+    .help = A constant force on this ball alone.
+ball-color = Colour
+    .help = When unset, the palette chooses.
+ball-pinned = Pinned
+    .help = It never moves or turns, but is still hit.
+ball-feels_gravity = Feels gravity
+    .help = When off, it has no weight.
+ball-collides = Hits balls
+    .help = When off, it passes through other balls.
+ball-hits_walls = Hits walls
+    .help = When off, it passes through walls and may leave the arena.
+wall-points = Points
+    .help = The corners of a line of no thickness.
+scatter-count = Count
+    .help = How many balls to make.
+scatter-from = From
+    .help = One corner of the rectangle to fill. When unset, the origin.
+scatter-to = To
+    .help = The opposite corner. When unset, that of the arena.
+scatter-speed = Speed
+    .help = Added to each ball's velocity, in a random direction.
+scatter-max_radius = Largest radius
+    .help = When set, radii are spread evenly from `radius` up to this, and mass grows from `mass` with the area.
+lattice-position = Position
+    .help = Of the first ball.
+lattice-spacing = Spacing
+    .help = From one column to the next, and from one row to the next.
+lattice-columns = Columns
+    .help = Balls in a row.
+lattice-rows = Rows
+    .help = How many rows.
+lattice-staggered = Staggered
+    .help = Shift every second row by half a column.

@@ -1,0 +1,89 @@
+//! The command line.
+
+mod failure;
+mod output;
+mod run;
+mod tables;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+pub use failure::{Failure, tell};
+pub use output::Output;
+
+use crate::scene::{self, InputError, Scene, built_in};
+use crate::text::text;
+
+#[derive(Parser)]
+#[command(name = "sloshbox", version, about = text!("help-about"))]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(about = text!("help-scenes"))]
+    Scenes,
+    #[command(about = text!("help-run"))]
+    Run(run::Run),
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[arg(help = text!("help-scene"))]
+    pub scene: Option<PathBuf>,
+    #[arg(long, help = text!("help-paused"))]
+    pub paused: bool,
+    #[arg(long, value_name = "FILE", help = text!("help-save-on-close"))]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+/// What every command that takes a scene also takes.
+#[derive(Args)]
+pub struct Setup {
+    #[arg(long = "set", value_name = "KEY=VALUE", help = text!("help-set"))]
+    settings: Vec<String>,
+    #[arg(long, value_name = "N", help = text!("help-threads"), allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Setup {
+    /// Loads the scene and starts the threads that will step it.
+    pub fn prepare(&self, source: &std::path::Path) -> Result<Scene, Failure> {
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        threads
+            .build_global()
+            .map_err(|error| Failure::Other(text!("no-threads", reason = error)))?;
+        Ok(scene::load(source, &self.settings)?)
+    }
+}
+
+impl Command {
+    pub fn execute(self) -> Result<(), Failure> {
+        match self {
+            Self::Scenes => list_scenes().map_err(|error| Failure::writing("-".as_ref(), error)),
+            Self::Run(run) => run.execute(),
+        }
+    }
+}
+
+fn list_scenes() -> std::io::Result<()> {
+    let width = built_in::ALL.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    let mut out = std::io::stdout().lock();
+    built_in::load_all()
+        .try_for_each(|(name, scene)| writeln!(out, "{name:width$}  {}", scene.about.title))
+}
+
+fn bad_flag(flag: &str, cause: String) -> Failure {
+    InputError::new(flag, cause).into()
+}

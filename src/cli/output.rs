@@ -1,0 +1,71 @@
+//! Where a command writes: a file, which appears only when it is whole, or standard output.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, bad_flag};
+use crate::scene::atomic_file::{AtomicFile, resolve};
+use crate::text::text;
+
+enum Sink {
+    Standard(BufWriter<Stdout>),
+    File(AtomicFile),
+}
+
+pub struct Output {
+    path: PathBuf,
+    sink: Sink,
+}
+
+fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+impl Output {
+    pub fn create(path: &Path) -> Result<Self, Failure> {
+        let sink = if is_standard(path) {
+            Sink::Standard(BufWriter::new(io::stdout()))
+        } else {
+            Sink::File(AtomicFile::create(path).map_err(|error| Failure::writing(path, error))?)
+        };
+        Ok(Self { path: path.to_owned(), sink })
+    }
+
+    pub fn write(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let written = match &mut self.sink {
+            Sink::Standard(out) => write(out),
+            Sink::File(file) => write(file),
+        };
+        written.map_err(|error| Failure::writing(&self.path, error))
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        let finished = match self.sink {
+            Sink::Standard(mut out) => out.flush(),
+            Sink::File(file) => file.finish(),
+        };
+        finished.map_err(|error| Failure::writing(&self.path, error))
+    }
+}
+
+/// Refuses two of these files being one, where the second would destroy the first.
+pub fn check_distinct(files: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
+    let identity = |path: &Path| match path {
+        _ if is_standard(path) => Some(path.to_owned()),
+        // Any number of outputs may go to a device such as /dev/null.
+        _ if path.exists() && !path.is_file() => None,
+        _ => resolve(path).ok(),
+    };
+    let mut seen: Vec<(&str, PathBuf)> = Vec::new();
+    for (flag, path) in files.iter().filter_map(|&(flag, path)| Some((flag, path?))) {
+        let Some(identity) = identity(path) else { continue };
+        if let Some((other, _)) = seen.iter().find(|(_, earlier)| *earlier == identity) {
+            return Err(bad_flag(flag, text!("same-file", file = path.display(), other = other)));
+        }
+        seen.push((flag, identity));
+    }
+    Ok(())
+}

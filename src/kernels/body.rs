@@ -1,0 +1,113 @@
+//! A body as the solver sees it during a step.
+
+use bevy::math::DVec2;
+
+use crate::model::{Support, Surface};
+
+/// A body's speeds. Spin is kept as the speed of the rim, ω r, which is what a contact feels.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub velocity: DVec2,
+    pub rim_speed: f64,
+}
+
+impl Motion {
+    /// The velocity of `other`'s surface relative to this one's where they touch, in the contact's
+    /// axes: x along the normal, which points at `other`, and y along the tangent.
+    pub fn relative(&self, other: &Self, normal: DVec2) -> DVec2 {
+        let centres = in_contact_axes(other.velocity - self.velocity, normal);
+        DVec2::new(centres.x, centres.y - self.rim_speed - other.rim_speed)
+    }
+}
+
+pub fn in_contact_axes(vector: DVec2, normal: DVec2) -> DVec2 {
+    DVec2::new(normal.dot(vector), normal.perp_dot(vector))
+}
+
+/// Restitution and friction, infinite where a surface does not set them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Material {
+    pub restitution: f64,
+    pub friction: f64,
+}
+
+impl From<Surface> for Material {
+    fn from(surface: Surface) -> Self {
+        Self {
+            restitution: surface.restitution.unwrap_or(f64::INFINITY),
+            friction: surface.friction.unwrap_or(f64::INFINITY),
+        }
+    }
+}
+
+impl Material {
+    /// Of a contact: the smaller of what its two sides set, or else the world's.
+    pub fn meeting(self, other: Self, world: Self) -> Self {
+        let or = |set: f64, default: f64| if set.is_finite() { set } else { default };
+        Self {
+            restitution: or(self.restitution.min(other.restitution), world.restitution),
+            friction: or(self.friction.min(other.friction), world.friction),
+        }
+    }
+}
+
+/// A ball, or the body that carries a wall. The layout is fixed so that what the contact sweeps
+/// read, down to `radius`, shares one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub struct Body {
+    pub motion: Motion,
+    /// Zero for what nothing can move.
+    pub inverse_mass: f64,
+    /// r² / I: the rim speed gained from a unit impulse along the rim.
+    pub inverse_rim_mass: f64,
+    pub position: DVec2,
+    pub radius: f64,
+
+    /// Of the parabola on which it flies.
+    pub acceleration: DVec2,
+    /// When in the substep `position` and `motion` hold.
+    pub time: f64,
+    /// How far the rim has turned in this step, in m.
+    pub rolled: f64,
+    /// Its motion before the resting contacts' latest kicks.
+    pub coasting: Motion,
+    pub id: u32,
+    /// How many it has had in this substep.
+    pub impacts: u32,
+
+    /// The applied force over the mass.
+    pub pull: DVec2,
+    pub support: Support,
+    pub material: Material,
+
+    /// What it has received in this step.
+    pub normal_impulse: DVec2,
+    pub friction_impulse: DVec2,
+    pub collides: bool,
+    pub hits_walls: bool,
+}
+
+impl Body {
+    pub fn is_movable(&self) -> bool {
+        self.inverse_mass > 0.0
+    }
+
+    /// x + v t + ½ a t²
+    pub fn position_at(&self, time: f64) -> DVec2 {
+        let flown = time - self.time;
+        self.position + (self.motion.velocity + self.acceleration * (flown / 2.0)) * flown
+    }
+
+    /// v + a t
+    pub fn velocity_at(&self, time: f64) -> DVec2 {
+        self.motion.velocity + self.acceleration * (time - self.time)
+    }
+
+    pub fn fly_to(&mut self, time: f64) {
+        self.position = self.position_at(time);
+        self.motion.velocity = self.velocity_at(time);
+        self.rolled += self.motion.rim_speed * (time - self.time);
+        self.time = time;
+    }
+}

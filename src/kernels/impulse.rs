@@ -1,0 +1,48 @@
+//! Impulses between two bodies. An impulse here is in the contact's axes, x along the normal and
+//! y along the tangent, and acts on the second body; the first gets its opposite.
+
+use bevy::math::DVec2;
+
+use super::body::{Body, Material};
+
+/// The impulse that changes the relative velocity of two surfaces by 1 m/s: the reduced mass along
+/// the normal, and less along the tangent, where the balls also give way by turning.
+pub fn contact_mass(a: &Body, b: &Body) -> DVec2 {
+    let inverse = a.inverse_mass + b.inverse_mass;
+    DVec2::new(inverse, inverse + a.inverse_rim_mass + b.inverse_rim_mass).recip()
+}
+
+/// The impulse of an impact at this relative velocity.
+///
+/// Along the normal, J = (1 + e) μ u turns an approach at u into a parting at e u. Along the
+/// tangent, friction stops the slip if it can do so with at most `friction` · J (Coulomb).
+pub fn of_impact(relative: DVec2, mass: DVec2, material: Material) -> DVec2 {
+    let normal = -(1.0 + material.restitution) * mass.x * relative.x;
+    DVec2::new(normal, within(-mass.y * relative.y, material.friction * normal))
+}
+
+/// Clamps to ±`limit`.
+pub fn within(value: f64, limit: f64) -> f64 {
+    let value = if value < limit { value } else { limit };
+    if value > -limit { value } else { -limit }
+}
+
+pub fn apply(a: &mut Body, b: &mut Body, normal: DVec2, impulse: DVec2) {
+    let push = normal.rotate(impulse);
+    a.motion.velocity -= push * a.inverse_mass;
+    b.motion.velocity += push * b.inverse_mass;
+    // Opposite forces on opposite sides turn both the same way, like a pair of gears forced to slip.
+    a.motion.rim_speed -= impulse.y * a.inverse_rim_mass;
+    b.motion.rim_speed -= impulse.y * b.inverse_rim_mass;
+}
+
+/// Records an impulse on both bodies, and returns the work of its normal and friction parts: each
+/// times the mean of the relative velocity before and after.
+pub fn book(a: &mut Body, b: &mut Body, normal: DVec2, impulse: DVec2, before: DVec2) -> DVec2 {
+    let (push, rub) = (normal * impulse.x, normal.perp() * impulse.y);
+    a.normal_impulse -= push;
+    b.normal_impulse += push;
+    a.friction_impulse -= rub;
+    b.friction_impulse += rub;
+    impulse * before.midpoint(a.motion.relative(&b.motion, normal))
+}

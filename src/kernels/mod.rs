@@ -1,0 +1,21 @@
+//! The maths, on slices, with no ECS.
+//!
+//! Collisions have two regimes. An *impact* is over in an instant, and [`impacts`] takes each one
+//! at its true time. A *resting contact* lasts, and [`resting`] holds it with a force.
+
+pub mod body;
+pub mod flight;
+pub mod geometry;
+pub mod grid;
+pub mod impacts;
+pub mod impulse;
+pub mod loads;
+pub mod neighbours;
+pub mod parallel;
+pub mod resting;
+pub mod rules;
+pub mod segment_tree;
+pub mod sides;
+pub mod spatial_order;
+pub mod time_of_impact;
+pub mod walls;

@@ -1,0 +1,288 @@
+//! Which balls and walls are near enough to meet during a step.
+//!
+//! Each ball has a *bound*: a circle that it is expected to stay in. Pairs whose bounds overlap are
+//! listed once a step. A ball that strays out of its bound gets a new one and is looked up again,
+//! so no speed is too high.
+
+use std::ops::ControlFlow;
+
+use bevy::math::DVec2;
+use rayon::prelude::*;
+
+use super::body::Body;
+use super::grid::{Circle, Grid};
+use super::parallel::{self, BLOCK};
+use super::resting::Contact;
+use super::sides::TwoBalls;
+use super::walls::Walls;
+
+/// The least and the most room in a ball's first bound of a step, in radii.
+const MARGINS: (f64, f64) = (0.2, 2.0);
+/// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
+/// crowd apart, and spares the n² pairs of n balls on one spot.
+const CROWD: usize = 24;
+
+/// Two balls, or a ball and a piece of wall.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    pub a: u32,
+    pub b: u32,
+    /// The mean force between them in the last substep, along the normal and the tangent.
+    pub load: DVec2,
+    /// While they rest on each other, the speed below which they do not bounce.
+    pub calm: Option<f64>,
+}
+
+impl Pair {
+    fn new(a: u32, b: u32) -> Self {
+        Self { a, b, load: DVec2::ZERO, calm: None }
+    }
+}
+
+/// Pairs that are solved in order, on one core.
+#[derive(Default)]
+pub struct Group {
+    pub pairs: Vec<Pair>,
+    /// Of the pairs that rest in this substep.
+    pub contacts: Vec<Contact>,
+}
+
+/// Where a pair is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PairKey {
+    group: u32,
+    index: u32,
+}
+
+impl PairKey {
+    pub fn is_wall(self) -> bool {
+        self.group as usize == WALLS
+    }
+}
+
+/// The group of balls and walls, and that of balls in different blocks. After them comes a group
+/// for each block, and those share no ball, so the cores can solve them at once.
+const WALLS: usize = 0;
+const CROSSING: usize = 1;
+const FIRST_BLOCK: usize = 2;
+
+/// An entry in a ball's linked list of pairs.
+#[derive(Clone, Copy)]
+struct Link {
+    key: PairKey,
+    next: u32,
+}
+
+#[derive(Default)]
+pub struct Neighbours {
+    groups: Vec<Group>,
+    grid: Grid,
+    first_links: Vec<u32>,
+    links: Vec<Link>,
+}
+
+impl Neighbours {
+    pub fn rebuild(&mut self, balls: &[Body], walls: &Walls, step: f64) {
+        self.grid.rebuild(balls.iter().map(|ball| {
+            let (least, most) = (MARGINS.0 * ball.radius, MARGINS.1 * ball.radius);
+            let margin = if ball.is_movable() { travel(ball, step).min(most) } else { 0.0 };
+            (
+                Circle { centre: ball.position, radius: ball.radius + margin.max(least) },
+                ball.collides,
+            )
+        }));
+        self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
+        for group in &mut self.groups {
+            group.pairs.clear();
+            group.contacts.clear();
+        }
+        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
+        let found: Vec<[Vec<Pair>; 2]> = (blocks.par_iter_mut().enumerate())
+            .map(|(block, group)| search_block(&self.grid, balls, walls, block, &mut group.pairs))
+            .collect();
+        for [with_walls, crossing] in found {
+            shared[WALLS].pairs.extend(with_walls);
+            shared[CROSSING].pairs.extend(crossing);
+        }
+        self.links.clear();
+        self.first_links.clear();
+        self.first_links.resize(balls.len(), u32::MAX);
+        for group in 0..self.groups.len() as u32 {
+            for index in 0..self.groups[group as usize].pairs.len() as u32 {
+                self.link(PairKey { group, index });
+            }
+        }
+    }
+
+    fn link(&mut self, key: PairKey) {
+        let Pair { a, b, .. } = *self.pair(key);
+        for ball in [a, b].into_iter().take(if key.is_wall() { 1 } else { 2 }) {
+            let link = self.links.len() as u32;
+            let next = std::mem::replace(&mut self.first_links[ball as usize], link);
+            self.links.push(Link { key, next });
+        }
+    }
+
+    /// Gives a straying ball a new bound, from `now` until `until`, and adds its new pairs to `added`.
+    pub fn renew(
+        &mut self,
+        index: u32,
+        (balls, walls): (&[Body], &Walls),
+        (now, until): (f64, f64),
+        added: &mut Vec<PairKey>,
+    ) {
+        let ball = &balls[index as usize];
+        let mut known: Vec<(bool, u32)> =
+            self.pairs_of(index).map(|key| (key.is_wall(), self.other(key, index))).collect();
+        known.sort_unstable();
+        // The bound doubles while it meets little, so that a speck crosses a void in few strides.
+        let previous = self.bound(index).radius - ball.radius;
+        let most = MARGINS.1 * ball.radius;
+        let centre = ball.position_at(now);
+        let mut margin = travel(ball, until - now).min(most.max(2.0 * previous));
+        let found = loop {
+            let least = (MARGINS.0 * ball.radius).max(1e-12 * centre.abs().max_element());
+            let bound = Circle { centre, radius: ball.radius + margin.max(least) };
+            let found = self.search(index, bound, balls, walls);
+            if found.len() <= CROWD || margin <= most {
+                self.grid.replace(index, bound);
+                break found;
+            }
+            margin /= 4.0;
+        };
+        for (is_wall, other) in found.into_iter().filter(|new| known.binary_search(new).is_err()) {
+            let group = if is_wall { WALLS } else { CROSSING };
+            let pairs = &mut self.groups[group].pairs;
+            let key = PairKey { group: group as u32, index: pairs.len() as u32 };
+            pairs.push(Pair::new(index, other));
+            self.link(key);
+            added.push(key);
+        }
+    }
+
+    /// The wall pieces (marked true) and the balls that a ball may meet from within a bound.
+    fn search(&self, index: u32, bound: Circle, balls: &[Body], walls: &Walls) -> Vec<(bool, u32)> {
+        let ball = &balls[index as usize];
+        let mut found: Vec<_> = walls_near(ball, bound, walls).map(|piece| (true, piece)).collect();
+        if ball.collides {
+            let mut crowd = 0;
+            self.grid.overlapping(bound, |other| {
+                if other == index {
+                    return ControlFlow::Continue(());
+                }
+                found.push((false, other));
+                count_crowd(&mut crowd, ball, &balls[other as usize])
+            });
+        }
+        found
+    }
+
+    pub fn bound(&self, ball: u32) -> Circle {
+        self.grid.circle(ball)
+    }
+
+    pub fn pair(&self, key: PairKey) -> &Pair {
+        &self.groups[key.group as usize].pairs[key.index as usize]
+    }
+
+    /// The ball or the wall piece that `ball` is paired with.
+    fn other(&self, key: PairKey, ball: u32) -> u32 {
+        let pair = self.pair(key);
+        if pair.a == ball { pair.b } else { pair.a }
+    }
+
+    pub fn pairs_of(&self, ball: u32) -> impl Iterator<Item = PairKey> {
+        let link = |index: u32| self.links.get(index as usize);
+        std::iter::successors(link(self.first_links[ball as usize]), move |last| link(last.next))
+            .map(|link| link.key)
+    }
+
+    /// Calls `work` on the pairs of each group, on all cores.
+    pub fn map_groups<R: Send>(
+        &self,
+        work: impl Fn(&mut dyn Iterator<Item = (PairKey, &Pair)>) -> R + Sync,
+    ) -> Vec<R> {
+        let groups = self.groups.par_iter().enumerate().with_min_len(FIRST_BLOCK);
+        (groups.map(|(number, group)| {
+            let key = |index: u32| PairKey { group: number as u32, index };
+            work(&mut (0..).map(key).zip(&group.pairs))
+        }))
+        .collect()
+    }
+
+    /// Calls `work` on every pair, with whether it has a wall, on all cores.
+    pub fn for_each_pair(&mut self, work: impl Fn(bool, &mut Pair) + Sync) {
+        let groups = self.groups.par_iter_mut().enumerate().with_min_len(FIRST_BLOCK);
+        groups.for_each(|(number, group)| {
+            group.pairs.iter_mut().for_each(|pair| work(number == WALLS, pair));
+        });
+    }
+
+    pub fn with_walls(&mut self) -> &mut Group {
+        &mut self.groups[WALLS]
+    }
+
+    /// Calls `work` on each group of ball pairs: first the blocks, on all cores, then the pairs
+    /// that cross between blocks.
+    pub fn solve_ball_groups<R: Send>(
+        &mut self,
+        balls: &mut [Body],
+        work: impl Fn(&mut TwoBalls, &mut Group) -> R + Sync,
+    ) -> Vec<R> {
+        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
+        let mut results =
+            parallel::map_blocks(balls, blocks.par_iter_mut(), |number, block, group| {
+                work(&mut TwoBalls { block, first: (number * BLOCK) as u32 }, group)
+            });
+        results.push(work(&mut TwoBalls { block: balls, first: 0 }, &mut shared[CROSSING]));
+        results
+    }
+
+    pub fn any_resting(&self) -> bool {
+        self.groups.iter().any(|group| !group.contacts.is_empty())
+    }
+}
+
+/// How far a ball may fly in this time, with some to spare.
+fn travel(ball: &Body, time: f64) -> f64 {
+    1.25 * (ball.motion.velocity.length() + ball.pull.abs().element_sum() * time) * time
+}
+
+fn walls_near(ball: &Body, bound: Circle, walls: &Walls) -> impl Iterator<Item = u32> {
+    let wanted = ball.hits_walls && ball.is_movable();
+    wanted.then(|| walls.tree.near(bound.centre, bound.radius)).into_iter().flatten()
+}
+
+/// Counts a ball that `ball` is deep inside, and ends the search once they make a crowd.
+fn count_crowd(crowd: &mut usize, ball: &Body, other: &Body) -> ControlFlow<()> {
+    let deep = (ball.radius + other.radius).powi(2) / 4.0;
+    let alike = other.radius >= ball.radius / 2.0;
+    *crowd += usize::from(alike && ball.position.distance_squared(other.position) < deep);
+    if *crowd < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+/// Lists a block's own pairs in `inner`. Returns its pairs with walls and with other blocks.
+fn search_block(
+    grid: &Grid,
+    balls: &[Body],
+    walls: &Walls,
+    block: usize,
+    inner: &mut Vec<Pair>,
+) -> [Vec<Pair>; 2] {
+    let (mut with_walls, mut crossing) = (Vec::new(), Vec::new());
+    for (index, ball) in (0..).zip(balls).skip(block * BLOCK).take(BLOCK) {
+        let pieces = walls_near(ball, grid.circle(index), walls);
+        with_walls.extend(pieces.map(|piece| Pair::new(index, piece)));
+        let mut crowd = 0;
+        grid.partners(index, |partner| {
+            let other = &balls[partner as usize];
+            if !ball.is_movable() && !other.is_movable() {
+                return ControlFlow::Continue(());
+            }
+            let list = if partner as usize / BLOCK == block { &mut *inner } else { &mut crossing };
+            list.push(Pair::new(index, partner));
+            count_crowd(&mut crowd, ball, other)
+        });
+    }
+    [with_walls, crossing]
+}

@@ -1,0 +1,31 @@
+//! Spreads work over the cores with the same result on any number of them: the pieces are blocks
+//! of a fixed size, and what they return is combined in their order.
+
+use rayon::prelude::*;
+
+/// Balls in a block.
+pub const BLOCK: usize = 2048;
+
+/// Calls `work` with each block's number, its bodies and its entry in `beside`.
+pub fn map_blocks<A: Send, B: Send, R: Send>(
+    items: &mut [A],
+    beside: impl IndexedParallelIterator<Item = B>,
+    work: impl Fn(usize, &mut [A], B) -> R + Sync,
+) -> Vec<R> {
+    let blocks = items.par_chunks_mut(BLOCK).zip(beside).enumerate();
+    blocks.map(|(number, (block, beside))| work(number, block, beside)).collect()
+}
+
+/// Calls `work` on each item.
+pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
+    items.par_chunks_mut(BLOCK).for_each(|block| block.iter_mut().for_each(&work));
+}
+
+/// Calls `work` on each block's range of indices.
+pub fn map_ranges<R: Send>(
+    count: usize,
+    work: impl Fn(std::ops::Range<usize>) -> R + Sync,
+) -> Vec<R> {
+    let blocks = (0..count.div_ceil(BLOCK)).into_par_iter();
+    blocks.map(|block| work(block * BLOCK..count.min((block + 1) * BLOCK))).collect()
+}

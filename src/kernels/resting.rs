@@ -1,0 +1,197 @@
+//! Resting contacts: those that last, and hold with a force.
+//!
+//! A substep gives each contact its impulse in two kicks, one before the flight and one after, so
+//! a ball on a floor makes an invisible hop in step with the substeps (the RATTLE scheme). The
+//! flight between the kicks stays a free parabola, in which impacts remain exact.
+//!
+//! The first kick *holds*: it brings the surfaces to touching at the end of the flight, and eases
+//! them out of any overlap. The second *relaxes*: it stops their approach, and takes back the speed
+//! that the easing lent them. Each kick starts from the force of the last substep, and is corrected
+//! by sweeping over the contacts one at a time (Gauss–Seidel).
+
+use bevy::math::DVec2;
+
+use super::body::{Body, in_contact_axes};
+use super::geometry::Gap;
+use super::impulse;
+use super::neighbours::{Group, Pair};
+use super::rules::{self, Rules, TOUCH};
+use super::sides::Sides;
+
+/// The share of an overlap that a substep eases out.
+const EASING: f64 = 0.06;
+/// The fastest easing, in radii a step.
+const FASTEST_EASING: f64 = 0.04;
+/// The share of its load that a contact gives up in each substep. A tall pile rings and then
+/// shakes itself apart unless this exceeds half of `EASING`.
+const YIELDING: f64 = 0.06;
+
+/// How far a steady load sinks a contact, over the distance (load / mass) h².
+pub fn sinking(effort: u32) -> f64 {
+    YIELDING / EASING / f64::from(effort)
+}
+
+/// Vectors are in the contact's axes: x along the normal, y along the tangent.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub a: u32,
+    pub b: u32,
+    /// Its index among the group's pairs.
+    pair: u32,
+    normal: DVec2,
+    mass: DVec2,
+    friction: f64,
+    /// The relative velocity that the present kick aims at.
+    target: DVec2,
+    /// Of both kicks so far.
+    impulse: DVec2,
+    /// Of the first kick, once it is booked.
+    booked: DVec2,
+}
+
+/// Whether a pair rests in this substep, and if so the speed below which it does not bounce.
+fn rests(pair: &Pair, a: &Body, b: &Body, gap: &Gap, rules: &Rules) -> Option<f64> {
+    let (touch, h) = (TOUCH * a.radius.min(b.radius), rules.substep);
+    let calm = rules.calm_speed(a, b, gap.normal);
+    let parting = a.coasting.relative(&b.coasting, gap.normal).x;
+    let closing = rules::pressing(a, b, gap.normal) * h + rules::push_out_speed(a, b);
+    let still =
+        rules::rounding_speed(a, b) + TOUCH * h * (a.pull.abs() + b.pull.abs()).max_element();
+    let settling = parting.abs() <= calm + still && gap.width + (parting - closing) * h < touch;
+    (pair.load.x > 0.0 || gap.width < -touch || settling).then(|| {
+        // Its own hop, and the sweeps' errors under its load, must not pass for impacts.
+        let hop = (b.pull - a.pull).dot(gap.normal).abs();
+        let load = pair.load.x * (a.inverse_mass + b.inverse_mass);
+        calm.max(rules.smallest_bounce(hop.max(load))) + still
+    })
+}
+
+/// Finds the pairs that rest, and starts their first kick.
+pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
+    let h = rules.substep;
+    group.contacts.clear();
+    for (index, pair) in (0..).zip(&mut group.pairs) {
+        let gap = sides.gap(pair.a, pair.b);
+        let (a, b) = sides.bodies(pair.a, pair.b);
+        pair.calm = rests(pair, a, b, &gap, rules);
+        if pair.calm.is_none() {
+            continue;
+        }
+        let mass = impulse::contact_mass(a, b);
+        let impulse = pair.load * (h * rules.lead);
+        impulse::apply(a, b, gap.normal, impulse);
+
+        let parting = if gap.width > 0.0 {
+            -gap.width / h
+        } else {
+            // This much of the easing only makes up for the yielding under the load.
+            let yielded = softness(rules) * impulse.x / mass.x;
+            let fastest = FASTEST_EASING * a.radius.min(b.radius) / rules.step;
+            let push_out = (-EASING * gap.width / h - yielded).min(fastest);
+            for body in [&mut *a, &mut *b].into_iter().filter(|body| body.is_movable()) {
+                body.support.push_out = body.support.push_out.max(push_out);
+            }
+            yielded + push_out
+        };
+        // Sliding a distance s over a curved surface opens the gap by s² · curvature / 2.
+        let sliding = gap.normal.perp_dot(b.coasting.velocity - a.coasting.velocity);
+        let opening = sliding * sliding * h * gap.curvature / 2.0;
+        // What matters is the mean velocity of the flight, which is ½ a h more than its first.
+        let gained = in_contact_axes(b.acceleration - a.acceleration, gap.normal) * (h / 2.0);
+        group.contacts.push(Contact {
+            a: pair.a,
+            b: pair.b,
+            pair: index,
+            normal: gap.normal,
+            mass,
+            friction: rules.material(a, b).friction,
+            target: DVec2::new(parting - opening, 0.0) - gained,
+            impulse,
+            booked: DVec2::ZERO,
+        });
+    }
+}
+
+/// The share of the first kick by which a contact falls short of its target.
+pub fn softness(rules: &Rules) -> f64 {
+    YIELDING / (f64::from(rules.effort) * rules.lead)
+}
+
+/// Corrects each contact's impulse once. Returns whether any is still changing.
+pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) -> bool {
+    let firmness = (1.0 + softness).recip();
+    let mut changing = false;
+    for contact in contacts {
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        let shortfall = contact.target - a.motion.relative(&b.motion, contact.normal);
+        let wanted = contact.impulse + contact.mass * shortfall;
+        // A contact can push but not pull, and grips with at most `friction` times its push.
+        let push = (wanted.x * firmness).max(0.0);
+        let impulse = DVec2::new(push, impulse::within(wanted.y, contact.friction * push));
+        let change = impulse - contact.impulse;
+        impulse::apply(a, b, contact.normal, change);
+        contact.impulse = impulse;
+        changing |= change.abs().element_sum() > 1e-9 * push;
+    }
+    changing
+}
+
+impl Contact {
+    /// Books the kick that the sweeps have just settled, and returns its normal and friction work.
+    fn book(&mut self, a: &mut Body, b: &mut Body) -> DVec2 {
+        let kick = self.impulse - std::mem::replace(&mut self.booked, self.impulse);
+        impulse::book(a, b, self.normal, kick, a.coasting.relative(&b.coasting, self.normal))
+    }
+}
+
+/// Books the first kick, and returns its work.
+pub fn book(sides: &mut impl Sides, contacts: &mut [Contact]) -> DVec2 {
+    let book = |contact: &mut Contact| {
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        contact.book(a, b)
+    };
+    contacts.iter_mut().map(book).sum()
+}
+
+/// After the flight: lets go of the contacts that were knocked open, and starts the second kick.
+pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
+    let Group { pairs, contacts } = group;
+    contacts.retain_mut(|contact| {
+        let pair = &mut pairs[contact.pair as usize];
+        let gap = sides.gap(contact.a, contact.b);
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        let parting = a.coasting.relative(&b.coasting, gap.normal).x;
+        let calm = pair.calm.unwrap_or_default();
+        let disturbed = a.impacts + b.impacts > 0 || contact.impulse.x == 0.0;
+        if disturbed && (parting > calm || (gap.width > 0.0 && parting < -calm)) {
+            pair.load = DVec2::ZERO;
+            return false;
+        }
+        let impulse = pair.load * (rules.substep * (1.0 - rules.lead));
+        impulse::apply(a, b, gap.normal, impulse);
+        contact.impulse += impulse;
+        contact.normal = gap.normal;
+        contact.target = DVec2::new(-gap.width.max(0.0) / rules.substep, 0.0);
+        true
+    });
+}
+
+/// Keeps each contact's mean force for the next substep, and notes how it supports its bodies.
+/// Books the second kick, and returns its work.
+pub fn keep_loads(sides: &mut impl Sides, group: &mut Group, rules: &Rules) -> DVec2 {
+    let (rate, mut work) = (rules.substep.recip(), DVec2::ZERO);
+    for contact in &mut group.contacts {
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        work += contact.book(a, b);
+        let load = contact.impulse * rate;
+        group.pairs[contact.pair as usize].load = load;
+        if load.x > 0.0 {
+            let force = contact.normal.rotate(load);
+            for (body, force) in [(a, -force), (b, force)] {
+                body.support.acceleration += force * body.inverse_mass;
+                body.support.contacts = body.support.contacts.saturating_add(1);
+            }
+        }
+    }
+    work
+}

@@ -1,0 +1,95 @@
+//! Where an impact ends and a resting contact begins.
+//!
+//! No threshold here is in metres or seconds. Each follows from a radius, a force or the substep,
+//! so that beads and planets behave alike.
+
+use bevy::math::DVec2;
+
+use super::body::{Body, Material};
+
+/// Surfaces touch when the gap or overlap is within this share of the smaller radius.
+pub const TOUCH: f64 = 1e-3;
+
+/// A bounce is too small to follow once it lasts less than this many substeps.
+const SHORTEST_BOUNCE: f64 = 4.0;
+
+/// The effort of the smallest scenes.
+const FULL_EFFORT: u32 = 64;
+
+/// What holds for every contact in a substep.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rules {
+    pub step: f64,
+    pub substep: f64,
+    /// The share of a substep's contact impulse that is given before the flight.
+    pub lead: f64,
+    /// Sweeps that the contacts may take. The other allowances scale with it.
+    pub effort: u32,
+    pub world: Material,
+}
+
+/// A scene of few balls can afford to solve its contacts to the last digit.
+pub fn effort_for(balls: usize) -> u32 {
+    (4096 / balls.max(1) as u32).clamp(1, FULL_EFFORT)
+}
+
+impl Rules {
+    pub fn material(&self, a: &Body, b: &Body) -> Material {
+        a.material.meeting(b.material, self.world)
+    }
+
+    /// The speed of a bounce too small to follow, under an acceleration that presses two surfaces
+    /// together. A bounce at speed v lasts 2 v / pressing.
+    pub fn smallest_bounce(&self, pressing: f64) -> f64 {
+        SHORTEST_BOUNCE / 2.0 * self.substep * pressing
+    }
+
+    /// The speed that sinks two bodies a tenth of a radius into each other in a substep. Anything
+    /// faster must be an impact, or it might tunnel.
+    pub fn piercing_speed(&self, a: &Body, b: &Body) -> f64 {
+        0.1 * a.radius.min(b.radius) / self.substep
+    }
+
+    /// The speed along the normal below which two bodies settle on each other and do not bounce.
+    /// It is zero when nothing presses them together, so the slowest free collision is exact.
+    pub fn calm_speed(&self, a: &Body, b: &Body, normal: DVec2) -> f64 {
+        let calm = self.smallest_bounce(pressing(a, b, normal)) + push_out_speed(a, b);
+        // Deep in a lossy pile, a knock dies in countless tiny impacts that no one would see.
+        let buried = a.support.contacts >= 2 && b.support.contacts >= 2;
+        if buried && self.material(a, b).restitution < 1.0 {
+            calm.max(self.piercing_speed(a, b) / f64::from(self.effort).powi(2))
+        } else {
+            calm
+        }
+    }
+
+    /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Past
+    /// this many for each of two balls in a substep, a resting contact takes over between them.
+    pub fn lossy_impacts_allowed(&self) -> u32 {
+        4 * self.effort
+    }
+
+    /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many
+    /// impacts without movement in a substep, they lose their bounce.
+    pub fn stalled_impacts_allowed(&self, balls: usize) -> usize {
+        16_384 * self.effort as usize + 32 * balls
+    }
+}
+
+/// How fast two bodies accelerate toward each other, counting what holds them up: g for a ball
+/// over a floor or a pile, and zero for two balls that fall together.
+pub fn pressing(a: &Body, b: &Body, normal: DVec2) -> f64 {
+    let acceleration = |body: &Body| body.pull + body.support.acceleration;
+    (acceleration(a) - acceleration(b)).dot(normal).max(0.0)
+}
+
+/// How fast easing out of overlaps may move two bodies, given that pushes add up along a row.
+/// Such motion is not real, and must not bounce.
+pub fn push_out_speed(a: &Body, b: &Body) -> f64 {
+    4.0 * (a.support.push_out + b.support.push_out)
+}
+
+/// The relative speed that rounding alone can give two bodies that move as one.
+pub fn rounding_speed(a: &Body, b: &Body) -> f64 {
+    1e-11 * (a.motion.velocity.abs() + b.motion.velocity.abs()).max_element()
+}

@@ -1,0 +1,47 @@
+//! Orders balls along a Z-shaped curve through space. Neighbours then sit near each other in
+//! memory, and a block of consecutive balls is a compact patch that one core can solve alone.
+
+use bevy::math::DVec2;
+use rayon::prelude::*;
+
+use super::parallel::BLOCK;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub position: DVec2,
+    pub radius: f64,
+    pub id: u32,
+}
+
+/// The slot of each ball in that order. It depends on the balls alone, not on how they are listed.
+pub fn slots(places: &[Place]) -> Vec<u32> {
+    let cell = cell_size(places);
+    let mut keys: Vec<(u64, u32, u32)> = (places.par_iter().enumerate().with_min_len(BLOCK))
+        .map(|(row, place)| (morton_code(place.position / cell), place.id, row as u32))
+        .collect();
+    keys.par_sort_unstable();
+    let mut slots = vec![0; places.len()];
+    for (slot, (_, _, row)) in (0..).zip(keys) {
+        slots[row as usize] = slot;
+    }
+    slots
+}
+
+/// About two of the smallest balls wide, and a power of two so that it seldom changes.
+fn cell_size(places: &[Place]) -> f64 {
+    let smallest = places.iter().map(|place| place.radius).fold(f64::INFINITY, f64::min);
+    (4.0 * smallest).log2().ceil().exp2()
+}
+
+/// Interleaves the bits of the cell's column and row.
+fn morton_code(cell: DVec2) -> u64 {
+    let spread = |coordinate: f64| {
+        let mut bits = u64::from((coordinate as i64 as u32) ^ (1 << 31));
+        bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
+        bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
+        bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+        bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
+        (bits | bits << 1) & 0x5555_5555_5555_5555
+    };
+    spread(cell.x) | spread(cell.y) << 1
+}

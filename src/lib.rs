@@ -1,0 +1,32 @@
+//! Sloshbox: a 2D physics sandbox. `docs/architecture.md` is the map.
+//!
+//! Its interface is the command line and the scene format. Each module may import only those that
+//! come before it here.
+
+mod text;
+
+mod model;
+
+mod kernels;
+
+mod physics;
+
+mod measure;
+
+mod scene;
+
+mod cli;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the program on this process's command line.
+pub fn main() -> ExitCode {
+    let arguments = cli::Arguments::parse();
+    let outcome = match arguments.command {
+        Some(command) => command.execute(),
+        None => Ok(()),
+    };
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

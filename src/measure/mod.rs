@@ -1,0 +1,58 @@
+//! Measures of the whole world.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use crate::model::*;
+
+/// Sums over all balls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub balls: usize,
+    /// ½ m v² + ½ I ω²
+    pub kinetic: f64,
+    /// −m g·x, so zero at the origin.
+    pub potential: f64,
+    /// m v
+    pub momentum: DVec2,
+    /// x × m v + I ω, about the origin.
+    pub angular_momentum: f64,
+}
+
+impl Totals {
+    pub fn energy(&self) -> f64 {
+        self.kinetic + self.potential
+    }
+
+    pub fn of(world: &mut World) -> Self {
+        world.run_system_cached(|scales: Scales| scales.totals()).unwrap_or_default()
+    }
+}
+
+type Measured<'a> = (&'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Roles);
+
+/// Lets a system read the [`Totals`].
+#[derive(SystemParam)]
+pub struct Scales<'w, 's> {
+    balls: Query<'w, 's, Measured<'static>>,
+    world: Res<'w, WorldSettings>,
+}
+
+impl Scales<'_, '_> {
+    pub fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
+        for (position, velocity, turning, mass, radius, roles) in &self.balls {
+            let (momentum, omega) = (mass.0 * velocity.0, turning.spin.to_radians());
+            let spin_momentum = DISC_INERTIA * mass.0 * radius.powi(2) * omega;
+            totals.balls += 1;
+            totals.kinetic += (momentum.dot(velocity.0) + spin_momentum * omega) / 2.0;
+            totals.momentum += momentum;
+            totals.angular_momentum += position.perp_dot(momentum) + spin_momentum;
+            if roles.feels_gravity {
+                totals.potential -= mass.0 * self.world.gravity.dot(position.0);
+            }
+        }
+        totals
+    }
+}

@@ -1,0 +1,90 @@
+//! The components of a ball.
+
+use bevy::math::DVec2;
+use bevy::prelude::{Component, Deref, DerefMut};
+
+/// Names a ball, or a wall, for good. Unlike an `Entity` it survives undo, and a ball's survives
+/// a save. Balls and walls are numbered apart.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(pub u32);
+
+/// Where a ball or a wall comes in the scene's order.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank(pub u64);
+
+/// Of the centre, in m.
+#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+pub struct Position(pub DVec2);
+
+/// In m/s.
+#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+pub struct Velocity(pub DVec2);
+
+/// In kg.
+#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+pub struct Mass(pub f64);
+
+/// The net force in N, contacts included, as a mean over the last step: m Δv / Δt.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct Force(pub DVec2);
+
+/// In m.
+#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+pub struct Radius(pub f64);
+
+/// How far a ball has turned, in degrees anticlockwise, and how fast, in degrees/s.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Turning {
+    pub angle: f64,
+    pub spin: f64,
+}
+
+/// I / (m r²) of a solid disc.
+pub const DISC_INERTIA: f64 = 0.5;
+
+/// A constant force in N that acts on this ball alone.
+#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+pub struct OwnForce(pub DVec2);
+
+/// What a ball takes part in.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Roles {
+    pub pinned: bool,
+    pub feels_gravity: bool,
+    pub collides: bool,
+    pub hits_walls: bool,
+}
+
+impl Default for Roles {
+    fn default() -> Self {
+        Self { pinned: false, feels_gravity: true, collides: true, hits_walls: true }
+    }
+}
+
+/// Red, green and blue, in sRGB.
+pub type Rgb = [u8; 3];
+
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct Appearance {
+    pub name: String,
+    /// Without one, the palette chooses.
+    pub color: Option<Rgb>,
+}
+
+/// Where a ball was one step ago, so that it can be drawn between steps.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct PreviousPose {
+    pub position: DVec2,
+    pub angle: f64,
+}
+
+/// How resting contacts held a ball in the last substep. The solver carries this between steps.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Support {
+    /// What the contacts added to its acceleration: −g for a ball on a floor.
+    pub acceleration: DVec2,
+    /// The speed at which it is being eased out of an overlap.
+    pub push_out: f64,
+    /// How many contacts carried a load.
+    pub contacts: u32,
+}

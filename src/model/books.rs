@@ -1,0 +1,56 @@
+//! Where each force came from, and what work it did.
+
+use std::ops::{Index, IndexMut};
+
+use bevy::math::DVec2;
+use bevy::prelude::{Component, Deref, DerefMut, Resource};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Gravity,
+    Wind,
+    OwnForce,
+    Hand,
+    Drag,
+    /// Along the normal, in impacts and resting contacts alike.
+    Contact,
+    Friction,
+}
+
+impl Source {
+    pub const ALL: [Self; 7] = [
+        Self::Gravity,
+        Self::Wind,
+        Self::OwnForce,
+        Self::Hand,
+        Self::Drag,
+        Self::Contact,
+        Self::Friction,
+    ];
+}
+
+/// One value for each [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BySource<T>(pub [T; Source::ALL.len()]);
+
+impl<T> Index<Source> for BySource<T> {
+    type Output = T;
+
+    fn index(&self, source: Source) -> &T {
+        &self.0[source as usize]
+    }
+}
+
+impl<T> IndexMut<Source> for BySource<T> {
+    fn index_mut(&mut self, source: Source) -> &mut T {
+        &mut self.0[source as usize]
+    }
+}
+
+/// A ball's [`Force`](super::Force), split by source.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct ForceParts(pub BySource<DVec2>);
+
+/// The work in J that each source has done on the balls since the scene was opened or reset.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Work(pub BySource<f64>);

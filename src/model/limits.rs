@@ -1,0 +1,16 @@
+//! Limits far above real use. Input beyond them is refused at once.
+
+pub const BALLS: usize = 2_000_000;
+/// Points of all walls together.
+pub const WALL_POINTS: usize = 1_000_000;
+/// `[[scatter]]` and `[[lattice]]` tables together.
+pub const GENERATORS: usize = 1_000;
+pub const SUBSTEPS: u64 = 10_000;
+/// Steps in one `run`.
+pub const STEPS: f64 = 1e10;
+/// Room for a save with the most balls.
+pub const FILE_BYTES: u64 = 1 << 30;
+/// The size of any quantity, so that products such as m v² stay finite.
+pub const LARGEST: f64 = 1e60;
+/// The size of a quantity that must be positive, since the solver divides by it.
+pub const SMALLEST: f64 = 1e-60;

@@ -1,0 +1,18 @@
+//! What a world is made of: its components and resources. Units are SI and angles are degrees.
+
+mod ball;
+mod books;
+mod clock;
+pub mod limits;
+mod pointer;
+mod settings;
+mod surface;
+mod wall;
+
+pub use ball::*;
+pub use books::*;
+pub use clock::*;
+pub use pointer::*;
+pub use settings::*;
+pub use surface::*;
+pub use wall::*;

@@ -1,0 +1,27 @@
+//! What the user is pointing at or holding.
+
+use bevy::math::DVec2;
+use bevy::prelude::{Deref, DerefMut, Resource};
+
+use super::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Ball(Id),
+    Wall(Id),
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct Selection(pub Option<Item>);
+
+/// A ball being pulled toward the pointer.
+#[derive(Clone, Copy, Debug)]
+pub struct Grip {
+    pub ball: Id,
+    pub target: DVec2,
+    /// Beyond this distance from the target the pull grows no stronger.
+    pub reach: f64,
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct Hand(pub Option<Grip>);

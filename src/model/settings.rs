@@ -1,0 +1,82 @@
+//! The parameters that hold for a whole scene.
+
+use bevy::math::DVec2;
+use bevy::prelude::Resource;
+
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct About {
+    pub title: String,
+    pub description: String,
+    pub seed: u64,
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct WorldSettings {
+    pub gravity: DVec2,
+    pub wind: DVec2,
+    pub drag: f64,
+    pub collisions: bool,
+    pub restitution: f64,
+    pub friction: f64,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self {
+            gravity: DVec2::new(0.0, -9.81),
+            wind: DVec2::ZERO,
+            drag: 0.0,
+            collisions: true,
+            restitution: 0.8,
+            friction: 0.2,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Integrator {
+    #[default]
+    Verlet,
+    SemiImplicitEuler,
+}
+
+impl Integrator {
+    pub const ALL: [Self; 2] = [Self::Verlet, Self::SemiImplicitEuler];
+
+    /// As a scene spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verlet => "verlet",
+            Self::SemiImplicitEuler => "semi-implicit-euler",
+        }
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct SolverSettings {
+    pub step: f64,
+    /// `None` lets the solver choose.
+    pub substeps: Option<u64>,
+    pub integrator: Integrator,
+}
+
+impl Default for SolverSettings {
+    fn default() -> Self {
+        Self { step: 1.0 / 60.0, substeps: None, integrator: Integrator::Verlet }
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct ViewSettings {
+    pub speed: f64,
+    pub grid: bool,
+    /// The middle and the size of the region to show. Without them, the whole scene is shown.
+    pub center: Option<DVec2>,
+    pub size: Option<DVec2>,
+}
+
+impl Default for ViewSettings {
+    fn default() -> Self {
+        Self { speed: 1.0, grid: true, center: None, size: None }
+    }
+}

@@ -1,0 +1,10 @@
+//! What a surface does in a contact.
+
+use bevy::prelude::Component;
+
+/// What is not set here is left to the other surface, or else to the world.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Surface {
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+}

@@ -1,0 +1,29 @@
+//! Why a step could not be taken.
+
+use bevy::prelude::*;
+
+use crate::model::{Appearance, Clock, Id};
+use crate::text::{exact, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// This ball's position, velocity or spin outgrew the limits.
+    NotFinite(Id),
+    /// This ball meets things too often to be followed.
+    TooFast(Id),
+}
+
+impl Fault {
+    /// Names the ball, and the time of the last good state.
+    pub fn describe(self, world: &mut World) -> String {
+        let (message, id) = match self {
+            Self::NotFinite(id) => ("fault-not-finite", id),
+            Self::TooFast(id) => ("fault-too-fast", id),
+        };
+        let mut balls = world.query::<(&Id, &Appearance)>();
+        let name = balls.iter(world).find(|ball| *ball.0 == id).map_or("", |ball| &ball.1.name);
+        let key = if name.is_empty() { "ball-numbered" } else { "ball-named" };
+        let ball = text!(key, id = id.0, name = name);
+        text!(message, ball = ball, time = exact(world.resource::<Clock>().time))
+    }
+}

@@ -1,0 +1,100 @@
+//! Integration: the forces set each ball on a parabola, and it flies to the end of the substep.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::Fault;
+use super::scatter::is_within_limits;
+use super::workspace::*;
+use crate::kernels::body::Body;
+use crate::kernels::flight::Damping;
+use crate::kernels::parallel::{self, BLOCK};
+use crate::model::limits::LARGEST;
+use crate::model::{BySource, Id, Integrator, SolverSettings, Source};
+
+pub fn integrate(
+    solver: Res<SolverSettings>,
+    substep: Res<Substep>,
+    (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
+    mut tally: ResMut<Tally>,
+) {
+    let h = substep.rules.substep;
+    for_each_movable(&mut bodies, &mut accumulators, &mut tally, |body, ball, work| {
+        (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
+        body.pull = ball.applied.iter().sum::<DVec2>() * body.inverse_mass;
+        ball.damping = Damping::new(ball.drag * h * body.inverse_mass, solver.integrator);
+        drag_to(body.motion.velocity * ball.damping.launch, body, ball, work);
+        match solver.integrator {
+            Integrator::Verlet => body.acceleration = body.pull * ball.damping.bend,
+            Integrator::SemiImplicitEuler => body.motion.velocity += body.pull * h,
+        }
+        body.coasting = body.motion;
+        // Caught here, before the search for impacts has to follow it.
+        is_within_limits(body) && body.position_at(h).abs().element_sum() <= 2.0 * LARGEST
+    });
+}
+
+/// Takes each ball from its last impact to the end of the substep, and books the forces' work.
+pub fn finish_flight(
+    substep: Res<Substep>,
+    (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
+    mut tally: ResMut<Tally>,
+) {
+    let h = substep.rules.substep;
+    for_each_movable(&mut bodies, &mut accumulators, &mut tally, |body, ball, work| {
+        body.fly_to(h);
+        let moved = body.position - ball.start;
+        for source in 0..APPLIED {
+            ball.applied_impulse[source] += ball.applied[source] * h;
+            work.0[source] += ball.applied[source].dot(moved);
+        }
+        if ball.drag > 0.0 {
+            let Damping { bend, landing, catch_up, .. } = ball.damping;
+            let in_flight = body.pull * ball.mass * (bend - 1.0);
+            ball.drag_impulse += in_flight * h;
+            work[Source::Drag] += in_flight.dot(moved);
+            drag_to(body.motion.velocity * landing + body.pull * (h * catch_up), body, ball, work);
+        }
+        body.coasting = body.motion;
+        // The relaxing contacts say anew how they support it. Their easing is remembered a while.
+        let push_out = body.support.push_out;
+        body.support = default();
+        body.support.push_out =
+            if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
+        true
+    });
+}
+
+/// Changes a ball's velocity, and books the change to drag.
+fn drag_to(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut BySource<f64>) {
+    let impulse = ball.mass * (velocity - body.motion.velocity);
+    ball.drag_impulse += impulse;
+    work[Source::Drag] += impulse.dot(velocity.midpoint(body.motion.velocity));
+    body.motion.velocity = velocity;
+}
+
+/// Runs `advance` on all cores. It books work, and returns whether the ball is still finite.
+fn for_each_movable(
+    bodies: &mut [Body],
+    accumulators: &mut [Accumulator],
+    tally: &mut Tally,
+    advance: impl Fn(&mut Body, &mut Accumulator, &mut BySource<f64>) -> bool + Sync,
+) {
+    let blocks =
+        parallel::map_blocks(bodies, accumulators.par_chunks_mut(BLOCK), |_, bodies, balls| {
+            let (mut work, mut lost) = (BySource::default(), None);
+            for (body, ball) in bodies.iter_mut().zip(balls).filter(|(body, _)| body.is_movable()) {
+                if !advance(body, ball, &mut work) {
+                    lost = Some(Fault::NotFinite(Id(body.id)));
+                }
+            }
+            (work, lost)
+        });
+    for (work, lost) in blocks {
+        tally.fault = tally.fault.or(lost);
+        for source in Source::ALL {
+            tally.work[source] += work[source];
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The one pass that sees walls and balls together, since an impact with either can set off an
+//! impact with the other within the same substep.
+
+use bevy::prelude::*;
+
+use super::Fault;
+use super::workspace::{Bodies, Nearby, SolidWalls, Substep, Tally};
+use crate::kernels::impacts::{Impacts, Runaway};
+use crate::model::Id;
+
+pub fn take_impacts(
+    mut bodies: ResMut<Bodies>,
+    mut walls: ResMut<SolidWalls>,
+    mut nearby: ResMut<Nearby>,
+    substep: Res<Substep>,
+    mut tally: ResMut<Tally>,
+) {
+    let impacts = Impacts::new(&mut bodies, &mut walls, &mut nearby, &substep.rules);
+    match impacts.take_all(substep.step_left) {
+        Ok(outcome) => {
+            tally.impacts += outcome.impacts;
+            tally.add_contact_work(outcome.work);
+        }
+        Err(Runaway(ball)) => tally.fault = Some(Fault::TooFast(Id(bodies[ball as usize].id))),
+    }
+}

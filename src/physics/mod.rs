@@ -1,0 +1,43 @@
+//! The systems that advance the world. [`schedule`] states their order.
+
+mod fault;
+mod flight;
+mod forces;
+mod gather;
+mod impacts;
+mod pair_collisions;
+mod scatter;
+mod schedule;
+mod substeps;
+mod wall_collisions;
+mod workspace;
+
+use bevy::prelude::*;
+
+pub use fault::Fault;
+pub use gather::rebuild_walls;
+pub use schedule::step;
+pub use workspace::{SolidWalls, SolverMemory};
+
+use crate::model::{
+    About, Clock, Enclosure, Hand, SolverSettings, ViewSettings, Work, WorldSettings,
+};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<About>()
+        .init_resource::<WorldSettings>()
+        .init_resource::<SolverSettings>()
+        .init_resource::<ViewSettings>()
+        .init_resource::<Enclosure>()
+        .init_resource::<Clock>()
+        .init_resource::<Work>()
+        .init_resource::<Hand>()
+        .add_plugins((workspace::plugin, schedule::plugin));
+}
+
+/// An empty world that can be stepped, with no window.
+pub fn headless_world() -> World {
+    let mut app = App::empty();
+    app.add_plugins(plugin);
+    std::mem::take(app.world_mut())
+}

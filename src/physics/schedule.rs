@@ -1,0 +1,170 @@
+//! The order of a step. It is stated here and nowhere else.
+//!
+//! A step copies the entities into flat arrays, runs `FixedUpdate` once for each substep, and
+//! copies the result back.
+
+use bevy::app::FixedMainScheduleOrder;
+use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy::prelude::*;
+
+use super::Fault;
+use super::workspace::{Bodies, Substep, Sweeps, Tally};
+use super::{flight, forces, gather, impacts, pair_collisions, scatter, substeps, wall_collisions};
+use crate::kernels::parallel::BLOCK;
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct BeginStep;
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct EndStep;
+
+/// One more round of corrections to the resting contacts.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Sweep;
+
+/// The stages of a substep, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Stage {
+    /// Each force adds itself to each ball.
+    Forces,
+    /// The forces set each ball on its parabola.
+    Integration,
+    /// Resting contacts are found, and start from the force that they last carried.
+    Touching,
+    /// Walls hold the balls that rest on them.
+    WallCollisions,
+    /// Balls hold the balls that rest on them.
+    PairCollisions,
+    /// Those two take turns until they agree.
+    Settling,
+    /// The balls fly, and meet walls and each other in the order of time.
+    Impacts,
+    /// Resting contacts stop what approach is left.
+    Relaxing,
+}
+
+pub fn plugin(app: &mut App) {
+    // Bevy would run `FixedUpdate` by real time. Here `step` runs it, by scene time.
+    if let Some(mut order) = app.world_mut().get_resource_mut::<FixedMainScheduleOrder>() {
+        order.labels.retain(|label| *label != FixedUpdate.intern());
+    }
+    for label in [BeginStep.intern(), FixedUpdate.intern(), Sweep.intern(), EndStep.intern()] {
+        let mut schedule = Schedule::new(label);
+        // The systems run in one line. The cores share the balls within each system.
+        schedule.set_executor(SingleThreadedExecutor::new());
+        let ambiguity_detection = LogLevel::Error;
+        schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection, ..default() });
+        app.add_schedule(schedule);
+    }
+
+    use Stage::*;
+    let collisions = (Touching, WallCollisions, PairCollisions, Settling, Impacts, Relaxing);
+    app.configure_sets(
+        FixedUpdate,
+        (Forces, Integration, collisions.chain().run_if(Tally::is_sound)).chain(),
+    );
+    app.add_systems(BeginStep, (gather::rebuild_walls, gather::gather_balls).chain());
+    app.add_systems(
+        FixedUpdate,
+        (
+            (
+                forces::clear_forces,
+                forces::apply_gravity,
+                forces::apply_wind,
+                forces::apply_own_forces,
+                forces::apply_drag,
+                forces::apply_hand,
+            )
+                .chain()
+                .in_set(Forces),
+            (substeps::choose_substep, flight::integrate).chain().in_set(Integration),
+            (
+                gather::find_neighbours.run_if(Substep::is_first),
+                wall_collisions::find_wall_contacts,
+                pair_collisions::find_pair_contacts,
+            )
+                .chain()
+                .in_set(Touching),
+            wall_collisions::push_off_walls.in_set(WallCollisions),
+            pair_collisions::push_pairs_apart.in_set(PairCollisions),
+            (sweep_until_settled, wall_collisions::book_walls, pair_collisions::book_pairs)
+                .chain()
+                .in_set(Settling),
+            (impacts::take_impacts, wall_collisions::stop_at_walls, flight::finish_flight)
+                .chain()
+                .in_set(Impacts),
+            (
+                wall_collisions::begin_relaxing_walls,
+                pair_collisions::begin_relaxing_pairs,
+                sweep_until_settled,
+                wall_collisions::keep_wall_loads,
+                pair_collisions::keep_pair_loads,
+            )
+                .chain()
+                .in_set(Relaxing),
+        ),
+    );
+    app.add_systems(
+        Sweep,
+        (wall_collisions::push_off_walls, pair_collisions::push_pairs_apart).chain(),
+    );
+    app.add_systems(
+        EndStep,
+        (
+            scatter::check_finite,
+            (scatter::scatter_balls, scatter::close_step).chain().run_if(Tally::is_sound),
+        )
+            .chain(),
+    );
+}
+
+/// Advances the world by one step. After a fault the world is as it was before.
+pub fn step(world: &mut World) -> Result<(), Fault> {
+    let run = |world: &mut World| {
+        world.run_schedule(BeginStep);
+        while !world.resource::<Substep>().is_last() && world.resource::<Tally>().fault.is_none() {
+            world.run_schedule(FixedUpdate);
+        }
+        world.run_schedule(EndStep);
+        world.resource::<Tally>().fault.map_or(Ok(()), Err)
+    };
+    // From inside the thread pool, sharing out work wakes no sleeping caller.
+    let shared = world.resource::<Bodies>().len() > BLOCK;
+    if shared { rayon::scope(|_| run(world)) } else { run(world) }
+}
+
+fn sweep_until_settled(world: &mut World) {
+    let allowed = world.resource::<Substep>().rules.effort;
+    while world.resource_mut::<Sweeps>().another(allowed) {
+        world.run_schedule(Sweep);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_substep_runs_forces_then_integration_then_walls_then_pairs() {
+        let mut world = crate::physics::headless_world();
+        step(&mut world).unwrap();
+        let schedule = world.resource::<Schedules>().get(FixedUpdate).unwrap();
+        let order: Vec<_> = schedule.systems().unwrap().map(|(_, s)| s.system_type()).collect();
+        fn id<M>(system: impl IntoSystem<(), (), M>) -> std::any::TypeId {
+            system.system_type_id()
+        }
+        let places = [
+            id(forces::clear_forces),
+            id(forces::apply_gravity),
+            id(forces::apply_wind),
+            id(forces::apply_own_forces),
+            id(forces::apply_drag),
+            id(flight::integrate),
+            id(wall_collisions::push_off_walls),
+            id(pair_collisions::push_pairs_apart),
+            id(impacts::take_impacts),
+        ]
+        .map(|id| order.iter().position(|system| *system == id).unwrap());
+        assert!(places.is_sorted(), "{places:?}");
+    }
+}

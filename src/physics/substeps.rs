@@ -1,0 +1,94 @@
+//! Chooses how finely to cut a step.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::workspace::*;
+use crate::kernels::body::{Body, Material};
+use crate::kernels::neighbours::Neighbours;
+use crate::kernels::rules::{self, Rules};
+use crate::kernels::walls::Walls;
+use crate::kernels::{parallel, resting};
+use crate::model::{Integrator, SolverSettings, Source, WorldSettings};
+
+/// Scenes of up to a few thousand balls take at least so many, since they cost little.
+const FEWEST_WHEN_CHEAP: f64 = 8.0;
+/// The distance a h² that a typical ball may fall in a substep, in radii.
+const FALL: f64 = 0.002;
+/// The share of its speed that drag may take from a ball in a substep.
+const SLOWING: f64 = 0.25;
+/// The overlap allowed in the harder-pressed contacts, in radii: at the least effort and the most.
+const OVERLAP: (f64, f64) = (0.04, 0.002);
+
+/// Sets the length of the coming substep. Nothing else assumes that substeps are equal.
+pub fn choose_substep(
+    (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
+    (bodies, accumulators, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
+    memory: Res<SolverMemory>,
+    mut substep: ResMut<Substep>,
+) {
+    if substep.number == 0 {
+        let rules = Rules {
+            step: solver.step,
+            substep: 0.0,
+            lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
+            effort: rules::effort_for(bodies.len()),
+            world: Material { restitution: world.restitution, friction: world.friction },
+        };
+        let count = solver.substeps.map_or_else(
+            || substeps_needed(&rules, &memory, rate_for_forces(&bodies, &accumulators, &walls)),
+            |count| count as u32,
+        );
+        *substep = Substep { rules, number: 0, count, step_left: solver.step };
+    }
+    substep.step_left -= substep.rules.substep;
+    substep.rules.substep = substep.step_left / f64::from(substep.count - substep.number);
+    substep.number += 1;
+}
+
+fn substeps_needed(rules: &Rules, memory: &SolverMemory, rate_for_forces: f64) -> u32 {
+    let effort = f64::from(rules.effort);
+    // A load sinks a contact by sinking · stress · h² radii.
+    let overlap = (OVERLAP.0 / effort).max(OVERLAP.1);
+    let rate_for_loads = (resting::sinking(rules.effort) * memory.stress / overlap).sqrt();
+    let fewest = if rules.effort > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
+    let most = 64.0 * effort.min(4.0);
+    let needed = (rules.step * rate_for_forces.max(rate_for_loads)).max(fewest).min(most);
+    // Each change makes a pile settle anew, so the count falls only when it is well too high.
+    let last = f64::from(memory.substeps);
+    if (0.7 * last..last).contains(&needed) { memory.substeps } else { needed.ceil() as u32 }
+}
+
+/// Substeps a second. Free flight is exact at any rate, so only balls that can touch ask for any.
+fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls) -> f64 {
+    let blocks = parallel::map_ranges(bodies.len(), |range| {
+        let (mut sum, mut most) = (0.0, 0.0);
+        for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
+            if body.collides || (body.hits_walls && !walls.pieces.is_empty()) {
+                let force: DVec2 = ball.applied[..Source::Hand as usize].iter().sum();
+                let falling = force.length() * body.inverse_mass / (FALL * body.radius);
+                let rate_squared = falling.max((ball.drag * body.inverse_mass / SLOWING).powi(2));
+                (sum, most) = (sum + rate_squared, rate_squared.max(most));
+            }
+        }
+        (sum, most)
+    });
+    let mean = blocks.iter().map(|block| block.0).sum::<f64>() / bodies.len().max(1) as f64;
+    let most = blocks.iter().map(|block| block.1).fold(0.0, f64::max);
+    // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
+    mean.sqrt().max(most.sqrt() / 4.0)
+}
+
+/// Each contact's load as an acceleration in radii/s², in a mean that favours the largest.
+pub fn stress(neighbours: &Neighbours, balls: &[Body], walls: &Walls) -> f64 {
+    let sums = neighbours.map_groups(|pairs| {
+        let stresses = pairs.filter(|(_, pair)| pair.load.x > 0.0).map(|(key, pair)| {
+            let a = &balls[pair.a as usize];
+            let b = if key.is_wall() { walls.body(pair.b) } else { &balls[pair.b as usize] };
+            pair.load.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius)
+        });
+        stresses.map(|stress| DVec2::new(stress * stress, stress)).sum::<DVec2>()
+    });
+    let sums: DVec2 = sums.into_iter().sum();
+    if sums.y > 0.0 { sums.x / sums.y } else { 0.0 }
+}

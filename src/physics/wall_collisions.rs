@@ -1,0 +1,57 @@
+//! Balls that rest on walls. `kernels::resting` explains the two kicks.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::workspace::{Contacts, Sweeps, Tally};
+use crate::kernels::sides::Sides;
+use crate::kernels::{impulse, resting};
+
+pub fn find_wall_contacts(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
+    *sweeps = Sweeps { softness: resting::softness(contacts.rules()), done: 1, changing: false };
+    contacts.with_walls(|sides, group, rules| resting::find(sides, group, rules));
+}
+
+pub fn push_off_walls(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
+    let softness = sweeps.softness;
+    sweeps.changing |=
+        contacts.with_walls(|sides, group, _| resting::sweep(sides, &mut group.contacts, softness));
+}
+
+pub fn book_walls(mut contacts: Contacts, mut tally: ResMut<Tally>) {
+    let work = contacts.with_walls(|sides, group, _| resting::book(sides, &mut group.contacts));
+    tally.add_contact_work(work);
+}
+
+/// A resting contact yields under load, and a crushing one could press a ball through a thin wall.
+/// So a ball that would sink deeper than half its radius stays where it is.
+pub fn stop_at_walls(mut contacts: Contacts, mut tally: ResMut<Tally>) {
+    contacts.with_walls(|sides, group, rules| {
+        for pair in &group.pairs {
+            let wall = *sides.walls.segment(pair.b);
+            let (ball, wall_body) = sides.bodies(pair.a, pair.b);
+            let (start, end) = (ball.position, ball.position_at(rules.substep));
+            let distance = wall.distance(end);
+            let too_deep = distance < ball.radius / 2.0 && distance < wall.distance(start);
+            if too_deep || wall.is_crossed(start, end) {
+                ball.fly_to(rules.substep);
+                ball.position = start;
+                let normal = wall.gap(start, ball.radius).normal;
+                let before = ball.motion.relative(&wall_body.motion, normal);
+                let stop = DVec2::X * impulse::contact_mass(ball, wall_body).x * -before.x.min(0.0);
+                impulse::apply(ball, wall_body, normal, stop);
+                tally.add_contact_work(impulse::book(ball, wall_body, normal, stop, before));
+            }
+        }
+    });
+}
+
+pub fn begin_relaxing_walls(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
+    *sweeps = Sweeps { softness: 0.0, done: 0, changing: contacts.any_resting() };
+    contacts.with_walls(|sides, group, rules| resting::begin_relaxing(sides, group, rules));
+}
+
+pub fn keep_wall_loads(mut contacts: Contacts, mut tally: ResMut<Tally>) {
+    let work = contacts.with_walls(|sides, group, rules| resting::keep_loads(sides, group, rules));
+    tally.add_contact_work(work);
+}

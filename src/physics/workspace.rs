@@ -1,0 +1,176 @@
+//! What the systems share during a step.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::Fault;
+use crate::kernels::body::Body;
+use crate::kernels::flight::Damping;
+use crate::kernels::loads::Loads;
+use crate::kernels::neighbours::{Group, Neighbours};
+use crate::kernels::rules::Rules;
+use crate::kernels::sides::{BallAndWall, TwoBalls};
+use crate::kernels::walls::Walls;
+use crate::model::{BySource, Source};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Bodies>()
+        .init_resource::<Accumulators>()
+        .init_resource::<SolidWalls>()
+        .init_resource::<Nearby>()
+        .init_resource::<Substep>()
+        .init_resource::<Sweeps>()
+        .init_resource::<Tally>()
+        .init_resource::<SolverMemory>();
+}
+
+/// The balls, in spatial order.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Bodies {
+    #[deref]
+    pub balls: Vec<Body>,
+    /// Where each row of the ECS query went.
+    pub slots: Vec<u32>,
+}
+
+/// The sources of applied forces, which come first in [`Source::ALL`].
+pub const APPLIED: usize = Source::Hand as usize + 1;
+
+/// The forces on one ball.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Accumulator {
+    pub mass: f64,
+    pub feels_gravity: bool,
+    pub own_force: DVec2,
+    /// In this substep, by source.
+    pub applied: [DVec2; APPLIED],
+    /// The k of a force −k v, which the integrator takes exactly.
+    pub drag: f64,
+    pub damping: Damping,
+    /// Where the ball began this substep.
+    pub start: DVec2,
+    /// Received in this step.
+    pub applied_impulse: [DVec2; APPLIED],
+    pub drag_impulse: DVec2,
+}
+
+impl Accumulator {
+    pub fn add(&mut self, source: Source, force: DVec2) {
+        self.applied[source as usize] += force;
+    }
+}
+
+/// One for each of the [`Bodies`].
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Accumulators(pub Vec<Accumulator>);
+
+/// The arena and every wall.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct SolidWalls(pub Walls);
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Nearby(pub Neighbours);
+
+/// The substep under way.
+#[derive(Resource, Default)]
+pub struct Substep {
+    pub rules: Rules,
+    /// Counts from 1, and is 0 before the first.
+    pub number: u32,
+    pub count: u32,
+    /// From the start of this substep to the end of the step.
+    pub step_left: f64,
+}
+
+impl Substep {
+    pub fn is_first(substep: Res<Self>) -> bool {
+        substep.number == 1
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.number > 0 && self.number == self.count
+    }
+}
+
+/// The progress of the kick that the resting contacts are settling.
+#[derive(Resource, Default)]
+pub struct Sweeps {
+    pub softness: f64,
+    pub done: u32,
+    pub changing: bool,
+}
+
+impl Sweeps {
+    /// Whether to sweep again, and if so counts that sweep.
+    pub fn another(&mut self, allowed: u32) -> bool {
+        self.done += 1;
+        std::mem::take(&mut self.changing) && self.done <= allowed
+    }
+}
+
+/// What this step has done so far. It reaches the world only if the step ends well.
+#[derive(Resource, Default)]
+pub struct Tally {
+    pub work: BySource<f64>,
+    pub impacts: u64,
+    pub fault: Option<Fault>,
+}
+
+impl Tally {
+    pub fn is_sound(tally: Res<Self>) -> bool {
+        tally.fault.is_none()
+    }
+
+    /// Books the work of contacts: x along their normals and y by friction.
+    pub fn add_contact_work(&mut self, work: DVec2) {
+        self.work[Source::Contact] += work.x;
+        self.work[Source::Friction] += work.y;
+    }
+}
+
+/// What the solver carries between steps, besides each ball's `Support`.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct SolverMemory {
+    pub loads: Loads,
+    /// How many the last step took.
+    pub substeps: u32,
+    /// The load on the harder-pressed contacts, as an acceleration in radii/s².
+    pub stress: f64,
+}
+
+/// All that a system needs in order to work on resting contacts.
+#[derive(SystemParam)]
+pub struct Contacts<'w> {
+    bodies: ResMut<'w, Bodies>,
+    walls: ResMut<'w, SolidWalls>,
+    nearby: ResMut<'w, Nearby>,
+    substep: Res<'w, Substep>,
+}
+
+impl Contacts<'_> {
+    pub fn with_walls<R>(
+        &mut self,
+        work: impl FnOnce(&mut BallAndWall, &mut Group, &Rules) -> R,
+    ) -> R {
+        let mut sides = BallAndWall { balls: &mut self.bodies, walls: &mut self.walls };
+        work(&mut sides, self.nearby.with_walls(), &self.substep.rules)
+    }
+
+    /// Works on all cores, and returns a result for each group of pairs.
+    pub fn between_balls<R: Send>(
+        &mut self,
+        work: impl Fn(&mut TwoBalls, &mut Group, &Rules) -> R + Sync,
+    ) -> Vec<R> {
+        let rules = &self.substep.rules;
+        self.nearby.solve_ball_groups(&mut self.bodies, |sides, group| work(sides, group, rules))
+    }
+
+    pub fn any_resting(&self) -> bool {
+        self.nearby.any_resting()
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.substep.rules
+    }
+}

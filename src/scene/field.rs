@@ -1,0 +1,204 @@
+//! A parameter, as the file, `--set`, the panel and the manual all see it.
+
+use bevy::math::DVec2;
+
+use crate::model::{Id, Integrator, Rgb, limits};
+use crate::text::{exact, text};
+
+/// A group of parameters, such as a ball's. `tables` states them all.
+pub trait Section: Clone + Default {
+    fn fields(&mut self) -> Vec<Field<'_>>;
+}
+
+pub struct Field<'a> {
+    /// With the key, names the message that holds its label and its help.
+    pub topic: &'static str,
+    pub key: &'static str,
+    pub unit: &'static str,
+    pub allowed: Allowed,
+    pub slider: Slider,
+    pub required: bool,
+    pub slot: &'a mut dyn Slot,
+}
+
+/// What a number, or each number of a vector, may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Allowed {
+    Any,
+    Positive,
+    NotNegative,
+    Between(f64, f64),
+}
+
+/// The range that is handy to drag over, in a scene about ten metres wide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slider {
+    pub least: f64,
+    pub most: f64,
+    pub logarithmic: bool,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(topic: &'static str, key: &'static str, slot: &'a mut dyn Slot) -> Self {
+        let slider = Slider { least: 0.0, most: 1.0, logarithmic: false };
+        Self { topic, key, unit: "", allowed: Allowed::Any, slider, required: false, slot }
+    }
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub fn allow(self, allowed: Allowed) -> Self {
+        Self { allowed, ..self }
+    }
+
+    pub fn slider(self, least: f64, most: f64) -> Self {
+        Self { slider: Slider { least, most, logarithmic: false }, ..self }
+    }
+
+    /// Allows only positive values, on a slider that moves by factors.
+    pub fn positive(self, least: f64, most: f64) -> Self {
+        Self { slider: Slider { least, most, logarithmic: true }, ..self }.allow(Allowed::Positive)
+    }
+
+    pub fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub fn label(&self) -> String {
+        text!(&format!("{}-{}", self.topic, self.key))
+    }
+
+    pub fn help(&self) -> String {
+        text!(&format!("{}-{}.help", self.topic, self.key))
+    }
+
+    /// The rule that its present value breaks, if any.
+    pub fn broken_rule(&self) -> Option<String> {
+        let rule = |number: f64| self.allowed.broken_by(number);
+        match self.slot.get()? {
+            Value::Number(number) => rule(number),
+            Value::Count(count) => rule(count as f64),
+            Value::Vector(vector) => rule(vector.x).or_else(|| rule(vector.y)),
+            Value::Points(points) => {
+                let has_length =
+                    points.windows(2).any(|ends| ends[0].distance_squared(ends[1]) > 0.0);
+                let broken = points.iter().flat_map(DVec2::to_array).find_map(rule);
+                broken.or_else(|| (!has_length).then(|| text!("rule-two-points")))
+            }
+            Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Integrator(_) => None,
+        }
+    }
+}
+
+impl Allowed {
+    pub fn broken_by(self, number: f64) -> Option<String> {
+        Some(match self {
+            _ if !number.is_finite() => text!("rule-finite"),
+            Self::Between(least, most) if !(least..=most).contains(&number) => {
+                text!("rule-between", least = exact(least), most = exact(most))
+            }
+            Self::Positive if number <= 0.0 => text!("rule-positive"),
+            Self::Positive if number < limits::SMALLEST => {
+                text!("rule-at-least", least = exact(limits::SMALLEST))
+            }
+            Self::NotNegative if number < 0.0 => text!("rule-not-negative"),
+            _ if number.abs() > limits::LARGEST => {
+                text!("rule-at-most", most = exact(limits::LARGEST))
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Where a field's value is kept.
+pub trait Slot {
+    fn kind(&self) -> Kind;
+    /// Whether it may be left unset.
+    fn is_optional(&self) -> bool;
+    fn get(&self) -> Option<Value>;
+    /// Does nothing with a value of another kind.
+    fn set(&mut self, value: Option<Value>);
+}
+
+macro_rules! kinds {
+    ($($kind:ident($type:ty)),* $(,)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind { $($kind),* }
+
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Value { $($kind($type)),* }
+
+        $(impl Slot for $type {
+            fn kind(&self) -> Kind {
+                Kind::$kind
+            }
+
+            fn is_optional(&self) -> bool {
+                false
+            }
+
+            fn get(&self) -> Option<Value> {
+                Some(Value::$kind(self.to_owned()))
+            }
+
+            fn set(&mut self, value: Option<Value>) {
+                if let Some(Value::$kind(value)) = value {
+                    *self = value;
+                }
+            }
+        })*
+    };
+}
+
+kinds! {
+    Number(f64),
+    Count(u64),
+    Vector(DVec2),
+    Flag(bool),
+    Text(String),
+    Color(Rgb),
+    Points(Vec<DVec2>),
+    Integrator(Integrator),
+}
+
+impl Slot for Id {
+    fn kind(&self) -> Kind {
+        Kind::Count
+    }
+
+    fn is_optional(&self) -> bool {
+        false
+    }
+
+    fn get(&self) -> Option<Value> {
+        Some(Value::Count(self.0.into()))
+    }
+
+    fn set(&mut self, value: Option<Value>) {
+        if let Some(Value::Count(count)) = value {
+            self.0 = count.try_into().unwrap_or(u32::MAX);
+        }
+    }
+}
+
+impl<T: Slot + Default> Slot for Option<T> {
+    fn kind(&self) -> Kind {
+        T::default().kind()
+    }
+
+    fn is_optional(&self) -> bool {
+        true
+    }
+
+    fn get(&self) -> Option<Value> {
+        self.as_ref()?.get()
+    }
+
+    fn set(&mut self, value: Option<Value>) {
+        match value {
+            Some(_) => self.get_or_insert_default().set(value),
+            None => *self = None,
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The scene: its file format, validation, spawning and saving.
+
+pub mod atomic_file;
+pub mod built_in;
+mod draft;
+mod error;
+pub mod field;
+mod generate;
+mod load;
+mod overrides;
+mod read;
+mod records;
+#[cfg(test)]
+mod reference;
+pub mod spawn;
+pub mod tables;
+#[cfg(test)]
+mod tests;
+pub mod validate;
+mod write;
+
+pub use error::InputError;
+pub use load::{from_file, from_text, load};
+pub use records::{Ball, Scene, Wall};
+
+/// The version of the file format that this program writes, and the newest that it reads.
+const FORMAT: u64 = 1;

@@ -1,0 +1,249 @@
+//! Reads TOML into a draft, checking each value where its line is still known.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use bevy::math::DVec2;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::draft::{self, Draft, Table};
+use super::error::{advice, excerpt};
+use super::field::{Field, Kind, Section, Value};
+use super::{FORMAT, InputError, validate};
+use crate::model::Integrator;
+use crate::text::text;
+
+type Node<'a> = Spanned<DeValue<'a>>;
+
+pub struct Reader<'a> {
+    file: &'a str,
+    text: &'a str,
+    /// Where in the text each entry of each list starts.
+    starts: HashMap<Table, Vec<usize>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(file: &'a str, text: &'a str) -> Self {
+        Self { file, text, starts: HashMap::new() }
+    }
+
+    pub fn read(&mut self) -> Result<Draft, InputError> {
+        let top = DeTable::parse(self.text).map_err(|error| self.syntax_error(&error))?;
+        let top = top.get_ref();
+        self.check_format(top)?;
+        let mut draft = Draft::default();
+        for (key, node) in top {
+            let (name, at) = (key.get_ref().as_ref(), key.span().start);
+            if let Some(table) = Table::named(name) {
+                self.read_tables(&mut draft, table, node, at)?;
+            } else if let Some(field) =
+                draft.scene.about.fields().iter_mut().find(|f| f.key == name)
+            {
+                fill(field, node, self.text).map_err(|cause| self.error(at, name, cause))?;
+            } else if name != "format" {
+                return Err(self.error(at, &excerpt(name), unknown_key(name, &draft::top_keys())));
+            }
+        }
+        Ok(draft)
+    }
+
+    /// An error about a whole entry of a list, or about one of its keys.
+    pub fn error_in(
+        &self,
+        table: Table,
+        index: usize,
+        key: Option<&str>,
+        cause: String,
+    ) -> InputError {
+        self.error(self.starts[&table][index], &path(table, index, key), cause)
+    }
+
+    fn error(&self, at: usize, path: &str, cause: String) -> InputError {
+        InputError::new(format!("{}: {path}", self.line_of(at)), cause)
+    }
+
+    fn line_of(&self, at: usize) -> String {
+        let line = self.text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1;
+        text!("file-line", file = self.file, line = line)
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> InputError {
+        let Some(Range { start, .. }) = error.span() else {
+            return InputError::new(
+                self.file,
+                text!("not-toml-anywhere", reason = error.message()),
+            );
+        };
+        let line_start =
+            self.text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+        let line = self.text[line_start..].lines().next().unwrap_or_default();
+        let cause = text!("not-toml", reason = error.message(), line = excerpt(line));
+        InputError::new(self.line_of(start), cause)
+    }
+
+    /// Comes first, since a newer file may be full of keys that this program has never heard of.
+    fn check_format(&self, top: &DeTable) -> Result<(), InputError> {
+        let Some(node) = top.get("format") else {
+            return Err(InputError::new(self.file, text!("no-format", format = FORMAT)));
+        };
+        let written = excerpt(&self.text[node.span()]);
+        let cause = match count(node.get_ref()) {
+            Some(FORMAT) => return Ok(()),
+            Some(format) if format > FORMAT => {
+                text!("newer-format", found = written, format = FORMAT)
+            }
+            _ => validate::refusal(text!("rule-format", format = FORMAT), &written),
+        };
+        Err(self.error(node.span().start, "format", cause))
+    }
+
+    fn read_tables(
+        &mut self,
+        draft: &mut Draft,
+        table: Table,
+        node: &Node,
+        at: usize,
+    ) -> Result<(), InputError> {
+        let misshapen = || text!("misshapen-table", header = table.header());
+        let entries = match node.get_ref() {
+            DeValue::Array(entries) if table.is_list() => &entries[..],
+            DeValue::Table(_) if !table.is_list() => std::slice::from_ref(node),
+            _ => return Err(self.error(at, table.name(), misshapen())),
+        };
+        self.starts.insert(table, entries.iter().map(|entry| entry.span().start).collect());
+        for (index, entry) in entries.iter().enumerate() {
+            let Some(keys) = entry.get_ref().as_table() else {
+                return Err(self.error_in(table, index, None, misshapen()));
+            };
+            self.read_table(&mut draft.fields(table, index), keys, table, index)?;
+        }
+        Ok(())
+    }
+
+    fn read_table(
+        &self,
+        fields: &mut [Field],
+        keys: &DeTable,
+        table: Table,
+        index: usize,
+    ) -> Result<(), InputError> {
+        for (key, node) in keys {
+            let name = key.get_ref().as_ref();
+            find(fields, name).and_then(|field| fill(field, node, self.text)).map_err(|cause| {
+                let named = keys.get("name").and_then(|name| name.get_ref().as_str());
+                let path = match named {
+                    Some(ball) => format!("{}.{}.{}", table.name(), excerpt(ball), excerpt(name)),
+                    None => path(table, index, Some(name)),
+                };
+                self.error(key.span().start, &path, cause)
+            })?;
+        }
+        match fields.iter().find(|field| field.required && !keys.contains_key(field.key)) {
+            Some(field) => {
+                Err(self.error_in(table, index, None, text!("missing-key", key = field.key)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// As `--set` would name it.
+fn path(table: Table, index: usize, key: Option<&str>) -> String {
+    let parts = [
+        Some(table.name().to_owned()),
+        table.is_list().then(|| index.to_string()),
+        key.map(excerpt),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(".")
+}
+
+pub fn unknown_key(key: &str, known: &[&str]) -> String {
+    text!("unknown-key", key = excerpt(key), advice = advice(key, known.iter().copied()))
+}
+
+pub fn find<'f, 'a>(fields: &'f mut [Field<'a>], key: &str) -> Result<&'f mut Field<'a>, String> {
+    match fields.iter().position(|field| field.key == key) {
+        Some(index) => Ok(&mut fields[index]),
+        None => Err(unknown_key(key, &fields.iter().map(|field| field.key).collect::<Vec<_>>())),
+    }
+}
+
+/// Puts a TOML value, parsed from `text`, into a field, and checks it.
+pub fn fill(field: &mut Field, node: &Node, text: &str) -> Result<(), String> {
+    let written = || text.get(node.span()).unwrap_or_default().to_owned();
+    let kind = field.slot.kind();
+    let value = convert(node.get_ref(), kind).ok_or_else(|| wrong_kind(kind, &written()))?;
+    field.slot.set(Some(value));
+    validate::field(field, written)
+}
+
+pub fn wrong_kind(kind: Kind, written: &str) -> String {
+    validate::refusal(text!("rule-kind", kind = kind_name(kind)), written)
+}
+
+pub fn kind_name(kind: Kind) -> String {
+    match kind {
+        Kind::Number => text!("kind-number"),
+        Kind::Count => text!("kind-count"),
+        Kind::Vector => text!("kind-vector"),
+        Kind::Flag => text!("kind-flag"),
+        Kind::Text => text!("kind-text"),
+        Kind::Color => text!("kind-color"),
+        Kind::Points => text!("kind-points"),
+        Kind::Integrator => {
+            let [first, second] = Integrator::ALL.map(Value::Integrator);
+            text!("kind-either", first = first, second = second)
+        }
+    }
+}
+
+fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
+    Some(match kind {
+        Kind::Number => Value::Number(number(value)?),
+        Kind::Count => Value::Count(count(value)?),
+        Kind::Vector => Value::Vector(vector(value)?),
+        Kind::Flag => Value::Flag(value.as_bool()?),
+        Kind::Text => Value::Text(value.as_str()?.to_owned()),
+        Kind::Color => {
+            let digits = value.as_str()?.strip_prefix('#')?;
+            let six_digits = digits.len() == 6 && digits.bytes().all(|c| c.is_ascii_hexdigit());
+            let [_, rgb @ ..] =
+                u32::from_str_radix(digits, 16).ok().filter(|_| six_digits)?.to_be_bytes();
+            Value::Color(rgb)
+        }
+        Kind::Points => {
+            let points = value.as_array()?.iter().map(|point| vector(point.get_ref()));
+            Value::Points(points.collect::<Option<_>>()?)
+        }
+        Kind::Integrator => {
+            let name = value.as_str()?;
+            Value::Integrator(Integrator::ALL.into_iter().find(|each| each.name() == name)?)
+        }
+    })
+}
+
+pub fn number(value: &DeValue) -> Option<f64> {
+    match value {
+        DeValue::Float(float) => float.as_str().parse().ok(),
+        DeValue::Integer(whole) if whole.radix() == 10 => whole.as_str().parse().ok(),
+        DeValue::Integer(_) => count(value).map(|count| count as f64),
+        _ => None,
+    }
+}
+
+/// Also takes a whole number written as a decimal, such as 1e4. One too large to hold comes back
+/// as the largest, for its field's limit to refuse.
+fn count(value: &DeValue) -> Option<u64> {
+    let whole = value.as_integer();
+    match whole.map(|whole| (u64::from_str_radix(whole.as_str(), whole.radix()), whole.radix())) {
+        Some((Ok(count), _)) => Some(count),
+        Some((Err(_), radix)) if radix != 10 => None,
+        _ => number(value).filter(|n| *n >= 0.0 && n.fract() == 0.0).map(|n| n as u64),
+    }
+}
+
+fn vector(value: &DeValue) -> Option<DVec2> {
+    let [x, y] = &value.as_array()?[..] else { return None };
+    Some(DVec2::new(number(x.get_ref())?, number(y.get_ref())?))
+}

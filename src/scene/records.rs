@@ -1,0 +1,66 @@
+//! A scene as plain data.
+
+use bevy::math::DVec2;
+
+use crate::model::*;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub about: About,
+    pub world: WorldSettings,
+    pub view: ViewSettings,
+    pub arena: Option<Arena>,
+    pub solver: SolverSettings,
+    pub clock: Clock,
+    pub walls: Vec<Wall>,
+    pub balls: Vec<Ball>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ball {
+    /// `None` until the ball is part of a scene.
+    pub id: Option<Id>,
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub turning: Turning,
+    pub radius: f64,
+    pub mass: f64,
+    pub force: DVec2,
+    pub surface: Surface,
+    pub roles: Roles,
+    pub appearance: Appearance,
+}
+
+impl Default for Ball {
+    fn default() -> Self {
+        Self {
+            id: None,
+            position: DVec2::ZERO,
+            velocity: DVec2::ZERO,
+            turning: Turning::default(),
+            radius: 0.25,
+            mass: 1.0,
+            force: DVec2::ZERO,
+            surface: Surface::default(),
+            roles: Roles::default(),
+            appearance: Appearance::default(),
+        }
+    }
+}
+
+impl Ball {
+    /// A pinned ball never moves, whatever speeds it was given.
+    pub fn obey_pin(&mut self) {
+        if self.roles.pinned {
+            (self.velocity, self.turning.spin) = (DVec2::ZERO, 0.0);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wall {
+    /// `None` until the wall is part of a scene. A file does not hold it.
+    pub id: Option<Id>,
+    pub points: Vec<DVec2>,
+    pub surface: Surface,
+}

@@ -1,0 +1,140 @@
+//! Turns a scene into entities and resources, and back.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::{Ball, Scene, Wall};
+use crate::model::*;
+use crate::physics::SolverMemory;
+
+/// The next unused numbers. They only grow, so a removed ball's id does not pass to a new one.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct Counters {
+    pub ball: u32,
+    pub wall: u32,
+    rank: u64,
+}
+
+#[derive(QueryData)]
+pub struct BallParts {
+    pub id: &'static Id,
+    pub rank: &'static Rank,
+    pub position: &'static Position,
+    pub velocity: &'static Velocity,
+    pub turning: &'static Turning,
+    pub radius: &'static Radius,
+    pub mass: &'static Mass,
+    force: &'static OwnForce,
+    surface: &'static Surface,
+    roles: &'static Roles,
+    pub appearance: &'static Appearance,
+}
+
+impl BallPartsItem<'_, '_> {
+    pub fn record(&self) -> Ball {
+        Ball {
+            id: Some(*self.id),
+            position: self.position.0,
+            velocity: self.velocity.0,
+            turning: *self.turning,
+            radius: self.radius.0,
+            mass: self.mass.0,
+            force: self.force.0,
+            surface: *self.surface,
+            roles: *self.roles,
+            appearance: self.appearance.clone(),
+        }
+    }
+}
+
+#[derive(QueryData)]
+pub struct WallParts {
+    pub id: &'static Id,
+    rank: &'static Rank,
+    pub outline: &'static Outline,
+    surface: &'static Surface,
+}
+
+impl WallPartsItem<'_, '_> {
+    pub fn record(&self) -> Wall {
+        Wall { id: Some(*self.id), points: self.outline.0.clone(), surface: *self.surface }
+    }
+}
+
+impl Ball {
+    /// The components that its fields become.
+    pub fn components(self) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
+        let previous = PreviousPose { position: self.position, angle: self.turning.angle };
+        let motion = (Position(self.position), Velocity(self.velocity), self.turning, previous);
+        let body = (Radius(self.radius), Mass(self.mass), OwnForce(self.force), self.surface);
+        (self.id.unwrap_or_default(), motion, body, self.roles, self.appearance)
+    }
+}
+
+impl Wall {
+    pub fn components(self) -> impl Bundle {
+        (self.id.unwrap_or_default(), Outline(self.points), self.surface)
+    }
+}
+
+/// Adds balls that have their ids, at the end of the scene's order.
+pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>) {
+    let mut counters = *world.get_resource_or_init::<Counters>();
+    world.spawn_batch(balls.map(|(ball, support)| {
+        counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
+        counters.rank += 1;
+        (ball.components(), Rank(counters.rank), support, Force::default(), ForceParts::default())
+    }));
+    world.insert_resource(counters);
+}
+
+/// Adds a wall that has its id.
+pub fn add_wall(world: &mut World, wall: Wall) {
+    let mut counters = world.get_resource_or_init::<Counters>();
+    counters.wall = counters.wall.max(wall.id.unwrap_or_default().0 + 1);
+    counters.rank += 1;
+    let rank = Rank(counters.rank);
+    world.spawn((wall.components(), rank));
+}
+
+impl Scene {
+    /// Replaces whatever the world held.
+    pub fn spawn(self, world: &mut World) {
+        self.spawn_supported(world, std::iter::empty());
+    }
+
+    /// Likewise, with what held each ball up.
+    pub fn spawn_supported(self, world: &mut World, supports: impl Iterator<Item = Support>) {
+        let old: Vec<Entity> = world.query_filtered::<Entity, With<Rank>>().iter(world).collect();
+        for entity in old.into_iter().rev() {
+            world.despawn(entity);
+        }
+        world.insert_resource(self.about);
+        world.insert_resource(self.world);
+        world.insert_resource(self.view);
+        world.insert_resource(Enclosure(self.arena));
+        world.insert_resource(self.solver);
+        world.insert_resource(self.clock);
+        world.insert_resource(Work::default());
+        world.insert_resource(SolverMemory::default());
+        for wall in self.walls {
+            add_wall(world, wall);
+        }
+        let supports = supports.chain(std::iter::repeat(Support::default()));
+        add_balls(world, self.balls.into_iter().zip(supports));
+    }
+
+    pub fn capture(world: &mut World) -> Self {
+        let (mut walls, mut balls) = (world.query::<WallParts>(), world.query::<BallParts>());
+        Self {
+            about: world.resource::<About>().clone(),
+            world: *world.resource(),
+            view: *world.resource(),
+            arena: world.resource::<Enclosure>().0,
+            solver: *world.resource(),
+            clock: *world.resource(),
+            walls: walls.iter(world).sort::<&Rank>().map(|wall| wall.record()).collect(),
+            balls: balls.iter(world).sort::<&Rank>().map(|ball| ball.record()).collect(),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Every parameter's key, unit and range. Its default is that of its type, and its label and help
+//! are in `assets/locales`, under `topic-key`.
+
+use super::field::Allowed::{Between, NotNegative, Positive};
+use super::field::{Field, Section};
+use super::generate::{Lattice, Scatter};
+use super::{Ball, Wall};
+use crate::model::*;
+
+/// TOML's whole numbers end a little above this.
+const LARGEST_COUNT: f64 = 9.2e18;
+
+impl Section for About {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("about", "title", &mut self.title),
+            Field::new("about", "description", &mut self.description),
+            Field::new("about", "seed", &mut self.seed)
+                .allow(Between(0.0, LARGEST_COUNT))
+                .slider(0.0, 100.0),
+        ]
+    }
+}
+
+impl Section for WorldSettings {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("world", key, slot);
+        vec![
+            field("gravity", &mut self.gravity).unit("m/s²").slider(-25.0, 25.0),
+            field("wind", &mut self.wind).unit("N").slider(-20.0, 20.0),
+            field("drag", &mut self.drag).unit("N·s/m").allow(NotNegative).slider(0.0, 3.0),
+            field("restitution", &mut self.restitution).allow(Between(0.0, 1.0)),
+            field("friction", &mut self.friction).allow(NotNegative),
+            field("collisions", &mut self.collisions),
+        ]
+    }
+}
+
+impl Section for ViewSettings {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("view", key, slot);
+        vec![
+            field("speed", &mut self.speed).unit("×").positive(0.02, 10.0),
+            field("grid", &mut self.grid),
+            field("center", &mut self.center).unit("m"),
+            field("size", &mut self.size).unit("m").allow(Positive),
+        ]
+    }
+}
+
+impl Section for Arena {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let size = Field::new("arena", "size", &mut self.size).unit("m").positive(1.0, 50.0);
+        [size.required()].into_iter().chain(surface(&mut self.surface)).collect()
+    }
+}
+
+impl Section for SolverSettings {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("solver", key, slot);
+        let substeps = Between(1.0, limits::SUBSTEPS as f64);
+        vec![
+            field("step", &mut self.step).unit("s").positive(0.001, 0.2),
+            field("substeps", &mut self.substeps).allow(substeps).slider(1.0, 64.0),
+            field("integrator", &mut self.integrator),
+        ]
+    }
+}
+
+impl Section for Clock {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("clock", "time", &mut self.time).unit("s").allow(NotNegative),
+            Field::new("clock", "collisions", &mut self.collisions)
+                .allow(Between(0.0, LARGEST_COUNT)),
+        ]
+    }
+}
+
+impl Section for Ball {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("ball", key, slot);
+        let [restitution, friction] = surface(&mut self.surface);
+        vec![
+            field("id", &mut self.id).allow(Between(0.0, 4e9)),
+            field("name", &mut self.appearance.name),
+            field("position", &mut self.position).unit("m").slider(0.0, 20.0).required(),
+            field("velocity", &mut self.velocity).unit("m/s").slider(-20.0, 20.0),
+            field("radius", &mut self.radius).unit("m").positive(0.02, 2.5),
+            field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
+            field("angle", &mut self.turning.angle).unit("°").slider(-180.0, 180.0),
+            field("spin", &mut self.turning.spin).unit("°/s").slider(-2000.0, 2000.0),
+            field("force", &mut self.force).unit("N").slider(-20.0, 20.0),
+            restitution,
+            friction,
+            field("color", &mut self.appearance.color),
+            field("pinned", &mut self.roles.pinned),
+            field("feels_gravity", &mut self.roles.feels_gravity),
+            field("collides", &mut self.roles.collides),
+            field("hits_walls", &mut self.roles.hits_walls),
+        ]
+    }
+}
+
+impl Section for Wall {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let points = Field::new("wall", "points", &mut self.points).unit("m").required();
+        [points].into_iter().chain(surface(&mut self.surface)).collect()
+    }
+}
+
+impl Section for Scatter {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("scatter", key, slot);
+        let own = [
+            field("count", &mut self.count).allow(Between(0.0, limits::BALLS as f64)).required(),
+            field("from", &mut self.from).unit("m"),
+            field("to", &mut self.to).unit("m"),
+            field("speed", &mut self.speed).unit("m/s").allow(NotNegative),
+            field("max_radius", &mut self.max_radius).unit("m").allow(Positive),
+        ];
+        own.into_iter().chain(shared_by_many(&mut self.ball)).collect()
+    }
+}
+
+impl Section for Lattice {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("lattice", key, slot);
+        let count = Between(1.0, limits::BALLS as f64);
+        let own = [
+            field("position", &mut self.position).unit("m").required(),
+            field("spacing", &mut self.spacing).unit("m").required(),
+            field("columns", &mut self.columns).allow(count),
+            field("rows", &mut self.rows).allow(count),
+            field("staggered", &mut self.staggered),
+        ];
+        own.into_iter().chain(shared_by_many(&mut self.ball)).collect()
+    }
+}
+
+fn surface(surface: &mut Surface) -> [Field<'_>; 2] {
+    [
+        Field::new("surface", "restitution", &mut surface.restitution).allow(Between(0.0, 1.0)),
+        Field::new("surface", "friction", &mut surface.friction).allow(NotNegative),
+    ]
+}
+
+/// The fields of a ball that is a pattern for others.
+pub fn shared_by_many(ball: &mut Ball) -> impl Iterator<Item = Field<'_>> {
+    ball.fields().into_iter().filter(|field| !["id", "name", "position"].contains(&field.key))
+}

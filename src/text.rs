@@ -1,0 +1,65 @@
+//! Everything that a user reads, looked up by message key in `assets/locales`.
+
+use std::sync::LazyLock;
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource};
+
+const ENGLISH: &str = include_str!("../assets/locales/en.ftl");
+
+static MESSAGES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
+    let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("a language tag")]);
+    // Terminals and egui would show the invisible marks that isolate each argument.
+    bundle.set_use_isolating(false);
+    let resource = FluentResource::try_new(ENGLISH.to_owned()).expect("en.ftl is valid Fluent");
+    bundle.add_resource(resource).expect("en.ftl states each key once");
+    bundle
+});
+
+/// The message for a key, with its arguments filled in: `text!("saved", file = name)`.
+macro_rules! text {
+    ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::text::message($key, &[$((stringify!($name), $value.to_string())),*])
+    };
+}
+pub(crate) use text;
+
+/// A key may name an attribute, as in `world-drag.help`. An unknown key stands for itself.
+pub fn message(key: &str, arguments: &[(&str, String)]) -> String {
+    let pattern = match key.split_once('.') {
+        Some((id, attribute)) => MESSAGES
+            .get_message(id)
+            .and_then(|message| message.get_attribute(attribute))
+            .map(|attribute| attribute.value()),
+        None => MESSAGES.get_message(key).and_then(|message| message.value()),
+    };
+    let Some(pattern) = pattern else { return key.to_owned() };
+    let arguments: FluentArgs =
+        arguments.iter().map(|(name, value)| (*name, value.as_str())).collect();
+    MESSAGES.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned()
+}
+
+/// The fewest digits that read back as exactly this number.
+pub fn exact(number: f64) -> String {
+    if number == 0.0 || (1e-5..1e15).contains(&number.abs()) {
+        // Adding zero turns −0 into 0.
+        format!("{}", number + 0.0)
+    } else {
+        format!("{number:e}")
+    }
+}
+
+/// A number rounded to so many significant digits.
+pub fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// A number for the eye: four significant digits.
+pub fn brief(number: f64) -> String {
+    let number = rounded(number, 4);
+    if number == 0.0 || (1e-3..1e7).contains(&number.abs()) {
+        exact(number)
+    } else {
+        format!("{number:e}")
+    }
+}
