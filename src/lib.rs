@@ -15,7 +15,17 @@ mod measure;
 
 mod scene;
 
+mod editor;
+
 mod cli;
+
+mod tools;
+
+mod render;
+
+mod ui;
+
+mod window;
 
 use std::process::ExitCode;
 
@@ -25,8 +35,8 @@ use clap::Parser;
 pub fn main() -> ExitCode {
     let arguments = cli::Arguments::parse();
     let outcome = match arguments.command {
-        Some(command) => command.execute(),
-        None => Ok(()),
+        Some(command) => command.execute().map(|()| ExitCode::SUCCESS),
+        None => window::play(arguments.play),
     };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    outcome.unwrap_or_else(|failure| failure.report())
 }

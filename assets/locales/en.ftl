@@ -15,6 +15,10 @@ help-totals = Write energy, momentum and counts here (- for standard output)
 help-save = Save the last state here, as a scene
 failure = error: { $message }
 run-summary = t = { $time } s; steps: { $steps }, in { $elapsed } s; balls: { $balls }; collisions: { $collisions }; energy: { $energy } J
+interrupted = interrupted; no file was written
+window-failed =
+    the window cannot run: { $reason }
+    It needs a display and a graphics driver (Vulkan, DirectX 12 or Metal). `sloshbox run` needs neither.
 no-threads = cannot start the threads: { $reason }
 same-file = `{ $file }` is also given for { $other }; choose another file
 too-many-steps = { $seconds } s at a step of { $step } s is beyond the limit of { $limit } steps
@@ -175,3 +179,123 @@ lattice-rows = Rows
     .help = How many rows.
 lattice-staggered = Staggered
     .help = Shift every second row by half a column.
+integrator-verlet = Verlet
+integrator-semi-implicit-euler = Semi-implicit Euler
+arena-closed = Closed box
+    .help = When off, the scene is in open space.
+unset = automatic ({ $value })
+
+## Tools
+
+tool-ball = Ball
+    .help = Click to make a ball, or drag to throw one. Click a ball to select it.
+tool-grab = Grab
+    .help = Drag a ball to carry it. Let go on the move to fling it.
+tool-brush = Brush
+    .help = Hold the button to spray balls. Their settings are under Next ball.
+tool-wall = Wall
+    .help = Drag to draw a wall, with Shift for a curve. Click a wall to select it.
+tool-erase = Erase
+    .help = Drag over balls and walls to remove them.
+with-key = { $help } (key { $key })
+arrow-velocity = { $speed } m/s at { $angle }°
+click-outside-arena = That is outside the arena. Click inside it to make a ball.
+
+## Buttons
+
+play = ▶ Play
+    .help = Let time run (Space)
+pause = ⏸ Pause
+    .help = Stop time (Space)
+step = Step
+    .help = Take one step (.)
+reset = Reset
+    .help = Put the balls back as they were opened or last arranged while paused. What you tuned stays. (R)
+undo = Undo
+    .help = Go back to just before the last edit (Ctrl+Z)
+redo = Redo
+    .help = Take back an undo (Ctrl+Y)
+fit = Fit
+    .help = Show the whole scene (F). The wheel zooms, and a right or middle drag pans.
+gallery = Gallery
+    .help = Choose a built-in scene
+open = Open
+    .help = Open a scene file (Ctrl+O)
+save = Save
+    .help = Save the scene as it is now (Ctrl+S)
+save-as = Save as
+    .help = Save the scene to another file (Ctrl+Shift+S)
+remove = Remove
+    .help = Remove it from the scene (Delete)
+close = Close
+    .help = Close this and change nothing (Esc)
+
+## The inspector
+
+heading-world = World
+heading-next-ball = Next ball
+heading-arena = Arena
+heading-solver = Solver
+heading-work = Work done on the balls
+heading-scene = Scene
+heading-ball = Ball { $id }
+heading-wall = Wall
+readout-time = Time
+    .help = Scene time.
+readout-counts = Counts
+    .help = What the scene holds, besides the arena.
+    .figure = balls { $balls }, walls { $walls }
+readout-collisions = Collisions
+    .help = Impacts so far, with walls too. Resting contacts do not count.
+readout-kinetic = Kinetic energy
+    .help = ½ m v² + ½ I ω², over all balls.
+readout-energy = Total energy
+    .help = Kinetic energy, plus that of gravity, which is zero at the origin.
+readout-momentum = Momentum
+    .help = m v, over all balls.
+readout-cost = Cost of a step
+    .help = The real time that this computer takes for one step.
+    .figure = { $milliseconds } ms, substeps { $substeps }
+readout-net-force = Net force
+    .help = The sum of the forces below, as a mean over the last step.
+source-gravity = Gravity
+    .help = m g
+source-wind = Wind
+    .help = The world's wind.
+source-own-force = Own force
+    .help = A ball's own constant force.
+source-hand = Hand
+    .help = The Grab tool.
+source-drag = Drag
+    .help = −drag · v
+source-contact = Contacts
+    .help = The push of impacts and of resting contacts.
+source-friction = Friction
+    .help = The grip of impacts and of resting contacts.
+state-paused = Paused. Press Space to play.
+state-slow = Slow motion: this computer reaches { $speed }× real time. The result is the same.
+
+## Opening, saving and unsaved work
+
+gallery-title = Built-in scenes
+open-title = Open a scene
+save-title = Save the scene
+scene-files = Scenes
+saved = Saved { $file }
+untitled = Untitled scene
+unsaved-work = Unsaved work
+    .help = Scenes that were left with edits that no file has
+unsaved-work-title = You left work that was not saved
+restore = Restore
+    .help = Open it as you left it
+discard = Discard
+    .help = Delete it for good
+discard-all = Discard all
+    .help = Delete all of these for good
+minutes-ago = { $count } min ago
+hours-ago = { $count } hours ago
+days-ago = { $count } days ago
+no-data-folder = there is no folder to keep it in, so save the scene yourself
+cannot-keep-work = cannot keep unsaved work here ({ $reason }), so save the scene yourself
+cannot-remove = cannot remove it: { $reason }
+open-would-lose-work = { $reason }. To drop the work instead, open the other scene again.

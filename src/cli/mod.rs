@@ -6,7 +6,7 @@ mod run;
 mod tables;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
@@ -57,14 +57,21 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Loads the scene and starts the threads that will step it.
-    pub fn prepare(&self, source: &std::path::Path) -> Result<Scene, Failure> {
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        threads
-            .build_global()
-            .map_err(|error| Failure::Other(text!("no-threads", reason = error)))?;
+    /// Loads a file or a built-in scene, and starts the threads that will step it.
+    pub fn load(&self, source: &Path) -> Result<Scene, Failure> {
+        self.start_threads()?;
         Ok(scene::load(source, &self.settings)?)
+    }
+
+    /// Likewise, whatever files there are of that name.
+    pub fn load_built_in(&self, (name, text): (&str, &str)) -> Result<Scene, Failure> {
+        self.start_threads()?;
+        Ok(scene::from_text(name, text, &self.settings)?)
+    }
+
+    fn start_threads(&self) -> Result<(), Failure> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().map_err(|error| Failure::Other(text!("no-threads", reason = error)))
     }
 }
 

@@ -3,7 +3,10 @@
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 
+use bevy::prelude::World;
+
 use super::{Failure, bad_flag};
+use crate::scene::Scene;
 use crate::scene::atomic_file::{AtomicFile, resolve};
 use crate::text::text;
 
@@ -29,6 +32,13 @@ impl Output {
             Sink::File(AtomicFile::create(path).map_err(|error| Failure::writing(path, error))?)
         };
         Ok(Self { path: path.to_owned(), sink })
+    }
+
+    /// Writes the world as a scene.
+    pub fn save(path: &Path, world: &mut World) -> Result<(), Failure> {
+        let mut output = Self::create(path)?;
+        output.write(|mut out| Scene::capture(world).write(&mut out))?;
+        output.finish()
     }
 
     pub fn write(

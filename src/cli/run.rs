@@ -1,6 +1,7 @@
 //! `sloshbox run`: steps a scene with no window, and writes tables.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -41,10 +42,15 @@ const ROUNDING: f64 = 1e-6;
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         self.check_flags()?;
-        let scene = self.setup.prepare(&self.scene)?;
+        let scene = self.setup.load(&self.scene)?;
         let (step, steps) = (scene.solver.step, self.step_count(&scene)?);
         let open = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
-        let (bodies, totals, save) = (open(&self.bodies)?, open(&self.totals)?, open(&self.save)?);
+        // Tried now, so that a long run does not end with nowhere to save.
+        drop(open(&self.save)?);
+        let (bodies, totals) = (open(&self.bodies)?, open(&self.totals)?);
+        // Stopping by ourselves lets the unfinished tables be removed.
+        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
 
         let mut world = physics::headless_world();
         scene.spawn(&mut world);
@@ -57,6 +63,9 @@ impl Run {
         let (progress, started) = (Progress::new(steps), Instant::now());
         let mut outcome = Ok(());
         for done in 1..=steps {
+            if INTERRUPTED.load(Ordering::Relaxed) {
+                return Err(Failure::Other(text!("interrupted")));
+            }
             let before = beat(&world);
             outcome = physics::step(&mut world);
             if outcome.is_err() {
@@ -71,9 +80,8 @@ impl Run {
 
         recorder.record(&mut world)?;
         recorder.finish()?;
-        if let Some(mut save) = save {
-            save.write(|mut out| Scene::capture(&mut world).write(&mut out))?;
-            save.finish()?;
+        if let Some(path) = &self.save {
+            Output::save(path, &mut world)?;
         }
         outcome.map_err(|fault| stopped(&self.scene, fault, &mut world))?;
         tell(&summary(&mut world, steps, started.elapsed()));

@@ -78,6 +78,13 @@ pub struct PreviousPose {
     pub angle: f64,
 }
 
+impl PreviousPose {
+    /// Where to draw the ball: `blend` of the way from here to its latest position.
+    pub fn toward(&self, position: &Position, blend: f64) -> DVec2 {
+        self.position.lerp(position.0, blend)
+    }
+}
+
 /// How resting contacts held a ball in the last substep. The solver carries this between steps.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Support {

@@ -22,7 +22,7 @@ impl Clock {
 }
 
 /// How the window turns real time into steps. Nothing here changes a result.
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug)]
 pub struct Playback {
     pub paused: bool,
     /// Time waits while the user aims a ball that would otherwise move away.
@@ -33,8 +33,15 @@ pub struct Playback {
     pub blend: f64,
     /// Real seconds that a step takes to compute, smoothed.
     pub step_cost: f64,
-    /// Scene seconds a real second, when the steps cost too much for the speed asked for.
-    pub speed_reached: Option<f64>,
+    /// The share of the speed asked for that is reached, smoothed.
+    pub speed_share: f64,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        let (paused, waiting) = (false, false);
+        Self { paused, waiting, steps_requested: 0, blend: 1.0, step_cost: 0.0, speed_share: 1.0 }
+    }
 }
 
 impl Playback {

@@ -5,7 +5,7 @@ use bevy::prelude::{Deref, DerefMut, Resource};
 
 use super::Id;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
     Ball(Id),
     Wall(Id),

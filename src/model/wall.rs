@@ -32,12 +32,6 @@ impl Arena {
     pub fn contains(&self, point: DVec2) -> bool {
         point.cmpge(DVec2::ZERO).all() && point.cmple(self.size).all()
     }
-
-    /// The nearest place at which a ball is wholly inside, or centred if it cannot be.
-    pub fn place_inside(&self, centre: DVec2, radius: f64) -> DVec2 {
-        let inset = DVec2::splat(radius).min(self.size / 2.0);
-        centre.clamp(inset, self.size - inset)
-    }
 }
 
 /// The arena, or `None` in open space.

@@ -21,7 +21,7 @@ pub const ALL: &[(&str, &str)] = &scenes![
 ];
 
 /// What the window opens with when it is given nothing.
-pub const FIRST: &str = ALL[0].0;
+pub const FIRST: (&str, &str) = ALL[0];
 
 pub fn find(name: &str) -> Option<&'static str> {
     ALL.iter().find(|scene| scene.0 == name).map(|scene| scene.1)

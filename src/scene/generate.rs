@@ -18,11 +18,11 @@ use crate::text::{exact, text};
 
 pub struct Random(Xoshiro256PlusPlus);
 
-pub fn random_from(seed: u64) -> Random {
-    Random(Xoshiro256PlusPlus::seed_from_u64(seed))
-}
-
 impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
     /// From 0 up to 1.
     fn share(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64

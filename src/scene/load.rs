@@ -79,7 +79,7 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
         adopt(&mut scene, lattice.balls())
             .map_err(|cause| reader.error_in(Table::Lattice, index, None, cause))?;
     }
-    let mut random = generate::random_from(scene.about.seed);
+    let mut random = generate::Random::new(scene.about.seed);
     for (index, scatter) in scatters.iter().enumerate() {
         (scatter.balls(&scene, &mut random).and_then(|balls| adopt(&mut scene, balls)))
             .map_err(|cause| reader.error_in(Table::Scatter, index, None, cause))?;

@@ -20,7 +20,9 @@ pub mod validate;
 mod write;
 
 pub use error::InputError;
+pub use generate::Random;
 pub use load::{from_file, from_text, load};
+pub use read::wrong_kind;
 pub use records::{Ball, Scene, Wall};
 
 /// The version of the file format that this program writes, and the newest that it reads.

@@ -55,6 +55,20 @@ impl Ball {
             (self.velocity, self.turning.spin) = (DVec2::ZERO, 0.0);
         }
     }
+
+    /// Moves a ball that the arena holds to the nearest place wholly inside it, or to its middle
+    /// if there is none.
+    pub fn move_inside(&mut self, arena: &Arena) {
+        if self.roles.hits_walls {
+            let inset = DVec2::splat(self.radius).min(arena.size / 2.0);
+            self.position = self.position.clamp(inset, arena.size - inset);
+        }
+    }
+
+    /// Whether they differ at most in name and colour.
+    pub fn moves_like(&self, other: &Self) -> bool {
+        *other == Self { appearance: other.appearance.clone(), ..*self }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

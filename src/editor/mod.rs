@@ -1,0 +1,27 @@
+//! The scene that is open: editing it, undoing, playing it, and keeping it safe.
+
+pub mod document;
+mod edit;
+pub mod history;
+mod notice;
+mod playback;
+pub mod recovery;
+mod snapshot;
+
+use bevy::prelude::*;
+
+pub use edit::{Edit, ball, edit, wall};
+pub use notice::Notice;
+pub use playback::play;
+
+use crate::model::{Playback, Selection};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<document::Document>()
+        .init_resource::<history::History>()
+        .init_resource::<recovery::Recovery>()
+        .init_resource::<Notice>()
+        .init_resource::<Playback>()
+        .init_resource::<Selection>()
+        .add_systems(Update, (playback::play, recovery::keep_now_and_then).chain());
+}

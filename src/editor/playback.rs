@@ -1,0 +1,60 @@
+//! Turns real time into whole steps. Frames decide only when a step is taken, never what it does.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::{Notice, history};
+use crate::model::{Playback, SolverSettings, ViewSettings};
+use crate::physics;
+
+/// A frame starts no new step after this, so that the panel stays alive under any load.
+const FRAME_BUDGET: Duration = Duration::from_millis(25);
+/// A longer frame was a stall, and is not caught up on.
+const LONGEST_FRAME: f64 = 0.25;
+/// The share of a shown figure that each new reading replaces.
+const SMOOTHING: f64 = 0.1;
+
+pub fn play(world: &mut World) {
+    let mut playback = world.resource::<Playback>().clone();
+    if playback.paused || playback.waiting {
+        for _ in 0..playback.steps_requested {
+            take_step(world, &mut playback);
+        }
+        (playback.blend, playback.speed_share) = (1.0, 1.0);
+    } else {
+        keep_time(world, &mut playback);
+    }
+    playback.steps_requested = 0;
+    world.insert_resource(playback);
+}
+
+fn keep_time(world: &mut World, playback: &mut Playback) {
+    let frame = world.resource::<Time<Real>>().delta_secs_f64();
+    let steps_a_second =
+        world.resource::<ViewSettings>().speed / world.resource::<SolverSettings>().step;
+    let (started, before, mut taken) = (Instant::now(), playback.blend, 0.0);
+    let mut owed = before + frame.min(LONGEST_FRAME) * steps_a_second;
+    while owed > 1.0 && !playback.paused && started.elapsed() < FRAME_BUDGET {
+        take_step(world, playback);
+        (owed, taken) = (owed - 1.0, taken + 1.0);
+    }
+    // What is still owed is dropped, and the scene runs in slow motion.
+    playback.blend = owed.min(1.0);
+    if frame > 0.0 {
+        let share = (taken + playback.blend - before) / (frame * steps_a_second);
+        playback.speed_share += SMOOTHING * (share - playback.speed_share);
+    }
+}
+
+fn take_step(world: &mut World, playback: &mut Playback) {
+    history::remember_start(world);
+    let started = Instant::now();
+    if let Err(fault) = physics::step(world) {
+        playback.paused = true;
+        let message = fault.describe(world);
+        Notice::complain(world, message);
+    }
+    let weight = if playback.step_cost > 0.0 { SMOOTHING } else { 1.0 };
+    playback.step_cost += weight * (started.elapsed().as_secs_f64() - playback.step_cost);
+}

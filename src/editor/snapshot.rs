@@ -1,0 +1,41 @@
+//! The whole state of the world, solver caches included, so that a run from it repeats exactly.
+
+use bevy::prelude::*;
+
+use crate::model::{Rank, Support, Work};
+use crate::physics::SolverMemory;
+use crate::scene::Scene;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    pub scene: Scene,
+    /// One for each of the scene's balls.
+    pub supports: Vec<Support>,
+    memory: SolverMemory,
+    work: Work,
+}
+
+impl Snapshot {
+    pub fn capture(world: &mut World) -> Self {
+        let mut supports = world.query::<(&Rank, &Support)>();
+        Self {
+            supports: supports.iter(world).sort::<&Rank>().map(|ball| *ball.1).collect(),
+            scene: Scene::capture(world),
+            memory: world.resource::<SolverMemory>().clone(),
+            work: *world.resource(),
+        }
+    }
+
+    pub fn restore(self, world: &mut World) {
+        self.scene.spawn_supported(world, self.supports.into_iter());
+        world.insert_resource(self.memory);
+        world.insert_resource(self.work);
+    }
+
+    /// Near enough for a memory budget.
+    pub fn bytes(&self) -> usize {
+        let walls: usize = self.scene.walls.iter().map(|wall| size_of_val(&wall.points[..])).sum();
+        let balls = size_of_val(&self.scene.balls[..]) + size_of_val(&self.supports[..]);
+        size_of::<Self>() + walls + balls + self.memory.loads.bytes()
+    }
+}

@@ -1,0 +1,122 @@
+//! Lists shapes for `assets/shaders/shapes.wgsl`.
+//!
+//! Places become pixels here, in f64. Only then are they cut to the f32 that the GPU wants, so a
+//! scene far from the origin does not jitter.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+
+use crate::kernels::geometry::Region;
+use crate::model::Rgb;
+use crate::tools::camera::Viewport;
+
+/// The least radius drawn, in pixels, so that a speck stays visible.
+const SMALLEST_BALL: f64 = 1.25;
+
+/// In pixels from the middle of the window, with y up.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Shape {
+    from: [f32; 2],
+    to: [f32; 2],
+    radius: f32,
+    angle: f32,
+    color: [u8; 4],
+    kind: u32,
+}
+
+/// Numbered as in the shader, where 0 draws nothing.
+#[derive(Clone, Copy)]
+enum Kind {
+    Stroke = 1,
+    Ball,
+    PinnedBall,
+    Ring,
+    Slab,
+}
+
+#[derive(Clone, Copy)]
+pub struct Paint(pub Rgb, pub f32);
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Shapes(Vec<Shape>);
+
+/// Takes places in the world, and widths in pixels.
+#[derive(SystemParam)]
+pub struct Canvas<'w> {
+    shapes: ResMut<'w, Shapes>,
+    pub viewport: Res<'w, Viewport>,
+}
+
+impl Canvas<'_> {
+    fn pixel(&self, place: DVec2) -> DVec2 {
+        (self.viewport.pixel_of(place) - self.viewport.window / 2.0) * DVec2::new(1.0, -1.0)
+    }
+
+    /// The window, and a margin around it.
+    fn visible(&self, margin: f64) -> Region {
+        Region::around(DVec2::ZERO, self.viewport.window / 2.0 + margin)
+    }
+
+    fn add(&mut self, kind: Kind, ends: [DVec2; 2], radius: f64, angle: f64, paint: Paint) {
+        let Paint([red, green, blue], opacity) = paint;
+        let [from, to] = ends.map(|end| end.as_vec2().to_array());
+        let (radius, angle) = (radius as f32, angle as f32);
+        let color = [red, green, blue, (opacity * 255.0) as u8];
+        self.shapes.push(Shape { from, to, radius, angle, color, kind: kind as u32 });
+    }
+
+    fn round(&mut self, kind: Kind, centre: DVec2, pixels: f64, angle: f64, paint: Paint) {
+        let centre = self.pixel(centre);
+        if self.visible(pixels + 2.0).contains(centre) {
+            self.add(kind, [centre; 2], pixels, angle, paint);
+        }
+    }
+
+    /// `angle` is in degrees.
+    pub fn ball(&mut self, centre: DVec2, radius: f64, angle: f64, pinned: bool, paint: Paint) {
+        let kind = if pinned { Kind::PinnedBall } else { Kind::Ball };
+        let pixels = (radius * self.viewport.pixels_per_metre).max(SMALLEST_BALL);
+        self.round(kind, centre, pixels, (angle % 360.0).to_radians(), paint);
+    }
+
+    pub fn ring(&mut self, centre: DVec2, radius: f64, paint: Paint) {
+        self.round(Kind::Ring, centre, radius * self.viewport.pixels_per_metre, 0.0, paint);
+    }
+
+    pub fn dot(&mut self, centre: DVec2, width: f64, paint: Paint) {
+        self.round(Kind::Stroke, centre, width / 2.0, 0.0, paint);
+    }
+
+    /// Cut to the window first, since its ends may be too far off for f32.
+    pub fn line(&mut self, from: DVec2, to: DVec2, width: f64, paint: Paint) {
+        let (start, window) = (self.pixel(from), self.visible(width));
+        let way = self.pixel(to) - start;
+        let (low, high) = ((window.min - start) / way, (window.max - start) / way);
+        let (enters, leaves) =
+            (low.min(high).max_element().max(0.0), low.max(high).min_element().min(1.0));
+        if enters <= leaves {
+            self.add(
+                Kind::Stroke,
+                [start + way * enters, start + way * leaves],
+                width / 2.0,
+                0.0,
+                paint,
+            );
+        }
+    }
+
+    pub fn polyline(&mut self, points: &[DVec2], width: f64, paint: Paint) {
+        points.windows(2).for_each(|ends| self.line(ends[0], ends[1], width, paint));
+    }
+
+    pub fn rectangle(&mut self, region: Region, paint: Paint) {
+        let window = self.visible(0.0);
+        let [min, max] =
+            [region.min, region.max].map(|at| self.pixel(at).clamp(window.min, window.max));
+        let middle = min.midpoint(max).y;
+        self.add(Kind::Slab, [min.with_y(middle), max.with_y(middle)], max.y - middle, 0.0, paint);
+    }
+}

@@ -1,0 +1,48 @@
+//! The grid behind the scene.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::canvas::{Canvas, Paint};
+use super::palette;
+use crate::kernels::geometry::Region;
+use crate::model::ViewSettings;
+use crate::tools::camera::Viewport;
+
+/// The metres between lines: the least 1, 2 or 5 times a power of ten that leaves room for a label.
+pub fn spacing(viewport: &Viewport) -> f64 {
+    let least = viewport.metres(48.0);
+    let decade = 10_f64.powf(least.log10().floor());
+    decade * [1.0, 2.0, 5.0].into_iter().find(|factor| decade * factor >= least).unwrap_or(10.0)
+}
+
+fn in_window(viewport: &Viewport) -> Region {
+    Region::between(viewport.place_at(DVec2::ZERO), viewport.place_at(viewport.window))
+}
+
+/// The coordinates of the lines that cross an axis, 0 for x and 1 for y.
+pub fn lines(viewport: &Viewport, axis: usize) -> impl Iterator<Item = f64> {
+    let (spacing, window) = (spacing(viewport), in_window(viewport));
+    let first = (window.min[axis] / spacing).ceil();
+    let count = (window.size()[axis] / spacing).ceil().min(1000.0) as u32;
+    (0..count).map(move |line| (first + f64::from(line)) * spacing)
+}
+
+pub fn draw_grid(view: Res<ViewSettings>, mut canvas: Canvas) {
+    if !view.grid {
+        return;
+    }
+    let viewport = canvas.viewport.clone();
+    for axis in 0..2 {
+        for coordinate in lines(&viewport, axis) {
+            let Region { mut min, mut max } = in_window(&viewport);
+            (min[axis], max[axis]) = (coordinate, coordinate);
+            canvas.line(
+                min,
+                max,
+                1.0,
+                Paint(palette::INK, if coordinate == 0.0 { 0.35 } else { 0.13 }),
+            );
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What a tool is about to do.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::canvas::{Canvas, Paint};
+use super::palette;
+use super::scene::WALL_WIDTH;
+use crate::model::Id;
+use crate::scene::spawn::Counters;
+use crate::tools::{Arrow, Erase, InputClaims, NextBall, Pointer, Sketch, Spray, Tool};
+
+pub fn draw_sketch(sketch: Res<Sketch>, counters: Res<Counters>, mut canvas: Canvas) {
+    for (index, &place) in sketch.path.iter().enumerate() {
+        let fading = 1.0 - 0.7 * index as f32 / sketch.path.len() as f32;
+        canvas.dot(place, 4.5, Paint(palette::INK, fading));
+    }
+    if let Some(ball) = &sketch.ghost {
+        let color = palette::of_ball(Id(counters.ball), &ball.appearance, &ball.roles);
+        canvas.ball(
+            ball.position,
+            ball.radius,
+            ball.turning.angle,
+            ball.roles.pinned,
+            Paint(color, 0.75),
+        );
+    }
+    let paint = Paint(palette::ACCENT, 1.0);
+    if let Some(Arrow { from, to, .. }) = sketch.arrow {
+        let back = (from - to).clamp_length_max(canvas.viewport.metres(14.0));
+        let barb = |turn: f64| to + DVec2::from_angle(turn).rotate(back);
+        canvas.line(from, to, 3.5, paint);
+        canvas.polyline(&[barb(0.45), to, barb(-0.45)], 3.5, paint);
+    }
+    canvas.polyline(&sketch.line, WALL_WIDTH, paint);
+}
+
+/// The reach of the brush or the eraser.
+pub fn draw_tool_tip(
+    (tool, next): (Res<Tool>, Res<NextBall>),
+    (pointer, claims): (Res<Pointer>, Res<InputClaims>),
+    mut canvas: Canvas,
+) {
+    let Some(pixel) = pointer.over_scene(&claims) else { return };
+    let (radius, color) = match *tool {
+        Tool::Brush => (Spray::radius(&canvas.viewport, &next), palette::ACCENT),
+        Tool::Erase => (Erase::radius(&canvas.viewport), palette::ALARM),
+        Tool::Ball | Tool::Grab | Tool::Wall => return,
+    };
+    canvas.ring(canvas.viewport.place_at(pixel), radius, Paint(color, 0.7));
+}

@@ -1,0 +1,124 @@
+//! Which part of the world the window shows. Pixels are logical, from the top left corner.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use crate::editor::document::Document;
+use crate::kernels::geometry::Region;
+use crate::model::{Enclosure, Outline, Position, Radius, ViewSettings, limits};
+
+#[derive(Resource, Clone, Debug)]
+pub struct Viewport {
+    pub window: DVec2,
+    /// The pixels that the scene is fitted into.
+    pub stage: Region,
+    /// The place at the middle of the stage.
+    centre: DVec2,
+    pub pixels_per_metre: f64,
+    /// The document that was last fitted, or `None` when a fit is due.
+    fitted: Option<u64>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        let stage = Region::between(DVec2::ZERO, DVec2::ONE);
+        Self { window: DVec2::ONE, stage, centre: DVec2::ZERO, pixels_per_metre: 1.0, fitted: None }
+    }
+}
+
+/// Pixels count downward.
+const FLIP: DVec2 = DVec2::new(1.0, -1.0);
+
+impl Viewport {
+    pub fn pixel_of(&self, place: DVec2) -> DVec2 {
+        self.stage.centre() + (place - self.centre) * FLIP * self.pixels_per_metre
+    }
+
+    pub fn place_at(&self, pixel: DVec2) -> DVec2 {
+        self.centre + (pixel - self.stage.centre()) * FLIP / self.pixels_per_metre
+    }
+
+    pub fn metres(&self, pixels: f64) -> f64 {
+        pixels / self.pixels_per_metre
+    }
+
+    /// Of the part of the world on the stage.
+    pub fn size(&self) -> DVec2 {
+        self.stage.size() / self.pixels_per_metre
+    }
+}
+
+/// Takes the room that the panels leave, and fits the scene into it on opening, resizing or request.
+pub fn lay_out(world: &mut World, window: DVec2, stage: Region) {
+    let (number, viewport) = (world.resource::<Document>().number, world.resource::<Viewport>());
+    let due = viewport.window != window || viewport.fitted != Some(number);
+    // A minimised window has no room at all.
+    if !due || stage.size().min_element() < 1.0 {
+        return;
+    }
+    let (view, whole) = (*world.resource::<ViewSettings>(), whole_scene(world));
+    let pixels_per_metre = (stage.size() / view.size.unwrap_or(whole.size())).min_element();
+    let centre = view.center.unwrap_or(whole.centre());
+    world.insert_resource(Viewport {
+        window,
+        stage,
+        centre,
+        pixels_per_metre,
+        fitted: Some(number),
+    });
+}
+
+/// Asks for the whole scene to be shown.
+pub fn fit(world: &mut World) {
+    let mut view = world.resource_mut::<ViewSettings>();
+    (view.center, view.size) = (None, None);
+    world.resource_mut::<Viewport>().fitted = None;
+}
+
+/// The arena, or else the balls and walls with room around them.
+fn whole_scene(world: &mut World) -> Region {
+    if let Some(arena) = world.resource::<Enclosure>().0 {
+        return Region::between(DVec2::ZERO, arena.size);
+    }
+    let (mut balls, mut walls) = (world.query::<(&Position, &Radius)>(), world.query::<&Outline>());
+    let balls = balls.iter(world).map(|(at, radius)| Region::around(at.0, DVec2::splat(radius.0)));
+    let points = walls.iter(world).flat_map(|line| line.iter().map(|&at| Region::between(at, at)));
+    let lone_ball_room = balls.clone().map(|ball| 8.0 * ball.size().x).reduce(f64::min);
+    match balls.chain(points).reduce(Region::union) {
+        Some(all) => {
+            let least = lone_ball_room.unwrap_or_default().max(0.1 * all.size().max_element());
+            Region::around(
+                all.centre(),
+                (0.6 * all.size()).max(DVec2::splat(least.max(limits::SMALLEST))),
+            )
+        }
+        None => Region::around(DVec2::ZERO, DVec2::new(8.0, 5.0)),
+    }
+}
+
+pub fn pan(world: &mut World, pixels: DVec2) {
+    steer(world, |viewport| viewport.centre -= pixels * FLIP / viewport.pixels_per_metre);
+}
+
+/// Keeps the place under `pixel` where it is.
+pub fn zoom(world: &mut World, pixel: DVec2, factor: f64) {
+    steer(world, |viewport| {
+        let place = viewport.place_at(pixel);
+        viewport.pixels_per_metre *= factor;
+        viewport.centre += place - viewport.place_at(pixel);
+    });
+}
+
+/// Moves the camera, and notes its region in the scene so that a save or a resize keeps it.
+fn steer(world: &mut World, change: impl FnOnce(&mut Viewport)) {
+    let mut viewport = world.resource::<Viewport>().clone();
+    change(&mut viewport);
+    let (centre, size) = (viewport.centre, viewport.size());
+    // It must stay within what a scene may hold, and where f64 can still tell pixels apart.
+    let least = limits::SMALLEST.max(1e-10 * centre.abs().max_element());
+    if size.min_element() >= least && centre.abs().max(size).max_element() <= limits::LARGEST {
+        let mut view = world.resource_mut::<ViewSettings>();
+        (view.center, view.size) = (Some(centre), Some(size));
+        world.insert_resource(viewport);
+    }
+}

@@ -1,0 +1,52 @@
+//! The Erase tool: removes every ball and wall that its stroke touches.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::camera::Viewport;
+use super::{Drag, pick};
+use crate::editor::{self, Edit};
+use crate::kernels::geometry::Segment;
+use crate::model::Item;
+
+pub struct Erase {
+    last: DVec2,
+}
+
+impl Erase {
+    /// In m.
+    pub fn radius(viewport: &Viewport) -> f64 {
+        viewport.metres(12.0)
+    }
+
+    pub(super) fn start(world: &mut World, at: DVec2) -> Self {
+        let mut erase = Self { last: at };
+        erase.moved(world, at);
+        erase
+    }
+}
+
+impl Drag for Erase {
+    fn moved(&mut self, world: &mut World, to: DVec2) {
+        let from = std::mem::replace(&mut self.last, to);
+        let (reach, stroke) = (Self::radius(world.resource()), Segment::along(&[from, to]).next());
+        let distance =
+            |point: DVec2| stroke.map_or(point.distance(to), |line| line.distance(point));
+        let balls = pick::balls_where(world, |centre, radius| distance(centre) <= radius + reach);
+        let walls = pick::walls_where(world, |wall| {
+            let ends =
+                [distance(wall.from), distance(wall.to), wall.distance(from), wall.distance(to)];
+            wall.is_crossed(from, to) || ends.into_iter().any(|distance| distance <= reach)
+        });
+        let balls = balls.into_iter().map(|ball| Item::Ball(ball.0));
+        let items: Vec<Item> = balls.chain(walls.into_iter().map(Item::Wall)).collect();
+        if !items.is_empty() {
+            editor::edit(world, Edit::Remove(items));
+        }
+    }
+
+    /// Balls also roll into an eraser that is held still.
+    fn held(&mut self, world: &mut World, at: DVec2) {
+        self.moved(world, at);
+    }
+}

@@ -1,0 +1,171 @@
+//! Reads the window's events in the order they came, so that a click within one slow frame still
+//! lands where it was made, and gives each to the panels, the camera or the tool.
+
+use bevy::ecs::message::MessageCursor;
+use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+
+use super::camera::{self, Viewport};
+use super::{Drag, Sketch, Tool, shortcuts};
+use crate::editor::Notice;
+use crate::editor::history::{self, History};
+use crate::kernels::geometry::Region;
+use crate::model::{Hand, Playback};
+
+/// What the panels want for themselves. They state it after each frame.
+#[derive(Resource, Default)]
+pub struct InputClaims {
+    /// The pixels that they leave to the scene.
+    pub free: Option<Region>,
+    /// A widget has the keyboard.
+    pub keyboard: bool,
+    /// A dialog, a pop-up or a text edit is open, and a click elsewhere only closes it.
+    pub everything: bool,
+}
+
+#[derive(Resource, Default)]
+pub struct Pointer {
+    /// `None` outside the window.
+    pub pixel: Option<DVec2>,
+    pub shift: bool,
+    pub control: bool,
+    panning: bool,
+}
+
+impl Pointer {
+    /// Where it is, if the scene may have it.
+    pub fn over_scene(&self, claims: &InputClaims) -> Option<DVec2> {
+        let free = claims.free.filter(|_| !claims.everything)?;
+        self.pixel.filter(|&pixel| free.contains(pixel))
+    }
+}
+
+/// The drag under way, and the pixel that it has reached.
+#[derive(Resource, Default)]
+pub struct Dragging(Option<(Box<dyn Drag>, DVec2)>);
+
+pub fn read_input(world: &mut World, mut cursor: Local<MessageCursor<WindowEvent>>) {
+    let events: Vec<WindowEvent> = cursor.read(world.resource()).cloned().collect();
+    for event in events {
+        match event {
+            WindowEvent::CursorMoved(moved) => move_pointer(world, moved.position.as_dvec2()),
+            WindowEvent::CursorLeft(_) => world.resource_mut::<Pointer>().pixel = None,
+            WindowEvent::MouseButtonInput(input) => match input.state {
+                ButtonState::Pressed => press(world, input.button),
+                ButtonState::Released => release(world, input.button),
+            },
+            WindowEvent::MouseWheel(wheel) => scroll(world, &wheel),
+            WindowEvent::KeyboardInput(input) => key(world, &input),
+            // Releases that happen in another window never arrive.
+            WindowEvent::WindowFocused(focus) if !focus.focused => {
+                let pixel = world.resource::<Pointer>().pixel;
+                world.insert_resource(Pointer { pixel, ..default() });
+                end_drag(world);
+            }
+            _ => {}
+        }
+    }
+    with_drag(world, |drag, world, at| drag.held(world, at));
+}
+
+fn with_drag(world: &mut World, act: impl FnOnce(&mut dyn Drag, &mut World, DVec2)) {
+    world.resource_scope(|world, mut dragging: Mut<Dragging>| {
+        if let Some((drag, pixel)) = &mut dragging.0 {
+            *pixel = world.resource::<Pointer>().pixel.unwrap_or(*pixel);
+            let at = world.resource::<Viewport>().place_at(*pixel);
+            act(drag.as_mut(), world, at);
+        }
+    });
+}
+
+fn is_dragging(world: &World) -> bool {
+    world.resource::<Dragging>().0.is_some()
+}
+
+fn end_drag(world: &mut World) {
+    world.insert_resource(Dragging::default());
+    world.insert_resource(Sketch::default());
+    world.insert_resource(Hand::default());
+    world.resource_mut::<Playback>().waiting = false;
+}
+
+fn begin_gesture(world: &mut World) {
+    if !is_dragging(world) {
+        world.resource_mut::<History>().begin_gesture();
+        if world.resource::<Notice>().is_error {
+            world.insert_resource(Notice::default());
+        }
+    }
+}
+
+fn move_pointer(world: &mut World, pixel: DVec2) {
+    let mut pointer = world.resource_mut::<Pointer>();
+    if let Some(before) = pointer.pixel.replace(pixel).filter(|_| pointer.panning) {
+        camera::pan(world, pixel - before);
+    }
+    with_drag(world, |drag, world, at| drag.moved(world, at));
+}
+
+fn press(world: &mut World, button: MouseButton) {
+    begin_gesture(world);
+    let Some(pixel) = world.resource::<Pointer>().over_scene(world.resource()) else {
+        // The panel has yet to see this click, which may be on a field that is typed in next.
+        world.resource_mut::<InputClaims>().keyboard = true;
+        return;
+    };
+    match button {
+        MouseButton::Left => {
+            end_drag(world);
+            let (tool, at) =
+                (*world.resource::<Tool>(), world.resource::<Viewport>().place_at(pixel));
+            let drag = tool.press(world, at);
+            world.insert_resource(Dragging(drag.map(|drag| (drag, pixel))));
+        }
+        MouseButton::Middle | MouseButton::Right => world.resource_mut::<Pointer>().panning = true,
+        _ => {}
+    }
+}
+
+fn release(world: &mut World, button: MouseButton) {
+    if button == MouseButton::Left {
+        with_drag(world, |drag, world, at| drag.released(world, at));
+        end_drag(world);
+    } else {
+        world.resource_mut::<Pointer>().panning = false;
+    }
+}
+
+fn scroll(world: &mut World, wheel: &MouseWheel) {
+    let notches = match wheel.unit {
+        MouseScrollUnit::Line => wheel.y,
+        MouseScrollUnit::Pixel => wheel.y / 50.0,
+    };
+    if let Some(pixel) = world.resource::<Pointer>().over_scene(world.resource()) {
+        camera::zoom(world, pixel, 1.15_f64.powf(notches.into()));
+    }
+}
+
+fn key(world: &mut World, input: &KeyboardInput) {
+    let pressed = input.state.is_pressed();
+    match input.logical_key {
+        Key::Shift => world.resource_mut::<Pointer>().shift = pressed,
+        Key::Control | Key::Super => world.resource_mut::<Pointer>().control = pressed,
+        _ if !pressed => {}
+        Key::Escape if is_dragging(world) => {
+            end_drag(world);
+            history::cancel_gesture(world);
+        }
+        _ => {
+            begin_gesture(world);
+            let claims = world.resource::<InputClaims>();
+            if !claims.keyboard && !claims.everything {
+                let dragging = is_dragging(world);
+                shortcuts::obey(world, input, dragging);
+            }
+        }
+    }
+}

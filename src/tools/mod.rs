@@ -1,0 +1,117 @@
+//! What the mouse and the keys do.
+
+mod brush;
+pub mod camera;
+mod draw;
+mod erase;
+mod grab;
+mod input;
+mod pick;
+mod shortcuts;
+mod throw;
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+pub use brush::Spray;
+pub use erase::Erase;
+pub use input::{InputClaims, Pointer};
+pub use shortcuts::remove_selection;
+
+use crate::editor::{self, document::Document};
+use crate::model::{Mass, Radius, Roles};
+use crate::physics;
+use crate::scene::Ball;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Tool>()
+        .init_resource::<NextBall>()
+        .init_resource::<Sketch>()
+        .init_resource::<Pointer>()
+        .init_resource::<InputClaims>()
+        .init_resource::<input::Dragging>()
+        .init_resource::<camera::Viewport>()
+        .add_systems(
+            Update,
+            (suit_next_ball, physics::rebuild_walls, input::read_input)
+                .chain()
+                .before(editor::play),
+        );
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Ball,
+    Grab,
+    Brush,
+    Wall,
+    Erase,
+}
+
+impl Tool {
+    /// In the order of the number keys that choose them.
+    pub const ALL: [Self; 5] = [Self::Ball, Self::Grab, Self::Brush, Self::Wall, Self::Erase];
+
+    /// Starts what a press of the left button starts, if anything.
+    fn press(self, world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
+        match self {
+            Self::Ball => throw::Throw::start(world, at).map(|drag| Box::new(drag) as _),
+            Self::Grab => grab::Grab::start(world, at).map(|drag| Box::new(drag) as _),
+            Self::Brush => Some(Box::new(Spray::start(world, at))),
+            Self::Wall => Some(Box::new(draw::Draw::start(at))),
+            Self::Erase => Some(Box::new(Erase::start(world, at))),
+        }
+    }
+}
+
+/// A use of a tool, from the press of the button to its release. Places are in the world.
+trait Drag: Send + Sync {
+    /// At each move of the pointer.
+    fn moved(&mut self, _world: &mut World, _to: DVec2) {}
+    /// Once a frame, after the moves.
+    fn held(&mut self, _world: &mut World, _at: DVec2) {}
+    fn released(&mut self, _world: &mut World, _at: DVec2) {}
+}
+
+/// The pattern for the balls that the tools make.
+#[derive(Resource, Clone, Default, Deref, DerefMut)]
+pub struct NextBall(pub Ball);
+
+/// What the drag under way would do, for drawing.
+#[derive(Resource, Default)]
+pub struct Sketch {
+    /// A ball not yet made.
+    pub ghost: Option<Ball>,
+    pub arrow: Option<Arrow>,
+    /// Where a thrown ball would be, at equal times.
+    pub path: Vec<DVec2>,
+    /// A wall being drawn.
+    pub line: Vec<DVec2>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Arrow {
+    pub from: DVec2,
+    pub to: DVec2,
+    pub velocity: DVec2,
+}
+
+/// A newly opened scene may be of beads or of boulders, so the next ball takes after its typical one.
+fn suit_next_ball(
+    document: Res<Document>,
+    balls: Query<(&Radius, &Mass, &Roles)>,
+    mut next: ResMut<NextBall>,
+    mut suited: Local<u64>,
+) {
+    if std::mem::replace(&mut *suited, document.number) == document.number {
+        return;
+    }
+    let free = balls.iter().filter(|ball| !ball.2.pinned);
+    let mut sizes: Vec<(f64, f64)> = free.map(|(radius, mass, _)| (radius.0, mass.0)).collect();
+    sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    next.0 = Ball::default();
+    if let Some(&(radius, mass)) = sizes.get(sizes.len().saturating_sub(1) / 2) {
+        (next.radius, next.mass) = (crate::text::rounded(radius, 2), crate::text::rounded(mass, 2));
+    }
+}

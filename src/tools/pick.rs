@@ -1,0 +1,53 @@
+//! What is under the pointer.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::camera::Viewport;
+use crate::kernels::geometry::Segment;
+use crate::model::*;
+
+/// The pixels within which the pointer finds a wall, or the centre of a tiny ball.
+const REACH: f64 = 5.0;
+/// A press that stays within so many pixels is a click.
+const CLICK: f64 = 4.0;
+
+pub fn is_drag(world: &World, from: DVec2, to: DVec2) -> bool {
+    from.distance(to) > world.resource::<Viewport>().metres(CLICK)
+}
+
+/// Each ball's id, centre and radius, as drawn.
+pub fn balls_where(
+    world: &mut World,
+    wanted: impl Fn(DVec2, f64) -> bool,
+) -> Vec<(Id, DVec2, f64)> {
+    let blend = world.resource::<Playback>().blend;
+    let mut balls = world.query::<(&Id, &Position, &PreviousPose, &Radius)>();
+    let drawn =
+        balls.iter(world).map(|(id, now, then, radius)| (*id, then.toward(now, blend), radius.0));
+    drawn.filter(|&(_, centre, radius)| wanted(centre, radius)).collect()
+}
+
+pub fn walls_where(world: &mut World, wanted: impl Fn(Segment) -> bool) -> Vec<Id> {
+    let mut walls = world.query::<(&Id, &Outline)>();
+    let found = walls.iter(world).filter(|(_, line)| Segment::along(line).any(&wanted));
+    found.map(|(id, _)| *id).collect()
+}
+
+/// Of several, the one whose centre is nearest, so that a small ball over a large one can be had.
+pub fn ball_at(world: &mut World, at: DVec2) -> Option<Id> {
+    let reach = world.resource::<Viewport>().metres(REACH);
+    let under = balls_where(world, |centre, radius| centre.distance(at) <= radius.max(reach));
+    let nearest = under.into_iter().min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)));
+    nearest.map(|ball| ball.0)
+}
+
+/// Selects the ball or else the wall at a place, or nothing.
+pub fn select_at(world: &mut World, at: DVec2) -> Option<Item> {
+    let reach = world.resource::<Viewport>().metres(REACH);
+    let item = ball_at(world, at).map(Item::Ball).or_else(|| {
+        walls_where(world, |segment| segment.distance(at) <= reach).pop().map(Item::Wall)
+    });
+    world.insert_resource(Selection(item));
+    item
+}

@@ -1,0 +1,54 @@
+//! The keys.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+
+use super::{Pointer, Tool, camera};
+use crate::editor::{self, Edit, history};
+use crate::model::{Playback, Selection};
+
+/// Acts on a key press that no panel wants.
+pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
+    let Pointer { control, shift, .. } = *world.resource();
+    match (control, character(input)) {
+        (false, Some('.')) => world.resource_mut::<Playback>().step_once(),
+        (false, Some(' ')) if !input.repeat => world.resource_mut::<Playback>().paused ^= true,
+        // The rest would pull the scene from under a drag.
+        _ if dragging => {}
+        (true, Some('z')) if !shift => history::undo(world),
+        (true, Some('y' | 'z')) => history::redo(world),
+        _ if control || input.repeat => {}
+        (_, Some('r')) => history::reset(world),
+        (_, Some('f')) => camera::fit(world),
+        (_, Some(digit @ '1'..='9')) => {
+            if let Some(&tool) = Tool::ALL.get(digit as usize - '1' as usize) {
+                world.insert_resource(tool);
+            }
+        }
+        _ => match input.logical_key {
+            Key::Delete | Key::Backspace => remove_selection(world),
+            Key::Escape => drop(world.write_message(AppExit::Success)),
+            _ => {}
+        },
+    }
+}
+
+pub fn remove_selection(world: &mut World) {
+    if let Some(item) = world.resource_mut::<Selection>().take() {
+        editor::edit(world, Edit::Remove(vec![item]));
+    }
+}
+
+/// What the key types, or on a layout that is not Latin, what its place types on one that is.
+fn character(input: &KeyboardInput) -> Option<char> {
+    match (&input.logical_key, input.key_code) {
+        (Key::Character(text), _) if text.is_ascii() => text.to_lowercase().chars().next(),
+        (Key::Space, _) => Some(' '),
+        (_, KeyCode::Period) => Some('.'),
+        (_, KeyCode::KeyF) => Some('f'),
+        (_, KeyCode::KeyR) => Some('r'),
+        (_, KeyCode::KeyY) => Some('y'),
+        (_, KeyCode::KeyZ) => Some('z'),
+        _ => None,
+    }
+}

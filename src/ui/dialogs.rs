@@ -1,0 +1,146 @@
+//! The gallery, the file choosers and the offer of unsaved work. Esc closes any of them.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Context, Modal, RichText, ScrollArea, Ui};
+use egui_file_dialog::{DialogMode, DialogState, FileDialog};
+
+use super::toolbar::button;
+use crate::editor::document;
+use crate::editor::recovery::{self, Recovery};
+use crate::scene::{Scene, built_in};
+use crate::text::text;
+
+#[derive(Resource, Default)]
+pub enum Dialog {
+    #[default]
+    None,
+    Gallery(Vec<Scene>),
+    File(Box<FileDialog>),
+    UnsavedWork,
+}
+
+impl Dialog {
+    pub(super) fn is_open(&self) -> bool {
+        !matches!(self, Self::None)
+    }
+
+    pub(super) fn gallery() -> Self {
+        Self::Gallery(built_in::load_all().map(|(_, scene)| scene).collect())
+    }
+
+    pub(super) fn open_file(near: Option<&Path>) -> Self {
+        let kind = text!("scene-files");
+        let mut chooser = chooser(near, "open-title")
+            .add_file_filter_extensions(&kind, vec!["toml"])
+            .default_file_filter(&kind);
+        chooser.pick_file();
+        Self::File(Box::new(chooser))
+    }
+
+    pub(super) fn save_file(near: Option<&Path>) -> Self {
+        let kind = text!("scene-files");
+        let name = near
+            .and_then(Path::file_name)
+            .map_or("scene.toml".into(), |name| name.to_string_lossy());
+        let mut chooser = chooser(near, "save-title")
+            .add_save_extension(&kind, "toml")
+            .default_save_extension(&kind)
+            .default_file_name(&name);
+        chooser.save_file();
+        Self::File(Box::new(chooser))
+    }
+}
+
+fn chooser(near: Option<&Path>, title: &str) -> FileDialog {
+    let chooser = FileDialog::new().title(&text!(title)).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
+    match near.and_then(|file| std::path::absolute(file).ok()?.parent().map(Path::to_owned)) {
+        Some(folder) => chooser.initial_directory(folder),
+        None => chooser,
+    }
+}
+
+pub fn show(context: &Context, world: &mut World) {
+    let mut dialog = std::mem::take(&mut *world.resource_mut::<Dialog>());
+    let finished = match &mut dialog {
+        Dialog::None => true,
+        Dialog::Gallery(scenes) => modal(context, "gallery-title", |ui| gallery(ui, world, scenes)),
+        Dialog::UnsavedWork => modal(context, "unsaved-work-title", |ui| unsaved_work(ui, world)),
+        Dialog::File(chooser) => choose_file(context, world, chooser),
+    };
+    if !finished {
+        world.insert_resource(dialog);
+    }
+}
+
+/// `contents`, and this, return whether the dialog is finished.
+fn modal(context: &Context, title: &str, contents: impl FnOnce(&mut Ui) -> bool) -> bool {
+    let room = context.viewport_rect().size();
+    let modal = Modal::new(egui::Id::new(title)).show(context, |ui| {
+        ui.set_width((room.x - 60.0).clamp(200.0, 760.0));
+        ui.heading(text!(title));
+        ui.separator();
+        let height = (room.y - 160.0).max(60.0);
+        let list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let finished = list.auto_shrink([false, true]).show(ui, contents).inner;
+        ui.separator();
+        button(ui, "close", true) || finished
+    });
+    modal.inner || modal.should_close()
+}
+
+fn gallery(ui: &mut Ui, world: &mut World, scenes: &[Scene]) -> bool {
+    let mut chosen = None;
+    for scene in scenes {
+        ui.horizontal(|ui| {
+            if ui.add_sized([190.0, 44.0], egui::Button::new(&scene.about.title).wrap()).clicked() {
+                chosen = Some(scene.clone());
+            }
+            ui.add(egui::Label::new(RichText::new(&scene.about.description).small()).wrap());
+        });
+    }
+    chosen.map(|scene| document::open(world, scene, None)).is_some()
+}
+
+fn unsaved_work(ui: &mut Ui, world: &mut World) -> bool {
+    let kept = world.resource::<Recovery>().kept.clone();
+    let mut restored = false;
+    for work in &kept {
+        ui.horizontal(|ui| {
+            if button(ui, "restore", true) {
+                recovery::restore(world, &work.path);
+                restored = true;
+            }
+            if button(ui, "discard", true) {
+                recovery::discard(world, &work.path);
+            }
+            ui.weak(age(work.time));
+            let title = if work.title.is_empty() { text!("untitled") } else { work.title.clone() };
+            ui.add(egui::Label::new(title).truncate());
+        });
+    }
+    if kept.len() > 1 && button(ui, "discard-all", true) {
+        kept.iter().for_each(|work| recovery::discard(world, &work.path));
+    }
+    restored || kept.is_empty()
+}
+
+fn age(time: SystemTime) -> String {
+    match time.elapsed().unwrap_or_default().as_secs() / 60 {
+        minutes @ ..120 => text!("minutes-ago", count = minutes),
+        minutes @ ..2880 => text!("hours-ago", count = minutes / 60),
+        minutes => text!("days-ago", count = minutes / 1440),
+    }
+}
+
+fn choose_file(context: &Context, world: &mut World, chooser: &mut FileDialog) -> bool {
+    chooser.update(context);
+    match (chooser.take_picked(), chooser.mode()) {
+        (Some(path), DialogMode::SaveFile) => document::save(world, &path),
+        (Some(path), _) => drop(document::open_file(world, &path)),
+        (None, _) => {}
+    }
+    *chooser.state() != DialogState::Open
+}

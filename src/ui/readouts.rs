@@ -1,0 +1,80 @@
+//! Figures to read.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy_egui::egui::{Grid, Ui};
+
+use crate::measure::Totals;
+use crate::model::*;
+use crate::physics::SolverMemory;
+use crate::text::{brief, text};
+
+/// Rows of a label and a figure. The label is a message, whose `.help` is the tooltip.
+fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
+    Grid::new(name).min_col_width(108.0).min_row_height(15.0).show(ui, |ui| {
+        for (message, figure) in rows {
+            ui.weak(text!(message)).on_hover_text(text!(&format!("{message}.help")));
+            ui.label(figure);
+            ui.end_row();
+        }
+    });
+}
+
+/// Leaves out a part that is only rounding beside `scale`.
+fn pair(vector: DVec2, scale: f64, unit: &str) -> String {
+    let part = |part: f64| brief(if part.abs() > 1e-9 * scale { part } else { 0.0 });
+    format!("({}, {}) {unit}", part(vector.x), part(vector.y))
+}
+
+pub fn totals(ui: &mut Ui, world: &mut World) {
+    let (totals, clock) = (Totals::of(world), *world.resource::<Clock>());
+    let walls = world.query::<&Outline>().iter(world).len();
+    let cost = text!(
+        "readout-cost.figure",
+        milliseconds = format!("{:.2}", 1e3 * world.resource::<Playback>().step_cost),
+        substeps = world.resource::<SolverMemory>().substeps,
+    );
+    let time = if clock.time < 1e6 { format!("{:.3}", clock.time) } else { brief(clock.time) };
+    let counts = text!("readout-counts.figure", balls = totals.balls, walls = walls);
+    let rows = [
+        ("readout-time", format!("{time} s")),
+        ("readout-counts", counts),
+        ("readout-collisions", clock.collisions.to_string()),
+        ("readout-kinetic", format!("{} J", brief(totals.kinetic))),
+        ("readout-energy", format!("{} J", brief(totals.energy()))),
+        ("readout-momentum", pair(totals.momentum, totals.momentum.length(), "kg·m/s")),
+        ("readout-cost", cost),
+    ];
+    table(ui, "totals", rows);
+}
+
+/// The net force on a ball, and its parts.
+pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
+    let mut balls = world.query::<(&Id, &Force, &ForceParts)>();
+    let Some((_, net, parts)) = balls.iter(world).find(|ball| *ball.0 == id) else { return };
+    let scale = parts.0.0.iter().map(|part| part.length()).fold(0.0, f64::max);
+    let acting = Source::ALL.into_iter().filter(|&source| parts[source].length() > 1e-9 * scale);
+    let rows = acting.map(|source| (message_of(source), pair(parts[source], scale, "N")));
+    table(ui, "forces", [("readout-net-force", pair(net.0, scale, "N"))].into_iter().chain(rows));
+}
+
+pub fn work(ui: &mut Ui, world: &World) {
+    let work = world.resource::<Work>();
+    table(
+        ui,
+        "work",
+        Source::ALL.map(|source| (message_of(source), format!("{} J", brief(work[source])))),
+    );
+}
+
+fn message_of(source: Source) -> &'static str {
+    match source {
+        Source::Gravity => "source-gravity",
+        Source::Wind => "source-wind",
+        Source::OwnForce => "source-own-force",
+        Source::Hand => "source-hand",
+        Source::Drag => "source-drag",
+        Source::Contact => "source-contact",
+        Source::Friction => "source-friction",
+    }
+}

@@ -1,0 +1,81 @@
+//! The bar along the top: tools, undo and files.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Button, Key, Modifiers, Ui};
+
+use super::Dialog;
+use crate::editor::document::{self, Document};
+use crate::editor::history::{self, History};
+use crate::editor::recovery::Recovery;
+use crate::text::text;
+use crate::tools::{InputClaims, Tool, camera};
+
+/// The key of a tool's name. Its `.help` says how to use it.
+pub fn message_of(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Ball => "tool-ball",
+        Tool::Grab => "tool-grab",
+        Tool::Brush => "tool-brush",
+        Tool::Wall => "tool-wall",
+        Tool::Erase => "tool-erase",
+    }
+}
+
+/// A button with the label and the tooltip of a message. Returns whether it was clicked.
+pub fn button(ui: &mut Ui, message: &str, enabled: bool) -> bool {
+    let response = ui.add_enabled(enabled, Button::new(text!(message)));
+    response.on_hover_text(text!(&format!("{message}.help"))).clicked()
+}
+
+pub fn show(ui: &mut Ui, world: &mut World) {
+    ui.horizontal_wrapped(|ui| {
+        for (key, tool) in (1..).zip(Tool::ALL) {
+            let message = message_of(tool);
+            let help = text!("with-key", help = text!(&format!("{message}.help")), key = key);
+            let chosen = *world.resource::<Tool>() == tool;
+            if ui.add(Button::new(text!(message)).selected(chosen)).on_hover_text(help).clicked() {
+                world.insert_resource(tool);
+            }
+        }
+        ui.separator();
+        if button(ui, "undo", world.resource::<History>().can_undo()) {
+            history::undo(world);
+        }
+        if button(ui, "redo", world.resource::<History>().can_redo()) {
+            history::redo(world);
+        }
+        if button(ui, "fit", true) {
+            camera::fit(world);
+        }
+        ui.separator();
+        files(ui, world);
+    });
+}
+
+fn files(ui: &mut Ui, world: &mut World) {
+    let busy = world.resource::<InputClaims>().everything;
+    let pressed = |ui: &egui::Ui, modifiers, key| {
+        !busy && ui.input_mut(|input| input.consume_key(modifiers, key))
+    };
+    let path = world.resource::<Document>().path.clone();
+    // Ctrl+S would also take Ctrl+Shift+S, so that one is asked about first.
+    let save_as_pressed = pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    if button(ui, "gallery", true) {
+        world.insert_resource(Dialog::gallery());
+    }
+    if button(ui, "open", true) || pressed(ui, Modifiers::COMMAND, Key::O) {
+        world.insert_resource(Dialog::open_file(path.as_deref()));
+    }
+    if button(ui, "save", true) || pressed(ui, Modifiers::COMMAND, Key::S) {
+        match &path {
+            Some(path) => document::save(world, path),
+            None => world.insert_resource(Dialog::save_file(None)),
+        }
+    }
+    if button(ui, "save-as", true) || save_as_pressed {
+        world.insert_resource(Dialog::save_file(path.as_deref()));
+    }
+    if !world.resource::<Recovery>().kept.is_empty() && button(ui, "unsaved-work", true) {
+        world.insert_resource(Dialog::UnsavedWork);
+    }
+}
