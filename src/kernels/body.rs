@@ -2,6 +2,7 @@
 
 use bevy::math::DVec2;
 
+use super::geometry::Axes;
 use crate::model::{Support, Surface};
 
 /// A body's speeds. Spin is kept as the speed of the rim, ω r, which is what a contact feels.
@@ -12,16 +13,11 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// The velocity of `other`'s surface relative to this one's where they touch, in the contact's
-    /// axes: x along the normal, which points at `other`, and y along the tangent.
-    pub fn relative(&self, other: &Self, normal: DVec2) -> DVec2 {
-        let centres = in_contact_axes(other.velocity - self.velocity, normal);
-        DVec2::new(centres.x, centres.y - self.rim_speed - other.rim_speed)
+    /// The velocity of `other`'s surface relative to this one's where they touch, in those axes.
+    pub fn relative(&self, other: &Self, axes: Axes) -> DVec2 {
+        let centres = axes.resolve(other.velocity - self.velocity);
+        DVec2::new(centres.x, centres.y - axes.lever * (self.rim_speed + other.rim_speed))
     }
-}
-
-pub fn in_contact_axes(vector: DVec2, normal: DVec2) -> DVec2 {
-    DVec2::new(normal.dot(vector), normal.perp_dot(vector))
 }
 
 /// Restitution and friction, infinite where a surface does not set them.

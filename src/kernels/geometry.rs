@@ -2,11 +2,26 @@
 
 use bevy::math::DVec2;
 
+/// The axes of a contact: x along the normal, and y along the tangent.
+#[derive(Clone, Copy, Debug)]
+pub struct Axes {
+    /// A unit vector from the first body toward the second.
+    pub normal: DVec2,
+    /// How far from each centre the contact is, in radii. It is 1 but for a gap or an overlap, and
+    /// makes friction act on both bodies at one point, which keeps angular momentum.
+    pub lever: f64,
+}
+
+impl Axes {
+    pub fn resolve(&self, vector: DVec2) -> DVec2 {
+        DVec2::new(self.normal.dot(vector), self.normal.perp_dot(vector))
+    }
+}
+
 /// The space between two surfaces, where they are nearest.
 #[derive(Clone, Copy, Debug)]
 pub struct Gap {
-    /// A unit vector from the first toward the second.
-    pub normal: DVec2,
+    pub axes: Axes,
     /// Negative where they overlap.
     pub width: f64,
     /// How fast the normal turns for each metre of sliding: zero along a flat wall.
@@ -20,9 +35,10 @@ impl Gap {
         let distance = offset.length();
         if distance > 1e-12 * reach {
             let curvature = distance.recip();
-            Self { normal: offset * curvature, width: distance - reach, curvature }
+            let axes = Axes { normal: offset * curvature, lever: distance / reach };
+            Self { axes, width: distance - reach, curvature }
         } else {
-            Self { normal: fallback(), width: -reach, curvature: 0.0 }
+            Self { axes: Axes { normal: fallback(), lever: 0.0 }, width: -reach, curvature: 0.0 }
         }
     }
 }
@@ -47,22 +63,25 @@ impl Segment {
     }
 
     pub fn distance(&self, point: DVec2) -> f64 {
-        self.gap(point, 0.0).width
+        self.from.lerp(self.to, self.share(point).clamp(0.0, 1.0)).distance(point)
     }
 
     /// From a disc to this segment.
     pub fn gap(&self, centre: DVec2, radius: f64) -> Gap {
         let left = (self.to - self.from).perp().normalize();
         let share = self.share(centre);
-        if (0.0..=1.0).contains(&share) {
+        let mut gap = if (0.0..=1.0).contains(&share) {
             // A centre exactly on the line counts as left of it, which is inside an arena.
             let height = (centre - self.from).dot(left);
             let normal = if height >= 0.0 { -left } else { left };
-            Gap { normal, width: height.abs() - radius, curvature: 0.0 }
+            Gap { axes: Axes { normal, lever: 1.0 }, width: height.abs() - radius, curvature: 0.0 }
         } else {
             let end = if share < 0.0 { self.from } else { self.to };
             Gap::across(end - centre, radius, || -left)
-        }
+        };
+        // A ball rolls on a wall by its rim, however it sinks.
+        gap.axes.lever = 1.0;
+        gap
     }
 
     /// Whether a straight path passes from one side of this segment to the other.

@@ -145,16 +145,16 @@ fn bounce(
         body.fly_to(now);
         body.impacts += 1;
     }
-    let normal = sides.gap(first, second).normal;
+    let axes = sides.gap(first, second).axes;
     let (a, b) = sides.bodies(first, second);
     let mut material = rules.material(a, b);
     if jam != Jam::None {
         material.restitution = 0.0;
     }
-    let before = a.motion.relative(&b.motion, normal);
+    let before = a.motion.relative(&b.motion, axes);
     let approach = before.min(DVec2::new(0.0, f64::INFINITY));
-    let impulse = impulse::of_impact(approach, impulse::contact_mass(a, b), material);
-    impulse::apply(a, b, normal, impulse);
+    let impulse = impulse::of_impact(approach, impulse::contact_mass(a, b, axes), material);
+    impulse::apply(a, b, axes, impulse);
     let stalled = -before.x * waited < 1e-6 * a.radius.min(b.radius);
-    (impulse::book(a, b, normal, impulse, before), stalled)
+    (impulse::book(a, b, axes, impulse, before), stalled)
 }

@@ -4,12 +4,14 @@
 use bevy::math::DVec2;
 
 use super::body::{Body, Material};
+use super::geometry::Axes;
 
 /// The impulse that changes the relative velocity of two surfaces by 1 m/s: the reduced mass along
 /// the normal, and less along the tangent, where the balls also give way by turning.
-pub fn contact_mass(a: &Body, b: &Body) -> DVec2 {
-    let inverse = a.inverse_mass + b.inverse_mass;
-    DVec2::new(inverse, inverse + a.inverse_rim_mass + b.inverse_rim_mass).recip()
+pub fn contact_mass(a: &Body, b: &Body, axes: Axes) -> DVec2 {
+    let moving = a.inverse_mass + b.inverse_mass;
+    let turning = (a.inverse_rim_mass + b.inverse_rim_mass) * axes.lever * axes.lever;
+    DVec2::new(moving, moving + turning).recip()
 }
 
 /// The impulse of an impact at this relative velocity.
@@ -27,22 +29,22 @@ pub fn within(value: f64, limit: f64) -> f64 {
     if value > -limit { value } else { -limit }
 }
 
-pub fn apply(a: &mut Body, b: &mut Body, normal: DVec2, impulse: DVec2) {
-    let push = normal.rotate(impulse);
+pub fn apply(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2) {
+    let push = axes.normal.rotate(impulse);
     a.motion.velocity -= push * a.inverse_mass;
     b.motion.velocity += push * b.inverse_mass;
-    // Opposite forces on opposite sides turn both the same way, like a pair of gears forced to slip.
-    a.motion.rim_speed -= impulse.y * a.inverse_rim_mass;
-    b.motion.rim_speed -= impulse.y * b.inverse_rim_mass;
+    // Opposite forces on opposite sides turn both the same way.
+    a.motion.rim_speed -= impulse.y * axes.lever * a.inverse_rim_mass;
+    b.motion.rim_speed -= impulse.y * axes.lever * b.inverse_rim_mass;
 }
 
 /// Records an impulse on both bodies, and returns the work of its normal and friction parts: each
 /// times the mean of the relative velocity before and after.
-pub fn book(a: &mut Body, b: &mut Body, normal: DVec2, impulse: DVec2, before: DVec2) -> DVec2 {
-    let (push, rub) = (normal * impulse.x, normal.perp() * impulse.y);
+pub fn book(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2, before: DVec2) -> DVec2 {
+    let (push, rub) = (axes.normal * impulse.x, axes.normal.perp() * impulse.y);
     a.normal_impulse -= push;
     b.normal_impulse += push;
     a.friction_impulse -= rub;
     b.friction_impulse += rub;
-    impulse * before.midpoint(a.motion.relative(&b.motion, normal))
+    impulse * before.midpoint(a.motion.relative(&b.motion, axes))
 }

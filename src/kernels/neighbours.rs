@@ -237,10 +237,6 @@ impl Neighbours {
         results.push(work(&mut TwoBalls { block: balls, first: 0 }, &mut shared[CROSSING]));
         results
     }
-
-    pub fn any_resting(&self) -> bool {
-        self.groups.iter().any(|group| !group.contacts.is_empty())
-    }
 }
 
 /// How far a ball may fly in this time, with some to spare.

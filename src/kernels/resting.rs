@@ -11,8 +11,8 @@
 
 use bevy::math::DVec2;
 
-use super::body::{Body, in_contact_axes};
-use super::geometry::Gap;
+use super::body::Body;
+use super::geometry::{Axes, Gap};
 use super::impulse;
 use super::neighbours::{Group, Pair};
 use super::rules::{self, Rules, TOUCH};
@@ -21,7 +21,9 @@ use super::sides::Sides;
 /// The share of an overlap that a substep eases out.
 const EASING: f64 = 0.06;
 /// The fastest easing, in radii a step.
-const FASTEST_EASING: f64 = 0.04;
+const FASTEST_EASING: f64 = 0.03;
+/// An overlap of more radii than this comes from placing, and not from a load.
+const DEEP: f64 = 0.2;
 /// The share of its load that a contact gives up in each substep. A tall pile rings and then
 /// shakes itself apart unless this exceeds half of `EASING`.
 const YIELDING: f64 = 0.06;
@@ -38,7 +40,7 @@ pub struct Contact {
     pub b: u32,
     /// Its index among the group's pairs.
     pair: u32,
-    normal: DVec2,
+    axes: Axes,
     mass: DVec2,
     friction: f64,
     /// The relative velocity that the present kick aims at.
@@ -47,20 +49,24 @@ pub struct Contact {
     impulse: DVec2,
     /// Of the first kick, once it is booked.
     booked: DVec2,
+    /// The way that the sweeps have been moving `impulse`.
+    trend: DVec2,
+    /// Whether it began the substep on the flat of a wall.
+    flat: bool,
 }
 
 /// Whether a pair rests in this substep, and if so the speed below which it does not bounce.
 fn rests(pair: &Pair, a: &Body, b: &Body, gap: &Gap, rules: &Rules) -> Option<f64> {
     let (touch, h) = (TOUCH * a.radius.min(b.radius), rules.substep);
-    let calm = rules.calm_speed(a, b, gap.normal);
-    let parting = a.coasting.relative(&b.coasting, gap.normal).x;
-    let closing = rules::pressing(a, b, gap.normal) * h + rules::push_out_speed(a, b);
+    let calm = rules.calm_speed(a, b, gap.axes.normal);
+    let parting = a.coasting.relative(&b.coasting, gap.axes).x;
+    let closing = rules::pressing(a, b, gap.axes.normal) * h + rules::push_out_speed(a, b);
     let still =
         rules::rounding_speed(a, b) + TOUCH * h * (a.pull.abs() + b.pull.abs()).max_element();
     let settling = parting.abs() <= calm + still && gap.width + (parting - closing) * h < touch;
     (pair.load.x > 0.0 || gap.width < -touch || settling).then(|| {
         // Its own hop, and the sweeps' errors under its load, must not pass for impacts.
-        let hop = (b.pull - a.pull).dot(gap.normal).abs();
+        let hop = (b.pull - a.pull).dot(gap.axes.normal).abs();
         let load = pair.load.x * (a.inverse_mass + b.inverse_mass);
         calm.max(rules.smallest_bounce(hop.max(load))) + still
     })
@@ -77,9 +83,9 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
         if pair.calm.is_none() {
             continue;
         }
-        let mass = impulse::contact_mass(a, b);
+        let mass = impulse::contact_mass(a, b, gap.axes);
         let impulse = pair.load * (h * rules.lead);
-        impulse::apply(a, b, gap.normal, impulse);
+        impulse::apply(a, b, gap.axes, impulse);
 
         let parting = if gap.width > 0.0 {
             -gap.width / h
@@ -94,20 +100,22 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
             yielded + push_out
         };
         // Sliding a distance s over a curved surface opens the gap by s² · curvature / 2.
-        let sliding = gap.normal.perp_dot(b.coasting.velocity - a.coasting.velocity);
+        let sliding = gap.axes.resolve(b.coasting.velocity - a.coasting.velocity).y;
         let opening = sliding * sliding * h * gap.curvature / 2.0;
         // What matters is the mean velocity of the flight, which is ½ a h more than its first.
-        let gained = in_contact_axes(b.acceleration - a.acceleration, gap.normal) * (h / 2.0);
+        let gained = gap.axes.resolve(b.acceleration - a.acceleration) * (h / 2.0);
         group.contacts.push(Contact {
             a: pair.a,
             b: pair.b,
             pair: index,
-            normal: gap.normal,
+            axes: gap.axes,
             mass,
             friction: rules.material(a, b).friction,
             target: DVec2::new(parting - opening, 0.0) - gained,
             impulse,
             booked: DVec2::ZERO,
+            trend: DVec2::ZERO,
+            flat: gap.curvature == 0.0,
         });
     }
 }
@@ -117,30 +125,60 @@ pub fn softness(rules: &Rules) -> f64 {
     YIELDING / (f64::from(rules.effort) * rules.lead)
 }
 
-/// Corrects each contact's impulse once. Returns whether any is still changing.
-pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) -> bool {
+/// How much a sweep found to correct.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Correction {
+    /// Σ change² / mass
+    pub size: f64,
+    /// Whether any contact has yet to reach its last few digits.
+    pub unsettled: bool,
+}
+
+impl Correction {
+    pub fn and(self, other: Self) -> Self {
+        Self { size: self.size + other.size, unsettled: self.unsettled || other.unsettled }
+    }
+}
+
+/// Corrects each contact's impulse once.
+pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) -> Correction {
     let firmness = (1.0 + softness).recip();
-    let mut changing = false;
+    let mut correction = Correction::default();
     for contact in contacts {
         let (a, b) = sides.bodies(contact.a, contact.b);
-        let shortfall = contact.target - a.motion.relative(&b.motion, contact.normal);
+        let shortfall = contact.target - a.motion.relative(&b.motion, contact.axes);
         let wanted = contact.impulse + contact.mass * shortfall;
         // A contact can push but not pull, and grips with at most `friction` times its push.
         let push = (wanted.x * firmness).max(0.0);
         let impulse = DVec2::new(push, impulse::within(wanted.y, contact.friction * push));
         let change = impulse - contact.impulse;
-        impulse::apply(a, b, contact.normal, change);
+        impulse::apply(a, b, contact.axes, change);
         contact.impulse = impulse;
-        changing |= change.abs().element_sum() > 1e-9 * push;
+        contact.trend += change;
+        correction.size += change.length_squared() * (a.inverse_mass + b.inverse_mass);
+        correction.unsettled |= change.abs().element_sum() > 1e-10 * push;
     }
-    changing
+    correction
+}
+
+/// Carries each impulse further along its trend, before the next sweep.
+///
+/// Under a ball M times its own mass, a ball passes on only 1 / M of the load in each sweep. With
+/// this momentum it takes about √M sweeps in place of M (the nonsmooth conjugate gradient method).
+pub fn extrapolate(sides: &mut impl Sides, contacts: &mut [Contact], momentum: f64) {
+    for contact in contacts {
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        contact.trend *= momentum;
+        contact.impulse += contact.trend;
+        impulse::apply(a, b, contact.axes, contact.trend);
+    }
 }
 
 impl Contact {
     /// Books the kick that the sweeps have just settled, and returns its normal and friction work.
     fn book(&mut self, a: &mut Body, b: &mut Body) -> DVec2 {
         let kick = self.impulse - std::mem::replace(&mut self.booked, self.impulse);
-        impulse::book(a, b, self.normal, kick, a.coasting.relative(&b.coasting, self.normal))
+        impulse::book(a, b, self.axes, kick, a.coasting.relative(&b.coasting, self.axes))
     }
 }
 
@@ -153,24 +191,33 @@ pub fn book(sides: &mut impl Sides, contacts: &mut [Contact]) -> DVec2 {
     contacts.iter_mut().map(book).sum()
 }
 
-/// After the flight: lets go of the contacts that were knocked open, and starts the second kick.
+/// After the flight: lets go of the contacts that have ended, and starts the second kick.
 pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
     let Group { pairs, contacts } = group;
     contacts.retain_mut(|contact| {
         let pair = &mut pairs[contact.pair as usize];
         let gap = sides.gap(contact.a, contact.b);
         let (a, b) = sides.bodies(contact.a, contact.b);
-        let parting = a.coasting.relative(&b.coasting, gap.normal).x;
+        let parting = a.coasting.relative(&b.coasting, gap.axes).x;
         let calm = pair.calm.unwrap_or_default();
         let disturbed = a.impacts + b.impacts > 0 || contact.impulse.x == 0.0;
-        if disturbed && (parting > calm || (gap.width > 0.0 && parting < -calm)) {
+        let knocked_open = disturbed && (parting > calm || (gap.width > 0.0 && parting < -calm));
+        // Past the end of a flat piece the normal leans back, and a kick along it would brake.
+        let slid_off = contact.flat && gap.curvature > 0.0 && gap.width > -TOUCH * a.radius;
+        if knocked_open || slid_off {
             pair.load = DVec2::ZERO;
             return false;
         }
-        let impulse = pair.load * (rules.substep * (1.0 - rules.lead));
-        impulse::apply(a, b, gap.normal, impulse);
-        contact.impulse += impulse;
-        contact.normal = gap.normal;
+        let impulse = if gap.width > -DEEP * a.radius.min(b.radius) {
+            (contact.axes, contact.mass) = (gap.axes, impulse::contact_mass(a, b, gap.axes));
+            pair.load * (rules.substep * (1.0 - rules.lead))
+        } else {
+            // In a crowd the sweeps would leave some of the easing behind as real speed. So all of
+            // it is taken back at once, along the normal that it was given on.
+            pair.load * rules.substep - contact.impulse
+        };
+        impulse::apply(a, b, contact.axes, impulse);
+        (contact.impulse, contact.trend) = (contact.impulse + impulse, DVec2::ZERO);
         contact.target = DVec2::new(-gap.width.max(0.0) / rules.substep, 0.0);
         true
     });
@@ -186,7 +233,7 @@ pub fn keep_loads(sides: &mut impl Sides, group: &mut Group, rules: &Rules) -> D
         let load = contact.impulse * rate;
         group.pairs[contact.pair as usize].load = load;
         if load.x > 0.0 {
-            let force = contact.normal.rotate(load);
+            let force = contact.axes.normal.rotate(load);
             for (body, force) in [(a, -force), (b, force)] {
                 body.support.acceleration += force * body.inverse_mass;
                 body.support.contacts = body.support.contacts.saturating_add(1);

@@ -14,7 +14,7 @@ pub const TOUCH: f64 = 1e-3;
 const SHORTEST_BOUNCE: f64 = 4.0;
 
 /// The effort of the smallest scenes.
-const FULL_EFFORT: u32 = 64;
+const FULL_EFFORT: u32 = 512;
 
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,7 +72,7 @@ impl Rules {
     /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many
     /// impacts without movement in a substep, they lose their bounce.
     pub fn stalled_impacts_allowed(&self, balls: usize) -> usize {
-        16_384 * self.effort as usize + 32 * balls
+        2048 * self.effort as usize + 32 * balls
     }
 }
 
@@ -86,7 +86,7 @@ pub fn pressing(a: &Body, b: &Body, normal: DVec2) -> f64 {
 /// How fast easing out of overlaps may move two bodies, given that pushes add up along a row.
 /// Such motion is not real, and must not bounce.
 pub fn push_out_speed(a: &Body, b: &Body) -> f64 {
-    4.0 * (a.support.push_out + b.support.push_out)
+    12.0 * (a.support.push_out + b.support.push_out)
 }
 
 /// The relative speed that rounding alone can give two bodies that move as one.

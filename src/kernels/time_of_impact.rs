@@ -33,7 +33,7 @@ pub fn of_balls(a: &Body, b: &Body, now: f64, end: f64) -> Option<Touch> {
     }
     let wait = clearance / (closing + discriminant.sqrt());
     (now + wait <= end).then(|| {
-        let normal = gap_at(offset + velocity * wait).normal;
+        let normal = gap_at(offset + velocity * wait).axes.normal;
         Touch { time: now + wait, normal, approach: -velocity.dot(normal) }
     })
 }
@@ -67,11 +67,11 @@ fn advance(
     let mut wait = 0.0;
     for _ in 0..64 {
         let width = (gap.width - overlap).max(0.0);
-        let parting = (velocity + acceleration * wait).dot(gap.normal);
+        let parting = (velocity + acceleration * wait).dot(gap.axes.normal);
         if width <= 1e-12 * scale && parting <= 0.0 {
-            return Some(Touch { time: now + wait, normal: gap.normal, approach: -parting });
+            return Some(Touch { time: now + wait, normal: gap.axes.normal, approach: -parting });
         }
-        wait += time_to_close(width, parting, acceleration.dot(gap.normal))?;
+        wait += time_to_close(width, parting, acceleration.dot(gap.axes.normal))?;
         if now + wait > end {
             return None;
         }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::workspace::{Contacts, Sweeps, Tally};
-use crate::kernels::resting;
+use crate::kernels::resting::{self, Correction};
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
     contacts.between_balls(|sides, group, rules| resting::find(sides, group, rules));
@@ -11,9 +11,15 @@ pub fn find_pair_contacts(mut contacts: Contacts) {
 
 pub fn push_pairs_apart(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
     let softness = sweeps.softness;
-    let changing = contacts
+    let corrections = contacts
         .between_balls(|sides, group, _| resting::sweep(sides, &mut group.contacts, softness));
-    sweeps.changing |= changing.contains(&true);
+    sweeps.correction = corrections.into_iter().fold(sweeps.correction, Correction::and);
+}
+
+pub fn extrapolate_pairs(mut contacts: Contacts, sweeps: Res<Sweeps>) {
+    contacts.between_balls(|sides, group, _| {
+        resting::extrapolate(sides, &mut group.contacts, sweeps.momentum)
+    });
 }
 
 pub fn book_pairs(mut contacts: Contacts, mut tally: ResMut<Tally>) {

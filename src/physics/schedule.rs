@@ -96,6 +96,8 @@ pub fn plugin(app: &mut App) {
             (
                 wall_collisions::begin_relaxing_walls,
                 pair_collisions::begin_relaxing_pairs,
+                wall_collisions::push_off_walls,
+                pair_collisions::push_pairs_apart,
                 sweep_until_settled,
                 wall_collisions::keep_wall_loads,
                 pair_collisions::keep_pair_loads,
@@ -106,7 +108,13 @@ pub fn plugin(app: &mut App) {
     );
     app.add_systems(
         Sweep,
-        (wall_collisions::push_off_walls, pair_collisions::push_pairs_apart).chain(),
+        (
+            wall_collisions::extrapolate_walls,
+            pair_collisions::extrapolate_pairs,
+            wall_collisions::push_off_walls,
+            pair_collisions::push_pairs_apart,
+        )
+            .chain(),
     );
     app.add_systems(
         EndStep,

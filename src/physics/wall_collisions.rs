@@ -8,14 +8,21 @@ use crate::kernels::sides::Sides;
 use crate::kernels::{impulse, resting};
 
 pub fn find_wall_contacts(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
-    *sweeps = Sweeps { softness: resting::softness(contacts.rules()), done: 1, changing: false };
+    *sweeps = Sweeps::new(resting::softness(contacts.rules()));
     contacts.with_walls(|sides, group, rules| resting::find(sides, group, rules));
 }
 
 pub fn push_off_walls(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
     let softness = sweeps.softness;
-    sweeps.changing |=
+    let correction =
         contacts.with_walls(|sides, group, _| resting::sweep(sides, &mut group.contacts, softness));
+    sweeps.correction = sweeps.correction.and(correction);
+}
+
+pub fn extrapolate_walls(mut contacts: Contacts, sweeps: Res<Sweeps>) {
+    contacts.with_walls(|sides, group, _| {
+        resting::extrapolate(sides, &mut group.contacts, sweeps.momentum)
+    });
 }
 
 pub fn book_walls(mut contacts: Contacts, mut tally: ResMut<Tally>) {
@@ -36,18 +43,19 @@ pub fn stop_at_walls(mut contacts: Contacts, mut tally: ResMut<Tally>) {
             if too_deep || wall.is_crossed(start, end) {
                 ball.fly_to(rules.substep);
                 ball.position = start;
-                let normal = wall.gap(start, ball.radius).normal;
-                let before = ball.motion.relative(&wall_body.motion, normal);
-                let stop = DVec2::X * impulse::contact_mass(ball, wall_body).x * -before.x.min(0.0);
-                impulse::apply(ball, wall_body, normal, stop);
-                tally.add_contact_work(impulse::book(ball, wall_body, normal, stop, before));
+                let axes = wall.gap(start, ball.radius).axes;
+                let before = ball.motion.relative(&wall_body.motion, axes);
+                let stop =
+                    DVec2::X * impulse::contact_mass(ball, wall_body, axes).x * -before.x.min(0.0);
+                impulse::apply(ball, wall_body, axes, stop);
+                tally.add_contact_work(impulse::book(ball, wall_body, axes, stop, before));
             }
         }
     });
 }
 
 pub fn begin_relaxing_walls(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
-    *sweeps = Sweeps { softness: 0.0, done: 0, changing: contacts.any_resting() };
+    *sweeps = Sweeps::new(0.0);
     contacts.with_walls(|sides, group, rules| resting::begin_relaxing(sides, group, rules));
 }
 

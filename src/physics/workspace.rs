@@ -9,6 +9,7 @@ use crate::kernels::body::Body;
 use crate::kernels::flight::Damping;
 use crate::kernels::loads::Loads;
 use crate::kernels::neighbours::{Group, Neighbours};
+use crate::kernels::resting::Correction;
 use crate::kernels::rules::Rules;
 use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
@@ -97,15 +98,26 @@ impl Substep {
 #[derive(Resource, Default)]
 pub struct Sweeps {
     pub softness: f64,
-    pub done: u32,
-    pub changing: bool,
+    /// Of the sweep under way.
+    pub correction: Correction,
+    /// The share of its trend that each impulse follows into the next sweep.
+    pub momentum: f64,
+    done: u32,
+    last_size: f64,
 }
 
 impl Sweeps {
-    /// Whether to sweep again, and if so counts that sweep.
+    pub fn new(softness: f64) -> Self {
+        Self { softness, ..default() }
+    }
+
+    /// Ends a sweep, and returns whether another is wanted and allowed.
     pub fn another(&mut self, allowed: u32) -> bool {
-        self.done += 1;
-        std::mem::take(&mut self.changing) && self.done <= allowed
+        let Correction { size, unsettled } = std::mem::take(&mut self.correction);
+        // A correction that grew has overshot, so the momentum starts again.
+        self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
+        (self.done, self.last_size) = (self.done + 1, size);
+        unsettled && self.done < allowed
     }
 }
 
@@ -164,10 +176,6 @@ impl Contacts<'_> {
     ) -> Vec<R> {
         let rules = &self.substep.rules;
         self.nearby.solve_ball_groups(&mut self.bodies, |sides, group| work(sides, group, rules))
-    }
-
-    pub fn any_resting(&self) -> bool {
-        self.nearby.any_resting()
     }
 
     pub fn rules(&self) -> &Rules {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Context, Modal, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{self, Align2, Context, Key, Modal, RichText, ScrollArea, Ui};
 use egui_file_dialog::{DialogMode, DialogState, FileDialog};
 
 use super::toolbar::button;
@@ -55,7 +55,10 @@ impl Dialog {
 }
 
 fn chooser(near: Option<&Path>, title: &str) -> FileDialog {
-    let chooser = FileDialog::new().title(&text!(title)).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
+    let chooser = FileDialog::new()
+        .title(&text!(title))
+        .show_search(false)
+        .anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
     match near.and_then(|file| std::path::absolute(file).ok()?.parent().map(Path::to_owned)) {
         Some(folder) => chooser.initial_directory(folder),
         None => chooser,
@@ -142,5 +145,5 @@ fn choose_file(context: &Context, world: &mut World, chooser: &mut FileDialog) -
         (Some(path), _) => drop(document::open_file(world, &path)),
         (None, _) => {}
     }
-    *chooser.state() != DialogState::Open
+    *chooser.state() != DialogState::Open || context.input(|input| input.key_pressed(Key::Escape))
 }

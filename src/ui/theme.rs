@@ -1,5 +1,6 @@
 //! How the panels look.
 
+use bevy_egui::egui::epaint::FontColorTransferFunction;
 use bevy_egui::egui::{self, Color32, FontId, TextStyle};
 
 use crate::model::Rgb;
@@ -35,6 +36,8 @@ pub fn apply(context: &egui::Context) {
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (color(PANEL), color(palette::FLOOR));
+        // The font is thin. Darker edges keep it legible from the back of a room.
+        visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(0.55);
         visuals.weak_text_color = Some(color(palette::FAINT_INK));
         visuals.selection.bg_fill = Color32::from_rgb(0xbf, 0xda, 0xf0);
         visuals.widgets.noninteractive.fg_stroke.color = color(palette::INK);

@@ -1,0 +1,174 @@
+//! `run` and `scenes`: their tables, flags and files.
+
+use crate::harness::*;
+
+const PAIR: &str = "[[ball]]\nname = 'the.moon'\nposition = [0, 0]\n[[ball]]\nposition = [5, 0]\n";
+
+fn times(flags: &str) -> Vec<f64> {
+    Folder::with(PAIR).frames(&format!("scene.toml {flags}")).iter().map(|frame| frame.t).collect()
+}
+
+#[test]
+fn the_tables_have_their_columns() {
+    let folder = Folder::with(PAIR);
+    let bodies = "t,id,name,kind,x,y,vx,vy,angle,spin,radius,mass\n0,0,the.moon,ball,0,0,0,0,0,0,0.25,1\n0,1,,ball,5,0,0,0,0,0,0.25,1\n";
+    assert_eq!(folder.run("run scene.toml --seconds 0 --bodies -"), bodies);
+    let totals = "t,balls,water,kinetic,potential,energy,px,py,angular_momentum,collisions\n0,2,0,0,0,0,0,0,0,0\n";
+    assert_eq!(folder.run("run scene.toml --seconds 0 --totals -"), totals);
+}
+
+#[test]
+fn rows_come_at_the_start_at_each_multiple_and_at_the_end_never_twice() {
+    assert_eq!(times("--seconds 2"), [0.0, 2.0]);
+    assert_eq!(times("--seconds 0.3 --every 0.1"), [0.0, 0.1, 0.2, 0.3]);
+    assert_eq!(times("--seconds 0.1 --every 0.04"), [0.0, 3.0, 5.0, 6.0].map(|steps| steps / 60.0));
+    assert_eq!(times("--seconds 0.02 --every 1e-30"), [0.0, 1.0, 2.0].map(|steps| steps / 60.0));
+    assert_eq!(times("--seconds 1e-9 --every 5"), [0.0, STEP]);
+}
+
+#[test]
+fn set_reaches_any_value_by_name_or_index() {
+    let sets = "--set world.gravity=[0,-1.62] --set ball.the.moon.mass=3 --set ball.1.position.1=7 --set solver.integrator=verlet";
+    let end = Folder::with(PAIR).frames(&format!("scene.toml --seconds 1 {sets}")).remove(1);
+    assert_eq!(end.balls[0].mass, 3.0);
+    near_vector(end.balls[1].at, [5.0, 7.0 - 0.81], 1e-12);
+}
+
+#[test]
+fn a_save_carries_on_as_if_the_run_had_never_stopped() {
+    let folder = Folder::with("");
+    folder.run("run gas --seconds 1 --save half.toml");
+    let last =
+        |table: String| rows(&table).into_iter().filter(|row| row["t"] == "2").collect::<Vec<_>>();
+    for table in ["--bodies -", "--totals -"] {
+        let whole = last(folder.run(&format!("run gas --seconds 2 {table}")));
+        assert!(!whole.is_empty());
+        assert_eq!(last(folder.run(&format!("run half.toml --seconds 1 {table}"))), whole);
+    }
+    folder.run("run half.toml --seconds 0 --save again.toml");
+    assert_eq!(folder.read("again.toml"), folder.read("half.toml"));
+}
+
+#[test]
+fn balls_keep_their_ids_and_the_scenes_order() {
+    let folder = Folder::with(
+        &[still([0.0, 0.0], "id = 7"), still([1.0, 0.0], ""), still([2.0, 0.0], "id = 0")].concat(),
+    );
+    folder.run("run scene.toml --seconds 1 --save scene.toml");
+    let table = rows(&folder.run("run scene.toml --seconds 0 --bodies -"));
+    assert_eq!(
+        table.iter().map(|row| (&*row["id"], &*row["x"])).collect::<Vec<_>>(),
+        [("7", "0"), ("1", "1"), ("0", "2")]
+    );
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let folder = Folder::with(
+        &(room(90.0, 40.0, 0.3, 0.3)
+            + "[[scatter]]\ncount = 7000\nradius = 0.15\nmax_radius = 0.3\nspeed = 2\n"),
+    );
+    let run =
+        |threads| folder.run(&format!("run scene.toml --seconds 2.5 --threads {threads} --save -"));
+    let alone = run(1);
+    assert!(run(2) == alone && run(7) == alone);
+}
+
+#[test]
+fn names_stay_text_in_a_table_and_in_a_save() {
+    let folder = Folder::with(
+        &(still([0.0, 0.0], "name = '=1+1'") + &still([1.0, 0.0], r#"name = "a, \"b\"\n[球]""#)),
+    );
+    folder.run("run scene.toml --seconds 0 --save saved.toml");
+    let table = rows(&folder.run("run saved.toml --seconds 0 --bodies -"));
+    assert_eq!([&table[0]["name"], &table[1]["name"]], ["'=1+1", "a, \"b\"\n[球]"]);
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_nothing() {
+    let folder = Folder::with(PAIR);
+    folder.write(
+        "windows.toml",
+        format!("\u{feff}{}", folder.read("scene.toml").replace('\n', "\r\n")),
+    );
+    let run = |file| folder.run(&format!("run {file} --seconds 1 --bodies -"));
+    assert_eq!(run("windows.toml"), run("scene.toml"));
+}
+
+#[test]
+fn a_scatter_follows_its_seed_and_overlaps_nothing() {
+    let scatter = "[[scatter]]\ncount = 200\nradius = 0.1\nmax_radius = 0.2\nspeed = 3\n";
+    let folder = Folder::with(
+        &(room(10.0, 10.0, 1.0, 0.0)
+            + &wall([[0.0, 2.0], [10.0, 2.0]])
+            + &still([5.0, 6.0], "radius = 2")
+            + scatter),
+    );
+    let start =
+        |seed| folder.frames(&format!("scene.toml --seconds 0 --set seed={seed}")).remove(0);
+    let first = start(0);
+    assert_eq!((first.balls.len(), first.deepest_overlap()), (201, 0.0));
+    for ball in &first.balls[1..] {
+        assert!((ball.at.y - 2.0).abs() >= ball.radius && ball.at.min_element() >= ball.radius);
+        near(ball.v.length(), 3.0, 1e-12);
+        near(ball.mass, (ball.radius / 0.1).powi(2), 1e-12);
+    }
+    assert_ne!(start(1).balls[1].at, first.balls[1].at);
+    // Stored scenes rely on a seed giving these very balls in every release.
+    assert_eq!(first.balls[200].at, dvec2(2.2024042615349946, 7.8914053192415645));
+}
+
+#[test]
+fn a_run_that_stops_being_finite_names_the_ball_and_keeps_the_last_good_state() {
+    let folder = Folder::with(
+        &(room(9.0, 9.0, 1.0, 0.0)
+            + &still([1.0, 1.0], "")
+            + &still(
+                [5.0, 5.0],
+                "name = 'rocket'; force = [1e60, 0]; mass = 0.5; hits_walls = false",
+            )),
+    );
+    let outcome = folder.try_to("run scene.toml --seconds 5 --bodies bodies.csv --save last.toml");
+    assert_eq!(outcome.status, Some(1));
+    assert!(outcome.err.contains("ball 1 (\"rocket\") stopped being finite"), "{}", outcome.err);
+    let last = folder.frames("last.toml --seconds 0").remove(0);
+    near(last.t, 0.5, 1.1 * STEP);
+    assert_eq!(rows(&folder.read("bodies.csv"))[3]["t"], last.t.to_string());
+}
+
+#[test]
+fn a_ball_too_fast_to_follow_stops_the_run_instead_of_hanging_it() {
+    let folder =
+        Folder::with(&(room(9.0, 9.0, 1.0, 0.0) + &ball([1.0, 1.0], [1e30, 0.0], "name = 'ray'")));
+    let outcome = folder.try_to("run scene.toml --seconds 5");
+    assert_eq!(outcome.status, Some(1));
+    assert!(outcome.err.contains("(\"ray\") is too fast"), "{}", outcome.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_the_old_table_and_nothing_else() {
+    let folder = Folder::with("");
+    folder.write("totals.csv", "old");
+    let mut command =
+        folder.command("run gas --seconds 1e5 --every 0.1 --totals totals.csv --bodies -");
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let signal = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
+    assert_eq!(folder.files(), ["scene.toml", "totals.csv"]);
+    assert_eq!(folder.read("totals.csv"), "old");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_window_says_what_it_needs() {
+    let outcome = Folder::with("").try_to("scene.toml");
+    assert_eq!(outcome.status, Some(1));
+    assert!(
+        outcome.err.contains("needs a display") && !outcome.err.contains("panicked"),
+        "{}",
+        outcome.err
+    );
+}

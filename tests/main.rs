@@ -1,0 +1,12 @@
+//! Tests of the program from outside, as its users' scripts see it.
+
+mod bad_input;
+mod built_in_scenes;
+mod commands;
+mod flight;
+mod harness;
+mod impacts;
+mod properties;
+mod resting;
+#[cfg(target_os = "linux")]
+mod window;
