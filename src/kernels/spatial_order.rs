@@ -7,28 +7,24 @@ use rayon::prelude::*;
 use super::parallel::BLOCK;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct Place<T> {
     pub position: DVec2,
     pub radius: f64,
     pub id: u32,
+    pub item: T,
 }
 
-/// The slot of each ball in that order. It depends on the balls alone, not on how they are listed.
-pub fn slots(places: &[Place]) -> Vec<u32> {
+/// The items in that order, which depends on the balls alone and not on how they are listed.
+pub fn sorted<T: Copy + Send + Sync>(places: &[Place<T>]) -> Vec<T> {
     let cell = cell_size(places);
-    let mut keys: Vec<(u64, u32, u32)> = (places.par_iter().enumerate().with_min_len(BLOCK))
-        .map(|(row, place)| (morton_code(place.position / cell), place.id, row as u32))
-        .collect();
-    keys.par_sort_unstable();
-    let mut slots = vec![0; places.len()];
-    for (slot, (_, _, row)) in (0..).zip(keys) {
-        slots[row as usize] = slot;
-    }
-    slots
+    let key = |place: &Place<T>| (morton_code(place.position / cell), place.id, place.item);
+    let mut keys: Vec<_> = places.par_iter().with_min_len(BLOCK).map(key).collect();
+    keys.par_sort_unstable_by_key(|&(code, id, _)| u128::from(code) << 32 | u128::from(id));
+    keys.into_iter().map(|(.., item)| item).collect()
 }
 
 /// About two of the smallest balls wide, and a power of two so that it seldom changes.
-fn cell_size(places: &[Place]) -> f64 {
+fn cell_size<T>(places: &[Place<T>]) -> f64 {
     let smallest = places.iter().map(|place| place.radius).fold(f64::INFINITY, f64::min);
     (4.0 * smallest).log2().ceil().exp2()
 }

@@ -2,15 +2,18 @@
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::workspace::*;
 use crate::kernels::body::{Body, Motion};
+use crate::kernels::parallel::BLOCK;
 use crate::kernels::spatial_order::{self, Place};
 use crate::kernels::walls::Walls;
 use crate::model::*;
 
 #[derive(QueryData)]
 pub struct BallAtStart {
+    entity: Entity,
     id: &'static Id,
     position: &'static Position,
     velocity: &'static Velocity,
@@ -23,46 +26,58 @@ pub struct BallAtStart {
     support: &'static Support,
 }
 
+impl BallAtStartItem<'_, '_> {
+    fn body(&self, world: &WorldSettings) -> Body {
+        let mut body = Body {
+            id: self.id.0,
+            position: self.position.0,
+            radius: self.radius.0,
+            material: (*self.surface).into(),
+            support: *self.support,
+            collides: self.roles.collides && world.collisions,
+            hits_walls: self.roles.hits_walls,
+            ..default()
+        };
+        if !self.roles.pinned {
+            let rim_speed = self.turning.spin.to_radians() * body.radius;
+            body.motion = Motion { velocity: self.velocity.0, rim_speed };
+            body.inverse_mass = self.mass.recip();
+            body.inverse_rim_mass = body.inverse_mass / DISC_INERTIA;
+        }
+        body
+    }
+
+    fn accumulator(&self) -> Accumulator {
+        let (mass, own_force) = (self.mass.0, self.own_force.0);
+        Accumulator { mass, own_force, feels_gravity: self.roles.feels_gravity, ..default() }
+    }
+}
+
 pub fn gather_balls(
     balls: Query<BallAtStart>,
+    mut slots: Query<&mut Slot>,
     world: Res<WorldSettings>,
-    mut bodies: ResMut<Bodies>,
-    mut accumulators: ResMut<Accumulators>,
+    (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
     (mut substep, mut tally): (ResMut<Substep>, ResMut<Tally>),
 ) {
     (*substep, *tally) = default();
-    let places: Vec<Place> = (balls.iter())
-        .map(|ball| Place { position: ball.position.0, radius: ball.radius.0, id: ball.id.0 })
-        .collect();
-    let Bodies { balls: bodies, slots } = &mut *bodies;
-    *slots = spatial_order::slots(&places);
-    bodies.resize(slots.len(), default());
-    accumulators.resize(slots.len(), default());
-    for (ball, &slot) in balls.iter().zip(&*slots) {
-        let mut body = Body {
-            id: ball.id.0,
+    let places: Vec<Place<Entity>> = (balls.iter())
+        .map(|ball| Place {
             position: ball.position.0,
             radius: ball.radius.0,
-            material: (*ball.surface).into(),
-            support: *ball.support,
-            collides: ball.roles.collides && world.collisions,
-            hits_walls: ball.roles.hits_walls,
-            ..default()
-        };
-        if !ball.roles.pinned {
-            let rim_speed = ball.turning.spin.to_radians() * body.radius;
-            body.motion = Motion { velocity: ball.velocity.0, rim_speed };
-            body.inverse_mass = ball.mass.recip();
-            body.inverse_rim_mass = body.inverse_mass / DISC_INERTIA;
-        }
-        bodies[slot as usize] = body;
-        accumulators[slot as usize] = Accumulator {
-            mass: ball.mass.0,
-            feels_gravity: ball.roles.feels_gravity,
-            own_force: ball.own_force.0,
-            ..default()
-        };
+            id: ball.id.0,
+            item: ball.entity,
+        })
+        .collect();
+    let order = spatial_order::sorted(&places);
+    for (index, &entity) in (0..).zip(&order) {
+        slots.get_mut(entity).expect("a ball has a slot").0 = index;
     }
+    let gathered = order.par_iter().with_min_len(BLOCK).map(|&entity| {
+        let ball = balls.get(entity).expect("it came from this query");
+        (ball.body(&world), ball.accumulator())
+    });
+    gathered.unzip_into_vecs(&mut bodies, &mut accumulators);
 }
 
 /// Brings [`SolidWalls`] up to date, if a wall or the arena has changed.

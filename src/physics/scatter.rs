@@ -5,13 +5,14 @@ use std::f64::consts::PI;
 use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::Fault;
 use super::substeps;
 use super::workspace::*;
 use crate::kernels::body::Body;
 use crate::kernels::loads::Loads;
-use crate::kernels::parallel;
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::*;
 
 /// Whether a ball's state is within the limits of a scene. A NaN fails every comparison.
@@ -32,15 +33,16 @@ pub fn check_finite(bodies: Res<Bodies>, mut tally: ResMut<Tally>) {
 }
 
 #[derive(QueryData)]
-#[query_data(mutable)]
+#[query_data(mutable, contiguous(mutable))]
 pub struct BallAtEnd {
+    slot: &'static Slot,
     position: &'static mut Position,
     velocity: &'static mut Velocity,
     turning: &'static mut Turning,
-    force: &'static mut Force,
-    parts: &'static mut ForceParts,
     previous: &'static mut PreviousPose,
     support: &'static mut Support,
+    force: &'static mut Force,
+    parts: &'static mut ForceParts,
 }
 
 pub fn scatter_balls(
@@ -49,28 +51,42 @@ pub fn scatter_balls(
     accumulators: Res<Accumulators>,
     solver: Res<SolverSettings>,
 ) {
-    let rate = solver.step.recip();
-    for (mut ball, &slot) in balls.iter_mut().zip(&bodies.slots) {
-        let (body, forces) = (&bodies[slot as usize], &accumulators[slot as usize]);
-        *ball.previous = PreviousPose { position: ball.position.0, angle: ball.turning.angle };
-        *ball.support = body.support;
-        ball.position.0 = body.position;
-        ball.velocity.0 = body.motion.velocity;
-        ball.turning.angle += (body.rolled / body.radius).to_degrees();
-        // A spin that nothing changed keeps its digits.
-        if body.motion.rim_speed != ball.turning.spin.to_radians() * body.radius {
-            ball.turning.spin = (body.motion.rim_speed / body.radius).to_degrees();
-        }
-
-        let mut impulses = BySource::default();
-        impulses.0[..APPLIED].copy_from_slice(&forces.applied_impulse);
-        impulses[Source::Drag] = forces.drag_impulse;
-        impulses[Source::Contact] = body.normal_impulse;
-        impulses[Source::Friction] = body.friction_impulse;
-        ball.parts.0 = BySource(impulses.0.map(|impulse| impulse * rate));
-        // A pin cancels whatever else acts.
-        ball.force.0 = if body.is_movable() { ball.parts.0.0.iter().sum() } else { default() };
+    for mut table in balls.contiguous_iter_mut().expect("these components are stored in tables") {
+        let motion =
+            (&mut *table.position, &mut *table.velocity, &mut *table.turning, &mut *table.previous);
+        let forces = (&mut *table.support, &mut *table.force, &mut *table.parts);
+        let rows = (table.slot, motion.into_par_iter(), forces.into_par_iter()).into_par_iter();
+        rows.with_min_len(BLOCK).for_each(|(slot, motion, (support, force, parts))| {
+            let (position, velocity, turning, previous) = motion;
+            let body = &bodies[slot.0 as usize];
+            *previous = PreviousPose { position: position.0, angle: turning.angle };
+            (position.0, velocity.0, *support) =
+                (body.position, body.motion.velocity, body.support);
+            turn(turning, body);
+            parts.0 = mean_forces(body, &accumulators[slot.0 as usize], solver.step);
+            // A pin cancels whatever else acts.
+            force.0 = if body.is_movable() { parts.0.0.iter().sum() } else { DVec2::ZERO };
+        });
     }
+}
+
+fn turn(turning: &mut Turning, body: &Body) {
+    turning.angle += (body.rolled / body.radius).to_degrees();
+    // A spin that nothing changed keeps its digits.
+    if body.motion.rim_speed != turning.spin.to_radians() * body.radius {
+        turning.spin = (body.motion.rim_speed / body.radius).to_degrees();
+    }
+}
+
+/// Each source's impulse over the length of the step.
+fn mean_forces(body: &Body, ball: &Accumulator, step: f64) -> BySource<DVec2> {
+    let mut impulses = BySource::default();
+    impulses.0[..APPLIED].copy_from_slice(&ball.applied_impulse);
+    impulses[Source::Drag] = ball.drag_impulse;
+    impulses[Source::Contact] = body.normal_impulse;
+    impulses[Source::Friction] = body.friction_impulse;
+    let rate = step.recip();
+    BySource(impulses.0.map(|impulse| impulse * rate))
 }
 
 pub fn close_step(

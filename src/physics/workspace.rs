@@ -13,10 +13,11 @@ use crate::kernels::resting::Correction;
 use crate::kernels::rules::Rules;
 use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
-use crate::model::{BySource, Source};
+use crate::model::{BySource, Position, Source};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Bodies>()
+    app.register_required_components::<Position, Slot>()
+        .init_resource::<Bodies>()
         .init_resource::<Accumulators>()
         .init_resource::<SolidWalls>()
         .init_resource::<Nearby>()
@@ -28,12 +29,11 @@ pub fn plugin(app: &mut App) {
 
 /// The balls, in spatial order.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub struct Bodies {
-    #[deref]
-    pub balls: Vec<Body>,
-    /// Where each row of the ECS query went.
-    pub slots: Vec<u32>,
-}
+pub struct Bodies(pub Vec<Body>);
+
+/// A ball's index in [`Bodies`].
+#[derive(Component, Default)]
+pub struct Slot(pub u32);
 
 /// The sources of applied forces, which come first in [`Source::ALL`].
 pub const APPLIED: usize = Source::Hand as usize + 1;
