@@ -27,6 +27,9 @@ mod ui;
 
 mod window;
 
+#[cfg(test)]
+mod testing;
+
 use std::process::ExitCode;
 
 use clap::Parser;

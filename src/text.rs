@@ -63,3 +63,30 @@ pub fn brief(number: f64) -> String {
         format!("{number:e}")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    fn sources(folder: &Path) -> String {
+        let read = |path: &Path| {
+            if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() }
+        };
+        std::fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+    }
+
+    #[test]
+    fn every_key_that_the_source_asks_for_has_a_message() {
+        let source = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+        let calls = source.split(concat!("text", "!(")).skip(1);
+        let keys: Vec<_> = calls
+            .filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next())
+            .collect();
+        assert!(keys.len() > 80);
+        for key in keys {
+            assert_ne!(message(key, &[]), key);
+        }
+    }
+}

@@ -203,7 +203,7 @@ click-outside-arena = That is outside the arena. Click inside it to make a ball.
 
 ## Buttons
 
-play = ▶ Play
+play = ⏵ Play
     .help = Let time run (Space)
 pause = ⏸ Pause
     .help = Stop time (Space)

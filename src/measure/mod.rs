@@ -56,3 +56,6 @@ impl Scales<'_, '_> {
         totals
     }
 }
+
+#[cfg(test)]
+mod tests;

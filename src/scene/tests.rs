@@ -1,1 +1,131 @@
+use bevy::math::DVec2;
+use proptest::prelude::*;
 
+use super::field::{Allowed, Field, Kind, Section, Value};
+use super::{Ball, Scene, Wall, atomic_file::AtomicFile, from_text};
+use crate::model::{Arena, Id, Integrator};
+use crate::physics;
+use crate::testing::seeded;
+
+/// Raw material for one field's value, whatever its kind.
+#[derive(Clone, Debug)]
+struct Raw {
+    numbers: [f64; 4],
+    share: f64,
+    flag: bool,
+    text: String,
+    color: [u8; 3],
+}
+
+fn raw() -> impl Strategy<Value = Raw> {
+    let number =
+        (-1.0..1.0, -50..50).prop_map(|(digits, power): (f64, i32)| digits * 10_f64.powi(power));
+    let text = prop::collection::vec(
+        prop_oneof![any::<char>(), prop::sample::select(&['"', '\'', '\\', '\n', '\r'][..])],
+        0..12,
+    );
+    (prop::array::uniform4(number), 0.0..1.0, any::<bool>(), text, any::<[u8; 3]>()).prop_map(
+        |(numbers, share, flag, text, color)| Raw {
+            numbers,
+            share,
+            flag,
+            text: text.into_iter().collect(),
+            color,
+        },
+    )
+}
+
+fn value_for(field: &Field, raw: Raw) -> Option<Value> {
+    let [a, b, c, d] = raw.numbers.map(|number| match field.allowed {
+        Allowed::Any => number,
+        Allowed::Positive | Allowed::NotNegative => number.abs(),
+        Allowed::Between(least, most) => least + (most - least) * raw.share,
+    });
+    let value = match field.slot.kind() {
+        Kind::Number => Value::Number(a),
+        Kind::Count => Value::Count(a as u64),
+        Kind::Vector => Value::Vector(DVec2::new(a, b)),
+        Kind::Flag => Value::Flag(raw.flag),
+        Kind::Text => Value::Text(raw.text),
+        Kind::Color => Value::Color(raw.color),
+        Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
+        Kind::Integrator => Value::Integrator(Integrator::ALL[usize::from(raw.flag)]),
+    };
+    (raw.flag || !field.slot.is_optional() || field.key == "id").then_some(value)
+}
+
+/// With every field random.
+fn section<T: Section + std::fmt::Debug>() -> impl Strategy<Value = T> {
+    prop::collection::vec(raw(), 16).prop_map(|raws| {
+        let mut section = T::default();
+        for (field, raw) in section.fields().into_iter().zip(raws) {
+            field.slot.set(value_for(&field, raw));
+        }
+        section
+    })
+}
+
+fn scene() -> impl Strategy<Value = Scene> {
+    let settings = (
+        section(),
+        section(),
+        section(),
+        prop::option::of(section::<Arena>()),
+        section(),
+        section(),
+    );
+    let things = (
+        prop::collection::vec(section::<Wall>(), 0..3),
+        prop::collection::vec(section::<Ball>(), 0..5),
+    );
+    (settings, things).prop_map(
+        |((about, world, view, arena, solver, clock), (mut walls, mut balls))| {
+            (0..).zip(&mut walls).for_each(|(index, wall)| wall.id = Some(Id(index)));
+            for ball in &mut balls {
+                ball.obey_pin();
+                arena.inspect(|arena| ball.move_inside(arena));
+            }
+            Scene { about, world, view, arena, solver, clock, walls, balls }
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn spawning_saving_and_loading_change_nothing(scene in scene()) {
+        let mut world = physics::headless_world();
+        scene.clone().spawn(&mut world);
+        let mut file = Vec::new();
+        Scene::capture(&mut world).write(&mut file).unwrap();
+        prop_assert_eq!(from_text("saved", str::from_utf8(&file).unwrap(), &[]), Ok(scene));
+    }
+
+    #[test]
+    fn any_valid_scene_takes_a_step_or_stays_as_it_was_and_can_be_saved(mut scene in scene()) {
+        scene.solver.substeps = scene.solver.substeps.map(|substeps| substeps % 4 + 1);
+        // Balls at random speeds in a closed box would mostly test how long it takes to give up.
+        scene.arena = None;
+        let mut world = physics::headless_world();
+        scene.clone().spawn(&mut world);
+        let outcome = physics::step(&mut world);
+        let (after, mut file) = (Scene::capture(&mut world), Vec::new());
+        prop_assert!(outcome.is_ok() || after == scene);
+        after.write(&mut file).unwrap();
+        prop_assert_eq!(from_text("saved", str::from_utf8(&file).unwrap(), &[]), Ok(after));
+    }
+}
+
+#[test]
+fn a_write_that_is_not_finished_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    std::fs::write(&path, "old").unwrap();
+    let mut file = AtomicFile::create(&path).unwrap();
+    std::io::Write::write_all(&mut file, &[b'x'; 100_000]).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+    drop(file);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}

@@ -23,7 +23,7 @@ pub struct Spray {
 impl Spray {
     /// In m.
     pub fn radius(viewport: &Viewport, next: &NextBall) -> f64 {
-        viewport.metres(40.0).max(3.0 * next.radius)
+        viewport.metres(40.0).max(4.0 * next.radius)
     }
 
     pub(super) fn start(world: &mut World, at: DVec2) -> Self {
@@ -41,7 +41,7 @@ impl Spray {
         let mut taken: Vec<_> =
             near.into_iter().map(|(_, centre, radius)| (centre, radius)).collect();
         let (arena, walls) = (world.resource::<Enclosure>(), world.resource::<SolidWalls>());
-        let tries = (spread / next.radius).powi(2).min(60.0) as usize;
+        let tries = (spread / next.radius).powi(2).min(100.0) as usize;
         let mut balls = Vec::new();
         for _ in 0..tries {
             let position = at + self.random.in_disc() * (spread - next.radius);

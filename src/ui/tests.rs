@@ -1,1 +1,6 @@
+//! The game with no graphics, driven by the events that a window would send.
 
+mod files;
+mod panel;
+mod player;
+mod tools;

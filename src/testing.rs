@@ -1,0 +1,26 @@
+//! What the unit tests share.
+
+use bevy::prelude::World;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::{physics, scene};
+
+/// Makes a property test try the same cases on every run.
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// The text needs no format line.
+pub fn scene_of(text: &str) -> scene::Scene {
+    scene::from_text("test", &format!("format = 1\n{text}"), &[]).unwrap()
+}
+
+pub fn world_of(text: &str) -> World {
+    let mut world = physics::headless_world();
+    scene_of(text).spawn(&mut world);
+    world
+}
+
+pub fn take_steps(world: &mut World, count: usize) {
+    (0..count).for_each(|_| physics::step(world).unwrap());
+}

@@ -1,0 +1,116 @@
+//! The gallery, opening, saving and unsaved work.
+
+use std::fs;
+
+use super::player::*;
+use crate::editor::document::{self, Document};
+use crate::editor::recovery::Recovery;
+use crate::scene;
+
+const OFFER: &str = "You left work";
+
+fn quit(mut player: Player) -> tempfile::TempDir {
+    player.send_key(Key::Escape, true);
+    player.wait(1);
+    assert!(player.has_quit());
+    player.folder
+}
+
+#[test]
+fn the_gallery_opens_a_scene_and_suits_the_camera_and_the_next_ball_to_it() {
+    let mut player = Player::with(ROOM);
+    player.click_on("Gallery");
+    player.click_on("Classroom box");
+    assert!(!player.sees("Built-in scenes"));
+    player.click([850.0, 100.0]);
+    let ball = player.ball(6);
+    assert_eq!((ball.radius, ball.mass), (50.0, 10.0));
+}
+
+#[test]
+fn a_dialog_takes_every_click_and_key_and_escape_only_closes_it() {
+    let mut player = Player::with(ROOM);
+    for (button, title) in
+        [("Gallery", "Built-in scenes"), ("Open", "Open a scene"), ("Save as", "Save the scene")]
+    {
+        player.click_on(button);
+        assert!(player.sees(title));
+        player.keys(".");
+        player.send_key(Key::Escape, true);
+        player.wait(1);
+        assert!(!player.has_quit());
+        player.send_key(Key::Escape, false);
+        player.wait(2);
+        assert!(!player.sees(title));
+    }
+    player.click_on("Gallery");
+    player.click_pixel(dvec2(100.0, 800.0));
+    assert_eq!((player.scene().balls.len(), player.scene().clock.time), (0, 0.0));
+}
+
+#[test]
+fn save_writes_the_open_file_and_a_bad_file_leaves_the_scene_as_it_is() {
+    let mut player = Player::with("");
+    let (good, bad) = (player.path("good.toml"), player.path("bad.toml"));
+    fs::write(&good, format!("format = 1\ntitle = 'Mine'\n{ROOM}")).unwrap();
+    fs::write(&bad, "format = 1\n[world]\ndrag = -1").unwrap();
+    document::open_file(player.app.world_mut(), &good);
+    player.wait(2);
+    player.click([3.0, 3.0]);
+    player.control("s");
+    let saved = scene::from_file(&good, &[]).unwrap();
+    assert_eq!((&saved, saved.balls.len()), (&player.scene(), 1));
+    assert!(!player.get::<Document>().unsaved);
+
+    document::open_file(player.app.world_mut(), &bad);
+    assert!(player.error().contains("bad.toml, line 3: world.drag"), "{}", player.error());
+    assert_eq!(player.scene(), saved);
+}
+
+#[test]
+fn unsaved_work_survives_a_quit_and_is_offered_unless_a_scene_is_given() {
+    let mut player = Player::with(&format!("title = 'Homework'\n{ROOM}"));
+    player.click([3.0, 3.0]);
+    let work = player.scene();
+
+    let mut given = Player::start(ROOM, "sloshbox given --paused", quit(player));
+    assert!(!given.sees(OFFER) && given.sees("Unsaved work"));
+    let mut plain = Player::start("", "sloshbox --paused", quit(given));
+    assert!(plain.sees(OFFER) && plain.sees("Homework"));
+    plain.click_on("Restore");
+    assert_eq!(plain.scene(), work);
+
+    let mut again = Player::start("", "sloshbox --paused", quit(plain));
+    assert_eq!(again.get::<Recovery>().kept.len(), 1);
+    again.click_on("Discard");
+    assert!(!Player::start("", "sloshbox", quit(again)).sees(OFFER));
+}
+
+#[test]
+fn unsaved_work_is_kept_against_a_crash_and_when_another_scene_is_opened() {
+    let mut player = Player::with(ROOM);
+    player.click([3.0, 3.0]);
+    player.set_frame_rate(0.1);
+    player.wait(4);
+    assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
+    player.set_frame_rate(60.0);
+    player.click([5.0, 3.0]);
+    for name in ["Gallery", "A gas", "Unsaved work", "Restore"] {
+        player.click_on(name);
+    }
+    assert_eq!(player.scene().balls.len(), 2);
+}
+
+#[test]
+fn if_the_save_on_closing_fails_the_work_is_kept_and_the_status_says_so() {
+    let mut player = Player::start(
+        ROOM,
+        "sloshbox given --paused --save no/such/folder.toml",
+        tempfile::tempdir().unwrap(),
+    );
+    player.click([3.0, 3.0]);
+    player.send_key(Key::Escape, true);
+    player.wait(1);
+    assert!(player.app.should_exit().unwrap().is_error());
+    assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
+}
