@@ -124,6 +124,8 @@ fn bad_flags_are_refused() {
         ("--seconds 1 --set world.darg=1", "did you mean `drag`?"),
         ("--seconds 1 --set world.drag=lots", "must be a number, but is `lots`"),
         ("--seconds 1 --set ball.0.mass=-2", "--set ball.0.mass=-2: must be greater than 0"),
+        ("--seconds 1 --set ball.0.position.2=1", "`position` has no such part"),
+        ("--seconds 1 --set clock.time=1e17", "the clock cannot count"),
         ("--seconds 1 --set ball.2.mass=1", "no entry 2"),
         ("--seconds 1 --set ball.moon.mass=1", "is named `moon`"),
         ("--seconds 1 --set ball.twin.mass=1", "2 balls are named `twin`"),

@@ -35,6 +35,13 @@ fn set_reaches_any_value_by_name_or_index() {
 }
 
 #[test]
+fn set_reaches_into_a_walls_points_and_takes_numbers_as_shells_write_them() {
+    let folder = Folder::with(&wall([[0.0, 0.0], [1.0, 1.0]]));
+    let saved = folder.run("run scene.toml --seconds 0 --save - --set wall.0.points.1=[3,4] --set wall.0.points.0.y=.5");
+    assert!(saved.contains("points = [[0, 0.5], [3, 4]]"), "{saved}");
+}
+
+#[test]
 fn a_save_carries_on_as_if_the_run_had_never_stopped() {
     let folder = Folder::with("");
     folder.run("run gas --seconds 1 --save half.toml");

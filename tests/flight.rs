@@ -24,6 +24,16 @@ fn semi_implicit_euler_gives_the_figures_of_the_textbook_loop() {
 }
 
 #[test]
+fn semi_implicit_euler_finds_the_terminal_speed_under_any_drag() {
+    let scene = "[world]\ndrag = 3\n[solver]\nintegrator = 'semi-implicit-euler'\n".to_owned();
+    near(
+        after(&(scene + &still([0.0, 0.0], "mass = 1e-6")), 1.0).balls[0].v.y,
+        -1e-6 * G / 3.0,
+        1e-15,
+    );
+}
+
+#[test]
 fn gravity_wind_own_force_and_drag_add_up_at_any_strength_of_drag() {
     for drag in [1e-6, 0.7, 50.0, 1e7] {
         let (mass, start) = (0.5, dvec2(3.0, 4.0));

@@ -80,6 +80,14 @@ fn the_slowest_touch_still_bounces_on_a_floor_as_in_space() {
 }
 
 #[test]
+fn balls_that_start_overlapping_still_bounce() {
+    let sunk = room(4.0, 4.0, 1.0, 0.0) + &ball([2.0, 0.249], [0.0, -5.0], "");
+    keeps_energy(&film(&sunk, 1.0, 1.0), 1e-3);
+    let pair = SPACE.to_owned() + &ball([0.0, 0.0], [1.0, 0.0], "") + &still([0.49, 0.0], "");
+    near(after(&pair, 1.0).balls[1].v.x, 1.0, 1e-6);
+}
+
+#[test]
 fn in_a_cradle_as_many_balls_leave_as_arrive_on_a_floor_as_in_space() {
     for world in [SPACE.to_owned(), room(30.0, 2.0, 1.0, 0.0)] {
         for arriving in 1..=3 {

@@ -104,6 +104,17 @@ fn a_tall_column_stands_still_whatever_its_restitution() {
 }
 
 #[test]
+fn stacks_come_to_rest_however_many_other_balls_there_are() {
+    let others = "[[lattice]]\nposition = [9, 9]\nspacing = [1, 1]\nrows = 50\ncolumns = 50\nfeels_gravity = false\n";
+    let column = "[[lattice]]\nposition = [0, 0.25]\nspacing = [0, 0.5]\nrows = 20\n";
+    let heavy_on_light = still([0.0, 0.25], "") + &still([0.0, 0.75], "mass = 1000");
+    for stack in [column, &heavy_on_light] {
+        let end = after(&(wall([[-5.0, 0.0], [5.0, 0.0]]) + stack + others), 8.0);
+        assert!(end.top_speed() < 1e-6 && end.deepest_overlap() < 0.1, "{}", end.top_speed());
+    }
+}
+
+#[test]
 fn friction_holds_a_pyramid_of_three_only_if_it_exceeds_two_minus_root_three() {
     for (friction, stands) in [(0.28, true), (0.25, false)] {
         let scene = room(10.0, 4.0, 0.0, friction)

@@ -15,6 +15,8 @@ help-totals = Write energy, momentum and counts here (- for standard output)
 help-save = Save the last state here, as a scene
 failure = error: { $message }
 run-summary = t = { $time } s; steps: { $steps }, in { $elapsed } s; balls: { $balls }; collisions: { $collisions }; energy: { $energy } J
+clock-too-far = the clock cannot count to { $time } s in steps of { $step } s
+output-closed = standard output was closed, so the run stopped and no file was written
 interrupted = interrupted; no file was written
 window-failed =
     the window cannot run: { $reason }
@@ -76,7 +78,7 @@ set-no-arena = the scene has no arena; set arena.size first
 set-no-index = there is no entry { $index }: the scene has { $count } of { $header }, counted from 0
 set-no-name = no { $header } is named `{ $name }`
 set-shared-name = { $count } balls are named `{ $name }`; use the index of one
-set-no-axis = `{ $key }` holds no [x, y] to change one number of
+set-no-part = `{ $key }` has no such part; indices count from 0
 
 ## A run that cannot go on
 

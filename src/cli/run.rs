@@ -41,6 +41,16 @@ const ROUNDING: f64 = 1e-6;
 
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
+        let outputs = [&self.bodies, &self.totals, &self.save].into_iter().flatten().count();
+        match self.step_and_write() {
+            Err(Failure::OutputClosed) if outputs > 1 => {
+                Err(Failure::Other(text!("output-closed")))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn step_and_write(&self) -> Result<(), Failure> {
         self.check_flags()?;
         let scene = self.setup.load(&self.scene)?;
         let (step, steps) = (scene.solver.step, self.step_count(&scene)?);
@@ -114,6 +124,13 @@ impl Run {
             return Err(bad_flag(
                 "--seconds",
                 text!("too-many-steps", seconds = seconds, step = step, limit = limit),
+            ));
+        }
+        let end = scene.clock.time + steps * scene.solver.step;
+        if steps > 0.0 && end > limits::LARGEST.min(1e15 * scene.solver.step) {
+            return Err(bad_flag(
+                "--seconds",
+                text!("clock-too-far", time = exact(end), step = exact(scene.solver.step)),
             ));
         }
         Ok(steps as u64)

@@ -22,7 +22,7 @@ use crate::model::Integrator;
 pub struct Damping {
     /// Scales the velocity at the start.
     pub launch: f64,
-    /// Scales the acceleration in flight.
+    /// Scales the acceleration.
     pub bend: f64,
     /// Scales the velocity at the end.
     pub landing: f64,
@@ -40,8 +40,11 @@ impl Damping {
     pub fn new(z: f64, integrator: Integrator) -> Self {
         match integrator {
             _ if z == 0.0 => Self::default(),
-            // The textbook's v −= v z, except that drag may stop a ball but never reverse it.
-            Integrator::SemiImplicitEuler => Self { launch: (1.0 - z).max(0.0), ..Self::default() },
+            // The textbook's v −= v z, until that would reverse the ball. Then it goes straight to
+            // the terminal velocity, a h / z.
+            Integrator::SemiImplicitEuler => {
+                Self { launch: (1.0 - z).max(0.0), bend: z.max(1.0).recip(), ..Self::default() }
+            }
             Integrator::Verlet => {
                 let phi1 = -(-z).exp_m1() / z;
                 // For a small z, 1 − φ₁ cancels to noise and the series is better.

@@ -22,7 +22,7 @@ use super::sides::Sides;
 const EASING: f64 = 0.06;
 /// The fastest easing, in radii a step.
 const FASTEST_EASING: f64 = 0.03;
-/// An overlap of more radii than this comes from placing, and not from a load.
+/// An overlap of more radii than this comes from placing, unless there is a load to explain it.
 const DEEP: f64 = 0.2;
 /// The share of its load that a contact gives up in each substep. A tall pile rings and then
 /// shakes itself apart unless this exceeds half of `EASING`.
@@ -64,7 +64,10 @@ fn rests(pair: &Pair, a: &Body, b: &Body, gap: &Gap, rules: &Rules) -> Option<f6
     let still =
         rules::rounding_speed(a, b) + TOUCH * h * (a.pull.abs() + b.pull.abs()).max_element();
     let settling = parting.abs() <= calm + still && gap.width + (parting - closing) * h < touch;
-    (pair.load.x > 0.0 || gap.width < -touch || settling).then(|| {
+    // Overlapping bodies that run into each other bounce first, unless their impacts never end.
+    let endless = [a, b].iter().all(|body| body.support.spent || !body.is_movable());
+    let sunk = gap.width < -touch && (parting >= -calm || endless);
+    (pair.load.x > 0.0 || sunk || settling).then(|| {
         // Its own hop, and the sweeps' errors under its load, must not pass for impacts.
         let hop = (b.pull - a.pull).dot(gap.axes.normal).abs();
         let load = pair.load.x * (a.inverse_mass + b.inverse_mass);
@@ -130,13 +133,18 @@ pub fn softness(rules: &Rules) -> f64 {
 pub struct Correction {
     /// Σ change² / mass
     pub size: f64,
-    /// Whether any contact has yet to reach its last few digits.
-    pub unsettled: bool,
+    /// Σ impulse² / mass
+    scale: f64,
 }
 
 impl Correction {
     pub fn and(self, other: Self) -> Self {
-        Self { size: self.size + other.size, unsettled: self.unsettled || other.unsettled }
+        Self { size: self.size + other.size, scale: self.scale + other.scale }
+    }
+
+    /// Whether the impulses are good to eight digits. Later substeps carry on from there.
+    pub fn is_settled(&self) -> bool {
+        self.size <= 1e-16 * self.scale
     }
 }
 
@@ -155,8 +163,9 @@ pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) ->
         impulse::apply(a, b, contact.axes, change);
         contact.impulse = impulse;
         contact.trend += change;
-        correction.size += change.length_squared() * (a.inverse_mass + b.inverse_mass);
-        correction.unsettled |= change.abs().element_sum() > 1e-10 * push;
+        let inverse_mass = a.inverse_mass + b.inverse_mass;
+        correction.size += change.length_squared() * inverse_mass;
+        correction.scale += push * push * inverse_mass;
     }
     correction
 }
@@ -208,7 +217,9 @@ pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) 
             pair.load = DVec2::ZERO;
             return false;
         }
-        let impulse = if gap.width > -DEEP * a.radius.min(b.radius) {
+        let placed = gap.width < -DEEP * a.radius.min(b.radius)
+            && pair.load.x * rules.substep < contact.mass.x * rules::push_out_speed(a, b);
+        let impulse = if !placed {
             (contact.axes, contact.mass) = (gap.axes, impulse::contact_mass(a, b, gap.axes));
             pair.load * (rules.substep * (1.0 - rules.lead))
         } else {

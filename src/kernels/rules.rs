@@ -13,6 +13,9 @@ pub const TOUCH: f64 = 1e-3;
 /// A bounce is too small to follow once it lasts less than this many substeps.
 const SHORTEST_BOUNCE: f64 = 4.0;
 
+/// With more balls than this that can move, the effort is 1.
+pub const CHEAP: usize = 2048;
+
 /// The effort of the smallest scenes.
 const FULL_EFFORT: u32 = 512;
 
@@ -30,7 +33,7 @@ pub struct Rules {
 
 /// A scene of few balls can afford to solve its contacts to the last digit.
 pub fn effort_for(balls: usize) -> u32 {
-    (4096 / balls.max(1) as u32).clamp(1, FULL_EFFORT)
+    ((2 * CHEAP / balls.max(1)) as u32).clamp(1, FULL_EFFORT)
 }
 
 impl Rules {
@@ -63,10 +66,10 @@ impl Rules {
         }
     }
 
-    /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Past
-    /// this many for each of two balls in a substep, a resting contact takes over between them.
-    pub fn lossy_impacts_allowed(&self) -> u32 {
-        4 * self.effort
+    /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Once
+    /// two bodies have each had their share in a substep, a resting contact takes over between them.
+    pub fn is_spent(&self, body: &Body) -> bool {
+        !body.is_movable() || body.impacts >= 4 * self.effort
     }
 
     /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many

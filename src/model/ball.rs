@@ -94,4 +94,6 @@ pub struct Support {
     pub push_out: f64,
     /// How many contacts carried a load.
     pub contacts: u32,
+    /// Whether it had as many impacts as a lossy ball may.
+    pub spent: bool,
 }

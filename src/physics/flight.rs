@@ -11,7 +11,7 @@ use crate::kernels::body::Body;
 use crate::kernels::flight::Damping;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::limits::LARGEST;
-use crate::model::{BySource, Id, Integrator, SolverSettings, Source};
+use crate::model::{BySource, Id, Integrator, SolverSettings, Source, Support};
 
 pub fn integrate(
     solver: Res<SolverSettings>,
@@ -27,7 +27,9 @@ pub fn integrate(
         drag_to(body.motion.velocity * ball.damping.launch, body, ball, work);
         match solver.integrator {
             Integrator::Verlet => body.acceleration = body.pull * ball.damping.bend,
-            Integrator::SemiImplicitEuler => body.motion.velocity += body.pull * h,
+            Integrator::SemiImplicitEuler => {
+                body.motion.velocity += body.pull * (h * ball.damping.bend)
+            }
         }
         body.coasting = body.motion;
         // Caught here, before the search for impacts has to follow it.
@@ -59,7 +61,7 @@ pub fn finish_flight(
         body.coasting = body.motion;
         // The relaxing contacts say anew how they support it. Their easing is remembered a while.
         let push_out = body.support.push_out;
-        body.support = default();
+        body.support = Support { spent: substep.rules.is_spent(body), ..default() };
         body.support.push_out =
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
         true

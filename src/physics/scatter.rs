@@ -72,6 +72,9 @@ pub fn scatter_balls(
 
 fn turn(turning: &mut Turning, body: &Body) {
     turning.angle += (body.rolled / body.radius).to_degrees();
+    if turning.angle.abs() > limits::LARGEST {
+        turning.angle %= 360.0;
+    }
     // A spin that nothing changed keeps its digits.
     if body.motion.rim_speed != turning.spin.to_radians() * body.radius {
         turning.spin = (body.motion.rim_speed / body.radius).to_degrees();
@@ -99,7 +102,7 @@ pub fn close_step(
     *memory = SolverMemory {
         loads: Loads::collect(&nearby, &bodies, &walls),
         substeps: substep.count,
-        stress: substeps::stress(&nearby, &bodies, &walls),
+        stress: substeps::stress(&nearby, &bodies, &walls).max(substeps::FADING * memory.stress),
     };
     clock.advance(substep.rules.step);
     clock.collisions += tally.impacts;

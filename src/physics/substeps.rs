@@ -20,6 +20,10 @@ const SLOWING: f64 = 0.25;
 /// The overlap allowed in the harder-pressed contacts, in radii: at the least effort and the most.
 const OVERLAP: (f64, f64) = (0.04, 0.002);
 
+/// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
+/// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
+pub const FADING: f64 = 0.99;
+
 /// Sets the length of the coming substep. Nothing else assumes that substeps are equal.
 pub fn choose_substep(
     (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
@@ -32,7 +36,9 @@ pub fn choose_substep(
             step: solver.step,
             substep: 0.0,
             lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
-            effort: rules::effort_for(bodies.len()),
+            effort: rules::effort_for(
+                bodies.iter().filter(|body| body.is_movable()).take(rules::CHEAP + 1).count(),
+            ),
             world: Material { restitution: world.restitution, friction: world.friction },
         };
         let count = solver.substeps.map_or_else(
@@ -52,8 +58,10 @@ fn substeps_needed(rules: &Rules, memory: &SolverMemory, rate_for_forces: f64) -
     let overlap = (OVERLAP.0 / effort).max(OVERLAP.1);
     let rate_for_loads = (resting::sinking(rules.effort) * memory.stress / overlap).sqrt();
     let fewest = if rules.effort > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
-    let most = 64.0 * effort.min(4.0);
-    let needed = (rules.step * rate_for_forces.max(rate_for_loads)).max(fewest).min(most);
+    // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
+    let for_loads = (rules.step * rate_for_loads).min(if effort >= 16.0 { 32.0 } else { 64.0 });
+    let for_forces = (rules.step * rate_for_forces).min(64.0 * effort.min(4.0));
+    let needed = for_loads.max(for_forces).max(fewest);
     // Each change makes a pile settle anew, so the count falls only when it is well too high.
     let last = f64::from(memory.substeps);
     if (0.7 * last..last).contains(&needed) { memory.substeps } else { needed.ceil() as u32 }
@@ -62,18 +70,20 @@ fn substeps_needed(rules: &Rules, memory: &SolverMemory, rate_for_forces: f64) -
 /// Substeps a second. Free flight is exact at any rate, so only balls that can touch ask for any.
 fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls) -> f64 {
     let blocks = parallel::map_ranges(bodies.len(), |range| {
-        let (mut sum, mut most) = (0.0, 0.0);
+        let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
         for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
             if body.collides || (body.hits_walls && !walls.pieces.is_empty()) {
                 let force: DVec2 = ball.applied[..Source::Hand as usize].iter().sum();
                 let falling = force.length() * body.inverse_mass / (FALL * body.radius);
                 let rate_squared = falling.max((ball.drag * body.inverse_mass / SLOWING).powi(2));
                 (sum, most) = (sum + rate_squared, rate_squared.max(most));
+                count += usize::from(rate_squared > 0.0);
             }
         }
-        (sum, most)
+        (sum, most, count)
     });
-    let mean = blocks.iter().map(|block| block.0).sum::<f64>() / bodies.len().max(1) as f64;
+    let count: usize = blocks.iter().map(|block| block.2).sum();
+    let mean = blocks.iter().map(|block| block.0).sum::<f64>() / count.max(1) as f64;
     let most = blocks.iter().map(|block| block.1).fold(0.0, f64::max);
     // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
     mean.sqrt().max(most.sqrt() / 4.0)

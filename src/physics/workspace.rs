@@ -113,11 +113,12 @@ impl Sweeps {
 
     /// Ends a sweep, and returns whether another is wanted and allowed.
     pub fn another(&mut self, allowed: u32) -> bool {
-        let Correction { size, unsettled } = std::mem::take(&mut self.correction);
+        let correction = std::mem::take(&mut self.correction);
+        let size = correction.size;
         // A correction that grew has overshot, so the momentum starts again.
         self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
         (self.done, self.last_size) = (self.done + 1, size);
-        unsettled && self.done < allowed
+        !correction.is_settled() && self.done < allowed
     }
 }
 

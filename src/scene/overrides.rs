@@ -1,11 +1,10 @@
 //! `--set KEY=VALUE`: changes one value of a scene before it runs.
 
-use toml::Spanned;
 use toml::de::DeValue;
 
 use super::draft::{self, Draft, Table};
 use super::error::excerpt;
-use super::field::{Field, Kind, Section, Value};
+use super::field::{Field, Kind, Section, Slot, Value};
 use super::{InputError, read, validate};
 use crate::text::text;
 
@@ -17,17 +16,24 @@ pub fn apply(draft: &mut Draft, setting: &str) -> Result<(), InputError> {
 fn set(draft: &mut Draft, setting: &str) -> Result<(), String> {
     let (path, written) = setting.split_once('=').ok_or_else(|| text!("set-no-value"))?;
     let (path, written) = (path.trim(), written.trim());
-    let (path, axis) = match path.rsplit_once('.') {
-        Some((vector, "0" | "x")) if vector.contains('.') => (vector, Some(0)),
-        Some((vector, "1" | "y")) if vector.contains('.') => (vector, Some(1)),
-        _ => (path, None),
-    };
+    // Indices after the key reach into its value, as in `wall.0.points.2.x`.
+    let (mut path, mut indices) = (path, Vec::new());
+    while let Some((rest, index)) = path.rsplit_once('.').filter(|(rest, _)| rest.contains('.')) {
+        let Some(index) = ["x", "y"].iter().position(|axis| *axis == index).or(index.parse().ok())
+        else {
+            break;
+        };
+        indices.insert(0, index);
+        path = rest;
+    }
     let (mut fields, key) = locate(draft, path)?;
     let field = read::find(&mut fields, key)?;
-    match axis {
-        Some(axis) => set_axis(field, axis, written),
-        None => read::fill(field, &parse(written, field.slot.kind())?, written),
-    }
+    let value = match &indices[..] {
+        [] => parse(written, field.slot.kind())?,
+        _ => with_part(field, &indices, written)?,
+    };
+    field.slot.set(Some(value));
+    validate::field(field, || written.to_owned())
 }
 
 /// The fields of the table that a path leads to, and the key that it ends with.
@@ -69,22 +75,32 @@ fn find_entry(draft: &Draft, table: Table, which: &str) -> Result<usize, String>
     }
 }
 
-/// Shells eat quotes, so where text is wanted a bare word is taken as text.
-fn parse(written: &str, kind: Kind) -> Result<Spanned<DeValue<'_>>, String> {
-    let wants_text = matches!(kind, Kind::Text | Kind::Color | Kind::Integrator);
-    match DeValue::parse(written) {
-        Ok(node) if !wants_text || node.get_ref().is_str() => Ok(node),
-        _ if wants_text => Ok(Spanned::new(0..written.len(), DeValue::String(written.into()))),
-        _ => Err(read::wrong_kind(kind, written)),
-    }
+/// Takes TOML, and also what shells make of it: text without its quotes, and `.5` for 0.5.
+fn parse(written: &str, kind: Kind) -> Result<Value, String> {
+    let toml = DeValue::parse(written).ok().and_then(|node| read::convert(node.get_ref(), kind));
+    let bare = || match kind {
+        Kind::Number => written.parse().ok().map(Value::Number),
+        _ => read::convert(&DeValue::String(written.into()), kind),
+    };
+    toml.or_else(bare).ok_or_else(|| read::wrong_kind(kind, written))
 }
 
-fn set_axis(field: &mut Field, axis: usize, written: &str) -> Result<(), String> {
-    let Some(Value::Vector(mut vector)) = field.slot.get() else {
-        return Err(text!("set-no-axis", key = field.key));
+/// A field's value with one point or one number replaced.
+fn with_part(field: &Field, indices: &[usize], written: &str) -> Result<Value, String> {
+    let no_part = || text!("set-no-part", key = field.key);
+    let mut value = field.slot.get().ok_or_else(no_part)?;
+    let (vector, axis) = match (&mut value, indices) {
+        (Value::Vector(vector), axis) => (vector, axis),
+        (Value::Points(points), [point, axis @ ..]) => {
+            (points.get_mut(*point).ok_or_else(no_part)?, axis)
+        }
+        _ => return Err(no_part()),
     };
-    let number = read::number(parse(written, Kind::Number)?.get_ref());
-    vector[axis] = number.ok_or_else(|| read::wrong_kind(Kind::Number, written))?;
-    field.slot.set(Some(Value::Vector(vector)));
-    validate::field(field, || written.to_owned())
+    let part: &mut dyn Slot = match axis {
+        [] => vector,
+        [axis @ (0 | 1)] => &mut vector[*axis],
+        _ => return Err(no_part()),
+    };
+    part.set(Some(parse(written, part.kind())?));
+    Ok(value)
 }

@@ -170,7 +170,7 @@ pub fn find<'f, 'a>(fields: &'f mut [Field<'a>], key: &str) -> Result<&'f mut Fi
 }
 
 /// Puts a TOML value, parsed from `text`, into a field, and checks it.
-pub fn fill(field: &mut Field, node: &Node, text: &str) -> Result<(), String> {
+fn fill(field: &mut Field, node: &Node, text: &str) -> Result<(), String> {
     let written = || text.get(node.span()).unwrap_or_default().to_owned();
     let kind = field.slot.kind();
     let value = convert(node.get_ref(), kind).ok_or_else(|| wrong_kind(kind, &written()))?;
@@ -182,7 +182,7 @@ pub fn wrong_kind(kind: Kind, written: &str) -> String {
     validate::refusal(text!("rule-kind", kind = kind_name(kind)), written)
 }
 
-pub fn kind_name(kind: Kind) -> String {
+fn kind_name(kind: Kind) -> String {
     match kind {
         Kind::Number => text!("kind-number"),
         Kind::Count => text!("kind-count"),
@@ -198,7 +198,7 @@ pub fn kind_name(kind: Kind) -> String {
     }
 }
 
-fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
+pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
     Some(match kind {
         Kind::Number => Value::Number(number(value)?),
         Kind::Count => Value::Count(count(value)?),
@@ -223,7 +223,7 @@ fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
     })
 }
 
-pub fn number(value: &DeValue) -> Option<f64> {
+fn number(value: &DeValue) -> Option<f64> {
     match value {
         DeValue::Float(float) => float.as_str().parse().ok(),
         DeValue::Integer(whole) if whole.radix() == 10 => whole.as_str().parse().ok(),

@@ -109,9 +109,8 @@ impl Forecaster<'_> {
     fn slowest_impact(&self, pair: &Pair, a: &Body, b: &Body, touch: &Touch) -> f64 {
         let rules = self.rules;
         let piercing = rules.piercing_speed(a, b);
-        let spent =
-            |body: &Body| !body.is_movable() || body.impacts >= rules.lossy_impacts_allowed();
-        let collapsing = spent(a) && spent(b) && rules.material(a, b).restitution < 1.0;
+        let collapsing =
+            rules.is_spent(a) && rules.is_spent(b) && rules.material(a, b).restitution < 1.0;
         let slowest = match self.jam {
             Jam::Crushed => f64::INFINITY,
             Jam::Deadened => piercing,
