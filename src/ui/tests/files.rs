@@ -68,6 +68,23 @@ fn save_writes_the_open_file_and_a_bad_file_leaves_the_scene_as_it_is() {
 }
 
 #[test]
+fn save_as_writes_the_name_typed_and_gives_the_keys_back_to_the_scene() {
+    let mut player = Player::with(ONE_BALL);
+    let first = player.path("first.toml");
+    document::save(player.app.world_mut(), &first);
+    player.click_on("Save as");
+    // The chooser reads its folder on a thread of its own.
+    while !player.sees("first.toml") {
+        player.wait(1);
+    }
+    player.keys("second");
+    player.press(Key::Enter);
+    assert_eq!(scene::from_file(&player.path("second.toml"), &[]), Ok(player.scene()));
+    player.keys(".");
+    assert!(player.scene().clock.time > 0.0);
+}
+
+#[test]
 fn unsaved_work_survives_a_quit_and_is_offered_unless_a_scene_is_given() {
     let mut player = Player::with(&format!("title = 'Homework'\n{ROOM}"));
     player.click([3.0, 3.0]);
