@@ -110,3 +110,42 @@ fn the_classroom_loses_energy_only_where_balls_meet() {
     let frames = frames("classroom --seconds 100");
     assert!(frames[1].energy < 0.9 * frames[0].energy);
 }
+
+#[test]
+fn the_orbit_is_a_circle_that_a_faster_ball_escapes() {
+    let frames = frames("orbit --seconds 19.3 --every 1");
+    frames.iter().for_each(|frame| near(frame.balls[0].at.length(), 400.0, 2.5));
+    near(frames[20].balls[0].at.to_angle(), 0.0, 0.03);
+    assert!(end("orbit --seconds 0 --set ball.moon.velocity.y=184.1").energy > 0.0);
+}
+
+#[test]
+fn the_comet_passes_the_sun_and_is_back_on_time() {
+    let frames = frames("comet --seconds 7.587 --every 3.7935 --set solver.step=0.37935");
+    near_vector(frames[1].balls[0].at, [-0.526, 0.0], 0.005);
+    near(frames[1].balls[0].v.length(), 19.0, 0.005);
+    near_vector(frames[2].balls[0].at, [10.0, 0.0], 0.005);
+}
+
+#[test]
+fn the_figure_eight_repeats() {
+    let frames = frames("figure-eight --seconds 6.326 --set solver.step=0.06326");
+    (0..3).for_each(|ball| near_vector(frames[1].balls[ball].at, frames[0].balls[ball].at, 1e-3));
+}
+
+#[test]
+fn each_planet_has_its_year() {
+    for (planet, days) in (1..).zip([88.0, 225.0, 365.0, 687.0]) {
+        let frames = frames(&format!("solar-system --seconds {}", days * 86400.0));
+        let [start, end] =
+            [0, 1].map(|frame| frames[frame].balls[planet].at - frames[frame].balls[0].at);
+        near(start.angle_to(end) / std::f64::consts::TAU * days, 0.0, 1.0);
+    }
+}
+
+#[test]
+fn the_clouds_centre_of_mass_moves_as_one_ball_would() {
+    let (start, terminal) = (dvec2(0.0, 4.0), dvec2(5.0, -G) / 0.1);
+    let expected = terminal + (start - terminal) * f64::exp(-0.1);
+    near_vector(end("cloud --seconds 1").momentum / 120.0, expected, 1e-9);
+}

@@ -6,6 +6,7 @@ mod commands;
 mod flight;
 mod harness;
 mod impacts;
+mod orbits;
 mod properties;
 mod resting;
 #[cfg(target_os = "linux")]

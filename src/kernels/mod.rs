@@ -3,6 +3,7 @@
 //! Collisions have two regimes. An *impact* is over in an instant, and [`impacts`] takes each one
 //! at its true time. A *resting contact* lasts, and [`resting`] holds it with a force.
 
+pub mod attraction;
 pub mod body;
 pub mod flight;
 pub mod geometry;

@@ -1,7 +1,7 @@
 //! Orders balls along a Z-shaped curve through space. Neighbours then sit near each other in
 //! memory, and a block of consecutive balls is a compact patch that one core can solve alone.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, UVec2};
 use rayon::prelude::*;
 
 use super::parallel::BLOCK;
@@ -29,10 +29,15 @@ fn cell_size<T>(places: &[Place<T>]) -> f64 {
     (4.0 * smallest).log2().ceil().exp2()
 }
 
-/// Interleaves the bits of the cell's column and row.
+/// Cells wrap around far from the origin, which is in the middle of the curve.
 fn morton_code(cell: DVec2) -> u64 {
-    let spread = |coordinate: f64| {
-        let mut bits = u64::from((coordinate as i64 as u32) ^ (1 << 31));
+    interleave(cell.as_i64vec2().as_uvec2() ^ (1 << 31))
+}
+
+/// Interleaves the bits of a column and a row, which gives their place along the curve.
+pub fn interleave(cell: UVec2) -> u64 {
+    let spread = |coordinate: u32| {
+        let mut bits = u64::from(coordinate);
         bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
         bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
         bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;

@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use crate::kernels::attraction::{self, Attractor};
 use crate::model::*;
 
 /// Sums over all balls.
@@ -12,7 +13,7 @@ pub struct Totals {
     pub balls: usize,
     /// ½ m v² + ½ I ω²
     pub kinetic: f64,
-    /// −m g·x, so zero at the origin.
+    /// −m g·x, which is zero at the origin, and −G m₁ m₂ / r for each pair.
     pub potential: f64,
     /// m v
     pub momentum: DVec2,
@@ -37,11 +38,12 @@ type Measured<'a> = (&'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radi
 pub struct Scales<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
     world: Res<'w, WorldSettings>,
+    solver: Res<'w, SolverSettings>,
 }
 
 impl Scales<'_, '_> {
     pub fn totals(&self) -> Totals {
-        let mut totals = Totals::default();
+        let mut totals = Totals { potential: self.attraction_energy(), ..default() };
         for (position, velocity, turning, mass, radius, roles) in &self.balls {
             let (momentum, omega) = (mass.0 * velocity.0, turning.spin.to_radians());
             let spin_momentum = DISC_INERTIA * mass.0 * radius.powi(2) * omega;
@@ -54,6 +56,22 @@ impl Scales<'_, '_> {
             }
         }
         totals
+    }
+
+    fn attraction_energy(&self) -> f64 {
+        let world = &self.world;
+        if world.attraction == 0.0 {
+            return 0.0;
+        }
+        let members = self.balls.iter().filter(|(.., roles)| roles.attracts);
+        let attractor = |(position, _, _, mass, radius, roles): Measured| {
+            let solid = roles.collides && world.collisions;
+            (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
+        };
+        let (attractors, masses): (Vec<_>, Vec<_>) = members.map(attractor).unzip();
+        let fields = attraction::fields(&attractors, world.softening, self.solver.opening_angle);
+        // Each pair is met from both its ends.
+        fields.iter().zip(masses).map(|(field, mass)| mass * field.potential).sum::<f64>() / 2.0
     }
 }
 

@@ -51,13 +51,20 @@ pub struct OwnForce(pub DVec2);
 pub struct Roles {
     pub pinned: bool,
     pub feels_gravity: bool,
+    pub attracts: bool,
     pub collides: bool,
     pub hits_walls: bool,
 }
 
 impl Default for Roles {
     fn default() -> Self {
-        Self { pinned: false, feels_gravity: true, collides: true, hits_walls: true }
+        Self {
+            pinned: false,
+            feels_gravity: true,
+            attracts: true,
+            collides: true,
+            hits_walls: true,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ pub enum Source {
     Gravity,
     Wind,
     OwnForce,
+    Attraction,
     Hand,
     Drag,
     /// Along the normal, in impacts and resting contacts alike.
@@ -18,10 +19,11 @@ pub enum Source {
 }
 
 impl Source {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Gravity,
         Self::Wind,
         Self::OwnForce,
+        Self::Attraction,
         Self::Hand,
         Self::Drag,
         Self::Contact,

@@ -15,6 +15,9 @@ pub struct WorldSettings {
     pub gravity: DVec2,
     pub wind: DVec2,
     pub drag: f64,
+    /// G
+    pub attraction: f64,
+    pub softening: f64,
     pub collisions: bool,
     pub restitution: f64,
     pub friction: f64,
@@ -26,6 +29,8 @@ impl Default for WorldSettings {
             gravity: DVec2::new(0.0, -9.81),
             wind: DVec2::ZERO,
             drag: 0.0,
+            attraction: 0.0,
+            softening: 0.0,
             collisions: true,
             restitution: 0.8,
             friction: 0.2,
@@ -58,11 +63,17 @@ pub struct SolverSettings {
     /// `None` lets the solver choose.
     pub substeps: Option<u64>,
     pub integrator: Integrator,
+    pub opening_angle: f64,
 }
 
 impl Default for SolverSettings {
     fn default() -> Self {
-        Self { step: 1.0 / 60.0, substeps: None, integrator: Integrator::Verlet }
+        Self {
+            step: 1.0 / 60.0,
+            substeps: None,
+            integrator: Integrator::Verlet,
+            opening_angle: 0.5,
+        }
     }
 }
 

@@ -49,7 +49,8 @@ impl BallAtStartItem<'_, '_> {
 
     fn accumulator(&self) -> Accumulator {
         let (mass, own_force) = (self.mass.0, self.own_force.0);
-        Accumulator { mass, own_force, feels_gravity: self.roles.feels_gravity, ..default() }
+        let Roles { feels_gravity, attracts, .. } = *self.roles;
+        Accumulator { mass, own_force, feels_gravity, attracts, ..default() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The systems that advance the world. [`schedule`] states their order.
 
+mod attraction;
 mod fault;
 mod flight;
 mod forces;

@@ -101,7 +101,9 @@ pub fn close_step(
 ) {
     *memory = SolverMemory {
         loads: Loads::collect(&nearby, &bodies, &walls),
-        substeps: substep.count,
+        planned: substep.planned,
+        substeps: substep.number,
+        sharpness: memory.sharpness,
         stress: substeps::stress(&nearby, &bodies, &walls).max(substeps::FADING * memory.stress),
     };
     clock.advance(substep.rules.step);

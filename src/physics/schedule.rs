@@ -9,7 +9,10 @@ use bevy::prelude::*;
 
 use super::Fault;
 use super::workspace::{Bodies, Substep, Sweeps, Tally};
-use super::{flight, forces, gather, impacts, pair_collisions, scatter, substeps, wall_collisions};
+use super::{
+    attraction, flight, forces, gather, impacts, pair_collisions, scatter, substeps,
+    wall_collisions,
+};
 use crate::kernels::parallel::BLOCK;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -73,11 +76,14 @@ pub fn plugin(app: &mut App) {
                 forces::apply_wind,
                 forces::apply_own_forces,
                 forces::apply_drag,
+                // The forces that change along the way need to know how long it is.
+                substeps::choose_substep,
+                attraction::apply_attraction,
                 forces::apply_hand,
             )
                 .chain()
                 .in_set(Forces),
-            (substeps::choose_substep, flight::integrate).chain().in_set(Integration),
+            flight::integrate.in_set(Integration),
             (
                 gather::find_neighbours.run_if(Substep::is_first),
                 wall_collisions::find_wall_contacts,
@@ -167,6 +173,7 @@ mod tests {
             id(forces::apply_wind),
             id(forces::apply_own_forces),
             id(forces::apply_drag),
+            id(attraction::apply_attraction),
             id(flight::integrate),
             id(wall_collisions::push_off_walls),
             id(pair_collisions::push_pairs_apart),

@@ -3,13 +3,14 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use super::attraction;
 use super::workspace::*;
 use crate::kernels::body::{Body, Material};
 use crate::kernels::neighbours::Neighbours;
 use crate::kernels::rules::{self, Rules};
 use crate::kernels::walls::Walls;
 use crate::kernels::{parallel, resting};
-use crate::model::{Integrator, SolverSettings, Source, WorldSettings};
+use crate::model::{Integrator, SolverSettings, WorldSettings};
 
 /// Scenes of up to a few thousand balls take at least so many, since they cost little.
 const FEWEST_WHEN_CHEAP: f64 = 8.0;
@@ -24,7 +25,7 @@ const OVERLAP: (f64, f64) = (0.04, 0.002);
 /// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
 pub const FADING: f64 = 0.99;
 
-/// Sets the length of the coming substep. Nothing else assumes that substeps are equal.
+/// Sets the length of the coming substep, from the steady forces and from how near the balls are.
 pub fn choose_substep(
     (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
     (bodies, accumulators, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
@@ -41,14 +42,20 @@ pub fn choose_substep(
             ),
             world: Material { restitution: world.restitution, friction: world.friction },
         };
-        let count = solver.substeps.map_or_else(
+        let planned = solver.substeps.map_or_else(
             || substeps_needed(&rules, &memory, rate_for_forces(&bodies, &accumulators, &walls)),
             |count| count as u32,
         );
-        *substep = Substep { rules, number: 0, count, step_left: solver.step };
+        *substep = Substep { rules, number: 0, planned, step_left: solver.step };
     }
     substep.step_left -= substep.rules.substep;
-    substep.rules.substep = substep.step_left / f64::from(substep.count - substep.number);
+    let mut rate = f64::from(substep.planned) / solver.step;
+    if solver.substeps.is_none() {
+        let (balls, settings) = ((&bodies[..], &accumulators[..]), (&*world, &*memory));
+        rate = rate.max(attraction::substep_rate(balls, settings, solver.step, substep.number));
+    }
+    // What is left is cut evenly, so that the step does not end on a sliver.
+    substep.rules.substep = substep.step_left / (substep.step_left * rate - 1e-6).ceil().max(1.0);
     substep.number += 1;
 }
 
@@ -63,8 +70,8 @@ fn substeps_needed(rules: &Rules, memory: &SolverMemory, rate_for_forces: f64) -
     let for_forces = (rules.step * rate_for_forces).min(64.0 * effort.min(4.0));
     let needed = for_loads.max(for_forces).max(fewest);
     // Each change makes a pile settle anew, so the count falls only when it is well too high.
-    let last = f64::from(memory.substeps);
-    if (0.7 * last..last).contains(&needed) { memory.substeps } else { needed.ceil() as u32 }
+    let last = f64::from(memory.planned);
+    if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }
 }
 
 /// Substeps a second. Free flight is exact at any rate, so only balls that can touch ask for any.
@@ -73,7 +80,7 @@ fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls)
         let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
         for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
             if body.collides || (body.hits_walls && !walls.pieces.is_empty()) {
-                let force: DVec2 = ball.applied[..Source::Hand as usize].iter().sum();
+                let force: DVec2 = ball.applied.iter().sum();
                 let falling = force.length() * body.inverse_mass / (FALL * body.radius);
                 let rate_squared = falling.max((ball.drag * body.inverse_mass / SLOWING).powi(2));
                 (sum, most) = (sum + rate_squared, rate_squared.max(most));

@@ -43,6 +43,7 @@ pub const APPLIED: usize = Source::Hand as usize + 1;
 pub struct Accumulator {
     pub mass: f64,
     pub feels_gravity: bool,
+    pub attracts: bool,
     pub own_force: DVec2,
     /// In this substep, by source.
     pub applied: [DVec2; APPLIED],
@@ -79,7 +80,8 @@ pub struct Substep {
     pub rules: Rules,
     /// Counts from 1, and is 0 before the first.
     pub number: u32,
-    pub count: u32,
+    /// How many the step needs, but for close passes.
+    pub planned: u32,
     /// From the start of this substep to the end of the step.
     pub step_left: f64,
 }
@@ -90,7 +92,7 @@ impl Substep {
     }
 
     pub fn is_last(&self) -> bool {
-        self.number > 0 && self.number == self.count
+        self.number > 0 && self.rules.substep == self.step_left
     }
 }
 
@@ -146,8 +148,11 @@ impl Tally {
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
     pub loads: Loads,
-    /// How many the last step took.
+    /// How many substeps the last step planned, and how many it took.
+    pub planned: u32,
     pub substeps: u32,
+    /// The typical acceleration by attraction, over the length on which it changes, in 1/s².
+    pub sharpness: f64,
     /// The load on the harder-pressed contacts, as an acceleration in radii/s².
     pub stress: f64,
 }

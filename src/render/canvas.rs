@@ -12,9 +12,6 @@ use crate::kernels::geometry::Region;
 use crate::model::Rgb;
 use crate::tools::camera::Viewport;
 
-/// The least radius drawn, in pixels, so that a speck stays visible.
-const SMALLEST_BALL: f64 = 1.25;
-
 /// In pixels from the middle of the window, with y up.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -78,7 +75,7 @@ impl Canvas<'_> {
     /// `angle` is in degrees.
     pub fn ball(&mut self, centre: DVec2, radius: f64, angle: f64, pinned: bool, paint: Paint) {
         let kind = if pinned { Kind::PinnedBall } else { Kind::Ball };
-        let pixels = (radius * self.viewport.pixels_per_metre).max(SMALLEST_BALL);
+        let pixels = radius * self.viewport.pixels_per_metre;
         self.round(kind, centre, pixels, (angle % 360.0).to_radians(), paint);
     }
 

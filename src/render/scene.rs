@@ -25,14 +25,17 @@ pub fn draw_balls(
     (selection, hand): (Res<Selection>, Res<Hand>),
     mut canvas: Canvas,
 ) {
+    // A planet is far smaller than a pixel. Specks are drawn larger, the more so the fewer they are.
+    let least = canvas.viewport.metres((40.0 / (balls.iter().len() as f64).sqrt()).clamp(1.0, 4.0));
     let mut selected = None;
     for (&id, position, turning, previous, radius, appearance, roles) in &balls {
         let centre = previous.toward(position, playback.blend);
         let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
         let paint = Paint(palette::of_ball(id, appearance, roles), 1.0);
-        canvas.ball(centre, radius.0, angle, roles.pinned, paint);
+        let radius = radius.max(least);
+        canvas.ball(centre, radius, angle, roles.pinned, paint);
         if selection.0 == Some(Item::Ball(id)) {
-            selected = Some((centre, radius.0));
+            selected = Some((centre, radius));
         }
     }
     if let Some((centre, radius)) = selected {

@@ -18,6 +18,11 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "gas",
     "galton",
     "classroom",
+    "orbit",
+    "comet",
+    "figure-eight",
+    "solar-system",
+    "cloud",
 ];
 
 /// What the window opens with when it is given nothing.

@@ -29,6 +29,11 @@ impl Section for WorldSettings {
             field("gravity", &mut self.gravity).unit("m/s²").slider(-25.0, 25.0),
             field("wind", &mut self.wind).unit("N").slider(-20.0, 20.0),
             field("drag", &mut self.drag).unit("N·s/m").allow(NotNegative).slider(0.0, 3.0),
+            field("attraction", &mut self.attraction)
+                .unit("N·m²/kg²")
+                .allow(NotNegative)
+                .slider(0.0, 10.0),
+            field("softening", &mut self.softening).unit("m").allow(NotNegative),
             field("restitution", &mut self.restitution).allow(Between(0.0, 1.0)),
             field("friction", &mut self.friction).allow(NotNegative),
             field("collisions", &mut self.collisions),
@@ -63,6 +68,7 @@ impl Section for SolverSettings {
             field("step", &mut self.step).unit("s").positive(0.001, 0.2),
             field("substeps", &mut self.substeps).allow(substeps).slider(1.0, 64.0),
             field("integrator", &mut self.integrator),
+            field("opening_angle", &mut self.opening_angle).unit("rad").allow(Between(0.0, 1.0)),
         ]
     }
 }
@@ -96,6 +102,7 @@ impl Section for Ball {
             field("color", &mut self.appearance.color),
             field("pinned", &mut self.roles.pinned),
             field("feels_gravity", &mut self.roles.feels_gravity),
+            field("attracts", &mut self.roles.attracts),
             field("collides", &mut self.roles.collides),
             field("hits_walls", &mut self.roles.hits_walls),
         ]

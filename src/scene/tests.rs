@@ -56,7 +56,7 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
 
 /// With every field random.
 fn section<T: Section + std::fmt::Debug>() -> impl Strategy<Value = T> {
-    prop::collection::vec(raw(), 16).prop_map(|raws| {
+    prop::collection::vec(raw(), T::default().fields().len()).prop_map(|raws| {
         let mut section = T::default();
         for (field, raw) in section.fields().into_iter().zip(raws) {
             field.slot.set(value_for(&field, raw));

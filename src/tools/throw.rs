@@ -18,6 +18,7 @@ const PATH_LENGTH: f64 = 5.0;
 /// In a costly scene the path ends early, so that the arrow keeps up with the pointer.
 const PATH_BUDGET: Duration = Duration::from_millis(20);
 const PATH_DOTS: f64 = 60.0;
+const PATH_ATTRACTORS: usize = 16;
 
 pub struct Throw {
     /// It has an id if it is already in the scene.
@@ -95,7 +96,7 @@ fn arrow_seconds(world: &World) -> f64 {
     0.35 * if gravity > 0.0 { fall.min(10.0 * unhurried) } else { 1.5 * unhurried }
 }
 
-/// The real physics, run ahead on a copy of the scene that holds only what cannot move.
+/// The real physics, run ahead on a copy of the scene that holds only what cannot move or what pulls.
 struct Rehearsal {
     world: World,
     scenery: Scene,
@@ -105,11 +106,21 @@ struct Rehearsal {
 impl Rehearsal {
     fn of(world: &mut World, thrown: &Ball) -> Self {
         let (seconds, mut scenery) = (PATH_LENGTH * arrow_seconds(world), Scene::capture(world));
-        scenery.balls.retain(|ball| ball.roles.pinned && ball.id != thrown.id);
+        scenery.balls.retain(|ball| ball.id != thrown.id);
+        // Only the heaviest bend the path much, so the rest are left out.
+        let attraction = scenery.world.attraction > 0.0 && thrown.roles.attracts;
+        scenery.balls.sort_by(|a, b| b.mass.total_cmp(&a.mass));
+        let mut room = if attraction { PATH_ATTRACTORS } else { 0 };
+        scenery.balls.retain(|ball| {
+            let pulls = ball.roles.attracts && room > 0;
+            room -= usize::from(pulls);
+            pulls || ball.roles.pinned
+        });
         let solver = &mut scenery.solver;
         if solver.integrator == Integrator::Verlet {
-            // Its flight and impacts are exact at any step, so it can take just one for each dot.
-            (solver.step, solver.substeps) = (seconds / PATH_DOTS, Some(4));
+            // A long step costs it no accuracy, so it takes just one for each dot.
+            (solver.step, solver.substeps) =
+                (seconds / PATH_DOTS, Some(if attraction { 12 } else { 4 }));
         }
         let steps = (seconds / solver.step).ceil().max(4.0);
         Self { world: physics::headless_world(), scenery, steps }

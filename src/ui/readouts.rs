@@ -72,6 +72,7 @@ fn message_of(source: Source) -> &'static str {
         Source::Gravity => "source-gravity",
         Source::Wind => "source-wind",
         Source::OwnForce => "source-own-force",
+        Source::Attraction => "source-attraction",
         Source::Hand => "source-hand",
         Source::Drag => "source-drag",
         Source::Contact => "source-contact",

@@ -50,6 +50,17 @@ fn a_drag_throws_at_the_velocity_and_along_the_path_that_it_shows() {
 }
 
 #[test]
+fn the_path_bends_toward_a_ball_that_attracts() {
+    let sun = "[[ball]]\nposition = [8, 5]\nmass = 1000";
+    let mut player =
+        Player::with(&format!("[world]\ngravity = [0, 0]\nattraction = 0.1\n{ROOM}{sun}"));
+    player.hold_along(&[[4.0, 5.0], [4.0, 7.5]]);
+    let path = &player.get::<Sketch>().path;
+    assert!(path[0].x > 4.0 && path.is_sorted_by_key(|dot| -(*dot - dvec2(8.0, 5.0)).to_angle()));
+    assert!(path.iter().all(|dot| (3.0..4.1).contains(&dot.distance(dvec2(8.0, 5.0)))));
+}
+
+#[test]
 fn a_ball_is_selected_by_a_click_thrown_by_a_drag_and_removed_by_delete() {
     let mut player = Player::with(ONE_BALL);
     player.click([8.2, 5.0]);

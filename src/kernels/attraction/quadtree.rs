@@ -1,0 +1,119 @@
+//! Sorts bodies into nested square cells, and sums up the mass in each.
+
+use std::ops::Range;
+
+use bevy::math::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::Attractor;
+use crate::kernels::geometry::Region;
+use crate::kernels::spatial_order::interleave;
+
+/// A cell with no more bodies than this is not divided.
+const LEAF: usize = 8;
+
+/// Lengths are in units of the tree's width, and strengths are shares of the total.
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    pub bodies: Range<usize>,
+    /// The next cell that is not inside this one.
+    pub skip: usize,
+    pub strength: f64,
+    /// Of mass.
+    pub centre: DVec2,
+    /// The mean xx, xy and yy of its mass about that centre.
+    pub spread: DVec3,
+    /// None of its bodies is farther than this from that centre.
+    pub radius: f64,
+}
+
+impl Cell {
+    pub fn is_leaf(&self) -> bool {
+        self.bodies.len() <= LEAF
+    }
+
+    fn of_body(body: &Attractor) -> Self {
+        Self { strength: body.strength, centre: body.position, ..Self::default() }
+    }
+
+    /// By the parallel axis theorem.
+    fn of_parts(parts: impl Iterator<Item = Self> + Clone) -> Self {
+        let strength: f64 = parts.clone().map(|part| part.strength).sum();
+        let centre = parts.clone().map(|part| part.centre * (part.strength / strength)).sum();
+        let mut cell = Self { strength, centre, ..Self::default() };
+        for part in parts {
+            let arm = part.centre - centre;
+            let shift = DVec3::new(arm.x * arm.x, arm.x * arm.y, arm.y * arm.y);
+            cell.spread += (part.spread + shift) * (part.strength / strength);
+            cell.radius = cell.radius.max(arm.length() + part.radius);
+        }
+        cell
+    }
+}
+
+/// Its units keep every number within the range of f32, for beads as for galaxies.
+pub struct Quadtree {
+    /// In depth-first order.
+    pub cells: Vec<Cell>,
+    /// Along a Z-shaped curve, so that each cell's bodies are consecutive.
+    pub bodies: Vec<Attractor>,
+    /// The index that each of those came in at.
+    pub origins: Vec<u32>,
+    pub width: f64,
+    pub strength: f64,
+}
+
+impl Quadtree {
+    pub fn new(bodies: &[Attractor]) -> Self {
+        let points = bodies.iter().map(|body| Region::between(body.position, body.position));
+        let region = points.reduce(Region::union).expect("a tree has bodies");
+        let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
+        let strength: f64 = bodies.iter().map(|body| body.strength).sum();
+        let scaled = |body: &Attractor| Attractor {
+            position: (body.position - region.min) / width,
+            strength: body.strength / strength,
+            core: body.core / width,
+        };
+        let code = |body| interleave((scaled(body).position * f64::from(u32::MAX)).as_uvec2());
+        let mut keys: Vec<(u64, u32)> = bodies.iter().map(code).zip(0..).collect();
+        keys.par_sort_unstable();
+        let (codes, origins): (Vec<u64>, Vec<u32>) = keys.into_iter().unzip();
+        let bodies = origins.iter().map(|&origin| scaled(&bodies[origin as usize])).collect();
+        let mut tree = Self { cells: Vec::new(), bodies, origins, width, strength };
+        tree.divide(&codes, 0..codes.len());
+        tree
+    }
+
+    /// Adds the cell of these bodies, and then the cells inside it.
+    fn divide(&mut self, codes: &[u64], bodies: Range<usize>) {
+        let index = self.cells.len();
+        self.cells.push(Cell { bodies: bodies.clone(), ..Cell::default() });
+        let summary = if self.cells[index].is_leaf() {
+            Cell::of_parts(self.bodies[bodies.clone()].iter().map(Cell::of_body))
+        } else {
+            let mut start = bodies.start;
+            while start < bodies.end {
+                let end = start + quarter_length(&codes[bodies.clone()], start - bodies.start);
+                self.divide(codes, start..end);
+                start = end;
+            }
+            let children = std::iter::successors(self.cells.get(index + 1), |child| {
+                self.cells.get(child.skip)
+            });
+            Cell::of_parts(children.cloned())
+        };
+        self.cells[index] = Cell { bodies, skip: self.cells.len(), ..summary };
+    }
+}
+
+/// How many of a cell's sorted codes, from `start` on, lie in one quarter of it. Each two bits of a
+/// code name a quarter, so the first two in which the cell's codes differ divide it.
+fn quarter_length(codes: &[u64], start: usize) -> usize {
+    match (codes[0] ^ codes[codes.len() - 1]).checked_ilog2() {
+        Some(bit) => {
+            codes[start..].partition_point(|code| (code ^ codes[start]) >> (bit & !1) == 0)
+        }
+        // Bodies on one spot cannot be parted by place, so they are parted by number.
+        None => codes.len().div_ceil(4).min(codes.len() - start),
+    }
+}

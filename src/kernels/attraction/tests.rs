@@ -1,0 +1,58 @@
+use bevy::math::DVec2;
+
+use super::{Attractor, Field, direct_sum, tree_sum};
+use crate::model::SolverSettings;
+use crate::scene::Random;
+
+/// Two clumps of very unequal masses, dense in the middle.
+fn clumps(scale: f64) -> Vec<Attractor> {
+    let mut random = Random::new(1);
+    let body = |index: u32| {
+        let place = random.in_disc();
+        let position =
+            (place * place.length_squared() + DVec2::X * f64::from(index % 2 * 3)) * scale;
+        Attractor {
+            position,
+            strength: scale.powi(3) * f64::from(index % 7 + 1).powi(3),
+            core: 0.0,
+        }
+    };
+    (0..3000).map(body).collect()
+}
+
+/// The rms errors of the acceleration and of the potential, over their rms values.
+fn errors(found: &[Field], exact: &[Field]) -> DVec2 {
+    let squares = |field: &Field, from: &Field| {
+        DVec2::new(
+            field.acceleration.distance_squared(from.acceleration),
+            (field.potential - from.potential).powi(2),
+        )
+    };
+    let error: DVec2 = found.iter().zip(exact).map(|(found, exact)| squares(found, exact)).sum();
+    (error / exact.iter().map(|exact| squares(exact, &Field::default())).sum::<DVec2>())
+        .map(f64::sqrt)
+}
+
+#[test]
+fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smaller_angle() {
+    for scale in [1e-9, 1.0, 1e18] {
+        let (bodies, softening) = (clumps(scale), 0.02 * scale);
+        let exact = direct_sum(&bodies, softening);
+        for (opening, bound) in
+            [(SolverSettings::default().opening_angle, 3e-3), (0.2, 1e-4), (0.0, 1e-5)]
+        {
+            let errors = errors(&tree_sum::fields(&bodies, softening, opening), &exact);
+            assert!(errors.x < bound && errors.y < bound, "{errors} at {opening}");
+        }
+    }
+}
+
+#[test]
+fn bodies_on_one_spot_pull_others_as_one_and_stay_finite() {
+    let at = |x: f64| Attractor { position: DVec2::X * x, strength: 1.0, core: 0.0 };
+    let bodies: Vec<_> = std::iter::repeat_n(at(0.0), 1000).chain([at(2.0)]).collect();
+    for fields in [direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5)] {
+        assert!((fields[1000].acceleration.x + 250.0).abs() < 1e-3);
+        assert!(fields[..1000].iter().all(|field| (field.acceleration.x - 0.25).abs() < 1e-6));
+    }
+}

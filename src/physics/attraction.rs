@@ -1,0 +1,80 @@
+//! Mutual attraction, and the substeps that it asks for.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::workspace::{Accumulator, Accumulators, Bodies, SolverMemory, Substep};
+use crate::kernels::attraction::{self, Attractor, DIRECT_LIMIT};
+use crate::kernels::body::Body;
+use crate::model::{SolverSettings, Source, WorldSettings};
+
+/// The radians of its orbit that a pair may turn in a substep, when there are few bodies.
+const TURN: f64 = 0.002;
+/// Under a tree, substeps finer than its own error buy nothing.
+const MOST_WITH_TREE: f64 = 16.0;
+
+/// The slots of the balls that take part.
+fn members(balls: &[Accumulator]) -> Vec<usize> {
+    (0..balls.len()).filter(|&slot| balls[slot].attracts).collect()
+}
+
+/// A ball as it will be after coasting for so long.
+fn attractor(body: &Body, ball: &Accumulator, world: &WorldSettings, ahead: f64) -> Attractor {
+    let position = body.position + body.motion.velocity * ahead;
+    Attractor::new(position, world.attraction * ball.mass, body.radius, body.collides)
+}
+
+/// F = G m₁ m₂ r / (r² + softening²)^1.5
+///
+/// The force is taken where the balls will be halfway through the substep. Held for the whole
+/// parabola, that makes Verlet's drift–kick–drift, whose orbits neither gain nor lose energy.
+pub fn apply_attraction(
+    (world, solver): (Res<WorldSettings>, Res<SolverSettings>),
+    (substep, bodies): (Res<Substep>, Res<Bodies>),
+    mut balls: ResMut<Accumulators>,
+    mut memory: ResMut<SolverMemory>,
+) {
+    if world.attraction == 0.0 {
+        return;
+    }
+    let (slots, ahead) = (members(&balls), substep.rules.substep * (1.0 - substep.rules.lead));
+    let attractors: Vec<_> =
+        slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], &world, ahead)).collect();
+    let mut sharpness = 0.0;
+    for (&slot, field) in
+        slots.iter().zip(attraction::fields(&attractors, world.softening, solver.opening_angle))
+    {
+        let ball = &mut balls[slot];
+        ball.add(Source::Attraction, ball.mass * field.acceleration);
+        sharpness +=
+            field.acceleration.length_squared() / bodies[slot].radius.max(world.softening).powi(2);
+    }
+    memory.sharpness = (sharpness / slots.len().max(1) as f64).sqrt();
+}
+
+/// The substeps a second that attraction needs just now, when this step has already had `taken`.
+pub fn substep_rate(
+    (bodies, balls): (&[Body], &[Accumulator]),
+    (world, memory): (&WorldSettings, &SolverMemory),
+    step: f64,
+    taken: u32,
+) -> f64 {
+    if world.attraction == 0.0 {
+        return 0.0;
+    }
+    let slots = members(balls);
+    let count = slots.len() as f64;
+    if slots.len() > DIRECT_LIMIT {
+        // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
+        return (memory.sharpness / 0.04).sqrt().min(MOST_WITH_TREE / step);
+    }
+    // The work of a step is bounded, so more bodies get coarser and fewer substeps.
+    if f64::from(taken) * (count * count + 20.0) > 4e6 {
+        return 0.0;
+    }
+    let attractors: Vec<_> =
+        slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], world, 0.0)).collect();
+    let velocities: Vec<DVec2> = slots.iter().map(|&slot| bodies[slot].motion.velocity).collect();
+    let turn = TURN * (count / 8.0).max(1.0);
+    attraction::substep_rate(&attractors, &velocities, world.softening, turn).min(1e12 / step)
+}
