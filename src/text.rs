@@ -54,14 +54,18 @@ pub fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
-/// A number for the eye: four significant digits.
-pub fn brief(number: f64) -> String {
-    let number = rounded(number, 4);
+/// A number for the eye, to so many significant digits.
+pub fn readable(number: f64, digits: usize) -> String {
+    let number = rounded(number, digits);
     if number == 0.0 || (1e-3..1e7).contains(&number.abs()) {
         exact(number)
     } else {
         format!("{number:e}")
     }
+}
+
+pub fn brief(number: f64) -> String {
+    readable(number, 4)
 }
 
 #[cfg(test)]

@@ -149,3 +149,28 @@ fn the_clouds_centre_of_mass_moves_as_one_ball_would() {
     let expected = terminal + (start - terminal) * f64::exp(-0.1);
     near_vector(end("cloud --seconds 1").momentum / 120.0, expected, 1e-9);
 }
+
+#[test]
+fn the_rolling_race_goes_by_inertia_and_loses_no_energy() {
+    let frames = frames("rolling-race --seconds 3 --set ball.hoop.mass=50");
+    let sliding = G * 3.0 / 65_f64.sqrt();
+    for (ball, share) in frames[1].balls.iter().zip([1.0, 5.0 / 7.0, 2.0 / 3.0, 0.5]) {
+        near(ball.v.length() / sliding, share, 1e-6);
+    }
+    keeps_energy(&frames, 1e-6);
+}
+
+#[test]
+fn the_galaxies_lose_the_energy_of_their_orbit_to_their_stars() {
+    let fewer = "--set galaxy.0.count=750 --set galaxy.1.count=750 --set galaxy.0.mass=1.2 --set galaxy.1.mass=1.2";
+    let frames = frames(&format!("galaxies --seconds 40 --every 4 {fewer}"));
+    let orbit_energy = |frame: &Frame| {
+        let (a, b) = (frame.balls[0], frame.balls[751]);
+        a.v.distance_squared(b.v) / 2.0 - 2.0 * 5900.0 / a.at.distance(b.at)
+    };
+    assert!(
+        orbit_energy(&frames[10]) < 1.5 * orbit_energy(&frames[0])
+            && orbit_energy(&frames[0]) < 0.0
+    );
+    keeps_energy(&frames, 0.01);
+}

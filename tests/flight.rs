@@ -52,6 +52,30 @@ fn gravity_wind_own_force_and_drag_add_up_at_any_strength_of_drag() {
 }
 
 #[test]
+fn quadratic_drag_brings_a_fall_to_its_terminal_speed_as_tanh() {
+    for drag in [0.05, 1.0, 1e6] {
+        let scene = format!("[world]\nquadratic_drag = {drag}\n") + &still([0.0, 0.0], "mass = 2");
+        let terminal = (2.0 * G / drag).sqrt();
+        for frame in &film(&scene, 4.0, 0.5)[1..] {
+            near(-frame.balls[0].v.y / terminal, (G * frame.t / terminal).tanh(), 1e-5);
+        }
+    }
+}
+
+#[test]
+fn a_driven_ball_follows_the_integral_of_its_sine() {
+    for frequency in [0.7, 45.0] {
+        let drive = format!("mass = 2; drive = [6, 0]; drive_frequency = {frequency}");
+        let omega = std::f64::consts::TAU * frequency;
+        for frame in film(&(SPACE.to_owned() + &still([0.0, 0.0], &drive)), 2.0, 0.25) {
+            let (phase, ball) = (omega * frame.t, frame.balls[0]);
+            near(ball.v.x * omega / 3.0, 1.0 - phase.cos(), 1e-9);
+            near(ball.at.x * omega * omega / 3.0, phase - phase.sin(), 1e-3);
+        }
+    }
+}
+
+#[test]
 fn drag_slows_a_gas_exponentially_through_all_its_collisions_and_leaves_spin_alone() {
     let gas = "drag = 0.5\n[arena]\nsize = [8, 8]\n[[scatter]]\ncount = 60\nspeed = 6\n";
     let frames = film(&(SPACE.to_owned() + gas), 3.0, 3.0);

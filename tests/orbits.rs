@@ -85,3 +85,30 @@ fn a_collapsing_cloud_keeps_its_energy_and_its_bytes_on_any_number_of_threads() 
         |threads| folder.run(&format!("run scene.toml --seconds 0.3 --threads {threads} --save -"));
     assert!(run(1) == run(3));
 }
+
+#[test]
+fn merging_keeps_mass_area_and_both_momenta() {
+    let cloud = "merge = true\n[[scatter]]\ncount = 150\nto = [9, 9]\nmax_radius = 0.3\nradius = 0.1\nspeed = 1\nspin = 90\n";
+    let sum = |frame: &Frame, of: fn(&Ball) -> f64| frame.balls.iter().map(of).sum::<f64>();
+    // An impact takes a ball off the path for which that substep's attraction was worked out.
+    for (attraction, angular_tolerance) in [(0.0, 1e-9), (0.5, 1e-3)] {
+        let [start, end] = &film(&(space(attraction) + cloud), 6.0, 6.0)[..] else { panic!() };
+        assert!(end.balls.len() < 75, "{}", end.balls.len());
+        near(sum(end, |ball| ball.mass), sum(start, |ball| ball.mass), 1e-9);
+        near(sum(end, |ball| ball.radius.powi(2)), sum(start, |ball| ball.radius.powi(2)), 1e-9);
+        near_vector(end.momentum, start.momentum, 1e-8);
+        near(end.angular_momentum, start.angular_momentum, angular_tolerance);
+    }
+}
+
+#[test]
+fn a_bullet_merges_with_what_it_hits_and_a_pinned_ball_stays_put() {
+    let scene = format!("{SPACE}merge = true\n")
+        + &ball([0.0, 0.0], [400.0, 0.0], "radius = 0.01")
+        + &still([3.0, 0.0], "mass = 3")
+        + &ball([0.0, 9.0], [5.0, 0.0], "mass = 9")
+        + &still([3.0, 9.0], "pinned = true");
+    let [target, pin] = after(&scene, 1.0).balls[..] else { panic!("two are left") };
+    near_vector(target.at, [102.25, 0.0], 1e-9);
+    assert_eq!((pin.at, pin.v, pin.mass), (dvec2(3.0, 9.0), DVec2::ZERO, 10.0));
+}

@@ -43,6 +43,15 @@ fn a_sliding_disc_ends_rolling_at_two_thirds_of_its_speed() {
 }
 
 #[test]
+fn a_ball_that_cannot_turn_slides_to_a_stop_like_a_block() {
+    let scene =
+        room(30.0, 2.0, 0.8, 0.3) + &ball([1.0, 0.25], [6.0, 0.0], "inertia = 'none'; spin = 500");
+    let end = after(&scene, 3.0);
+    near(end.balls[0].at.x, 1.0 + 36.0 / (2.0 * 0.3 * G), 1e-4);
+    assert!(end.kinetic < 1e-15 && end.balls[0].angle == 0.0);
+}
+
+#[test]
 fn a_ball_does_not_trip_where_walls_join_in_line() {
     let points = (0..=40).map(|index| dvec2(0.5 * f64::from(index), 0.0));
     let separate: String = points.clone().map(|from| wall([from, from + DVec2::X * 0.5])).collect();

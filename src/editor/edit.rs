@@ -69,7 +69,7 @@ impl Edit {
         let (arena, next) =
             (world.resource::<Enclosure>().0, *world.get_resource_or_init::<Counters>());
         let check_ball = |ball: &mut Ball| {
-            ball.obey_pin();
+            ball.obey_restraints();
             validate::section("ball", ball)?;
             validate::inside(ball, arena.as_ref())
                 .map_err(|cause| InputError::new("ball.position", cause))
@@ -129,6 +129,9 @@ impl Edit {
                 }
             }
             Self::Ball(ball) => {
+                if let Some(old) = ball.id.and_then(|id| self::ball(world, id)) {
+                    history::tune_start(world, old, &ball);
+                }
                 if let Some(entity) = ball.id.and_then(|id| entity_of(world, Item::Ball(id))) {
                     change_ball(world, entity, |old| *old = ball);
                 }

@@ -1,6 +1,6 @@
 //! Undo, redo and reset.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::document::Document;
 use super::snapshot::Snapshot;
 use crate::model::{Support, ViewSettings};
+use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
 
 /// Beyond this, the oldest steps can no longer be undone.
@@ -111,26 +112,37 @@ pub(super) fn remember_start(world: &mut World) {
     }
 }
 
-/// Puts the balls and the clock back. What was tuned since stays: the settings, the walls, and each
-/// ball's properties other than its motion.
+/// Carries a change to a ball's properties, but not to its motion, back to the start, so that it
+/// outlasts a reset.
+pub(super) fn tune_start(world: &mut World, mut old: Ball, new: &Ball) {
+    let mut history = world.resource_mut::<History>();
+    let Some(start) = history.start.as_mut().map(Arc::make_mut) else { return };
+    let mut balls = start.scene.balls.iter_mut().zip(&mut start.supports);
+    let Some((ball, support)) = balls.find(|(ball, _)| ball.id == new.id) else { return };
+    let (position, velocity, turning) = (old.position, old.velocity, old.turning);
+    let (mut tuned, before) = (Ball { position, velocity, turning, ..new.clone() }, ball.clone());
+    for ((old, tuned), kept) in old.fields().iter().zip(tuned.fields()).zip(ball.fields()) {
+        if old.slot.get() != tuned.slot.get() {
+            kept.slot.set(tuned.slot.get());
+        }
+    }
+    if !ball.moves_like(&before) {
+        *support = Support::default();
+    }
+}
+
+/// Puts the balls and the clock back. The settings and the walls stay as they are.
 pub fn reset(world: &mut World) {
     let Some(start) = world.resource::<History>().start.clone() else { return };
     record(world);
     let (mut start, now) = (Snapshot::clone(&start), Scene::capture(world));
-    let tuned: HashMap<_, _> = now.balls.into_iter().map(|ball| (ball.id, ball)).collect();
     let same_arena = now.arena.map(|arena| arena.size) == start.scene.arena.map(|arena| arena.size);
-    for (ball, support) in start.scene.balls.iter_mut().zip(&mut start.supports) {
-        let Ball { position, velocity, turning, .. } = *ball;
-        let mut reset =
-            Ball { position, velocity, turning, ..tuned.get(&ball.id).unwrap_or(ball).clone() };
-        reset.obey_pin();
-        if let Some(arena) = now.arena.filter(|arena| !same_arena || !arena.contains(position)) {
-            reset.move_inside(&arena);
+    for ball in &mut start.scene.balls {
+        ball.obey_restraints();
+        if let Some(arena) = now.arena.filter(|arena| !same_arena || !arena.contains(ball.position))
+        {
+            ball.move_inside(&arena);
         }
-        if !reset.moves_like(ball) {
-            *support = Support::default();
-        }
-        *ball = reset;
     }
     let Scene { balls, clock, .. } = start.scene;
     start.scene = Scene { balls, clock, ..now };

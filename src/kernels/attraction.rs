@@ -7,7 +7,7 @@ mod tree_sum;
 
 use bevy::math::DVec2;
 
-use super::parallel;
+use super::geometry::Region;
 
 /// Up to this many bodies are summed pair by pair. More go through a quadtree.
 pub const DIRECT_LIMIT: usize = 256;
@@ -45,18 +45,29 @@ pub fn fields(bodies: &[Attractor], softening: f64, opening: f64) -> Vec<Field> 
     }
 }
 
-pub fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
-    let field_at = |index: usize| {
-        let mut field = Field::default();
-        for other in bodies[..index].iter().chain(&bodies[index + 1..]) {
-            let arm = other.position - bodies[index].position;
-            let inverse = inverse_distance(arm, softening, bodies[index].core + other.core);
-            field.acceleration += arm * inverse * (other.strength * inverse * inverse);
-            field.potential -= other.strength * inverse;
-        }
-        field
-    };
-    parallel::map_ranges(bodies.len(), |range| range.map(field_at).collect::<Vec<_>>()).concat()
+fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
+    (0..bodies.len()).map(|index| field_at(bodies, index, softening)).collect()
+}
+
+/// The field of all the others at one of the bodies.
+pub fn field_at(bodies: &[Attractor], index: usize, softening: f64) -> Field {
+    let mut field = Field::default();
+    for other in bodies[..index].iter().chain(&bodies[index + 1..]) {
+        let arm = other.position - bodies[index].position;
+        let inverse = inverse_distance(arm, softening, bodies[index].core + other.core);
+        field.acceleration += arm * inverse * (other.strength * inverse * inverse);
+        field.potential -= other.strength * inverse;
+    }
+    field
+}
+
+/// The squares that the tree cuts into quarters, or none where no tree is used.
+pub fn divided_squares(bodies: &[Attractor]) -> Vec<Region> {
+    if bodies.len() <= DIRECT_LIMIT {
+        Vec::new()
+    } else {
+        quadtree::Quadtree::new(bodies).squares()
+    }
 }
 
 /// Points on one spot have no direction to pull in, and give zero.

@@ -115,12 +115,13 @@ impl<'a> Impacts<'a> {
     /// Takes one impact, and returns the balls whose flight it changed.
     fn strike(&mut self, key: PairKey, now: f64) -> [Option<u32>; 2] {
         let Pair { a, b, .. } = *self.neighbours.pair(key);
-        let jam = self.forecaster().jam;
+        self.neighbours.pair_mut(key).met = true;
+        let dead = self.forecaster().jam != Jam::None || (self.rules.merging && !key.is_wall());
         let (work, stalled) = if key.is_wall() {
             let mut sides = BallAndWall { balls: self.balls, walls: self.walls };
-            bounce(&mut sides, (a, b), now, self.rules, jam)
+            bounce(&mut sides, (a, b), now, self.rules, dead)
         } else {
-            bounce(&mut TwoBalls { block: self.balls, first: 0 }, (a, b), now, self.rules, jam)
+            bounce(&mut TwoBalls { block: self.balls, first: 0 }, (a, b), now, self.rules, dead)
         };
         self.outcome.impacts += 1;
         self.outcome.work += work;
@@ -137,7 +138,7 @@ fn bounce(
     (first, second): (u32, u32),
     now: f64,
     rules: &Rules,
-    jam: Jam,
+    dead: bool,
 ) -> (DVec2, bool) {
     let (a, b) = sides.bodies(first, second);
     let waited = now - a.time.max(b.time);
@@ -148,7 +149,7 @@ fn bounce(
     let axes = sides.gap(first, second).axes;
     let (a, b) = sides.bodies(first, second);
     let mut material = rules.material(a, b);
-    if jam != Jam::None {
+    if dead {
         material.restitution = 0.0;
     }
     let before = a.motion.relative(&b.motion, axes);

@@ -31,11 +31,13 @@ pub struct Pair {
     pub load: DVec2,
     /// While they rest on each other, the speed below which they do not bounce.
     pub calm: Option<f64>,
+    /// Whether they have struck or rested on each other in this step.
+    pub met: bool,
 }
 
 impl Pair {
     fn new(a: u32, b: u32) -> Self {
-        Self { a, b, load: DVec2::ZERO, calm: None }
+        Self { a, b, load: DVec2::ZERO, calm: None, met: false }
     }
 }
 
@@ -183,6 +185,10 @@ impl Neighbours {
 
     pub fn pair(&self, key: PairKey) -> &Pair {
         &self.groups[key.group as usize].pairs[key.index as usize]
+    }
+
+    pub fn pair_mut(&mut self, key: PairKey) -> &mut Pair {
+        &mut self.groups[key.group as usize].pairs[key.index as usize]
     }
 
     /// The ball or the wall piece that `ball` is paired with.

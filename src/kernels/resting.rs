@@ -86,6 +86,7 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
         if pair.calm.is_none() {
             continue;
         }
+        pair.met = true;
         let mass = impulse::contact_mass(a, b, gap.axes);
         let impulse = pair.load * (h * rules.lead);
         impulse::apply(a, b, gap.axes, impulse);

@@ -29,6 +29,8 @@ pub struct Rules {
     /// Sweeps that the contacts may take. The other allowances scale with it.
     pub effort: u32,
     pub world: Material,
+    /// Balls that meet stick, until the end of the step makes them one.
+    pub merging: bool,
 }
 
 /// A scene of few balls can afford to solve its contacts to the last digit.

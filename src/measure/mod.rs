@@ -31,7 +31,8 @@ impl Totals {
     }
 }
 
-type Measured<'a> = (&'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Roles);
+type Measured<'a> =
+    (&'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Inertia, &'a Roles);
 
 /// Lets a system read the [`Totals`].
 #[derive(SystemParam)]
@@ -44,9 +45,9 @@ pub struct Scales<'w, 's> {
 impl Scales<'_, '_> {
     pub fn totals(&self) -> Totals {
         let mut totals = Totals { potential: self.attraction_energy(), ..default() };
-        for (position, velocity, turning, mass, radius, roles) in &self.balls {
+        for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
             let (momentum, omega) = (mass.0 * velocity.0, turning.spin.to_radians());
-            let spin_momentum = DISC_INERTIA * mass.0 * radius.powi(2) * omega;
+            let spin_momentum = inertia.share() * mass.0 * radius.powi(2) * omega;
             totals.balls += 1;
             totals.kinetic += (momentum.dot(velocity.0) + spin_momentum * omega) / 2.0;
             totals.momentum += momentum;
@@ -64,7 +65,7 @@ impl Scales<'_, '_> {
             return 0.0;
         }
         let members = self.balls.iter().filter(|(.., roles)| roles.attracts);
-        let attractor = |(position, _, _, mass, radius, roles): Measured| {
+        let attractor = |(position, _, _, mass, radius, _, roles): Measured| {
             let solid = roles.collides && world.collisions;
             (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
         };

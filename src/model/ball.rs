@@ -39,8 +39,41 @@ pub struct Turning {
     pub spin: f64,
 }
 
-/// I / (m r²) of a solid disc.
-pub const DISC_INERTIA: f64 = 0.5;
+/// How a ball's mass is spread.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inertia {
+    #[default]
+    Disc,
+    Sphere,
+    Hoop,
+    /// It never turns, and slides like a block.
+    Locked,
+}
+
+impl Inertia {
+    /// I / (m r²), and zero for a ball that has no spin to count.
+    pub fn share(self) -> f64 {
+        match self {
+            Self::Disc => 0.5,
+            Self::Sphere => 0.4,
+            Self::Hoop => 1.0,
+            Self::Locked => 0.0,
+        }
+    }
+}
+
+/// A force of `amplitude` · sin(2π `frequency` t) on this ball alone, in N and Hz.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Drive {
+    pub amplitude: DVec2,
+    pub frequency: f64,
+}
+
+impl Default for Drive {
+    fn default() -> Self {
+        Self { amplitude: DVec2::ZERO, frequency: 1.0 }
+    }
+}
 
 /// A constant force in N that acts on this ball alone.
 #[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]

@@ -3,7 +3,7 @@
 pub const BALLS: usize = 2_000_000;
 /// Points of all walls together.
 pub const WALL_POINTS: usize = 1_000_000;
-/// `[[scatter]]` and `[[lattice]]` tables together.
+/// Tables that generate balls.
 pub const GENERATORS: usize = 1_000;
 pub const SUBSTEPS: u64 = 10_000;
 /// Steps in one `run`.

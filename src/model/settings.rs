@@ -3,6 +3,8 @@
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
+use super::Id;
+
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct About {
     pub title: String,
@@ -15,10 +17,12 @@ pub struct WorldSettings {
     pub gravity: DVec2,
     pub wind: DVec2,
     pub drag: f64,
+    pub quadratic_drag: f64,
     /// G
     pub attraction: f64,
     pub softening: f64,
     pub collisions: bool,
+    pub merge: bool,
     pub restitution: f64,
     pub friction: f64,
 }
@@ -29,9 +33,11 @@ impl Default for WorldSettings {
             gravity: DVec2::new(0.0, -9.81),
             wind: DVec2::ZERO,
             drag: 0.0,
+            quadratic_drag: 0.0,
             attraction: 0.0,
             softening: 0.0,
             collisions: true,
+            merge: false,
             restitution: 0.8,
             friction: 0.2,
         }
@@ -43,18 +49,6 @@ pub enum Integrator {
     #[default]
     Verlet,
     SemiImplicitEuler,
-}
-
-impl Integrator {
-    pub const ALL: [Self; 2] = [Self::Verlet, Self::SemiImplicitEuler];
-
-    /// As a scene spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Verlet => "verlet",
-            Self::SemiImplicitEuler => "semi-implicit-euler",
-        }
-    }
 }
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -81,6 +75,9 @@ impl Default for SolverSettings {
 pub struct ViewSettings {
     pub speed: f64,
     pub grid: bool,
+    pub cells: bool,
+    pub follow_ball: Option<Id>,
+    pub follow_center: bool,
     /// The middle and the size of the region to show. Without them, the whole scene is shown.
     pub center: Option<DVec2>,
     pub size: Option<DVec2>,
@@ -88,6 +85,14 @@ pub struct ViewSettings {
 
 impl Default for ViewSettings {
     fn default() -> Self {
-        Self { speed: 1.0, grid: true, center: None, size: None }
+        Self {
+            speed: 1.0,
+            grid: true,
+            cells: false,
+            follow_ball: None,
+            follow_center: false,
+            center: None,
+            size: None,
+        }
     }
 }

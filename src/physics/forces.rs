@@ -1,10 +1,14 @@
 //! The forces, one system each. Each adds to a ball's accumulator under its own name.
 
-use bevy::prelude::*;
+use std::f64::consts::{PI, TAU};
 
-use super::workspace::{Accumulators, Bodies};
-use crate::kernels::parallel::for_each;
-use crate::model::{Hand, SolverSettings, Source, WorldSettings};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::workspace::{Accumulators, Bodies, Substep};
+use crate::kernels::parallel::{BLOCK, for_each};
+use crate::model::{Clock, Drive, Hand, SolverSettings, Source, WorldSettings};
 
 pub fn clear_forces(mut balls: ResMut<Accumulators>) {
     for_each(&mut balls, |ball| (ball.applied, ball.drag) = default());
@@ -39,6 +43,40 @@ pub fn apply_drag(world: Res<WorldSettings>, mut balls: ResMut<Accumulators>) {
     }
 }
 
+/// F = A sin(2π f t), as its exact mean over the substep. It is booked as the ball's own force.
+pub fn apply_drives(clock: Res<Clock>, substep: Res<Substep>, mut balls: ResMut<Accumulators>) {
+    let h = substep.rules.substep;
+    let middle = clock.time + substep.rules.step - substep.step_left + h / 2.0;
+    for_each(&mut balls, |ball| {
+        let Drive { amplitude, frequency } = ball.drive;
+        if amplitude != DVec2::ZERO {
+            let half_turn = PI * frequency * h;
+            let mean = (TAU * frequency * middle).sin() * half_turn.sin() / half_turn;
+            ball.add(Source::OwnForce, amplitude * mean);
+        }
+    });
+}
+
+/// F = −c |v| v, which is a linear drag of k = c |v|. The speed is that of the middle of the
+/// substep, s = |v + a h / 2| − (c / m) s² h / 2, so the terminal speed comes out exactly.
+pub fn apply_quadratic_drag(
+    world: Res<WorldSettings>,
+    (substep, bodies): (Res<Substep>, Res<Bodies>),
+    mut balls: ResMut<Accumulators>,
+) {
+    if world.quadratic_drag == 0.0 {
+        return;
+    }
+    let rows = balls.par_iter_mut().zip(&bodies[..]).with_min_len(BLOCK);
+    rows.for_each(|(ball, body)| {
+        let kick = substep.rules.substep / 2.0 * body.inverse_mass;
+        let free = (body.motion.velocity + ball.applied.iter().sum::<DVec2>() * kick).length();
+        let linear = 1.0 + ball.drag * kick;
+        let root = (linear * linear + 4.0 * world.quadratic_drag * kick * free).sqrt();
+        ball.drag += world.quadratic_drag * 2.0 * free / (linear + root);
+    });
+}
+
 /// The user's hand bears a ball's other forces and pulls it with a critically damped spring,
 /// a = ω² d − 2 ω v. Being only a force, it cannot take the ball through a wall.
 pub fn apply_hand(
@@ -54,6 +92,6 @@ pub fn apply_hand(
     let omega = 0.4 / solver.step;
     let stretch = (grip.target - body.position).clamp_length_max(grip.reach);
     let acceleration = omega * (omega * stretch - 2.0 * body.motion.velocity);
-    let others = ball.applied.iter().sum::<bevy::math::DVec2>();
+    let others = ball.applied.iter().sum::<DVec2>();
     ball.add(Source::Hand, ball.mass * acceleration - others);
 }

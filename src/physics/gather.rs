@@ -20,7 +20,9 @@ pub struct BallAtStart {
     turning: &'static Turning,
     mass: &'static Mass,
     radius: &'static Radius,
+    inertia: &'static Inertia,
     own_force: &'static OwnForce,
+    drive: &'static Drive,
     roles: &'static Roles,
     surface: &'static Surface,
     support: &'static Support,
@@ -42,7 +44,9 @@ impl BallAtStartItem<'_, '_> {
             let rim_speed = self.turning.spin.to_radians() * body.radius;
             body.motion = Motion { velocity: self.velocity.0, rim_speed };
             body.inverse_mass = self.mass.recip();
-            body.inverse_rim_mass = body.inverse_mass / DISC_INERTIA;
+            if *self.inertia != Inertia::Locked {
+                body.inverse_rim_mass = body.inverse_mass / self.inertia.share();
+            }
         }
         body
     }
@@ -50,7 +54,7 @@ impl BallAtStartItem<'_, '_> {
     fn accumulator(&self) -> Accumulator {
         let (mass, own_force) = (self.mass.0, self.own_force.0);
         let Roles { feels_gravity, attracts, .. } = *self.roles;
-        Accumulator { mass, own_force, feels_gravity, attracts, ..default() }
+        Accumulator { mass, own_force, drive: *self.drive, feels_gravity, attracts, ..default() }
     }
 }
 

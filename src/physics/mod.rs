@@ -6,6 +6,7 @@ mod flight;
 mod forces;
 mod gather;
 mod impacts;
+mod merging;
 mod pair_collisions;
 mod scatter;
 mod schedule;

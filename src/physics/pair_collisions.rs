@@ -6,7 +6,13 @@ use super::workspace::{Contacts, Sweeps, Tally};
 use crate::kernels::resting::{self, Correction};
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
-    contacts.between_balls(|sides, group, rules| resting::find(sides, group, rules));
+    contacts.between_balls(|sides, group, rules| {
+        resting::find(sides, group, rules);
+        // Balls that are about to become one need not be held apart.
+        if rules.merging {
+            group.contacts.clear();
+        }
+    });
 }
 
 pub fn push_pairs_apart(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {

@@ -10,10 +10,11 @@ use bevy::prelude::*;
 use super::Fault;
 use super::workspace::{Bodies, Substep, Sweeps, Tally};
 use super::{
-    attraction, flight, forces, gather, impacts, pair_collisions, scatter, substeps,
+    attraction, flight, forces, gather, impacts, merging, pair_collisions, scatter, substeps,
     wall_collisions,
 };
 use crate::kernels::parallel::BLOCK;
+use crate::model::WorldSettings;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct BeginStep;
@@ -79,7 +80,9 @@ pub fn plugin(app: &mut App) {
                 // The forces that change along the way need to know how long it is.
                 substeps::choose_substep,
                 attraction::apply_attraction,
+                forces::apply_drives,
                 forces::apply_hand,
+                forces::apply_quadratic_drag,
             )
                 .chain()
                 .in_set(Forces),
@@ -126,7 +129,13 @@ pub fn plugin(app: &mut App) {
         EndStep,
         (
             scatter::check_finite,
-            (scatter::scatter_balls, scatter::close_step).chain().run_if(Tally::is_sound),
+            (
+                scatter::scatter_balls,
+                scatter::close_step,
+                merging::merge_balls.run_if(|world: Res<WorldSettings>| world.merge),
+            )
+                .chain()
+                .run_if(Tally::is_sound),
         )
             .chain(),
     );

@@ -18,6 +18,8 @@ const FEWEST_WHEN_CHEAP: f64 = 8.0;
 const FALL: f64 = 0.002;
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
+/// Substeps in each cycle of a driving force.
+const PER_CYCLE: f64 = 100.0;
 /// The overlap allowed in the harder-pressed contacts, in radii: at the least effort and the most.
 const OVERLAP: (f64, f64) = (0.04, 0.002);
 
@@ -41,6 +43,7 @@ pub fn choose_substep(
                 bodies.iter().filter(|body| body.is_movable()).take(rules::CHEAP + 1).count(),
             ),
             world: Material { restitution: world.restitution, friction: world.friction },
+            merging: world.merge,
         };
         let planned = solver.substeps.map_or_else(
             || substeps_needed(&rules, &memory, rate_for_forces(&bodies, &accumulators, &walls)),
@@ -74,11 +77,15 @@ fn substeps_needed(rules: &Rules, memory: &SolverMemory, rate_for_forces: f64) -
     if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }
 }
 
-/// Substeps a second. Free flight is exact at any rate, so only balls that can touch ask for any.
+/// Substeps a second. Flight under steady forces is exact at any rate, so only balls that are
+/// driven or can touch ask for any.
 fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls) -> f64 {
     let blocks = parallel::map_ranges(bodies.len(), |range| {
-        let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
+        let (mut sum, mut most, mut count, mut driven) = (0.0, 0.0, 0, 0.0);
         for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
+            if ball.drive.amplitude != DVec2::ZERO {
+                driven = f64::max(driven, ball.drive.frequency);
+            }
             if body.collides || (body.hits_walls && !walls.pieces.is_empty()) {
                 let force: DVec2 = ball.applied.iter().sum();
                 let falling = force.length() * body.inverse_mass / (FALL * body.radius);
@@ -87,13 +94,14 @@ fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls)
                 count += usize::from(rate_squared > 0.0);
             }
         }
-        (sum, most, count)
+        (sum, most, count, driven)
     });
     let count: usize = blocks.iter().map(|block| block.2).sum();
     let mean = blocks.iter().map(|block| block.0).sum::<f64>() / count.max(1) as f64;
     let most = blocks.iter().map(|block| block.1).fold(0.0, f64::max);
     // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
-    mean.sqrt().max(most.sqrt() / 4.0)
+    let driven = blocks.iter().map(|block| block.3 * PER_CYCLE);
+    driven.fold(mean.sqrt().max(most.sqrt() / 4.0), f64::max)
 }
 
 /// Each contact's load as an acceleration in radii/s², in a mean that favours the largest.

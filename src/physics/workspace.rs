@@ -13,7 +13,7 @@ use crate::kernels::resting::Correction;
 use crate::kernels::rules::Rules;
 use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
-use crate::model::{BySource, Position, Source};
+use crate::model::{BySource, Drive, Position, Source};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Position, Slot>()
@@ -45,6 +45,7 @@ pub struct Accumulator {
     pub feels_gravity: bool,
     pub attracts: bool,
     pub own_force: DVec2,
+    pub drive: Drive,
     /// In this substep, by source.
     pub applied: [DVec2; APPLIED],
     /// The k of a force −k v, which the integrator takes exactly.

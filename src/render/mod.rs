@@ -4,6 +4,7 @@
 
 mod batch;
 mod canvas;
+mod cells;
 pub mod grid;
 pub mod palette;
 mod scene;
@@ -27,6 +28,7 @@ pub fn plugin(app: &mut App) {
             (
                 scene::draw_floor,
                 grid::draw_grid,
+                cells::draw_cells,
                 scene::draw_balls,
                 scene::draw_walls,
                 sketch::draw_sketch,

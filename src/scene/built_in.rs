@@ -18,10 +18,12 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "gas",
     "galton",
     "classroom",
+    "rolling-race",
     "orbit",
     "comet",
     "figure-eight",
     "solar-system",
+    "galaxies",
     "cloud",
 ];
 

@@ -1,6 +1,7 @@
 //! A scene as it was written, before its generators have made their balls.
 
 use super::field::{Field, Section};
+use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use super::{Scene, validate};
 
@@ -15,10 +16,11 @@ pub enum Table {
     Wall,
     Lattice,
     Scatter,
+    Galaxy,
 }
 
 impl Table {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -28,6 +30,7 @@ impl Table {
         Self::Wall,
         Self::Lattice,
         Self::Scatter,
+        Self::Galaxy,
     ];
 
     pub fn name(self) -> &'static str {
@@ -41,6 +44,7 @@ impl Table {
             Self::Wall => "wall",
             Self::Lattice => "lattice",
             Self::Scatter => "scatter",
+            Self::Galaxy => "galaxy",
         }
     }
 
@@ -50,7 +54,7 @@ impl Table {
 
     /// Whether a scene may have many of it.
     pub fn is_list(self) -> bool {
-        matches!(self, Self::Ball | Self::Wall | Self::Lattice | Self::Scatter)
+        matches!(self, Self::Ball | Self::Wall | Self::Lattice | Self::Scatter | Self::Galaxy)
     }
 
     pub fn header(self) -> String {
@@ -63,6 +67,7 @@ pub struct Draft {
     pub scene: Scene,
     pub lattices: Vec<Lattice>,
     pub scatters: Vec<Scatter>,
+    pub galaxies: Vec<Galaxy>,
 }
 
 impl Draft {
@@ -86,6 +91,7 @@ impl Draft {
             Table::Wall => entry(&mut scene.walls, index),
             Table::Lattice => entry(&mut self.lattices, index),
             Table::Scatter => entry(&mut self.scatters, index),
+            Table::Galaxy => entry(&mut self.galaxies, index),
         }
     }
 
@@ -95,6 +101,7 @@ impl Draft {
             Table::Wall => self.scene.walls.len(),
             Table::Lattice => self.lattices.len(),
             Table::Scatter => self.scatters.len(),
+            Table::Galaxy => self.galaxies.len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
             Table::World | Table::View | Table::Solver | Table::Clock => 1,
         }
@@ -103,9 +110,11 @@ impl Draft {
     /// Refuses a scene that would be too large, before any of it is generated.
     pub fn check_counts(&self) -> Result<(), String> {
         let lattices = self.lattices.iter().map(|lattice| lattice.rows * lattice.columns);
-        let generated = lattices.chain(self.scatters.iter().map(|scatter| scatter.count));
+        let generated = lattices
+            .chain(self.scatters.iter().map(|scatter| scatter.count))
+            .chain(self.galaxies.iter().map(|galaxy| galaxy.count + 1));
         validate::ball_count(generated.fold(self.scene.balls.len() as u64, u64::saturating_add))?;
-        validate::generator_count(self.lattices.len() + self.scatters.len())?;
+        validate::generator_count(self.lattices.len() + self.scatters.len() + self.galaxies.len())?;
         validate::wall_point_count(self.scene.walls.iter().map(|wall| wall.points.len()).sum())
     }
 }

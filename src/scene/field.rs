@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use crate::model::{Id, Integrator, Rgb, limits};
+use crate::model::{Id, Inertia, Integrator, Rgb, limits};
 use crate::text::{exact, text};
 
 /// A group of parameters, such as a ball's. `tables` states them all.
@@ -86,7 +86,7 @@ impl<'a> Field<'a> {
                 let broken = points.iter().flat_map(DVec2::to_array).find_map(rule);
                 broken.or_else(|| (!has_length).then(|| text!("rule-two-points")))
             }
-            Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Integrator(_) => None,
+            Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Choice(_) => None,
         }
     }
 }
@@ -115,7 +115,9 @@ impl Allowed {
 pub trait Slot {
     fn kind(&self) -> Kind;
     /// Whether it may be left unset.
-    fn is_optional(&self) -> bool;
+    fn is_optional(&self) -> bool {
+        false
+    }
     fn get(&self) -> Option<Value>;
     /// Does nothing with a value of another kind.
     fn set(&mut self, value: Option<Value>);
@@ -124,18 +126,21 @@ pub trait Slot {
 macro_rules! kinds {
     ($($kind:ident($type:ty)),* $(,)?) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Kind { $($kind),* }
+        pub enum Kind {
+            $($kind,)*
+            /// One of these words.
+            Choice(&'static [&'static str]),
+        }
 
         #[derive(Clone, Debug, PartialEq)]
-        pub enum Value { $($kind($type)),* }
+        pub enum Value {
+            $($kind($type),)*
+            Choice(&'static str),
+        }
 
         $(impl Slot for $type {
             fn kind(&self) -> Kind {
                 Kind::$kind
-            }
-
-            fn is_optional(&self) -> bool {
-                false
             }
 
             fn get(&self) -> Option<Value> {
@@ -159,16 +164,36 @@ kinds! {
     Text(String),
     Color(Rgb),
     Points(Vec<DVec2>),
-    Integrator(Integrator),
 }
+
+/// Gives each variant of an enum the word that a scene spells it with.
+macro_rules! choices {
+    ($type:ident { $($variant:ident = $word:literal),* }) => {
+        impl Slot for $type {
+            fn kind(&self) -> Kind {
+                Kind::Choice(&[$($word),*])
+            }
+
+            fn get(&self) -> Option<Value> {
+                Some(Value::Choice(match self { $(Self::$variant => $word),* }))
+            }
+
+            fn set(&mut self, value: Option<Value>) {
+                match value {
+                    $(Some(Value::Choice($word)) => *self = Self::$variant,)*
+                    _ => {}
+                }
+            }
+        }
+    };
+}
+
+choices!(Integrator { Verlet = "verlet", SemiImplicitEuler = "semi-implicit-euler" });
+choices!(Inertia { Disc = "disc", Sphere = "sphere", Hoop = "hoop", Locked = "none" });
 
 impl Slot for Id {
     fn kind(&self) -> Kind {
         Kind::Count
-    }
-
-    fn is_optional(&self) -> bool {
-        false
     }
 
     fn get(&self) -> Option<Value> {

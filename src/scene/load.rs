@@ -63,7 +63,7 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
     }
     draft.check_counts().map_err(|cause| InputError::new(name, cause))?;
 
-    let Draft { mut scene, lattices, scatters } = draft;
+    let Draft { mut scene, lattices, scatters, galaxies } = draft;
     let mut ids = HashSet::new();
     for (index, ball) in scene.balls.iter().enumerate() {
         let error = |key, cause| reader.error_in(Table::Ball, index, Some(key), cause);
@@ -84,10 +84,15 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
         (scatter.balls(&scene, &mut random).and_then(|balls| adopt(&mut scene, balls)))
             .map_err(|cause| reader.error_in(Table::Scatter, index, None, cause))?;
     }
+    for (index, galaxy) in galaxies.iter().enumerate() {
+        let balls = galaxy.balls(&scene.world, &mut random);
+        adopt(&mut scene, balls)
+            .map_err(|cause| reader.error_in(Table::Galaxy, index, None, cause))?;
+    }
     let mut free_ids = (0..).map(Id).filter(|id| !ids.contains(id));
     for ball in &mut scene.balls {
         ball.id = ball.id.or_else(|| free_ids.next());
-        ball.obey_pin();
+        ball.obey_restraints();
     }
     Ok(scene)
 }

@@ -5,6 +5,7 @@ pub mod built_in;
 mod draft;
 mod error;
 pub mod field;
+mod galaxy;
 mod generate;
 mod load;
 mod overrides;

@@ -11,7 +11,6 @@ use super::draft::{self, Draft, Table};
 use super::error::{advice, excerpt};
 use super::field::{Field, Kind, Section, Value};
 use super::{FORMAT, InputError, validate};
-use crate::model::Integrator;
 use crate::text::text;
 
 type Node<'a> = Spanned<DeValue<'a>>;
@@ -191,9 +190,8 @@ fn kind_name(kind: Kind) -> String {
         Kind::Text => text!("kind-text"),
         Kind::Color => text!("kind-color"),
         Kind::Points => text!("kind-points"),
-        Kind::Integrator => {
-            let [first, second] = Integrator::ALL.map(Value::Integrator);
-            text!("kind-either", first = first, second = second)
+        Kind::Choice(words) => {
+            text!("kind-choice", words = format!("\"{}\"", words.join("\", \"")))
         }
     }
 }
@@ -216,9 +214,8 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
             let points = value.as_array()?.iter().map(|point| vector(point.get_ref()));
             Value::Points(points.collect::<Option<_>>()?)
         }
-        Kind::Integrator => {
-            let name = value.as_str()?;
-            Value::Integrator(Integrator::ALL.into_iter().find(|each| each.name() == name)?)
+        Kind::Choice(words) => {
+            Value::Choice(words.iter().find(|word| value.as_str() == Some(word))?)
         }
     })
 }

@@ -25,7 +25,9 @@ pub struct Ball {
     pub turning: Turning,
     pub radius: f64,
     pub mass: f64,
+    pub inertia: Inertia,
     pub force: DVec2,
+    pub drive: Drive,
     pub surface: Surface,
     pub roles: Roles,
     pub appearance: Appearance,
@@ -40,7 +42,9 @@ impl Default for Ball {
             turning: Turning::default(),
             radius: 0.25,
             mass: 1.0,
+            inertia: Inertia::Disc,
             force: DVec2::ZERO,
+            drive: Drive::default(),
             surface: Surface::default(),
             roles: Roles::default(),
             appearance: Appearance::default(),
@@ -49,10 +53,13 @@ impl Default for Ball {
 }
 
 impl Ball {
-    /// A pinned ball never moves, whatever speeds it was given.
-    pub fn obey_pin(&mut self) {
+    /// A pinned ball never moves, and a locked one never turns, whatever speeds it was given.
+    pub fn obey_restraints(&mut self) {
         if self.roles.pinned {
-            (self.velocity, self.turning.spin) = (DVec2::ZERO, 0.0);
+            self.velocity = DVec2::ZERO;
+        }
+        if self.roles.pinned || self.inertia == Inertia::Locked {
+            self.turning.spin = 0.0;
         }
     }
 

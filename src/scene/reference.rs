@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Scene;
 use super::draft::{Draft, Table};
-use super::field::{Allowed, Field, Section};
+use super::field::{Allowed, Field, Kind, Section};
 use crate::text::exact;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scene-keys.md");
@@ -21,6 +21,7 @@ fn row(field: &Field) -> String {
         if field.required { format!("**`{}`**", field.key) } else { format!("`{}`", field.key) };
     let default = field.slot.get().filter(|_| !field.required).map(|value| format!("`{value}`"));
     let range = match field.allowed {
+        _ if let Kind::Choice(words) = field.slot.kind() => format!("`{}`", words.join("`, `")),
         Allowed::Any => String::new(),
         Allowed::Positive => "> 0".into(),
         Allowed::NotNegative => "≥ 0".into(),
@@ -43,7 +44,7 @@ fn page() -> String {
     };
     add("Top level", Scene::default().about.fields(), false);
     for table in Table::ALL {
-        let generates = matches!(table, Table::Scatter | Table::Lattice);
+        let generates = matches!(table, Table::Scatter | Table::Lattice | Table::Galaxy);
         add(&format!("`{}`", table.header()), Draft::default().fields(table, 0), generates);
     }
     page

@@ -24,7 +24,9 @@ pub struct BallParts {
     pub turning: &'static Turning,
     pub radius: &'static Radius,
     pub mass: &'static Mass,
+    inertia: &'static Inertia,
     force: &'static OwnForce,
+    drive: &'static Drive,
     surface: &'static Surface,
     roles: &'static Roles,
     pub appearance: &'static Appearance,
@@ -39,7 +41,9 @@ impl BallPartsItem<'_, '_> {
             turning: *self.turning,
             radius: self.radius.0,
             mass: self.mass.0,
+            inertia: *self.inertia,
             force: self.force.0,
+            drive: *self.drive,
             surface: *self.surface,
             roles: *self.roles,
             appearance: self.appearance.clone(),
@@ -66,8 +70,9 @@ impl Ball {
     pub fn components(self) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
         let previous = PreviousPose { position: self.position, angle: self.turning.angle };
         let motion = (Position(self.position), Velocity(self.velocity), self.turning, previous);
-        let body = (Radius(self.radius), Mass(self.mass), OwnForce(self.force), self.surface);
-        (self.id.unwrap_or_default(), motion, body, self.roles, self.appearance)
+        let body = (Radius(self.radius), Mass(self.mass), self.inertia, self.surface);
+        let forces = (OwnForce(self.force), self.drive);
+        (self.id.unwrap_or_default(), motion, body, forces, self.roles, self.appearance)
     }
 }
 

@@ -3,12 +3,14 @@
 
 use super::field::Allowed::{Between, NotNegative, Positive};
 use super::field::{Field, Section};
+use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use super::{Ball, Wall};
 use crate::model::*;
 
 /// TOML's whole numbers end a little above this.
 const LARGEST_COUNT: f64 = 9.2e18;
+const LARGEST_ID: f64 = 4e9;
 
 impl Section for About {
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -29,6 +31,7 @@ impl Section for WorldSettings {
             field("gravity", &mut self.gravity).unit("m/s²").slider(-25.0, 25.0),
             field("wind", &mut self.wind).unit("N").slider(-20.0, 20.0),
             field("drag", &mut self.drag).unit("N·s/m").allow(NotNegative).slider(0.0, 3.0),
+            field("quadratic_drag", &mut self.quadratic_drag).unit("kg/m").allow(NotNegative),
             field("attraction", &mut self.attraction)
                 .unit("N·m²/kg²")
                 .allow(NotNegative)
@@ -37,6 +40,7 @@ impl Section for WorldSettings {
             field("restitution", &mut self.restitution).allow(Between(0.0, 1.0)),
             field("friction", &mut self.friction).allow(NotNegative),
             field("collisions", &mut self.collisions),
+            field("merge", &mut self.merge),
         ]
     }
 }
@@ -47,6 +51,9 @@ impl Section for ViewSettings {
         vec![
             field("speed", &mut self.speed).unit("×").positive(0.02, 10.0),
             field("grid", &mut self.grid),
+            field("cells", &mut self.cells),
+            field("follow_center", &mut self.follow_center),
+            field("follow_ball", &mut self.follow_ball).allow(Between(0.0, LARGEST_ID)),
             field("center", &mut self.center).unit("m"),
             field("size", &mut self.size).unit("m").allow(Positive),
         ]
@@ -88,15 +95,18 @@ impl Section for Ball {
         let field = |key, slot| Field::new("ball", key, slot);
         let [restitution, friction] = surface(&mut self.surface);
         vec![
-            field("id", &mut self.id).allow(Between(0.0, 4e9)),
+            field("id", &mut self.id).allow(Between(0.0, LARGEST_ID)),
             field("name", &mut self.appearance.name),
             field("position", &mut self.position).unit("m").slider(0.0, 20.0).required(),
             field("velocity", &mut self.velocity).unit("m/s").slider(-20.0, 20.0),
             field("radius", &mut self.radius).unit("m").positive(0.02, 2.5),
             field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
+            field("inertia", &mut self.inertia),
             field("angle", &mut self.turning.angle).unit("°").slider(-180.0, 180.0),
             field("spin", &mut self.turning.spin).unit("°/s").slider(-2000.0, 2000.0),
             field("force", &mut self.force).unit("N").slider(-20.0, 20.0),
+            field("drive", &mut self.drive.amplitude).unit("N").slider(-20.0, 20.0),
+            field("drive_frequency", &mut self.drive.frequency).unit("Hz").positive(0.05, 20.0),
             restitution,
             friction,
             field("color", &mut self.appearance.color),
@@ -140,6 +150,20 @@ impl Section for Lattice {
             field("columns", &mut self.columns).allow(count),
             field("rows", &mut self.rows).allow(count),
             field("staggered", &mut self.staggered),
+        ];
+        own.into_iter().chain(shared_by_many(&mut self.ball)).collect()
+    }
+}
+
+impl Section for Galaxy {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("galaxy", key, slot);
+        let own = [
+            field("position", &mut self.position).unit("m").required(),
+            field("size", &mut self.size).unit("m").allow(Positive).required(),
+            field("count", &mut self.count).allow(Between(0.0, limits::BALLS as f64)).required(),
+            field("core_mass", &mut self.core_mass).unit("kg").allow(Positive),
+            field("clockwise", &mut self.clockwise),
         ];
         own.into_iter().chain(shared_by_many(&mut self.ball)).collect()
     }

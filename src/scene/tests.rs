@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::field::{Allowed, Field, Kind, Section, Value};
 use super::{Ball, Scene, Wall, atomic_file::AtomicFile, from_text};
-use crate::model::{Arena, Id, Integrator};
+use crate::model::{Arena, Id};
 use crate::physics;
 use crate::testing::seeded;
 
@@ -49,7 +49,7 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Kind::Text => Value::Text(raw.text),
         Kind::Color => Value::Color(raw.color),
         Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
-        Kind::Integrator => Value::Integrator(Integrator::ALL[usize::from(raw.flag)]),
+        Kind::Choice(words) => Value::Choice(words[usize::from(raw.color[0]) % words.len()]),
     };
     (raw.flag || !field.slot.is_optional() || field.key == "id").then_some(value)
 }
@@ -82,7 +82,7 @@ fn scene() -> impl Strategy<Value = Scene> {
         |((about, world, view, arena, solver, clock), (mut walls, mut balls))| {
             (0..).zip(&mut walls).for_each(|(index, wall)| wall.id = Some(Id(index)));
             for ball in &mut balls {
-                ball.obey_pin();
+                ball.obey_restraints();
                 arena.inspect(|arena| ball.move_inside(arena));
             }
             Scene { about, world, view, arena, solver, clock, walls, balls }

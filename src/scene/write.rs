@@ -77,7 +77,7 @@ impl Display for Value {
                     points.iter().map(|&point| Self::Vector(point).to_string()).collect();
                 write!(f, "[{}]", points.join(", "))
             }
-            Self::Integrator(integrator) => f.value(integrator.name()),
+            Self::Choice(word) => f.value(*word),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Which part of the world the window shows. Pixels are logical, from the top left corner.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use crate::editor::document::Document;
 use crate::kernels::geometry::Region;
-use crate::model::{Enclosure, Outline, Position, Radius, ViewSettings, limits};
+use crate::model::*;
 
 #[derive(Resource, Clone, Debug)]
 pub struct Viewport {
@@ -68,8 +68,29 @@ pub fn lay_out(world: &mut World, window: DVec2, stage: Region) {
     });
 }
 
+/// Centres the view on the ball that it follows, or else on the centre of mass, as they are drawn.
+pub fn follow(world: &mut World) {
+    let (view, blend) = (*world.resource::<ViewSettings>(), world.resource::<Playback>().blend);
+    if view.follow_ball.is_none() && !view.follow_center {
+        return;
+    }
+    let mut balls = world.query::<(&Id, &Position, &PreviousPose, &Mass)>();
+    let followed = balls.iter(world).filter(|ball| view.follow_ball.is_none_or(|id| id == *ball.0));
+    let sum: DVec3 =
+        followed.map(|(_, now, then, mass)| then.toward(now, blend).extend(1.0) * mass.0).sum();
+    if sum.z > 0.0 {
+        world.resource_mut::<Viewport>().centre = sum.truncate() / sum.z;
+    }
+}
+
+fn stop_following(world: &mut World) {
+    let mut view = world.resource_mut::<ViewSettings>();
+    (view.follow_ball, view.follow_center) = (None, false);
+}
+
 /// Asks for the whole scene to be shown.
 pub fn fit(world: &mut World) {
+    stop_following(world);
     let mut view = world.resource_mut::<ViewSettings>();
     (view.center, view.size) = (None, None);
     world.resource_mut::<Viewport>().fitted = None;
@@ -97,6 +118,7 @@ fn whole_scene(world: &mut World) -> Region {
 }
 
 pub fn pan(world: &mut World, pixels: DVec2) {
+    stop_following(world);
     steer(world, |viewport| viewport.centre -= pixels * FLIP / viewport.pixels_per_metre);
 }
 

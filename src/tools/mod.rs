@@ -6,6 +6,7 @@ mod draw;
 mod erase;
 mod grab;
 mod input;
+mod orbit;
 mod pick;
 mod shortcuts;
 mod throw;

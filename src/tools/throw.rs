@@ -6,7 +6,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Arrow, Drag, NextBall, Sketch, pick};
+use super::{Arrow, Drag, NextBall, Pointer, Sketch, orbit, pick};
 use crate::editor::{self, Edit, Notice};
 use crate::model::*;
 use crate::physics;
@@ -32,7 +32,7 @@ impl Throw {
     pub fn start(world: &mut World, at: DVec2) -> Option<Self> {
         let picked = pick::ball_at(world, at);
         world.insert_resource(Selection(picked.map(Item::Ball)));
-        let ball = match picked {
+        let mut ball = match picked {
             Some(id) => editor::ball(world, id)?,
             None => Ball { position: at, ..world.resource::<NextBall>().0.clone() },
         };
@@ -41,6 +41,12 @@ impl Throw {
         {
             Notice::inform(world, text!("click-outside-arena"));
             return None;
+        }
+        if picked.is_none() && world.resource::<Pointer>().shift {
+            match orbit::circular_velocity(world, &ball) {
+                Some(velocity) => ball.velocity = velocity,
+                None => Notice::inform(world, text!("nothing-to-orbit")),
+            }
         }
         world.resource_mut::<Playback>().waiting = picked.is_some();
         world.resource_mut::<Sketch>().ghost = picked.is_none().then(|| ball.clone());

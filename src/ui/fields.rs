@@ -4,8 +4,8 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align, Layout, RichText, SliderClamping, Ui};
 
 use super::text_entry;
-use crate::model::{Integrator, WorldSettings};
-use crate::scene::field::{Field, Kind, Slider, Value};
+use crate::model::WorldSettings;
+use crate::scene::field::{Allowed, Field, Kind, Slider, Value};
 use crate::scene::{InputError, wrong_kind};
 use crate::text::{exact, rounded, text};
 
@@ -138,10 +138,12 @@ impl Row<'_, '_> {
                 }
             }
             Value::Color(color) => drop(ui.color_edit_button_srgb(color)),
-            Value::Integrator(integrator) => {
-                for each in Integrator::ALL {
-                    let name = text!(&format!("integrator-{}", each.name()));
-                    ui.selectable_value(integrator, each, name).on_hover_text(self.field.help());
+            Value::Choice(chosen) => {
+                let Kind::Choice(words) = self.field.slot.kind() else { return };
+                ui.spacing_mut().button_padding.x = 5.0;
+                for &word in words {
+                    let name = text!(&format!("{}-{word}", self.field.key));
+                    ui.selectable_value(chosen, word, name).on_hover_text(self.field.help());
                 }
             }
             Value::Points(points) => drop(ui.label(points.len().to_string())),
@@ -152,10 +154,14 @@ impl Row<'_, '_> {
 
     /// A typed number may lie beyond the slider's ends.
     fn number(&mut self, ui: &mut Ui, label: egui::Id, mut number: f64) -> f64 {
-        let Slider { least, most, logarithmic } = self.field.slider;
-        let scale = if self.field.unit.starts_with('m') { self.form.length_scale } else { 1.0 };
+        // The range must hold still under the user's hand.
+        let held = ui
+            .data(|data| data.get_temp(ui.id()))
+            .filter(|_| ui.input(|input| input.pointer.any_down() || input.pointer.any_released()));
+        let Slider { least, most, logarithmic } = held.unwrap_or_else(|| self.slider_for(number));
+        ui.data_mut(|data| data.insert_temp(ui.id(), Slider { least, most, logarithmic }));
         let mut dragged = number;
-        let slider = egui::Slider::new(&mut dragged, least * scale..=most * scale)
+        let slider = egui::Slider::new(&mut dragged, least..=most)
             .logarithmic(logarithmic)
             .clamping(SliderClamping::Edits)
             .show_value(false);
@@ -175,6 +181,28 @@ impl Row<'_, '_> {
         }
         ui.label(RichText::new(self.field.unit).small().weak());
         number
+    }
+
+    /// The field's slider, moved by powers of ten if the number is far off it, as a sun's mass is.
+    fn slider_for(&self, number: f64) -> Slider {
+        let Slider { least, most, logarithmic } = self.field.slider;
+        let usual = if self.field.unit.starts_with('m') { self.form.length_scale } else { 1.0 };
+        let size = number.abs() / usual;
+        let tiny = if logarithmic {
+            size < least
+        } else {
+            self.field.allowed == Allowed::NotNegative && size < 1e-4 * most
+        };
+        let middle = if logarithmic { (least * most).sqrt() } else { most / 3.0 };
+        let far = size > 0.0
+            && (tiny || size > most * 1.001)
+            && !matches!(self.field.allowed, Allowed::Between(..));
+        let scale = usual * if far { 10_f64.powf((size / middle).log10().round()) } else { 1.0 };
+        Slider {
+            least: if number < 0.0 { -most } else { least } * scale,
+            most: most * scale,
+            logarithmic,
+        }
     }
 
     fn entry(

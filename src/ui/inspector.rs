@@ -34,7 +34,9 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         section(ui, "heading-work", false, |ui| readouts::work(ui, world));
         section(ui, "heading-scene", false, |ui| {
             settings(ui, world, form, Edit::About);
-            view(ui, world, form, "grid");
+            ["grid", "cells", "follow_center"]
+                .into_iter()
+                .for_each(|key| view(ui, world, form, key));
         });
     });
 }
@@ -135,6 +137,17 @@ fn for_ball(form: Form, ball: &Ball) -> Form {
     }
 }
 
+fn follow(ui: &mut Ui, world: &mut World, ball: Id) {
+    let view = *world.resource::<ViewSettings>();
+    let mut followed = view.follow_ball == Some(ball);
+    if ui.checkbox(&mut followed, text!("follow")).on_hover_text(text!("follow.help")).changed() {
+        editor::edit(
+            world,
+            Edit::View(ViewSettings { follow_ball: followed.then_some(ball), ..view }),
+        );
+    }
+}
+
 fn selection(ui: &mut Ui, world: &mut World, form: Form) {
     let Some(item) = world.resource::<Selection>().0 else { return };
     let heading = |ui: &mut Ui, world: &mut World, title: String| {
@@ -142,6 +155,9 @@ fn selection(ui: &mut Ui, world: &mut World, form: Form) {
             ui.label(RichText::new(title).size(16.0).strong());
             if button(ui, "remove", true) {
                 tools::remove_selection(world);
+            }
+            if let Item::Ball(id) = item {
+                follow(ui, world, id);
             }
         });
     };

@@ -58,6 +58,7 @@ fn show(world: &mut World, mut styled: Local<bool>) {
     let free = ui.available_rect_before_wrap();
     let overlay = overlay::Overlay::new(ui.painter_at(free), world);
     camera::lay_out(world, region(window).size(), region(overlay.stage()));
+    camera::follow(world);
     overlay.paint(world);
 
     world.insert_resource(InputClaims {

@@ -12,9 +12,9 @@ use bevy_egui::egui::{
 use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
-use crate::model::{About, Playback, Rgb, ViewSettings};
+use crate::model::{About, Playback, Rgb, ViewSettings, WorldSettings};
 use crate::render::{grid, palette};
-use crate::text::{brief, exact, rounded, text};
+use crate::text::{exact, readable, text};
 use crate::tools::camera::Viewport;
 use crate::tools::{Arrow, Sketch, Tool};
 
@@ -79,7 +79,13 @@ impl Overlay {
         if let Some(arrow) = world.resource::<Sketch>().arrow {
             self.paint_speed(viewport, arrow);
         }
-        let hint = text!(&format!("{}.help", toolbar::message_of(*world.resource::<Tool>())));
+        let tool = *world.resource::<Tool>();
+        let orbits = tool == Tool::Ball && world.resource::<WorldSettings>().attraction > 0.0;
+        let hint = text!(&format!(
+            "{}.{}",
+            toolbar::message_of(tool),
+            if orbits { "orbits" } else { "help" }
+        ));
         let bottom = self.free().center_bottom() - vec2(0.0, 10.0);
         self.tag(bottom, Align2::CENTER_BOTTOM, &hint, (palette::FLOOR, palette::INK));
 
@@ -109,7 +115,7 @@ impl Overlay {
         let label = |at: Pos2, anchor: Align2, text: String| {
             self.painter.text(at, anchor, text, FontId::proportional(13.0), ink)
         };
-        let number = |metres: f64| exact(rounded(metres, 12));
+        let number = |metres: f64| readable(metres, 12);
         let mut taken = free.left() + GUTTER.x / 2.0;
         for x in grid::lines(viewport, 0) {
             let at = pos2(point(viewport, DVec2::X * x).x, free.bottom() - GUTTER.y + 5.0);
@@ -133,7 +139,7 @@ impl Overlay {
     fn paint_speed(&self, viewport: &Viewport, arrow: Arrow) {
         let speed = text!(
             "arrow-velocity",
-            speed = brief(rounded(arrow.velocity.length(), 3)),
+            speed = readable(arrow.velocity.length(), 3),
             angle = exact(arrow.velocity.to_angle().to_degrees().round()),
         );
         let tip = point(viewport, arrow.to);
@@ -159,6 +165,6 @@ fn playback_state(world: &World) -> Option<String> {
     if playback.paused {
         return Some(text!("state-paused"));
     }
-    let reached = rounded(playback.speed_share * world.resource::<ViewSettings>().speed, 2);
-    (playback.speed_share < 0.9).then(|| text!("state-slow", speed = brief(reached)))
+    let reached = playback.speed_share * world.resource::<ViewSettings>().speed;
+    (playback.speed_share < 0.9).then(|| text!("state-slow", speed = readable(reached, 2)))
 }

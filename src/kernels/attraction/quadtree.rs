@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bevy::math::{DVec2, DVec3};
+use bevy::math::{DVec2, DVec3, UVec2};
 use rayon::prelude::*;
 
 use super::Attractor;
@@ -59,6 +59,7 @@ pub struct Quadtree {
     pub bodies: Vec<Attractor>,
     /// The index that each of those came in at.
     pub origins: Vec<u32>,
+    corner: DVec2,
     pub width: f64,
     pub strength: f64,
 }
@@ -74,14 +75,28 @@ impl Quadtree {
             strength: body.strength / strength,
             core: body.core / width,
         };
-        let code = |body| interleave((scaled(body).position * f64::from(u32::MAX)).as_uvec2());
+        let code = |body| interleave(whole(&scaled(body)));
         let mut keys: Vec<(u64, u32)> = bodies.iter().map(code).zip(0..).collect();
         keys.par_sort_unstable();
         let (codes, origins): (Vec<u64>, Vec<u32>) = keys.into_iter().unzip();
         let bodies = origins.iter().map(|&origin| scaled(&bodies[origin as usize])).collect();
-        let mut tree = Self { cells: Vec::new(), bodies, origins, width, strength };
+        let mut tree =
+            Self { cells: Vec::new(), bodies, origins, corner: region.min, width, strength };
         tree.divide(&codes, 0..codes.len());
         tree
+    }
+
+    /// The smallest square of the tree around each cell that is divided.
+    pub fn squares(&self) -> Vec<Region> {
+        let square = |cell: &Cell| {
+            let [first, last] =
+                [cell.bodies.start, cell.bodies.end - 1].map(|body| whole(&self.bodies[body]));
+            let side = f64::from(u32::BITS - (first ^ last).max_element().leading_zeros()).exp2();
+            let unit = side * self.width / f64::from(u32::MAX);
+            let min = self.corner + (first.as_dvec2() / side).floor() * unit;
+            Region { min, max: min + unit }
+        };
+        self.cells.iter().filter(|cell| !cell.is_leaf()).map(square).collect()
     }
 
     /// Adds the cell of these bodies, and then the cells inside it.
@@ -104,6 +119,11 @@ impl Quadtree {
         };
         self.cells[index] = Cell { bodies, skip: self.cells.len(), ..summary };
     }
+}
+
+/// A scaled body's column and row in the finest cells.
+fn whole(body: &Attractor) -> UVec2 {
+    (body.position * f64::from(u32::MAX)).as_uvec2()
 }
 
 /// How many of a cell's sorted codes, from `start` on, lie in one quarter of it. Each two bits of a

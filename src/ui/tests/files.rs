@@ -131,3 +131,11 @@ fn if_the_save_on_closing_fails_the_work_is_kept_and_the_status_says_so() {
     assert!(player.app.should_exit().unwrap().is_error());
     assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
 }
+
+#[test]
+fn closing_the_window_keeps_unsaved_work_too() {
+    let mut player = Player::with(ROOM);
+    player.click([3.0, 3.0]);
+    player.close_window();
+    assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
+}

@@ -101,6 +101,19 @@ fn a_drag_of_a_slider_tunes_live_and_is_one_step_to_undo() {
 }
 
 #[test]
+fn a_slider_suits_itself_to_a_value_far_off_its_usual_range() {
+    let mut player = Player::with("[world]\nattraction = 6.674e-11\n[view]\nspeed = 864000");
+    for name in ["Attraction", "Speed"] {
+        let slider = player.find(&[Role::Slider], name);
+        player.click_pixel(slider + DVec2::X * 10.0);
+    }
+    let scene = player.scene();
+    for share in [scene.world.attraction / 6.674e-11, scene.view.speed / 864000.0] {
+        assert!(share != 1.0 && (0.2..5.0).contains(&share), "{share}");
+    }
+}
+
+#[test]
 fn the_next_ball_takes_its_settings_from_the_panel() {
     let mut player = Player::with(ROOM);
     player.click_on("World");

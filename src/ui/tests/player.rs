@@ -9,7 +9,7 @@ use bevy::input::mouse::{MouseButtonInput, MouseScrollUnit, MouseWheel};
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy::window::{PrimaryWindow, WindowEvent};
+use bevy::window::{PrimaryWindow, WindowCloseRequested, WindowEvent};
 use bevy_egui::egui::accesskit::{Node, Role};
 use bevy_egui::{EguiContext, EguiOutput};
 use clap::Parser;
@@ -126,6 +126,16 @@ impl Player {
     fn send<M: Message + Clone + Into<WindowEvent>>(&mut self, message: M) {
         self.app.world_mut().write_message(message.clone().into());
         self.app.world_mut().write_message(message);
+    }
+
+    /// Runs up to the frame that ends the program, as the real runner does.
+    pub fn close_window(&mut self) {
+        self.send(WindowCloseRequested { window: self.window });
+        let quit = (0..5).any(|_| {
+            self.wait(1);
+            self.has_quit()
+        });
+        assert!(quit);
     }
 
     pub fn send_move(&mut self, pixel: DVec2) {

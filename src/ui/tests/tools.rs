@@ -54,6 +54,8 @@ fn the_path_bends_toward_a_ball_that_attracts() {
     let sun = "[[ball]]\nposition = [8, 5]\nmass = 1000";
     let mut player =
         Player::with(&format!("[world]\ngravity = [0, 0]\nattraction = 0.1\n{ROOM}{sun}"));
+    player.click_on("Next ball");
+    player.enter("Mass", "1");
     player.hold_along(&[[4.0, 5.0], [4.0, 7.5]]);
     let path = &player.get::<Sketch>().path;
     assert!(path[0].x > 4.0 && path.is_sorted_by_key(|dot| -(*dot - dvec2(8.0, 5.0)).to_angle()));
@@ -278,4 +280,41 @@ fn the_scene_is_fitted_beside_the_panel_on_resizing_but_not_after_an_edit() {
     player.click_on("Arena");
     player.enter("Size x", "40");
     assert_eq!((player.scene().arena.unwrap().size.x, player.pixel([16.0, 10.0])), (40.0, corner));
+}
+
+#[test]
+fn shift_puts_a_new_ball_on_a_circle_about_a_moving_sun_which_the_camera_can_follow() {
+    let sun = "[[ball]]\nposition = [8, 5]\nvelocity = [1, 0]\nmass = 9\nradius = 0.5";
+    let mut player = Player::with(&format!(
+        "[world]\ngravity = [0, 0]\nattraction = 4\n[view]\nsize = [16, 10]\n{sun}"
+    ));
+    player.send_key(Key::Shift, true);
+    player.click([8.0, 7.0]);
+    player.send_key(Key::Shift, false);
+    player.click([8.0, 5.0]);
+    player.click_on("Follow");
+    let middle = player.pixel([8.0, 5.0]);
+    for _ in 0..20 {
+        player.keys("..........");
+        let (sun, planet) = (player.ball(0).position, player.ball(1).position);
+        assert!((sun.distance(planet) - 2.0).abs() < 1e-3);
+        near(player.pixel(sun), middle);
+    }
+    player.click_on("Follow");
+    player.click_on("Scene");
+    player.click_on("Follow the centre of mass");
+    // The new ball took after the only one there was, so the two weigh the same.
+    let centre = player.ball(0).position.lerp(player.ball(1).position, 0.5);
+    near(player.pixel(centre), middle);
+}
+
+#[test]
+fn reset_parts_balls_that_have_merged() {
+    let other = "[[ball]]\nposition = [7.2, 5]\nvelocity = [5, 0]";
+    let mut player = Player::with(&format!("[world]\nmerge = true\n{ONE_BALL}{other}"));
+    let before = player.scene();
+    player.keys("...");
+    assert_eq!(player.scene().balls.len(), 1);
+    player.keys("r");
+    assert_eq!(player.scene(), before);
 }
