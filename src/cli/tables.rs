@@ -35,7 +35,7 @@ pub fn write_totals(world: &mut World, out: &mut dyn Write) -> io::Result<()> {
     let (totals, clock) = (Totals::of(world), *world.resource::<Clock>());
     let Totals { balls, kinetic, potential, momentum, angular_momentum } = totals;
     let sums = [kinetic, potential, totals.energy(), momentum.x, momentum.y, angular_momentum];
-    // Every particle is a ball: a scene has no way to hold water.
+    // Every particle of a scene is a ball.
     let water = 0;
     let (time, sums) = (exact(clock.time), sums.map(exact).join(","));
     writeln!(out, "{time},{balls},{water},{sums},{}", clock.collisions)

@@ -4,7 +4,7 @@
 //! listed once a step. A ball that strays out of its bound gets a new one and is looked up again,
 //! so no speed is too high.
 
-use std::ops::ControlFlow;
+mod search;
 
 use bevy::math::DVec2;
 use rayon::prelude::*;
@@ -15,12 +15,6 @@ use super::parallel::{self, BLOCK};
 use super::resting::Contact;
 use super::sides::TwoBalls;
 use super::walls::Walls;
-
-/// The least and the most room in a ball's first bound of a step, in radii.
-const MARGINS: (f64, f64) = (0.2, 2.0);
-/// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
-/// crowd apart, and spares the n² pairs of n balls on one spot.
-const CROWD: usize = 24;
 
 /// Two balls, or a ball and a piece of wall.
 #[derive(Clone, Copy, Debug)]
@@ -85,14 +79,8 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub fn rebuild(&mut self, balls: &[Body], walls: &Walls, step: f64) {
-        self.grid.rebuild(balls.iter().map(|ball| {
-            let (least, most) = (MARGINS.0 * ball.radius, MARGINS.1 * ball.radius);
-            let margin = if ball.is_movable() { travel(ball, step).min(most) } else { 0.0 };
-            (
-                Circle { centre: ball.position, radius: ball.radius + margin.max(least) },
-                ball.collides,
-            )
-        }));
+        self.grid
+            .rebuild(balls.iter().map(|ball| (search::first_bound(ball, step), ball.collides)));
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
         for group in &mut self.groups {
             group.pairs.clear();
@@ -100,7 +88,7 @@ impl Neighbours {
         }
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         let found: Vec<[Vec<Pair>; 2]> = (blocks.par_iter_mut().enumerate())
-            .map(|(block, group)| search_block(&self.grid, balls, walls, block, &mut group.pairs))
+            .map(|(block, group)| search::block(&self.grid, balls, walls, block, &mut group.pairs))
             .collect();
         for [with_walls, crossing] in found {
             shared[WALLS].pairs.extend(with_walls);
@@ -133,25 +121,10 @@ impl Neighbours {
         (now, until): (f64, f64),
         added: &mut Vec<PairKey>,
     ) {
-        let ball = &balls[index as usize];
         let mut known: Vec<(bool, u32)> =
             self.pairs_of(index).map(|key| (key.is_wall(), self.other(key, index))).collect();
         known.sort_unstable();
-        // The bound doubles while it meets little, so that a speck crosses a void in few strides.
-        let previous = self.bound(index).radius - ball.radius;
-        let most = MARGINS.1 * ball.radius;
-        let centre = ball.position_at(now);
-        let mut margin = travel(ball, until - now).min(most.max(2.0 * previous));
-        let found = loop {
-            let least = (MARGINS.0 * ball.radius).max(1e-12 * centre.abs().max_element());
-            let bound = Circle { centre, radius: ball.radius + margin.max(least) };
-            let found = self.search(index, bound, balls, walls);
-            if found.len() <= CROWD || margin <= most {
-                self.grid.replace(index, bound);
-                break found;
-            }
-            margin /= 4.0;
-        };
+        let found = search::again(&mut self.grid, index, (balls, walls), (now, until));
         for (is_wall, other) in found.into_iter().filter(|new| known.binary_search(new).is_err()) {
             let group = if is_wall { WALLS } else { CROSSING };
             let pairs = &mut self.groups[group].pairs;
@@ -160,23 +133,6 @@ impl Neighbours {
             self.link(key);
             added.push(key);
         }
-    }
-
-    /// The wall pieces (marked true) and the balls that a ball may meet from within a bound.
-    fn search(&self, index: u32, bound: Circle, balls: &[Body], walls: &Walls) -> Vec<(bool, u32)> {
-        let ball = &balls[index as usize];
-        let mut found: Vec<_> = walls_near(ball, bound, walls).map(|piece| (true, piece)).collect();
-        if ball.collides {
-            let mut crowd = 0;
-            self.grid.overlapping(bound, |other| {
-                if other == index {
-                    return ControlFlow::Continue(());
-                }
-                found.push((false, other));
-                count_crowd(&mut crowd, ball, &balls[other as usize])
-            });
-        }
-        found
     }
 
     pub fn bound(&self, ball: u32) -> Circle {
@@ -243,48 +199,4 @@ impl Neighbours {
         results.push(work(&mut TwoBalls { block: balls, first: 0 }, &mut shared[CROSSING]));
         results
     }
-}
-
-/// How far a ball may fly in this time, with some to spare.
-fn travel(ball: &Body, time: f64) -> f64 {
-    1.25 * (ball.motion.velocity.length() + ball.pull.abs().element_sum() * time) * time
-}
-
-fn walls_near(ball: &Body, bound: Circle, walls: &Walls) -> impl Iterator<Item = u32> {
-    let wanted = ball.hits_walls && ball.is_movable();
-    wanted.then(|| walls.tree.near(bound.centre, bound.radius)).into_iter().flatten()
-}
-
-/// Counts a ball that `ball` is deep inside, and ends the search once they make a crowd.
-fn count_crowd(crowd: &mut usize, ball: &Body, other: &Body) -> ControlFlow<()> {
-    let deep = (ball.radius + other.radius).powi(2) / 4.0;
-    let alike = other.radius >= ball.radius / 2.0;
-    *crowd += usize::from(alike && ball.position.distance_squared(other.position) < deep);
-    if *crowd < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-}
-
-/// Lists a block's own pairs in `inner`. Returns its pairs with walls and with other blocks.
-fn search_block(
-    grid: &Grid,
-    balls: &[Body],
-    walls: &Walls,
-    block: usize,
-    inner: &mut Vec<Pair>,
-) -> [Vec<Pair>; 2] {
-    let (mut with_walls, mut crossing) = (Vec::new(), Vec::new());
-    for (index, ball) in (0..).zip(balls).skip(block * BLOCK).take(BLOCK) {
-        let pieces = walls_near(ball, grid.circle(index), walls);
-        with_walls.extend(pieces.map(|piece| Pair::new(index, piece)));
-        let mut crowd = 0;
-        grid.partners(index, |partner| {
-            let other = &balls[partner as usize];
-            if !ball.is_movable() && !other.is_movable() {
-                return ControlFlow::Continue(());
-            }
-            let list = if partner as usize / BLOCK == block { &mut *inner } else { &mut crossing };
-            list.push(Pair::new(index, partner));
-            count_crowd(&mut crowd, ball, other)
-        });
-    }
-    [with_walls, crossing]
 }

@@ -9,7 +9,11 @@
 //! that the easing lent them. Each kick starts from the force of the last substep, and is corrected
 //! by sweeping over the contacts one at a time (Gauss–Seidel).
 
+mod sweeps;
+
 use bevy::math::DVec2;
+
+pub use sweeps::{Correction, extrapolate, sweep};
 
 use super::body::Body;
 use super::geometry::{Axes, Gap};
@@ -36,8 +40,8 @@ pub fn sinking(effort: u32) -> f64 {
 /// Vectors are in the contact's axes: x along the normal, y along the tangent.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
-    pub a: u32,
-    pub b: u32,
+    a: u32,
+    b: u32,
     /// Its index among the group's pairs.
     pair: u32,
     axes: Axes,
@@ -129,61 +133,6 @@ pub fn softness(rules: &Rules) -> f64 {
     YIELDING / (f64::from(rules.effort) * rules.lead)
 }
 
-/// How much a sweep found to correct.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Correction {
-    /// Σ change² / mass
-    pub size: f64,
-    /// Σ impulse² / mass
-    scale: f64,
-}
-
-impl Correction {
-    pub fn and(self, other: Self) -> Self {
-        Self { size: self.size + other.size, scale: self.scale + other.scale }
-    }
-
-    /// Whether the impulses are good to eight digits. Later substeps carry on from there.
-    pub fn is_settled(&self) -> bool {
-        self.size <= 1e-16 * self.scale
-    }
-}
-
-/// Corrects each contact's impulse once.
-pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) -> Correction {
-    let firmness = (1.0 + softness).recip();
-    let mut correction = Correction::default();
-    for contact in contacts {
-        let (a, b) = sides.bodies(contact.a, contact.b);
-        let shortfall = contact.target - a.motion.relative(&b.motion, contact.axes);
-        let wanted = contact.impulse + contact.mass * shortfall;
-        // A contact can push but not pull, and grips with at most `friction` times its push.
-        let push = (wanted.x * firmness).max(0.0);
-        let impulse = DVec2::new(push, impulse::within(wanted.y, contact.friction * push));
-        let change = impulse - contact.impulse;
-        impulse::apply(a, b, contact.axes, change);
-        contact.impulse = impulse;
-        contact.trend += change;
-        let inverse_mass = a.inverse_mass + b.inverse_mass;
-        correction.size += change.length_squared() * inverse_mass;
-        correction.scale += push * push * inverse_mass;
-    }
-    correction
-}
-
-/// Carries each impulse further along its trend, before the next sweep.
-///
-/// Under a ball M times its own mass, a ball passes on only 1 / M of the load in each sweep. With
-/// this momentum it takes about √M sweeps in place of M (the nonsmooth conjugate gradient method).
-pub fn extrapolate(sides: &mut impl Sides, contacts: &mut [Contact], momentum: f64) {
-    for contact in contacts {
-        let (a, b) = sides.bodies(contact.a, contact.b);
-        contact.trend *= momentum;
-        contact.impulse += contact.trend;
-        impulse::apply(a, b, contact.axes, contact.trend);
-    }
-}
-
 impl Contact {
     /// Books the kick that the sweeps have just settled, and returns its normal and friction work.
     fn book(&mut self, a: &mut Body, b: &mut Body) -> DVec2 {
@@ -220,13 +169,13 @@ pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) 
         }
         let placed = gap.width < -DEEP * a.radius.min(b.radius)
             && pair.load.x * rules.substep < contact.mass.x * rules::push_out_speed(a, b);
-        let impulse = if !placed {
-            (contact.axes, contact.mass) = (gap.axes, impulse::contact_mass(a, b, gap.axes));
-            pair.load * (rules.substep * (1.0 - rules.lead))
-        } else {
+        let impulse = if placed {
             // In a crowd the sweeps would leave some of the easing behind as real speed. So all of
             // it is taken back at once, along the normal that it was given on.
             pair.load * rules.substep - contact.impulse
+        } else {
+            (contact.axes, contact.mass) = (gap.axes, impulse::contact_mass(a, b, gap.axes));
+            pair.load * (rules.substep * (1.0 - rules.lead))
         };
         impulse::apply(a, b, contact.axes, impulse);
         (contact.impulse, contact.trend) = (contact.impulse + impulse, DVec2::ZERO);

@@ -99,8 +99,8 @@ fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls)
     let count: usize = blocks.iter().map(|block| block.2).sum();
     let mean = blocks.iter().map(|block| block.0).sum::<f64>() / count.max(1) as f64;
     let most = blocks.iter().map(|block| block.1).fold(0.0, f64::max);
-    // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
     let driven = blocks.iter().map(|block| block.3 * PER_CYCLE);
+    // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
     driven.fold(mean.sqrt().max(most.sqrt() / 4.0), f64::max)
 }
 

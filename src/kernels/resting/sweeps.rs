@@ -1,0 +1,62 @@
+//! Finds the impulses that meet every contact's target at once, by correcting one at a time.
+
+use bevy::math::DVec2;
+
+use super::Contact;
+use crate::kernels::impulse;
+use crate::kernels::sides::Sides;
+
+/// How much a sweep found to correct.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Correction {
+    /// Σ change² / mass
+    pub size: f64,
+    /// Σ impulse² / mass
+    scale: f64,
+}
+
+impl Correction {
+    pub fn and(self, other: Self) -> Self {
+        Self { size: self.size + other.size, scale: self.scale + other.scale }
+    }
+
+    /// Whether the impulses are good to eight digits. Later substeps carry on from there.
+    pub fn is_settled(&self) -> bool {
+        self.size <= 1e-16 * self.scale
+    }
+}
+
+/// Corrects each contact's impulse once.
+pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) -> Correction {
+    let firmness = (1.0 + softness).recip();
+    let mut correction = Correction::default();
+    for contact in contacts {
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        let shortfall = contact.target - a.motion.relative(&b.motion, contact.axes);
+        let wanted = contact.impulse + contact.mass * shortfall;
+        // A contact can push but not pull, and grips with at most `friction` times its push.
+        let push = (wanted.x * firmness).max(0.0);
+        let impulse = DVec2::new(push, impulse::within(wanted.y, contact.friction * push));
+        let change = impulse - contact.impulse;
+        impulse::apply(a, b, contact.axes, change);
+        contact.impulse = impulse;
+        contact.trend += change;
+        let inverse_mass = a.inverse_mass + b.inverse_mass;
+        correction.size += change.length_squared() * inverse_mass;
+        correction.scale += push * push * inverse_mass;
+    }
+    correction
+}
+
+/// Carries each impulse further along its trend, before the next sweep.
+///
+/// Under a ball M times its own mass, a ball passes on only 1 / M of the load in each sweep. With
+/// this momentum it takes about √M sweeps in place of M (the nonsmooth conjugate gradient method).
+pub fn extrapolate(sides: &mut impl Sides, contacts: &mut [Contact], momentum: f64) {
+    for contact in contacts {
+        let (a, b) = sides.bodies(contact.a, contact.b);
+        contact.trend *= momentum;
+        contact.impulse += contact.trend;
+        impulse::apply(a, b, contact.axes, contact.trend);
+    }
+}
