@@ -20,8 +20,10 @@ const FALL: f64 = 0.002;
 const SLOWING: f64 = 0.25;
 /// Substeps in each cycle of a driving force.
 const PER_CYCLE: f64 = 100.0;
-/// The overlap allowed in the harder-pressed contacts, in radii: at the least effort and the most.
-const OVERLAP: (f64, f64) = (0.04, 0.002);
+/// The overlap allowed in the harder-pressed contacts, in radii, in the smallest scenes and in those
+/// of `LARGE` balls or more.
+const OVERLAP: (f64, f64) = (0.002, 0.04);
+const LARGE: f64 = 16_384.0;
 
 /// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
 /// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
@@ -46,7 +48,14 @@ pub fn choose_substep(
             merging: world.merge,
         };
         let planned = solver.substeps.map_or_else(
-            || substeps_needed(&rules, &memory, rate_for_forces(&bodies, &accumulators, &walls)),
+            || {
+                substeps_needed(
+                    &rules,
+                    bodies.len(),
+                    &memory,
+                    rate_for_forces(&bodies, &accumulators, &walls),
+                )
+            },
             |count| count as u32,
         );
         *substep = Substep { rules, number: 0, planned, step_left: solver.step };
@@ -62,10 +71,15 @@ pub fn choose_substep(
     substep.number += 1;
 }
 
-fn substeps_needed(rules: &Rules, memory: &SolverMemory, rate_for_forces: f64) -> u32 {
+fn substeps_needed(
+    rules: &Rules,
+    balls: usize,
+    memory: &SolverMemory,
+    rate_for_forces: f64,
+) -> u32 {
     let effort = f64::from(rules.effort);
     // A load sinks a contact by sinking · stress · h² radii.
-    let overlap = (OVERLAP.0 / effort).max(OVERLAP.1);
+    let overlap = (OVERLAP.1 * (balls as f64 / LARGE).sqrt()).clamp(OVERLAP.0, OVERLAP.1);
     let rate_for_loads = (resting::sinking(rules.effort) * memory.stress / overlap).sqrt();
     let fewest = if rules.effort > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
     // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.

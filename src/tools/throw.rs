@@ -17,6 +17,7 @@ use crate::text::text;
 const PATH_LENGTH: f64 = 5.0;
 /// In a costly scene the path ends early, so that the arrow keeps up with the pointer.
 const PATH_BUDGET: Duration = Duration::from_millis(20);
+const FEWEST_STEPS: f64 = 4.0;
 const PATH_DOTS: f64 = 60.0;
 const PATH_ATTRACTORS: usize = 16;
 
@@ -128,7 +129,7 @@ impl Rehearsal {
             (solver.step, solver.substeps) =
                 (seconds / PATH_DOTS, Some(if attraction { 12 } else { 4 }));
         }
-        let steps = (seconds / solver.step).ceil().max(4.0);
+        let steps = (seconds / solver.step).ceil().max(FEWEST_STEPS);
         Self { world: physics::headless_world(), scenery, steps }
     }
 
@@ -143,8 +144,9 @@ impl Rehearsal {
         scene.balls.push(Ball { id: Some(id), ..ball });
         scene.spawn(&mut self.world);
         let mut balls = self.world.query::<(&Id, &Position)>();
-        let positions = (0..self.steps as u64).map_while(|_| {
-            (started.elapsed() < PATH_BUDGET).then(|| physics::step(&mut self.world).ok())??;
+        let positions = (0..self.steps as u64).map_while(|taken| {
+            (taken < FEWEST_STEPS as u64 || started.elapsed() < PATH_BUDGET)
+                .then(|| physics::step(&mut self.world).ok())??;
             balls.iter(&self.world).find(|ball| *ball.0 == id).map(|ball| ball.1.0)
         });
         positions.step_by((self.steps / PATH_DOTS).round().max(1.0) as usize).collect()

@@ -73,10 +73,6 @@ fn save_as_writes_the_name_typed_and_gives_the_keys_back_to_the_scene() {
     let first = player.path("first.toml");
     document::save(player.app.world_mut(), &first);
     player.click_on("Save as");
-    // The chooser reads its folder on a thread of its own.
-    while !player.sees("first.toml") {
-        player.wait(1);
-    }
     player.keys("second");
     player.press(Key::Enter);
     assert_eq!(scene::from_file(&player.path("second.toml"), &[]), Ok(player.scene()));
