@@ -66,7 +66,7 @@ impl Default for SolverSettings {
             step: 1.0 / 60.0,
             substeps: None,
             integrator: Integrator::Verlet,
-            opening_angle: 0.5,
+            opening_angle: 0.45,
         }
     }
 }
