@@ -20,7 +20,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn writing(path: &Path, error: io::Error) -> Self {
-        let problem = InputError::new(path.display(), text!("cannot-write", reason = error));
+        let problem = InputError::cannot_write(path, &error);
         match error.kind() {
             ErrorKind::BrokenPipe => Self::OutputClosed,
             ErrorKind::NotFound

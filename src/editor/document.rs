@@ -68,10 +68,7 @@ pub fn save(world: &mut World, path: &Path) {
             mark_saved(world);
             Notice::inform(world, text!("saved", file = path.display()));
         }
-        Err(error) => {
-            let error = InputError::new(path.display(), text!("cannot-write", reason = error));
-            Notice::complain(world, error);
-        }
+        Err(error) => Notice::complain(world, InputError::cannot_write(path, &error)),
     }
 }
 

@@ -27,11 +27,11 @@ pub enum Edit {
     Grab(Grip),
 }
 
-/// Makes an edit, or tells the user why not. Returns whether it was made.
-pub fn edit(world: &mut World, mut edit: Edit) -> bool {
+/// Makes an edit, or tells the user why not.
+pub fn edit(world: &mut World, mut edit: Edit) {
     if let Err(error) = edit.prepare(world) {
         Notice::complain(world, error);
-        return false;
+        return;
     }
     history::record(world);
     if world.resource::<Playback>().paused && edit.arranges_balls(world) {
@@ -39,7 +39,6 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
     }
     edit.apply(world);
     world.resource_mut::<Document>().mark_edited();
-    true
 }
 
 pub fn ball(world: &mut World, id: Id) -> Option<Ball> {

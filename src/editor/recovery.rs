@@ -41,6 +41,8 @@ pub fn keep(world: &mut World) -> Result<(), InputError> {
     if !world.resource::<Document>().unsaved {
         return Ok(());
     }
+    // After a failure, the next edit brings the next try.
+    world.resource_mut::<Document>().copy_is_stale = false;
     let Some(folder) = world.resource::<Recovery>().folder.clone() else {
         return Err(InputError::new(text!("unsaved-work"), text!("no-data-folder")));
     };
@@ -48,7 +50,6 @@ pub fn keep(world: &mut World) -> Result<(), InputError> {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let name = format!("{now}-{}-{}.toml", std::process::id(), document.number);
     let path = document.copy.get_or_insert_with(|| folder.join(name)).clone();
-    document.copy_is_stale = false;
     fs::create_dir_all(&folder).and_then(|()| Scene::capture(world).save(&path)).map_err(|error| {
         InputError::new(folder.display(), text!("cannot-keep-work", reason = error))
     })
@@ -61,7 +62,6 @@ pub fn keep_now_and_then(world: &mut World, mut waited: Local<Duration>) {
         && let Err(error) = keep(world)
     {
         Notice::complain(world, error);
-        world.resource_mut::<Document>().copy_is_stale = false;
     }
 }
 

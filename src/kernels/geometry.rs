@@ -105,6 +105,11 @@ impl Region {
         Self { min: corner.min(opposite), max: corner.max(opposite) }
     }
 
+    /// The smallest that holds these points, if there are any.
+    pub fn of_points(points: impl Iterator<Item = DVec2>) -> Option<Self> {
+        points.map(|point| Self::between(point, point)).reduce(Self::union)
+    }
+
     pub fn around(centre: DVec2, half_size: DVec2) -> Self {
         Self { min: centre - half_size, max: centre + half_size }
     }

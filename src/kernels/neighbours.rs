@@ -147,6 +147,17 @@ impl Neighbours {
         &mut self.groups[key.group as usize].pairs[key.index as usize]
     }
 
+    /// The two bodies of a pair.
+    pub fn bodies<'a>(
+        &self,
+        key: PairKey,
+        balls: &'a [Body],
+        walls: &'a Walls,
+    ) -> (&'a Body, &'a Body) {
+        let Pair { a, b, .. } = *self.pair(key);
+        (&balls[a as usize], if key.is_wall() { walls.body(b) } else { &balls[b as usize] })
+    }
+
     /// The ball or the wall piece that `ball` is paired with.
     fn other(&self, key: PairKey, ball: u32) -> u32 {
         let pair = self.pair(key);

@@ -47,7 +47,7 @@ impl Scales<'_, '_> {
         let mut totals = Totals { potential: self.attraction_energy(), ..default() };
         for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
             let (momentum, omega) = (mass.0 * velocity.0, turning.spin.to_radians());
-            let spin_momentum = inertia.share() * mass.0 * radius.powi(2) * omega;
+            let spin_momentum = inertia.moment(mass.0, radius.0) * omega;
             totals.balls += 1;
             totals.kinetic += (momentum.dot(velocity.0) + spin_momentum * omega) / 2.0;
             totals.momentum += momentum;

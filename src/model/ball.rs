@@ -60,6 +60,11 @@ impl Inertia {
             Self::Locked => 0.0,
         }
     }
+
+    /// I, in kg·m².
+    pub fn moment(self, mass: f64, radius: f64) -> f64 {
+        self.share() * mass * radius.powi(2)
+    }
 }
 
 /// A force of `amplitude` · sin(2π `frequency` t) on this ball alone, in N and Hz.

@@ -26,7 +26,7 @@ pub struct Merged {
 
 impl MergedItem<'_, '_> {
     fn moment_of_inertia(&self) -> f64 {
-        self.inertia.share() * self.mass.0 * self.radius.powi(2)
+        self.inertia.moment(self.mass.0, self.radius.0)
     }
 
     fn kinetic_energy(&self) -> f64 {
@@ -67,6 +67,9 @@ pub fn merge_balls(
         met.map(|(_, pair)| [pair.a, pair.b]).collect::<Vec<_>>()
     });
     let pairs = pairs.concat();
+    if pairs.is_empty() {
+        return;
+    }
     let mut entities: BTreeMap<u32, Entity> =
         pairs.iter().flatten().map(|&slot| (slot, Entity::PLACEHOLDER)).collect();
     for ball in &balls {

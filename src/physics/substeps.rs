@@ -122,8 +122,7 @@ fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls)
 pub fn stress(neighbours: &Neighbours, balls: &[Body], walls: &Walls) -> f64 {
     let sums = neighbours.map_groups(|pairs| {
         let stresses = pairs.filter(|(_, pair)| pair.load.x > 0.0).map(|(key, pair)| {
-            let a = &balls[pair.a as usize];
-            let b = if key.is_wall() { walls.body(pair.b) } else { &balls[pair.b as usize] };
+            let (a, b) = neighbours.bodies(key, balls, walls);
             pair.load.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius)
         });
         stresses.map(|stress| DVec2::new(stress * stress, stress)).sum::<DVec2>()

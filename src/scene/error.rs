@@ -1,5 +1,8 @@
 //! Bad input, with its place and its cause.
 
+use std::io;
+use std::path::Path;
+
 use crate::text::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,6 +15,10 @@ pub struct InputError {
 impl InputError {
     pub fn new(place: impl ToString, cause: String) -> Self {
         Self { place: place.to_string(), cause }
+    }
+
+    pub fn cannot_write(path: &Path, error: &io::Error) -> Self {
+        Self::new(path.display(), text!("cannot-write", reason = error))
     }
 }
 

@@ -103,7 +103,7 @@ fn whole_scene(world: &mut World) -> Region {
     }
     let (mut balls, mut walls) = (world.query::<(&Position, &Radius)>(), world.query::<&Outline>());
     let balls = balls.iter(world).map(|(at, radius)| Region::around(at.0, DVec2::splat(radius.0)));
-    let points = walls.iter(world).flat_map(|line| line.iter().map(|&at| Region::between(at, at)));
+    let points = Region::of_points(walls.iter(world).flat_map(|line| line.iter().copied()));
     let lone_ball_room = balls.clone().map(|ball| 8.0 * ball.size().x).reduce(f64::min);
     match balls.chain(points).reduce(Region::union) {
         Some(all) => {

@@ -66,8 +66,8 @@ pub struct Quadtree {
 
 impl Quadtree {
     pub fn new(bodies: &[Attractor]) -> Self {
-        let points = bodies.iter().map(|body| Region::between(body.position, body.position));
-        let region = points.reduce(Region::union).expect("a tree has bodies");
+        let points = bodies.iter().map(|body| body.position);
+        let region = Region::of_points(points).expect("a tree has bodies");
         let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
         let strength: f64 = bodies.iter().map(|body| body.strength).sum();
         let scaled = |body: &Attractor| Attractor {

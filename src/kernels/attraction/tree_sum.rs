@@ -71,8 +71,8 @@ impl Pulls {
     /// Lists what pulls a group, and returns the group's middle. A cell is far if its radius is
     /// less than `opening` times its distance from the group.
     fn find(&mut self, tree: &Quadtree, group: &[Attractor], opening: f64) -> DVec2 {
-        let points = group.iter().map(|body| Region::between(body.position, body.position));
-        let region = points.reduce(Region::union).expect("a group has bodies");
+        let points = group.iter().map(|body| body.position);
+        let region = Region::of_points(points).expect("a group has bodies");
         let pull = |at: DVec2, strength: f64, spread: Vec3| Pull {
             at: (at - region.centre()).as_vec2(),
             strength: strength as f32,

@@ -55,9 +55,7 @@ pub struct Forecaster<'a> {
 
 impl Forecaster<'_> {
     fn bodies(&self, key: PairKey) -> (&Body, &Body) {
-        let Pair { a, b, .. } = *self.neighbours.pair(key);
-        let second = if key.is_wall() { self.walls.body(b) } else { &self.balls[b as usize] };
-        (&self.balls[a as usize], second)
+        self.neighbours.bodies(key, self.balls, self.walls)
     }
 
     pub fn still_holds(&self, event: &Event) -> bool {
