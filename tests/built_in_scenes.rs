@@ -174,3 +174,66 @@ fn the_galaxies_lose_the_energy_of_their_orbit_to_their_stars() {
     );
     keeps_energy(&frames, 0.01);
 }
+
+#[test]
+fn the_driven_oscillators_settle_to_their_amplitudes() {
+    let frames = frames("driven-oscillator --seconds 50 --every 0.0167");
+    for (ball, amplitude) in [(1, 0.099), (3, 0.796), (5, 0.073)] {
+        let late = frames.iter().filter(|frame| frame.t > 45.0);
+        near(late.map(|frame| frame.balls[ball].at.x - 2.0).fold(0.0, f64::max), amplitude, 1e-3);
+    }
+}
+
+#[test]
+fn the_coupled_oscillators_beat() {
+    for frame in frames("coupled-oscillators --seconds 10 --every 0.1") {
+        let [slow, fast] = [40.0, 48.4].map(|squared: f64| -0.3 * (squared.sqrt() * frame.t).cos());
+        near(frame.balls[1].at.x, 2.0 + slow + fast, 1e-3);
+        near(frame.balls[2].at.x, 4.0 + slow - fast, 1e-3);
+    }
+}
+
+#[test]
+fn the_atwood_machine_accelerates_as_it_says() {
+    let balls = end("atwood --seconds 3").balls;
+    near_vector(balls[0].v, [0.0, -3.0 * G / 21.0], 1e-6);
+    near_vector(balls[1].v, [0.0, 3.0 * G / 21.0], 1e-6);
+}
+
+#[test]
+fn the_double_pendulums_keep_their_energy_and_part() {
+    let frames = frames("double-pendulum --seconds 60 --every 0.5");
+    keeps_energy(&frames, 2e-3);
+    let apart = |frame: &Frame| frame.balls[2].at.distance(frame.balls[4].at);
+    assert!(apart(&frames[1]) < 0.01 && frames.iter().any(|frame| apart(frame) > 1.0));
+}
+
+#[test]
+fn the_bridge_holds_the_ball_at_its_middle() {
+    let walker = end("rope-bridge --seconds 60 --set world.drag=0.5").balls[0];
+    assert!(
+        (walker.at.x - 6.0).abs() < 0.3 && walker.at.y > 3.0 && walker.v.length() < 0.05,
+        "{walker:?}"
+    );
+}
+
+#[test]
+fn the_flag_streams_along_the_net_force() {
+    let frames = frames("flag --seconds 20 --every 0.1");
+    let way: DVec2 =
+        frames[100..].iter().map(|frame| frame.balls[224].at - frame.balls[200].at).sum();
+    near(way.to_angle().to_degrees(), -22.0, 0.5);
+}
+
+#[test]
+fn the_hammock_holds_every_ball_but_a_very_heavy_one() {
+    let balls = end("hammock --seconds 8").balls;
+    assert!(balls[..10].iter().all(|ball| ball.at.y > 3.0), "{:?}", &balls[..10]);
+    assert!(end("hammock --seconds 2 --set ball.large.mass=200").balls[0].at.y < 1.5);
+}
+
+#[test]
+fn a_soft_body_falls_freely_until_it_lands() {
+    let knots = &end("soft-body --seconds 0.5").balls[..61];
+    near_vector(knots.iter().map(|knot| knot.at).sum::<DVec2>() / 61.0, [1.6, 6.0 - G / 8.0], 1e-9);
+}

@@ -206,3 +206,8 @@ pub fn keeps_energy(frames: &[Frame], share: f64) {
         near(frame.energy / frames[0].energy, 1.0, share);
     }
 }
+
+/// A `[[spring]]`, `[[rod]]` or `[[string]]` between the balls with these ids.
+pub fn link(kind: &str, from: usize, to: usize, more: &str) -> String {
+    format!("[[{kind}]]\nbetween = [{from}, {to}]\n{}\n", more.replace(';', "\n"))
+}

@@ -6,6 +6,8 @@ mod commands;
 mod flight;
 mod harness;
 mod impacts;
+mod links;
+mod nets;
 mod orbits;
 mod properties;
 mod resting;

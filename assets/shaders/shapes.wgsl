@@ -18,6 +18,7 @@ const BALL = 2u;
 const PINNED_BALL = 3u;
 const RING = 4u;
 const SLAB = 5u;
+const TRIANGLE = 6u;
 
 // Room for the smoothing, and for the outer half of a ring.
 const MARGIN = 2.0;
@@ -54,7 +55,11 @@ fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
         extent = vec2(0.0);
     }
     let local = corner.xy * extent;
-    let place = (shape.start + shape.end) / 2.0 + along * local.x + vec2(-along.y, along.x) * local.y;
+    var place = (shape.start + shape.end) / 2.0 + along * local.x + vec2(-along.y, along.x) * local.y;
+    if shape.kind == TRIANGLE {
+        // The quad's two upper corners meet in the third.
+        place = select(select(shape.start, shape.end, corner.x > 0.0), vec2(shape.radius, shape.angle), corner.y > 0.0);
+    }
     let color = unpack4x8unorm(shape.color);
     return Fragment(
         view.clip_from_world * vec4(place, 0.0, 1.0),
@@ -81,7 +86,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let radius = in.size.y;
     var outside = distance_to_axis(in.local, -in.size.x, in.size.x) - radius;
     var color = in.color.rgb;
-    if in.kind == SLAB {
+    if in.kind == SLAB || in.kind == TRIANGLE {
         return in.color;
     } else if in.kind == RING {
         outside = abs(outside) - 1.1;

@@ -6,18 +6,24 @@ use std::collections::HashSet;
 use bevy::prelude::*;
 
 use super::document::Document;
+use super::items::{self, entities_of, entity_of};
 use super::{Notice, history};
 use crate::model::*;
-use crate::scene::spawn::{self, BallParts, Counters, WallParts};
-use crate::scene::{Ball, InputError, Wall, validate};
+use crate::physics;
+use crate::scene::nets::Net;
+use crate::scene::spawn::{self, BallParts};
+use crate::scene::{Ball, Wall};
 
 pub enum Edit {
     AddBalls(Vec<Ball>),
+    /// Its links know its balls by the ids that come next.
+    AddNet(Net),
     AddWall(Wall),
     Remove(Vec<Item>),
     /// Replaces the ball with the same id.
     Ball(Ball),
     Wall(Wall),
+    Link(Link),
     World(WorldSettings),
     Arena(Option<Arena>),
     Solver(SolverSettings),
@@ -27,11 +33,11 @@ pub enum Edit {
     Grab(Grip),
 }
 
-/// Makes an edit, or tells the user why not.
-pub fn edit(world: &mut World, mut edit: Edit) {
+/// Makes an edit, or tells the user why not. Returns whether it was made.
+pub fn edit(world: &mut World, mut edit: Edit) -> bool {
     if let Err(error) = edit.prepare(world) {
         Notice::complain(world, error);
-        return;
+        return false;
     }
     history::record(world);
     if world.resource::<Playback>().paused && edit.arranges_balls(world) {
@@ -39,78 +45,20 @@ pub fn edit(world: &mut World, mut edit: Edit) {
     }
     edit.apply(world);
     world.resource_mut::<Document>().mark_edited();
-}
-
-pub fn ball(world: &mut World, id: Id) -> Option<Ball> {
-    let entity = entity_of(world, Item::Ball(id))?;
-    world.query::<BallParts>().get(world, entity).ok().map(|ball| ball.record())
-}
-
-pub fn wall(world: &mut World, id: Id) -> Option<Wall> {
-    let entity = entity_of(world, Item::Wall(id))?;
-    world.query::<WallParts>().get(world, entity).ok().map(|wall| wall.record())
-}
-
-fn entities_of(world: &mut World, wanted: impl Fn(Item) -> bool) -> Vec<Entity> {
-    let mut items = world.query::<(Entity, &Id, Has<Outline>)>();
-    let item = |id, is_wall| if is_wall { Item::Wall(id) } else { Item::Ball(id) };
-    let found = items.iter(world).filter(|&(_, &id, is_wall)| wanted(item(id, is_wall)));
-    found.map(|(entity, ..)| entity).collect()
-}
-
-fn entity_of(world: &mut World, item: Item) -> Option<Entity> {
-    entities_of(world, |each| each == item).pop()
+    true
 }
 
 impl Edit {
-    /// Gives new things their ids, and checks every rule.
-    fn prepare(&mut self, world: &mut World) -> Result<(), InputError> {
-        let (arena, next) =
-            (world.resource::<Enclosure>().0, *world.get_resource_or_init::<Counters>());
-        let check_ball = |ball: &mut Ball| {
-            ball.obey_restraints();
-            validate::section("ball", ball)?;
-            validate::inside(ball, arena.as_ref())
-                .map_err(|cause| InputError::new("ball.position", cause))
-        };
-        match self {
-            Self::AddBalls(balls) => {
-                let count = world.query::<&Radius>().iter(world).len() + balls.len();
-                validate::ball_count(count as u64)
-                    .map_err(|cause| InputError::new("ball", cause))?;
-                balls.iter_mut().zip(next.ball..).try_for_each(|(ball, id)| {
-                    ball.id = Some(Id(id));
-                    check_ball(ball)
-                })
-            }
-            Self::AddWall(wall) => {
-                let points: usize =
-                    world.query::<&Outline>().iter(world).map(|line| line.len()).sum();
-                validate::wall_point_count(points + wall.points.len())
-                    .map_err(|cause| InputError::new("wall", cause))?;
-                wall.id = Some(Id(next.wall));
-                validate::section("wall", wall)
-            }
-            Self::Ball(ball) => check_ball(ball),
-            Self::Wall(wall) => validate::section("wall", wall),
-            Self::World(settings) => validate::section("world", settings),
-            Self::Arena(Some(arena)) => validate::section("arena", arena),
-            Self::Solver(settings) => validate::section("solver", settings),
-            Self::View(settings) => validate::section("view", settings),
-            Self::About(about) => validate::section("scene", about),
-            Self::Remove(_) | Self::Arena(None) | Self::Grab(_) => Ok(()),
-        }
-    }
-
-    /// Whether it changes which balls there are or how they move, and does not merely tune them.
+    /// Whether it changes which balls and links there are or how they move, and does not merely tune them.
     fn arranges_balls(&self, world: &mut World) -> bool {
         let motion = |ball: &Ball| (ball.position, ball.velocity, ball.turning);
         match self {
-            Self::AddBalls(_) => true,
-            Self::Remove(items) => items.iter().any(|item| matches!(item, Item::Ball(_))),
-            Self::Ball(new) => {
-                new.id.and_then(|id| ball(world, id)).is_some_and(|old| motion(&old) != motion(new))
-            }
+            Self::AddBalls(_) | Self::AddNet(_) => true,
+            Self::Remove(items) => items.iter().any(|item| !matches!(item, Item::Wall(_))),
+            Self::Ball(new) => new
+                .id
+                .and_then(|id| items::ball(world, id))
+                .is_some_and(|old| motion(&old) != motion(new)),
             _ => false,
         }
     }
@@ -120,15 +68,23 @@ impl Edit {
             Self::AddBalls(balls) => {
                 spawn::add_balls(world, balls.into_iter().map(|ball| (ball, Support::default())));
             }
+            Self::AddNet(net) => {
+                Self::AddBalls(net.balls).apply(world);
+                spawn::add_links(
+                    world,
+                    net.links.into_iter().map(|link| (link, Tension::default())),
+                );
+            }
             Self::AddWall(wall) => spawn::add_wall(world, wall),
             Self::Remove(items) => {
                 let items: HashSet<Item> = items.into_iter().collect();
                 for entity in entities_of(world, |item| items.contains(&item)) {
                     world.despawn(entity);
                 }
+                world.run_system_cached(physics::drop_loose_links).expect("it only queries");
             }
             Self::Ball(ball) => {
-                if let Some(old) = ball.id.and_then(|id| self::ball(world, id)) {
+                if let Some(old) = ball.id.and_then(|id| items::ball(world, id)) {
                     history::tune_start(world, old, &ball);
                 }
                 if let Some(entity) = ball.id.and_then(|id| entity_of(world, Item::Ball(id))) {
@@ -138,6 +94,14 @@ impl Edit {
             Self::Wall(wall) => {
                 if let Some(entity) = wall.id.and_then(|id| entity_of(world, Item::Wall(id))) {
                     world.entity_mut(entity).insert(wall.components());
+                }
+            }
+            Self::Link(link) => {
+                if let Some((old, entity)) =
+                    items::link(world, link.id).zip(entity_of(world, Item::Link(link.id)))
+                {
+                    history::tune_start_link(world, old, link.clone());
+                    world.entity_mut(entity).insert(link);
                 }
             }
             Self::Arena(arena) => set_arena(world, arena),

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::document::Document;
 use super::snapshot::Snapshot;
-use crate::model::{Support, ViewSettings};
+use crate::model::{Link, Support, ViewSettings};
 use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
 
@@ -121,17 +121,30 @@ pub(super) fn tune_start(world: &mut World, mut old: Ball, new: &Ball) {
     let Some((ball, support)) = balls.find(|(ball, _)| ball.id == new.id) else { return };
     let (position, velocity, turning) = (old.position, old.velocity, old.turning);
     let (mut tuned, before) = (Ball { position, velocity, turning, ..new.clone() }, ball.clone());
-    for ((old, tuned), kept) in old.fields().iter().zip(tuned.fields()).zip(ball.fields()) {
-        if old.slot.get() != tuned.slot.get() {
-            kept.slot.set(tuned.slot.get());
-        }
-    }
+    carry_changes(&mut old, &mut tuned, ball);
     if !ball.moves_like(&before) {
         *support = Support::default();
     }
 }
 
-/// Puts the balls and the clock back. The settings and the walls stay as they are.
+/// Likewise for a link.
+pub(super) fn tune_start_link(world: &mut World, mut old: Link, mut new: Link) {
+    let mut history = world.resource_mut::<History>();
+    let Some(start) = history.start.as_mut().map(Arc::make_mut) else { return };
+    if let Some(link) = start.scene.links.iter_mut().find(|link| link.id == new.id) {
+        carry_changes(&mut old, &mut new, link);
+    }
+}
+
+fn carry_changes<T: Section>(old: &mut T, new: &mut T, kept: &mut T) {
+    for ((old, new), kept) in old.fields().iter().zip(new.fields()).zip(kept.fields()) {
+        if old.slot.get() != new.slot.get() {
+            kept.slot.set(new.slot.get());
+        }
+    }
+}
+
+/// Puts the balls, their links and the clock back. The settings and the walls stay as they are.
 pub fn reset(world: &mut World) {
     let Some(start) = world.resource::<History>().start.clone() else { return };
     record(world);
@@ -144,7 +157,14 @@ pub fn reset(world: &mut World) {
             ball.move_inside(&arena);
         }
     }
-    let Scene { balls, clock, .. } = start.scene;
-    start.scene = Scene { balls, clock, ..now };
+    // A pulley may have been freed since its string was cut.
+    let pulleys: Vec<_> = start.scene.links.iter().filter_map(|link| link.pulley).collect();
+    for ball in
+        start.scene.balls.iter_mut().filter(|ball| ball.id.is_some_and(|id| pulleys.contains(&id)))
+    {
+        ball.roles.pinned = true;
+    }
+    let Scene { balls, links, clock, .. } = start.scene;
+    start.scene = Scene { balls, links, clock, ..now };
     start.restore(world);
 }

@@ -3,14 +3,17 @@
 pub mod document;
 mod edit;
 pub mod history;
+mod items;
 mod notice;
 mod playback;
 pub mod recovery;
+mod rules;
 mod snapshot;
 
 use bevy::prelude::*;
 
-pub use edit::{Edit, ball, edit, wall};
+pub use edit::{Edit, edit};
+pub use items::{ball, link, wall};
 pub use notice::Notice;
 pub use playback::play;
 

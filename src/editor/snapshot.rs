@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::model::{Rank, Support, Work};
+use crate::model::{Rank, Support, Tension, Work};
 use crate::physics::SolverMemory;
 use crate::scene::Scene;
 
@@ -11,6 +11,8 @@ pub struct Snapshot {
     pub scene: Scene,
     /// One for each of the scene's balls.
     pub supports: Vec<Support>,
+    /// One for each of its links.
+    pub tensions: Vec<Tension>,
     memory: SolverMemory,
     work: Work,
 }
@@ -18,7 +20,9 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn capture(world: &mut World) -> Self {
         let mut supports = world.query::<(&Rank, &Support)>();
+        let mut tensions = world.query::<(&Rank, &Tension)>();
         Self {
+            tensions: tensions.iter(world).sort::<&Rank>().map(|link| *link.1).collect(),
             supports: supports.iter(world).sort::<&Rank>().map(|ball| *ball.1).collect(),
             scene: Scene::capture(world),
             memory: world.resource::<SolverMemory>().clone(),
@@ -27,7 +31,7 @@ impl Snapshot {
     }
 
     pub fn restore(self, world: &mut World) {
-        self.scene.spawn_supported(world, self.supports.into_iter());
+        self.scene.spawn_supported(world, self.supports, self.tensions);
         world.insert_resource(self.memory);
         world.insert_resource(self.work);
     }
@@ -36,6 +40,7 @@ impl Snapshot {
     pub fn bytes(&self) -> usize {
         let walls: usize = self.scene.walls.iter().map(|wall| size_of_val(&wall.points[..])).sum();
         let balls = size_of_val(&self.scene.balls[..]) + size_of_val(&self.supports[..]);
-        size_of::<Self>() + walls + balls + self.memory.loads.bytes()
+        let links = size_of_val(&self.scene.links[..]) + size_of_val(&self.tensions[..]);
+        size_of::<Self>() + walls + balls + links + self.memory.loads.bytes()
     }
 }

@@ -80,6 +80,7 @@ pub struct Body {
     /// What it has received in this step.
     pub normal_impulse: DVec2,
     pub friction_impulse: DVec2,
+    pub link_impulse: DVec2,
     pub collides: bool,
     pub hits_walls: bool,
 }

@@ -126,6 +126,12 @@ impl Region {
         self.meets(&Self::between(point, point))
     }
 
+    /// Anticlockwise from the lower left corner, and back to it.
+    pub fn outline(&self) -> [DVec2; 5] {
+        let Self { min, max } = *self;
+        [min, min.with_x(max.x), max, max.with_x(min.x), min]
+    }
+
     pub fn centre(&self) -> DVec2 {
         self.min.midpoint(self.max)
     }

@@ -5,6 +5,7 @@
 //! made again, and the old ones are dropped when they come up.
 
 mod forecast;
+mod through_rods;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,6 +14,7 @@ use bevy::math::DVec2;
 
 use super::body::Body;
 use super::impulse;
+use super::links::ties::Ties;
 use super::neighbours::{Neighbours, Pair, PairKey};
 use super::parallel;
 use super::rules::Rules;
@@ -35,6 +37,7 @@ pub struct Impacts<'a> {
     balls: &'a mut [Body],
     walls: &'a mut Walls,
     neighbours: &'a mut Neighbours,
+    ties: &'a mut Ties,
     rules: &'a Rules,
     queue: BinaryHeap<Reverse<Event>>,
     /// Impacts that followed another of the same balls with no movement between.
@@ -47,10 +50,11 @@ impl<'a> Impacts<'a> {
         balls: &'a mut [Body],
         walls: &'a mut Walls,
         neighbours: &'a mut Neighbours,
+        ties: &'a mut Ties,
         rules: &'a Rules,
     ) -> Self {
         let (queue, outcome) = (BinaryHeap::new(), Outcome::default());
-        Self { balls, walls, neighbours, rules, queue, stalled: 0, outcome }
+        Self { balls, walls, neighbours, ties, rules, queue, stalled: 0, outcome }
     }
 
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
@@ -58,32 +62,32 @@ impl<'a> Impacts<'a> {
     pub fn take_all(mut self, step_left: f64) -> Result<Outcome, Runaway> {
         self.queue = self.first_forecasts();
         let mut events_left = 10_000_000 + 500 * self.balls.len();
-        let (mut keys, mut events) = (Vec::new(), Vec::new());
+        let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(Reverse(event)) = self.queue.pop() {
             if !self.forecaster().still_holds(&event) {
                 continue;
             }
             let now = event.time();
+            changed.clear();
             keys.clear();
-            let changed = match event.happening {
+            match event.happening {
                 Happening::Impact(key) => {
-                    let struck = self.strike(key, now);
-                    keys.extend(struck.iter().flatten().flat_map(|&b| self.neighbours.pairs_of(b)));
-                    struck
+                    self.strike(key, now, &mut changed);
+                    keys.extend(changed.iter().flat_map(|&ball| self.neighbours.pairs_of(ball)));
                 }
                 Happening::Straying(ball) => {
                     let scene = (&*self.balls, &*self.walls);
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
-                    [Some(ball), None]
+                    changed.push(ball);
                 }
-            };
+            }
             let forecaster = self.forecaster();
             events.extend(keys.iter().filter_map(|&key| forecaster.impact(key, now)));
-            events.extend(changed.iter().flatten().filter_map(|&b| forecaster.straying(b, now)));
+            events.extend(changed.iter().filter_map(|&ball| forecaster.straying(ball, now)));
             self.queue.extend(events.drain(..).map(Reverse));
-            events_left -= 1;
+            events_left = events_left.saturating_sub(changed.len().div_ceil(2).max(1));
             if events_left == 0 {
-                return Err(Runaway(changed.into_iter().flatten().next().unwrap_or_default()));
+                return Err(Runaway(changed.first().copied().unwrap_or_default()));
             }
         }
         Ok(self.outcome)
@@ -112,50 +116,54 @@ impl<'a> Impacts<'a> {
         impacts.into_iter().chain(strayings).flatten().map(Reverse).collect()
     }
 
-    /// Takes one impact, and returns the balls whose flight it changed.
-    fn strike(&mut self, key: PairKey, now: f64) -> [Option<u32>; 2] {
-        let Pair { a, b, .. } = *self.neighbours.pair(key);
+    /// Takes one impact, and lists the balls whose flight it changed.
+    fn strike(&mut self, key: PairKey, now: f64, changed: &mut Vec<u32>) {
+        let Pair { a: first, b: second, .. } = *self.neighbours.pair(key);
         self.neighbours.pair_mut(key).met = true;
-        let dead = self.forecaster().jam != Jam::None || (self.rules.merging && !key.is_wall());
-        let (work, stalled) = if key.is_wall() {
-            let mut sides = BallAndWall { balls: self.balls, walls: self.walls };
-            bounce(&mut sides, (a, b), now, self.rules, dead)
-        } else {
-            bounce(&mut TwoBalls { block: self.balls, first: 0 }, (a, b), now, self.rules, dead)
-        };
+        let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
+        let (waited, size) = (now - a.time.max(b.time), a.radius.min(b.radius));
+        let (jam, mut material) = (self.forecaster().jam, self.rules.material(a, b));
+        if jam != Jam::None || (self.rules.merging && !key.is_wall()) {
+            material.restitution = 0.0;
+        }
+        let struck = &[first, second][..if key.is_wall() { 1 } else { 2 }];
+        let frame = self.ties.frame(struck, self.balls, now).filter(|_| jam == Jam::None);
+        let moved = frame.as_ref().map_or(struck, |frame| &frame.balls);
+        changed.extend(moved.iter().filter(|&&ball| self.balls[ball as usize].is_movable()));
+        for &ball in &*changed {
+            self.balls[ball as usize].fly_to(now);
+            self.balls[ball as usize].impacts += 1;
+        }
+        let axes = self.with_sides(key, |sides, a, b| sides.gap(a, b).axes);
+        let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
+        let before = a.motion.relative(&b.motion, axes);
+        let through_rods =
+            frame.and_then(|mut frame| self.strike_frame(key, &mut frame, axes, material));
+        let work = through_rods.unwrap_or_else(|| {
+            self.with_sides(key, |sides, a, b| {
+                let (a, b) = sides.bodies(a, b);
+                let approach = before.min(DVec2::new(0.0, f64::INFINITY));
+                let impulse =
+                    impulse::of_impact(approach, impulse::contact_mass(a, b, axes), material);
+                impulse::apply(a, b, axes, impulse);
+                impulse::book(a, b, axes, impulse, before)
+            })
+        });
         self.outcome.impacts += 1;
         self.outcome.work += work;
-        self.stalled += usize::from(stalled);
-        [Some(a), (!key.is_wall()).then_some(b)]
-            .map(|ball| ball.filter(|&ball| self.balls[ball as usize].is_movable()))
+        self.stalled += usize::from(-before.x * waited < 1e-6 * size);
     }
-}
 
-/// Flies two bodies to their impact and gives them its impulse. Returns its work, and whether they
-/// had barely moved since the last one.
-fn bounce(
-    sides: &mut impl Sides,
-    (first, second): (u32, u32),
-    now: f64,
-    rules: &Rules,
-    dead: bool,
-) -> (DVec2, bool) {
-    let (a, b) = sides.bodies(first, second);
-    let waited = now - a.time.max(b.time);
-    for body in [a, b].into_iter().filter(|body| body.is_movable()) {
-        body.fly_to(now);
-        body.impacts += 1;
+    fn with_sides<R>(
+        &mut self,
+        key: PairKey,
+        act: impl FnOnce(&mut dyn Sides, u32, u32) -> R,
+    ) -> R {
+        let Pair { a, b, .. } = *self.neighbours.pair(key);
+        if key.is_wall() {
+            act(&mut BallAndWall { balls: self.balls, walls: self.walls }, a, b)
+        } else {
+            act(&mut TwoBalls { block: self.balls, first: 0 }, a, b)
+        }
     }
-    let axes = sides.gap(first, second).axes;
-    let (a, b) = sides.bodies(first, second);
-    let mut material = rules.material(a, b);
-    if dead {
-        material.restitution = 0.0;
-    }
-    let before = a.motion.relative(&b.motion, axes);
-    let approach = before.min(DVec2::new(0.0, f64::INFINITY));
-    let impulse = impulse::of_impact(approach, impulse::contact_mass(a, b, axes), material);
-    impulse::apply(a, b, axes, impulse);
-    let stalled = -before.x * waited < 1e-6 * a.radius.min(b.radius);
-    (impulse::book(a, b, axes, impulse, before), stalled)
 }

@@ -10,6 +10,7 @@ pub mod geometry;
 pub mod grid;
 pub mod impacts;
 pub mod impulse;
+pub mod links;
 pub mod loads;
 pub mod neighbours;
 pub mod parallel;

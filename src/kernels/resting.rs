@@ -13,7 +13,7 @@ mod sweeps;
 
 use bevy::math::DVec2;
 
-pub use sweeps::{Correction, extrapolate, sweep};
+pub use sweeps::{Correction, Progress, extrapolate, sweep};
 
 use super::body::Body;
 use super::geometry::{Axes, Gap};

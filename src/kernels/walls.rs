@@ -49,6 +49,15 @@ impl Walls {
         &self.bodies[self.pieces[piece as usize].body as usize]
     }
 
+    /// Whether moving a disc this way would take it through a wall, or well into one.
+    pub fn bar(&self, centre: DVec2, way: DVec2, radius: f64) -> bool {
+        self.tree.near(centre, radius + way.length()).any(|piece| {
+            let (wall, end) = (self.segment(piece), centre + way);
+            wall.is_crossed(centre, end)
+                || wall.distance(end) < wall.distance(centre).min(0.99 * radius)
+        })
+    }
+
     /// Whether a disc here would overlap a wall.
     pub fn obstruct(&self, centre: DVec2, radius: f64) -> bool {
         self.tree.near(centre, radius).next().is_some()

@@ -1,8 +1,12 @@
 //! Measures of the whole world.
 
+mod links;
+
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
+
+pub use links::{Links, PlacedLink};
 
 use crate::kernels::attraction::{self, Attractor};
 use crate::model::*;
@@ -13,7 +17,7 @@ pub struct Totals {
     pub balls: usize,
     /// ½ m v² + ½ I ω²
     pub kinetic: f64,
-    /// −m g·x, which is zero at the origin, and −G m₁ m₂ / r for each pair.
+    /// −m g·x, which is zero at the origin, −G m₁ m₂ / r for each pair, and ½ k x² for springs.
     pub potential: f64,
     /// m v
     pub momentum: DVec2,
@@ -38,13 +42,15 @@ type Measured<'a> =
 #[derive(SystemParam)]
 pub struct Scales<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
+    links: Links<'w, 's>,
     world: Res<'w, WorldSettings>,
     solver: Res<'w, SolverSettings>,
 }
 
 impl Scales<'_, '_> {
     pub fn totals(&self) -> Totals {
-        let mut totals = Totals { potential: self.attraction_energy(), ..default() };
+        let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
+        let mut totals = Totals { potential: self.attraction_energy() + in_springs, ..default() };
         for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
             let (momentum, omega) = (mass.0 * velocity.0, turning.spin.to_radians());
             let spin_momentum = inertia.moment(mass.0, radius.0) * omega;

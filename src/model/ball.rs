@@ -3,12 +3,12 @@
 use bevy::math::DVec2;
 use bevy::prelude::{Component, Deref, DerefMut};
 
-/// Names a ball, or a wall, for good. Unlike an `Entity` it survives undo, and a ball's survives
-/// a save. Balls and walls are numbered apart.
+/// Names a ball, a wall or a link for good. Unlike an `Entity` it survives undo, and a ball's
+/// survives a save. The three are numbered apart.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
 
-/// Where a ball or a wall comes in the scene's order.
+/// Where a thing comes in the scene's order.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank(pub u64);
 
@@ -126,14 +126,14 @@ pub struct PreviousPose {
 impl PreviousPose {
     /// Where to draw the ball: `blend` of the way from here to its latest position.
     pub fn toward(&self, position: &Position, blend: f64) -> DVec2 {
-        self.position.lerp(position.0, blend)
+        if blend == 1.0 { position.0 } else { self.position.lerp(position.0, blend) }
     }
 }
 
 /// How resting contacts held a ball in the last substep. The solver carries this between steps.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Support {
-    /// What the contacts added to its acceleration: −g for a ball on a floor.
+    /// What contacts and ties added to its acceleration: −g for a ball on a floor.
     pub acceleration: DVec2,
     /// The speed at which it is being eased out of an overlap.
     pub push_out: f64,

@@ -11,6 +11,8 @@ pub enum Source {
     Wind,
     OwnForce,
     Attraction,
+    /// Springs, rods and strings.
+    Link,
     Hand,
     Drag,
     /// Along the normal, in impacts and resting contacts alike.
@@ -19,11 +21,12 @@ pub enum Source {
 }
 
 impl Source {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Gravity,
         Self::Wind,
         Self::OwnForce,
         Self::Attraction,
+        Self::Link,
         Self::Hand,
         Self::Drag,
         Self::Contact,

@@ -1,6 +1,7 @@
 //! Limits far above real use. Input beyond them is refused at once.
 
 pub const BALLS: usize = 2_000_000;
+pub const LINKS: usize = 2_000_000;
 /// Points of all walls together.
 pub const WALL_POINTS: usize = 1_000_000;
 /// Tables that generate balls.

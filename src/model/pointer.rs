@@ -9,6 +9,7 @@ use super::Id;
 pub enum Item {
     Ball(Id),
     Wall(Id),
+    Link(Id),
 }
 
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]

@@ -76,6 +76,7 @@ pub struct ViewSettings {
     pub speed: f64,
     pub grid: bool,
     pub cells: bool,
+    pub strain: bool,
     pub follow_ball: Option<Id>,
     pub follow_center: bool,
     /// The middle and the size of the region to show. Without them, the whole scene is shown.
@@ -89,6 +90,7 @@ impl Default for ViewSettings {
             speed: 1.0,
             grid: true,
             cells: false,
+            strain: false,
             follow_ball: None,
             follow_center: false,
             center: None,

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use super::Fault;
-use super::workspace::{Bodies, Nearby, SolidWalls, Substep, Tally};
+use super::workspace::{Bodies, Links, Nearby, SolidWalls, Substep, Tally};
 use crate::kernels::impacts::{Impacts, Runaway};
 use crate::model::Id;
 
@@ -12,10 +12,12 @@ pub fn take_impacts(
     mut bodies: ResMut<Bodies>,
     mut walls: ResMut<SolidWalls>,
     mut nearby: ResMut<Nearby>,
+    mut links: ResMut<Links>,
     substep: Res<Substep>,
     mut tally: ResMut<Tally>,
 ) {
-    let impacts = Impacts::new(&mut bodies, &mut walls, &mut nearby, &substep.rules);
+    let impacts =
+        Impacts::new(&mut bodies, &mut walls, &mut nearby, &mut links.ties, &substep.rules);
     match impacts.take_all(substep.step_left) {
         Ok(outcome) => {
             tally.impacts += outcome.impacts;

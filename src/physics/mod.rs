@@ -6,6 +6,9 @@ mod flight;
 mod forces;
 mod gather;
 mod impacts;
+mod link_substeps;
+mod link_transfer;
+mod links;
 mod merging;
 mod pair_collisions;
 mod scatter;
@@ -18,6 +21,7 @@ use bevy::prelude::*;
 
 pub use fault::Fault;
 pub use gather::rebuild_walls;
+pub use link_transfer::drop_loose_links;
 pub use schedule::step;
 pub use workspace::{SolidWalls, SolverMemory};
 

@@ -24,7 +24,7 @@ pub fn push_pairs_apart(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
 
 pub fn extrapolate_pairs(mut contacts: Contacts, sweeps: Res<Sweeps>) {
     contacts.between_balls(|sides, group, _| {
-        resting::extrapolate(sides, &mut group.contacts, sweeps.momentum)
+        resting::extrapolate(sides, &mut group.contacts, sweeps.momentum())
     });
 }
 

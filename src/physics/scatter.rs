@@ -85,6 +85,7 @@ fn turn(turning: &mut Turning, body: &Body) {
 fn mean_forces(body: &Body, ball: &Accumulator, step: f64) -> BySource<DVec2> {
     let mut impulses = BySource::default();
     impulses.0[..APPLIED].copy_from_slice(&ball.applied_impulse);
+    impulses[Source::Link] += body.link_impulse;
     impulses[Source::Drag] = ball.drag_impulse;
     impulses[Source::Contact] = body.normal_impulse;
     impulses[Source::Friction] = body.friction_impulse;
@@ -94,13 +95,15 @@ fn mean_forces(body: &Body, ball: &Accumulator, step: f64) -> BySource<DVec2> {
 
 pub fn close_step(
     (bodies, walls, nearby): (Res<Bodies>, Res<SolidWalls>, Res<Nearby>),
-    (substep, tally): (Res<Substep>, Res<Tally>),
+    (links, substep, tally): (Res<Links>, Res<Substep>, Res<Tally>),
     mut memory: ResMut<SolverMemory>,
     mut clock: ResMut<Clock>,
     mut work: ResMut<Work>,
 ) {
     *memory = SolverMemory {
         loads: Loads::collect(&nearby, &bodies, &walls),
+        grips: links.solids.grips(&bodies),
+        for_ties: substep.for_ties.max(substeps::SLACKENING * memory.for_ties),
         planned: substep.planned,
         substeps: substep.number,
         sharpness: memory.sharpness,

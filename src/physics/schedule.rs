@@ -10,8 +10,8 @@ use bevy::prelude::*;
 use super::Fault;
 use super::workspace::{Bodies, Substep, Sweeps, Tally};
 use super::{
-    attraction, flight, forces, gather, impacts, merging, pair_collisions, scatter, substeps,
-    wall_collisions,
+    attraction, flight, forces, gather, impacts, link_substeps, link_transfer, links, merging,
+    pair_collisions, scatter, substeps, wall_collisions,
 };
 use crate::kernels::parallel::BLOCK;
 use crate::model::WorldSettings;
@@ -35,15 +35,17 @@ enum Stage {
     Integration,
     /// Resting contacts are found, and start from the force that they last carried.
     Touching,
+    /// Rods and strings hold their ends, and solid links hold off other balls.
+    Linking,
     /// Walls hold the balls that rest on them.
     WallCollisions,
     /// Balls hold the balls that rest on them.
     PairCollisions,
-    /// Those two take turns until they agree.
+    /// Those three take turns until they agree.
     Settling,
     /// The balls fly, and meet walls and each other in the order of time.
     Impacts,
-    /// Resting contacts stop what approach is left.
+    /// Resting contacts and ties stop what motion along them is left.
     Relaxing,
 }
 
@@ -62,12 +64,16 @@ pub fn plugin(app: &mut App) {
     }
 
     use Stage::*;
-    let collisions = (Touching, WallCollisions, PairCollisions, Settling, Impacts, Relaxing);
+    let collisions =
+        (Touching, Linking, WallCollisions, PairCollisions, Settling, Impacts, Relaxing);
     app.configure_sets(
         FixedUpdate,
         (Forces, Integration, collisions.chain().run_if(Tally::is_sound)).chain(),
     );
-    app.add_systems(BeginStep, (gather::rebuild_walls, gather::gather_balls).chain());
+    app.add_systems(
+        BeginStep,
+        (gather::rebuild_walls, gather::gather_balls, link_transfer::gather_links).chain(),
+    );
     app.add_systems(
         FixedUpdate,
         (
@@ -79,7 +85,9 @@ pub fn plugin(app: &mut App) {
                 forces::apply_drag,
                 // The forces that change along the way need to know how long it is.
                 substeps::choose_substep,
+                (link_substeps::sort_links.run_if(Substep::is_first), links::realign_ties).chain(),
                 attraction::apply_attraction,
+                links::apply_springs,
                 forces::apply_drives,
                 forces::apply_hand,
                 forces::apply_quadratic_drag,
@@ -91,12 +99,19 @@ pub fn plugin(app: &mut App) {
                 gather::find_neighbours.run_if(Substep::is_first),
                 wall_collisions::find_wall_contacts,
                 pair_collisions::find_pair_contacts,
+                links::begin_holding_links,
             )
                 .chain()
                 .in_set(Touching),
+            links::pull_links.in_set(Linking),
             wall_collisions::push_off_walls.in_set(WallCollisions),
             pair_collisions::push_pairs_apart.in_set(PairCollisions),
-            (sweep_until_settled, wall_collisions::book_walls, pair_collisions::book_pairs)
+            (
+                sweep_until_settled,
+                links::book_links,
+                wall_collisions::book_walls,
+                pair_collisions::book_pairs,
+            )
                 .chain()
                 .in_set(Settling),
             (impacts::take_impacts, wall_collisions::stop_at_walls, flight::finish_flight)
@@ -105,9 +120,13 @@ pub fn plugin(app: &mut App) {
             (
                 wall_collisions::begin_relaxing_walls,
                 pair_collisions::begin_relaxing_pairs,
+                links::begin_relaxing_links,
+                links::pull_links,
                 wall_collisions::push_off_walls,
                 pair_collisions::push_pairs_apart,
                 sweep_until_settled,
+                links::book_links,
+                links::keep_link_loads,
                 wall_collisions::keep_wall_loads,
                 pair_collisions::keep_pair_loads,
             )
@@ -120,6 +139,8 @@ pub fn plugin(app: &mut App) {
         (
             wall_collisions::extrapolate_walls,
             pair_collisions::extrapolate_pairs,
+            links::extrapolate_links,
+            links::pull_links,
             wall_collisions::push_off_walls,
             pair_collisions::push_pairs_apart,
         )
@@ -131,8 +152,11 @@ pub fn plugin(app: &mut App) {
             scatter::check_finite,
             (
                 scatter::scatter_balls,
+                link_transfer::scatter_links,
                 scatter::close_step,
-                merging::merge_balls.run_if(|world: Res<WorldSettings>| world.merge),
+                (merging::merge_balls, link_transfer::drop_loose_links)
+                    .chain()
+                    .run_if(|world: Res<WorldSettings>| world.merge),
             )
                 .chain()
                 .run_if(Tally::is_sound),
@@ -183,6 +207,7 @@ mod tests {
             id(forces::apply_own_forces),
             id(forces::apply_drag),
             id(attraction::apply_attraction),
+            id(links::apply_springs),
             id(flight::integrate),
             id(wall_collisions::push_off_walls),
             id(pair_collisions::push_pairs_apart),

@@ -3,8 +3,8 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::attraction;
 use super::workspace::*;
+use super::{attraction, link_substeps};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::neighbours::Neighbours;
 use crate::kernels::rules::{self, Rules};
@@ -29,11 +29,14 @@ const LARGE: f64 = 16_384.0;
 /// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
 pub const FADING: f64 = 0.99;
 
+/// The like for the substeps that ties asked for. A jerk is soon over.
+pub const SLACKENING: f64 = 0.95;
+
 /// Sets the length of the coming substep, from the steady forces and from how near the balls are.
 pub fn choose_substep(
     (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
     (bodies, accumulators, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
-    memory: Res<SolverMemory>,
+    (links, memory): (Res<Links>, Res<SolverMemory>),
     mut substep: ResMut<Substep>,
 ) {
     if substep.number == 0 {
@@ -54,17 +57,25 @@ pub fn choose_substep(
                     bodies.len(),
                     &memory,
                     rate_for_forces(&bodies, &accumulators, &walls),
+                    link_substeps::for_springs(&links.bonds, &bodies, solver.step)
+                        .max(memory.for_ties),
                 )
             },
             |count| count as u32,
         );
-        *substep = Substep { rules, number: 0, planned, step_left: solver.step };
+        *substep = Substep { rules, number: 0, planned, step_left: solver.step, for_ties: 0.0 };
     }
     substep.step_left -= substep.rules.substep;
     let mut rate = f64::from(substep.planned) / solver.step;
     if solver.substeps.is_none() {
         let (balls, settings) = ((&bodies[..], &accumulators[..]), (&*world, &*memory));
         rate = rate.max(attraction::substep_rate(balls, settings, solver.step, substep.number));
+        if substep.number > 0 && !links.ties.is_empty() {
+            substep.for_ties =
+                substep.for_ties.max(link_substeps::for_ties(&links, &bodies, solver.step));
+            // A small rise can wait for the next step, since uneven substeps cost accuracy.
+            rate = rate.max(substep.for_ties / 1.5 / solver.step);
+        }
     }
     // What is left is cut evenly, so that the step does not end on a sliver.
     substep.rules.substep = substep.step_left / (substep.step_left * rate - 1e-6).ceil().max(1.0);
@@ -76,6 +87,7 @@ fn substeps_needed(
     balls: usize,
     memory: &SolverMemory,
     rate_for_forces: f64,
+    for_links: f64,
 ) -> u32 {
     let effort = f64::from(rules.effort);
     // A load sinks a contact by sinking · stress · h² radii.
@@ -85,7 +97,7 @@ fn substeps_needed(
     // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
     let for_loads = (rules.step * rate_for_loads).min(if effort >= 16.0 { 32.0 } else { 64.0 });
     let for_forces = (rules.step * rate_for_forces).min(64.0 * effort.min(4.0));
-    let needed = for_loads.max(for_forces).max(fewest);
+    let needed = for_loads.max(for_forces).max(for_links).max(fewest);
     // Each change makes a pile settle anew, so the count falls only when it is well too high.
     let last = f64::from(memory.planned);
     if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }

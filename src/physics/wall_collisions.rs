@@ -21,7 +21,7 @@ pub fn push_off_walls(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
 
 pub fn extrapolate_walls(mut contacts: Contacts, sweeps: Res<Sweeps>) {
     contacts.with_walls(|sides, group, _| {
-        resting::extrapolate(sides, &mut group.contacts, sweeps.momentum)
+        resting::extrapolate(sides, &mut group.contacts, sweeps.momentum())
     });
 }
 

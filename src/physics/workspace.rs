@@ -7,9 +7,13 @@ use bevy::prelude::*;
 use super::Fault;
 use crate::kernels::body::Body;
 use crate::kernels::flight::Damping;
+use crate::kernels::links::Bond;
+use crate::kernels::links::solid::{Grips, Solids};
+use crate::kernels::links::springs::{Knot, Spring};
+use crate::kernels::links::ties::Ties;
 use crate::kernels::loads::Loads;
 use crate::kernels::neighbours::{Group, Neighbours};
-use crate::kernels::resting::Correction;
+use crate::kernels::resting::{Correction, Progress};
 use crate::kernels::rules::Rules;
 use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
@@ -20,6 +24,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Bodies>()
         .init_resource::<Accumulators>()
         .init_resource::<SolidWalls>()
+        .init_resource::<Links>()
         .init_resource::<Nearby>()
         .init_resource::<Substep>()
         .init_resource::<Sweeps>()
@@ -68,6 +73,18 @@ impl Accumulator {
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Accumulators(pub Vec<Accumulator>);
 
+/// The links, in the scene's order.
+#[derive(Resource, Default)]
+pub struct Links {
+    pub bonds: Vec<Bond>,
+    pub entities: Vec<Entity>,
+    /// The bonds that are plain forces, and their view of the balls.
+    pub springs: Vec<Spring>,
+    pub knots: Vec<Knot>,
+    pub ties: Ties,
+    pub solids: Solids,
+}
+
 /// The arena and every wall.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct SolidWalls(pub Walls);
@@ -85,6 +102,8 @@ pub struct Substep {
     pub planned: u32,
     /// From the start of this substep to the end of the step.
     pub step_left: f64,
+    /// The most that the ties have asked for in this step.
+    pub for_ties: f64,
 }
 
 impl Substep {
@@ -103,10 +122,7 @@ pub struct Sweeps {
     pub softness: f64,
     /// Of the sweep under way.
     pub correction: Correction,
-    /// The share of its trend that each impulse follows into the next sweep.
-    pub momentum: f64,
-    done: u32,
-    last_size: f64,
+    progress: Progress,
 }
 
 impl Sweeps {
@@ -114,14 +130,13 @@ impl Sweeps {
         Self { softness, ..default() }
     }
 
+    pub fn momentum(&self) -> f64 {
+        self.progress.momentum
+    }
+
     /// Ends a sweep, and returns whether another is wanted and allowed.
     pub fn another(&mut self, allowed: u32) -> bool {
-        let correction = std::mem::take(&mut self.correction);
-        let size = correction.size;
-        // A correction that grew has overshot, so the momentum starts again.
-        self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
-        (self.done, self.last_size) = (self.done + 1, size);
-        !correction.is_settled() && self.done < allowed
+        self.progress.another(std::mem::take(&mut self.correction), allowed)
     }
 }
 
@@ -149,6 +164,7 @@ impl Tally {
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
     pub loads: Loads,
+    pub grips: Grips,
     /// How many substeps the last step planned, and how many it took.
     pub planned: u32,
     pub substeps: u32,
@@ -156,6 +172,8 @@ pub struct SolverMemory {
     pub sharpness: f64,
     /// The load on the harder-pressed contacts, as an acceleration in radii/s².
     pub stress: f64,
+    /// The substeps that the ties have lately asked for.
+    pub for_ties: f64,
 }
 
 /// All that a system needs in order to work on resting contacts.

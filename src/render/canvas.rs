@@ -32,6 +32,7 @@ enum Kind {
     PinnedBall,
     Ring,
     Slab,
+    Triangle,
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +108,14 @@ impl Canvas<'_> {
 
     pub fn polyline(&mut self, points: &[DVec2], width: f64, paint: Paint) {
         points.windows(2).for_each(|ends| self.line(ends[0], ends[1], width, paint));
+    }
+
+    /// Its third corner rides in the place of a radius and an angle.
+    pub fn triangle(&mut self, corners: [DVec2; 3], paint: Paint) {
+        let [a, b, c] = corners.map(|corner| self.pixel(corner));
+        if Region::between(a, b).union(Region::between(c, c)).meets(&self.visible(0.0)) {
+            self.add(Kind::Triangle, [a, b], c.x, c.y, paint);
+        }
     }
 
     pub fn rectangle(&mut self, region: Region, paint: Paint) {

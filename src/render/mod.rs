@@ -6,8 +6,10 @@ mod batch;
 mod canvas;
 mod cells;
 pub mod grid;
+mod links;
 pub mod palette;
 mod scene;
+mod sheets;
 mod sketch;
 
 use bevy::asset::AssetEventSystems;
@@ -29,6 +31,7 @@ pub fn plugin(app: &mut App) {
                 scene::draw_floor,
                 grid::draw_grid,
                 cells::draw_cells,
+                links::draw_links,
                 scene::draw_balls,
                 scene::draw_walls,
                 sketch::draw_sketch,

@@ -8,6 +8,7 @@ pub const INK: Rgb = [0x2f, 0x3a, 0x45];
 pub const FAINT_INK: Rgb = [0x66, 0x70, 0x7a];
 pub const ACCENT: Rgb = [0x1f, 0x6f, 0xb5];
 pub const ALARM: Rgb = [0xb3, 0x3a, 0x2b];
+pub const LINK: Rgb = [0x55, 0x61, 0x6d];
 const PINNED: Rgb = [0x8a, 0x93, 0x9c];
 
 const BALLS: [Rgb; 6] = [
@@ -22,4 +23,22 @@ const BALLS: [Rgb; 6] = [
 pub fn of_ball(id: Id, appearance: &Appearance, roles: &Roles) -> Rgb {
     let chosen = if roles.pinned { PINNED } else { BALLS[id.0 as usize % BALLS.len()] };
     appearance.color.unwrap_or(chosen)
+}
+
+/// Blue for compression at −1, through grey, to red for tension at 1.
+pub fn of_strain(share: f64) -> Rgb {
+    let share = if share.is_nan() { 0.0 } else { share.clamp(-1.0, 1.0) };
+    let full = if share < 0.0 { [0x1f, 0x5f, 0xd0] } else { [0xd8, 0x24, 0x18] };
+    mix([0xb9, 0xb8, 0xb0], full, share.abs().sqrt())
+}
+
+pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
+    [0, 1, 2].map(|part| {
+        (f64::from(from[part]) * (1.0 - share) + f64::from(to[part]) * share).round() as u8
+    })
+}
+
+/// The mean of three colours, taken toward black by a `shade` of −1 and toward white by 1.
+pub fn blend([a, b, c]: [Rgb; 3], shade: f64) -> Rgb {
+    mix(mix(mix(a, b, 0.5), c, 1.0 / 3.0), [if shade < 0.0 { 0 } else { 255 }; 3], shade.abs())
 }

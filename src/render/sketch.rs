@@ -45,7 +45,7 @@ pub fn draw_tool_tip(
     let (radius, color) = match *tool {
         Tool::Brush => (Spray::radius(&canvas.viewport, &next), palette::ACCENT),
         Tool::Erase => (Erase::radius(&canvas.viewport), palette::ALARM),
-        Tool::Ball | Tool::Grab | Tool::Wall => return,
+        _ => return,
     };
     canvas.ring(canvas.viewport.place_at(pixel), radius, Paint(color, 0.7));
 }

@@ -3,7 +3,10 @@
 use super::field::{Field, Section};
 use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
+use super::links::WrittenLink;
+use super::nets::{Cloth, Rope, SoftBody, Weave};
 use super::{Scene, validate};
+use crate::model::LinkKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Table {
@@ -14,13 +17,17 @@ pub enum Table {
     Clock,
     Ball,
     Wall,
+    Link(LinkKind),
     Lattice,
     Scatter,
     Galaxy,
+    Rope,
+    Cloth,
+    SoftBody,
 }
 
 impl Table {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 16] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -28,9 +35,15 @@ impl Table {
         Self::Clock,
         Self::Ball,
         Self::Wall,
+        Self::Link(LinkKind::Spring),
+        Self::Link(LinkKind::Rod),
+        Self::Link(LinkKind::String),
         Self::Lattice,
         Self::Scatter,
         Self::Galaxy,
+        Self::Rope,
+        Self::Cloth,
+        Self::SoftBody,
     ];
 
     pub fn name(self) -> &'static str {
@@ -45,6 +58,10 @@ impl Table {
             Self::Lattice => "lattice",
             Self::Scatter => "scatter",
             Self::Galaxy => "galaxy",
+            Self::Link(kind) => kind.name(),
+            Self::Rope => "rope",
+            Self::Cloth => "cloth",
+            Self::SoftBody => "soft_body",
         }
     }
 
@@ -54,7 +71,7 @@ impl Table {
 
     /// Whether a scene may have many of it.
     pub fn is_list(self) -> bool {
-        matches!(self, Self::Ball | Self::Wall | Self::Lattice | Self::Scatter | Self::Galaxy)
+        !matches!(self, Self::World | Self::View | Self::Arena | Self::Solver | Self::Clock)
     }
 
     pub fn header(self) -> String {
@@ -68,6 +85,11 @@ pub struct Draft {
     pub lattices: Vec<Lattice>,
     pub scatters: Vec<Scatter>,
     pub galaxies: Vec<Galaxy>,
+    /// A list for each kind.
+    pub links: [Vec<WrittenLink>; LinkKind::ALL.len()],
+    pub ropes: Vec<Rope>,
+    pub cloths: Vec<Cloth>,
+    pub soft_bodies: Vec<SoftBody>,
 }
 
 impl Draft {
@@ -92,6 +114,14 @@ impl Draft {
             Table::Lattice => entry(&mut self.lattices, index),
             Table::Scatter => entry(&mut self.scatters, index),
             Table::Galaxy => entry(&mut self.galaxies, index),
+            Table::Link(kind) => {
+                let links = &mut self.links[kind as usize];
+                links.resize_with(links.len().max(index + 1), || WrittenLink::of_kind(kind));
+                links[index].fields()
+            }
+            Table::Rope => entry(&mut self.ropes, index),
+            Table::Cloth => entry(&mut self.cloths, index),
+            Table::SoftBody => entry(&mut self.soft_bodies, index),
         }
     }
 
@@ -102,9 +132,25 @@ impl Draft {
             Table::Lattice => self.lattices.len(),
             Table::Scatter => self.scatters.len(),
             Table::Galaxy => self.galaxies.len(),
+            Table::Link(kind) => self.links[kind as usize].len(),
+            Table::Rope => self.ropes.len(),
+            Table::Cloth => self.cloths.len(),
+            Table::SoftBody => self.soft_bodies.len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
             Table::World | Table::View | Table::Solver | Table::Clock => 1,
         }
+    }
+
+    /// Each table that makes a net, with its index.
+    pub fn nets(&self) -> impl Iterator<Item = (Table, usize, &dyn Weave)> {
+        fn each(
+            table: Table,
+            list: &[impl Weave],
+        ) -> impl Iterator<Item = (Table, usize, &dyn Weave)> {
+            list.iter().enumerate().map(move |(index, net)| (table, index, net as _))
+        }
+        (each(Table::Rope, &self.ropes).chain(each(Table::Cloth, &self.cloths)))
+            .chain(each(Table::SoftBody, &self.soft_bodies))
     }
 
     /// Refuses a scene that would be too large, before any of it is generated.
@@ -112,9 +158,12 @@ impl Draft {
         let lattices = self.lattices.iter().map(|lattice| lattice.rows * lattice.columns);
         let generated = lattices
             .chain(self.scatters.iter().map(|scatter| scatter.count))
-            .chain(self.galaxies.iter().map(|galaxy| galaxy.count + 1));
+            .chain(self.galaxies.iter().map(|galaxy| galaxy.count + 1))
+            .chain(self.nets().map(|(.., net)| net.knots()));
         validate::ball_count(generated.fold(self.scene.balls.len() as u64, u64::saturating_add))?;
-        validate::generator_count(self.lattices.len() + self.scatters.len() + self.galaxies.len())?;
+        validate::generator_count(
+            self.lattices.len() + self.scatters.len() + self.galaxies.len() + self.nets().count(),
+        )?;
         validate::wall_point_count(self.scene.walls.iter().map(|wall| wall.points.len()).sum())
     }
 }

@@ -22,13 +22,22 @@ impl InputError {
     }
 }
 
-/// Suggests the known word that was probably meant, or else lists them all.
+/// Suggests the known word that was probably meant, or else lists them.
 pub fn advice<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    const MOST_LISTED: usize = 40;
     let word = excerpt(word).to_lowercase();
-    let likeness = known.clone().map(|known| (strsim::jaro_winkler(&word, known), known));
+    let likeness = known
+        .clone()
+        .map(|known| (strsim::jaro_winkler(&word, &excerpt(known).to_lowercase()), known));
     match likeness.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, nearest)) if likeness > 0.8 => text!("advice-nearest", nearest = nearest),
-        _ => text!("advice-known", known = known.collect::<Vec<_>>().join(", ")),
+        Some((likeness, nearest)) if likeness > 0.8 => {
+            text!("advice-nearest", nearest = excerpt(nearest))
+        }
+        _ => {
+            let more = known.clone().nth(MOST_LISTED).map(|_| "…".to_owned());
+            let listed: Vec<_> = known.take(MOST_LISTED).map(excerpt).chain(more).collect();
+            text!("advice-known", known = listed.join(", "))
+        }
     }
 }
 

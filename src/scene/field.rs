@@ -2,7 +2,8 @@
 
 use bevy::math::DVec2;
 
-use crate::model::{Id, Inertia, Integrator, Rgb, limits};
+use super::nets::{ClothPins, RopePins};
+use crate::model::{Id, Inertia, Integrator, Look, Rgb, limits};
 use crate::text::{exact, text};
 
 /// A group of parameters, such as a ball's. `tables` states them all.
@@ -84,9 +85,10 @@ impl<'a> Field<'a> {
                 let has_length =
                     points.windows(2).any(|ends| ends[0].distance_squared(ends[1]) > 0.0);
                 let broken = points.iter().flat_map(DVec2::to_array).find_map(rule);
-                broken.or_else(|| (!has_length).then(|| text!("rule-two-points")))
+                broken.or_else(|| (self.required && !has_length).then(|| text!("rule-two-points")))
             }
             Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Choice(_) => None,
+            Value::Ball(_) | Value::Ends(_) => None,
         }
     }
 }
@@ -164,7 +166,25 @@ kinds! {
     Text(String),
     Color(Rgb),
     Points(Vec<DVec2>),
+    Ball(BallName),
+    Ends(Ends),
 }
+
+/// How a file picks out a ball.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BallName {
+    Name(String),
+    Id(u64),
+}
+
+impl Default for BallName {
+    fn default() -> Self {
+        Self::Id(0)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ends(pub [BallName; 2]);
 
 /// Gives each variant of an enum the word that a scene spells it with.
 macro_rules! choices {
@@ -190,6 +210,9 @@ macro_rules! choices {
 
 choices!(Integrator { Verlet = "verlet", SemiImplicitEuler = "semi-implicit-euler" });
 choices!(Inertia { Disc = "disc", Sphere = "sphere", Hoop = "hoop", Locked = "none" });
+choices!(Look { Plain = "plain", Cord = "cord", Sheet = "sheet", Hidden = "hidden" });
+choices!(RopePins { None = "none", Start = "start", Ends = "ends" });
+choices!(ClothPins { None = "none", Top = "top", Corners = "corners", Left = "left", Sides = "sides" });
 
 impl Slot for Id {
     fn kind(&self) -> Kind {

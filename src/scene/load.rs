@@ -7,6 +7,8 @@ use std::path::Path;
 
 use super::draft::{Draft, Table};
 use super::error::advice;
+use super::links::Directory;
+use super::nets::Net;
 use super::read::Reader;
 use super::{Ball, InputError, Scene, built_in, generate, overrides, validate};
 use crate::model::{Id, limits};
@@ -63,7 +65,7 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
     }
     draft.check_counts().map_err(|cause| InputError::new(name, cause))?;
 
-    let Draft { mut scene, lattices, scatters, galaxies } = draft;
+    let mut scene = std::mem::take(&mut draft.scene);
     let mut ids = HashSet::new();
     for (index, ball) in scene.balls.iter().enumerate() {
         let error = |key, cause| reader.error_in(Table::Ball, index, Some(key), cause);
@@ -72,37 +74,78 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
             return Err(error("id", text!("shared-id", id = id.0)));
         }
     }
+    let mut free_ids = (0..).map(Id).filter(|id| !ids.contains(id));
+    scene.balls.iter_mut().for_each(|ball| enrol(ball, &mut free_ids));
     for (index, wall) in (0..).zip(&mut scene.walls) {
         wall.id = Some(Id(index));
     }
-    for (index, lattice) in lattices.iter().enumerate() {
-        adopt(&mut scene, lattice.balls())
-            .map_err(|cause| reader.error_in(Table::Lattice, index, None, cause))?;
-    }
-    let mut random = generate::Random::new(scene.about.seed);
-    for (index, scatter) in scatters.iter().enumerate() {
-        (scatter.balls(&scene, &mut random).and_then(|balls| adopt(&mut scene, balls)))
-            .map_err(|cause| reader.error_in(Table::Scatter, index, None, cause))?;
-    }
-    for (index, galaxy) in galaxies.iter().enumerate() {
-        let balls = galaxy.balls(&scene.world, &mut random);
-        adopt(&mut scene, balls)
-            .map_err(|cause| reader.error_in(Table::Galaxy, index, None, cause))?;
-    }
-    let mut free_ids = (0..).map(Id).filter(|id| !ids.contains(id));
-    for ball in &mut scene.balls {
-        ball.id = ball.id.or_else(|| free_ids.next());
-        ball.obey_restraints();
-    }
+    generate_all(&draft, &mut scene, &mut free_ids)
+        .map_err(|(table, index, cause)| reader.error_in(table, index, None, cause))?;
+    add_links(&draft, &mut scene, &reader)?;
+    validate::link_count(scene.links.len()).map_err(|cause| InputError::new(name, cause))?;
     Ok(scene)
 }
 
+type Ids<'a> = &'a mut dyn Iterator<Item = Id>;
+
+fn enrol(ball: &mut Ball, ids: Ids) {
+    ball.id = ball.id.or_else(|| ids.next());
+    ball.obey_restraints();
+}
+
+/// On failure, returns the table at fault, its index and the cause.
+fn generate_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table, usize, String)> {
+    for (index, lattice) in draft.lattices.iter().enumerate() {
+        adopt(scene, lattice.balls(), ids).map_err(|cause| (Table::Lattice, index, cause))?;
+    }
+    for (table, index, net) in draft.nets() {
+        let net = net.weave(&scene.balls, ids);
+        net.and_then(|net| adopt_net(scene, net, ids)).map_err(|cause| (table, index, cause))?;
+    }
+    let mut random = generate::Random::new(scene.about.seed);
+    for (index, scatter) in draft.scatters.iter().enumerate() {
+        (scatter.balls(scene, &mut random).and_then(|balls| adopt(scene, balls, ids)))
+            .map_err(|cause| (Table::Scatter, index, cause))?;
+    }
+    for (index, galaxy) in draft.galaxies.iter().enumerate() {
+        let balls = galaxy.balls(&scene.world, &mut random);
+        adopt(scene, balls, ids).map_err(|cause| (Table::Galaxy, index, cause))?;
+    }
+    Ok(())
+}
+
 /// Adds generated balls, which must meet the same rules as written ones.
-fn adopt(scene: &mut Scene, mut balls: Vec<Ball>) -> Result<(), String> {
+fn adopt(scene: &mut Scene, mut balls: Vec<Ball>, ids: Ids) -> Result<(), String> {
     for ball in &mut balls {
         validate::section("ball", ball).map_err(|error| error.to_string())?;
         validate::inside(ball, scene.arena.as_ref())?;
+        enrol(ball, ids);
     }
     scene.balls.append(&mut balls);
+    Ok(())
+}
+
+fn adopt_net(scene: &mut Scene, mut net: Net, ids: Ids) -> Result<(), String> {
+    validate::link_count(scene.links.len() + net.links.len())?;
+    for link in &mut net.links {
+        validate::section(link.kind.name(), link).map_err(|error| error.to_string())?;
+    }
+    scene.links.append(&mut net.links);
+    adopt(scene, net.balls, ids)
+}
+
+/// Puts the written links before the generated ones, in the order that a save keeps.
+fn add_links(draft: &Draft, scene: &mut Scene, reader: &Reader) -> Result<(), InputError> {
+    let any = draft.links.iter().any(|links| !links.is_empty());
+    let (balls, mut links) = (Directory::of(if any { &scene.balls } else { &[] }), Vec::new());
+    for (index, written) in draft.links.iter().flat_map(|links| links.iter().enumerate()) {
+        let table = Table::Link(written.link.kind);
+        let link = balls.read(written);
+        links.push(link.map_err(|(key, cause)| reader.error_in(table, index, Some(key), cause))?);
+    }
+    links.append(&mut scene.links);
+    links.sort_by_key(|link| link.kind);
+    (0..).zip(&mut links).for_each(|(id, link)| link.id = Id(id));
+    scene.links = links;
     Ok(())
 }

@@ -61,17 +61,22 @@ fn locate<'d, 'p>(
     Ok((draft.fields(table, index), key))
 }
 
-fn find_entry(draft: &Draft, table: Table, which: &str) -> Result<usize, String> {
-    let balls = draft.scene.balls.iter().enumerate().filter(|_| table == Table::Ball);
+fn find_entry(draft: &mut Draft, table: Table, which: &str) -> Result<usize, String> {
+    let (count, header, name) = (draft.count(table), table.header(), Value::Text(which.into()));
+    let has_name = |field: &Field| field.key == "name" && field.slot.get().as_ref() == Some(&name);
     let named: Vec<usize> =
-        balls.filter(|(_, ball)| ball.appearance.name == which).map(|(index, _)| index).collect();
-    let (count, header) = (draft.count(table), table.header());
+        (0..count).filter(|&index| draft.fields(table, index).iter().any(has_name)).collect();
     match (&named[..], which.parse()) {
         ([index], _) => Ok(*index),
         (_, Ok(index)) if index < count => Ok(index),
         ([], Ok(_)) => Err(text!("set-no-index", index = which, count = count, header = header)),
         ([], Err(_)) => Err(text!("set-no-name", name = excerpt(which), header = header)),
-        _ => Err(text!("set-shared-name", name = excerpt(which), count = named.len())),
+        _ => Err(text!(
+            "set-shared-name",
+            name = excerpt(which),
+            count = named.len(),
+            header = header
+        )),
     }
 }
 

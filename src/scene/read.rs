@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::draft::{self, Draft, Table};
 use super::error::{advice, excerpt};
-use super::field::{Field, Kind, Section, Value};
+use super::field::{BallName, Ends, Field, Kind, Section, Value};
 use super::{FORMAT, InputError, validate};
 use crate::text::text;
 
@@ -190,6 +190,8 @@ fn kind_name(kind: Kind) -> String {
         Kind::Text => text!("kind-text"),
         Kind::Color => text!("kind-color"),
         Kind::Points => text!("kind-points"),
+        Kind::Ball => text!("kind-ball"),
+        Kind::Ends => text!("kind-ends"),
         Kind::Choice(words) => {
             text!("kind-choice", words = format!("\"{}\"", words.join("\", \"")))
         }
@@ -214,10 +216,22 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
             let points = value.as_array()?.iter().map(|point| vector(point.get_ref()));
             Value::Points(points.collect::<Option<_>>()?)
         }
+        Kind::Ball => Value::Ball(ball_name(value)?),
+        Kind::Ends => {
+            let [a, b] = &value.as_array()?[..] else { return None };
+            Value::Ends(Ends([ball_name(a.get_ref())?, ball_name(b.get_ref())?]))
+        }
         Kind::Choice(words) => {
             Value::Choice(words.iter().find(|word| value.as_str() == Some(word))?)
         }
     })
+}
+
+fn ball_name(value: &DeValue) -> Option<BallName> {
+    value
+        .as_str()
+        .map(|name| BallName::Name(name.to_owned()))
+        .or_else(|| count(value).map(BallName::Id))
 }
 
 fn number(value: &DeValue) -> Option<f64> {

@@ -2,7 +2,9 @@
 
 use bevy::math::DVec2;
 
+use super::error::excerpt;
 use crate::model::*;
+use crate::text::text;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
@@ -14,6 +16,7 @@ pub struct Scene {
     pub clock: Clock,
     pub walls: Vec<Wall>,
     pub balls: Vec<Ball>,
+    pub links: Vec<Link>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +73,16 @@ impl Ball {
             let inset = DVec2::splat(self.radius).min(arena.size / 2.0);
             self.position = self.position.clamp(inset, arena.size - inset);
         }
+    }
+
+    /// How a message names it.
+    pub fn title(&self) -> String {
+        let (id, name) = (self.id.unwrap_or_default().0, &self.appearance.name);
+        text!(
+            if name.is_empty() { "ball-numbered" } else { "ball-named" },
+            id = id,
+            name = excerpt(name)
+        )
     }
 
     /// Whether they differ at most in name and colour.

@@ -13,6 +13,11 @@ const PREFACE: &str = "# Scene keys
 Every key of a [scene file](scenes.md). A key in bold is required. This page is written from
 `src/scene/tables.rs` and `assets/locales/en.ftl` by `UPDATE_DOCS=1 cargo test --release manual`.
 ";
+const LIKE_BALLS: &str =
+    "\nIt also takes every key of `[[ball]]` but `id`, `name` and a ball's own `position`.\n";
+const LIKE_NETS: &str = "\nIt also takes the keys of [every net](#every-net).\n";
+const LIKE_KNOTS: &str = "\nA net also takes the other keys of `[[ball]]`, for its knots, but `id`, \
+    `position` and `pinned`.\nIts `inertia` is `\"none\"` by default.\n";
 
 fn row(field: &Field) -> String {
     let help = field.help();
@@ -30,24 +35,30 @@ fn row(field: &Field) -> String {
     format!("| {key} | {} | {} | {range} | {help} |\n", default.unwrap_or_default(), field.unit)
 }
 
+fn section(page: &mut String, heading: &str, fields: &[Field], shown: impl Fn(&str) -> bool) {
+    let rows: String = fields.iter().filter(|field| shown(field.topic)).map(row).collect();
+    let header = "| key | default | unit | range | meaning |\n| --- | --- | --- | --- | --- |";
+    write!(page, "\n## {heading}\n\n{header}\n{rows}").unwrap();
+}
+
 fn page() -> String {
     let mut page = PREFACE.to_owned();
-    let mut add = |heading: &str, fields: Vec<Field>, generates: bool| {
-        let own =
-            fields.iter().filter(|field| !generates || !["ball", "surface"].contains(&field.topic));
-        let rows: String = own.map(row).collect();
-        let header = "| key | default | unit | range | meaning |\n| --- | --- | --- | --- | --- |";
-        write!(page, "\n## {heading}\n\n{header}\n{rows}").unwrap();
-        if generates {
-            page.push_str("\nIt also takes every key of `[[ball]]` but `id`, `name` and a ball's own `position`.\n");
-        }
-    };
-    add("Top level", Scene::default().about.fields(), false);
+    section(&mut page, "Top level", &Scene::default().about.fields(), |_| true);
     for table in Table::ALL {
-        let generates = matches!(table, Table::Scatter | Table::Lattice | Table::Galaxy);
-        add(&format!("`{}`", table.header()), Draft::default().fields(table, 0), generates);
+        let mut draft = Draft::default();
+        let (fields, heading) = (draft.fields(table, 0), format!("`{}`", table.header()));
+        let borrowed = match table {
+            Table::Scatter | Table::Lattice | Table::Galaxy => LIKE_BALLS,
+            Table::Rope | Table::Cloth | Table::SoftBody => LIKE_NETS,
+            _ => "",
+        };
+        section(&mut page, &heading, &fields, |topic| borrowed.is_empty() || topic == table.name());
+        page.push_str(borrowed);
     }
-    page
+    section(&mut page, "Every net", &Draft::default().fields(Table::Rope, 0), |topic| {
+        topic == "fabric"
+    });
+    page + LIKE_KNOTS
 }
 
 #[test]

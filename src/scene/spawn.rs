@@ -12,6 +12,7 @@ use crate::physics::SolverMemory;
 pub struct Counters {
     pub ball: u32,
     pub wall: u32,
+    pub link: u32,
     rank: u64,
 }
 
@@ -102,14 +103,30 @@ pub fn add_wall(world: &mut World, wall: Wall) {
     world.spawn((wall.components(), rank));
 }
 
+/// Adds links that have their ids.
+pub fn add_links(world: &mut World, links: impl Iterator<Item = (Link, Tension)>) {
+    let mut counters = *world.get_resource_or_init::<Counters>();
+    world.spawn_batch(links.map(|(link, tension)| {
+        counters.link = counters.link.max(link.id.0 + 1);
+        counters.rank += 1;
+        (link, tension, Rank(counters.rank))
+    }));
+    world.insert_resource(counters);
+}
+
 impl Scene {
     /// Replaces whatever the world held.
     pub fn spawn(self, world: &mut World) {
-        self.spawn_supported(world, std::iter::empty());
+        self.spawn_supported(world, Vec::new(), Vec::new());
     }
 
-    /// Likewise, with what held each ball up.
-    pub fn spawn_supported(self, world: &mut World, supports: impl Iterator<Item = Support>) {
+    /// Likewise, with what held each ball up and what each link carried.
+    pub fn spawn_supported(
+        self,
+        world: &mut World,
+        supports: Vec<Support>,
+        tensions: Vec<Tension>,
+    ) {
         let old: Vec<Entity> = world.query_filtered::<Entity, With<Rank>>().iter(world).collect();
         for entity in old.into_iter().rev() {
             world.despawn(entity);
@@ -125,12 +142,15 @@ impl Scene {
         for wall in self.walls {
             add_wall(world, wall);
         }
-        let supports = supports.chain(std::iter::repeat(Support::default()));
+        let supports = supports.into_iter().chain(std::iter::repeat(Support::default()));
         add_balls(world, self.balls.into_iter().zip(supports));
+        let tensions = tensions.into_iter().chain(std::iter::repeat(Tension::default()));
+        add_links(world, self.links.into_iter().zip(tensions));
     }
 
     pub fn capture(world: &mut World) -> Self {
         let (mut walls, mut balls) = (world.query::<WallParts>(), world.query::<BallParts>());
+        let mut links = world.query::<(&Rank, &Link)>();
         Self {
             about: world.resource::<About>().clone(),
             world: *world.resource(),
@@ -140,6 +160,7 @@ impl Scene {
             clock: *world.resource(),
             walls: walls.iter(world).sort::<&Rank>().map(|wall| wall.record()).collect(),
             balls: balls.iter(world).sort::<&Rank>().map(|ball| ball.record()).collect(),
+            links: links.iter(world).sort::<&Rank>().map(|link| link.1.clone()).collect(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Every parameter's key, unit and range. Its default is that of its type, and its label and help
 //! are in `assets/locales`, under `topic-key`.
 
+mod links;
+
 use super::field::Allowed::{Between, NotNegative, Positive};
 use super::field::{Field, Section};
 use super::galaxy::Galaxy;
@@ -52,6 +54,7 @@ impl Section for ViewSettings {
             field("speed", &mut self.speed).unit("×").positive(0.02, 10.0),
             field("grid", &mut self.grid),
             field("cells", &mut self.cells),
+            field("strain", &mut self.strain),
             field("follow_center", &mut self.follow_center),
             field("follow_ball", &mut self.follow_ball).allow(Between(0.0, LARGEST_ID)),
             field("center", &mut self.center).unit("m"),

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::field::{Allowed, Field, Kind, Section, Value};
 use super::{Ball, Scene, Wall, atomic_file::AtomicFile, from_text};
-use crate::model::{Arena, Id};
+use crate::model::{Arena, Id, Link, LinkKind};
 use crate::physics;
 use crate::testing::seeded;
 
@@ -49,6 +49,7 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Kind::Text => Value::Text(raw.text),
         Kind::Color => Value::Color(raw.color),
         Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
+        Kind::Ball | Kind::Ends => unreachable!("only a file names balls"),
         Kind::Choice(words) => Value::Choice(words[usize::from(raw.color[0]) % words.len()]),
     };
     (raw.flag || !field.slot.is_optional() || field.key == "id").then_some(value)
@@ -56,8 +57,17 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
 
 /// With every field random.
 fn section<T: Section + std::fmt::Debug>() -> impl Strategy<Value = T> {
-    prop::collection::vec(raw(), T::default().fields().len()).prop_map(|raws| {
-        let mut section = T::default();
+    like(T::default())
+}
+
+fn link() -> impl Strategy<Value = Link> {
+    prop::sample::select(&LinkKind::ALL[..])
+        .prop_flat_map(|kind| like(Link { kind, ..Link::default() }))
+}
+
+fn like<T: Section + std::fmt::Debug>(blank: T) -> impl Strategy<Value = T> {
+    prop::collection::vec(raw(), blank.clone().fields().len()).prop_map(move |raws| {
+        let mut section = blank.clone();
         for (field, raw) in section.fields().into_iter().zip(raws) {
             field.slot.set(value_for(&field, raw));
         }
@@ -77,15 +87,22 @@ fn scene() -> impl Strategy<Value = Scene> {
     let things = (
         prop::collection::vec(section::<Wall>(), 0..3),
         prop::collection::vec(section::<Ball>(), 0..5),
+        prop::collection::vec((link(), 0..5_usize, 0..5_usize), 0..6),
     );
     (settings, things).prop_map(
-        |((about, world, view, arena, solver, clock), (mut walls, mut balls))| {
+        |((about, world, view, arena, solver, clock), (mut walls, mut balls, links))| {
             (0..).zip(&mut walls).for_each(|(index, wall)| wall.id = Some(Id(index)));
             for ball in &mut balls {
                 ball.obey_restraints();
                 arena.inspect(|arena| ball.move_inside(arena));
             }
-            Scene { about, world, view, arena, solver, clock, walls, balls }
+            let joined = links.into_iter().filter(|(_, a, b)| a != b).filter_map(|(link, a, b)| {
+                Some(Link { ends: [balls.get(a)?.id?, balls.get(b)?.id?], ..link })
+            });
+            let mut links: Vec<Link> = joined.collect();
+            links.sort_by_key(|link| link.kind);
+            (0..).zip(&mut links).for_each(|(index, link)| link.id = Id(index));
+            Scene { about, world, view, arena, solver, clock, walls, balls, links }
         },
     )
 }
@@ -110,8 +127,10 @@ proptest! {
         let mut world = physics::headless_world();
         scene.clone().spawn(&mut world);
         let outcome = physics::step(&mut world);
-        let (after, mut file) = (Scene::capture(&mut world), Vec::new());
+        let (mut after, mut file) = (Scene::capture(&mut world), Vec::new());
         prop_assert!(outcome.is_ok() || after == scene);
+        // A file numbers the links that are left afresh.
+        (0..).zip(&mut after.links).for_each(|(index, link)| link.id = Id(index));
         after.write(&mut file).unwrap();
         prop_assert_eq!(from_text("saved", str::from_utf8(&file).unwrap(), &[]), Ok(after));
     }

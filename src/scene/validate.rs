@@ -2,7 +2,7 @@
 
 use super::field::{Field, Section};
 use super::{Ball, InputError, error};
-use crate::model::{Arena, limits};
+use crate::model::{Arena, Link, LinkKind, limits};
 use crate::text::text;
 
 /// Checks a field's value. `written` is that value as the user gave it, for the message.
@@ -30,6 +30,30 @@ pub fn inside(ball: &Ball, arena: Option<&Arena>) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+/// Checks how a link stands to its balls. On failure, returns the key at fault and the cause.
+pub fn link(
+    link: &Link,
+    ends: [&Ball; 2],
+    pulley: Option<&Ball>,
+) -> Result<(), (&'static str, String)> {
+    let (key, message, ball) = match pulley {
+        _ if link.ends[0] == link.ends[1] => ("between", "link-to-itself", ends[0]),
+        Some(ball) if ends.iter().any(|end| end.id == ball.id) => ("over", "pulley-at-end", ball),
+        Some(ball) if !ball.roles.pinned => ("over", "pulley-not-pinned", ball),
+        Some(ball) if link.solid => ("solid", "pulley-solid", ball),
+        _ if link.kind != LinkKind::Spring && link.length < limits::SMALLEST => {
+            ("length", "link-no-length", ends[0])
+        }
+        _ if link.length > limits::LARGEST => ("length", "link-too-long", ends[0]),
+        _ => return Ok(()),
+    };
+    Err((key, text!(message, ball = ball.title())))
+}
+
+pub fn link_count(count: usize) -> Result<(), String> {
+    at_most("too-many-links", count as u64, limits::LINKS)
 }
 
 pub fn ball_count(count: u64) -> Result<(), String> {

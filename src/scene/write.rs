@@ -6,14 +6,16 @@ use std::io::{self, Write};
 use toml_writer::TomlWrite;
 
 use super::draft::Table;
-use super::field::{Section, Value};
-use super::{FORMAT, Scene};
+use super::field::{BallName, Ends, Section, Value};
+use super::links::{Directory, WrittenLink};
+use super::{Ball, FORMAT, Scene, Wall};
+use crate::model::{About, LinkKind};
 use crate::text::exact;
 
 impl Scene {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "format = {FORMAT}")?;
-        write_fields(out, &self.about, &defaults(&self.about))?;
+        write_fields(out, &self.about, &values(About::default()))?;
         // The settings are written in full, so that the file shows what there is to change.
         write_table(out, Table::World, &self.world, &[])?;
         write_table(out, Table::View, &self.view, &[])?;
@@ -22,18 +24,34 @@ impl Scene {
         }
         write_table(out, Table::Solver, &self.solver, &[])?;
         write_table(out, Table::Clock, &self.clock, &[])?;
-        write_list(out, Table::Wall, &self.walls)?;
-        write_list(out, Table::Ball, &self.balls)
+        write_list(out, Table::Wall, Wall::default(), self.walls.iter().cloned())?;
+        write_list(out, Table::Ball, Ball::default(), self.balls.iter().cloned())?;
+        let balls = Directory::of(if self.links.is_empty() { &[] } else { &self.balls });
+        LinkKind::ALL.into_iter().try_for_each(|kind| {
+            let links = self.links.iter().filter(|link| link.kind == kind);
+            write_list(
+                out,
+                Table::Link(kind),
+                WrittenLink::of_kind(kind),
+                links.map(|link| balls.write(link)),
+            )
+        })
     }
 }
 
-fn defaults<T: Section>(_: &T) -> Vec<Option<Value>> {
-    T::default().fields().iter().map(|field| field.slot.get()).collect()
+fn values(mut section: impl Section) -> Vec<Option<Value>> {
+    section.fields().iter().map(|field| field.slot.get()).collect()
 }
 
-fn write_list(out: &mut impl Write, table: Table, list: &[impl Section]) -> io::Result<()> {
-    let defaults = list.first().map(defaults).unwrap_or_default();
-    list.iter().try_for_each(|entry| write_table(out, table, entry, &defaults))
+/// Writes of each entry what differs from `blank`.
+fn write_list<T: Section>(
+    out: &mut impl Write,
+    table: Table,
+    blank: T,
+    mut list: impl Iterator<Item = T>,
+) -> io::Result<()> {
+    let defaults = values(blank);
+    list.try_for_each(|entry| write_table(out, table, &entry, &defaults))
 }
 
 fn write_table(
@@ -76,6 +94,11 @@ impl Display for Value {
                 let points: Vec<_> =
                     points.iter().map(|&point| Self::Vector(point).to_string()).collect();
                 write!(f, "[{}]", points.join(", "))
+            }
+            Self::Ball(BallName::Name(name)) => f.value(name.as_str()),
+            Self::Ball(BallName::Id(id)) => write!(f, "{id}"),
+            Self::Ends(Ends([a, b])) => {
+                write!(f, "[{}, {}]", Self::Ball(a.clone()), Self::Ball(b.clone()))
             }
             Self::Choice(word) => f.value(*word),
         }

@@ -1,4 +1,4 @@
-//! The Erase tool: removes every ball and wall that its stroke touches.
+//! The Erase tool: removes every ball, link and wall that its stroke touches.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -33,13 +33,15 @@ impl Drag for Erase {
         let distance =
             |point: DVec2| stroke.map_or(point.distance(to), |line| line.distance(point));
         let balls = pick::balls_where(world, |centre, radius| distance(centre) <= radius + reach);
-        let walls = pick::walls_where(world, |wall| {
+        let touched = |line: Segment| {
             let ends =
-                [distance(wall.from), distance(wall.to), wall.distance(from), wall.distance(to)];
-            wall.is_crossed(from, to) || ends.into_iter().any(|distance| distance <= reach)
-        });
+                [distance(line.from), distance(line.to), line.distance(from), line.distance(to)];
+            line.is_crossed(from, to) || ends.into_iter().any(|distance| distance <= reach)
+        };
+        let walls = pick::walls_where(world, touched).into_iter().map(Item::Wall);
+        let links = pick::links_where(world, |_, line| touched(line)).into_iter().map(Item::Link);
         let balls = balls.into_iter().map(|ball| Item::Ball(ball.0));
-        let items: Vec<Item> = balls.chain(walls.into_iter().map(Item::Wall)).collect();
+        let items: Vec<Item> = balls.chain(walls).chain(links).collect();
         if !items.is_empty() {
             editor::edit(world, Edit::Remove(items));
         }

@@ -9,7 +9,7 @@ use crate::editor::{self, Edit};
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::time_of_impact;
 use crate::kernels::walls::Walls;
-use crate::model::{Grip, Hand, Id, Item, Playback};
+use crate::model::{Grip, Hand, Id, Item, Playback, Selection};
 use crate::physics::SolidWalls;
 use crate::scene::Ball;
 
@@ -26,7 +26,9 @@ pub struct Grab {
 
 impl Grab {
     pub fn start(world: &mut World, at: DVec2) -> Option<Self> {
-        let Item::Ball(ball) = pick::select_at(world, at)? else { return None };
+        pick::select_at(world, at);
+        let ball = pick::ball_or_knot_at(world, at)?;
+        world.insert_resource(Selection(Some(Item::Ball(ball))));
         Some(Self {
             ball,
             press: at,

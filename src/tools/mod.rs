@@ -2,14 +2,19 @@
 
 mod brush;
 pub mod camera;
+mod cut;
 mod draw;
 mod erase;
 mod grab;
 mod input;
+mod join;
 mod orbit;
 mod pick;
+mod pin;
+mod rehearsal;
 mod shortcuts;
 mod throw;
+mod weave;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -20,7 +25,7 @@ pub use input::{InputClaims, Pointer};
 pub use shortcuts::remove_selection;
 
 use crate::editor::{self, document::Document};
-use crate::model::{Mass, Radius, Roles};
+use crate::model::{Inertia, LinkKind, Mass, Radius, Roles};
 use crate::physics;
 use crate::scene::Ball;
 
@@ -48,11 +53,29 @@ pub enum Tool {
     Brush,
     Wall,
     Erase,
+    Link(LinkKind),
+    Rope,
+    Cloth,
+    Cut,
+    Pin,
 }
 
 impl Tool {
-    /// In the order of the number keys that choose them.
-    pub const ALL: [Self; 5] = [Self::Ball, Self::Grab, Self::Brush, Self::Wall, Self::Erase];
+    /// The number keys choose the first nine.
+    pub const ALL: [Self; 12] = [
+        Self::Ball,
+        Self::Grab,
+        Self::Brush,
+        Self::Wall,
+        Self::Erase,
+        Self::Link(LinkKind::Spring),
+        Self::Link(LinkKind::Rod),
+        Self::Link(LinkKind::String),
+        Self::Rope,
+        Self::Cloth,
+        Self::Cut,
+        Self::Pin,
+    ];
 
     /// Starts what a press of the left button starts, if anything.
     fn press(self, world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
@@ -62,6 +85,14 @@ impl Tool {
             Self::Brush => Some(Box::new(Spray::start(world, at))),
             Self::Wall => Some(Box::new(draw::Draw::start(at))),
             Self::Erase => Some(Box::new(Erase::start(world, at))),
+            Self::Link(kind) => Some(Box::new(join::Join::start(world, kind, at))),
+            Self::Rope => Some(Box::new(weave::LayRope::start(world, at))),
+            Self::Cloth => Some(Box::new(weave::LayCloth::start(world, at))),
+            Self::Cut => Some(Box::new(cut::Cut::start(world, at))),
+            Self::Pin => {
+                pin::toggle(world, at);
+                None
+            }
         }
     }
 }
@@ -87,7 +118,7 @@ pub struct Sketch {
     pub arrow: Option<Arrow>,
     /// Where a thrown ball would be, at equal times.
     pub path: Vec<DVec2>,
-    /// A wall being drawn.
+    /// A wall, a link or a stroke being drawn.
     pub line: Vec<DVec2>,
 }
 
@@ -101,15 +132,16 @@ pub struct Arrow {
 /// A newly opened scene may be of beads or of boulders, so the next ball takes after its typical one.
 fn suit_next_ball(
     document: Res<Document>,
-    balls: Query<(&Radius, &Mass, &Roles)>,
+    balls: Query<(&Radius, &Mass, &Roles, &Inertia)>,
     mut next: ResMut<NextBall>,
     mut suited: Local<u64>,
 ) {
     if std::mem::replace(&mut *suited, document.number) == document.number {
         return;
     }
-    let free = balls.iter().filter(|ball| !ball.2.pinned);
-    let mut sizes: Vec<(f64, f64)> = free.map(|(radius, mass, _)| (radius.0, mass.0)).collect();
+    // The knots of a net do not turn, and are no pattern for a ball.
+    let free = balls.iter().filter(|ball| !ball.2.pinned && *ball.3 != Inertia::Locked);
+    let mut sizes: Vec<(f64, f64)> = free.map(|(radius, mass, ..)| (radius.0, mass.0)).collect();
     sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
     next.0 = Ball::default();
     if let Some(&(radius, mass)) = sizes.get(sizes.len().saturating_sub(1) / 2) {

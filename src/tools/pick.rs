@@ -1,10 +1,13 @@
 //! What is under the pointer.
 
+use bevy::ecs::system::SystemState;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
+use crate::editor;
 use crate::kernels::geometry::Segment;
+use crate::measure::Links;
 use crate::model::*;
 
 /// The pixels within which the pointer finds a wall, or the centre of a tiny ball.
@@ -42,12 +45,44 @@ pub fn ball_at(world: &mut World, at: DVec2) -> Option<Id> {
     nearest.map(|ball| ball.0)
 }
 
-/// Selects the ball or else the wall at a place, or nothing.
+/// The links that have a straight part for which `wanted` holds, as drawn.
+pub fn links_where(world: &mut World, wanted: impl Fn(&Link, Segment) -> bool) -> Vec<Id> {
+    let (blend, mut state) = (world.resource::<Playback>().blend, SystemState::<Links>::new(world));
+    let Ok(links) = state.get(world) else { return Vec::new() };
+    let found = links.placed(blend).filter(|placed| {
+        placed.stretches().any(|[from, to]| from != to && wanted(placed.link, Segment { from, to }))
+    });
+    found.map(|placed| placed.link.id).collect()
+}
+
+pub fn link_at(world: &mut World, at: DVec2) -> Option<Id> {
+    let reach = world.resource::<Viewport>().metres(REACH);
+    let under = |link: &Link, line: Segment| match (link.look, link.kind) {
+        (Look::Hidden, _) => false,
+        (Look::Plain, LinkKind::Spring) => line.distance(at) <= 2.0 * reach,
+        _ => line.distance(at) <= reach,
+    };
+    links_where(world, under).pop()
+}
+
+/// The ball at a place, or else the nearer knot of a rope or a cloth there.
+pub fn ball_or_knot_at(world: &mut World, at: DVec2) -> Option<Id> {
+    ball_at(world, at).or_else(|| {
+        let link = link_at(world, at).and_then(|id| editor::link(world, id))?;
+        let knots = link.ends.into_iter().filter(|_| link.look != Look::Plain);
+        let knots = knots.filter_map(|id| editor::ball(world, id));
+        knots.min_by(|a, b| a.position.distance(at).total_cmp(&b.position.distance(at)))?.id
+    })
+}
+
+/// Selects the ball, or else the link or the wall, at a place, or nothing.
 pub fn select_at(world: &mut World, at: DVec2) -> Option<Item> {
     let reach = world.resource::<Viewport>().metres(REACH);
-    let item = ball_at(world, at).map(Item::Ball).or_else(|| {
-        walls_where(world, |segment| segment.distance(at) <= reach).pop().map(Item::Wall)
-    });
+    let item = (ball_at(world, at).map(Item::Ball))
+        .or_else(|| link_at(world, at).map(Item::Link))
+        .or_else(|| {
+            walls_where(world, |segment| segment.distance(at) <= reach).pop().map(Item::Wall)
+        });
     world.insert_resource(Selection(item));
     item
 }

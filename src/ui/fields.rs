@@ -51,6 +51,8 @@ impl Form {
         match (field.slot.kind(), field.key) {
             (Kind::Color, _) => Value::Color(self.color),
             (Kind::Count, _) => Value::Count(self.substeps.max(1).into()),
+            (_, "breaking_strain") => Value::Number(0.5),
+            (_, "breaking_force") => Value::Number(100.0),
             (_, "friction") => Value::Number(self.world.friction),
             _ => Value::Number(self.world.restitution),
         }
@@ -111,7 +113,9 @@ impl Row<'_, '_> {
                 });
             let label = cell.inner.on_hover_text(self.field.help());
             if self.value.is_none() {
-                ui.weak(text!("unset", value = shown(&self.form.inherited(self.field))));
+                let message =
+                    if self.field.key.starts_with("breaking") { "unbreakable" } else { "unset" };
+                ui.weak(text!(message, value = shown(&self.form.inherited(self.field))));
                 return None;
             }
             Some(widgets(self, ui, label.id))
@@ -147,7 +151,7 @@ impl Row<'_, '_> {
                 }
             }
             Value::Points(points) => drop(ui.label(points.len().to_string())),
-            Value::Flag(_) | Value::Vector(_) => {}
+            Value::Flag(_) | Value::Vector(_) | Value::Ball(_) | Value::Ends(_) => {}
         }
         self.value = Some(value);
     }

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         section(ui, "heading-work", false, |ui| readouts::work(ui, world));
         section(ui, "heading-scene", false, |ui| {
             settings(ui, world, form, Edit::About);
-            ["grid", "cells", "follow_center"]
+            ["grid", "strain", "cells", "follow_center"]
                 .into_iter()
                 .for_each(|key| view(ui, world, form, key));
         });
@@ -171,6 +171,18 @@ fn selection(ui: &mut Ui, world: &mut World, form: Form) {
                 editor::edit(world, Edit::Ball(ball));
             }
             readouts::forces(ui, world, id);
+        }),
+        Item::Link(id) => editor::link(world, id).map(|mut link| {
+            let [from, to] = link.ends.map(|end| end.0);
+            heading(
+                ui,
+                world,
+                text!(&format!("heading-{}", link.kind.name()), from = from, to = to),
+            );
+            if changed(ui, world, Form { color: palette::LINK, ..form }, link.fields()) {
+                editor::edit(world, Edit::Link(link));
+            }
+            readouts::link(ui, world, id);
         }),
         Item::Wall(id) => editor::wall(world, id).map(|mut wall| {
             heading(ui, world, text!("heading-wall"));

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{Grid, Ui};
 
-use crate::measure::Totals;
+use crate::measure::{Links, Totals};
 use crate::model::*;
 use crate::physics::SolverMemory;
 use crate::text::{brief, text};
@@ -29,13 +29,14 @@ fn pair(vector: DVec2, scale: f64, unit: &str) -> String {
 pub fn totals(ui: &mut Ui, world: &mut World) {
     let (totals, clock) = (Totals::of(world), *world.resource::<Clock>());
     let walls = world.query::<&Outline>().iter(world).len();
+    let links = world.query::<&Link>().iter(world).len();
     let cost = text!(
         "readout-cost.figure",
         milliseconds = format!("{:.2}", 1e3 * world.resource::<Playback>().step_cost),
         substeps = world.resource::<SolverMemory>().substeps,
     );
     let time = if clock.time < 1e6 { format!("{:.3}", clock.time) } else { brief(clock.time) };
-    let counts = text!("readout-counts.figure", balls = totals.balls, walls = walls);
+    let counts = text!("readout-counts.figure", balls = totals.balls, links = links, walls = walls);
     let rows = [
         ("readout-time", format!("{time} s")),
         ("readout-counts", counts),
@@ -58,6 +59,22 @@ pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
     table(ui, "forces", [("readout-net-force", pair(net.0, scale, "N"))].into_iter().chain(rows));
 }
 
+pub fn link(ui: &mut Ui, world: &mut World, id: Id) {
+    let figures = |In(id): In<Id>, links: Links| {
+        let placed = links.placed(1.0).find(|placed| placed.link.id == id)?;
+        Some([
+            ("readout-length", format!("{} m", brief(placed.span().length))),
+            ("readout-tension", format!("{} N", brief(placed.tension))),
+            ("readout-stored", format!("{} J", brief(placed.energy()))),
+        ])
+    };
+    table(
+        ui,
+        "link",
+        world.run_system_cached_with(figures, id).ok().flatten().into_iter().flatten(),
+    );
+}
+
 pub fn work(ui: &mut Ui, world: &World) {
     let work = world.resource::<Work>();
     table(
@@ -73,6 +90,7 @@ fn message_of(source: Source) -> &'static str {
         Source::Wind => "source-wind",
         Source::OwnForce => "source-own-force",
         Source::Attraction => "source-attraction",
+        Source::Link => "source-link",
         Source::Hand => "source-hand",
         Source::Drag => "source-drag",
         Source::Contact => "source-contact",

@@ -7,6 +7,7 @@ use super::Dialog;
 use crate::editor::document::{self, Document};
 use crate::editor::history::{self, History};
 use crate::editor::recovery::Recovery;
+use crate::model::LinkKind;
 use crate::text::text;
 use crate::tools::{InputClaims, Tool, camera};
 
@@ -18,6 +19,13 @@ pub fn message_of(tool: Tool) -> &'static str {
         Tool::Brush => "tool-brush",
         Tool::Wall => "tool-wall",
         Tool::Erase => "tool-erase",
+        Tool::Link(LinkKind::Spring) => "tool-spring",
+        Tool::Link(LinkKind::Rod) => "tool-rod",
+        Tool::Link(LinkKind::String) => "tool-string",
+        Tool::Rope => "tool-rope",
+        Tool::Cloth => "tool-cloth",
+        Tool::Cut => "tool-cut",
+        Tool::Pin => "tool-pin",
     }
 }
 
@@ -31,13 +39,15 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     ui.horizontal_wrapped(|ui| {
         for (key, tool) in (1..).zip(Tool::ALL) {
             let message = message_of(tool);
-            let help = text!("with-key", help = text!(&format!("{message}.help")), key = key);
+            let help = text!(&format!("{message}.help"));
+            let help = if key <= 9 { text!("with-key", help = help, key = key) } else { help };
             let chosen = *world.resource::<Tool>() == tool;
             if ui.add(Button::new(text!(message)).selected(chosen)).on_hover_text(help).clicked() {
                 world.insert_resource(tool);
             }
         }
-        ui.separator();
+    });
+    ui.horizontal_wrapped(|ui| {
         if button(ui, "undo", world.resource::<History>().can_undo()) {
             history::undo(world);
         }

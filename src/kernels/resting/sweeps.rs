@@ -12,7 +12,7 @@ pub struct Correction {
     /// Σ change² / mass
     pub size: f64,
     /// Σ impulse² / mass
-    scale: f64,
+    pub scale: f64,
 }
 
 impl Correction {
@@ -23,6 +23,26 @@ impl Correction {
     /// Whether the impulses are good to eight digits. Later substeps carry on from there.
     pub fn is_settled(&self) -> bool {
         self.size <= 1e-16 * self.scale
+    }
+}
+
+/// How the sweeps of one kick are getting on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// The share of its trend that each impulse follows into the next sweep.
+    pub momentum: f64,
+    done: u32,
+    last_size: f64,
+}
+
+impl Progress {
+    /// Ends a sweep, and returns whether another is wanted and allowed.
+    pub fn another(&mut self, correction: Correction, allowed: u32) -> bool {
+        let size = correction.size;
+        // A correction that grew has overshot, so the momentum starts again.
+        self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
+        (self.done, self.last_size) = (self.done + 1, size);
+        !correction.is_settled() && self.done < allowed
     }
 }
 

@@ -1,0 +1,87 @@
+//! An edit meets the same rules as a file.
+
+use bevy::prelude::*;
+
+use super::{Edit, items};
+use crate::model::*;
+use crate::scene::spawn::Counters;
+use crate::scene::{Ball, InputError, validate};
+use crate::text::text;
+
+impl Edit {
+    /// Gives new things their ids, and checks every rule.
+    pub(super) fn prepare(&mut self, world: &mut World) -> Result<(), InputError> {
+        let next = *world.get_resource_or_init::<Counters>();
+        match self {
+            Self::AddBalls(balls) => prepare_balls(world, balls, next),
+            Self::AddNet(net) => {
+                prepare_balls(world, &mut net.balls, next)?;
+                let count = world.query::<&Link>().iter(world).len() + net.links.len();
+                validate::link_count(count).map_err(|cause| InputError::new("link", cause))?;
+                net.links.iter_mut().zip(next.link..).try_for_each(|(link, id)| {
+                    link.id = Id(id);
+                    check_link(world, link, &net.balls)
+                })
+            }
+            Self::AddWall(wall) => {
+                let points: usize =
+                    world.query::<&Outline>().iter(world).map(|line| line.len()).sum();
+                validate::wall_point_count(points + wall.points.len())
+                    .map_err(|cause| InputError::new("wall", cause))?;
+                wall.id = Some(Id(next.wall));
+                validate::section("wall", wall)
+            }
+            Self::Ball(ball) => check_ball(world, ball).and_then(|()| check_pulley(world, ball)),
+            Self::Link(link) => check_link(world, link, &[]),
+            Self::Wall(wall) => validate::section("wall", wall),
+            Self::World(settings) => validate::section("world", settings),
+            Self::Arena(Some(arena)) => validate::section("arena", arena),
+            Self::Solver(settings) => validate::section("solver", settings),
+            Self::View(settings) => validate::section("view", settings),
+            Self::About(about) => validate::section("scene", about),
+            Self::Remove(_) | Self::Arena(None) | Self::Grab(_) => Ok(()),
+        }
+    }
+}
+
+fn prepare_balls(world: &mut World, balls: &mut [Ball], next: Counters) -> Result<(), InputError> {
+    let count = world.query::<&Radius>().iter(world).len() + balls.len();
+    validate::ball_count(count as u64).map_err(|cause| InputError::new("ball", cause))?;
+    balls.iter_mut().zip(next.ball..).try_for_each(|(ball, id)| {
+        ball.id = Some(Id(id));
+        check_ball(world, ball)
+    })
+}
+
+fn check_ball(world: &World, ball: &mut Ball) -> Result<(), InputError> {
+    ball.obey_restraints();
+    validate::section("ball", ball)?;
+    validate::inside(ball, world.resource::<Enclosure>().as_ref())
+        .map_err(|cause| InputError::new("ball.position", cause))
+}
+
+fn check_pulley(world: &mut World, ball: &Ball) -> Result<(), InputError> {
+    if !ball.roles.pinned && world.query::<&Link>().iter(world).any(|link| link.pulley == ball.id) {
+        return Err(InputError::new(
+            "ball.pinned",
+            text!("pulley-not-pinned", ball = ball.title()),
+        ));
+    }
+    Ok(())
+}
+
+/// Its balls are in the world or among the `new` ones, whose ids run on from the first.
+fn check_link(world: &mut World, link: &mut Link, new: &[Ball]) -> Result<(), InputError> {
+    let table = link.kind.name();
+    let first = new.first().and_then(|ball| ball.id).unwrap_or(Id(u32::MAX));
+    let mut find = |id: Id| {
+        let among_new = id.0.checked_sub(first.0).and_then(|index| new.get(index as usize));
+        let found = among_new.cloned().or_else(|| items::ball(world, id));
+        found.ok_or_else(|| InputError::new(table, text!("link-no-id", id = id.0)))
+    };
+    let (ends, pulley) =
+        ([find(link.ends[0])?, find(link.ends[1])?], link.pulley.map(find).transpose()?);
+    validate::section(table, link)?;
+    validate::link(link, ends.each_ref(), pulley.as_ref())
+        .map_err(|(key, cause)| InputError::new(format!("{table}.{key}"), cause))
+}

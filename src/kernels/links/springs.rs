@@ -1,0 +1,118 @@
+//! Springs as plain forces: a tension of k · stretch + c · (rate of stretch).
+
+use bevy::math::DVec2;
+
+use super::Bond;
+use crate::kernels::body::Body;
+use crate::model::LinkKind;
+
+/// What a substep needs of a [`Bond`], in one cache line.
+#[derive(Clone, Copy, Debug)]
+pub struct Spring {
+    bond: u32,
+    ends: [u32; 2],
+    broken: bool,
+    has_past: bool,
+    length: f64,
+    stiffness: f64,
+    damping: f64,
+    longest: f64,
+    stretching: f64,
+    impulse: f64,
+}
+
+impl Spring {
+    pub fn new(index: u32, bond: &Bond) -> Self {
+        let Bond { ends, length, stiffness, damping, longest, tension, .. } = *bond;
+        Self {
+            bond: index,
+            ends,
+            broken: false,
+            has_past: tension.stretching.is_some(),
+            length,
+            stiffness,
+            damping,
+            longest,
+            stretching: tension.stretching.unwrap_or_default(),
+            impulse: 0.0,
+        }
+    }
+
+    /// Tells its bond what the step did to it.
+    pub fn report(&self, bonds: &mut [Bond]) {
+        let bond = &mut bonds[self.bond as usize];
+        (bond.broken, bond.impulse) = (self.broken, self.impulse);
+        (bond.tension.stretching, bond.tension.load) = (Some(self.stretching), 0.0);
+    }
+}
+
+/// What the springs need of a ball.
+#[derive(Clone, Copy, Debug)]
+pub struct Knot {
+    /// Where the forces are taken.
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub force: DVec2,
+}
+
+/// Adds each spring's force to its knots, for a substep `h` long. The knots' positions lie `ahead`
+/// of their velocities by that share of it.
+pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) {
+    for spring in springs.iter_mut().filter(|spring| !spring.broken) {
+        let [a, b] = spring.ends.map(|end| end as usize);
+        let offset = knots[b].position - knots[a].position;
+        let length = offset.length();
+        if length > spring.longest {
+            spring.broken = true;
+            continue;
+        }
+        let along = if length > 0.0 { offset * length.recip() } else { DVec2::X };
+        let now = along.dot(knots[b].velocity - knots[a].velocity);
+        // The damper must not lag behind the spring, so its speed is carried ahead on its trend.
+        let trend = if spring.has_past { now - spring.stretching } else { 0.0 };
+        (spring.stretching, spring.has_past) = (now, true);
+        let tension =
+            spring.stiffness * (length - spring.length) + spring.damping * (now + ahead * trend);
+        spring.impulse += tension * h;
+        // A stretched spring pulls its ends together.
+        knots[a].force += along * tension;
+        knots[b].force -= along * tension;
+    }
+}
+
+/// How fast the springs at a ball can ring it and damp it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quickness {
+    /// ω², in 1/s².
+    ringing: f64,
+    /// In 1/s.
+    damping: f64,
+}
+
+impl Quickness {
+    /// For each ball: Σ k / m and Σ c / m, doubled where the far end can swing against it.
+    pub fn of_balls(bonds: &[Bond], balls: &[Body]) -> Vec<Self> {
+        let mut all = vec![Self::default(); balls.len()];
+        for bond in bonds.iter().filter(|bond| bond.kind == LinkKind::Spring) {
+            let [a, b] = bond.bodies(balls);
+            for (end, ball, other) in [(bond.ends[0], a, b), (bond.ends[1], b, a)] {
+                let weight = ball.inverse_mass * if other.is_movable() { 2.0 } else { 1.0 };
+                all[end as usize].ringing += bond.stiffness * weight;
+                all[end as usize].damping += bond.damping * weight;
+            }
+        }
+        all
+    }
+
+    /// The rate r of substeps at which (ω / r)² + 4 γ / r comes to `turn`². The plain force is
+    /// stable for a turn under 2, and accurate for one far smaller.
+    pub fn rate_for_stability(self, turn: f64) -> f64 {
+        let damping = 2.0 * self.damping / turn;
+        (damping + (damping * damping + self.ringing).sqrt()) / turn
+    }
+
+    /// The rate of substeps at which it turns by `turn` radians, or decays by that share, in each.
+    pub fn rate_for_accuracy(self, turn: f64) -> f64 {
+        (self.ringing.sqrt() + self.damping / 4.0) / turn
+    }
+}

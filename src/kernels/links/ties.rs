@@ -1,0 +1,199 @@
+//! Ties: rods, strings, and springs too quick to follow.
+//!
+//! Like a resting contact, a tie gets its impulse in two kicks (the RATTLE scheme). The first
+//! *holds*: it gives the tie the right length at the end of the flight. The second *relaxes*: it
+//! stops the ends moving along the tie. The scheme runs backward as it runs forward, so a pendulum
+//! keeps its energy.
+//!
+//! Each kick takes the tie's force from where the kick leads, and not from where it starts. So no
+//! stiffness can overshoot: ringing that is too fast to follow dies away, and Hooke's law stays.
+
+mod layout;
+mod realign;
+
+use bevy::math::DVec2;
+
+use super::Bond;
+use super::chains::{self, Row};
+use super::web::Web;
+use crate::kernels::body::Body;
+use crate::kernels::resting::Correction;
+use crate::kernels::rules::Rules;
+use crate::model::LinkKind;
+
+/// The share of a kick by which even a rod falls short. Without it, a rope that is straight between
+/// two pins would need an infinite tension.
+const RIGID_GIVE: f64 = 1e-4;
+/// Under tension T, a ball between ties of length L rings sideways at up to ω² = 4 T / (m L). A tie
+/// yields before (ω h)² passes this, since that ringing would grow from 4 on.
+const WILDEST: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Tie {
+    bond: u32,
+    /// Σ (ties at the ball) / m over its two balls, which is the 4 / m above along a rope.
+    crowding: f64,
+    stiffness: f64,
+    damping: f64,
+    /// At the start of the substep.
+    stretch: f64,
+    /// The mean rate of stretch at which the first kick would be nothing.
+    restoring: f64,
+}
+
+#[derive(Default)]
+pub struct Ties {
+    ties: Vec<Tie>,
+    /// One for each tie.
+    pub(super) rows: Vec<Row>,
+    /// Of the rods, by row.
+    pub(super) rods: Web,
+    /// A trial velocity for each ball, which is zero between uses.
+    pub(super) trial: Vec<DVec2>,
+    holding: bool,
+}
+
+impl Tie {
+    /// As stiff as the substep allows.
+    fn rigid(row: &Row, rules: &Rules) -> f64 {
+        (RIGID_GIVE * row.inverse_mass() * rules.lead * rules.substep.powi(2)).recip()
+    }
+
+    /// The part of a rod's or a string's wrong length that its load does not explain.
+    fn misfit(bond: &Bond, row: &Row, rules: &Rules) -> f64 {
+        let (error, elastic) =
+            (row.span.length - bond.length, bond.tension.load / Self::rigid(row, rules));
+        error - error.max(elastic.min(0.0)).min(elastic.max(0.0))
+    }
+
+    fn bounds(&self, bond: &Bond, row: &Row, rules: &Rules) -> [f64; 2] {
+        let most = WILDEST * row.span.length / (self.crowding * rules.substep) * rules.lead;
+        match bond.kind {
+            _ if bond.broken => [0.0; 2],
+            LinkKind::String => [0.0, most],
+            LinkKind::Rod | LinkKind::Spring => [-most, most],
+        }
+    }
+}
+
+impl Ties {
+    pub fn is_empty(&self) -> bool {
+        self.ties.is_empty()
+    }
+
+    /// Starts the first kick: J = (k · stretch at the end + c · mean stretching) h / 2.
+    pub fn begin_holding(&mut self, bonds: &[Bond], balls: &mut [Body], rules: &Rules) {
+        let h = rules.substep;
+        self.holding = true;
+        for (tie, row) in self.ties.iter_mut().zip(&mut self.rows) {
+            let (bond, rigid) = (&bonds[tie.bond as usize], Tie::rigid(row, rules));
+            row.span = row.span_in(bond, balls);
+            let error = row.span.length - bond.length;
+            (tie.stiffness, tie.damping, tie.stretch) = match bond.kind {
+                LinkKind::Spring => (bond.stiffness.min(rigid), bond.damping.min(rigid * h), error),
+                LinkKind::String if error < 0.0 => (rigid, 0.0, error),
+                _ => (rigid, 0.0, error - Tie::misfit(bond, row, rules)),
+            };
+            let resistance = tie.stiffness * h + tie.damping;
+            tie.restoring = -tie.stiffness * tie.stretch / resistance;
+            row.restart(0.0, (rules.lead * h * resistance).recip(), tie.bounds(bond, row, rules));
+            // A spring's stretch already remembers its load, and to remember it twice would ring.
+            if bond.kind != LinkKind::Spring {
+                row.pull(row.within_bounds(bond.tension.load * rules.lead * h), balls);
+            }
+        }
+    }
+
+    pub fn sweep(&mut self, balls: &mut [Body], h: f64) -> Correction {
+        if self.holding {
+            for (tie, row) in self.ties.iter().zip(&mut self.rows) {
+                let ends = row.ends.map(|end| &balls[end as usize]);
+                // What matters is the mean velocity of the flight, which is ½ a h more than its first.
+                let gained = row.span.stretching(ends.map(|ball| ball.acceleration)) * h / 2.0;
+                let swings = row.span.swings(ends.map(|ball| ball.velocity_at(h / 2.0)));
+                let opening: f64 = swings.map(|(arm, speed)| drawn_in(arm, speed * h)).iter().sum();
+                row.target = tie.restoring - gained - opening / h;
+            }
+        }
+        chains::sweep(&mut self.rows, balls)
+    }
+
+    pub fn extrapolate(&mut self, balls: &mut [Body], momentum: f64) {
+        chains::extrapolate(&mut self.rows, balls, momentum);
+    }
+
+    /// After the flight, starts the second kick: the tension that the first one led to, and more
+    /// for any stretching that is left.
+    pub fn begin_relaxing(&mut self, bonds: &[Bond], balls: &mut [Body], rules: &Rules) {
+        let (h, rest) = (rules.substep, rules.substep * (1.0 - rules.lead));
+        self.holding = false;
+        for (tie, row) in self.ties.iter().zip(&mut self.rows) {
+            let bond = &bonds[tie.bond as usize];
+            let stretch = tie.stretch + h * (tie.restoring + row.give * row.impulse);
+            let elastic = tie.stiffness * stretch * rest;
+            row.span = row.span_in(bond, balls);
+            let give = ((tie.stiffness * h + tie.damping) * h / 2.0).recip();
+            let slack =
+                if bond.kind == LinkKind::String { bond.length - row.span.length } else { 0.0 };
+            row.restart(slack.max(0.0) / h - give * elastic, give, tie.bounds(bond, row, rules));
+            if bond.kind != LinkKind::Spring {
+                row.pull(row.within_bounds(elastic), balls);
+            }
+        }
+    }
+
+    /// Books the kick that the sweeps have settled, and returns its work.
+    pub fn book(&self, bonds: &mut [Bond], balls: &mut [Body], rules: &Rules) -> f64 {
+        let mut work = 0.0;
+        for (tie, row) in self.ties.iter().zip(&self.rows) {
+            let bond = &mut bonds[tie.bond as usize];
+            bond.impulse += row.impulse;
+            if self.holding {
+                (bond.tension.load, bond.tension.stretching) =
+                    (row.impulse / (rules.lead * rules.substep), None);
+            } else {
+                bond.broken |=
+                    bond.tension.load.abs() > bond.strongest || row.span.length > bond.longest;
+            }
+            for (end, pull) in row.ends.into_iter().zip(row.span.pulls) {
+                let ball = &mut balls[end as usize];
+                ball.link_impulse += pull * row.impulse;
+                work +=
+                    row.impulse * pull.dot(ball.coasting.velocity.midpoint(ball.motion.velocity));
+                if !self.holding {
+                    ball.support.acceleration += pull * (bond.tension.load * ball.inverse_mass);
+                }
+            }
+        }
+        work
+    }
+
+    /// In radians a second: the fastest that a tie swings, and that tension rings a ball sideways.
+    pub fn quickness(&self, bonds: &[Bond], balls: &[Body]) -> (f64, f64) {
+        let (mut swinging, mut ringing) = (0.0, 0.0);
+        for (tie, row) in self.ties.iter().zip(&self.rows) {
+            let swings = row.span.swings(row.ends.map(|end| balls[end as usize].motion.velocity));
+            for (arm, speed) in swings.into_iter().filter(|swing| swing.0 > 0.0) {
+                swinging = f64::max(swinging, speed.abs() / arm);
+                ringing = f64::max(
+                    ringing,
+                    bonds[tie.bond as usize].tension.load.abs() * tie.crowding / arm,
+                );
+            }
+        }
+        (swinging, ringing.sqrt())
+    }
+}
+
+impl Row {
+    fn span_in(&self, bond: &Bond, balls: &[Body]) -> super::span::Span {
+        Bond { ends: self.ends, ..*bond }.span(balls)
+    }
+}
+
+/// How far the end of an arm must come in, to stay on its circle while it moves so far sideways:
+/// L − √(L² − s²). A swing too wide for one substep counts as a narrower one.
+fn drawn_in(arm: f64, sideways: f64) -> f64 {
+    let squared = (sideways * sideways).min(arm * arm / 4.0);
+    if squared > 0.0 { squared / (arm + (arm * arm - squared).sqrt()) } else { 0.0 }
+}

@@ -1,0 +1,73 @@
+//! A soft body: a disc of knots, with springs between them in triangles.
+
+use std::collections::BTreeMap;
+
+use bevy::math::DVec2;
+
+use super::{Fabric, Net, WEIGHT, Weave};
+use crate::model::{Id, Link, Rgb};
+use crate::scene::Ball;
+
+const JELLY: Rgb = [0x5f, 0xa8, 0x8b];
+/// By default its own weight, on one spring, would shorten it by this share of its radius.
+const SAG: f64 = 0.03;
+
+#[derive(Clone, Debug)]
+pub struct SoftBody {
+    pub position: DVec2,
+    /// Its radius.
+    pub size: f64,
+    pub rings: u64,
+    pub fabric: Fabric,
+}
+
+impl Default for SoftBody {
+    fn default() -> Self {
+        Self { position: DVec2::ZERO, size: 1.0, rings: 3, fabric: Fabric::default() }
+    }
+}
+
+/// A place in a honeycomb: so many steps to the right, and so many at 60° to that.
+type Cell = (i64, i64);
+
+/// Which hexagon around the middle it is on.
+fn ring((right, up): Cell) -> i64 {
+    right.abs().max(up.abs()).max((right + up).abs())
+}
+
+impl Weave for SoftBody {
+    fn knots(&self) -> u64 {
+        3 * self.rings * (self.rings + 1) + 1
+    }
+
+    fn weave(&self, _: &[Ball], ids: &mut dyn Iterator<Item = Id>) -> Result<Net, String> {
+        let (rings, spacing) = (self.rings as i64, self.size / self.rings as f64);
+        let square = (-rings..=rings).flat_map(|right| (-rings..=rings).map(move |up| (right, up)));
+        let cells: BTreeMap<Cell, usize> =
+            square.filter(|&cell| ring(cell) <= rings).zip(0..).collect();
+        // Each hexagon is pushed out into a circle.
+        let place = |&(right, up): &Cell| {
+            let way = DVec2::new(right as f64 + up as f64 / 2.0, up as f64 * 0.75_f64.sqrt());
+            (self.position + way.normalize_or_zero() * (ring((right, up)) as f64 * spacing), false)
+        };
+        let balls =
+            self.fabric.knots(cells.keys().map(place).collect(), (0.12 * spacing, JELLY), ids);
+        let stiffness =
+            self.fabric.stiffness.unwrap_or(self.fabric.mass * WEIGHT / (SAG * self.size));
+        let thread = self.fabric.thread(&balls[0], stiffness, 0.15);
+        let mut links = Vec::new();
+        for (&cell, &index) in &cells {
+            for next in [(1, 0), (0, 1), (-1, 1)].map(|(right, up)| (cell.0 + right, cell.1 + up)) {
+                let solid = thread.solid && ring(cell) == rings && ring(next) == rings;
+                links.extend(cells.get(&next).map(|&other| {
+                    Link::between(
+                        [&balls[index], &balls[other]],
+                        None,
+                        Link { solid, ..thread.clone() },
+                    )
+                }));
+            }
+        }
+        Ok(Net { balls, links })
+    }
+}
