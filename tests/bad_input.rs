@@ -128,10 +128,48 @@ fn bad_flags_are_refused() {
         ("--seconds 1 --set clock.time=1e17", "the clock cannot count"),
         ("--seconds 1 --set ball.2.mass=1", "no entry 2"),
         ("--seconds 1 --set ball.moon.mass=1", "is named `moon`"),
-        ("--seconds 1 --set ball.twin.mass=1", "2 balls are named `twin`"),
+        ("--seconds 1 --set ball.twin.mass=1", "2 of [[ball]] are named `twin`"),
         ("--seconds 1 --set arena.friction=1", "no arena"),
         ("--seconds 1 --set arena.size=[0.5,0.5]", "outside the arena"),
     ] {
         refuses(&folder, &format!("scene.toml {flags}"), &[expected]);
     }
+}
+
+#[test]
+fn a_bad_link_is_named_with_its_cause() {
+    let balls = [("pin", 0.0), ("bob", 1.0), ("twin", 2.0), ("twin", 3.0), ("ghost", 1.0)];
+    let balls = balls.map(|(name, x)| still([x, 0.0], &format!("name = '{name}'"))).concat();
+    let refuses_link =
+        |link: &str, expected: &[&str]| refuses_scene(&format!("{balls}{link}"), expected);
+    refuses_link(
+        "[[rod]]\nbetween = ['pin', 'bbo']",
+        &["line 22", "rod.0.between", "no ball is named `bbo`"],
+    );
+    refuses_link("[[rod]]\nbetween = ['Pin', 'bob']", &["did you mean `pin`?"]);
+    refuses_link("[[rod]]\nbetween = ['pin', 'twin']", &["rod.0.between", "`twin` is ambiguous"]);
+    refuses_link("[[rod]]\nbetween = ['pin', 99]", &["no ball has the id 99"]);
+    refuses_link("[[rod]]\nbetween = ['pin']", &["rod.0.between", "two balls"]);
+    refuses_link("[[string]]\nbetween = ['bob', 1]", &["string.0.between", "\"bob\"", "to itself"]);
+    refuses_link("[[rod]]\nbetween = ['bob', 'ghost']", &["rod.0.length", "greater than 0"]);
+    refuses_link("[[spring]]\nbetween = [0, 1]", &["spring.0", "`stiffness` is missing"]);
+    refuses_link(
+        "[[spring]]\nbetween = [0, 1]\nstiffness = -5",
+        &["spring.0.stiffness", "negative", "`-5`"],
+    );
+    refuses_link("[[string]]\nbetween = [0, 1]\nover = 2", &["string.0.over", "must be pinned"]);
+}
+
+#[test]
+fn a_bad_net_is_named_with_its_cause() {
+    refuses_scene("[[cloth]]\nfrom = [0, 1]\nto = [4, 1]", &["line 2", "cloth.0", "no area"]);
+    refuses_scene("[[cloth]]\nfrom = [0, 0]\nto = [4, 1]\nrows = 2000\ncolumns = 2000", &["limit"]);
+    refuses_scene(
+        "[[rope]]\npoints = [[0, 0], [1, 0]]\nbreaking_strain = 1",
+        &["rope.0", "`stiffness`"],
+    );
+    refuses_scene(
+        "[arena]\nsize = [1, 1]\n[[soft_body]]\nposition = [0.5, 0.5]",
+        &["soft_body.0", "outside"],
+    );
 }

@@ -219,10 +219,10 @@ fn the_bridge_holds_the_ball_at_its_middle() {
 
 #[test]
 fn the_flag_streams_along_the_net_force() {
-    let frames = frames("flag --seconds 20 --every 0.1");
+    let frames = frames("flag --seconds 20 --every 0.1 --set cloth.flag.drive=[0,0]");
     let way: DVec2 =
         frames[100..].iter().map(|frame| frame.balls[224].at - frame.balls[200].at).sum();
-    near(way.to_angle().to_degrees(), -22.0, 0.5);
+    near(way.to_angle().to_degrees(), -21.8, 0.2);
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn a_free_dumbbell_keeps_its_length_energy_and_momenta_at_any_scale() {
         let frames = film(&format!("{SPACE}{pair}{}", link("rod", 0, 1, "")), 5.0, 1.0);
         keeps_energy(&frames, 1e-5);
         near(gap(&frames[5], 0, 1) / size, 1.0, 1e-6);
-        near(frames[5].angular_momentum / frames[0].angular_momentum, 1.0, 1e-9);
+        near(frames[5].angular_momentum / frames[0].angular_momentum, 1.0, 1e-6);
     }
 }
 

@@ -106,7 +106,7 @@ fn a_disc_rolls_down_a_solid_rod_as_down_a_ramp() {
 #[test]
 fn a_soft_body_lands_keeps_its_shape_and_bears_another() {
     let bodies = "[[soft_body]]\nposition = [1.1, 1.5]\n[[soft_body]]\nposition = [1.1, 4]";
-    let end = after(&format!("{}{bodies}", room(2.2, 6.0, 0.2, 0.5)), 12.0);
+    let end = after(&format!("[world]\ndrag = 0.05\n[arena]\nsize = [2.2, 6]\n{bodies}"), 8.0);
     let [lower, upper] = [end.balls[18].at.y, end.balls[37 + 18].at.y];
     assert!((0.85..1.05).contains(&lower) && (2.7..3.1).contains(&upper), "{lower} {upper}");
     assert!(end.top_speed() < 0.1, "{}", end.top_speed());

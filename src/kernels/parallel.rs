@@ -16,9 +16,9 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
     blocks.map(|(number, (block, beside))| work(number, block, beside)).collect()
 }
 
-/// Calls `work` on each item.
+/// Calls `work` on each item. It is taken to be so light that a few blocks are not worth sharing.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
-    items.par_chunks_mut(BLOCK).for_each(|block| block.iter_mut().for_each(&work));
+    items.par_chunks_mut(4 * BLOCK).for_each(|block| block.iter_mut().for_each(&work));
 }
 
 /// Calls `work` on each block's range of indices.

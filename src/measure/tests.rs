@@ -63,3 +63,33 @@ fn on_a_ramp_the_weight_splits_into_a_normal_force_and_friction() {
     assert!(parts[Source::Contact].distance(DVec2::new(0.6, 0.8) * 9.81 * 0.8) < 1e-6);
     assert!(parts[Source::Friction].distance(DVec2::new(-0.8, 0.6) * 9.81 * 0.6 / 3.0) < 1e-6);
 }
+
+#[test]
+fn links_book_their_forces_and_their_work() {
+    let links = "[[rope]]\npoints = [[1, 7], [5, 7]]\n[[spring]]\nbetween = [30, 31]\nstiffness = 20\n\
+        damping = 1\n[[rod]]\nbetween = [32, 33]\n[[string]]\nbetween = [33, 34]";
+    let mut world = world_of(&format!("{EVERYTHING}\n{links}"));
+    let (start, mut balls) = (Totals::of(&mut world), world.query::<(&Velocity, &Mass, &Force)>());
+    for _ in 0..200 {
+        let before: Vec<DVec2> = balls.iter(&world).map(|ball| ball.0.0).collect();
+        take_steps(&mut world, 1);
+        for ((velocity, mass, force), before) in balls.iter(&world).zip(before) {
+            assert!(force.distance(mass.0 * (velocity.0 - before) * 60.0) < 1e-7);
+        }
+    }
+    let (gained, work) =
+        (Totals::of(&mut world).kinetic - start.kinetic, *world.resource::<Work>());
+    assert!(
+        (work.0.0.iter().sum::<f64>() - gained).abs() < 1e-7 * work[Source::Gravity],
+        "{work:?}"
+    );
+}
+
+#[test]
+fn the_tension_in_an_atwood_machine_is_twice_the_reduced_weight() {
+    let mut world =
+        world_of(include_str!("../../scenes/atwood.toml").trim_start_matches("format = 1"));
+    take_steps(&mut world, 30);
+    let tension = world.query::<&Tension>().single(&world).unwrap().mean;
+    assert!((tension - 2.0 * 9.81 * 1.1 / 2.1).abs() < 1e-6);
+}

@@ -29,7 +29,7 @@ pub struct BallAtStart {
 }
 
 impl BallAtStartItem<'_, '_> {
-    fn body(&self, world: &WorldSettings) -> Body {
+    fn body(&self, world: &WorldSettings, walls: &Walls) -> Body {
         let mut body = Body {
             id: self.id.0,
             position: self.position.0,
@@ -37,7 +37,7 @@ impl BallAtStartItem<'_, '_> {
             material: (*self.surface).into(),
             support: *self.support,
             collides: self.roles.collides && world.collisions,
-            hits_walls: self.roles.hits_walls,
+            hits_walls: self.roles.hits_walls && !walls.pieces.is_empty(),
             ..default()
         };
         if !self.roles.pinned {
@@ -61,7 +61,7 @@ impl BallAtStartItem<'_, '_> {
 pub fn gather_balls(
     balls: Query<BallAtStart>,
     mut slots: Query<&mut Slot>,
-    world: Res<WorldSettings>,
+    (world, walls): (Res<WorldSettings>, Res<SolidWalls>),
     (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
     (mut substep, mut tally): (ResMut<Substep>, ResMut<Tally>),
 ) {
@@ -80,7 +80,7 @@ pub fn gather_balls(
     }
     let gathered = order.par_iter().with_min_len(BLOCK).map(|&entity| {
         let ball = balls.get(entity).expect("it came from this query");
-        (ball.body(&world), ball.accumulator())
+        (ball.body(&world, &walls), ball.accumulator())
     });
     gathered.unzip_into_vecs(&mut bodies, &mut accumulators);
 }

@@ -107,7 +107,8 @@ pub fn close_step(
         planned: substep.planned,
         substeps: substep.number,
         sharpness: memory.sharpness,
-        stress: substeps::stress(&nearby, &bodies, &walls).max(substeps::FADING * memory.stress),
+        stress: substeps::stress(&nearby, &bodies, &walls, &links.solids)
+            .max(substeps::FADING * memory.stress),
     };
     clock.advance(substep.rules.step);
     clock.collisions += tally.impacts;

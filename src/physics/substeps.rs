@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use super::workspace::*;
 use super::{attraction, link_substeps};
 use crate::kernels::body::{Body, Material};
-use crate::kernels::neighbours::Neighbours;
+use crate::kernels::links::solid::Solids;
+use crate::kernels::neighbours::{Neighbours, Pair};
 use crate::kernels::rules::{self, Rules};
 use crate::kernels::walls::Walls;
 use crate::kernels::{parallel, resting};
@@ -35,7 +36,7 @@ pub const SLACKENING: f64 = 0.95;
 /// Sets the length of the coming substep, from the steady forces and from how near the balls are.
 pub fn choose_substep(
     (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
-    (bodies, accumulators, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
+    (bodies, accumulators): (Res<Bodies>, Res<Accumulators>),
     (links, memory): (Res<Links>, Res<SolverMemory>),
     mut substep: ResMut<Substep>,
 ) {
@@ -56,7 +57,7 @@ pub fn choose_substep(
                     &rules,
                     bodies.len(),
                     &memory,
-                    rate_for_forces(&bodies, &accumulators, &walls),
+                    rate_for_forces(&bodies, &accumulators),
                     link_substeps::for_springs(&links.bonds, &bodies, solver.step)
                         .max(memory.for_ties),
                 )
@@ -105,14 +106,14 @@ fn substeps_needed(
 
 /// Substeps a second. Flight under steady forces is exact at any rate, so only balls that are
 /// driven or can touch ask for any.
-fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls) -> f64 {
+fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator]) -> f64 {
     let blocks = parallel::map_ranges(bodies.len(), |range| {
         let (mut sum, mut most, mut count, mut driven) = (0.0, 0.0, 0, 0.0);
         for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
             if ball.drive.amplitude != DVec2::ZERO {
                 driven = f64::max(driven, ball.drive.frequency);
             }
-            if body.collides || (body.hits_walls && !walls.pieces.is_empty()) {
+            if body.collides || body.hits_walls {
                 let force: DVec2 = ball.applied.iter().sum();
                 let falling = force.length() * body.inverse_mass / (FALL * body.radius);
                 let rate_squared = falling.max((ball.drag * body.inverse_mass / SLOWING).powi(2));
@@ -131,9 +132,13 @@ fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator], walls: &Walls)
 }
 
 /// Each contact's load as an acceleration in radii/s², in a mean that favours the largest.
-pub fn stress(neighbours: &Neighbours, balls: &[Body], walls: &Walls) -> f64 {
+pub fn stress(neighbours: &Neighbours, balls: &[Body], walls: &Walls, solids: &Solids) -> f64 {
     let sums = neighbours.map_groups(|pairs| {
-        let stresses = pairs.filter(|(_, pair)| pair.load.x > 0.0).map(|(key, pair)| {
+        // A net gives way under a load more than its knots' contacts do, at any substep.
+        let on_net = |pair: &Pair| solids.holds(pair.a) || solids.holds(pair.b);
+        let loaded =
+            pairs.filter(|(key, pair)| pair.load.x > 0.0 && (key.is_wall() || !on_net(pair)));
+        let stresses = loaded.map(|(key, pair)| {
             let (a, b) = neighbours.bodies(key, balls, walls);
             pair.load.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius)
         });

@@ -35,8 +35,8 @@ pub fn draw_links(
             LinkKind::Rod | LinkKind::String => palette::of_strain(placed.tension / greatest),
         }
     };
-    let loose = sheets::draw_sheets(&links, color, &mut canvas);
-    for (placed, loose) in links.iter().zip(loose) {
+    let triangles = sheets::draw_sheets(&links, color, &mut canvas);
+    for (placed, triangles) in links.iter().zip(triangles) {
         if selection.0 == Some(Item::Link(placed.link.id)) {
             for [from, to] in placed.stretches() {
                 canvas.line(from, to, 12.0, Paint(palette::ACCENT, 0.35));
@@ -52,7 +52,7 @@ pub fn draw_links(
         let girth = girth * canvas.viewport.pixels_per_metre;
         match (placed.link.look, placed.link.kind) {
             (Look::Hidden, _) => {}
-            (Look::Sheet, _) if !loose => {}
+            (Look::Sheet, _) if triangles > 1 => {}
             (_, LinkKind::String) => draw_string(placed, girth.max(2.0), paint, &mut canvas),
             (Look::Plain, LinkKind::Spring) => draw_coil(placed, paint, &mut canvas),
             (Look::Plain, LinkKind::Rod) => canvas.line(from, to, girth.max(5.0), paint),

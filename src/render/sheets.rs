@@ -9,12 +9,12 @@ use crate::kernels::links::web::Web;
 use crate::measure::PlacedLink;
 use crate::model::{Look, Rgb};
 
-/// Returns, for each link, whether it is the side of no triangle.
+/// Returns, for each link, how many triangles it is a side of.
 pub fn draw_sheets(
     links: &[PlacedLink],
     color: impl Fn(&PlacedLink) -> Rgb,
     canvas: &mut Canvas,
-) -> Vec<bool> {
+) -> Vec<u32> {
     let (mut numbers, mut corners, mut sides) = (HashMap::new(), Vec::new(), Vec::new());
     for (index, placed) in (0..).zip(links).filter(|(_, placed)| placed.link.look == Look::Sheet) {
         let ends = [0, 1].map(|end| {
@@ -25,8 +25,7 @@ pub fn draw_sheets(
         });
         sides.push((index, ends));
     }
-    let (web, mut loose) =
-        (Web::new(corners.len(), sides.iter().copied()), vec![true; links.len()]);
+    let (web, mut uses) = (Web::new(corners.len(), sides.iter().copied()), vec![0; links.len()]);
     for &(first, [a, b]) in &sides {
         // Each triangle is found from the side opposite its highest-numbered corner.
         for second in web.at(a).iter().filter(|strand| strand.far_end > a.max(b)) {
@@ -35,7 +34,7 @@ pub fn draw_sheets(
                 continue;
             };
             let indices = [first, second.link, third.link].map(|index| index as usize);
-            indices.iter().for_each(|&index| loose[index] = false);
+            indices.iter().for_each(|&index| uses[index] += 1);
             let (sides, corners) = (
                 indices.map(|index| &links[index]),
                 [a, b, second.far_end].map(|at| corners[at as usize]),
@@ -44,7 +43,7 @@ pub fn draw_sheets(
             canvas.triangle(corners, Paint(palette::blend(sides.map(&color), shade), 1.0));
         }
     }
-    loose
+    uses
 }
 
 /// Cloth that is bunched up is in a fold, and so in shadow. Stretched, it is thin and pale.

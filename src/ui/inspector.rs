@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         section(ui, "heading-work", false, |ui| readouts::work(ui, world));
         section(ui, "heading-scene", false, |ui| {
             settings(ui, world, form, Edit::About);
-            ["grid", "strain", "cells", "follow_center"]
+            ["grid", "cells", "follow_center", "strain"]
                 .into_iter()
                 .for_each(|key| view(ui, world, form, key));
         });

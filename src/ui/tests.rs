@@ -1,6 +1,7 @@
 //! The game with no graphics, driven by the events that a window would send.
 
 mod files;
+mod links;
 mod panel;
 mod player;
 mod tools;

@@ -18,6 +18,8 @@ use crate::kernels::rules::{self, Rules};
 
 /// The share of an overlap that a substep eases out, and the fastest that it may, in radii a step.
 const EASING: (f64, f64) = (0.05, 0.05);
+/// A touch gives by this share of what a resting contact does, since a knot is light for its load.
+const SOFTNESS: f64 = 0.25;
 /// How far past each end a link still counts, as a share of it, so that two in line leave no crack.
 const OVERHANG: f64 = 0.01;
 
@@ -151,7 +153,7 @@ impl Solids {
         for touch in &mut self.touches {
             let wanted = touch.impulse
                 + touch.mass * (touch.target - touch.relative(balls, |body| body.motion));
-            let push = (wanted.x / (1.0 + softness)).max(0.0);
+            let push = (wanted.x / (1.0 + SOFTNESS * softness)).max(0.0);
             let impulse = DVec2::new(push, impulse::within(wanted.y, touch.friction * push));
             let change = impulse - touch.impulse;
             touch.push(change, balls);

@@ -19,6 +19,7 @@ pub type Grips = BTreeMap<(u32, u32), DVec2>;
 pub struct Solids {
     /// Each solid link's id and ends.
     links: Vec<(u32, [u32; 2])>,
+    web: Web,
     /// Balls of one piece pass through that piece's own links.
     pieces: Vec<u32>,
     /// For each ball, the circle that its centre is expected to stay in.
@@ -34,7 +35,8 @@ impl Solids {
         if links.is_empty() {
             return Self::default();
         }
-        let pieces = Web::new(balls.len(), links.iter().copied()).pieces();
+        let web = Web::new(balls.len(), links.iter().copied());
+        let pieces = web.pieces();
         // With no ball outside a link's own piece, there is nothing for it to meet.
         let mut present =
             balls.iter().zip(&pieces).filter(|(ball, _)| ball.collides).map(|(_, piece)| *piece);
@@ -42,11 +44,15 @@ impl Solids {
         if present.all(|piece| Some(piece) == first) {
             links.retain(|(_, ends)| first.is_some_and(|piece| piece != pieces[ends[0] as usize]));
         }
-        Self { links, pieces, ..Self::default() }
+        Self { links, web, pieces, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.links.is_empty()
+    }
+
+    pub fn holds(&self, ball: u32) -> bool {
+        !self.web.at(ball).is_empty()
     }
 
     /// Whether every ball will still be in its range at the end of a substep `h` long.
