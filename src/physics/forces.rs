@@ -92,6 +92,9 @@ pub fn apply_hand(
     let omega = 0.4 / solver.step;
     let stretch = (grip.target - body.position).clamp_length_max(grip.reach);
     let acceleration = omega * (omega * stretch - 2.0 * body.motion.velocity);
-    let others = ball.applied.iter().sum::<DVec2>();
+    // It bears springs only so far, or it would rip any knot out of any cloth.
+    let (links, strongest) =
+        (ball.applied[Source::Link as usize], 2.0 * ball.mass * omega * omega * grip.reach);
+    let others = ball.applied.iter().sum::<DVec2>() - links + links.clamp_length_max(strongest);
     ball.add(Source::Hand, ball.mass * acceleration - others);
 }

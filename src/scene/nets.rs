@@ -27,7 +27,7 @@ pub struct Net {
 
 /// A table that makes a [`Net`].
 pub trait Weave {
-    /// How many balls it makes, at most. It makes no more than six links for each.
+    /// How many balls it makes, at most. It makes no more than nine links for each.
     fn knots(&self) -> u64;
     /// `others` are the balls of the scene, and `ids` gives each new one its own.
     fn weave(&self, others: &[Ball], ids: &mut dyn Iterator<Item = Id>) -> Result<Net, String>;

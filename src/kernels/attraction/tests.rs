@@ -35,14 +35,14 @@ fn errors(found: &[Field], exact: &[Field]) -> DVec2 {
 
 #[test]
 fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smaller_angle() {
-    for scale in [1e-9, 1.0, 1e18] {
-        let (bodies, softening) = (clumps(scale), 0.02 * scale);
+    for (scale, softening) in [(1e-9, 0.02), (1.0, 0.0), (1.0, 0.1), (1.0, 0.5), (1e18, 0.02)] {
+        let (bodies, softening) = (clumps(scale), softening * scale);
         let exact = direct_sum(&bodies, softening);
         for (opening, bound) in
             [(SolverSettings::default().opening_angle, 3e-3), (0.2, 1e-4), (0.0, 1e-5)]
         {
             let errors = errors(&tree_sum::fields(&bodies, softening, opening), &exact);
-            assert!(errors.x < bound && errors.y < bound, "{errors} at {opening}");
+            assert!(errors.x < bound && errors.y < bound, "{errors} at {opening}, {softening}");
         }
     }
 }

@@ -4,6 +4,8 @@
 //! vector of bodies at a time. Each body adds its terms in the same order at any vector width, so
 //! the result does not depend on the processor.
 
+use std::ops::Range;
+
 use bevy::math::{DVec2, Vec2, Vec3};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -38,13 +40,13 @@ pub fn fields(bodies: &[Attractor], softening: f64, opening: f64) -> Vec<Field> 
         groups.extend(whole.then(|| cell.bodies.clone()));
         whole
     });
-    let softening = (softening / tree.width) as f32;
-    let sum_group = |pulls: &mut Pulls, group| {
-        let group: &[Attractor] = &tree.bodies[group];
-        let middle = pulls.find(&tree, group, opening);
+    let softening = softening / tree.width;
+    let sum_group = |pulls: &mut Pulls, members: Range<usize>| {
+        let middle = pulls.find(&tree, &members, opening, softening);
+        let group = &tree.bodies[members];
         let mut fields = Vec::with_capacity(group.len());
         for lanes in group.chunks(LANES) {
-            let mut sums = Sums::at(lanes, middle, softening);
+            let mut sums = Sums::at(lanes, middle, softening as f32);
             dispatch!(level, _simd => sums.add(pulls));
             fields.extend((0..lanes.len()).map(|lane| sums.field(lane, &tree)));
         }
@@ -69,9 +71,15 @@ fn walk(tree: &Quadtree, mut take: impl FnMut(&Cell) -> bool) {
 
 impl Pulls {
     /// Lists what pulls a group, and returns the group's middle. A cell is far if its radius is
-    /// less than `opening` times its distance from the group.
-    fn find(&mut self, tree: &Quadtree, group: &[Attractor], opening: f64) -> DVec2 {
-        let points = group.iter().map(|body| body.position);
+    /// less than `opening` times its softened distance from the group, on which its series depends.
+    fn find(
+        &mut self,
+        tree: &Quadtree,
+        group: &Range<usize>,
+        opening: f64,
+        softening: f64,
+    ) -> DVec2 {
+        let points = tree.bodies[group.clone()].iter().map(|body| body.position);
         let region = Region::of_points(points).expect("a group has bodies");
         let pull = |at: DVec2, strength: f64, spread: Vec3| Pull {
             at: (at - region.centre()).as_vec2(),
@@ -82,8 +90,10 @@ impl Pulls {
         self.far.clear();
         walk(tree, |cell| {
             let nearest = cell.centre.max(region.min).min(region.max);
-            let far =
-                cell.radius.powi(2) < opening * opening * nearest.distance_squared(cell.centre);
+            let apart = cell.bodies.end <= group.start || group.end <= cell.bodies.start;
+            // The series is poorer inside the softening than outside, so only half of it counts.
+            let softened = nearest.distance_squared(cell.centre) + (softening / 2.0).powi(2);
+            let far = apart && cell.radius.powi(2) < opening * opening * softened;
             if far || (cell.radius == 0.0 && !cell.is_leaf()) {
                 self.far.push(pull(cell.centre, cell.strength, cell.spread.as_vec3()));
                 return true;

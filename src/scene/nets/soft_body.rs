@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use bevy::math::DVec2;
 
 use super::{Fabric, Net, WEIGHT, Weave};
-use crate::model::{Id, Link, Rgb};
+use crate::model::{Id, Link, Look, Rgb};
 use crate::scene::Ball;
 
 const JELLY: Rgb = [0x5f, 0xa8, 0x8b];
 /// By default its own weight, on one spring, would shorten it by this share of its radius.
-const SAG: f64 = 0.03;
+const SAG: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub struct SoftBody {
@@ -54,7 +54,10 @@ impl Weave for SoftBody {
             self.fabric.knots(cells.keys().map(place).collect(), (0.12 * spacing, JELLY), ids);
         let stiffness =
             self.fabric.stiffness.unwrap_or(self.fabric.mass * WEIGHT / (SAG * self.size));
-        let thread = self.fabric.thread(&balls[0], stiffness, 0.15);
+        let thread = self.fabric.thread(&balls[0], stiffness, 0.08);
+        // A triangle that is crushed inside out would stay so, but for springs that reach past it.
+        let brace =
+            Link { stiffness: stiffness / 2.0, solid: false, look: Look::Hidden, ..thread.clone() };
         let mut links = Vec::new();
         for (&cell, &index) in &cells {
             for next in [(1, 0), (0, 1), (-1, 1)].map(|(right, up)| (cell.0 + right, cell.1 + up)) {
@@ -65,6 +68,12 @@ impl Weave for SoftBody {
                         None,
                         Link { solid, ..thread.clone() },
                     )
+                }));
+            }
+            for far in [(2, 0), (0, 2), (-2, 2), (1, 1), (-1, 2), (-2, 1)] {
+                let other = cells.get(&(cell.0 + far.0, cell.1 + far.1));
+                links.extend(other.map(|&other| {
+                    Link::between([&balls[index], &balls[other]], None, brace.clone())
                 }));
             }
         }
