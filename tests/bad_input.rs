@@ -173,3 +173,35 @@ fn a_bad_net_is_named_with_its_cause() {
         &["soft_body.0", "outside"],
     );
 }
+
+#[test]
+fn bad_water_and_bottles_are_named_with_their_cause() {
+    let refuses_bottle = |keys: &str, expected: &[&str]| {
+        refuses_scene(&format!("[[bottle]]\nposition = [0, 0]\nsize = [1, 1]\n{keys}"), expected)
+    };
+    refuses_bottle("fill = 1.2", &["line 5", "bottle.0.fill", "between 0 and 1", "`1.2`"]);
+    refuses_bottle("particles = 1e9", &["bottle.0.particles", "1000000"]);
+    refuses_bottle(
+        "name = 'vase'\nprofile = [[0, 1], [1, 0], [0, 0], [1, 1]]",
+        &["bottle.vase.profile", "crosses itself"],
+    );
+    refuses_bottle("profile = [[0, 1], [1, 0]]", &["profile", "area"]);
+    refuses_bottle("tilt = [[1, 0], [1, 5]]", &["bottle.0.tilt", "must rise"]);
+    refuses_bottle("poses = [[1, 0, 5]]", &["bottle.0.poses", "[seconds, x, y, degrees]"]);
+    refuses_bottle(
+        "shake = { amplitude = [1, 0], frequncy = 2 }",
+        &["did you mean `shake.frequency`?"],
+    );
+    refuses_bottle("shake = 3", &["bottle.0.shake", "must be a table"]);
+    refuses_bottle("free = true\ntilt = [[1, 5]]", &["bottle.0.free", "`tilt`"]);
+    refuses_bottle("beads = 50\nbead_radius = 0.2", &["bottle.0", "room for only"]);
+    refuses_scene("[[water]]\nfrom = [0, 1]\nto = [4, 1]", &["line 2", "water.0", "no area"]);
+    refuses_scene(
+        "[arena]\nsize = [1, 1]\n[[water]]\nfrom = [2, 0]\nto = [3, 1]",
+        &["water.0", "outside the arena"],
+    );
+    refuses_scene(
+        &"[[water]]\nfrom = [0, 0]\nto = [1, 1]\nparticles = 6e5\n".repeat(2),
+        &["1200000 particles", "limit"],
+    );
+}

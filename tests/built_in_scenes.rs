@@ -237,3 +237,77 @@ fn a_soft_body_falls_freely_until_it_lands() {
     let knots = &end("soft-body --seconds 0.5").balls[..61];
     near_vector(knots.iter().map(|knot| knot.at).sum::<DVec2>() / 61.0, [1.6, 6.0 - G / 8.0], 1e-9);
 }
+
+#[test]
+fn the_drinking_bottle_holds_a_quarter_litre_and_sloshes_as_it_says() {
+    let frames = frames("bottle --seconds 1.5 --every 0.016 --set bottle.0.tilt=[[0,0],[0.1,2]]");
+    near(frames[0].water_mass(), 0.25, 0.005);
+    near(period(frames[8..].iter().map(|frame| (frame.t, frame.centre().x))).recip(), 3.5, 0.1);
+}
+
+#[test]
+fn the_beads_settle_soon_after_a_tilt_and_bouncy_ones_later() {
+    let energy = |restitution: f64, seconds: f64| {
+        let tilt = "--set bottle.0.tilt=[[0.5,0],[1.7,40]]";
+        end(&format!(
+            "beads --seconds {seconds} {tilt} --set bottle.0.bead_restitution={restitution}"
+        ))
+        .kinetic
+    };
+    assert!(energy(0.35, 3.7) < 1e-3 * energy(0.35, 1.5));
+    assert!(energy(0.8, 2.0) > energy(0.1, 2.0));
+}
+
+#[test]
+fn only_the_resonant_tank_sloshes_high() {
+    let frames = frames("sloshing --seconds 6 --every 0.05");
+    let crest = |left: bool| {
+        let drops =
+            frames.iter().flat_map(|frame| &frame.water).filter(|drop| (drop.at.x < 0.4) == left);
+        drops.map(|drop| drop.at.y - 0.3).fold(0.0, f64::max)
+    };
+    assert!(crest(true) > 0.08 && crest(false) < 0.015, "{} {}", crest(true), crest(false));
+}
+
+#[test]
+fn the_dam_break_runs_as_martin_and_moyce_measured() {
+    let mut reach: Vec<f64> =
+        end("dam-break --seconds 0.53").water.iter().map(|drop| drop.at.x).collect();
+    reach.sort_by(f64::total_cmp);
+    near(reach[reach.len() - 10], 3.0, 0.12);
+}
+
+#[test]
+fn the_bottle_pours_nearly_all_into_the_cup() {
+    let frames = frames("pouring --seconds 6.5 --every 1");
+    let in_cup = |frame: &Frame| {
+        frame
+            .water
+            .iter()
+            .filter(|drop| (drop.at.x - 0.225).abs() < 0.06 && drop.at.y < 0.1)
+            .count()
+    };
+    assert_eq!(in_cup(&frames[1]), 0);
+    assert!(in_cup(&frames[7]) > 900, "{}", in_cup(&frames[7]));
+}
+
+#[test]
+fn the_balls_float_by_their_densities() {
+    let frames = frames("floating --seconds 10 --every 0.1");
+    // A disc has a quarter of its area under a line 0.404 radii below its centre.
+    let level = 0.4 + 2.5 * std::f64::consts::PI * 0.01 / 1.6;
+    for (ball, height) in [(0, level + 0.0404), (1, level), (2, level - 0.0404), (3, 0.1)] {
+        near(
+            frames[50..].iter().map(|frame| frame.balls[ball].at.y).sum::<f64>() / 51.0,
+            height,
+            0.008,
+        );
+    }
+}
+
+#[test]
+fn the_flipped_bottle_slows_its_spin_and_keeps_its_level_momentum() {
+    let frames = frames("bottle-flight --seconds 0.5");
+    near(frames[1].momentum.x / frames[0].momentum.x, 1.0, 1e-6);
+    assert!(frames[1].bottles[0].spin < 0.4 * frames[0].bottles[0].spin);
+}

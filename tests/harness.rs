@@ -76,17 +76,25 @@ impl Folder {
         let (bodies, totals) = (rows(&bodies), rows(&self.read("totals.csv")));
         let number = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();
         let vector = |row: &Row, x: &str, y: &str| dvec2(number(row, x), number(row, y));
-        let mut balls = bodies.iter().map(|row| Ball {
+        let body = |row: &Row| Ball {
             at: vector(row, "x", "y"),
             v: vector(row, "vx", "vy"),
             angle: number(row, "angle").to_radians(),
             spin: number(row, "spin").to_radians(),
             radius: number(row, "radius"),
             mass: number(row, "mass"),
-        });
+        };
+        let of = |kind: &str, time: &str| {
+            let rows =
+                &bodies[bodies.partition_point(|row| number(row, "t") < time.parse().unwrap())..];
+            let rows = rows.iter().take_while(|row| row["t"] == time);
+            rows.filter(|row| row["kind"] == kind).map(body).collect()
+        };
         let frame = |row: &Row| Frame {
             t: number(row, "t"),
-            balls: balls.by_ref().take(number(row, "balls") as usize).collect(),
+            balls: of("ball", &row["t"]),
+            bottles: of("bottle", &row["t"]),
+            water: of("water", &row["t"]),
             kinetic: number(row, "kinetic"),
             energy: number(row, "energy"),
             momentum: vector(row, "px", "py"),
@@ -123,6 +131,8 @@ pub struct Ball {
 pub struct Frame {
     pub t: f64,
     pub balls: Vec<Ball>,
+    pub bottles: Vec<Ball>,
+    pub water: Vec<Ball>,
     pub kinetic: f64,
     pub energy: f64,
     pub momentum: DVec2,
@@ -142,6 +152,21 @@ impl Frame {
             .enumerate()
             .flat_map(|(i, a)| self.balls[..i].iter().map(move |b| depth(a, b)));
         pairs.fold(0.0, f64::max)
+    }
+
+    /// Of the water's mass.
+    pub fn centre(&self) -> DVec2 {
+        self.water.iter().map(|drop| drop.at * drop.mass).sum::<DVec2>() / self.water_mass()
+    }
+
+    pub fn water_mass(&self) -> f64 {
+        self.water.iter().map(|drop| drop.mass).sum()
+    }
+
+    pub fn rms_flow(&self) -> f64 {
+        (self.water.iter().map(|drop| drop.v.length_squared()).sum::<f64>()
+            / self.water.len() as f64)
+            .sqrt()
     }
 
     pub fn top_speed(&self) -> f64 {
@@ -210,4 +235,16 @@ pub fn keeps_energy(frames: &[Frame], share: f64) {
 /// A `[[spring]]`, `[[rod]]` or `[[string]]` between the balls with these ids.
 pub fn link(kind: &str, from: usize, to: usize, more: &str) -> String {
     format!("[[{kind}]]\nbetween = [{from}, {to}]\n{}\n", more.replace(';', "\n"))
+}
+
+/// Of a swing, given as times and values, from where it crosses its mean.
+pub fn period(swing: impl Iterator<Item = (f64, f64)>) -> f64 {
+    let swing: Vec<_> = swing.collect();
+    let mean = swing.iter().map(|point| point.1).sum::<f64>() / swing.len() as f64;
+    let rising = swing.windows(2).filter(|pair| pair[0].1 < mean && pair[1].1 >= mean);
+    let time = |pair: &[(f64, f64)]| {
+        pair[0].0 + (pair[1].0 - pair[0].0) * (mean - pair[0].1) / (pair[1].1 - pair[0].1)
+    };
+    let times: Vec<f64> = rising.map(time).collect();
+    (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64
 }

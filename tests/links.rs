@@ -213,7 +213,13 @@ fn a_swinging_atwood_machine_keeps_its_energy() {
     let balls = still([-0.5, -6.0], "mass = 1.5")
         + &still([3.0, -1.0], "")
         + &still([0.0, 0.0], "pinned = true; radius = 0.5");
-    keeps_energy(&film(&(balls + &link("string", 0, 1, "over = 2")), 0.9, 0.1), 1e-5);
+    let frames = film(
+        &format!("[world]\ncollisions = false\n{balls}{}", link("string", 0, 1, "over = 2")),
+        4.0,
+        0.1,
+    );
+    assert!(frames.iter().any(|frame| frame.balls[1].at.x < -1.0));
+    keeps_energy(&frames, 1e-4);
 }
 
 #[test]
@@ -255,4 +261,20 @@ fn a_link_is_set_by_name_and_saved_by_names_that_are_not_ambiguous() {
         saved.contains("between = [\"a\", 2]\nname = \"s\"\nlength = 2\nstiffness = 7\n"),
         "{saved}"
     );
+}
+
+#[test]
+fn rods_hold_a_heavy_load_in_a_scene_of_thousands_that_asks_for_no_substeps() {
+    let balls =
+        (1..=10).map(|i| (dvec2(0.0, -0.1) * f64::from(i), if i == 10 { 200.0 } else { 1.0 }));
+    let crowd = "[world]\ncollisions = false\n[[lattice]]\nposition = [9, 0]\nspacing = [1, 1]\ncolumns = 3000";
+    near(after(&(chain("rod", "", balls) + crowd), 1.0).balls[10].at.y, -1.0, 1e-3);
+}
+
+#[test]
+fn a_rod_shorter_than_its_balls_swings_freely() {
+    let balls = still([0.0, 1.0], "pinned = true") + &still([0.4, 1.0], "");
+    let frames = film(&(balls + &link("rod", 0, 1, "")), 1.0, 0.1);
+    assert!(frames.iter().any(|frame| frame.balls[1].at.x < -0.39));
+    keeps_energy(&frames, 1e-4);
 }

@@ -1,6 +1,7 @@
 //! Tests of the program from outside, as its users' scripts see it.
 
 mod bad_input;
+mod bottles;
 mod built_in_scenes;
 mod commands;
 mod flight;
@@ -11,5 +12,6 @@ mod nets;
 mod orbits;
 mod properties;
 mod resting;
+mod water;
 #[cfg(target_os = "linux")]
 mod window;

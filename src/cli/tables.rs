@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::measure::Totals;
-use crate::model::{Clock, Rank};
+use crate::model::*;
 use crate::scene::spawn::BallParts;
 use crate::text::exact;
 
@@ -15,28 +16,35 @@ pub const TOTALS_HEADER: &str =
     "t,balls,water,kinetic,potential,energy,px,py,angular_momentum,collisions";
 
 pub fn write_bodies(world: &mut World, out: &mut dyn Write) -> io::Result<()> {
-    let time = exact(world.resource::<Clock>().time);
-    let mut table = csv::Writer::from_writer(out);
+    let (now, thickness) =
+        (world.resource::<Clock>().time, world.resource::<WorldSettings>().thickness);
+    let (time, mut table) = (exact(now), csv::Writer::from_writer(out));
+    let mut row = |(id, name, kind): (Id, &str, &str), motion: [DVec2; 2], rest: [f64; 4]| {
+        let numbers = motion.iter().flat_map(DVec2::to_array).chain(rest).map(exact);
+        let labels = [time.clone(), id.0.to_string(), as_text(name).into_owned(), kind.to_owned()];
+        table.write_record(labels.into_iter().chain(numbers)).map_err(cause)
+    };
     for ball in world.query::<BallParts>().iter(world).sort::<&Rank>() {
-        let (position, velocity, turning) = (ball.position, ball.velocity, ball.turning);
-        let place = [position.x, position.y, velocity.x, velocity.y];
-        let rest = [turning.angle, turning.spin, ball.radius.0, ball.mass.0];
-        let (id, name) = (ball.id.0.to_string(), as_text(&ball.appearance.name));
-        let numbers = [place.map(exact), rest.map(exact)];
-        let numbers = numbers.iter().flatten().map(String::as_str);
-        table
-            .write_record([&time, &id, &*name, "ball"].into_iter().chain(numbers))
-            .map_err(cause)?;
+        let rest = [ball.turning.angle, ball.turning.spin, ball.radius.0, ball.mass.0];
+        row((*ball.id, &ball.appearance.name, "ball"), [ball.position.0, ball.velocity.0], rest)?;
+    }
+    for (_, bottle) in world.query::<(&Rank, &Bottle)>().iter(world).sort::<&Rank>() {
+        let (shell, speeds) = (bottle.shell(thickness), bottle.speeds(now));
+        let motion = [bottle.pose(now).place(shell.centre), speeds.truncate()];
+        let rest = [bottle.place(now).z, speeds.z, shell.reach, shell.mass];
+        row((bottle.id.unwrap_or_default(), &bottle.name, "bottle"), motion, rest)?;
+    }
+    let mut water = world.query::<(&Rank, &Id, &Position, &Velocity, &Mass, &Parcel)>();
+    for (_, id, position, velocity, mass, parcel) in water.iter(world).sort::<&Rank>() {
+        row((*id, "", "water"), [position.0, velocity.0], [0.0, 0.0, parcel.gap() / 2.0, mass.0])?;
     }
     table.flush()
 }
 
 pub fn write_totals(world: &mut World, out: &mut dyn Write) -> io::Result<()> {
     let (totals, clock) = (Totals::of(world), *world.resource::<Clock>());
-    let Totals { balls, kinetic, potential, momentum, angular_momentum } = totals;
+    let Totals { balls, water, kinetic, potential, momentum, angular_momentum } = totals;
     let sums = [kinetic, potential, totals.energy(), momentum.x, momentum.y, angular_momentum];
-    // Every particle of a scene is a ball.
-    let water = 0;
     let (time, sums) = (exact(clock.time), sums.map(exact).join(","));
     writeln!(out, "{time},{balls},{water},{sums},{}", clock.collisions)
 }

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::history::History;
 use super::{Notice, recovery};
+use crate::measure::KineticTrace;
 use crate::model::{Hand, Selection};
 use crate::scene::spawn::Counters;
 use crate::scene::{self, InputError, Scene};
@@ -45,6 +46,7 @@ pub fn open(world: &mut World, scene: Scene, path: Option<PathBuf>) -> bool {
     world.insert_resource(Counters::default());
     world.insert_resource(Selection::default());
     world.insert_resource(Hand::default());
+    world.insert_resource(KineticTrace::default());
     scene.spawn(world);
     recovery::look_for_work(world);
     true

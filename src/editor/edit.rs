@@ -3,16 +3,18 @@
 
 use std::collections::HashSet;
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::document::Document;
 use super::items::{self, entities_of, entity_of};
-use super::{Notice, history};
+use super::snapshot::Snapshot;
+use super::{Notice, Rework, history};
 use crate::model::*;
 use crate::physics;
 use crate::scene::nets::Net;
 use crate::scene::spawn::{self, BallParts};
-use crate::scene::{Ball, Wall};
+use crate::scene::{Ball, Particle, Wall};
 
 pub enum Edit {
     AddBalls(Vec<Ball>),
@@ -31,6 +33,13 @@ pub enum Edit {
     About(About),
     /// Puts the hand on a ball, which then moves by the hand's force.
     Grab(Grip),
+    /// Puts the hand on a bottle, to take it to an x, y and angle. That ends its script.
+    Steer(Id, DVec3),
+    Stir(Stroke),
+    AddWater(Vec<Particle>),
+    Rework(Rework),
+    /// What a rework becomes once it is checked: it, and the world that it leads to.
+    Reworked(Rework, Box<Snapshot>),
 }
 
 /// Makes an edit, or tells the user why not. Returns whether it was made.
@@ -40,7 +49,7 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
         return false;
     }
     history::record(world);
-    if world.resource::<Playback>().paused && edit.arranges_balls(world) {
+    if world.resource::<Playback>().paused && edit.arranges(world) {
         world.resource_mut::<history::History>().start_from_here();
     }
     edit.apply(world);
@@ -49,11 +58,13 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
 }
 
 impl Edit {
-    /// Whether it changes which balls and links there are or how they move, and does not merely tune them.
-    fn arranges_balls(&self, world: &mut World) -> bool {
+    /// Whether it changes which bodies and links there are or how they move, and does not merely tune them.
+    fn arranges(&self, world: &mut World) -> bool {
         let motion = |ball: &Ball| (ball.position, ball.velocity, ball.turning);
         match self {
-            Self::AddBalls(_) | Self::AddNet(_) => true,
+            Self::AddBalls(_) | Self::AddNet(_) | Self::AddWater(_) => true,
+            Self::Reworked(Rework::Bottle(bottle, _), _) => bottle.id.is_none(),
+            Self::Reworked(..) => true,
             Self::Remove(items) => items.iter().any(|item| !matches!(item, Item::Wall(_))),
             Self::Ball(new) => new
                 .id
@@ -105,11 +116,32 @@ impl Edit {
                 }
             }
             Self::Arena(arena) => set_arena(world, arena),
-            Self::World(settings) => world.insert_resource(settings),
+            Self::World(settings) => {
+                for (parcel, mut mass) in world.query::<(&Parcel, &mut Mass)>().iter_mut(world) {
+                    mass.0 = parcel.mass(settings.thickness);
+                }
+                world.insert_resource(settings);
+            }
             Self::Solver(settings) => world.insert_resource(settings),
             Self::View(settings) => world.insert_resource(settings),
             Self::About(about) => world.insert_resource(about),
             Self::Grab(grip) => world.insert_resource(Hand(Some(grip))),
+            Self::Steer(id, goal) => {
+                let (time, mut bottles) =
+                    (world.resource::<Clock>().time, world.query::<&mut Bottle>());
+                if let Some(mut bottle) =
+                    bottles.iter_mut(world).find(|bottle| bottle.id == Some(id))
+                {
+                    bottle.motion = BottleMotion { goal: Some(goal), ..bottle.taken_in_hand(time) };
+                }
+            }
+            Self::Stir(stroke) => world.insert_resource(Spoon(Some(stroke))),
+            Self::AddWater(particles) => spawn::add_water(world, particles),
+            Self::Rework(_) => unreachable!("it has been prepared"),
+            Self::Reworked(rework, outcome) => {
+                outcome.restore(world);
+                rework.tune_start(world);
+            }
         }
     }
 }
@@ -130,12 +162,18 @@ fn change_ball(world: &mut World, entity: Entity, change: impl FnOnce(&mut Ball)
     }
 }
 
-/// An arena that is new, or smaller than it was, takes the balls inside.
+/// An arena that is new, or smaller than it was, takes the balls inside. Water outside it is gone.
 fn set_arena(world: &mut World, arena: Option<Arena>) {
     let old = std::mem::replace(&mut world.resource_mut::<Enclosure>().0, arena);
     if let Some(arena) = arena.filter(|new| old.is_none_or(|old| new.size.cmplt(old.size).any())) {
         for entity in entities_of(world, |item| matches!(item, Item::Ball(_))) {
             change_ball(world, entity, |ball| ball.move_inside(&arena));
+        }
+        let mut water = world.query_filtered::<(Entity, &Position), With<Parcel>>();
+        let outside: Vec<_> =
+            water.iter(world).filter(|(_, at)| !arena.contains(at.0)).map(|each| each.0).collect();
+        for entity in outside {
+            world.despawn(entity);
         }
     }
 }

@@ -127,7 +127,14 @@ pub(super) fn tune_start(world: &mut World, mut old: Ball, new: &Ball) {
     }
 }
 
-/// Likewise for a link.
+/// Changes what a reset goes back to, if that is not the present.
+pub(super) fn change_start(world: &mut World, change: impl FnOnce(&mut Snapshot)) {
+    if let Some(start) = world.resource_mut::<History>().start.as_mut() {
+        change(Arc::make_mut(start));
+    }
+}
+
+/// Carries a change to a link back to the start.
 pub(super) fn tune_start_link(world: &mut World, mut old: Link, mut new: Link) {
     let mut history = world.resource_mut::<History>();
     let Some(start) = history.start.as_mut().map(Arc::make_mut) else { return };
@@ -144,7 +151,7 @@ fn carry_changes<T: Section>(old: &mut T, new: &mut T, kept: &mut T) {
     }
 }
 
-/// Puts the balls, their links and the clock back. The settings and the walls stay as they are.
+/// Puts the bodies, the links and the clock back. The settings and the walls stay as they are.
 pub fn reset(world: &mut World) {
     let Some(start) = world.resource::<History>().start.clone() else { return };
     record(world);
@@ -164,7 +171,11 @@ pub fn reset(world: &mut World) {
     {
         ball.roles.pinned = true;
     }
-    let Scene { balls, links, clock, .. } = start.scene;
-    start.scene = Scene { balls, links, clock, ..now };
+    start
+        .scene
+        .particles
+        .retain(|each| now.arena.is_none_or(|arena| arena.contains(each.position)));
+    let Scene { balls, links, bottles, particles, clock, .. } = start.scene;
+    start.scene = Scene { balls, links, bottles, particles, clock, ..now };
     start.restore(world);
 }

@@ -20,13 +20,20 @@ pub fn link(world: &mut World, id: Id) -> Option<Link> {
     world.query::<&Link>().iter(world).find(|link| link.id == id).cloned()
 }
 
+pub fn bottle(world: &mut World, id: Id) -> Option<Bottle> {
+    world.query::<&Bottle>().iter(world).find(|bottle| bottle.id == Some(id)).cloned()
+}
+
 pub(super) fn entities_of(world: &mut World, wanted: impl Fn(Item) -> bool) -> Vec<Entity> {
-    let mut things = world.query::<(Entity, AnyOf<(&Id, &Link)>, Has<Outline>)>();
-    let items = things.iter(world).filter_map(|(entity, (id, link), is_wall)| {
-        let item = match (link, is_wall) {
-            (Some(link), _) => Item::Link(link.id),
-            (None, true) => Item::Wall(*id?),
-            (None, false) => Item::Ball(*id?),
+    let mut things =
+        world.query::<(Entity, AnyOf<(&Id, &Link, &Bottle)>, Has<Outline>, Has<Parcel>)>();
+    let items = things.iter(world).filter_map(|(entity, ids, is_wall, is_water)| {
+        let item = match ids {
+            (_, Some(link), _) => Item::Link(link.id),
+            (.., Some(bottle)) => Item::Bottle(bottle.id?),
+            (id, ..) if is_wall => Item::Wall(*id?),
+            (id, ..) if is_water => Item::Water(*id?),
+            (id, ..) => Item::Ball(*id?),
         };
         wanted(item).then_some(entity)
     });

@@ -1,5 +1,6 @@
 //! The scene that is open: editing it, undoing, playing it, and keeping it safe.
 
+mod bottles;
 pub mod document;
 mod edit;
 pub mod history;
@@ -12,17 +13,20 @@ mod snapshot;
 
 use bevy::prelude::*;
 
+pub use bottles::Rework;
 pub use edit::{Edit, edit};
-pub use items::{ball, link, wall};
+pub use items::{ball, bottle, link, wall};
 pub use notice::Notice;
 pub use playback::play;
 
+use crate::measure::KineticTrace;
 use crate::model::{Playback, Selection};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<document::Document>()
         .init_resource::<history::History>()
         .init_resource::<recovery::Recovery>()
+        .init_resource::<KineticTrace>()
         .init_resource::<Notice>()
         .init_resource::<Playback>()
         .init_resource::<Selection>()

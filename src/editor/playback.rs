@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Notice, history};
 use crate::model::{Playback, SolverSettings, ViewSettings};
-use crate::physics;
+use crate::{measure, physics};
 
 /// A frame starts no new step after this, so that the panel stays alive under any load.
 const FRAME_BUDGET: Duration = Duration::from_millis(25);
@@ -55,6 +55,7 @@ fn take_step(world: &mut World, playback: &mut Playback) {
         let message = fault.describe(world);
         Notice::complain(world, message);
     }
+    world.run_system_cached(measure::trace_kinetic_energy).expect("the editor has its resources");
     let weight = if playback.step_cost > 0.0 { SMOOTHING } else { 1.0 };
     playback.step_cost += weight * (started.elapsed().as_secs_f64() - playback.step_cost);
 }

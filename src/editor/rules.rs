@@ -39,7 +39,21 @@ impl Edit {
             Self::Solver(settings) => validate::section("solver", settings),
             Self::View(settings) => validate::section("view", settings),
             Self::About(about) => validate::section("scene", about),
-            Self::Remove(_) | Self::Arena(None) | Self::Grab(_) => Ok(()),
+            Self::AddWater(particles) => {
+                let count = world.query::<&Parcel>().iter(world).len() + particles.len();
+                validate::particle_count(count as u64)
+                    .map_err(|cause| InputError::new("water", cause))?;
+                particles.iter_mut().zip(next.ball..).try_for_each(|(particle, id)| {
+                    particle.id = Some(Id(id));
+                    validate::section("particle", particle)
+                })
+            }
+            Self::Rework(rework) => {
+                *self = Self::Reworked(rework.clone(), Box::new(rework.try_on(world)?));
+                Ok(())
+            }
+            Self::Remove(_) | Self::Arena(None) | Self::Reworked(..) => Ok(()),
+            Self::Grab(_) | Self::Steer(..) | Self::Stir(_) => Ok(()),
         }
     }
 }

@@ -41,6 +41,11 @@ impl Snapshot {
         let walls: usize = self.scene.walls.iter().map(|wall| size_of_val(&wall.points[..])).sum();
         let balls = size_of_val(&self.scene.balls[..]) + size_of_val(&self.supports[..]);
         let links = size_of_val(&self.scene.links[..]) + size_of_val(&self.tensions[..]);
-        size_of::<Self>() + walls + balls + links + self.memory.loads.bytes()
+        size_of::<Self>()
+            + size_of_val(&self.scene.particles[..])
+            + walls
+            + balls
+            + links
+            + self.memory.loads.bytes()
     }
 }

@@ -16,7 +16,12 @@ impl Motion {
     /// The velocity of `other`'s surface relative to this one's where they touch, in those axes.
     pub fn relative(&self, other: &Self, axes: Axes) -> DVec2 {
         let centres = axes.resolve(other.velocity - self.velocity);
-        DVec2::new(centres.x, centres.y - axes.lever * (self.rim_speed + other.rim_speed))
+        centres + axes.arm * other.rim_speed - DVec2::new(0.0, axes.lever * self.rim_speed)
+    }
+
+    /// The velocity of a point of a bottle, so far from its centre.
+    pub fn at(&self, arm: DVec2) -> DVec2 {
+        self.velocity + arm.perp() * self.rim_speed
     }
 }
 
@@ -81,6 +86,8 @@ pub struct Body {
     pub normal_impulse: DVec2,
     pub friction_impulse: DVec2,
     pub link_impulse: DVec2,
+    /// The turning part of what it has received as the second body of a contact.
+    pub twist: f64,
     pub collides: bool,
     pub hits_walls: bool,
 }

@@ -1,6 +1,6 @@
 //! Distances between discs and segments.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 
 /// The axes of a contact: x along the normal, and y along the tangent.
 #[derive(Clone, Copy, Debug)]
@@ -10,9 +10,16 @@ pub struct Axes {
     /// How far from each centre the contact is, in radii. It is 1 but for a gap or an overlap, and
     /// makes friction act on both bodies at one point, which keeps angular momentum.
     pub lever: f64,
+    /// How the second body's surface moves there, in these axes, for a unit of its rim speed.
+    pub arm: DVec2,
 }
 
 impl Axes {
+    /// Between two discs.
+    pub fn new(normal: DVec2, lever: f64) -> Self {
+        Self { normal, lever, arm: DVec2::new(0.0, -lever) }
+    }
+
     pub fn resolve(&self, vector: DVec2) -> DVec2 {
         DVec2::new(self.normal.dot(vector), self.normal.perp_dot(vector))
     }
@@ -35,10 +42,10 @@ impl Gap {
         let distance = offset.length();
         if distance > 1e-12 * reach {
             let curvature = distance.recip();
-            let axes = Axes { normal: offset * curvature, lever: distance / reach };
+            let axes = Axes::new(offset * curvature, distance / reach);
             Self { axes, width: distance - reach, curvature }
         } else {
-            Self { axes: Axes { normal: fallback(), lever: 0.0 }, width: -reach, curvature: 0.0 }
+            Self { axes: Axes::new(fallback(), 0.0), width: -reach, curvature: 0.0 }
         }
     }
 }
@@ -74,7 +81,7 @@ impl Segment {
             // A centre exactly on the line counts as left of it, which is inside an arena.
             let height = (centre - self.from).dot(left);
             let normal = if height >= 0.0 { -left } else { left };
-            Gap { axes: Axes { normal, lever: 1.0 }, width: height.abs() - radius, curvature: 0.0 }
+            Gap { axes: Axes::new(normal, 1.0), width: height.abs() - radius, curvature: 0.0 }
         } else {
             let end = if share < 0.0 { self.from } else { self.to };
             Gap::across(end - centre, radius, || -left)
@@ -90,6 +97,40 @@ impl Segment {
         let (before, after) = (height(start), height(end));
         (before >= 0.0) != (after >= 0.0)
             && (0.0..=1.0).contains(&self.share(start.lerp(end, before / (before - after))))
+    }
+}
+
+/// Where a rigid body is.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub position: DVec2,
+    /// The cosine and the sine of its angle.
+    pub turn: DVec2,
+}
+
+impl Pose {
+    pub fn new(position: DVec2, radians: f64) -> Self {
+        Self { position, turn: DVec2::from_angle(radians) }
+    }
+
+    /// From x, y and degrees.
+    pub fn of(place: DVec3) -> Self {
+        Self::new(place.truncate(), place.z.to_radians())
+    }
+
+    /// From the body's own frame to the world.
+    pub fn place(&self, point: DVec2) -> DVec2 {
+        self.position + self.turn.rotate(point)
+    }
+
+    /// From the world to the body's own frame.
+    pub fn own(&self, point: DVec2) -> DVec2 {
+        self.turn.with_y(-self.turn.y).rotate(point - self.position)
+    }
+
+    /// The most by which a point within `reach` of the body differs between two poses.
+    pub fn farthest_from(&self, other: &Self, reach: f64) -> f64 {
+        self.position.distance(other.position) + reach * self.turn.distance(other.turn)
     }
 }
 

@@ -74,6 +74,7 @@ impl<'a> Impacts<'a> {
                 Happening::Impact(key) => {
                     self.strike(key, now, &mut changed);
                     keys.extend(changed.iter().flat_map(|&ball| self.neighbours.pairs_of(ball)));
+                    keys.extend(self.pairs_of_struck_bottle(key));
                 }
                 Happening::Straying(ball) => {
                     let scene = (&*self.balls, &*self.walls);
@@ -85,7 +86,7 @@ impl<'a> Impacts<'a> {
             events.extend(keys.iter().filter_map(|&key| forecaster.impact(key, now)));
             events.extend(changed.iter().filter_map(|&ball| forecaster.straying(ball, now)));
             self.queue.extend(events.drain(..).map(Reverse));
-            events_left = events_left.saturating_sub(changed.len().div_ceil(2).max(1));
+            events_left = events_left.saturating_sub(1 + keys.len() / 32);
             if events_left == 0 {
                 return Err(Runaway(changed.first().copied().unwrap_or_default()));
             }
@@ -121,7 +122,8 @@ impl<'a> Impacts<'a> {
         let Pair { a: first, b: second, .. } = *self.neighbours.pair(key);
         self.neighbours.pair_mut(key).met = true;
         let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
-        let (waited, size) = (now - a.time.max(b.time), a.radius.min(b.radius));
+        let (waited, size) =
+            (now - if key.is_wall() { a.time } else { a.time.max(b.time) }, a.radius.min(b.radius));
         let (jam, mut material) = (self.forecaster().jam, self.rules.material(a, b));
         if jam != Jam::None || (self.rules.merging && !key.is_wall()) {
             material.restitution = 0.0;
@@ -134,6 +136,11 @@ impl<'a> Impacts<'a> {
             self.balls[ball as usize].fly_to(now);
             self.balls[ball as usize].impacts += 1;
         }
+        if let Some(mover) = key.is_wall().then(|| self.walls.mover_of(second)).flatten() {
+            self.walls.fly_to(mover, now);
+            let bottle = &mut self.walls.moving_mut()[mover];
+            bottle.impacts += u32::from(bottle.is_movable());
+        }
         let axes = self.with_sides(key, |sides, a, b| sides.gap(a, b).axes);
         let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
         let before = a.motion.relative(&b.motion, axes);
@@ -143,8 +150,7 @@ impl<'a> Impacts<'a> {
             self.with_sides(key, |sides, a, b| {
                 let (a, b) = sides.bodies(a, b);
                 let approach = before.min(DVec2::new(0.0, f64::INFINITY));
-                let impulse =
-                    impulse::of_impact(approach, impulse::contact_mass(a, b, axes), material);
+                let impulse = impulse::of_impact(a, b, axes, approach, material);
                 impulse::apply(a, b, axes, impulse);
                 impulse::book(a, b, axes, impulse, before)
             })
@@ -152,6 +158,17 @@ impl<'a> Impacts<'a> {
         self.outcome.impacts += 1;
         self.outcome.work += work;
         self.stalled += usize::from(-before.x * waited < 1e-6 * size);
+    }
+
+    /// An impact on a free bottle changes the flight of all its walls.
+    fn pairs_of_struck_bottle(&self, key: PairKey) -> impl Iterator<Item = PairKey> {
+        let piece = self.neighbours.pair(key).b;
+        let struck = (key.is_wall() && self.walls.body(piece).is_movable()).then(|| {
+            let on_it =
+                move |pair: &Pair| self.walls.mover_of(pair.b) == self.walls.mover_of(piece);
+            self.neighbours.wall_pairs().filter(move |(_, pair)| on_it(pair)).map(|(key, _)| key)
+        });
+        struck.into_iter().flatten()
     }
 
     fn with_sides<R>(

@@ -13,9 +13,8 @@ pub mod ties;
 pub mod web;
 
 use super::body::Body;
-use super::grid::Circle;
 use crate::model::{LinkKind, Tension};
-use span::Span;
+use span::{Pulley, Span};
 
 /// A link as the solver sees it during a step.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +23,7 @@ pub struct Bond {
     pub kind: LinkKind,
     /// Indices of bodies.
     pub ends: [u32; 2],
-    pub pulley: Option<Circle>,
+    pub pulley: Option<Pulley>,
     pub length: f64,
     pub stiffness: f64,
     pub damping: f64,

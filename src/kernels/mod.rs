@@ -5,6 +5,7 @@
 
 pub mod attraction;
 pub mod body;
+pub mod bottle;
 pub mod flight;
 pub mod geometry;
 pub mod grid;
@@ -14,6 +15,7 @@ pub mod links;
 pub mod loads;
 pub mod neighbours;
 pub mod parallel;
+pub mod polygon;
 pub mod resting;
 pub mod rules;
 pub mod segment_tree;
@@ -21,3 +23,4 @@ pub mod sides;
 pub mod spatial_order;
 pub mod time_of_impact;
 pub mod walls;
+pub mod water;

@@ -6,6 +6,8 @@
 
 mod search;
 
+use std::collections::BTreeSet;
+
 use bevy::math::DVec2;
 use rayon::prelude::*;
 
@@ -75,6 +77,8 @@ pub struct Neighbours {
     grid: Grid,
     first_links: Vec<u32>,
     links: Vec<Link>,
+    /// Balls that a rod holds inside each other, the lower index first. They cannot be parted.
+    pub welded: BTreeSet<(u32, u32)>,
 }
 
 impl Neighbours {
@@ -93,6 +97,9 @@ impl Neighbours {
         for [with_walls, crossing] in found {
             shared[WALLS].pairs.extend(with_walls);
             shared[CROSSING].pairs.extend(crossing);
+        }
+        for group in self.groups[CROSSING..].iter_mut().filter(|_| !self.welded.is_empty()) {
+            group.pairs.retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
         }
         self.links.clear();
         self.first_links.clear();
@@ -126,6 +133,9 @@ impl Neighbours {
         known.sort_unstable();
         let found = search::again(&mut self.grid, index, (balls, walls), (now, until));
         for (is_wall, other) in found.into_iter().filter(|new| known.binary_search(new).is_err()) {
+            if !is_wall && self.welded.contains(&(index.min(other), index.max(other))) {
+                continue;
+            }
             let group = if is_wall { WALLS } else { CROSSING };
             let pairs = &mut self.groups[group].pairs;
             let key = PairKey { group: group as u32, index: pairs.len() as u32 };
@@ -189,6 +199,10 @@ impl Neighbours {
         groups.for_each(|(number, group)| {
             group.pairs.iter_mut().for_each(|pair| work(number == WALLS, pair));
         });
+    }
+
+    pub fn wall_pairs(&self) -> impl Iterator<Item = (PairKey, &Pair)> {
+        (0..).map(|index| PairKey { group: WALLS as u32, index }).zip(&self.groups[WALLS].pairs)
     }
 
     pub fn with_walls(&mut self) -> &mut Group {

@@ -53,6 +53,6 @@ impl Sides for BallAndWall<'_> {
 
     fn gap(&self, ball: u32, piece: u32) -> Gap {
         let ball = &self.balls[ball as usize];
-        self.walls.segment(piece).gap(ball.position, ball.radius)
+        self.walls.gap(piece, ball.position, ball.radius)
     }
 }

@@ -48,6 +48,38 @@ pub fn of_wall(ball: &Body, radius: f64, wall: &Segment, now: f64, end: f64) -> 
     advance(now, end, velocity, acceleration, scale, |moved| wall.gap(-moved, radius))
 }
 
+/// The like for a wall of a bottle, which `wall_at` places at any time. It advances as below, but to
+/// a tangent that turns with the bottle.
+pub fn of_bottle(
+    ball: &Body,
+    radius: f64,
+    bottle: &Body,
+    wall_at: impl Fn(f64) -> Segment,
+    now: f64,
+    end: f64,
+) -> Option<Touch> {
+    let (spin, mut time, mut overlap) = (bottle.motion.rim_speed, now, None);
+    let near_enough = 1e-9 * radius + 1e-14 * bottle.position.abs().max_element();
+    for _ in 0..64 {
+        let Gap { axes, width, .. } = wall_at(time).gap(ball.position_at(time), radius);
+        let width = (width - *overlap.get_or_insert(width.min(0.0))).max(0.0);
+        let offset = axes.resolve(bottle.position_at(time) - ball.position_at(time));
+        let velocity = axes.resolve(bottle.velocity_at(time) - ball.velocity_at(time));
+        let parting = velocity.x + spin * offset.y;
+        if width <= near_enough && parting <= 0.0 {
+            return Some(Touch { time, normal: axes.normal, approach: -parting });
+        }
+        // In the turning frame there are Coriolis and centrifugal terms too.
+        let straight = (bottle.acceleration - ball.acceleration).dot(axes.normal);
+        time +=
+            time_to_close(width, parting, straight + spin * (2.0 * velocity.y - spin * offset.x))?;
+        if time > end {
+            return None;
+        }
+    }
+    None
+}
+
 /// Conservative advancement. A convex shape lies wholly behind its tangent at the nearest point,
 /// so nothing can touch before that line is reached. Go there and look again: one round is exact
 /// for a flat wall, and a curved one converges like Newton's method, never past the first touch.

@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use crate::kernels::grid::Circle;
-use crate::kernels::links::span::Span;
+use crate::kernels::links::span::{Pulley, Span};
 use crate::model::*;
 
 /// A link where its balls are.
@@ -19,7 +19,8 @@ pub struct PlacedLink<'a> {
 
 impl PlacedLink<'_> {
     pub fn span(&self) -> Span {
-        Span::between(self.ends.map(|end| end.centre), self.pulley)
+        let pulley = self.pulley.map(|wheel| Pulley { wheel, wrap: self.link.wrap.to_radians() });
+        Span::between(self.ends.map(|end| end.centre), pulley)
     }
 
     pub fn stretch(&self) -> f64 {

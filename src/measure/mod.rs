@@ -1,20 +1,25 @@
 //! Measures of the whole world.
 
+mod bottle;
 mod links;
+mod trace;
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+pub use bottle::Gauge;
 pub use links::{Links, PlacedLink};
+pub use trace::{KineticTrace, trace_kinetic_energy};
 
 use crate::kernels::attraction::{self, Attractor};
 use crate::model::*;
 
-/// Sums over all balls.
+/// Sums over all balls, water and free bottles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
     pub balls: usize,
+    pub water: usize,
     /// ½ m v² + ½ I ω²
     pub kinetic: f64,
     /// −m g·x, which is zero at the origin, −G m₁ m₂ / r for each pair, and ½ k x² for springs.
@@ -30,6 +35,20 @@ impl Totals {
         self.kinetic + self.potential
     }
 
+    fn add(&mut self, mass: f64, position: DVec2, velocity: DVec2, gravity: DVec2) {
+        let momentum = mass * velocity;
+        self.kinetic += momentum.dot(velocity) / 2.0;
+        self.potential -= mass * gravity.dot(position);
+        self.momentum += momentum;
+        self.angular_momentum += position.perp_dot(momentum);
+    }
+
+    /// The spin is in degrees/s.
+    fn add_spin(&mut self, moment: f64, spin: f64) {
+        self.kinetic += moment * spin.to_radians().powi(2) / 2.0;
+        self.angular_momentum += moment * spin.to_radians();
+    }
+
     pub fn of(world: &mut World) -> Self {
         world.run_system_cached(|scales: Scales| scales.totals()).unwrap_or_default()
     }
@@ -42,6 +61,8 @@ type Measured<'a> =
 #[derive(SystemParam)]
 pub struct Scales<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
+    water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass), With<Parcel>>,
+    bottles: Query<'w, 's, &'static Bottle>,
     links: Links<'w, 's>,
     world: Res<'w, WorldSettings>,
     solver: Res<'w, SolverSettings>,
@@ -50,17 +71,36 @@ pub struct Scales<'w, 's> {
 impl Scales<'_, '_> {
     pub fn totals(&self) -> Totals {
         let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
-        let mut totals = Totals { potential: self.attraction_energy() + in_springs, ..default() };
+        let totals = self.without_fields();
+        Totals { potential: totals.potential + self.attraction_energy() + in_springs, ..totals }
+    }
+
+    /// All but the energy of springs and of attraction, which cost more to find.
+    fn without_fields(&self) -> Totals {
+        let mut totals =
+            Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
+        let gravity = self.world.gravity;
         for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
-            let (momentum, omega) = (mass.0 * velocity.0, turning.spin.to_radians());
-            let spin_momentum = inertia.moment(mass.0, radius.0) * omega;
-            totals.balls += 1;
-            totals.kinetic += (momentum.dot(velocity.0) + spin_momentum * omega) / 2.0;
-            totals.momentum += momentum;
-            totals.angular_momentum += position.perp_dot(momentum) + spin_momentum;
-            if roles.feels_gravity {
-                totals.potential -= mass.0 * self.world.gravity.dot(position.0);
-            }
+            totals.add(
+                mass.0,
+                position.0,
+                velocity.0,
+                if roles.feels_gravity { gravity } else { DVec2::ZERO },
+            );
+            totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
+        }
+        for (position, velocity, mass) in &self.water {
+            totals.add(mass.0, position.0, velocity.0, gravity);
+        }
+        for bottle in self.bottles.iter().filter(|bottle| bottle.free) {
+            let shell = bottle.shell(self.world.thickness);
+            totals.add(
+                shell.mass,
+                bottle.pose(0.0).place(shell.centre),
+                bottle.motion.velocity,
+                gravity,
+            );
+            totals.add_spin(shell.moment, bottle.motion.spin);
         }
         totals
     }

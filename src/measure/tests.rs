@@ -93,3 +93,34 @@ fn the_tension_in_an_atwood_machine_is_twice_the_reduced_weight() {
     let tension = world.query::<&Tension>().single(&world).unwrap().mean;
     assert!((tension - 2.0 * 9.81 * 1.1 / 2.1).abs() < 1e-6);
 }
+
+#[test]
+fn a_submerged_ball_is_pushed_up_by_the_weight_that_it_displaces() {
+    let tank = "[arena]\nsize = [1, 1]\n[[water]]\nfrom = [0, 0]\nto = [1, 0.6]\n";
+    let ball = "[[ball]]\nposition = [0.5, 0.3]\nradius = 0.12\n";
+    let pin = "[[ball]]\nposition = [0.5, 0.01]\nradius = 0.01\npinned = true\ncollides = false\n";
+    let mut world = world_of(&format!("{tank}{ball}{pin}[[string]]\nbetween = [0, 1]"));
+    take_steps(&mut world, 180);
+    let parts = *world.query::<&ForceParts>().iter(&world).next().unwrap();
+    let share = parts[Source::Water].y / (9810.0 * std::f64::consts::PI * 0.12 * 0.12);
+    assert!((share - 1.0).abs() < 0.03, "{share}");
+}
+
+#[test]
+fn a_tilted_bottle_reads_its_level_its_weight_and_its_torque() {
+    let mut world = world_of(
+        "[[bottle]]\nposition = [2, 1]\nsize = [0.6, 1]\nshape = 'box'\nangle = 20\nfill = 0.4",
+    );
+    take_steps(&mut world, 180);
+    let (bottle, burden) =
+        world.query::<(&Bottle, &Burden)>().single(&world).map(|(a, b)| (a.clone(), *b)).unwrap();
+    let gauge = super::Gauge::of(&bottle, 3.0, world.query::<(&Position, &Parcel)>().iter(&world));
+    let (rise, weight) = (0.3 * 20_f64.to_radians().tan(), 240.0 * 9.81);
+    assert!(
+        DVec2::from(gauge.heights).distance(DVec2::new(0.4 + rise, 0.4 - rise)) < 0.02,
+        "{gauge:?}"
+    );
+    assert!(burden.force.distance(DVec2::NEG_Y * weight) < 0.005 * weight, "{burden:?}");
+    assert!((burden.torque / (weight * (2.0 - gauge.centre.unwrap().x)) - 1.0).abs() < 0.01);
+    assert_eq!(gauge.spilled, 0.0);
+}

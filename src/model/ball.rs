@@ -3,8 +3,8 @@
 use bevy::math::DVec2;
 use bevy::prelude::{Component, Deref, DerefMut};
 
-/// Names a ball, a wall or a link for good. Unlike an `Entity` it survives undo, and a ball's
-/// survives a save. The three are numbered apart.
+/// Names a thing for good. Unlike an `Entity` it survives undo. Balls, bottles and water share one
+/// run of ids, which survive a save; walls and links each have their own.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
 

@@ -13,6 +13,7 @@ pub enum Source {
     Attraction,
     /// Springs, rods and strings.
     Link,
+    Water,
     Hand,
     Drag,
     /// Along the normal, in impacts and resting contacts alike.
@@ -21,12 +22,13 @@ pub enum Source {
 }
 
 impl Source {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Gravity,
         Self::Wind,
         Self::OwnForce,
         Self::Attraction,
         Self::Link,
+        Self::Water,
         Self::Hand,
         Self::Drag,
         Self::Contact,

@@ -2,6 +2,11 @@
 
 pub const BALLS: usize = 2_000_000;
 pub const LINKS: usize = 2_000_000;
+/// Of water.
+pub const PARTICLES: usize = 1_000_000;
+pub const BOTTLES: usize = 100;
+pub const PROFILE_POINTS: usize = 1_000;
+pub const BEADS: usize = 100_000;
 /// Points of all walls together.
 pub const WALL_POINTS: usize = 1_000_000;
 /// Tables that generate balls.

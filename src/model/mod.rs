@@ -2,6 +2,7 @@
 
 mod ball;
 mod books;
+mod bottle;
 mod clock;
 pub mod limits;
 mod link;
@@ -9,12 +10,15 @@ mod pointer;
 mod settings;
 mod surface;
 mod wall;
+mod water;
 
 pub use ball::*;
 pub use books::*;
+pub use bottle::*;
 pub use clock::*;
 pub use link::*;
 pub use pointer::*;
 pub use settings::*;
 pub use surface::*;
 pub use wall::*;
+pub use water::*;

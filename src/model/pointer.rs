@@ -10,6 +10,8 @@ pub enum Item {
     Ball(Id),
     Wall(Id),
     Link(Id),
+    Bottle(Id),
+    Water(Id),
 }
 
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
@@ -26,3 +28,14 @@ pub struct Grip {
 
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct Hand(pub Option<Grip>);
+
+/// A spoon on its way through the water.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub centre: DVec2,
+    pub radius: f64,
+    pub velocity: DVec2,
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct Spoon(pub Option<Stroke>);

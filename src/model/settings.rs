@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
-use super::Id;
+use super::{Id, WaterLook};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct About {
@@ -25,6 +25,10 @@ pub struct WorldSettings {
     pub merge: bool,
     pub restitution: f64,
     pub friction: f64,
+    /// Of water, in Pa·s.
+    pub viscosity: f64,
+    /// How deep the flat world is, for the mass of water.
+    pub thickness: f64,
 }
 
 impl Default for WorldSettings {
@@ -40,6 +44,8 @@ impl Default for WorldSettings {
             merge: false,
             restitution: 0.8,
             friction: 0.2,
+            viscosity: 0.001,
+            thickness: 1.0,
         }
     }
 }
@@ -77,6 +83,7 @@ pub struct ViewSettings {
     pub grid: bool,
     pub cells: bool,
     pub strain: bool,
+    pub water: WaterLook,
     pub follow_ball: Option<Id>,
     pub follow_center: bool,
     /// The middle and the size of the region to show. Without them, the whole scene is shown.
@@ -91,6 +98,7 @@ impl Default for ViewSettings {
             grid: true,
             cells: false,
             strain: false,
+            water: WaterLook::Liquid,
             follow_ball: None,
             follow_center: false,
             center: None,

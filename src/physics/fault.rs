@@ -21,8 +21,11 @@ impl Fault {
             Self::TooFast(id) => ("fault-too-fast", id),
         };
         let mut balls = world.query::<(&Id, &Appearance)>();
-        let name = balls.iter(world).find(|ball| *ball.0 == id).map_or("", |ball| &ball.1.name);
-        let key = if name.is_empty() { "ball-numbered" } else { "ball-named" };
+        let (key, name) = match balls.iter(world).find(|ball| *ball.0 == id) {
+            Some((_, Appearance { name, .. })) if !name.is_empty() => ("ball-named", name.as_str()),
+            Some(_) => ("ball-numbered", ""),
+            None => ("body-numbered", ""),
+        };
         let ball = text!(key, id = id.0, name = name);
         text!(message, ball = ball, time = exact(world.resource::<Clock>().time))
     }

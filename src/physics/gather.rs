@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::workspace::*;
 use crate::kernels::body::{Body, Motion};
+use crate::kernels::loads::Loads;
 use crate::kernels::parallel::BLOCK;
 use crate::kernels::spatial_order::{self, Place};
 use crate::kernels::walls::Walls;
@@ -53,8 +54,16 @@ impl BallAtStartItem<'_, '_> {
 
     fn accumulator(&self) -> Accumulator {
         let (mass, own_force) = (self.mass.0, self.own_force.0);
-        let Roles { feels_gravity, attracts, .. } = *self.roles;
-        Accumulator { mass, own_force, drive: *self.drive, feels_gravity, attracts, ..default() }
+        let Roles { feels_gravity, attracts, collides: wets, .. } = *self.roles;
+        Accumulator {
+            mass,
+            own_force,
+            drive: *self.drive,
+            feels_gravity,
+            attracts,
+            wets,
+            ..default()
+        }
     }
 }
 
@@ -93,7 +102,7 @@ pub fn rebuild_walls(
 ) {
     let edited = walls.iter().any(|(.., line, surface)| line.is_changed() || surface.is_changed());
     let count = walls.iter().len() + usize::from(arena.is_some());
-    if !edited && !arena.is_changed() && count == solid.bodies.len() {
+    if !edited && !arena.is_changed() && count == solid.fixed_count() {
         return;
     }
     let arena = arena.map(|arena| (arena.outline(), arena.surface));
@@ -103,13 +112,19 @@ pub fn rebuild_walls(
     solid.0 = Walls::new(arena.chain(walls));
 }
 
+/// Once a step, and again if a bottle has gone farther than was allowed for.
 pub fn find_neighbours(
     bodies: Res<Bodies>,
-    walls: Res<SolidWalls>,
+    mut walls: ResMut<SolidWalls>,
     memory: Res<SolverMemory>,
     substep: Res<Substep>,
     mut nearby: ResMut<Nearby>,
 ) {
-    nearby.rebuild(&bodies, &walls, substep.rules.step);
-    memory.loads.restore(&mut nearby, &bodies, &walls);
+    if substep.number > 1 && !walls.drags_anchor(substep.rules.substep) {
+        return;
+    }
+    let latest = (substep.number > 1).then(|| Loads::collect(&nearby, &bodies, &walls));
+    walls.drop_anchors(substep.step_left);
+    nearby.rebuild(&bodies, &walls, substep.step_left);
+    latest.as_ref().unwrap_or(&memory.loads).restore(&mut nearby, &bodies, &walls);
 }

@@ -16,7 +16,11 @@ const FINE: f64 = 0.03;
 const COARSE: (f64, f64) = (0.3, 1.5);
 /// The most that tension's sideways ringing should turn.
 const TAUT: f64 = 0.5;
+const FEWEST: f64 = 4.0;
+const FOR_STIFF: f64 = 32.0;
 const MOST: f64 = 256.0;
+/// The sweeps in a step, times the ties in each.
+const MOST_WORK: usize = 200_000;
 
 /// The substeps that a scene of this size can spend on accuracy.
 fn affordable(bonds: &[Bond], balls: &[Body]) -> f64 {
@@ -32,9 +36,11 @@ pub fn for_springs(bonds: &[Bond], balls: &[Body], step: f64) -> f64 {
     let needed = |quickness: Quickness| {
         let stable = step * quickness.rate_for_stability(0.95 * COARSE.1);
         let accurate = step * quickness.rate_for_accuracy(FINE);
-        stable.min((8.0 * affordable).clamp(48.0, MOST)).max(accurate.min(affordable))
+        let most = (8.0 * affordable).clamp(48.0, MOST);
+        // One that cannot be followed becomes a tie, and then more substeps buy little.
+        if stable > most { FOR_STIFF } else { stable.max(accurate.min(affordable)) }
     };
-    Quickness::of_balls(bonds, balls).into_iter().map(needed).fold(0.0, f64::max)
+    Quickness::of_balls(bonds, balls).into_iter().map(needed).fold(FEWEST, f64::max)
 }
 
 /// How many substeps the ties ask for just now.
@@ -48,7 +54,8 @@ pub fn for_ties(links: &Links, balls: &[Body], step: f64) -> f64 {
 /// Makes each link a plain force or a tie, now that the step's substeps are planned.
 pub fn sort_links(
     mut links: ResMut<Links>,
-    (bodies, substep, solver): (Res<Bodies>, Res<Substep>, Res<SolverSettings>),
+    mut substep: ResMut<Substep>,
+    (bodies, solver): (Res<Bodies>, Res<SolverSettings>),
 ) {
     let Links { bonds, springs, ties, .. } = &mut *links;
     let rate = f64::from(substep.planned) / solver.step;
@@ -71,5 +78,7 @@ pub fn sort_links(
             tied.push(index);
         }
     }
+    let affordable = MOST_WORK / (tied.len() * substep.planned as usize).max(1);
+    substep.rules.effort = substep.rules.effort.min(affordable.max(8) as u32);
     *ties = Ties::new(&tied, bonds, &bodies);
 }

@@ -3,16 +3,17 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use super::workspace::{Bodies, Links, Slot};
+use super::workspace::{Bodies, Links, Nearby, Slot};
 use crate::kernels::grid::Circle;
 use crate::kernels::links::Bond;
 use crate::kernels::links::solid::Solids;
+use crate::kernels::links::span::Pulley;
 use crate::model::*;
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
     bodies: Res<Bodies>,
-    mut links: ResMut<Links>,
+    (mut links, mut nearby): (ResMut<Links>, ResMut<Nearby>),
 ) {
     let Links { bonds, entities: owners, solids, .. } = &mut *links;
     bonds.clear();
@@ -31,7 +32,10 @@ pub fn gather_links(
             id: link.id.0,
             kind: link.kind,
             ends: link.ends.map(|id| slots[&id.0]),
-            pulley: pulley.map(|ball| Circle { centre: ball.position, radius: ball.radius }),
+            pulley: pulley.map(|ball| Pulley {
+                wheel: Circle { centre: ball.position, radius: ball.radius },
+                wrap: link.wrap.to_radians(),
+            }),
             length: link.length,
             stiffness: link.stiffness,
             damping: link.damping,
@@ -47,14 +51,18 @@ pub fn gather_links(
             impulse: 0.0,
         });
     }
+    let reach = |bond: &Bond| bond.bodies(&bodies).iter().map(|ball| ball.radius).sum::<f64>();
+    let short =
+        bonds.iter().filter(|bond| bond.kind == LinkKind::Rod && bond.length < 1.001 * reach(bond));
+    nearby.welded = short.map(|Bond { ends: [a, b], .. }| (*a.min(b), *a.max(b))).collect();
     *solids = Solids::new(bonds, &bodies);
 }
 
 /// Also removes the links that broke.
 pub fn scatter_links(
     mut links: ResMut<Links>,
-    solver: Res<SolverSettings>,
-    mut tensions: Query<&mut Tension>,
+    (bodies, solver): (Res<Bodies>, Res<SolverSettings>),
+    mut states: Query<(&mut Link, &mut Tension)>,
     mut commands: Commands,
 ) {
     let Links { bonds, entities, springs, .. } = &mut *links;
@@ -62,7 +70,11 @@ pub fn scatter_links(
     for (bond, &entity) in bonds.iter().zip(&*entities) {
         if bond.broken {
             commands.entity(entity).despawn();
-        } else if let Ok(mut tension) = tensions.get_mut(entity) {
+        } else if let Ok((mut link, mut tension)) = states.get_mut(entity) {
+            if let Some(pulley) = bond.pulley {
+                link.wrap =
+                    pulley.wrap_at(bond.bodies(&bodies).map(|ball| ball.position)).to_degrees();
+            }
             *tension = Tension { mean: bond.impulse / solver.step, ..bond.tension };
         }
     }

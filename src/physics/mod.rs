@@ -1,6 +1,8 @@
 //! The systems that advance the world. [`schedule`] states their order.
 
 mod attraction;
+mod bottle_transfer;
+mod bottles;
 mod fault;
 mod flight;
 mod forces;
@@ -15,18 +17,22 @@ mod scatter;
 mod schedule;
 mod substeps;
 mod wall_collisions;
+mod water;
+mod water_transfer;
 mod workspace;
 
 use bevy::prelude::*;
 
+pub use bottle_transfer::gather_bottles;
 pub use fault::Fault;
 pub use gather::rebuild_walls;
 pub use link_transfer::drop_loose_links;
 pub use schedule::step;
+pub use water_transfer::WaterFigures;
 pub use workspace::{SolidWalls, SolverMemory};
 
 use crate::model::{
-    About, Clock, Enclosure, Hand, SolverSettings, ViewSettings, Work, WorldSettings,
+    About, Clock, Enclosure, Hand, SolverSettings, Spoon, ViewSettings, Work, WorldSettings,
 };
 
 pub fn plugin(app: &mut App) {
@@ -38,6 +44,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Clock>()
         .init_resource::<Work>()
         .init_resource::<Hand>()
+        .init_resource::<Spoon>()
         .add_plugins((workspace::plugin, schedule::plugin));
 }
 

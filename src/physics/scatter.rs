@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::Fault;
-use super::substeps;
 use super::workspace::*;
+use super::{link_substeps, substeps};
 use crate::kernels::body::Body;
 use crate::kernels::loads::Loads;
 use crate::kernels::parallel::{self, BLOCK};
@@ -103,12 +103,14 @@ pub fn close_step(
     *memory = SolverMemory {
         loads: Loads::collect(&nearby, &bodies, &walls),
         grips: links.solids.grips(&bodies),
-        for_ties: substep.for_ties.max(substeps::SLACKENING * memory.for_ties),
+        for_ties: link_substeps::for_ties(&links, &bodies, substep.rules.step)
+            .max(substep.for_ties)
+            .max(substeps::SLACKENING * memory.for_ties),
         planned: substep.planned,
         substeps: substep.number,
-        sharpness: memory.sharpness,
         stress: substeps::stress(&nearby, &bodies, &walls, &links.solids)
             .max(substeps::FADING * memory.stress),
+        ..std::mem::take(&mut memory)
     };
     clock.advance(substep.rules.step);
     clock.collisions += tally.impacts;

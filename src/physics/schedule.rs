@@ -8,10 +8,11 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::prelude::*;
 
 use super::Fault;
-use super::workspace::{Bodies, Substep, Sweeps, Tally};
+use super::workspace::{Bodies, Pool, Substep, Sweeps, Tally};
 use super::{
-    attraction, flight, forces, gather, impacts, link_substeps, link_transfer, links, merging,
-    pair_collisions, scatter, substeps, wall_collisions,
+    attraction, bottle_transfer, bottles, flight, forces, gather, impacts, link_substeps,
+    link_transfer, links, merging, pair_collisions, scatter, substeps, wall_collisions, water,
+    water_transfer,
 };
 use crate::kernels::parallel::BLOCK;
 use crate::model::WorldSettings;
@@ -70,99 +71,143 @@ pub fn plugin(app: &mut App) {
         FixedUpdate,
         (Forces, Integration, collisions.chain().run_if(Tally::is_sound)).chain(),
     );
+    add_transfers(app);
+    add_forces(app);
+    add_contacts(app);
+}
+
+fn add_transfers(app: &mut App) {
     app.add_systems(
         BeginStep,
-        (gather::rebuild_walls, gather::gather_balls, link_transfer::gather_links).chain(),
-    );
-    app.add_systems(
-        FixedUpdate,
         (
-            (
-                forces::clear_forces,
-                forces::apply_gravity,
-                forces::apply_wind,
-                forces::apply_own_forces,
-                forces::apply_drag,
-                // The forces that change along the way need to know how long it is.
-                substeps::choose_substep,
-                (link_substeps::sort_links.run_if(Substep::is_first), links::realign_ties).chain(),
-                attraction::apply_attraction,
-                links::apply_springs,
-                forces::apply_drives,
-                forces::apply_hand,
-                forces::apply_quadratic_drag,
-            )
-                .chain()
-                .in_set(Forces),
-            flight::integrate.in_set(Integration),
-            (
-                gather::find_neighbours.run_if(Substep::is_first),
-                wall_collisions::find_wall_contacts,
-                pair_collisions::find_pair_contacts,
-                links::begin_holding_links,
-            )
-                .chain()
-                .in_set(Touching),
-            links::pull_links.in_set(Linking),
-            wall_collisions::push_off_walls.in_set(WallCollisions),
-            pair_collisions::push_pairs_apart.in_set(PairCollisions),
-            (
-                sweep_until_settled,
-                links::book_links,
-                wall_collisions::book_walls,
-                pair_collisions::book_pairs,
-            )
-                .chain()
-                .in_set(Settling),
-            (impacts::take_impacts, wall_collisions::stop_at_walls, flight::finish_flight)
-                .chain()
-                .in_set(Impacts),
-            (
-                wall_collisions::begin_relaxing_walls,
-                pair_collisions::begin_relaxing_pairs,
-                links::begin_relaxing_links,
-                links::pull_links,
-                wall_collisions::push_off_walls,
-                pair_collisions::push_pairs_apart,
-                sweep_until_settled,
-                links::book_links,
-                links::keep_link_loads,
-                wall_collisions::keep_wall_loads,
-                pair_collisions::keep_pair_loads,
-            )
-                .chain()
-                .in_set(Relaxing),
-        ),
-    );
-    app.add_systems(
-        Sweep,
-        (
-            wall_collisions::extrapolate_walls,
-            pair_collisions::extrapolate_pairs,
-            links::extrapolate_links,
-            links::pull_links,
-            wall_collisions::push_off_walls,
-            pair_collisions::push_pairs_apart,
+            gather::rebuild_walls,
+            bottle_transfer::gather_bottles,
+            gather::gather_balls,
+            link_transfer::gather_links,
+            water_transfer::gather_water,
+            water_transfer::prepare_water,
         )
             .chain(),
     );
+    let merge = (merging::merge_balls, link_transfer::drop_loose_links).chain();
     app.add_systems(
         EndStep,
         (
             scatter::check_finite,
+            bottle_transfer::check_bottles,
+            water_transfer::check_water,
             (
                 scatter::scatter_balls,
                 link_transfer::scatter_links,
+                bottle_transfer::scatter_bottles,
+                water_transfer::scatter_water,
                 scatter::close_step,
-                (merging::merge_balls, link_transfer::drop_loose_links)
-                    .chain()
-                    .run_if(|world: Res<WorldSettings>| world.merge),
+                merge.run_if(|world: Res<WorldSettings>| world.merge),
             )
                 .chain()
                 .run_if(Tally::is_sound),
         )
             .chain(),
     );
+}
+
+fn add_forces(app: &mut App) {
+    let on_balls = (
+        forces::clear_forces,
+        forces::apply_gravity,
+        forces::apply_wind,
+        forces::apply_own_forces,
+        forces::apply_drag,
+        // The forces that change along the way need to know how long it is.
+        substeps::choose_substep,
+        link_substeps::sort_links.run_if(Substep::is_first),
+        links::realign_ties,
+        attraction::apply_attraction,
+        links::apply_springs,
+        forces::apply_drives,
+        forces::apply_hand,
+        forces::apply_quadratic_drag,
+    );
+    // Water comes last, since its push on a solid depends on how that is accelerating.
+    let of_water = (
+        water::find_water_neighbours,
+        water::find_shore,
+        water::compress_water,
+        water::apply_gravity_to_water,
+        water::apply_pressure_and_viscosity,
+        water::apply_spoon,
+        water::press_solids,
+    );
+    app.add_systems(
+        FixedUpdate,
+        (
+            (on_balls.chain(), bottles::drive_bottles, of_water.chain().run_if(Pool::is_wet))
+                .chain()
+                .in_set(Stage::Forces),
+            (flight::integrate, bottles::integrate_bottles, water::integrate_water)
+                .chain()
+                .in_set(Stage::Integration),
+        ),
+    );
+}
+
+fn add_contacts(app: &mut App) {
+    use Stage::*;
+    let touching = (
+        gather::find_neighbours,
+        wall_collisions::find_wall_contacts,
+        pair_collisions::find_pair_contacts,
+        links::begin_holding_links,
+        bottles::begin_landing,
+    );
+    let off_walls = || (bottles::push_bottles_off_walls, wall_collisions::push_off_walls).chain();
+    let sweep = || (links::pull_links, off_walls(), pair_collisions::push_pairs_apart).chain();
+    let settling = (
+        sweep_until_settled,
+        links::book_links,
+        wall_collisions::book_walls,
+        pair_collisions::book_pairs,
+        water::jolt_skins::<true>.run_if(Pool::is_wet),
+    );
+    let flying = (
+        impacts::take_impacts,
+        wall_collisions::stop_at_walls,
+        flight::finish_flight,
+        bottles::finish_bottle_flight,
+        water::stop_water.run_if(Pool::is_wet),
+    );
+    let relaxing = (
+        wall_collisions::begin_relaxing_walls,
+        pair_collisions::begin_relaxing_pairs,
+        links::begin_relaxing_links,
+        bottles::begin_relaxing_bottles,
+        sweep(),
+        sweep_until_settled,
+        links::book_links,
+        links::keep_link_loads,
+        wall_collisions::keep_wall_loads,
+        pair_collisions::keep_pair_loads,
+        bottles::keep_bottle_loads,
+        water::jolt_skins::<false>.run_if(Pool::is_wet),
+    );
+    app.add_systems(
+        FixedUpdate,
+        (
+            touching.chain().in_set(Touching),
+            links::pull_links.in_set(Linking),
+            off_walls().in_set(WallCollisions),
+            pair_collisions::push_pairs_apart.in_set(PairCollisions),
+            settling.chain().in_set(Settling),
+            flying.chain().in_set(Impacts),
+            relaxing.chain().in_set(Relaxing),
+        ),
+    );
+    let extrapolate = (
+        wall_collisions::extrapolate_walls,
+        pair_collisions::extrapolate_pairs,
+        links::extrapolate_links,
+    );
+    app.add_systems(Sweep, (extrapolate.chain(), sweep()).chain());
 }
 
 /// Advances the world by one step. After a fault the world is as it was before.
@@ -176,7 +221,8 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
         world.resource::<Tally>().fault.map_or(Ok(()), Err)
     };
     // From inside the thread pool, sharing out work wakes no sleeping caller.
-    let shared = world.resource::<Bodies>().len() > BLOCK;
+    let shared =
+        world.resource::<Bodies>().len().max(world.resource::<Pool>().entities.len()) > BLOCK;
     if shared { rayon::scope(|_| run(world)) } else { run(world) }
 }
 
@@ -208,7 +254,9 @@ mod tests {
             id(forces::apply_drag),
             id(attraction::apply_attraction),
             id(links::apply_springs),
+            id(water::apply_pressure_and_viscosity),
             id(flight::integrate),
+            id(water::integrate_water),
             id(wall_collisions::push_off_walls),
             id(pair_collisions::push_pairs_apart),
             id(impacts::take_impacts),

@@ -4,14 +4,14 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::workspace::*;
-use super::{attraction, link_substeps};
+use super::{attraction, bottle_transfer, link_substeps, water_transfer};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::links::solid::Solids;
 use crate::kernels::neighbours::{Neighbours, Pair};
 use crate::kernels::rules::{self, Rules};
 use crate::kernels::walls::Walls;
 use crate::kernels::{parallel, resting};
-use crate::model::{Integrator, SolverSettings, WorldSettings};
+use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
 
 /// Scenes of up to a few thousand balls take at least so many, since they cost little.
 const FEWEST_WHEN_CHEAP: f64 = 8.0;
@@ -38,6 +38,7 @@ pub fn choose_substep(
     (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
     (bodies, accumulators): (Res<Bodies>, Res<Accumulators>),
     (links, memory): (Res<Links>, Res<SolverMemory>),
+    (pool, walls, hulls): (Res<Pool>, Res<SolidWalls>, Res<Hulls>),
     mut substep: ResMut<Substep>,
 ) {
     if substep.number == 0 {
@@ -51,19 +52,19 @@ pub fn choose_substep(
             world: Material { restitution: world.restitution, friction: world.friction },
             merging: world.merge,
         };
-        let planned = solver.substeps.map_or_else(
-            || {
-                substeps_needed(
-                    &rules,
-                    bodies.len(),
-                    &memory,
-                    rate_for_forces(&bodies, &accumulators),
-                    link_substeps::for_springs(&links.bonds, &bodies, solver.step)
-                        .max(memory.for_ties),
-                )
-            },
-            |count| count as u32,
-        );
+        let chosen = || {
+            let for_joined = link_substeps::for_springs(&links.bonds, &bodies, solver.step)
+                .max(memory.for_ties)
+                .max(bottle_transfer::substeps_for(walls.moving(), &hulls.each, solver.step));
+            let for_forces = rate_for_forces(&bodies, &accumulators);
+            substeps_needed(&rules, bodies.len(), &memory, for_forces, for_joined)
+        };
+        let mut planned = solver.substeps.map_or_else(chosen, |count| count as u32);
+        if !pool.entities.is_empty() {
+            // With fewer, water would not be less exact but would explode.
+            let for_water = solver.step * pool.water.substep_rate(world.viscosity / WATER_DENSITY);
+            planned = planned.max(for_water.min(water_transfer::MOST_SUBSTEPS).ceil() as u32);
+        }
         *substep = Substep { rules, number: 0, planned, step_left: solver.step, for_ties: 0.0 };
     }
     substep.step_left -= substep.rules.substep;
@@ -88,7 +89,7 @@ fn substeps_needed(
     balls: usize,
     memory: &SolverMemory,
     rate_for_forces: f64,
-    for_links: f64,
+    for_joined: f64,
 ) -> u32 {
     let effort = f64::from(rules.effort);
     // A load sinks a contact by sinking · stress · h² radii.
@@ -98,7 +99,7 @@ fn substeps_needed(
     // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
     let for_loads = (rules.step * rate_for_loads).min(if effort >= 16.0 { 32.0 } else { 64.0 });
     let for_forces = (rules.step * rate_for_forces).min(64.0 * effort.min(4.0));
-    let needed = for_loads.max(for_forces).max(for_links).max(fewest);
+    let needed = for_loads.max(for_forces).max(for_joined).max(fewest);
     // Each change makes a pile settle anew, so the count falls only when it is well too high.
     let last = f64::from(memory.planned);
     if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }

@@ -35,15 +35,20 @@ pub fn book_walls(mut contacts: Contacts, mut tally: ResMut<Tally>) {
 pub fn stop_at_walls(mut contacts: Contacts, mut tally: ResMut<Tally>) {
     contacts.with_walls(|sides, group, rules| {
         for pair in &group.pairs {
-            let wall = *sides.walls.segment(pair.b);
-            let (ball, wall_body) = sides.bodies(pair.a, pair.b);
-            let (start, end) = (ball.position, ball.position_at(rules.substep));
+            let (walls, ball) = (&*sides.walls, &sides.balls[pair.a as usize]);
+            if !ball.is_movable() {
+                continue;
+            }
+            let wall = walls.segment_at(pair.b, rules.substep);
+            let start = walls.carry(pair.b, ball.position, ball.time..rules.substep);
+            let end = ball.position_at(rules.substep);
             let distance = wall.distance(end);
             let too_deep = distance < ball.radius / 2.0 && distance < wall.distance(start);
             if too_deep || wall.is_crossed(start, end) {
+                let axes = walls.gap(pair.b, start, ball.radius).axes;
+                let (ball, wall_body) = sides.bodies(pair.a, pair.b);
                 ball.fly_to(rules.substep);
                 ball.position = start;
-                let axes = wall.gap(start, ball.radius).axes;
                 let before = ball.motion.relative(&wall_body.motion, axes);
                 let stop =
                     DVec2::X * impulse::contact_mass(ball, wall_body, axes).x * -before.x.min(0.0);

@@ -1,11 +1,14 @@
 //! What the systems share during a step.
 
+use std::collections::BTreeMap;
+
 use bevy::ecs::system::SystemParam;
-use bevy::math::DVec2;
+use bevy::math::{DMat3, DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::Fault;
 use crate::kernels::body::Body;
+use crate::kernels::bottle::landing::{Footing, Landing};
 use crate::kernels::flight::Damping;
 use crate::kernels::links::Bond;
 use crate::kernels::links::solid::{Grips, Solids};
@@ -17,14 +20,18 @@ use crate::kernels::resting::{Correction, Progress};
 use crate::kernels::rules::Rules;
 use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
-use crate::model::{BySource, Drive, Position, Source};
+use crate::kernels::water::Water;
+use crate::kernels::water::sound::Stress;
+use crate::model::{BySource, Drive, Radius, Source};
 
 pub fn plugin(app: &mut App) {
-    app.register_required_components::<Position, Slot>()
+    app.register_required_components::<Radius, Slot>()
         .init_resource::<Bodies>()
         .init_resource::<Accumulators>()
         .init_resource::<SolidWalls>()
         .init_resource::<Links>()
+        .init_resource::<Hulls>()
+        .init_resource::<Pool>()
         .init_resource::<Nearby>()
         .init_resource::<Substep>()
         .init_resource::<Sweeps>()
@@ -49,6 +56,8 @@ pub struct Accumulator {
     pub mass: f64,
     pub feels_gravity: bool,
     pub attracts: bool,
+    /// Whether water meets it.
+    pub wets: bool,
     pub own_force: DVec2,
     pub drive: Drive,
     /// In this substep, by source.
@@ -85,7 +94,61 @@ pub struct Links {
     pub solids: Solids,
 }
 
-/// The arena and every wall.
+/// The water.
+#[derive(Resource, Default)]
+pub struct Pool {
+    pub water: Water,
+    /// By each particle's `origin`.
+    pub entities: Vec<Entity>,
+    /// The slot of each ball that may get wet, and the radius that the water finds it to have.
+    pub bathers: Vec<(usize, f64)>,
+}
+
+impl Pool {
+    pub fn is_wet(pool: Res<Self>) -> bool {
+        !pool.entities.is_empty()
+    }
+}
+
+/// What a bottle has besides its body among the walls. Vectors of three hold x, y and a turning part.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hull {
+    /// The shell's centre, from the middle of its base.
+    pub centre: DVec2,
+    pub is_scripted: bool,
+    /// Of its shake, if it has one.
+    pub frequency: f64,
+    /// Unless it is loose: the base's place and its rate of change, in degrees.
+    pub place: DVec3,
+    pub rate: DVec3,
+    /// In this substep, in radians: all but what contacts add, and the speeds that it would end at.
+    pub acceleration: DVec3,
+    pub unheld: DVec3,
+    /// The part of that acceleration that it has during the flight, and not as a kick before it.
+    pub in_flight: DVec3,
+    /// What balls and the hard stops of water added in the last.
+    pub held: DVec3,
+    /// What walls changed its speeds by, as far as its skin of water has shared it.
+    pub jolted: DVec3,
+    /// The force and the torque in this substep.
+    pub by_water: DVec3,
+    /// Received in this step.
+    pub water_impulse: DVec3,
+    pub ball_impulse: DVec3,
+}
+
+#[derive(Resource, Default)]
+pub struct Hulls {
+    /// One of each for each of the moving walls.
+    pub each: Vec<Hull>,
+    pub entities: Vec<Entity>,
+    /// How it answers a blow from a wall, with the skin of water that it carries.
+    pub yieldings: Vec<DMat3>,
+    pub landing: Landing,
+    pub footing: Footing,
+}
+
+/// The arena, every wall and every bottle.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct SolidWalls(pub Walls);
 
@@ -165,6 +228,11 @@ impl Tally {
 pub struct SolverMemory {
     pub loads: Loads,
     pub grips: Grips,
+    pub footing: Footing,
+    /// By id: how contacts held each bottle, and how far each ball has grown that was put into water.
+    pub held: BTreeMap<u32, DVec3>,
+    pub swelling: BTreeMap<u32, f64>,
+    pub water: Option<Stress>,
     /// How many substeps the last step planned, and how many it took.
     pub planned: u32,
     pub substeps: u32,

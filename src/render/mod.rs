@@ -7,10 +7,12 @@ mod canvas;
 mod cells;
 pub mod grid;
 mod links;
+mod liquid;
 pub mod palette;
 mod scene;
 mod sheets;
 mod sketch;
+mod water;
 
 use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
@@ -31,9 +33,11 @@ pub fn plugin(app: &mut App) {
                 scene::draw_floor,
                 grid::draw_grid,
                 cells::draw_cells,
+                water::draw_water,
                 links::draw_links,
                 scene::draw_balls,
                 scene::draw_walls,
+                water::draw_bottles,
                 sketch::draw_sketch,
                 sketch::draw_tool_tip,
                 batch::upload,

@@ -9,6 +9,8 @@ pub const FAINT_INK: Rgb = [0x66, 0x70, 0x7a];
 pub const ACCENT: Rgb = [0x1f, 0x6f, 0xb5];
 pub const ALARM: Rgb = [0xb3, 0x3a, 0x2b];
 pub const LINK: Rgb = [0x55, 0x61, 0x6d];
+pub const WATER: Rgb = [0x8f, 0xc6, 0xec];
+pub const WATER_EDGE: Rgb = [0x3f, 0x8f, 0xcb];
 const PINNED: Rgb = [0x8a, 0x93, 0x9c];
 
 const BALLS: [Rgb; 6] = [
@@ -41,4 +43,18 @@ pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
 /// The mean of three colours, taken toward black by a `shade` of −1 and toward white by 1.
 pub fn blend([a, b, c]: [Rgb; 3], shade: f64) -> Rgb {
     mix(mix(mix(a, b, 0.5), c, 1.0 / 3.0), [if shade < 0.0 { 0 } else { 255 }; 3], shade.abs())
+}
+
+/// From dark blue at 0, through green, to yellow at 1.
+pub fn of_level(share: f64) -> Rgb {
+    const STOPS: [Rgb; 4] =
+        [[0x27, 0x3c, 0x8f], [0x2a, 0x8c, 0xb8], [0x63, 0xc0, 0x7a], [0xf5, 0xc8, 0x2b]];
+    let place = share.clamp(0.0, 1.0) * 3.0;
+    let stop = (place as usize).min(2);
+    mix(STOPS[stop], STOPS[stop + 1], place - stop as f64)
+}
+
+/// Bands, from the bottom at 0 to the top at 1.
+pub fn of_layer(share: f64) -> Rgb {
+    BALLS[((share * BALLS.len() as f64) as usize).min(BALLS.len() - 1)]
 }

@@ -8,7 +8,7 @@ use super::palette;
 use super::scene::WALL_WIDTH;
 use crate::model::Id;
 use crate::scene::spawn::Counters;
-use crate::tools::{Arrow, Erase, InputClaims, NextBall, Pointer, Sketch, Spray, Tool};
+use crate::tools::{Arrow, Erase, InputClaims, NextBall, Pointer, Sketch, Spray, Stir, Tool};
 
 pub fn draw_sketch(sketch: Res<Sketch>, counters: Res<Counters>, mut canvas: Canvas) {
     for (index, &place) in sketch.path.iter().enumerate() {
@@ -35,7 +35,7 @@ pub fn draw_sketch(sketch: Res<Sketch>, counters: Res<Counters>, mut canvas: Can
     canvas.polyline(&sketch.line, WALL_WIDTH, paint);
 }
 
-/// The reach of the brush or the eraser.
+/// The reach of the brush, the eraser or the spoon.
 pub fn draw_tool_tip(
     (tool, next): (Res<Tool>, Res<NextBall>),
     (pointer, claims): (Res<Pointer>, Res<InputClaims>),
@@ -45,6 +45,7 @@ pub fn draw_tool_tip(
     let (radius, color) = match *tool {
         Tool::Brush => (Spray::radius(&canvas.viewport, &next), palette::ACCENT),
         Tool::Erase => (Erase::radius(&canvas.viewport), palette::ALARM),
+        Tool::Stir => (Stir::radius(&canvas.viewport), palette::ACCENT),
         _ => return,
     };
     canvas.ring(canvas.viewport.place_at(pixel), radius, Paint(color, 0.7));

@@ -1,12 +1,13 @@
 //! A scene as it was written, before its generators have made their balls.
 
 use super::field::{Field, Section};
+use super::filling::{Block, Contents};
 use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use super::links::WrittenLink;
 use super::nets::{Cloth, Rope, SoftBody, Weave};
 use super::{Scene, validate};
-use crate::model::LinkKind;
+use crate::model::{Bottle, LinkKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Table {
@@ -24,10 +25,13 @@ pub enum Table {
     Rope,
     Cloth,
     SoftBody,
+    Bottle,
+    Water,
+    Particle,
 }
 
 impl Table {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 19] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -44,6 +48,9 @@ impl Table {
         Self::Rope,
         Self::Cloth,
         Self::SoftBody,
+        Self::Bottle,
+        Self::Water,
+        Self::Particle,
     ];
 
     pub fn name(self) -> &'static str {
@@ -62,6 +69,9 @@ impl Table {
             Self::Rope => "rope",
             Self::Cloth => "cloth",
             Self::SoftBody => "soft_body",
+            Self::Bottle => "bottle",
+            Self::Water => "water",
+            Self::Particle => "particle",
         }
     }
 
@@ -90,6 +100,8 @@ pub struct Draft {
     pub ropes: Vec<Rope>,
     pub cloths: Vec<Cloth>,
     pub soft_bodies: Vec<SoftBody>,
+    pub bottles: Vec<(Bottle, Contents)>,
+    pub blocks: Vec<Block>,
 }
 
 impl Draft {
@@ -122,6 +134,9 @@ impl Draft {
             Table::Rope => entry(&mut self.ropes, index),
             Table::Cloth => entry(&mut self.cloths, index),
             Table::SoftBody => entry(&mut self.soft_bodies, index),
+            Table::Bottle => entry(&mut self.bottles, index),
+            Table::Water => entry(&mut self.blocks, index),
+            Table::Particle => entry(&mut scene.particles, index),
         }
     }
 
@@ -136,6 +151,9 @@ impl Draft {
             Table::Rope => self.ropes.len(),
             Table::Cloth => self.cloths.len(),
             Table::SoftBody => self.soft_bodies.len(),
+            Table::Bottle => self.bottles.len(),
+            Table::Water => self.blocks.len(),
+            Table::Particle => self.scene.particles.len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
             Table::World | Table::View | Table::Solver | Table::Clock => 1,
         }
@@ -162,7 +180,20 @@ impl Draft {
             .chain(self.nets().map(|(.., net)| net.knots()));
         validate::ball_count(generated.fold(self.scene.balls.len() as u64, u64::saturating_add))?;
         validate::generator_count(
-            self.lattices.len() + self.scatters.len() + self.galaxies.len() + self.nets().count(),
+            self.lattices.len()
+                + self.scatters.len()
+                + self.galaxies.len()
+                + self.nets().count()
+                + self.blocks.len(),
+        )?;
+        validate::bottle_count(self.bottles.len())?;
+        let counts = self
+            .blocks
+            .iter()
+            .map(|block| block.particles)
+            .chain(self.bottles.iter().map(|bottle| bottle.1.particles));
+        validate::particle_count(
+            counts.flatten().sum::<u64>() + self.scene.particles.len() as u64,
         )?;
         validate::wall_point_count(self.scene.walls.iter().map(|wall| wall.points.len()).sum())
     }

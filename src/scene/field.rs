@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::nets::{ClothPins, RopePins};
-use crate::model::{Id, Inertia, Integrator, Look, Rgb, limits};
+use crate::model::{Id, Inertia, Integrator, Look, Rgb, Shape, WaterLook, limits};
 use crate::text::{exact, text};
 
 /// A group of parameters, such as a ball's. `tables` states them all.
@@ -66,12 +66,16 @@ impl<'a> Field<'a> {
         Self { required: true, ..self }
     }
 
+    fn message(&self) -> String {
+        format!("{}-{}", self.topic, self.key.replace('.', "_"))
+    }
+
     pub fn label(&self) -> String {
-        text!(&format!("{}-{}", self.topic, self.key))
+        text!(&self.message())
     }
 
     pub fn help(&self) -> String {
-        text!(&format!("{}-{}.help", self.topic, self.key))
+        text!(&format!("{}.help", self.message()))
     }
 
     /// The rule that its present value breaks, if any.
@@ -88,6 +92,7 @@ impl<'a> Field<'a> {
                 broken.or_else(|| (self.required && !has_length).then(|| text!("rule-two-points")))
             }
             Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Choice(_) => None,
+            Value::Poses(rows) => rows.into_iter().flatten().find_map(rule),
             Value::Ball(_) | Value::Ends(_) => None,
         }
     }
@@ -166,6 +171,7 @@ kinds! {
     Text(String),
     Color(Rgb),
     Points(Vec<DVec2>),
+    Poses(Vec<[f64; 4]>),
     Ball(BallName),
     Ends(Ends),
 }
@@ -211,6 +217,8 @@ macro_rules! choices {
 choices!(Integrator { Verlet = "verlet", SemiImplicitEuler = "semi-implicit-euler" });
 choices!(Inertia { Disc = "disc", Sphere = "sphere", Hoop = "hoop", Locked = "none" });
 choices!(Look { Plain = "plain", Cord = "cord", Sheet = "sheet", Hidden = "hidden" });
+choices!(Shape { Bottle = "bottle", Box = "box", Cup = "cup" });
+choices!(WaterLook { Liquid = "liquid", Speed = "speed", Pressure = "pressure", Layer = "layer" });
 choices!(RopePins { None = "none", Start = "start", Ends = "ends" });
 choices!(ClothPins { None = "none", Top = "top", Corners = "corners", Left = "left", Sides = "sides" });
 

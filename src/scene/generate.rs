@@ -3,17 +3,14 @@
 //! A stored scene must give the same balls in every release and on every machine. So the generator
 //! is a named one, only its raw bits are used, and no maths is done that platforms round apart.
 
-use std::ops::ControlFlow;
-
 use bevy::math::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use super::obstacles::Obstacles;
 use super::{Ball, Scene};
 use crate::kernels::geometry::Region;
-use crate::kernels::grid::{Circle, Grid};
-use crate::kernels::walls::Walls;
-use crate::model::Id;
+use crate::kernels::grid::Circle;
 use crate::text::{exact, text};
 
 pub struct Random(Xoshiro256PlusPlus);
@@ -93,7 +90,7 @@ impl Scatter {
             return Err(text!("scatter-radii", max_radius = exact(most), radius = exact(least)));
         }
         let region = Region::between(self.from.unwrap_or_default(), to);
-        let places = self.places(region, most, &Obstacles::of(scene), random)?;
+        let places = self.places(region, most, &Obstacles::of_solids(scene), random)?;
         let ball_at = |position| {
             let radius = least + (most - least) * random.share();
             let velocity = self.ball.velocity + self.speed * random.in_disc().normalize();
@@ -143,31 +140,5 @@ impl Scatter {
         }
         places.truncate(count);
         Ok(places)
-    }
-}
-
-/// The balls and walls that a scene already has.
-struct Obstacles {
-    balls: Grid,
-    walls: Walls,
-}
-
-impl Obstacles {
-    fn of(scene: &Scene) -> Self {
-        let mut balls = Grid::default();
-        balls.rebuild(scene.balls.iter().map(|ball| {
-            (Circle { centre: ball.position, radius: ball.radius }, ball.roles.collides)
-        }));
-        let walls = scene.walls.iter().map(|wall| (Id(0), &wall.points[..], wall.surface));
-        Self { balls, walls: Walls::new(walls) }
-    }
-
-    fn block(&self, circle: Circle) -> bool {
-        let mut blocked = self.walls.obstruct(circle.centre, circle.radius);
-        self.balls.overlapping(circle, |_| {
-            blocked = true;
-            ControlFlow::Break(())
-        });
-        blocked
     }
 }

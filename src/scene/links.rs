@@ -6,7 +6,7 @@ use super::error::{advice, excerpt};
 use super::field::{BallName, Ends};
 use super::{Ball, validate};
 use crate::kernels::grid::Circle;
-use crate::kernels::links::span::Span;
+use crate::kernels::links::span::{Pulley, Span};
 use crate::model::{Id, Link, LinkKind};
 use crate::text::text;
 
@@ -14,6 +14,7 @@ use crate::text::text;
 pub struct WrittenLink {
     pub between: Ends,
     pub over: Option<BallName>,
+    pub wrap: Option<f64>,
     /// Unset, the starting distance.
     pub length: Option<f64>,
     /// The rest of it.
@@ -77,6 +78,7 @@ impl<'a> Directory<'a> {
         WrittenLink {
             between: Ends(link.ends.map(|id| self.name_of(id))),
             over: link.pulley.map(|id| self.name_of(id)),
+            wrap: link.pulley.map(|_| link.wrap),
             length: Some(link.length),
             link: link.clone(),
         }
@@ -92,7 +94,10 @@ impl<'a> Directory<'a> {
         let ends = [a?, b?];
         let pulley = written.over.as_ref().map(|name| self.find(name));
         let pulley = pulley.transpose().map_err(|cause| ("over", cause))?;
-        let mut link = Link::between(ends, pulley, written.link.clone());
+        let mut link = match pulley {
+            Some(pulley) => Link::over(pulley, written.wrap, ends, written.link.clone()),
+            None => Link::between(ends, written.link.clone()),
+        };
         link.length = written.length.unwrap_or(link.length);
         validate::link(&link, ends, pulley)?;
         Ok(link)
@@ -107,13 +112,19 @@ impl WrittenLink {
 
 impl Link {
     /// A link like `pattern`, as long as the way between these balls now is.
-    pub fn between(ends: [&Ball; 2], pulley: Option<&Ball>, pattern: Self) -> Self {
-        let wheel = pulley.map(|ball| Circle { centre: ball.position, radius: ball.radius });
-        Self {
-            ends: ends.map(|ball| ball.id.unwrap_or_default()),
-            pulley: pulley.and_then(|ball| ball.id),
-            length: Span::between(ends.map(|ball| ball.position), wheel).length,
-            ..pattern
-        }
+    pub fn between(ends: [&Ball; 2], pattern: Self) -> Self {
+        let length = ends[0].position.distance(ends[1].position);
+        Self { ends: ends.map(|ball| ball.id.unwrap_or_default()), length, ..pattern }
+    }
+
+    /// Likewise over a pulley, round its far side unless the `wrap` is given.
+    pub fn over(pulley: &Ball, wrap: Option<f64>, ends: [&Ball; 2], pattern: Self) -> Self {
+        let (wheel, places) = (
+            Circle { centre: pulley.position, radius: pulley.radius },
+            ends.map(|ball| ball.position),
+        );
+        let wrap = wrap.unwrap_or(Pulley::threaded(wheel, places).wrap.to_degrees());
+        let length = Span::between(places, Some(Pulley { wheel, wrap: wrap.to_radians() })).length;
+        Self { pulley: pulley.id, wrap, length, ..Self::between(ends, pattern) }
     }
 }

@@ -7,10 +7,12 @@ use std::path::Path;
 
 use super::draft::{Draft, Table};
 use super::error::advice;
+use super::filling::Filler;
 use super::links::Directory;
 use super::nets::Net;
 use super::read::Reader;
 use super::{Ball, InputError, Scene, built_in, generate, overrides, validate};
+use crate::kernels::polygon;
 use crate::model::{Id, limits};
 use crate::text::text;
 
@@ -66,20 +68,21 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
     draft.check_counts().map_err(|cause| InputError::new(name, cause))?;
 
     let mut scene = std::mem::take(&mut draft.scene);
-    let mut ids = HashSet::new();
-    for (index, ball) in scene.balls.iter().enumerate() {
-        let error = |key, cause| reader.error_in(Table::Ball, index, Some(key), cause);
-        validate::inside(ball, scene.arena.as_ref()).map_err(|cause| error("position", cause))?;
-        if let Some(id) = ball.id.filter(|id| !ids.insert(*id)) {
-            return Err(error("id", text!("shared-id", id = id.0)));
-        }
+    for (index, (bottle, _)) in draft.bottles.iter().enumerate() {
+        validate::bottle(bottle).map_err(|(key, cause)| {
+            reader.error_in_named((Table::Bottle, index), &bottle.name, key, cause)
+        })?;
+        scene.bottles.push(bottle.clone());
     }
+    let ids = check_written(&scene)
+        .map_err(|(table, index, key, cause)| reader.error_in(table, index, Some(key), cause))?;
     let mut free_ids = (0..).map(Id).filter(|id| !ids.contains(id));
     scene.balls.iter_mut().for_each(|ball| enrol(ball, &mut free_ids));
     for (index, wall) in (0..).zip(&mut scene.walls) {
         wall.id = Some(Id(index));
     }
     generate_all(&draft, &mut scene, &mut free_ids)
+        .and_then(|()| fill_all(&draft, &mut scene, &mut free_ids))
         .map_err(|(table, index, cause)| reader.error_in(table, index, None, cause))?;
     add_links(&draft, &mut scene, &reader)?;
     validate::link_count(scene.links.len()).map_err(|cause| InputError::new(name, cause))?;
@@ -87,6 +90,27 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
 }
 
 type Ids<'a> = &'a mut dyn Iterator<Item = Id>;
+
+/// Checks the places and the ids of what the file lists, and returns those ids.
+fn check_written(scene: &Scene) -> Result<HashSet<Id>, (Table, usize, &'static str, String)> {
+    let (arena, mut ids) = (scene.arena.as_ref(), HashSet::new());
+    let balls =
+        scene.balls.iter().map(|ball| (Table::Ball, ball.id, validate::inside(ball, arena)));
+    let bottles = scene.bottles.iter().map(|bottle| (Table::Bottle, bottle.id, Ok(())));
+    let water = scene
+        .particles
+        .iter()
+        .map(|each| (Table::Particle, each.id, validate::water_inside(each, arena)));
+    for (index, (table, id, inside)) in
+        balls.enumerate().chain(bottles.enumerate()).chain(water.enumerate())
+    {
+        inside.map_err(|cause| (table, index, "position", cause))?;
+        if let Some(id) = id.filter(|id| !ids.insert(*id)) {
+            return Err((table, index, "id", text!("shared-id", id = id.0)));
+        }
+    }
+    Ok(ids)
+}
 
 fn enrol(ball: &mut Ball, ids: Ids) {
     ball.id = ball.id.or_else(|| ids.next());
@@ -112,6 +136,42 @@ fn generate_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table
         adopt(scene, balls, ids).map_err(|cause| (Table::Galaxy, index, cause))?;
     }
     Ok(())
+}
+
+/// Beads come before water, which flows round them, and bottles before blocks.
+fn fill_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table, usize, String)> {
+    for bottle in &mut scene.bottles {
+        bottle.id = bottle.id.or_else(|| ids.next());
+        if !bottle.free {
+            (bottle.motion.velocity, bottle.motion.spin) = Default::default();
+        }
+    }
+    scene
+        .particles
+        .iter_mut()
+        .for_each(|particle| particle.id = particle.id.or_else(|| ids.next()));
+    let bottles: Vec<_> =
+        scene.bottles.iter().cloned().zip(draft.bottles.iter().map(|each| each.1)).collect();
+    for (index, (bottle, contents)) in bottles.iter().enumerate() {
+        scene
+            .add_beads(bottle, contents.beads as usize, ids)
+            .map_err(|cause| (Table::Bottle, index, cause))?;
+    }
+    let in_bottles = bottles.iter().map(|(bottle, contents)| {
+        (contents.fill * polygon::area(&bottle.inside()), contents.particles)
+    });
+    let in_blocks =
+        draft.blocks.iter().map(|block| (block.region().size().element_product(), block.particles));
+    let mut filler = Filler::new(scene, ids, &in_bottles.chain(in_blocks).collect::<Vec<_>>());
+    for (index, (bottle, contents)) in bottles.iter().enumerate() {
+        filler
+            .fill_bottle(bottle, contents.fill, contents.particles)
+            .map_err(|cause| (Table::Bottle, index, cause))?;
+    }
+    let mut blocks = draft.blocks.iter().enumerate();
+    blocks.try_for_each(|(index, block)| {
+        filler.fill_block(block).map_err(|cause| (Table::Water, index, cause))
+    })
 }
 
 /// Adds generated balls, which must meet the same rules as written ones.
@@ -141,7 +201,9 @@ fn add_links(draft: &Draft, scene: &mut Scene, reader: &Reader) -> Result<(), In
     for (index, written) in draft.links.iter().flat_map(|links| links.iter().enumerate()) {
         let table = Table::Link(written.link.kind);
         let link = balls.read(written);
-        links.push(link.map_err(|(key, cause)| reader.error_in(table, index, Some(key), cause))?);
+        links.push(link.map_err(|(key, cause)| {
+            reader.error_in_named((table, index), &written.link.name, key, cause)
+        })?);
     }
     links.append(&mut scene.links);
     links.sort_by_key(|link| link.kind);

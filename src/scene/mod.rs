@@ -5,11 +5,13 @@ pub mod built_in;
 mod draft;
 mod error;
 pub mod field;
+pub mod filling;
 mod galaxy;
 mod generate;
 mod links;
 mod load;
 pub mod nets;
+mod obstacles;
 mod overrides;
 mod read;
 mod records;
@@ -26,7 +28,7 @@ pub use error::InputError;
 pub use generate::Random;
 pub use load::{from_file, from_text, load};
 pub use read::wrong_kind;
-pub use records::{Ball, Scene, Wall};
+pub use records::{Ball, Particle, Scene, Wall};
 
 /// The version of the file format that this program writes, and the newest that it reads.
 const FORMAT: u64 = 1;

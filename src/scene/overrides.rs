@@ -27,6 +27,11 @@ fn set(draft: &mut Draft, setting: &str) -> Result<(), String> {
         path = rest;
     }
     let (mut fields, key) = locate(draft, path)?;
+    if read::is_group(&fields, key) {
+        let node =
+            DeValue::parse(written).map_err(|_| validate::refusal(text!("rule-group"), written))?;
+        return read::fill_key(&mut fields, key, &node, written).map_err(|(_, cause)| cause);
+    }
     let field = read::find(&mut fields, key)?;
     let value = match &indices[..] {
         [] => parse(written, field.slot.kind())?,
@@ -57,6 +62,12 @@ fn locate<'d, 'p>(
     let example = if table.is_list() { format!("{name}.0.KEY") } else { format!("{name}.KEY") };
     let (which, key) =
         rest.rsplit_once('.').ok_or_else(|| text!("set-no-key", example = example))?;
+    let in_group =
+        |(_, group): &(&str, &str)| read::is_group(&Draft::default().fields(table, 0), group);
+    let (which, key) = match which.rsplit_once('.').filter(in_group) {
+        Some((which, _)) => (which, &rest[which.len() + 1..]),
+        None => (which, key),
+    };
     let index = find_entry(draft, table, which)?;
     Ok((draft.fields(table, index), key))
 }

@@ -58,6 +58,18 @@ impl<'a> Reader<'a> {
         self.error(self.starts[&table][index], &path(table, index, key), cause)
     }
 
+    /// Likewise, by its name if it has one.
+    pub fn error_in_named(
+        &self,
+        (table, index): (Table, usize),
+        name: &str,
+        key: &str,
+        cause: String,
+    ) -> InputError {
+        let which = if name.is_empty() { index.to_string() } else { excerpt(name) };
+        self.error(self.starts[&table][index], &format!("{}.{which}.{key}", table.name()), cause)
+    }
+
     fn error(&self, at: usize, path: &str, cause: String) -> InputError {
         InputError::new(format!("{}: {path}", self.line_of(at)), cause)
     }
@@ -129,11 +141,11 @@ impl<'a> Reader<'a> {
     ) -> Result<(), InputError> {
         for (key, node) in keys {
             let name = key.get_ref().as_ref();
-            find(fields, name).and_then(|field| fill(field, node, self.text)).map_err(|cause| {
+            fill_key(fields, name, node, self.text).map_err(|(name, cause)| {
                 let named = keys.get("name").and_then(|name| name.get_ref().as_str());
                 let path = match named {
-                    Some(ball) => format!("{}.{}.{}", table.name(), excerpt(ball), excerpt(name)),
-                    None => path(table, index, Some(name)),
+                    Some(ball) => format!("{}.{}.{}", table.name(), excerpt(ball), excerpt(&name)),
+                    None => path(table, index, Some(&name)),
                 };
                 self.error(key.span().start, &path, cause)
             })?;
@@ -168,6 +180,32 @@ pub fn find<'f, 'a>(fields: &'f mut [Field<'a>], key: &str) -> Result<&'f mut Fi
     }
 }
 
+/// Whether a key is a table of its own, whose keys the fields spell as `shake.until`.
+pub fn is_group(fields: &[Field], key: &str) -> bool {
+    fields.iter().any(|field| field.key.split_once('.').is_some_and(|(group, _)| group == key))
+}
+
+/// On failure, returns the key at fault and the cause.
+pub fn fill_key(
+    fields: &mut [Field],
+    key: &str,
+    node: &Node,
+    text: &str,
+) -> Result<(), (String, String)> {
+    let refused = |cause| (key.to_owned(), cause);
+    if !is_group(fields, key) {
+        return find(fields, key).and_then(|field| fill(field, node, text)).map_err(refused);
+    }
+    let written = text.get(node.span()).unwrap_or_default();
+    let keys = node
+        .get_ref()
+        .as_table()
+        .ok_or_else(|| refused(validate::refusal(text!("rule-group"), written)))?;
+    keys.iter().try_for_each(|(inner, node)| {
+        fill_key(fields, &format!("{key}.{}", inner.get_ref()), node, text)
+    })
+}
+
 /// Puts a TOML value, parsed from `text`, into a field, and checks it.
 fn fill(field: &mut Field, node: &Node, text: &str) -> Result<(), String> {
     let written = || text.get(node.span()).unwrap_or_default().to_owned();
@@ -190,6 +228,7 @@ fn kind_name(kind: Kind) -> String {
         Kind::Text => text!("kind-text"),
         Kind::Color => text!("kind-color"),
         Kind::Points => text!("kind-points"),
+        Kind::Poses => text!("kind-poses"),
         Kind::Ball => text!("kind-ball"),
         Kind::Ends => text!("kind-ends"),
         Kind::Choice(words) => {
@@ -215,6 +254,13 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
         Kind::Points => {
             let points = value.as_array()?.iter().map(|point| vector(point.get_ref()));
             Value::Points(points.collect::<Option<_>>()?)
+        }
+        Kind::Poses => {
+            let row = |row: &Node| {
+                let numbers = row.get_ref().as_array()?.iter().map(|each| number(each.get_ref()));
+                numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+            };
+            Value::Poses(value.as_array()?.iter().map(row).collect::<Option<_>>()?)
         }
         Kind::Ball => Value::Ball(ball_name(value)?),
         Kind::Ends => {

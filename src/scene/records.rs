@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 
 use super::error::excerpt;
+use crate::kernels::grid::Circle;
 use crate::model::*;
 use crate::text::text;
 
@@ -17,6 +18,8 @@ pub struct Scene {
     pub walls: Vec<Wall>,
     pub balls: Vec<Ball>,
     pub links: Vec<Link>,
+    pub bottles: Vec<Bottle>,
+    pub particles: Vec<Particle>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,4 +100,20 @@ pub struct Wall {
     pub id: Option<Id>,
     pub points: Vec<DVec2>,
     pub surface: Surface,
+}
+
+/// Of water.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Particle {
+    /// `None` until it is part of a scene.
+    pub id: Option<Id>,
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub parcel: Parcel,
+}
+
+impl Particle {
+    pub fn circle(&self) -> Circle {
+        Circle { centre: self.position, radius: self.parcel.gap() / 2.0 }
+    }
 }

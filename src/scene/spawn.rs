@@ -3,13 +3,14 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::{Ball, Scene, Wall};
+use super::{Ball, Particle, Scene, Wall};
 use crate::model::*;
 use crate::physics::SolverMemory;
 
 /// The next unused numbers. They only grow, so a removed ball's id does not pass to a new one.
 #[derive(Resource, Clone, Copy, Default)]
 pub struct Counters {
+    /// Of bottles and water too.
     pub ball: u32,
     pub wall: u32,
     pub link: u32,
@@ -114,6 +115,38 @@ pub fn add_links(world: &mut World, links: impl Iterator<Item = (Link, Tension)>
     world.insert_resource(counters);
 }
 
+/// Adds a bottle that has its id.
+fn add_bottle(world: &mut World, bottle: Bottle) {
+    let place = bottle.place(world.resource::<Clock>().time);
+    let mut counters = world.get_resource_or_init::<Counters>();
+    counters.ball = counters.ball.max(bottle.id.unwrap_or_default().0 + 1);
+    counters.rank += 1;
+    let (rank, previous) =
+        (Rank(counters.rank), PreviousPose { position: place.truncate(), angle: place.z });
+    world.spawn((bottle, rank, previous, Burden::default()));
+}
+
+/// Adds particles that have their ids.
+pub fn add_water(world: &mut World, particles: Vec<Particle>) {
+    let (mut counters, thickness) =
+        (*world.get_resource_or_init::<Counters>(), world.resource::<WorldSettings>().thickness);
+    world.spawn_batch(particles.into_iter().map(|Particle { id, position, velocity, parcel }| {
+        counters.ball = counters.ball.max(id.unwrap_or_default().0 + 1);
+        counters.rank += 1;
+        let motion =
+            (Position(position), Velocity(velocity), PreviousPose { position, angle: 0.0 });
+        (
+            id.unwrap_or_default(),
+            Rank(counters.rank),
+            motion,
+            Mass(parcel.mass(thickness)),
+            Force::default(),
+            parcel,
+        )
+    }));
+    world.insert_resource(counters);
+}
+
 impl Scene {
     /// Replaces whatever the world held.
     pub fn spawn(self, world: &mut World) {
@@ -146,12 +179,22 @@ impl Scene {
         add_balls(world, self.balls.into_iter().zip(supports));
         let tensions = tensions.into_iter().chain(std::iter::repeat(Tension::default()));
         add_links(world, self.links.into_iter().zip(tensions));
+        self.bottles.into_iter().for_each(|bottle| add_bottle(world, bottle));
+        add_water(world, self.particles);
     }
 
     pub fn capture(world: &mut World) -> Self {
         let (mut walls, mut balls) = (world.query::<WallParts>(), world.query::<BallParts>());
         let mut links = world.query::<(&Rank, &Link)>();
+        let mut bottles = world.query::<(&Rank, &Bottle)>();
+        let mut water = world.query::<(&Rank, &Id, &Position, &Velocity, &Parcel)>();
+        let particle =
+            |(_, &id, position, velocity, &parcel): (&Rank, &Id, &Position, &Velocity, &Parcel)| {
+                Particle { id: Some(id), position: position.0, velocity: velocity.0, parcel }
+            };
         Self {
+            bottles: bottles.iter(world).sort::<&Rank>().map(|bottle| bottle.1.clone()).collect(),
+            particles: water.iter(world).sort::<&Rank>().map(particle).collect(),
             about: world.resource::<About>().clone(),
             world: *world.resource(),
             view: *world.resource(),

@@ -2,6 +2,7 @@
 //! are in `assets/locales`, under `topic-key`.
 
 mod links;
+mod water;
 
 use super::field::Allowed::{Between, NotNegative, Positive};
 use super::field::{Field, Section};
@@ -43,6 +44,11 @@ impl Section for WorldSettings {
             field("friction", &mut self.friction).allow(NotNegative),
             field("collisions", &mut self.collisions),
             field("merge", &mut self.merge),
+            field("viscosity", &mut self.viscosity)
+                .unit("Pa·s")
+                .positive(0.001, 100.0)
+                .allow(NotNegative),
+            field("thickness", &mut self.thickness).unit("m").positive(0.1, 20.0),
         ]
     }
 }
@@ -55,6 +61,7 @@ impl Section for ViewSettings {
             field("grid", &mut self.grid),
             field("cells", &mut self.cells),
             field("strain", &mut self.strain),
+            field("water", &mut self.water),
             field("follow_center", &mut self.follow_center),
             field("follow_ball", &mut self.follow_ball).allow(Between(0.0, LARGEST_ID)),
             field("center", &mut self.center).unit("m"),

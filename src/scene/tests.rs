@@ -2,8 +2,8 @@ use bevy::math::DVec2;
 use proptest::prelude::*;
 
 use super::field::{Allowed, Field, Kind, Section, Value};
-use super::{Ball, Scene, Wall, atomic_file::AtomicFile, from_text};
-use crate::model::{Arena, Id, Link, LinkKind};
+use super::{Ball, Particle, Scene, Wall, atomic_file::AtomicFile, from_text};
+use crate::model::{Arena, Bottle, Id, Link, LinkKind};
 use crate::physics;
 use crate::testing::seeded;
 
@@ -49,6 +49,7 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Kind::Text => Value::Text(raw.text),
         Kind::Color => Value::Color(raw.color),
         Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
+        Kind::Poses => Value::Poses(vec![[a, b, c, d]]),
         Kind::Ball | Kind::Ends => unreachable!("only a file names balls"),
         Kind::Choice(words) => Value::Choice(words[usize::from(raw.color[0]) % words.len()]),
     };
@@ -88,9 +89,14 @@ fn scene() -> impl Strategy<Value = Scene> {
         prop::collection::vec(section::<Wall>(), 0..3),
         prop::collection::vec(section::<Ball>(), 0..5),
         prop::collection::vec((link(), 0..5_usize, 0..5_usize), 0..6),
+        prop::collection::vec(section::<Bottle>(), 0..2),
+        prop::collection::vec(section::<Particle>(), 0..4),
     );
     (settings, things).prop_map(
-        |((about, world, view, arena, solver, clock), (mut walls, mut balls, links))| {
+        |(
+            (about, world, view, arena, solver, clock),
+            (mut walls, mut balls, links, mut bottles, mut particles),
+        )| {
             (0..).zip(&mut walls).for_each(|(index, wall)| wall.id = Some(Id(index)));
             for ball in &mut balls {
                 ball.obey_restraints();
@@ -102,7 +108,29 @@ fn scene() -> impl Strategy<Value = Scene> {
             let mut links: Vec<Link> = joined.collect();
             links.sort_by_key(|link| link.kind);
             (0..).zip(&mut links).for_each(|(index, link)| link.id = Id(index));
-            Scene { about, world, view, arena, solver, clock, walls, balls, links }
+            for bottle in &mut bottles {
+                bottle.profile.clear();
+                bottle.motion.script.tilt.truncate(1);
+                match bottle.free {
+                    true => bottle.motion.script = Default::default(),
+                    false => (bottle.motion.velocity, bottle.motion.spin) = Default::default(),
+                }
+            }
+            particles
+                .retain(|particle| arena.is_none_or(|arena| arena.contains(particle.position)));
+            Scene {
+                bottles,
+                particles,
+                about,
+                world,
+                view,
+                arena,
+                solver,
+                clock,
+                walls,
+                balls,
+                links,
+            }
         },
     )
 }

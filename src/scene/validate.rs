@@ -1,9 +1,12 @@
 //! The rules that every scene and every edit must meet.
 
+use bevy::math::DVec2;
+
 use super::field::{Field, Section};
-use super::{Ball, InputError, error};
-use crate::model::{Arena, Link, LinkKind, limits};
-use crate::text::text;
+use super::{Ball, InputError, Particle, error};
+use crate::kernels::polygon;
+use crate::model::{Arena, Bottle, Link, LinkKind, limits};
+use crate::text::{exact, text};
 
 /// Checks a field's value. `written` is that value as the user gave it, for the message.
 pub fn field(field: &Field, written: impl FnOnce() -> String) -> Result<(), String> {
@@ -23,10 +26,18 @@ pub fn section(table: &str, section: &mut impl Section) -> Result<(), InputError
 }
 
 pub fn inside(ball: &Ball, arena: Option<&Arena>) -> Result<(), String> {
+    within(ball.position, arena.filter(|_| ball.roles.hits_walls), "outside-arena")
+}
+
+pub fn water_inside(particle: &Particle, arena: Option<&Arena>) -> Result<(), String> {
+    within(particle.position, arena, "particle-outside-arena")
+}
+
+fn within(position: DVec2, arena: Option<&Arena>, message: &str) -> Result<(), String> {
     use super::field::Value::Vector;
     match arena {
-        Some(arena) if ball.roles.hits_walls && !arena.contains(ball.position) => {
-            Err(text!("outside-arena", position = Vector(ball.position), size = Vector(arena.size)))
+        Some(arena) if !arena.contains(position) => {
+            Err(text!(message, position = Vector(position), size = Vector(arena.size)))
         }
         _ => Ok(()),
     }
@@ -50,6 +61,44 @@ pub fn link(
         _ => return Ok(()),
     };
     Err((key, text!(message, ball = ball.title())))
+}
+
+/// On failure, returns the key at fault and the cause.
+pub fn bottle(bottle: &Bottle) -> Result<(), (&'static str, String)> {
+    let (profile, script) = (&bottle.profile, &bottle.motion.script);
+    at_most("too-many-profile-points", profile.len() as u64, limits::PROFILE_POINTS)
+        .map_err(|cause| ("profile", cause))?;
+    if let Some((first, second)) = polygon::self_crossing(profile) {
+        return Err(("profile", text!("profile-crosses", first = first, second = second)));
+    }
+    if !profile.is_empty() && polygon::area(profile) < limits::SMALLEST {
+        return Err(("profile", text!("profile-no-area")));
+    }
+    let (tilts, poses) =
+        (script.tilt.iter().map(|entry| entry.x), script.poses.iter().map(|row| row[0]));
+    for (key, times) in [("tilt", tilts.collect::<Vec<_>>()), ("poses", poses.collect())] {
+        if let Some(before) =
+            times.windows(2).position(|times| times[1] - times[0] < limits::SMALLEST)
+        {
+            return Err((
+                key,
+                text!("times-must-rise", entry = before + 1, time = exact(times[before + 1])),
+            ));
+        }
+    }
+    if bottle.free && !script.is_empty() {
+        Err(("free", text!("free-and-scripted")))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn bottle_count(count: usize) -> Result<(), String> {
+    at_most("too-many-bottles", count as u64, limits::BOTTLES)
+}
+
+pub fn particle_count(count: u64) -> Result<(), String> {
+    at_most("too-many-particles", count, limits::PARTICLES)
 }
 
 pub fn link_count(count: usize) -> Result<(), String> {

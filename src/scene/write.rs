@@ -8,8 +8,8 @@ use toml_writer::TomlWrite;
 use super::draft::Table;
 use super::field::{BallName, Ends, Section, Value};
 use super::links::{Directory, WrittenLink};
-use super::{Ball, FORMAT, Scene, Wall};
-use crate::model::{About, LinkKind};
+use super::{Ball, FORMAT, Particle, Scene, Wall};
+use crate::model::{About, Bottle, LinkKind};
 use crate::text::exact;
 
 impl Scene {
@@ -26,6 +26,8 @@ impl Scene {
         write_table(out, Table::Clock, &self.clock, &[])?;
         write_list(out, Table::Wall, Wall::default(), self.walls.iter().cloned())?;
         write_list(out, Table::Ball, Ball::default(), self.balls.iter().cloned())?;
+        write_list(out, Table::Bottle, Bottle::default(), self.bottles.iter().cloned())?;
+        write_list(out, Table::Particle, Particle::default(), self.particles.iter().copied())?;
         let balls = Directory::of(if self.links.is_empty() { &[] } else { &self.balls });
         LinkKind::ALL.into_iter().try_for_each(|kind| {
             let links = self.links.iter().filter(|link| link.kind == kind);
@@ -94,6 +96,11 @@ impl Display for Value {
                 let points: Vec<_> =
                     points.iter().map(|&point| Self::Vector(point).to_string()).collect();
                 write!(f, "[{}]", points.join(", "))
+            }
+            Self::Poses(rows) => {
+                let rows: Vec<_> =
+                    rows.iter().map(|row| format!("[{}]", row.map(exact).join(", "))).collect();
+                write!(f, "[{}]", rows.join(", "))
             }
             Self::Ball(BallName::Name(name)) => f.value(name.as_str()),
             Self::Ball(BallName::Id(id)) => write!(f, "{id}"),

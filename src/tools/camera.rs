@@ -4,7 +4,7 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use crate::editor::document::Document;
-use crate::kernels::geometry::Region;
+use crate::kernels::geometry::{Pose, Region};
 use crate::model::*;
 
 #[derive(Resource, Clone, Debug)]
@@ -96,16 +96,22 @@ pub fn fit(world: &mut World) {
     world.resource_mut::<Viewport>().fitted = None;
 }
 
-/// The arena, or else the balls and walls with room around them.
+/// The arena, or else all that there is, with room around them.
 fn whole_scene(world: &mut World) -> Region {
     if let Some(arena) = world.resource::<Enclosure>().0 {
         return Region::between(DVec2::ZERO, arena.size);
     }
+    let (mut water, mut bottles) =
+        (world.query::<(&Position, &Parcel)>(), world.query::<&Bottle>());
     let (mut balls, mut walls) = (world.query::<(&Position, &Radius)>(), world.query::<&Outline>());
     let balls = balls.iter(world).map(|(at, radius)| Region::around(at.0, DVec2::splat(radius.0)));
     let points = Region::of_points(walls.iter(world).flat_map(|line| line.iter().copied()));
+    let water =
+        water.iter(world).map(|(at, parcel)| Region::around(at.0, DVec2::splat(parcel.gap())));
+    let bottles =
+        bottles.iter(world).filter_map(|bottle| room_for(bottle, world.resource::<Clock>().time));
     let lone_ball_room = balls.clone().map(|ball| 8.0 * ball.size().x).reduce(f64::min);
-    match balls.chain(points).reduce(Region::union) {
+    match balls.chain(points).chain(water).chain(bottles).reduce(Region::union) {
         Some(all) => {
             let least = lone_ball_room.unwrap_or_default().max(0.1 * all.size().max_element());
             Region::around(
@@ -115,6 +121,17 @@ fn whole_scene(world: &mut World) -> Region {
         }
         None => Region::around(DVec2::ZERO, DVec2::new(8.0, 5.0)),
     }
+}
+
+/// A bottle, tilted to its limit either way.
+fn room_for(bottle: &Bottle, time: f64) -> Option<Region> {
+    let (place, lean) =
+        (bottle.place(time), if bottle.free { 0.0 } else { bottle.max_tilt.min(180.0) });
+    let poses =
+        [place.z, -lean, -lean / 2.0, lean / 2.0, lean].map(|angle| Pose::of(place.with_z(angle)));
+    Region::of_points(
+        bottle.inside().into_iter().flat_map(|point| poses.map(|pose| pose.place(point))),
+    )
 }
 
 pub fn pan(world: &mut World, pixels: DVec2) {

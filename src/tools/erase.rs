@@ -1,4 +1,4 @@
-//! The Erase tool: removes every ball, link and wall that its stroke touches.
+//! The Erase tool: removes every ball, link, wall and drop of water that its stroke touches.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -40,8 +40,10 @@ impl Drag for Erase {
         };
         let walls = pick::walls_where(world, touched).into_iter().map(Item::Wall);
         let links = pick::links_where(world, |_, line| touched(line)).into_iter().map(Item::Link);
+        let water = pick::water_where(world, |centre, radius| distance(centre) <= radius + reach);
+        let water = water.into_iter().map(|particle| Item::Water(particle.0));
         let balls = balls.into_iter().map(|ball| Item::Ball(ball.0));
-        let items: Vec<Item> = balls.chain(walls).chain(links).collect();
+        let items: Vec<Item> = balls.chain(walls).chain(links).chain(water).collect();
         if !items.is_empty() {
             editor::edit(world, Edit::Remove(items));
         }

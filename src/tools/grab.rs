@@ -72,9 +72,9 @@ fn slide(walls: &Walls, ball: &Ball, target: DVec2) -> DVec2 {
     let (mut position, mut way) = (ball.position, target - ball.position);
     for _ in 0..8 {
         let body = Body { position, motion: Motion { velocity: way, rim_speed: 0.0 }, ..default() };
-        let first = (walls.tree.near(position, way.length() + ball.radius))
+        let first = (walls.near_now(position, way.length() + ball.radius))
             .filter_map(|piece| {
-                time_of_impact::of_wall(&body, ball.radius, walls.segment(piece), 0.0, 1.0)
+                time_of_impact::of_wall(&body, ball.radius, &walls.segment(piece), 0.0, 1.0)
             })
             .filter(|touch| touch.approach > 1e-9 * way.length())
             .min_by(|a, b| a.time.total_cmp(&b.time));

@@ -10,11 +10,11 @@ use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
 use super::camera::{self, Viewport};
-use super::{Drag, Sketch, Tool, shortcuts};
+use super::{Drag, Sketch, Tool, shortcuts, tilt};
 use crate::editor::Notice;
 use crate::editor::history::{self, History};
 use crate::kernels::geometry::Region;
-use crate::model::{Hand, Playback};
+use crate::model::{Hand, Playback, Spoon};
 
 /// What the panels want for themselves. They state it after each frame.
 #[derive(Resource, Default)]
@@ -64,6 +64,7 @@ pub fn read_input(world: &mut World, mut cursor: Local<MessageCursor<WindowEvent
             WindowEvent::WindowFocused(focus) if !focus.focused => {
                 let pixel = world.resource::<Pointer>().pixel;
                 world.insert_resource(Pointer { pixel, ..default() });
+                world.insert_resource(tilt::Tilting::default());
                 end_drag(world);
             }
             _ => {}
@@ -90,6 +91,8 @@ fn end_drag(world: &mut World) {
     world.insert_resource(Dragging::default());
     world.insert_resource(Sketch::default());
     world.insert_resource(Hand::default());
+    world.insert_resource(Spoon::default());
+    tilt::let_go(world);
     world.resource_mut::<Playback>().waiting = false;
 }
 
@@ -154,6 +157,9 @@ fn key(world: &mut World, input: &KeyboardInput) {
     match input.logical_key {
         Key::Shift => world.resource_mut::<Pointer>().shift = pressed,
         Key::Control | Key::Super => world.resource_mut::<Pointer>().control = pressed,
+        Key::ArrowLeft if !pressed => tilt::release(world, 1.0),
+        Key::ArrowRight if !pressed => tilt::release(world, -1.0),
+        Key::ArrowLeft | Key::ArrowRight if input.repeat => {}
         _ if !pressed => {}
         Key::Escape if is_dragging(world) => {
             end_drag(world);

@@ -92,8 +92,10 @@ impl Drag for Join {
             let mass = if inverse_mass > 0.0 { inverse_mass.recip() } else { ends[0].mass };
             pattern.stiffness = rounded(mass * RINGING * RINGING, 2);
         }
-        let pulley = self.pulley.as_ref().filter(|ball| ball.id != to);
-        net.links.push(Link::between(ends.each_ref(), pulley, pattern));
+        net.links.push(match self.pulley.as_ref().filter(|ball| ball.id != to) {
+            Some(pulley) => Link::over(pulley, None, ends.each_ref(), pattern),
+            None => Link::between(ends.each_ref(), pattern),
+        });
         if editor::edit(world, Edit::AddNet(net)) {
             world.insert_resource(Selection(Some(Item::Link(Id(next.link)))));
         }

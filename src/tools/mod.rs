@@ -2,6 +2,7 @@
 
 mod brush;
 pub mod camera;
+mod carry;
 mod cut;
 mod draw;
 mod erase;
@@ -14,6 +15,8 @@ mod pin;
 mod rehearsal;
 mod shortcuts;
 mod throw;
+mod tilt;
+mod water;
 mod weave;
 
 use bevy::math::DVec2;
@@ -23,9 +26,10 @@ pub use brush::Spray;
 pub use erase::Erase;
 pub use input::{InputClaims, Pointer};
 pub use shortcuts::remove_selection;
+pub use water::Stir;
 
 use crate::editor::{self, document::Document};
-use crate::model::{Inertia, LinkKind, Mass, Radius, Roles};
+use crate::model::{Inertia, LinkKind, Mass, Parcel, Radius, Roles};
 use crate::physics;
 use crate::scene::Ball;
 
@@ -36,10 +40,17 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Pointer>()
         .init_resource::<InputClaims>()
         .init_resource::<input::Dragging>()
+        .init_resource::<tilt::Tilting>()
         .init_resource::<camera::Viewport>()
         .add_systems(
             Update,
-            (suit_next_ball, physics::rebuild_walls, input::read_input)
+            (
+                suit_next_ball,
+                physics::rebuild_walls,
+                physics::gather_bottles,
+                input::read_input,
+                tilt::keep_tilting,
+            )
                 .chain()
                 .before(editor::play),
         );
@@ -58,11 +69,15 @@ pub enum Tool {
     Cloth,
     Cut,
     Pin,
+    Pour,
+    Block,
+    Stir,
+    Bottle,
 }
 
 impl Tool {
     /// The number keys choose the first nine.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Ball,
         Self::Grab,
         Self::Brush,
@@ -75,13 +90,25 @@ impl Tool {
         Self::Cloth,
         Self::Cut,
         Self::Pin,
+        Self::Pour,
+        Self::Block,
+        Self::Stir,
+        Self::Bottle,
     ];
 
     /// Starts what a press of the left button starts, if anything.
     fn press(self, world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
         match self {
             Self::Ball => throw::Throw::start(world, at).map(|drag| Box::new(drag) as _),
-            Self::Grab => grab::Grab::start(world, at).map(|drag| Box::new(drag) as _),
+            Self::Grab => match grab::Grab::start(world, at) {
+                Some(drag) => Some(Box::new(drag)),
+                None => carry::Carry::start(world, at).map(|drag| Box::new(drag) as _),
+            },
+            Self::Pour => Some(Box::new(water::Pour::start(world))),
+            Self::Stir => Some(Box::new(Stir::start(at))),
+            Self::Block | Self::Bottle => {
+                Some(Box::new(water::DragOut { corner: at, is_bottle: self == Self::Bottle }))
+            }
             Self::Brush => Some(Box::new(Spray::start(world, at))),
             Self::Wall => Some(Box::new(draw::Draw::start(at))),
             Self::Erase => Some(Box::new(Erase::start(world, at))),
@@ -133,6 +160,7 @@ pub struct Arrow {
 fn suit_next_ball(
     document: Res<Document>,
     balls: Query<(&Radius, &Mass, &Roles, &Inertia)>,
+    water: Query<(&Parcel, &Mass)>,
     mut next: ResMut<NextBall>,
     mut suited: Local<u64>,
 ) {
@@ -144,7 +172,12 @@ fn suit_next_ball(
     let mut sizes: Vec<(f64, f64)> = free.map(|(radius, mass, ..)| (radius.0, mass.0)).collect();
     sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
     next.0 = Ball::default();
-    if let Some(&(radius, mass)) = sizes.get(sizes.len().saturating_sub(1) / 2) {
+    // With only water to go by, it is five particles in radius, and floats half under.
+    let afloat = water
+        .iter()
+        .next()
+        .map(|(parcel, mass)| (5.0 * parcel.gap(), 12.5 * std::f64::consts::PI * mass.0));
+    if let Some((radius, mass)) = sizes.get(sizes.len().saturating_sub(1) / 2).copied().or(afloat) {
         (next.radius, next.mass) = (crate::text::rounded(radius, 2), crate::text::rounded(mass, 2));
     }
 }

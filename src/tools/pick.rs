@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use crate::editor;
 use crate::kernels::geometry::Segment;
+use crate::kernels::polygon;
 use crate::measure::Links;
 use crate::model::*;
 
@@ -29,6 +30,29 @@ pub fn balls_where(
     let drawn =
         balls.iter(world).map(|(id, now, then, radius)| (*id, then.toward(now, blend), radius.0));
     drawn.filter(|&(_, centre, radius)| wanted(centre, radius)).collect()
+}
+
+/// The like for the particles of water, as they are now.
+pub fn water_where(
+    world: &mut World,
+    wanted: impl Fn(DVec2, f64) -> bool,
+) -> Vec<(Id, DVec2, f64)> {
+    let mut water = world.query::<(&Id, &Position, &Parcel)>();
+    let all = water.iter(world).map(|(id, position, parcel)| (*id, position.0, parcel.gap() / 2.0));
+    all.filter(|&(_, centre, radius)| wanted(centre, radius)).collect()
+}
+
+/// Of the bottles around a place or with a wall at it, the smallest.
+pub fn bottle_at(world: &mut World, at: DVec2) -> Option<Id> {
+    let (reach, time) =
+        (world.resource::<Viewport>().metres(REACH), world.resource::<Clock>().time);
+    let mut bottles = world.query::<&Bottle>();
+    let under = bottles.iter(world).filter(|bottle| {
+        let outline = bottle.outline(time);
+        polygon::contains(&outline, at)
+            || Segment::along(&outline).any(|wall| wall.distance(at) <= reach)
+    });
+    under.min_by(|a, b| a.size.element_product().total_cmp(&b.size.element_product()))?.id
 }
 
 pub fn walls_where(world: &mut World, wanted: impl Fn(Segment) -> bool) -> Vec<Id> {
@@ -75,14 +99,15 @@ pub fn ball_or_knot_at(world: &mut World, at: DVec2) -> Option<Id> {
     })
 }
 
-/// Selects the ball, or else the link or the wall, at a place, or nothing.
+/// Selects the ball, or else the link, the wall or the bottle, at a place, or nothing.
 pub fn select_at(world: &mut World, at: DVec2) -> Option<Item> {
     let reach = world.resource::<Viewport>().metres(REACH);
     let item = (ball_at(world, at).map(Item::Ball))
         .or_else(|| link_at(world, at).map(Item::Link))
         .or_else(|| {
             walls_where(world, |segment| segment.distance(at) <= reach).pop().map(Item::Wall)
-        });
+        })
+        .or_else(|| bottle_at(world, at).map(Item::Bottle));
     world.insert_resource(Selection(item));
     item
 }

@@ -26,6 +26,7 @@ pub struct Rehearsal {
 impl Rehearsal {
     pub fn of(world: &mut World, thrown: &Ball, seconds: f64) -> Self {
         let mut scenery = Scene::capture(world);
+        scenery.particles.clear();
         // A linked ball swings with the rest, so then all the links stay.
         if !scenery.links.iter().any(|link| link.ends.map(Some).contains(&thrown.id)) {
             scenery.links.clear();
@@ -54,7 +55,8 @@ impl Rehearsal {
 
     pub fn path(&mut self, ball: Ball) -> Vec<DVec2> {
         let (started, mut scene) = (Instant::now(), self.scenery.clone());
-        let last = scene.balls.iter().filter_map(|ball| ball.id).max();
+        let bottles = scene.bottles.iter().map(|bottle| bottle.id);
+        let last = scene.balls.iter().map(|ball| ball.id).chain(bottles).flatten().max();
         let id = ball.id.unwrap_or(last.map_or(Id(0), |last| Id(last.0 + 1)));
         scene.balls.push(Ball { id: Some(id), ..ball });
         scene.spawn(&mut self.world);

@@ -3,7 +3,7 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use super::{Pointer, Tool, camera};
+use super::{Pointer, Tool, camera, tilt};
 use crate::editor::{self, Edit, history};
 use crate::model::{Playback, Selection};
 
@@ -13,6 +13,8 @@ pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
     match (control, character(input)) {
         (false, Some('.')) => world.resource_mut::<Playback>().step_once(),
         (false, Some(' ')) if !input.repeat => world.resource_mut::<Playback>().paused ^= true,
+        (false, None) if input.logical_key == Key::ArrowLeft => tilt::press(world, 1.0),
+        (false, None) if input.logical_key == Key::ArrowRight => tilt::press(world, -1.0),
         // The rest would pull the scene from under a drag.
         _ if dragging => {}
         (true, Some('z')) if !shift => history::undo(world),

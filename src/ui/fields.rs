@@ -22,6 +22,7 @@ pub struct Form {
     /// What an unset value starts from, once it is set.
     pub world: WorldSettings,
     pub substeps: u32,
+    pub mass: f64,
     pub color: [u8; 3],
 }
 
@@ -53,6 +54,7 @@ impl Form {
             (Kind::Count, _) => Value::Count(self.substeps.max(1).into()),
             (_, "breaking_strain") => Value::Number(0.5),
             (_, "breaking_force") => Value::Number(100.0),
+            (_, "mass") => Value::Number(rounded(self.mass, 3)),
             (_, "friction") => Value::Number(self.world.friction),
             _ => Value::Number(self.world.restitution),
         }
@@ -151,7 +153,11 @@ impl Row<'_, '_> {
                 }
             }
             Value::Points(points) => drop(ui.label(points.len().to_string())),
-            Value::Flag(_) | Value::Vector(_) | Value::Ball(_) | Value::Ends(_) => {}
+            Value::Flag(_)
+            | Value::Vector(_)
+            | Value::Ball(_)
+            | Value::Ends(_)
+            | Value::Poses(_) => {}
         }
         self.value = Some(value);
     }

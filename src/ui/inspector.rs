@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, CollapsingHeader, RichText, Ui};
 
 use super::fields::Form;
-use super::readouts;
 use super::toolbar::button;
+use super::{bottle, readouts};
 use crate::editor::{self, Edit, Notice, history};
 use crate::model::*;
 use crate::physics::SolverMemory;
@@ -27,6 +27,8 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         selection(ui, world, form);
+        bottle::bottle(ui, world, form);
+        bottle::water(ui, world, form);
         section(ui, "heading-world", true, |ui| settings(ui, world, form, Edit::World));
         section(ui, "heading-next-ball", false, |ui| next_ball(ui, world, form));
         section(ui, "heading-arena", false, |ui| arena(ui, world, form));
@@ -49,16 +51,17 @@ fn form(world: &World) -> Form {
         world: *world.resource(),
         substeps: world.resource::<SolverMemory>().substeps,
         color: palette::ACCENT,
+        mass: 1.0,
     }
 }
 
-fn section(ui: &mut Ui, heading: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
+pub fn section(ui: &mut Ui, heading: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     let header = CollapsingHeader::new(RichText::new(text!(heading)).size(16.0).strong());
     header.id_salt(heading).default_open(open).show_unindented(ui, contents);
 }
 
 /// Shows fields, and returns whether the user changed one.
-fn changed<'a>(
+pub fn changed<'a>(
     ui: &mut Ui,
     world: &mut World,
     form: Form,
@@ -91,12 +94,14 @@ fn settings<T: Resource + Section>(
     edit: fn(T) -> Edit,
 ) {
     let mut settings = world.resource::<T>().clone();
-    if changed(ui, world, form, settings.fields()) {
+    let own =
+        settings.fields().into_iter().filter(|field| !bottle::WATER_KEYS.contains(&field.key));
+    if changed(ui, world, form, own) {
         editor::edit(world, edit(settings));
     }
 }
 
-fn view(ui: &mut Ui, world: &mut World, form: Form, key: &str) {
+pub fn view(ui: &mut Ui, world: &mut World, form: Form, key: &str) {
     let mut view = *world.resource::<ViewSettings>();
     if changed(ui, world, form, view.fields().into_iter().filter(|field| field.key == key)) {
         editor::edit(world, Edit::View(view));
@@ -184,6 +189,10 @@ fn selection(ui: &mut Ui, world: &mut World, form: Form) {
             }
             readouts::link(ui, world, id);
         }),
+        // Its settings have a section of their own.
+        Item::Bottle(id) => editor::bottle(world, id)
+            .map(|_| heading(ui, world, text!("heading-bottle-selected", id = id.0))),
+        Item::Water(_) => None,
         Item::Wall(id) => editor::wall(world, id).map(|mut wall| {
             heading(ui, world, text!("heading-wall"));
             if changed(ui, world, form, wall.fields()) {

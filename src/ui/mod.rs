@@ -1,5 +1,6 @@
 //! The panels, and all text in the window. This is the only importer of egui.
 
+mod bottle;
 mod dialogs;
 mod fields;
 mod inspector;

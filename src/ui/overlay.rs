@@ -12,7 +12,7 @@ use bevy_egui::egui::{
 use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
-use crate::model::{About, Playback, Rgb, ViewSettings, WorldSettings};
+use crate::model::{About, Bottle, Playback, Rgb, ViewSettings, WorldSettings};
 use crate::render::{grid, palette};
 use crate::text::{exact, readable, text};
 use crate::tools::camera::Viewport;
@@ -86,6 +86,10 @@ impl Overlay {
             toolbar::message_of(tool),
             if orbits { "orbits" } else { "help" }
         ));
+        let tilts = world
+            .try_query::<&Bottle>()
+            .is_some_and(|mut all| all.iter(world).any(|bottle| !bottle.free));
+        let hint = if tilts && tool == Tool::Ball { text!("hint-bottle") } else { hint };
         let bottom = self.free().center_bottom() - vec2(0.0, 10.0);
         self.tag(bottom, Align2::CENTER_BOTTOM, &hint, (palette::FLOOR, palette::INK));
 

@@ -10,7 +10,7 @@ use crate::physics::SolverMemory;
 use crate::text::{brief, text};
 
 /// Rows of a label and a figure. The label is a message, whose `.help` is the tooltip.
-fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
+pub fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
     Grid::new(name).min_col_width(108.0).min_row_height(15.0).show(ui, |ui| {
         for (message, figure) in rows {
             ui.weak(text!(message)).on_hover_text(text!(&format!("{message}.help")));
@@ -21,7 +21,7 @@ fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, S
 }
 
 /// Leaves out a part that is only rounding beside `scale`.
-fn pair(vector: DVec2, scale: f64, unit: &str) -> String {
+pub fn pair(vector: DVec2, scale: f64, unit: &str) -> String {
     let part = |part: f64| brief(if part.abs() > 1e-9 * scale { part } else { 0.0 });
     format!("({}, {}) {unit}", part(vector.x), part(vector.y))
 }
@@ -36,7 +36,13 @@ pub fn totals(ui: &mut Ui, world: &mut World) {
         substeps = world.resource::<SolverMemory>().substeps,
     );
     let time = if clock.time < 1e6 { format!("{:.3}", clock.time) } else { brief(clock.time) };
-    let counts = text!("readout-counts.figure", balls = totals.balls, links = links, walls = walls);
+    let counts = text!(
+        "readout-counts.figure",
+        balls = totals.balls,
+        water = totals.water,
+        links = links,
+        walls = walls
+    );
     let rows = [
         ("readout-time", format!("{time} s")),
         ("readout-counts", counts),
@@ -91,6 +97,7 @@ fn message_of(source: Source) -> &'static str {
         Source::OwnForce => "source-own-force",
         Source::Attraction => "source-attraction",
         Source::Link => "source-link",
+        Source::Water => "source-water",
         Source::Hand => "source-hand",
         Source::Drag => "source-drag",
         Source::Contact => "source-contact",

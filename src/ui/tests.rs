@@ -1,5 +1,6 @@
 //! The game with no graphics, driven by the events that a window would send.
 
+mod bottles;
 mod files;
 mod links;
 mod panel;

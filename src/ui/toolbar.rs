@@ -26,6 +26,10 @@ pub fn message_of(tool: Tool) -> &'static str {
         Tool::Cloth => "tool-cloth",
         Tool::Cut => "tool-cut",
         Tool::Pin => "tool-pin",
+        Tool::Pour => "tool-pour",
+        Tool::Block => "tool-block",
+        Tool::Stir => "tool-stir",
+        Tool::Bottle => "tool-bottle",
     }
 }
 

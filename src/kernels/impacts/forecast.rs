@@ -81,20 +81,21 @@ impl Forecaster<'_> {
     /// piece in line. So it meets other pieces as a ball that much smaller.
     fn touch_of_wall(&self, pair: &Pair, now: f64) -> Option<Touch> {
         let ball = &self.balls[pair.a as usize];
-        let touch_at = |radius: f64| {
-            time_of_impact::of_wall(
-                ball,
-                radius,
-                self.walls.segment(pair.b),
-                now,
-                self.rules.substep,
-            )
+        let (walls, end) = (self.walls, self.rules.substep);
+        let touch_at = |radius: f64| match walls.mover_of(pair.b) {
+            None => time_of_impact::of_wall(ball, radius, &walls.segment(pair.b), now, end),
+            Some(_) => {
+                let wall_at = |time: f64| walls.segment_at(pair.b, time);
+                time_of_impact::of_bottle(ball, radius, walls.body(pair.b), wall_at, now, end)
+            }
         };
         let touch = touch_at(ball.radius)?;
         let keys = self.neighbours.pairs_of(pair.a).filter(|key| key.is_wall());
         let sunk = (keys.map(|key| self.neighbours.pair(key)))
             .filter(|other| other.calm.is_some() && other.b != pair.b)
-            .map(|other| -self.walls.segment(other.b).gap(ball.position, ball.radius).width)
+            .map(|other| {
+                -walls.segment_at(other.b, ball.time).gap(ball.position, ball.radius).width
+            })
             .fold(0.0, f64::max);
         if sunk > 0.0 {
             touch_at(ball.radius - (2.0 * sunk).min(0.1 * ball.radius))

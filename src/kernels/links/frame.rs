@@ -34,7 +34,7 @@ impl Ties {
             (BTreeSet::new(), BTreeSet::new(), struck.to_vec());
         while let Some(ball) = reached.pop() {
             if balls[ball as usize].is_movable() && members.insert(ball) {
-                let whole = |link: u32| self.rows[link as usize].bounds[0] < 0.0;
+                let whole = |link: u32| is_rigid(&self.rows[link as usize]);
                 for strand in self.rods.at(ball).iter().filter(|strand| whole(strand.link)) {
                     rows.insert(strand.link as usize);
                     reached.push(strand.far_end);
@@ -65,4 +65,9 @@ impl Ties {
         blows.iter().for_each(|&(ball, velocity)| self.trial[ball as usize] -= velocity);
         frame.balls.iter().map(|&ball| std::mem::take(&mut self.trial[ball as usize])).collect()
     }
+}
+
+/// Whether it is an unbroken rod, or a spring that is nearly as stiff.
+fn is_rigid(row: &Row) -> bool {
+    row.bounds[0] < 0.0 && row.give < 0.02 * row.inverse_mass()
 }

@@ -86,7 +86,7 @@ impl Touch {
             candidate: index,
             bodies,
             shares,
-            axes: Axes { normal: left * side, lever: 1.0 },
+            axes: Axes::new(left * side, 1.0),
             mass: DVec2::new(moving, moving + ball.inverse_rim_mass).recip(),
             friction: material.friction,
             target: DVec2::ZERO,

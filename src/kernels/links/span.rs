@@ -6,6 +6,28 @@ use bevy::math::DVec2;
 
 use crate::kernels::grid::Circle;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Pulley {
+    pub wheel: Circle,
+    /// The radians from the first end round to the second, the way that the string lately went.
+    pub wrap: f64,
+}
+
+impl Pulley {
+    /// With the string round its far side.
+    pub fn threaded(wheel: Circle, ends: [DVec2; 2]) -> Self {
+        let near_side = Self { wheel, wrap: 0.0 }.wrap_at(ends);
+        Self { wheel, wrap: near_side - TAU.copysign(near_side) }
+    }
+
+    /// The wrap now. The ends alone do not tell whole turns, so those are as they were.
+    pub fn wrap_at(&self, ends: [DVec2; 2]) -> f64 {
+        let [a, b] = ends.map(|end| end - self.wheel.centre);
+        let between = a.perp_dot(b).atan2(a.dot(b));
+        between + TAU * ((self.wrap - between) / TAU).round()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
     pub length: f64,
@@ -16,30 +38,32 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn between([a, b]: [DVec2; 2], pulley: Option<Circle>) -> Self {
-        if let Some(pulley) = pulley {
-            return Self::over(pulley, [a, b]);
-        }
-        let length = a.distance(b);
-        // Balls on one spot have no line between them, and any will do.
-        let along = if length > 0.0 { (b - a) / length } else { DVec2::X };
-        Self { length, pulls: [along, -along], arms: None }
+    pub fn between([a, b]: [DVec2; 2], pulley: Option<Pulley>) -> Self {
+        pulley.and_then(|pulley| Self::over(pulley, [a, b])).unwrap_or_else(|| {
+            let length = a.distance(b);
+            // Balls on one spot have no line between them, and any will do.
+            let along = if length > 0.0 { (b - a) / length } else { DVec2::X };
+            Self { length, pulls: [along, -along], arms: None }
+        })
     }
 
-    /// Two tangents, and the arc between them on the far side of the wheel.
-    fn over(pulley: Circle, ends: [DVec2; 2]) -> Self {
-        let offsets = ends.map(|end| end - pulley.centre);
-        let between = offsets[0].perp_dot(offsets[1]).atan2(offsets[0].dot(offsets[1]));
-        let (mut wrap, mut pulls, mut arms) = (TAU - between.abs(), [DVec2::ZERO; 2], [0.0; 2]);
-        for (end, side) in [(0, between.signum()), (1, -between.signum())] {
-            let distance = offsets[end].length().max(pulley.radius);
-            arms[end] = (distance * distance - pulley.radius * pulley.radius).sqrt();
+    /// Two tangents and the arc between them, unless it has lifted off the wheel.
+    fn over(pulley: Pulley, ends: [DVec2; 2]) -> Option<Self> {
+        let (Circle { centre, radius }, wrap) = (pulley.wheel, pulley.wrap_at(ends));
+        let (mut arc, mut pulls, mut arms) = (wrap.abs(), [DVec2::ZERO; 2], [0.0; 2]);
+        for (end, side) in [(0, -wrap.signum()), (1, wrap.signum())] {
+            let distance = centre.distance(ends[end]).max(radius);
+            arms[end] = (distance * distance - radius * radius).sqrt();
             // The tangent leaves the line to the centre by an angle whose sine is radius / distance.
-            let turn = DVec2::new(arms[end], side * pulley.radius) / distance;
-            pulls[end] = turn.rotate(-offsets[end].normalize_or(DVec2::NEG_Y));
-            wrap -= arms[end].atan2(pulley.radius);
+            let turn = DVec2::new(arms[end], side * radius) / distance;
+            pulls[end] = turn.rotate((centre - ends[end]).normalize_or(DVec2::Y));
+            arc -= arms[end].atan2(radius);
         }
-        Self { length: arms[0] + arms[1] + wrap * pulley.radius, pulls, arms: Some(arms) }
+        (arc > 0.0).then_some(Self {
+            length: arms[0] + arms[1] + arc * radius,
+            pulls,
+            arms: Some(arms),
+        })
     }
 
     /// How fast it lengthens when its ends have these velocities.

@@ -15,6 +15,7 @@ use bevy::math::DVec2;
 
 use super::Bond;
 use super::chains::{self, Row};
+use super::span::Span;
 use super::web::Web;
 use crate::kernels::body::Body;
 use crate::kernels::resting::Correction;
@@ -46,7 +47,7 @@ pub struct Ties {
     ties: Vec<Tie>,
     /// One for each tie.
     pub(super) rows: Vec<Row>,
-    /// Of the rods, by row.
+    /// Of the rods and the springs, by row.
     pub(super) rods: Web,
     /// A trial velocity for each ball, which is zero between uses.
     pub(super) trial: Vec<DVec2>,
@@ -186,8 +187,14 @@ impl Ties {
 }
 
 impl Row {
-    fn span_in(&self, bond: &Bond, balls: &[Body]) -> super::span::Span {
-        Bond { ends: self.ends, ..*bond }.span(balls)
+    fn span_in(&self, bond: &Bond, balls: &[Body]) -> Span {
+        // A chain may run through a link backward.
+        let mut span = bond.span(balls);
+        if self.ends != bond.ends {
+            span.pulls.reverse();
+            span.arms.iter_mut().for_each(|arms| arms.reverse());
+        }
+        span
     }
 }
 

@@ -86,9 +86,11 @@ fn travel(ball: &Body, time: f64) -> f64 {
     1.25 * (ball.motion.velocity.length() + ball.pull.abs().element_sum() * time) * time
 }
 
-fn walls_near(ball: &Body, bound: Circle, walls: &Walls) -> impl Iterator<Item = u32> {
-    let wanted = ball.hits_walls && ball.is_movable();
-    wanted.then(|| walls.tree.near(bound.centre, bound.radius)).into_iter().flatten()
+fn walls_near<'a>(ball: &'a Body, bound: Circle, walls: &'a Walls) -> impl Iterator<Item = u32> {
+    let near = ball.hits_walls.then(|| walls.near(bound.centre, bound.radius));
+    near.into_iter()
+        .flatten()
+        .filter(move |&piece| ball.is_movable() || walls.body(piece).is_movable())
 }
 
 /// Counts a ball that `ball` is deep inside, and ends the search once they make a crowd.

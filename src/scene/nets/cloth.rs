@@ -123,7 +123,7 @@ impl Weave for Cloth {
                     .then(|| balls.get((row + down) * columns + column + right))?
             };
             links.extend(kinds.iter().filter_map(|([from, to], pattern)| {
-                Some(Link::between([knot(*from)?, knot(*to)?], None, pattern.clone()))
+                Some(Link::between([knot(*from)?, knot(*to)?], pattern.clone()))
             }));
         }
         Ok(Net { balls, links })

@@ -88,6 +88,9 @@ impl Weave for Rope {
         let tied = [ball_at(self.points.first()), ball_at(self.points.last())];
         let (places, spacing) = self.places();
         let (last, radius) = (places.len() - 1, self.fabric.radius.unwrap_or(0.15 * spacing));
+        if radius >= spacing {
+            return Err(text!("rope-too-thick"));
+        }
         let pinned = |index| match self.pin {
             RopePins::None => false,
             RopePins::Start => index == 0,
@@ -111,8 +114,7 @@ impl Weave for Rope {
             None => Link { kind: LinkKind::Rod, look: Look::Cord, ..spring },
         };
         let row: Vec<&Ball> = tied[0].into_iter().chain(&balls).chain(tied[1]).collect();
-        let links =
-            row.windows(2).map(|ends| Link::between([ends[0], ends[1]], None, pattern.clone()));
+        let links = row.windows(2).map(|ends| Link::between([ends[0], ends[1]], pattern.clone()));
         Ok(Net { links: links.collect(), balls })
     }
 }

@@ -63,18 +63,15 @@ impl Weave for SoftBody {
             for next in [(1, 0), (0, 1), (-1, 1)].map(|(right, up)| (cell.0 + right, cell.1 + up)) {
                 let solid = thread.solid && ring(cell) == rings && ring(next) == rings;
                 links.extend(cells.get(&next).map(|&other| {
-                    Link::between(
-                        [&balls[index], &balls[other]],
-                        None,
-                        Link { solid, ..thread.clone() },
-                    )
+                    Link::between([&balls[index], &balls[other]], Link { solid, ..thread.clone() })
                 }));
             }
             for far in [(2, 0), (0, 2), (-2, 2), (1, 1), (-1, 2), (-2, 1)] {
                 let other = cells.get(&(cell.0 + far.0, cell.1 + far.1));
-                links.extend(other.map(|&other| {
-                    Link::between([&balls[index], &balls[other]], None, brace.clone())
-                }));
+                links
+                    .extend(other.map(|&other| {
+                        Link::between([&balls[index], &balls[other]], brace.clone())
+                    }));
             }
         }
         Ok(Net { balls, links })

@@ -42,6 +42,7 @@ impl Section for WrittenLink {
         let mut fields = vec![Field::new("link", "between", &mut self.between).required()];
         if self.link.kind == LinkKind::String {
             fields.push(Field::new("link", "over", &mut self.over));
+            fields.push(Field::new("link", "wrap", &mut self.wrap).unit("°"));
         }
         fields.extend(self.link.fields());
         // A file may leave the length out.

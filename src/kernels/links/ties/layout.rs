@@ -45,7 +45,7 @@ impl Ties {
             }
         }
         let rods = (0..).zip(ties.ties.iter().zip(&ties.rows));
-        let rods = rods.filter(|(_, (tie, _))| bonds[tie.bond as usize].kind == LinkKind::Rod);
+        let rods = rods.filter(|(_, (tie, _))| bonds[tie.bond as usize].kind != LinkKind::String);
         ties.rods = Web::new(balls.len(), rods.map(|(index, (_, row))| (index, row.ends)));
         ties.trial = vec![DVec2::ZERO; balls.len()];
         ties

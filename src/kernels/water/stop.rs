@@ -1,0 +1,100 @@
+//! The hard stops. Pressure keeps most water off a solid, but a lone drop has none, so no particle
+//! may come nearer than a quarter of its gap.
+
+use bevy::math::DVec2;
+
+use super::solids::{GROUND, Solid};
+use super::{Particle, Water};
+use crate::kernels::geometry::Segment;
+use crate::kernels::walls::Walls;
+
+/// In gaps.
+const SKIN: f64 = 0.25;
+/// In a sharp corner, each wall may push a particle into the other.
+const ROUNDS: u32 = 4;
+
+/// Stops a particle's approach to a solid that lies along `normal`, with no bounce.
+fn halt(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
+    let approach = (particle.velocity - solid.velocity_at(particle.position)).dot(normal).max(0.0);
+    let way = solid.wrench(particle.position, normal);
+    let yielding = solid.inertia.map(|inertia| way / inertia).unwrap_or_default();
+    let impulse = approach / (particle.area.recip() + yielding.dot(way));
+    particle.velocity -= normal * (impulse / particle.area);
+    solid.velocity += yielding * impulse;
+    solid.blow += way * impulse;
+}
+
+impl Water {
+    /// Call once the solids and the walls have made a substep `h` long.
+    pub fn stop_at_solids(&mut self, walls: &Walls, h: f64) {
+        // Where each started, for those that a ball shoves as well.
+        let starts: Vec<DVec2> =
+            self.particles.iter().map(|each| each.position - each.velocity * h).collect();
+        for touch in &self.shore.touches {
+            let (particle, ball) = (
+                &mut self.particles[touch.particle as usize],
+                &mut self.solids[touch.solid as usize],
+            );
+            let least = ball.radius + SKIN * particle.area.sqrt();
+            if ball.is_round && particle.position.distance_squared(ball.centre) < least * least {
+                let normal = (ball.centre - particle.position).normalize_or(touch.normal);
+                particle.position = ball.centre - normal * least;
+                halt(particle, ball, normal);
+            }
+        }
+        let (walls_moved, mut near) = (walls.moved(), Vec::new());
+        for ((particle, start), clearance) in
+            self.particles.iter_mut().zip(starts).zip(&self.shore.clearances)
+        {
+            let (skin, moved) =
+                (SKIN * particle.area.sqrt(), particle.position.distance(start) + walls_moved);
+            if moved + skin > *clearance {
+                near.clear();
+                let pieces = walls.near_now(particle.position, 2.0 * (moved + skin));
+                near.extend(pieces.map(|piece| Barrier {
+                    wall: walls.segment(piece),
+                    start: walls.carry(piece, start, 0.0..h),
+                    solid: walls.mover_of(piece).map_or(GROUND as usize, |mover| mover + 1),
+                }));
+                keep_behind(particle, &near, &mut self.solids, skin);
+            }
+        }
+    }
+}
+
+struct Barrier {
+    wall: Segment,
+    /// Where the particle started, as this wall now sees it.
+    start: DVec2,
+    solid: usize,
+}
+
+fn keep_behind(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Solid], skin: f64) {
+    for _ in 0..ROUNDS {
+        let mut clear = true;
+        for Barrier { wall, start, solid } in barriers {
+            let (normal, depth) = if wall.is_crossed(*start, particle.position) {
+                let left = (wall.to - wall.from).perp().normalize();
+                let normal = if left.dot(*start - wall.from) >= 0.0 { -left } else { left };
+                (normal, normal.dot(particle.position - wall.from) + skin)
+            } else {
+                let gap = wall.gap(particle.position, skin);
+                (gap.axes.normal, -gap.width)
+            };
+            if depth > 1e-6 * skin {
+                particle.position -= normal * depth;
+                halt(particle, &mut solids[*solid], normal);
+                clear = false;
+            }
+        }
+        if clear {
+            return;
+        }
+    }
+    // There is no room for it where it is going, so it stays where it was.
+    if let Some(crossed) =
+        barriers.iter().rfind(|barrier| barrier.wall.is_crossed(barrier.start, particle.position))
+    {
+        particle.position = crossed.start;
+    }
+}

@@ -1,0 +1,115 @@
+//! Copies the bottles' entities into a step, and the result back.
+
+use bevy::math::{DMat3, DVec2, DVec3};
+use bevy::prelude::*;
+
+use super::Fault;
+use super::workspace::*;
+use crate::kernels::body::{Body, Motion};
+use crate::kernels::geometry::Pose;
+use crate::model::*;
+
+/// The radians that a bottle may turn in a substep, and the cycles of a shake.
+const TURN: f64 = 0.01;
+
+pub fn gather_bottles(
+    bottles: Query<(Entity, &Rank, &Bottle)>,
+    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+    (world, clock, memory): (Res<WorldSettings>, Res<Clock>, Res<SolverMemory>),
+) {
+    walls.remove_moving();
+    *hulls = Hulls { footing: memory.footing.clone(), ..default() };
+    for (entity, _, bottle) in bottles.iter().sort::<&Rank>() {
+        let (shell, place) = (bottle.shell(world.thickness), bottle.place(clock.time));
+        let (pose, speeds, id) =
+            (Pose::of(place), bottle.speeds(clock.time), bottle.id.unwrap_or_default().0);
+        let motion = Motion { velocity: speeds.truncate(), rim_speed: speeds.z.to_radians() };
+        let mut body = Body {
+            id,
+            motion,
+            position: pose.place(shell.centre),
+            rolled: place.z.to_radians(),
+            radius: shell.reach,
+            material: bottle.surface.into(),
+            ..default()
+        };
+        if bottle.is_loose() {
+            (body.inverse_mass, body.inverse_rim_mass) = (shell.mass.recip(), shell.moment.recip());
+        }
+        walls.add_moving(
+            body,
+            &shell.outline.iter().map(|&point| point - shell.centre).collect::<Vec<_>>(),
+        );
+        let script = &bottle.motion.script;
+        hulls.entities.push(entity);
+        hulls.yieldings.push(DMat3::from_diagonal(
+            DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass),
+        ));
+        hulls.each.push(Hull {
+            centre: shell.centre,
+            is_scripted: !bottle.free && !script.is_empty(),
+            frequency: if script.shake.amplitude == DVec2::ZERO {
+                0.0
+            } else {
+                script.shake.frequency
+            },
+            place,
+            rate: motion.at(pose.position - body.position).extend(speeds.z),
+            held: memory.held.get(&id).copied().filter(|_| bottle.is_loose()).unwrap_or_default(),
+            ..Hull::default()
+        });
+    }
+}
+
+/// How many substeps the bottles ask for.
+pub fn substeps_for(bottles: &[Body], hulls: &[Hull], step: f64) -> f64 {
+    let rate =
+        |(body, hull): (&Body, &Hull)| body.motion.rim_speed.abs().max(hull.frequency) / TURN;
+    (step * bottles.iter().zip(hulls).map(rate).fold(0.0, f64::max)).min(256.0)
+}
+
+pub fn check_bottles(walls: Res<SolidWalls>, mut tally: ResMut<Tally>) {
+    let is_sound = |body: &Body| {
+        let parts = [
+            body.position,
+            body.motion.velocity,
+            DVec2::new(body.rolled, body.motion.rim_speed) * 60.0,
+        ];
+        parts.iter().all(|part| part.abs().cmple(DVec2::splat(limits::LARGEST - body.radius)).all())
+    };
+    let lost = walls.moving().iter().find(|body| !is_sound(body));
+    tally.fault = tally.fault.or(lost.map(|body| Fault::NotFinite(Id(body.id))));
+}
+
+pub fn scatter_bottles(
+    mut bottles: Query<(&mut Bottle, &mut PreviousPose, &mut Burden)>,
+    (walls, hulls): (Res<SolidWalls>, Res<Hulls>),
+    (clock, solver): (Res<Clock>, Res<SolverSettings>),
+    mut memory: ResMut<SolverMemory>,
+) {
+    for ((body, hull), &entity) in walls.moving().iter().zip(&hulls.each).zip(&hulls.entities) {
+        let Ok((mut bottle, mut previous, mut burden)) = bottles.get_mut(entity) else { continue };
+        let (before, arm) =
+            (bottle.place(clock.time), DVec2::from_angle(body.rolled).rotate(hull.centre));
+        *previous = PreviousPose { position: before.truncate(), angle: before.z };
+        let mean = (hull.water_impulse + hull.ball_impulse) / solver.step;
+        *burden = Burden { force: mean.truncate(), torque: mean.z + arm.perp_dot(mean.truncate()) };
+        let (place, speeds) = if body.is_movable() {
+            let spin = body.motion.rim_speed.to_degrees();
+            (
+                (body.position - arm).extend(body.rolled.to_degrees()),
+                body.motion.velocity.extend(spin),
+            )
+        } else if hull.is_scripted {
+            (bottle.motion.position.extend(bottle.motion.angle), DVec3::ZERO)
+        } else {
+            (hull.place, hull.rate + (arm.perp() * hull.rate.z.to_radians()).extend(0.0))
+        };
+        let motion = &mut bottle.motion;
+        (motion.position, motion.angle, motion.velocity, motion.spin) =
+            (place.truncate(), place.z, speeds.truncate(), speeds.z);
+    }
+    memory.footing.clone_from(&hulls.footing);
+    memory.held =
+        walls.moving().iter().zip(&hulls.each).map(|(body, hull)| (body.id, hull.held)).collect();
+}

@@ -1,0 +1,176 @@
+//! Water. `kernels::water` explains the method.
+
+use bevy::math::{DVec2, DVec3};
+use bevy::prelude::*;
+
+use super::workspace::*;
+use crate::kernels::body::Body;
+use crate::kernels::water::solids::Solid;
+use crate::model::{Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
+
+/// A ball that is put into water grows at this share of the speed of sound.
+const SWELLING: f64 = 0.005;
+/// The spoon brings the water at its middle to its own speed at this rate, in 1/s.
+const STIRRING: f64 = 30.0;
+
+pub fn find_water_neighbours(mut pool: ResMut<Pool>) {
+    pool.water.find_neighbours();
+}
+
+/// The mass of a square metre of water.
+fn heft(world: &WorldSettings) -> f64 {
+    WATER_DENSITY * world.thickness
+}
+
+fn motion_of(body: &Body) -> DVec3 {
+    body.motion.velocity.extend(body.motion.rim_speed)
+}
+
+/// Shows the water the solids, with the accelerations that all other forces give them.
+pub fn find_shore(
+    mut pool: ResMut<Pool>,
+    (bodies, balls): (Res<Bodies>, Res<Accumulators>),
+    (walls, hulls, world): (Res<SolidWalls>, Res<Hulls>, Res<WorldSettings>),
+) {
+    let (Pool { water, bathers, .. }, heft) = (&mut *pool, heft(&world));
+    let solid = |body: &Body, turning: f64| Solid {
+        centre: body.position,
+        velocity: motion_of(body),
+        inertia: body
+            .is_movable()
+            .then(|| DVec2::splat(body.inverse_mass).extend(turning).recip() / heft),
+        ..default()
+    };
+    water.solids.clear();
+    water.solids.push(Solid::default());
+    water.solids.extend(walls.moving().iter().zip(&hulls.each).map(|(body, hull)| Solid {
+        acceleration: hull.acceleration + hull.held,
+        ..solid(body, body.inverse_rim_mass)
+    }));
+    water.solids.extend(bathers.iter().map(|&(slot, radius)| {
+        let (body, ball) = (&bodies[slot], &balls[slot]);
+        let force = ball.applied.iter().sum::<DVec2>() - body.motion.velocity * ball.drag;
+        let acceleration = (force * body.inverse_mass + body.support.acceleration).extend(0.0);
+        Solid {
+            acceleration,
+            radius,
+            is_round: true,
+            ..solid(body, body.inverse_mass / body.radius.powi(2))
+        }
+    }));
+    water.find_shore(&walls);
+}
+
+pub fn compress_water(mut pool: ResMut<Pool>, substep: Res<Substep>) {
+    pool.water.compress(substep.rules.substep);
+}
+
+/// a = g
+pub fn apply_gravity_to_water(mut pool: ResMut<Pool>, world: Res<WorldSettings>) {
+    let water = &mut pool.water;
+    water.accelerations.clear();
+    water.accelerations.resize(water.particles.len(), world.gravity);
+}
+
+pub fn apply_pressure_and_viscosity(
+    mut pool: ResMut<Pool>,
+    world: Res<WorldSettings>,
+    substep: Res<Substep>,
+) {
+    pool.water.apply_pressure_and_viscosity(world.viscosity / WATER_DENSITY, substep.rules.substep);
+}
+
+/// The user's spoon drags the water near it along.
+pub fn apply_spoon(mut pool: ResMut<Pool>, spoon: Res<Spoon>, substep: Res<Substep>) {
+    let (Some(stroke), water) = (spoon.0, &mut pool.water) else { return };
+    let rate = STIRRING.min(substep.rules.substep.recip());
+    for (particle, acceleration) in water.particles.iter().zip(&mut water.accelerations) {
+        let nearness =
+            1.0 - particle.position.distance_squared(stroke.centre) / stroke.radius.powi(2);
+        *acceleration += (stroke.velocity - particle.velocity) * (rate * nearness.max(0.0));
+    }
+}
+
+/// Solids push the water, and the water pushes them back.
+pub fn press_solids(
+    mut pool: ResMut<Pool>,
+    (mut balls, mut hulls): (ResMut<Accumulators>, ResMut<Hulls>),
+    world: Res<WorldSettings>,
+) {
+    let (Pool { water, bathers, .. }, heft) = (&mut *pool, heft(&world));
+    water.press_solids(world.gravity);
+    let (of_bottles, of_balls) = water.solids[1..].split_at(hulls.each.len());
+    let Hulls { each, yieldings, .. } = &mut *hulls;
+    for ((hull, yielding), solid) in each.iter_mut().zip(yieldings).zip(of_bottles) {
+        hull.by_water = solid.force * heft;
+        *yielding = solid.yielding.map_or(*yielding, |own| own / heft);
+    }
+    for (&(slot, _), solid) in bathers.iter().zip(of_balls) {
+        balls[slot].add(Source::Water, solid.force.truncate() * heft);
+    }
+}
+
+pub fn integrate_water(mut pool: ResMut<Pool>, substep: Res<Substep>) {
+    pool.water.integrate(substep.rules.substep);
+}
+
+/// After the solids' flight, keeps the water out of them.
+pub fn stop_water(
+    mut pool: ResMut<Pool>,
+    (mut bodies, mut balls, mut tally): (ResMut<Bodies>, ResMut<Accumulators>, ResMut<Tally>),
+    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+    (world, arena, substep): (Res<WorldSettings>, Res<Enclosure>, Res<Substep>),
+) {
+    let (Pool { water, bathers, .. }, heft, h) = (&mut *pool, heft(&world), substep.rules.substep);
+    let flown = walls.moving().iter().chain(bathers.iter().map(|&(slot, _)| &bodies[slot]));
+    for (solid, body) in water.solids[1..].iter_mut().zip(flown) {
+        (solid.centre, solid.velocity) = (body.position, motion_of(body));
+    }
+    water.stop_at_solids(&walls, h);
+    if let Some(arena) = arena.0 {
+        // Even a bottle that is driven into the floor must not press water through it.
+        let inset = 1e-9 * arena.size;
+        water
+            .particles
+            .iter_mut()
+            .for_each(|each| each.position = each.position.max(inset).min(arena.size - inset));
+    }
+    let (of_bottles, of_balls) = water.solids[1..].split_at(hulls.each.len());
+    for ((body, hull), solid) in walls.moving_mut().iter_mut().zip(&mut hulls.each).zip(of_bottles)
+    {
+        (body.motion.velocity, body.motion.rim_speed) =
+            (solid.velocity.truncate(), solid.velocity.z);
+        body.coasting = body.motion;
+        hull.water_impulse += solid.blow * heft;
+    }
+    for ((slot, radius), solid) in bathers.iter_mut().zip(of_balls) {
+        let (body, blow) = (&mut bodies[*slot], solid.blow.truncate() * heft);
+        if body.is_movable() {
+            balls[*slot].applied_impulse[Source::Water as usize] += blow;
+            tally.work[Source::Water] +=
+                blow.dot(body.motion.velocity.midpoint(solid.velocity.truncate()));
+            body.motion.velocity = solid.velocity.truncate();
+            body.coasting = body.motion;
+        }
+        *radius = body.radius.min(solid.radius + SWELLING * water.sound * h);
+    }
+}
+
+/// A bottle meets the walls together with its skin of water, which gets its share of each kick.
+/// The water has already drifted, so before the bottles fly it has that to make up as well.
+pub fn jolt_skins<const BEFORE_FLIGHT: bool>(
+    mut pool: ResMut<Pool>,
+    mut hulls: ResMut<Hulls>,
+    (walls, world, substep): (Res<SolidWalls>, Res<WorldSettings>, Res<Substep>),
+) {
+    let (Hulls { each, landing, .. }, time) =
+        (&mut *hulls, if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 });
+    for (index, hull) in each.iter_mut().enumerate() {
+        let so_far = landing.change(walls.fixed_count() + index);
+        let change = if BEFORE_FLIGHT { so_far } else { so_far - hull.jolted };
+        if change != DVec3::ZERO {
+            hull.water_impulse += pool.water.jolt_skin(index + 1, change, time) * heft(&world);
+        }
+        hull.jolted = so_far;
+    }
+}

@@ -1,0 +1,148 @@
+//! The keys, the tools and the panel for bottles and water.
+
+use super::player::*;
+use crate::kernels::polygon;
+use crate::model::Clock;
+
+const BOTTLE: &str = "[view]\ncenter = [0, 0.5]\nsize = [4, 3]\n\
+    [[bottle]]\nposition = [0, 0]\nsize = [0.6, 1]\nfill = 0.4\nparticles = 150\n";
+
+fn angle(player: &mut Player) -> f64 {
+    let time = player.get::<Clock>().time;
+    player.scene().bottles[0].place(time).z.to_radians()
+}
+
+fn holds_all(player: &mut Player) -> bool {
+    let scene = player.scene();
+    let outline = scene.bottles[0].outline(scene.clock.time);
+    scene.particles.iter().all(|particle| polygon::contains(&outline, particle.position))
+}
+
+#[test]
+fn a_tap_tilts_by_a_fiftieth_of_a_radian_and_a_hold_goes_to_the_limit() {
+    let mut player = Player::with(BOTTLE);
+    player.keys(" ");
+    player.press(Key::ArrowRight);
+    player.wait(60);
+    assert!((angle(&mut player) + 0.02).abs() < 1e-4);
+    player.send_key(Key::ArrowLeft, true);
+    player.wait(30);
+    let before = angle(&mut player);
+    player.wait(30);
+    assert!((angle(&mut player) - before - 0.3).abs() < 0.01);
+    player.wait(90);
+    player.send_key(Key::ArrowLeft, false);
+    assert!((angle(&mut player) - 0.7).abs() < 1e-4 && holds_all(&mut player));
+    player.keys("r");
+    assert_eq!(angle(&mut player), 0.0);
+}
+
+#[test]
+fn the_hand_takes_over_from_a_script_without_a_jump() {
+    let mut player = Player::with(&format!("{BOTTLE}tilt = [[0, 0], [2, 30]]"));
+    player.keys(" ");
+    player.wait(50);
+    player.send_key(Key::ArrowRight, true);
+    let angles: Vec<f64> = (0..40).map(|_| (player.wait(1), angle(&mut player)).1).collect();
+    assert!(angles.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.011));
+    assert!(angles[39] < angles[0] && player.scene().bottles[0].motion.script.is_empty());
+}
+
+#[test]
+fn violent_jerks_of_the_mouse_neither_leak_nor_explode() {
+    let mut player = Player::with(BOTTLE);
+    player.keys("2 ");
+    player.hold_along(&[[0.0, 0.7]]);
+    for jerk in 0..12 {
+        player.move_to(if jerk % 2 == 0 { [1.8, 1.5] } else { [-1.8, -0.5] });
+        player.wait(jerk * 2);
+    }
+    player.wait(120);
+    player.button(false);
+    near(player.scene().bottles[0].motion.position, [-1.8, -1.2]);
+    assert!(holds_all(&mut player));
+    assert!(player.scene().particles.iter().all(|particle| particle.velocity.length() < 4.0));
+}
+
+#[test]
+fn while_paused_a_bottle_is_set_down_and_turned_with_its_water() {
+    let mut player = Player::with(BOTTLE);
+    player.keys("2");
+    player.drag(&[[0.0, 0.7], [1.0, 0.7]]);
+    player.send_key(Key::Shift, true);
+    player.drag(&[[1.0, 0.7], [0.3, 0.0]]);
+    near(player.scene().bottles[0].motion.position, [1.0, 0.0]);
+    assert!((angle(&mut player).to_degrees() - 90.0).abs() < 0.1 && holds_all(&mut player));
+}
+
+#[test]
+fn a_free_bottle_flies_on_when_it_is_let_go() {
+    let mut player = Player::with(&format!("[world]\ngravity = [0, 0]\n{BOTTLE}free = true"));
+    player.keys("2 ");
+    player.hold_along(&(0..30).map(|step| [0.03 * f64::from(step), 0.7]).collect::<Vec<_>>());
+    player.button(false);
+    player.wait(60);
+    assert!(player.scene().bottles[0].motion.position.x > 1.4);
+}
+
+#[test]
+fn the_panel_refills_the_bottle_and_that_outlasts_a_reset() {
+    let mut player = Player::with(&format!("{BOTTLE}bead_radius = 0.02"));
+    let contents = |player: &mut Player| {
+        let scene = player.scene();
+        scene.contents(&scene.bottles[0])
+    };
+    player.keys("...");
+    player.enter("Fill", "0.7");
+    player.enter("Size y", "1.5");
+    player.keys("r");
+    assert!((contents(&mut player).fill - 0.7).abs() < 1e-9 && holds_all(&mut player));
+    assert_eq!(player.scene().bottles[0].size.y, 1.5);
+    player.enter("Fill", "1.5");
+    assert!(player.error().contains("bottle.fill"));
+    player.enter("Fill", "0");
+    player.enter("Beads", "30");
+    player.enter("Bead restitution", "0.6");
+    player.enter("Beads", "12");
+    let scene = player.scene();
+    assert!(scene.particles.is_empty() && scene.balls.len() == 12);
+    assert!(scene.balls.iter().all(|bead| bead.surface.restitution == Some(0.6)));
+    player.control("z");
+    assert_eq!(contents(&mut player).beads, 30);
+}
+
+#[test]
+fn water_is_dragged_out_stirred_poured_and_erased() {
+    let mut player = Player::with("[world]\ngravity = [0, 0]\n[arena]\nsize = [16, 10]");
+    let area = |player: &mut Player| {
+        player.scene().particles.iter().map(|each| each.parcel.area).sum::<f64>()
+    };
+    player.click_on("Water");
+    player.drag(&[[2.0, 2.0], [5.0, 4.0]]);
+    assert!((area(&mut player) - 6.0).abs() < 0.01);
+    player.keys(" ");
+    player.click_on("Stir");
+    player.drag(&(0..20).map(|step| [2.0 + 0.1 * f64::from(step), 3.0]).collect::<Vec<_>>());
+    assert!(player.scene().particles.iter().map(|each| each.velocity.x).sum::<f64>() > 10.0);
+    player.click_on("Pour");
+    player.hold_along(&[[12.0, 8.0]]);
+    player.wait(30);
+    player.button(false);
+    let poured = area(&mut player);
+    assert!(poured > 6.3);
+    player.keys(" 5");
+    player.drag(&[[12.0, 9.0], [12.0, 5.0]]);
+    assert!(area(&mut player) < poured - 0.1);
+}
+
+#[test]
+fn a_bottle_is_dragged_out_and_a_run_of_it_repeats_exactly() {
+    let mut player = Player::with(ROOM);
+    player.click_on("Bottle");
+    player.drag(&[[4.0, 2.0], [6.0, 6.0]]);
+    assert!(player.scene().particles.len() > 100 && holds_all(&mut player));
+    player.keys("..........");
+    let first = player.scene();
+    player.keys("r..........");
+    assert!(player.scene() == first);
+}
