@@ -230,3 +230,65 @@ fn a_saved_bottle_is_not_filled_again_and_carries_on_its_script() {
         (first[1].bottles[0].angle, 30_f64.to_radians())
     );
 }
+
+#[test]
+fn a_free_bottle_of_water_and_beads_keeps_its_momenta_and_gains_no_energy() {
+    let keys = "fill = 0.3; particles = 300; beads = 6; bead_radius = 0.006; free = true; mass = 0.01; spin = 500";
+    let shell = bottle([0.0, 0.0], [0.065, 0.2], keys);
+    let frames = film(
+        &format!("{SPACE}{shell}{}", ball([-0.3, 0.1], [1.0, 0.0], "radius = 0.02; mass = 1")),
+        1.0,
+        0.1,
+    );
+    near_vector(frames[10].momentum, frames[0].momentum, 1e-5);
+    assert!(frames.iter().all(|frame| frame.kinetic < 1.02 * frames[0].kinetic));
+}
+
+#[test]
+fn a_saved_bottle_is_filled_afresh_when_its_fill_or_its_place_is_set() {
+    let keys = "shape = 'box'; fill = 0.2; particles = 200; beads = 5; bead_radius = 0.03";
+    let folder = Folder::with(&bottle([0.0, 0.0], [0.6, 1.0], keys));
+    folder.run("run scene.toml --seconds 0.1 --save saved.toml");
+    let with =
+        |setting: &str| folder.frames(&format!("saved.toml --seconds 0 --set {setting}")).remove(0);
+    let (same, fuller, moved) =
+        (with("world.drag=0"), with("bottle.0.fill=0.4"), with("bottle.0.position.x=5"));
+    near(fuller.water.len() as f64 / same.water.len() as f64, 2.0, 0.25);
+    near(moved.centre().x, 5.0, 0.1);
+    assert_eq!([&same, &fuller, &moved].map(|frame| frame.balls.len()), [5; 3]);
+    assert!(with("bottle.0.fill=0").water.is_empty() && with("bottle.0.beads=2").balls.len() == 2);
+}
+
+#[test]
+fn a_jump_in_measured_poses_does_not_swing_the_bottle_before_it() {
+    let poses = "shape = 'box'; poses = [[0, 0, 0, 0], [1, 0, 0, 0], [1.1, 1, 0, 0], [2, 1, 0, 0]]";
+    for frame in film(&bottle([0.0, 0.0], [1.0, 1.0], poses), 2.0, 0.1) {
+        near(frame.bottles[0].at.x, if frame.t < 1.05 { 0.0 } else { 1.0 }, 1e-12);
+    }
+}
+
+#[test]
+fn water_that_has_no_room_stops_the_run_and_says_why() {
+    let sinking =
+        "shape = 'box'; fill = 0.5; particles = 200; poses = [[0, 0, 0, 0], [2, 0, -0.95, 0]]";
+    let folder =
+        Folder::with(&(room(2.0, 2.0, 0.5, 0.2) + &bottle([1.0, 0.0], [0.6, 1.0], sinking)));
+    let outcome = folder.try_to("run scene.toml --seconds 3");
+    assert!(outcome.status == Some(1) && outcome.err.contains("crushed"), "{}", outcome.err);
+    let outcome = folder.try_to("run scene.toml --seconds 3 --set bottle.0.position.x=9");
+    assert!(
+        outcome.status == Some(2) && outcome.err.contains("outside the arena"),
+        "{}",
+        outcome.err
+    );
+}
+
+#[test]
+fn a_fast_elastic_ball_in_a_light_free_box_keeps_its_energy() {
+    for (speed, mass) in [(30.0, 0.5), (100.0, 0.05), (300.0, 5.0)] {
+        let shell =
+            bottle([0.0, 0.0], [0.3, 0.5], &format!("shape = 'box'; free = true; mass = {mass}"));
+        let inside = ball([0.05, 0.2], [speed, 0.3 * speed], "radius = 0.02");
+        keeps_energy(&film(&format!("{SPACE}{shell}{inside}"), 0.5, 0.1), 1e-3);
+    }
+}

@@ -255,7 +255,12 @@ fn the_beads_settle_soon_after_a_tilt_and_bouncy_ones_later() {
         .kinetic
     };
     assert!(energy(0.35, 3.7) < 1e-3 * energy(0.35, 1.5));
-    assert!(energy(0.8, 2.0) > energy(0.1, 2.0));
+    let shaken = |restitution: f64| {
+        let shake = "--set bottle.0.shake={amplitude=[0.02,0.05],frequency=4,until=1}";
+        end(&format!("beads --seconds 1.3 {shake} --set bottle.0.bead_restitution={restitution}"))
+            .kinetic
+    };
+    assert!(shaken(0.8) > 3.0 * shaken(0.1), "{} {}", shaken(0.8), shaken(0.1));
 }
 
 #[test]

@@ -44,9 +44,9 @@ fn a_cloth_has_its_three_kinds_of_spring_and_its_pins() {
 
 #[test]
 fn a_hanging_cloth_stretches_by_hookes_law_even_when_very_stiff() {
-    for stiffness in [20.0, 1e7] {
+    for (stiffness, drag) in [(20.0, 0.3), (1e7, 0.0)] {
         let scene = format!(
-            "[world]\ndrag = 0.3\n{CLOTH}stiffness = {stiffness:e}\nshear = 0\nbending = 0"
+            "[world]\ndrag = {drag}\n{CLOTH}stiffness = {stiffness:e}\nshear = 0\nbending = 0"
         );
         let stretch = (1.0 + 2.0 + 3.0 + 4.0) * G / 85.0 / stiffness;
         near(after(&scene, 4.0).balls[76].at.y, -stretch, 2e-3 * stretch);

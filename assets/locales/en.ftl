@@ -115,6 +115,7 @@ ball-numbered = ball { $id }
 body-numbered = the water particle or bottle with the id { $id }
 ball-named = ball { $id } ("{ $name }")
 fault-not-finite = { $ball } stopped being finite: its position or speed outgrew the limits. The scene is kept at its last good state, t = { $time } s
+fault-crushed = the water is being crushed: a bottle that is scripted or held leaves it too little room. Move the bottle clear of other walls. The scene is kept at its last good state, t = { $time } s
 fault-too-fast = { $ball } is too fast to follow: it hits things millions of times in a substep. Try a shorter step. The scene is kept at its last good state, t = { $time } s
 
 ## Parameters: each one's label in the panel, and its help for the tooltip and the manual

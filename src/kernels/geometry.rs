@@ -20,6 +20,12 @@ impl Axes {
         Self { normal, lever, arm: DVec2::new(0.0, -lever) }
     }
 
+    /// The Coriolis and centrifugal parts of the acceleration of a gap to a wall that turns at `spin`
+    /// about a centre at this offset and relative velocity.
+    pub fn swerve(&self, spin: f64, offset: DVec2, velocity: DVec2) -> f64 {
+        spin * (2.0 * self.normal.perp_dot(velocity) - spin * self.normal.dot(offset))
+    }
+
     pub fn resolve(&self, vector: DVec2) -> DVec2 {
         DVec2::new(self.normal.dot(vector), self.normal.perp_dot(vector))
     }

@@ -60,11 +60,14 @@ pub struct Contact {
 }
 
 /// Whether a pair rests in this substep, and if so the speed below which it does not bounce.
-fn rests(pair: &Pair, a: &Body, b: &Body, gap: &Gap, rules: &Rules) -> Option<f64> {
+fn rests(pair: &Pair, a: &Body, b: &Body, gap: &Gap, swerve: f64, rules: &Rules) -> Option<f64> {
     let (touch, h) = (TOUCH * a.radius.min(b.radius), rules.substep);
-    let calm = rules.calm_speed(a, b, gap.axes.normal);
+    // A wall that turns can press on a ball with no force at all.
+    let swept = (-swerve).max(0.0);
+    let calm = rules.calm_speed(a, b, gap.axes.normal) + rules.smallest_bounce(swept);
     let parting = a.coasting.relative(&b.coasting, gap.axes).x;
-    let closing = rules::pressing(a, b, gap.axes.normal) * h + rules::push_out_speed(a, b);
+    let closing =
+        (rules::pressing(a, b, gap.axes.normal) + swept) * h + rules::push_out_speed(a, b);
     let still =
         rules::rounding_speed(a, b) + TOUCH * h * (a.pull.abs() + b.pull.abs()).max_element();
     let settling = parting.abs() <= calm + still && gap.width + (parting - closing) * h < touch;
@@ -85,8 +88,9 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
     group.contacts.clear();
     for (index, pair) in (0..).zip(&mut group.pairs) {
         let gap = sides.gap(pair.a, pair.b);
+        let swerve = sides.swerve(pair.a, pair.b, gap.axes);
         let (a, b) = sides.bodies(pair.a, pair.b);
-        pair.calm = rests(pair, a, b, &gap, rules);
+        pair.calm = rests(pair, a, b, &gap, swerve, rules);
         if pair.calm.is_none() {
             continue;
         }
@@ -109,7 +113,7 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
         };
         // Sliding a distance s over a curved surface opens the gap by s² · curvature / 2.
         let sliding = gap.axes.resolve(b.coasting.velocity - a.coasting.velocity).y;
-        let opening = sliding * sliding * h * gap.curvature / 2.0;
+        let opening = (sliding * sliding * gap.curvature + swerve) * h / 2.0;
         // What matters is the mean velocity of the flight, which is ½ a h more than its first.
         let gained = gap.axes.resolve(b.acceleration - a.acceleration) * (h / 2.0);
         group.contacts.push(Contact {

@@ -4,12 +4,16 @@
 use bevy::math::DVec2;
 
 use super::body::Body;
-use super::geometry::Gap;
+use super::geometry::{Axes, Gap};
 use super::walls::Walls;
 
 pub trait Sides {
     fn bodies(&mut self, a: u32, b: u32) -> (&mut Body, &mut Body);
     fn gap(&self, a: u32, b: u32) -> Gap;
+    /// What the turning of the second body's wall adds to the acceleration of the gap.
+    fn swerve(&self, _a: u32, _b: u32, _axes: Axes) -> f64 {
+        0.0
+    }
 }
 
 /// Two balls, both in a block that starts at index `first`.
@@ -54,5 +58,11 @@ impl Sides for BallAndWall<'_> {
     fn gap(&self, ball: u32, piece: u32) -> Gap {
         let ball = &self.balls[ball as usize];
         self.walls.gap(piece, ball.position, ball.radius)
+    }
+
+    fn swerve(&self, ball: u32, piece: u32, axes: Axes) -> f64 {
+        let (ball, wall) = (&self.balls[ball as usize], self.walls.body(piece));
+        let velocity = wall.coasting.velocity - ball.coasting.velocity;
+        axes.swerve(wall.coasting.rim_speed, wall.position - ball.position, velocity)
     }
 }

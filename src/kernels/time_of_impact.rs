@@ -63,16 +63,14 @@ pub fn of_bottle(
     for _ in 0..64 {
         let Gap { axes, width, .. } = wall_at(time).gap(ball.position_at(time), radius);
         let width = (width - *overlap.get_or_insert(width.min(0.0))).max(0.0);
-        let offset = axes.resolve(bottle.position_at(time) - ball.position_at(time));
-        let velocity = axes.resolve(bottle.velocity_at(time) - ball.velocity_at(time));
-        let parting = velocity.x + spin * offset.y;
+        let offset = bottle.position_at(time) - ball.position_at(time);
+        let velocity = bottle.velocity_at(time) - ball.velocity_at(time);
+        let parting = axes.normal.dot(velocity) + spin * axes.normal.perp_dot(offset);
         if width <= near_enough && parting <= 0.0 {
             return Some(Touch { time, normal: axes.normal, approach: -parting });
         }
-        // In the turning frame there are Coriolis and centrifugal terms too.
         let straight = (bottle.acceleration - ball.acceleration).dot(axes.normal);
-        time +=
-            time_to_close(width, parting, straight + spin * (2.0 * velocity.y - spin * offset.x))?;
+        time += time_to_close(width, parting, straight + axes.swerve(spin, offset, velocity))?;
         if time > end {
             return None;
         }

@@ -198,11 +198,17 @@ impl Walls {
     }
 
     /// Leaves room around each moving body for where it may go in this time.
-    pub fn drop_anchors(&mut self, time: f64) {
-        let fixed = self.fixed_count();
+    pub fn drop_anchors(&mut self, time: f64, balls: &[Body]) {
+        let (fixed, any) = (self.fixed_count(), self.moving().iter().any(Body::is_movable));
+        let struck =
+            balls.iter().take_while(|_| any).map(|ball| stride(ball, time)).fold(0.0, f64::max);
         for (mover, body) in self.movers.iter_mut().zip(&self.bodies[fixed..]) {
-            // A blow may set a loose one off at any moment.
-            let spare = body.radius * if body.is_movable() { 0.25 } else { 0.01 };
+            // A blow may set a loose one off at any moment, at up to twice the ball's speed.
+            let spare = if body.is_movable() {
+                0.25 * body.radius + 2.0 * struck
+            } else {
+                0.01 * body.radius
+            };
             (mover.anchor, mover.margin) = (mover.pose, 2.0 * stride(body, time) + spare);
         }
     }

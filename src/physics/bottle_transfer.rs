@@ -42,9 +42,8 @@ pub fn gather_bottles(
         );
         let script = &bottle.motion.script;
         hulls.entities.push(entity);
-        hulls.yieldings.push(DMat3::from_diagonal(
-            DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass),
-        ));
+        let lightness = DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
+        hulls.yieldings.push(DMat3::from_diagonal(lightness));
         hulls.each.push(Hull {
             centre: shell.centre,
             is_scripted: !bottle.free && !script.is_empty(),
@@ -55,7 +54,7 @@ pub fn gather_bottles(
             },
             place,
             rate: motion.at(pose.position - body.position).extend(speeds.z),
-            held: memory.held.get(&id).copied().filter(|_| bottle.is_loose()).unwrap_or_default(),
+            lightness,
             ..Hull::default()
         });
     }
@@ -110,6 +109,4 @@ pub fn scatter_bottles(
             (place.truncate(), place.z, speeds.truncate(), speeds.z);
     }
     memory.footing.clone_from(&hulls.footing);
-    memory.held =
-        walls.moving().iter().zip(&hulls.each).map(|(body, hull)| (body.id, hull.held)).collect();
 }

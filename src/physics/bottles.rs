@@ -6,6 +6,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::workspace::*;
+use crate::kernels::body::Body;
 use crate::kernels::bottle::hand;
 use crate::kernels::geometry::Pose;
 use crate::model::{Bottle, Clock, Source, WorldSettings};
@@ -56,8 +57,7 @@ pub fn integrate_bottles(
     let h = substep.rules.substep;
     for (body, hull) in walls.moving_mut().iter_mut().zip(&mut hulls.each) {
         hull.water_impulse += hull.by_water * h;
-        hull.acceleration +=
-            hull.by_water * DVec3::new(body.inverse_mass, body.inverse_mass, body.inverse_rim_mass);
+        hull.acceleration += hull.by_water * hull.lightness;
         hull.unheld = body.motion.velocity.extend(body.motion.rim_speed) + hull.acceleration * h;
         (body.pull, body.coasting) = (hull.acceleration.truncate(), body.motion);
         // Among water a free bottle must move as water does, by a whole kick and then a drift. The
@@ -110,22 +110,25 @@ pub fn begin_relaxing_bottles(
     tally.impacts += landing.begin_relaxing(&mut walls, footing, &substep.rules);
 }
 
+/// On a bottle, in this step so far.
+pub fn impulse_of_balls(body: &Body) -> DVec3 {
+    (body.normal_impulse + body.friction_impulse).extend(body.twist)
+}
+
 /// Notes how contacts held each, and books the work that its motion did on balls.
 pub fn keep_bottle_loads(
     (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
     substep: Res<Substep>,
     mut tally: ResMut<Tally>,
 ) {
-    let (Hulls { each, landing, footing, .. }, fixed, h) =
-        (&mut *hulls, walls.fixed_count(), substep.rules.substep);
-    *footing = landing.footing(&substep.rules);
-    for ((index, body), hull) in (fixed..).zip(walls.moving_mut()).zip(each) {
+    let h = substep.rules.substep;
+    hulls.footing = hulls.landing.footing(&substep.rules);
+    for (body, hull) in walls.moving_mut().iter_mut().zip(&mut hulls.each) {
         let motion = body.motion.velocity.extend(body.motion.rim_speed);
         if body.is_movable() {
             body.support.acceleration = (motion - hull.unheld).truncate() / h;
-            hull.held = (motion - hull.unheld - landing.change(index)) / h;
         }
-        let total = (body.normal_impulse + body.friction_impulse).extend(body.twist);
+        let total = impulse_of_balls(body);
         let impulse = total - std::mem::replace(&mut hull.ball_impulse, total);
         tally.work[Source::Contact] -= impulse.dot(motion - hull.in_flight * (h / 2.0));
     }

@@ -11,12 +11,16 @@ pub enum Fault {
     NotFinite(Id),
     /// This ball meets things too often to be followed.
     TooFast(Id),
+    /// Walls that nothing can stop have left the water too little room.
+    Crushed,
 }
 
 impl Fault {
     /// Names the ball, and the time of the last good state.
     pub fn describe(self, world: &mut World) -> String {
+        let time = exact(world.resource::<Clock>().time);
         let (message, id) = match self {
+            Self::Crushed => return text!("fault-crushed", time = time),
             Self::NotFinite(id) => ("fault-not-finite", id),
             Self::TooFast(id) => ("fault-too-fast", id),
         };
@@ -27,6 +31,6 @@ impl Fault {
             None => ("body-numbered", ""),
         };
         let ball = text!(key, id = id.0, name = name);
-        text!(message, ball = ball, time = exact(world.resource::<Clock>().time))
+        text!(message, ball = ball, time = time)
     }
 }

@@ -124,7 +124,7 @@ pub fn find_neighbours(
         return;
     }
     let latest = (substep.number > 1).then(|| Loads::collect(&nearby, &bodies, &walls));
-    walls.drop_anchors(substep.step_left);
+    walls.drop_anchors(substep.step_left, &bodies);
     nearby.rebuild(&bodies, &walls, substep.step_left);
     latest.as_ref().unwrap_or(&memory.loads).restore(&mut nearby, &bodies, &walls);
 }

@@ -62,7 +62,13 @@ pub fn choose_substep(
         let mut planned = solver.substeps.map_or_else(chosen, |count| count as u32);
         if !pool.entities.is_empty() {
             // With fewer, water would not be less exact but would explode.
-            let for_water = solver.step * pool.water.substep_rate(world.viscosity / WATER_DENSITY);
+            let solids =
+                walls.moving().iter().chain(pool.bathers.iter().map(|&(slot, _)| &bodies[slot]));
+            let lightness = solids.map(|body| body.inverse_mass).fold(0.0, f64::max)
+                * WATER_DENSITY
+                * world.thickness;
+            let for_water =
+                solver.step * pool.water.substep_rate(world.viscosity / WATER_DENSITY, lightness);
             planned = planned.max(for_water.min(water_transfer::MOST_SUBSTEPS).ceil() as u32);
         }
         *substep = Substep { rules, number: 0, planned, step_left: solver.step, for_ties: 0.0 };

@@ -3,6 +3,7 @@
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
+use super::bottles;
 use super::workspace::*;
 use crate::kernels::body::Body;
 use crate::kernels::water::solids::Solid;
@@ -33,19 +34,17 @@ pub fn find_shore(
     (walls, hulls, world): (Res<SolidWalls>, Res<Hulls>, Res<WorldSettings>),
 ) {
     let (Pool { water, bathers, .. }, heft) = (&mut *pool, heft(&world));
-    let solid = |body: &Body, turning: f64| Solid {
+    let solid = |body: &Body, lightness: DVec3| Solid {
         centre: body.position,
         velocity: motion_of(body),
-        inertia: body
-            .is_movable()
-            .then(|| DVec2::splat(body.inverse_mass).extend(turning).recip() / heft),
+        inertia: body.is_movable().then(|| lightness.recip() / heft),
         ..default()
     };
     water.solids.clear();
     water.solids.push(Solid::default());
     water.solids.extend(walls.moving().iter().zip(&hulls.each).map(|(body, hull)| Solid {
-        acceleration: hull.acceleration + hull.held,
-        ..solid(body, body.inverse_rim_mass)
+        acceleration: hull.acceleration,
+        ..solid(body, hull.lightness)
     }));
     water.solids.extend(bathers.iter().map(|&(slot, radius)| {
         let (body, ball) = (&bodies[slot], &balls[slot]);
@@ -55,7 +54,7 @@ pub fn find_shore(
             acceleration,
             radius,
             is_round: true,
-            ..solid(body, body.inverse_mass / body.radius.powi(2))
+            ..solid(body, DVec3::splat(body.inverse_mass))
         }
     }));
     water.find_shore(&walls);
@@ -94,16 +93,22 @@ pub fn apply_spoon(mut pool: ResMut<Pool>, spoon: Res<Spoon>, substep: Res<Subst
 /// Solids push the water, and the water pushes them back.
 pub fn press_solids(
     mut pool: ResMut<Pool>,
-    (mut balls, mut hulls): (ResMut<Accumulators>, ResMut<Hulls>),
+    mut balls: ResMut<Accumulators>,
+    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
     world: Res<WorldSettings>,
 ) {
     let (Pool { water, bathers, .. }, heft) = (&mut *pool, heft(&world));
     water.press_solids(world.gravity);
     let (of_bottles, of_balls) = water.solids[1..].split_at(hulls.each.len());
     let Hulls { each, yieldings, .. } = &mut *hulls;
-    for ((hull, yielding), solid) in each.iter_mut().zip(yieldings).zip(of_bottles) {
+    for ((hull, yielding), solid) in each.iter_mut().zip(&mut *yieldings).zip(of_bottles) {
         hull.by_water = solid.force * heft;
         *yielding = solid.yielding.map_or(*yielding, |own| own / heft);
+    }
+    // Balls meet a bottle with its skin too, as nearly as a mass and a moment can say.
+    for (body, yielding) in walls.moving_mut().iter_mut().zip(yieldings) {
+        body.inverse_mass = yielding.x_axis.x.max(yielding.y_axis.y);
+        body.inverse_rim_mass = yielding.z_axis.z;
     }
     for (&(slot, _), solid) in bathers.iter().zip(of_balls) {
         balls[slot].add(Source::Water, solid.force.truncate() * heft);
@@ -141,7 +146,8 @@ pub fn stop_water(
         (body.motion.velocity, body.motion.rim_speed) =
             (solid.velocity.truncate(), solid.velocity.z);
         body.coasting = body.motion;
-        hull.water_impulse += solid.blow * heft;
+        hull.blow = solid.blow * heft;
+        hull.water_impulse += hull.blow;
     }
     for ((slot, radius), solid) in bathers.iter_mut().zip(of_balls) {
         let (body, blow) = (&mut bodies[*slot], solid.blow.truncate() * heft);
@@ -156,21 +162,28 @@ pub fn stop_water(
     }
 }
 
-/// A bottle meets the walls together with its skin of water, which gets its share of each kick.
-/// The water has already drifted, so before the bottles fly it has that to make up as well.
+/// A free bottle takes each blow together with its skin of water, which gets its share here. The water
+/// has already drifted, so before the bottles fly it has that to make up as well.
 pub fn jolt_skins<const BEFORE_FLIGHT: bool>(
     mut pool: ResMut<Pool>,
-    mut hulls: ResMut<Hulls>,
-    (walls, world, substep): (Res<SolidWalls>, Res<WorldSettings>, Res<Substep>),
+    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+    (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
-    let (Hulls { each, landing, .. }, time) =
-        (&mut *hulls, if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 });
-    for (index, hull) in each.iter_mut().enumerate() {
-        let so_far = landing.change(walls.fixed_count() + index);
-        let change = if BEFORE_FLIGHT { so_far } else { so_far - hull.jolted };
-        if change != DVec3::ZERO {
+    let (Hulls { each, landing, yieldings, .. }, fixed) = (&mut *hulls, walls.fixed_count());
+    let time = if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 };
+    for (index, (body, hull)) in walls.moving_mut().iter_mut().zip(each).enumerate() {
+        let (landed, struck) = (landing.change(fixed + index), bottles::impulse_of_balls(body));
+        let by_walls = landed - if BEFORE_FLIGHT { DVec3::ZERO } else { hull.shared_landing };
+        let (of_balls, of_stops) = (struck - hull.shared_balls, std::mem::take(&mut hull.blow));
+        (hull.shared_landing, hull.shared_balls) = (landed, struck);
+        if body.is_movable() {
+            // What the mass and the moment left unsaid keeps the momenta exact.
+            let roughly = of_balls * DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
+            let rest = yieldings[index] * of_balls - roughly;
+            body.motion.velocity += rest.truncate();
+            body.motion.rim_speed += rest.z;
+            let change = by_walls + yieldings[index] * (of_balls + of_stops);
             hull.water_impulse += pool.water.jolt_skin(index + 1, change, time) * heft(&world);
         }
-        hull.jolted = so_far;
     }
 }

@@ -92,7 +92,11 @@ fn flow_in(particles: &[Particle], region: Region) -> Option<DVec2> {
     (sum.z > 0.0).then(|| sum.truncate() / sum.z)
 }
 
-pub fn check_water(pool: Res<Pool>, ids: Query<&Id>, mut tally: ResMut<Tally>) {
+pub fn check_water(
+    (pool, memory, solver): (Res<Pool>, Res<SolverMemory>, Res<SolverSettings>),
+    ids: Query<&Id>,
+    mut tally: ResMut<Tally>,
+) {
     let is_sound = |particle: &&Particle| {
         let largest = particle.position.abs().max(particle.velocity.abs());
         largest.cmple(DVec2::splat(limits::LARGEST)).all()
@@ -107,7 +111,10 @@ pub fn check_water(pool: Res<Pool>, ids: Query<&Id>, mut tally: ResMut<Tally>) {
         .map(|particle| particle.origin)
         .min();
     let lost = lost.and_then(|origin| ids.get(pool.entities[origin as usize]).ok());
-    tally.fault = tally.fault.or(lost.map(|&id| Fault::NotFinite(id)));
+    let crushed =
+        memory.water.is_some_and(|past| past.after(&pool.water, solver.step).is_crushing());
+    let crushed = crushed.then_some(Fault::Crushed);
+    tally.fault = tally.fault.or(lost.map(|&id| Fault::NotFinite(id))).or(crushed);
 }
 
 type Scattered<'a> = (

@@ -126,10 +126,14 @@ pub struct Hull {
     pub unheld: DVec3,
     /// The part of that acceleration that it has during the flight, and not as a kick before it.
     pub in_flight: DVec3,
-    /// What balls and the hard stops of water added in the last.
-    pub held: DVec3,
-    /// What walls changed its speeds by, as far as its skin of water has shared it.
-    pub jolted: DVec3,
+    /// One over the shell's own mass and moment, or zeros unless it is loose.
+    pub lightness: DVec3,
+    /// What its skin of water has shared in so far: the change that walls made in its speeds in this
+    /// substep, and the impulse of balls in this step.
+    pub shared_landing: DVec3,
+    pub shared_balls: DVec3,
+    /// The impulse of the water's hard stops that the skin has yet to share in.
+    pub blow: DVec3,
     /// The force and the torque in this substep.
     pub by_water: DVec3,
     /// Received in this step.
@@ -229,8 +233,7 @@ pub struct SolverMemory {
     pub loads: Loads,
     pub grips: Grips,
     pub footing: Footing,
-    /// By id: how contacts held each bottle, and how far each ball has grown that was put into water.
-    pub held: BTreeMap<u32, DVec3>,
+    /// By id, how far each ball has grown that was put into water.
     pub swelling: BTreeMap<u32, f64>,
     pub water: Option<Stress>,
     /// How many substeps the last step planned, and how many it took.

@@ -1,6 +1,7 @@
 //! Puts water into blocks and bottles, and beads into bottles. Each fills only the free space.
 
 mod beads;
+pub(super) mod held;
 mod rows;
 
 use bevy::math::DVec2;
@@ -100,6 +101,11 @@ impl<'a> Filler<'a> {
         let area = fill * polygon::area(&inside);
         if area < limits::SMALLEST {
             return Ok(());
+        }
+        let around = Region::of_points(bottle.outline(time).into_iter());
+        let room = self.scene.arena.map(|arena| Region::between(DVec2::ZERO, arena.size));
+        if around.zip(room).is_some_and(|(around, room)| !around.meets(&room)) {
+            return Err(text!("water-outside-arena"));
         }
         // The water starts level. In a free bottle, which may be in flight, it starts on the base.
         let upright = (-gravity).try_normalize().filter(|_| !bottle.free).map(|up| -up.perp());

@@ -8,6 +8,7 @@ use std::path::Path;
 use super::draft::{Draft, Table};
 use super::error::advice;
 use super::filling::Filler;
+use super::filling::held::Held;
 use super::links::Directory;
 use super::nets::Net;
 use super::read::Reader;
@@ -62,9 +63,11 @@ fn read_text(path: &Path) -> Result<String, String> {
 pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, InputError> {
     let mut reader = Reader::new(name, text.trim_start_matches('\u{feff}'));
     let mut draft = reader.read()?;
+    let held = (!settings.is_empty()).then(|| Held::declare(&mut draft));
     for setting in settings {
         overrides::apply(&mut draft, setting)?;
     }
+    held.into_iter().for_each(|held| held.settle(&mut draft));
     draft.check_counts().map_err(|cause| InputError::new(name, cause))?;
 
     let mut scene = std::mem::take(&mut draft.scene);

@@ -57,14 +57,19 @@ fn posed(rows: &[[f64; 4]], time: f64) -> DVec3 {
     }
     let lasts = |index: usize| rows[index + 1][0] - rows[index][0];
     let slope = |index: usize| (pose(index + 1) - pose(index)) / lasts(index);
+    // Over three times the slope on either side, the cubic would swing wide of the rows there.
+    let within = |speed: DVec3, slope: DVec3| speed.min(3.0 * slope.abs()).max(-3.0 * slope.abs());
     let speed = |index: usize| match index {
         // It is at rest before and after the table, unless the table starts with the scene.
         0 if rows[0][0] <= 0.0 && rows.len() > 2 => {
-            slope(0).lerp(slope(1), -lasts(0) / (lasts(0) + lasts(1)))
+            within(slope(0).lerp(slope(1), -lasts(0) / (lasts(0) + lasts(1))), slope(0))
         }
         _ if index == 0 || index + 1 == rows.len() => DVec3::ZERO,
-        _ => slope(index - 1)
-            .lerp(slope(index), lasts(index - 1) / (lasts(index - 1) + lasts(index))),
+        _ => {
+            let (before, after) = (slope(index - 1), slope(index));
+            let share = lasts(index - 1) / (lasts(index - 1) + lasts(index));
+            within(before.lerp(after, share), before.abs().min(after.abs()))
+        }
     };
     let from = passed - 1;
     let share = (time - rows[from][0]) / lasts(from);

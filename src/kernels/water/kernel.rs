@@ -31,13 +31,15 @@ pub struct Cover {
     pub slope: DVec2,
     /// Takes a gradient of pressure to the part of it that would be felt from there.
     pub borne: DMat2,
+    /// The part of the slope that comes from the edges of its shadow.
+    pub edges: DVec2,
 }
 
 /// From its volume, its slope, and the share borne toward it and along it.
 impl From<DVec4> for Cover {
     fn from(parts: DVec4) -> Self {
         let borne = DMat2::from_diagonal(DVec2::new(parts.z, parts.w));
-        Self { volume: parts.x, slope: DVec2::X * parts.y, borne }
+        Self { volume: parts.x, slope: DVec2::X * parts.y, borne, edges: DVec2::ZERO }
     }
 }
 
@@ -61,6 +63,7 @@ pub fn behind_line(distance: f64, from: f64, to: f64) -> Cover {
     );
     Cover {
         volume: cover.volume,
+        edges: first.0 - last.0,
         slope: cover.slope + first.0 - last.0,
         borne: cover.borne + first.1 - last.1,
     }

@@ -25,6 +25,13 @@ pub struct Touch {
     pub cover: Cover,
 }
 
+impl Touch {
+    /// Along the normal and the tangent.
+    pub fn resolve(&self, vector: DVec2) -> DVec2 {
+        DVec2::new(self.normal.dot(vector), self.normal.perp_dot(vector))
+    }
+}
+
 #[derive(Default)]
 pub struct Shore {
     pub touches: Vec<Touch>,

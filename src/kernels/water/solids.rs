@@ -14,6 +14,8 @@ use super::shore::Touch;
 pub const GROUND: u32 = 0;
 /// Under this share of c², a pressure is too slight to have a gradient: the particle is a loose drop.
 const SLIGHT: f64 = 2e-4;
+/// The coefficient of friction at the free end of a wall.
+const RUBBING: f64 = 1.0;
 
 /// Vectors of three hold x, y and a turning part. Masses are areas of water that weigh as much.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,15 +58,20 @@ impl Solid {
 pub struct Press {
     given: DVec2,
     carried: DMat2,
+    /// The solid's [`Solid::sweep`] at the particle, kept so that all of a substep uses the same.
+    sweep: DVec2,
 }
 
 impl Press {
     /// The part of a solid's acceleration, or of a change in its velocity, that a particle here gets.
-    fn carry(&self, touch: &Touch, solid: &Solid, place: DVec2, motion: DVec3) -> DVec2 {
-        let there = motion.truncate() + solid.sweep(place) * motion.z;
-        touch.normal.rotate(
-            self.carried * DVec2::new(touch.normal.dot(there), touch.normal.perp_dot(there)),
-        )
+    fn carry(&self, touch: &Touch, motion: DVec3) -> DVec2 {
+        let there = motion.truncate() + self.sweep * motion.z;
+        touch.normal.rotate(self.carried * touch.resolve(there))
+    }
+
+    /// A force at the particle, and its torque on the solid.
+    fn wrench(&self, force: DVec2) -> DVec3 {
+        force.extend(self.sweep.dot(force))
     }
 }
 
@@ -91,34 +98,50 @@ impl Water {
         let (solid, index) = (&self.solids[touch.solid as usize], touch.particle as usize);
         let (cover, pressure) = (touch.cover, f64::from(self.packed[index].push));
         let immersed = (pressure / SLIGHT).min(1.0);
-        let resolve =
-            |vector: DVec2| DVec2::new(touch.normal.dot(vector), touch.normal.perp_dot(vector));
-        let inward =
-            resolve(solid.sweep(self.particles[index].position).perp() * solid.velocity.z.powi(2));
+        let sweep = solid.sweep(self.particles[index].position);
+        let inward = sweep.perp() * solid.velocity.z.powi(2);
         let carried = cover.borne * immersed;
         let push = 2.0 * pressure * self.sound.powi(2) / self.reach * cover.slope;
-        Press { given: carried * (inward - resolve(gravity)) - push, carried }
+        Press { given: carried * touch.resolve(inward - gravity) - push, carried, sweep }
     }
 
     /// Adds the solids' forces to the particles, and the particles' to the solids.
     pub fn press_solids(&mut self, gravity: DVec2) {
         self.presses = self.shore.touches.iter().map(|touch| self.press(touch, gravity)).collect();
+        self.rub_on_free_ends();
         let accelerations = self.foresee_solids();
         for (touch, press) in self.shore.touches.iter().zip(&self.presses) {
             let (particle, solid) =
                 (&self.particles[touch.particle as usize], &mut self.solids[touch.solid as usize]);
-            let carried =
-                press.carry(touch, solid, particle.position, accelerations[touch.solid as usize]);
+            let carried = press.carry(touch, accelerations[touch.solid as usize]);
             let pushed = touch.normal.rotate(press.given) + carried;
             self.accelerations[touch.particle as usize] += pushed;
-            solid.force -= solid.wrench(particle.position, pushed * particle.area);
+            solid.force -= press.wrench(pushed * particle.area);
+        }
+    }
+
+    /// Round the free end of a wall, neighbours flick in and out of sight, and under pressure that
+    /// keeps the water stirring. A little friction there takes it out again.
+    fn rub_on_free_ends(&mut self) {
+        let (mut first, quickest) = (0, self.sound / self.reach);
+        for touches in self.shore.touches.chunk_by(|a, b| a.particle == b.particle) {
+            let unpaired: DVec2 =
+                touches.iter().map(|touch| touch.normal.rotate(touch.cover.edges)).sum();
+            if let Some(index) = touches.iter().position(|touch| touch.cover.edges != DVec2::ZERO) {
+                let (touch, slip) = (&touches[index], self.slip(&touches[index]));
+                let pressure = f64::from(self.packed[touch.particle as usize].push) * self.sound;
+                let rub = (slip * quickest)
+                    .clamp_length_max(RUBBING * unpaired.length() * pressure * quickest);
+                self.presses[first + index].given -= touch.resolve(rub);
+            }
+            first += touches.len();
         }
     }
 
     /// Gives a solid's skin its share of a change in velocity that was worked out by its `yielding`.
     /// The skin also moves by that for `time`. Returns the blow that the solid gets.
     pub fn jolt_skin(&mut self, index: usize, change: DVec3, time: f64) -> DVec3 {
-        let (solid, mut blow) = (&self.solids[index], DVec3::ZERO);
+        let mut blow = DVec3::ZERO;
         for (touch, press) in self
             .shore
             .touches
@@ -127,10 +150,10 @@ impl Water {
             .filter(|each| each.0.solid as usize == index)
         {
             let particle = &mut self.particles[touch.particle as usize];
-            let share = press.carry(touch, solid, particle.position, change);
+            let share = press.carry(touch, change);
             particle.velocity += share;
             particle.position += share * time;
-            blow -= solid.wrench(particle.position, share * particle.area);
+            blow -= press.wrench(share * particle.area);
         }
         blow
     }
@@ -146,16 +169,11 @@ impl Water {
         let mut laws: Vec<Option<(DMat3, DVec3)>> = self.solids.iter().map(alone).collect();
         for (touch, press) in self.shore.touches.iter().zip(&self.presses) {
             let Some((inertia, force)) = &mut laws[touch.solid as usize] else { continue };
-            let (particle, solid) =
-                (&self.particles[touch.particle as usize], &self.solids[touch.solid as usize]);
-            *force -=
-                solid.wrench(particle.position, touch.normal.rotate(press.given) * particle.area);
-            let dragged = |motion: DVec3| {
-                solid
-                    .wrench(particle.position, press.carry(touch, solid, particle.position, motion))
-            };
-            let [x, y, turning] = DVec3::AXES.map(dragged);
-            *inertia += DMat3::from_cols(x, y, turning) * particle.area;
+            let area = self.particles[touch.particle as usize].area;
+            *force -= press.wrench(touch.normal.rotate(press.given) * area);
+            let [x, y, turning] =
+                DVec3::AXES.map(|motion| press.wrench(press.carry(touch, motion)));
+            *inertia += DMat3::from_cols(x, y, turning) * area;
         }
         let solve = |(law, solid): (Option<(DMat3, DVec3)>, &mut Solid)| {
             solid.yielding = law.map(|law| law.0.inverse()).filter(DMat3::is_finite);

@@ -13,6 +13,8 @@ pub const THICKEST: f64 = 0.03;
 const LAVISH: f64 = 2100.0;
 /// The seconds over which past pressures and speeds are remembered.
 const MEMORY: f64 = 0.5;
+/// Water that has given by more than this share, for so many steps running, has no room.
+const CRUSHED: (f64, u32) = (0.08, 12);
 
 /// What the water has lately been through, as squares of speeds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,6 +25,8 @@ pub struct Stress {
     rush: f64,
     /// The last speed of sound, if there was one.
     sound: Option<f64>,
+    /// For how many steps it has been squeezed hard.
+    squeezed: u32,
 }
 
 impl Stress {
@@ -30,7 +34,11 @@ impl Stress {
         let (area, pressure) = (water.particles.iter()).fold((0.0, 0.0), |sums, each| {
             (sums.0 + each.area, sums.1 + each.area * each.pressure)
         });
-        Self { head: 2.0 * pressure / area, rush: 0.0, sound: None }
+        Self { head: 2.0 * pressure / area, ..Self::default() }
+    }
+
+    pub fn is_crushing(self) -> bool {
+        self.squeezed >= CRUSHED.1
     }
 
     /// Takes in a step that has just been made.
@@ -39,7 +47,9 @@ impl Stress {
         let touches = &water.shore.touches;
         let rush = touches.iter().map(|touch| water.slip(touch).length_squared()).sum::<f64>()
             / touches.len().max(1) as f64;
+        let is_squeezed = now.head / 2.0 > CRUSHED.0 * water.sound.powi(2);
         Self {
+            squeezed: if is_squeezed { self.squeezed + 1 } else { 0 },
             head: self.head + share * (now.head - self.head),
             sound: Some(water.sound),
             rush: rush.max(self.rush * (1.0 - share / 2.0)),
@@ -64,8 +74,11 @@ impl Water {
         self.sound = wanted.min(allowed).max(speed_at(most / 500.0)).min(speed_at(most));
     }
 
-    /// The substeps a second that it needs, with a viscosity in m²/s.
-    pub fn substep_rate(&self, viscosity: f64) -> f64 {
-        self.sound / (CROSSING * self.reach) + viscosity / (THICKEST * self.reach.powi(2))
+    /// The substeps a second that it needs, with a viscosity in m²/s. `lightness` is one over the
+    /// area of water that weighs as much as the lightest solid. One that weighs only a few particles
+    /// gives way to them, and so rings faster than they do.
+    pub fn substep_rate(&self, viscosity: f64, lightness: f64) -> f64 {
+        let haste = 1.0 + (lightness * self.reach.powi(2)).min(1.0);
+        haste * self.sound / (CROSSING * self.reach) + viscosity / (THICKEST * self.reach.powi(2))
     }
 }

@@ -17,7 +17,11 @@ const ROUNDS: u32 = 4;
 fn halt(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
     let approach = (particle.velocity - solid.velocity_at(particle.position)).dot(normal).max(0.0);
     let way = solid.wrench(particle.position, normal);
-    let yielding = solid.inertia.map(|inertia| way / inertia).unwrap_or_default();
+    let yielding = match solid.yielding {
+        // A bottle takes the blow with its skin of water, which is given its share afterward.
+        Some(yielding) if !solid.is_round => yielding * way,
+        _ => solid.inertia.map(|inertia| way / inertia).unwrap_or_default(),
+    };
     let impulse = approach / (particle.area.recip() + yielding.dot(way));
     particle.velocity -= normal * (impulse / particle.area);
     solid.velocity += yielding * impulse;
