@@ -17,15 +17,23 @@ mod scene;
 
 mod editor;
 
-mod cli;
+mod lab;
 
 mod tools;
 
 mod render;
 
+mod publish;
+
+mod cli;
+
 mod ui;
 
 mod window;
+
+#[cfg(feature = "benchmarks")]
+#[doc(hidden)]
+pub mod benchmarks;
 
 #[cfg(test)]
 mod testing;

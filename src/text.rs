@@ -54,6 +54,20 @@ pub fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
+/// The least 1, 2 or 5 times a power of ten that is no less.
+pub fn round_up(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| decade * factor >= least);
+    rounded(decade * factor.unwrap_or(10.0), 1)
+}
+
+/// A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text.
+pub fn as_cell(name: &str) -> String {
+    let formula =
+        name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
+    if formula { format!("'{name}") } else { name.to_owned() }
+}
+
 /// A number for the eye, to so many significant digits.
 pub fn readable(number: f64, digits: usize) -> String {
     let number = rounded(number, digits);

@@ -14,11 +14,11 @@ use crate::editor::{self, document};
 use crate::model::Playback;
 use crate::scene::{Scene, built_in};
 use crate::text::text;
-use crate::{physics, render, tools, ui};
+use crate::{lab, physics, render, tools, ui};
 
 /// The whole game but for its drawing, which needs a graphics adapter.
 pub fn game(app: &mut App) {
-    app.add_plugins((physics::plugin, editor::plugin, tools::plugin, ui::plugin))
+    app.add_plugins((physics::plugin, editor::plugin, lab::plugin, tools::plugin, ui::plugin))
         .init_resource::<SaveOnClose>()
         .add_systems(Last, close.after(ExitSystems).run_if(on_message::<AppExit>));
 }

@@ -7,6 +7,8 @@ mod commands;
 mod flight;
 mod harness;
 mod impacts;
+mod lab;
+mod ledger;
 mod links;
 mod nets;
 mod orbits;

@@ -4,6 +4,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use bevy::prelude::World;
+
+use crate::physics::Fault;
 use crate::scene::InputError;
 use crate::text::text;
 
@@ -29,6 +32,10 @@ impl Failure {
             | ErrorKind::InvalidFilename => problem.into(),
             _ => Self::Other(problem.to_string()),
         }
+    }
+
+    pub fn stopped(scene: &Path, fault: Fault, world: &mut World) -> Self {
+        Self::Other(format!("{}: {}", scene.display(), fault.describe(world)))
     }
 
     /// Tells the user, and gives the exit status.

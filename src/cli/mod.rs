@@ -2,8 +2,12 @@
 
 mod failure;
 mod output;
+mod progress;
+mod render;
 mod run;
+mod sweep;
 mod tables;
+mod timing;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,6 +17,7 @@ use clap::{Args, Parser, Subcommand};
 pub use failure::{Failure, tell};
 pub use output::Output;
 
+use crate::lab::table::Table;
 use crate::scene::{self, InputError, Scene, built_in};
 use crate::text::text;
 
@@ -32,6 +37,15 @@ pub enum Command {
     Scenes,
     #[command(about = text!("help-run"))]
     Run(run::Run),
+    #[command(about = text!("help-sweep"))]
+    Sweep(sweep::Arguments),
+    #[command(about = text!("help-render"))]
+    Render(render::Render),
+    #[command(about = text!("help-table"))]
+    Table {
+        #[arg(help = text!("help-table-file"))]
+        file: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -80,6 +94,13 @@ impl Command {
         match self {
             Self::Scenes => list_scenes().map_err(|error| Failure::writing("-".as_ref(), error)),
             Self::Run(run) => run.execute(),
+            Self::Sweep(sweep) => sweep.execute(),
+            Self::Render(render) => render.execute(),
+            Self::Table { file } => {
+                let (table, mut out) = (Table::open(&file)?, Output::create("-".as_ref())?);
+                out.write(|out| tables::write_measured(&table, out))?;
+                out.finish()
+            }
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Where a command writes: a file, which appears only when it is whole, or standard output.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Seek, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::World;
+use tempfile::SpooledTempFile;
 
 use super::{Failure, bad_flag};
 use crate::scene::Scene;
@@ -13,6 +14,8 @@ use crate::text::text;
 enum Sink {
     Standard(BufWriter<Stdout>),
     File(AtomicFile),
+    /// Rows that wait for their turn in another output.
+    Spool(BufWriter<SpooledTempFile>),
 }
 
 pub struct Output {
@@ -34,6 +37,23 @@ impl Output {
         Ok(Self { path: path.to_owned(), sink })
     }
 
+    pub fn spool() -> Self {
+        Self {
+            path: std::env::temp_dir(),
+            sink: Sink::Spool(BufWriter::new(SpooledTempFile::new(1 << 18))),
+        }
+    }
+
+    /// Takes over what was written to a spool.
+    pub fn append(&mut self, spool: Self) -> Result<(), Failure> {
+        let Sink::Spool(rows) = spool.sink else { return Ok(()) };
+        self.write(|out| {
+            let mut rows = rows.into_inner()?;
+            rows.rewind()?;
+            io::copy(&mut rows, out).map(drop)
+        })
+    }
+
     /// Writes the world as a scene.
     pub fn save(path: &Path, world: &mut World) -> Result<(), Failure> {
         let mut output = Self::create(path)?;
@@ -48,6 +68,7 @@ impl Output {
         let written = match &mut self.sink {
             Sink::Standard(out) => write(out),
             Sink::File(file) => write(file),
+            Sink::Spool(spool) => write(spool),
         };
         written.map_err(|error| Failure::writing(&self.path, error))
     }
@@ -56,6 +77,7 @@ impl Output {
         let finished = match self.sink {
             Sink::Standard(mut out) => out.flush(),
             Sink::File(file) => file.finish(),
+            Sink::Spool(_) => Ok(()),
         };
         finished.map_err(|error| Failure::writing(&self.path, error))
     }

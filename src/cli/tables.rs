@@ -1,28 +1,44 @@
-//! The two tables of a run.
+//! The tables that the commands write.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use crate::lab::names::with_unit;
+use crate::lab::table::Table;
 use crate::measure::Totals;
 use crate::model::*;
 use crate::scene::spawn::BallParts;
-use crate::text::exact;
+use crate::text::{as_cell, exact};
 
-pub const BODIES_HEADER: &str = "t,id,name,kind,x,y,vx,vy,angle,spin,radius,mass";
-pub const TOTALS_HEADER: &str =
-    "t,balls,water,kinetic,potential,energy,px,py,angular_momentum,collisions";
+const BODIES: &str = "t,id,name,kind,x,y,vx,vy,angle,spin,radius,mass";
+const TOTALS: &str = "t,balls,water,kinetic,potential,energy,px,py,angular_momentum,collisions";
 
-pub fn write_bodies(world: &mut World, out: &mut dyn Write) -> io::Result<()> {
+/// Of the bodies and of the totals.
+pub fn headers() -> [Vec<String>; 2] {
+    let totals = TOTALS.split(',').chain(Account::ALL.map(Account::key)).chain(["error"]);
+    [BODIES.split(',').map(str::to_owned).collect(), totals.map(str::to_owned).collect()]
+}
+
+fn write_row(cells: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(cells).map_err(cause)?;
+    table.flush()
+}
+
+pub fn write_header(leading: &[String], names: &[String], out: &mut dyn Write) -> io::Result<()> {
+    write_row(leading.iter().chain(names).map(|name| as_cell(name)), out)
+}
+
+pub fn write_bodies(world: &mut World, leading: &[String], out: &mut dyn Write) -> io::Result<()> {
     let (now, thickness) =
         (world.resource::<Clock>().time, world.resource::<WorldSettings>().thickness);
     let (time, mut table) = (exact(now), csv::Writer::from_writer(out));
     let mut row = |(id, name, kind): (Id, &str, &str), motion: [DVec2; 2], rest: [f64; 4]| {
         let numbers = motion.iter().flat_map(DVec2::to_array).chain(rest).map(exact);
-        let labels = [time.clone(), id.0.to_string(), as_text(name).into_owned(), kind.to_owned()];
-        table.write_record(labels.into_iter().chain(numbers)).map_err(cause)
+        let labels = [time.clone(), id.0.to_string(), as_cell(name), kind.to_owned()];
+        table.write_record(leading.iter().cloned().chain(labels).chain(numbers)).map_err(cause)
     };
     for ball in world.query::<BallParts>().iter(world).sort::<&Rank>() {
         let rest = [ball.turning.angle, ball.turning.spin, ball.radius.0, ball.mass.0];
@@ -41,19 +57,52 @@ pub fn write_bodies(world: &mut World, out: &mut dyn Write) -> io::Result<()> {
     table.flush()
 }
 
-pub fn write_totals(world: &mut World, out: &mut dyn Write) -> io::Result<()> {
-    let (totals, clock) = (Totals::of(world), *world.resource::<Clock>());
-    let Totals { balls, water, kinetic, potential, momentum, angular_momentum } = totals;
+pub fn write_totals(world: &mut World, leading: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let (totals, clock, ledger) =
+        (Totals::of(world), world.resource::<Clock>(), world.resource::<Ledger>());
+    let Totals { balls, water, kinetic, potential, momentum, angular_momentum, .. } = totals;
     let sums = [kinetic, potential, totals.energy(), momentum.x, momentum.y, angular_momentum];
-    let (time, sums) = (exact(clock.time), sums.map(exact).join(","));
-    writeln!(out, "{time},{balls},{water},{sums},{}", clock.collisions)
+    let books = Account::ALL
+        .into_iter()
+        .map(|account| ledger.entry(account))
+        .chain([ledger.error(totals.energy())]);
+    let (leading, time) =
+        (leading.iter().map(|cell| format!("{cell},")).collect::<String>(), exact(clock.time));
+    let (sums, books) = (sums.map(exact).join(","), books.map(exact).collect::<Vec<_>>().join(","));
+    writeln!(out, "{leading}{time},{balls},{water},{sums},{},{books}", clock.collisions)
 }
 
-/// A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text.
-fn as_text(name: &str) -> Cow<'_, str> {
-    let formula =
-        name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
-    if formula { format!("'{name}").into() } else { name.into() }
+/// A measure that has no value gets an empty cell.
+pub fn write_results(
+    leading: &[String],
+    results: &[Result<f64, String>],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let cells = results.iter().map(|result| result.clone().map(exact).unwrap_or_default());
+    write_row(leading.iter().cloned().chain(cells), out)
+}
+
+/// Why those cells are empty.
+pub fn excuses(
+    measures: &[String],
+    results: &[Result<f64, String>],
+) -> impl Iterator<Item = String> {
+    measures
+        .iter()
+        .zip(results)
+        .filter_map(|(measure, result)| Some(format!("{measure}: {}", result.as_ref().err()?)))
+}
+
+/// A user's table, as it was understood.
+pub fn write_measured(Table(columns): &Table, out: &mut dyn Write) -> io::Result<()> {
+    let names: Vec<_> =
+        columns.iter().map(|column| with_unit(&column.name, &column.unit)).collect();
+    write_header(&[], &names, out)?;
+    let row = |row: usize| {
+        columns.iter().map(move |column| column.values[row].map(exact).unwrap_or_default())
+    };
+    (0..columns[0].values.len())
+        .try_for_each(|index| writeln!(out, "{}", row(index).collect::<Vec<_>>().join(",")))
 }
 
 /// Keeps the kind of an I/O error, which tells a closed pipe from a full disk.

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::history::History;
+use super::timeline::Timeline;
 use super::{Notice, recovery};
-use crate::measure::KineticTrace;
+use crate::measure::Recording;
 use crate::model::{Hand, Selection};
 use crate::scene::spawn::Counters;
 use crate::scene::{self, InputError, Scene};
@@ -46,7 +47,8 @@ pub fn open(world: &mut World, scene: Scene, path: Option<PathBuf>) -> bool {
     world.insert_resource(Counters::default());
     world.insert_resource(Selection::default());
     world.insert_resource(Hand::default());
-    world.insert_resource(KineticTrace::default());
+    world.insert_resource(Recording::default());
+    world.insert_resource(Timeline::default());
     scene.spawn(world);
     recovery::look_for_work(world);
     true

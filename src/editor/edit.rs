@@ -9,7 +9,9 @@ use bevy::prelude::*;
 use super::document::Document;
 use super::items::{self, entities_of, entity_of};
 use super::snapshot::Snapshot;
+use super::timeline::{self, Timeline};
 use super::{Notice, Rework, history};
+use crate::measure::{self, Recording, Totals};
 use crate::model::*;
 use crate::physics;
 use crate::scene::nets::Net;
@@ -31,6 +33,7 @@ pub enum Edit {
     Solver(SolverSettings),
     View(ViewSettings),
     About(About),
+    Lab(Lab),
     /// Puts the hand on a ball, which then moves by the hand's force.
     Grab(Grip),
     /// Puts the hand on a bottle, to take it to an x, y and angle. That ends its script.
@@ -52,9 +55,50 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
     if world.resource::<Playback>().paused && edit.arranges(world) {
         world.resource_mut::<history::History>().start_from_here();
     }
-    edit.apply(world);
+    match edit {
+        Edit::View(_) | Edit::About(_) | Edit::Lab(_) => edit.apply(world),
+        // These work through forces, which book themselves.
+        Edit::Grab(_) | Edit::Stir(_) | Edit::Steer(..) => {
+            timeline::branch(world);
+            edit.apply(world);
+        }
+        _ => {
+            timeline::note_edit(world);
+            as_the_hand(world, edit);
+        }
+    }
     world.resource_mut::<Document>().mark_edited();
     true
+}
+
+/// Whatever energy an edit adds or removes is the user's doing, unless the run has yet to begin.
+fn as_the_hand(world: &mut World, edit: Edit) {
+    let timeline = world.resource::<Timeline>();
+    let before =
+        (timeline.span().is_some() || timeline.too_large).then(|| Totals::of(world).energy());
+    edit.apply(world);
+    match before {
+        Some(before) => {
+            let gained = Totals::of(world).energy() - before;
+            world.resource_mut::<Ledger>().work[Account::Hand] += gained;
+        }
+        None => measure::open_ledger(world),
+    }
+}
+
+/// Changes the plots or the instruments.
+pub fn edit_lab(world: &mut World, change: impl FnOnce(&mut Lab)) -> bool {
+    let mut lab = world.resource::<Lab>().clone();
+    change(&mut lab);
+    edit(world, Edit::Lab(lab))
+}
+
+/// What a probe read is no longer true once it has been moved.
+fn set_lab(world: &mut World, lab: Lab) {
+    let old = std::mem::replace(&mut *world.resource_mut::<Lab>(), lab.clone());
+    for instrument in old.instruments.iter().filter(|old| !lab.instruments.contains(old)) {
+        world.resource_mut::<Recording>().forget(Subject::Probe(instrument.id));
+    }
 }
 
 impl Edit {
@@ -125,6 +169,7 @@ impl Edit {
             Self::Solver(settings) => world.insert_resource(settings),
             Self::View(settings) => world.insert_resource(settings),
             Self::About(about) => world.insert_resource(about),
+            Self::Lab(lab) => set_lab(world, lab),
             Self::Grab(grip) => world.insert_resource(Hand(Some(grip))),
             Self::Steer(id, goal) => {
                 let (time, mut bottles) =

@@ -7,6 +7,8 @@ use bevy::prelude::*;
 
 use super::document::Document;
 use super::snapshot::Snapshot;
+use super::timeline;
+use crate::measure;
 use crate::model::{Link, Support, ViewSettings};
 use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
@@ -16,6 +18,7 @@ const BUDGET_BYTES: usize = 512 << 20;
 
 struct Entry {
     state: Snapshot,
+    resets: u64,
     start: Option<Arc<Snapshot>>,
 }
 
@@ -27,6 +30,8 @@ pub struct History {
     start: Option<Arc<Snapshot>>,
     /// Whether the present gesture has its entry in `undo`.
     recorded: bool,
+    /// Counts them, since each begins another run.
+    resets: u64,
 }
 
 impl History {
@@ -51,7 +56,8 @@ impl History {
 }
 
 fn present(world: &mut World) -> Entry {
-    Entry { state: Snapshot::capture(world), start: world.resource::<History>().start.clone() }
+    let (state, history) = (Snapshot::capture(world), world.resource::<History>());
+    Entry { state, resets: history.resets, start: history.start.clone() }
 }
 
 fn go_to(world: &mut World, mut entry: Entry) {
@@ -61,6 +67,8 @@ fn go_to(world: &mut World, mut entry: Entry) {
     entry.state.restore(world);
     let mut history = world.resource_mut::<History>();
     (history.start, history.recorded) = (entry.start, false);
+    let same_run = history.resets == entry.resets;
+    timeline::note_jump(world, same_run);
     world.resource_mut::<Document>().mark_edited();
 }
 
@@ -153,9 +161,22 @@ fn carry_changes<T: Section>(old: &mut T, new: &mut T, kept: &mut T) {
 
 /// Puts the bodies, the links and the clock back. The settings and the walls stay as they are.
 pub fn reset(world: &mut World) {
-    let Some(start) = world.resource::<History>().start.clone() else { return };
+    let Some(start) = at_start(world) else { return };
     record(world);
-    let (mut start, now) = (Snapshot::clone(&start), Scene::capture(world));
+    start.restore(world);
+    measure::open_ledger(world);
+    world.resource_mut::<History>().resets += 1;
+    timeline::note_jump(world, true);
+}
+
+/// The scene as a reset would leave it.
+pub fn starting_scene(world: &mut World) -> Scene {
+    at_start(world).map_or_else(|| Scene::capture(world), |start| start.scene)
+}
+
+fn at_start(world: &mut World) -> Option<Snapshot> {
+    let mut start = Snapshot::clone(world.resource::<History>().start.as_ref()?);
+    let now = Scene::capture(world);
     let same_arena = now.arena.map(|arena| arena.size) == start.scene.arena.map(|arena| arena.size);
     for ball in &mut start.scene.balls {
         ball.obey_restraints();
@@ -177,5 +198,5 @@ pub fn reset(world: &mut World) {
         .retain(|each| now.arena.is_none_or(|arena| arena.contains(each.position)));
     let Scene { balls, links, bottles, particles, clock, .. } = start.scene;
     start.scene = Scene { balls, links, bottles, particles, clock, ..now };
-    start.restore(world);
+    Some(start)
 }

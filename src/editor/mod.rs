@@ -10,23 +10,25 @@ mod playback;
 pub mod recovery;
 mod rules;
 mod snapshot;
+pub mod timeline;
 
 use bevy::prelude::*;
 
 pub use bottles::Rework;
-pub use edit::{Edit, edit};
+pub use edit::{Edit, edit, edit_lab};
 pub use items::{ball, bottle, link, wall};
 pub use notice::Notice;
 pub use playback::play;
 
-use crate::measure::KineticTrace;
+use crate::measure::Recording;
 use crate::model::{Playback, Selection};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<document::Document>()
         .init_resource::<history::History>()
         .init_resource::<recovery::Recovery>()
-        .init_resource::<KineticTrace>()
+        .init_resource::<Recording>()
+        .init_resource::<timeline::Timeline>()
         .init_resource::<Notice>()
         .init_resource::<Playback>()
         .init_resource::<Selection>()

@@ -4,12 +4,14 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
+use super::timeline::{self, Timeline};
 use super::{Notice, history};
 use crate::model::{Playback, SolverSettings, ViewSettings};
-use crate::{measure, physics};
 
 /// A frame starts no new step after this, so that the panel stays alive under any load.
 const FRAME_BUDGET: Duration = Duration::from_millis(25);
+/// The like for the way to a time on the timeline, whose steps nobody wants to watch.
+const SEEK_BUDGET: Duration = Duration::from_millis(100);
 /// A longer frame was a stall, and is not caught up on.
 const LONGEST_FRAME: f64 = 0.25;
 /// The share of a shown figure that each new reading replaces.
@@ -17,6 +19,12 @@ const SMOOTHING: f64 = 0.1;
 
 pub fn play(world: &mut World) {
     let mut playback = world.resource::<Playback>().clone();
+    let started = Instant::now();
+    timeline::pursue(world, || started.elapsed() < SEEK_BUDGET);
+    if world.resource::<Timeline>().sought.is_some() {
+        world.resource_mut::<Playback>().blend = 1.0;
+        return;
+    }
     if playback.paused || playback.waiting {
         for _ in 0..playback.steps_requested {
             take_step(world, &mut playback);
@@ -50,12 +58,12 @@ fn keep_time(world: &mut World, playback: &mut Playback) {
 fn take_step(world: &mut World, playback: &mut Playback) {
     history::remember_start(world);
     let started = Instant::now();
-    if let Err(fault) = physics::step(world) {
+    if let Err(fault) = timeline::advance(world) {
         playback.paused = true;
         let message = fault.describe(world);
         Notice::complain(world, message);
     }
-    world.run_system_cached(measure::trace_kinetic_energy).expect("the editor has its resources");
+
     let weight = if playback.step_cost > 0.0 { SMOOTHING } else { 1.0 };
     playback.step_cost += weight * (started.elapsed().as_secs_f64() - playback.step_cost);
 }

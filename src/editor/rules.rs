@@ -39,6 +39,7 @@ impl Edit {
             Self::Solver(settings) => validate::section("solver", settings),
             Self::View(settings) => validate::section("view", settings),
             Self::About(about) => validate::section("scene", about),
+            Self::Lab(lab) => check_lab(lab),
             Self::AddWater(particles) => {
                 let count = world.query::<&Parcel>().iter(world).len() + particles.len();
                 validate::particle_count(count as u64)
@@ -56,6 +57,17 @@ impl Edit {
             Self::Grab(_) | Self::Steer(..) | Self::Stir(_) => Ok(()),
         }
     }
+}
+
+fn check_lab(lab: &mut Lab) -> Result<(), InputError> {
+    validate::lab_counts(lab.plots.len(), lab.instruments.len())
+        .map_err(|cause| InputError::new(text!("lab"), cause))?;
+    for plot in &mut lab.plots {
+        validate::section("plot", &mut plot.overlays)?;
+        validate::plot(plot)
+            .map_err(|(key, cause)| InputError::new(format!("plot.{key}"), cause))?;
+    }
+    lab.instruments.iter_mut().try_for_each(|each| validate::section(each.kind.name(), each))
 }
 
 fn prepare_balls(world: &mut World, balls: &mut [Ball], next: Counters) -> Result<(), InputError> {

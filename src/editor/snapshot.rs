@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::model::{Rank, Support, Tension, Work};
+use crate::model::{Ledger, Rank, Support, Tension};
 use crate::physics::SolverMemory;
 use crate::scene::Scene;
 
@@ -14,7 +14,7 @@ pub struct Snapshot {
     /// One for each of its links.
     pub tensions: Vec<Tension>,
     memory: SolverMemory,
-    work: Work,
+    ledger: Ledger,
 }
 
 impl Snapshot {
@@ -26,14 +26,14 @@ impl Snapshot {
             supports: supports.iter(world).sort::<&Rank>().map(|ball| *ball.1).collect(),
             scene: Scene::capture(world),
             memory: world.resource::<SolverMemory>().clone(),
-            work: *world.resource(),
+            ledger: *world.resource(),
         }
     }
 
     pub fn restore(self, world: &mut World) {
         self.scene.spawn_supported(world, self.supports, self.tensions);
         world.insert_resource(self.memory);
-        world.insert_resource(self.work);
+        world.insert_resource(self.ledger);
     }
 
     /// Near enough for a memory budget.
@@ -41,7 +41,19 @@ impl Snapshot {
         let walls: usize = self.scene.walls.iter().map(|wall| size_of_val(&wall.points[..])).sum();
         let balls = size_of_val(&self.scene.balls[..]) + size_of_val(&self.supports[..]);
         let links = size_of_val(&self.scene.links[..]) + size_of_val(&self.tensions[..]);
+        let names: usize = self.scene.balls.iter().map(|ball| ball.appearance.name.len()).sum();
+        let plots =
+            self.scene.lab.plots.iter().map(|plot| size_of_val(&plot.overlays.measured[..]));
+        let scripts = self.scene.bottles.iter().map(|bottle| {
+            let script = &bottle.motion.script;
+            size_of_val(bottle)
+                + size_of_val(&script.poses[..])
+                + size_of_val(&script.tilt[..])
+                + size_of_val(&bottle.profile[..])
+        });
         size_of::<Self>()
+            + names
+            + plots.chain(scripts).sum::<usize>()
             + size_of_val(&self.scene.particles[..])
             + walls
             + balls

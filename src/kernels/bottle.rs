@@ -7,7 +7,7 @@ mod script;
 use bevy::math::{DVec2, DVec3, dvec2};
 
 use super::geometry::{Pose, Region, Segment};
-use crate::model::{Bottle, BottleMotion, Shape};
+use crate::model::{Bottle, BottleMotion, Shape, WorldSettings};
 
 /// A plastic bottle: PET, in kg/m³, with a wall a two-hundredth of its width thick.
 const PLASTIC: (f64, f64) = (1380.0, 0.005);
@@ -89,6 +89,14 @@ impl Bottle {
     pub fn outline(&self, time: f64) -> Vec<DVec2> {
         let pose = self.pose(time);
         self.shell(1.0).outline.into_iter().map(|point| pose.place(point)).collect()
+    }
+
+    /// Of a free one's shell: ½ m v² + ½ I ω² − m g·x.
+    pub fn energy(&self, world: &WorldSettings) -> f64 {
+        let (shell, motion) = (self.shell(world.thickness), &self.motion);
+        let centre = self.pose(0.0).place(shell.centre);
+        shell.mass * (motion.velocity.length_squared() / 2.0 - world.gravity.dot(centre))
+            + shell.moment * motion.spin.to_radians().powi(2) / 2.0
     }
 
     /// The same place and speeds as it has at this time, with no script.

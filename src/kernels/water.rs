@@ -23,6 +23,8 @@ use pairs::Batch;
 use shore::Shore;
 use solids::Solid;
 
+use crate::model::{Account, Work};
+
 /// How far the kernel reaches, in gaps between particles. Less loses a slosh far sooner.
 const REACH: f64 = 3.0;
 /// Particles that jostle lose their speed to a viscosity of this times c · reach.
@@ -58,6 +60,8 @@ pub struct Water {
     /// c, in m/s.
     pub sound: f64,
     pub solids: Vec<Solid>,
+    /// What has yet to go into the ledger, for water that weighs 1 kg/m².
+    pub work: Work,
     cells: Cells,
     batches: Vec<Batch>,
     shore: Shore,
@@ -70,6 +74,7 @@ pub struct Water {
 impl Water {
     /// Starts a step with these particles.
     pub fn fill(&mut self, particles: impl Iterator<Item = Particle>) {
+        self.work = Work::default();
         self.particles.clear();
         self.particles.extend(particles);
         let largest = self.particles.iter().map(|particle| particle.area).fold(0.0, f64::max);
@@ -103,6 +108,9 @@ impl Water {
             // the substep. So each pushes less by as much: a = −∇p / ρ, with its own ρ.
             let thinning = (1.0 + excess).recip();
             packed.push = ((excess + HUSH * f64::from(rate) * thinning) * thinning).max(0.0) as f32;
+            let hush = f64::from(packed.push) - excess * thinning;
+            self.work[Account::Viscosity] -=
+                particle.area * stiffness * hush * f64::from(rate) * crossings;
         }
     }
 
@@ -119,7 +127,11 @@ impl Water {
         let pushes =
             pairs::pushes(&self.batches, &self.packed, &self.shore.screens, viscosity as f32);
         let unit = self.sound.powi(2) / self.reach;
-        for (acceleration, [x, y]) in self.accelerations.iter_mut().zip(pushes) {
+        for ((acceleration, particle), [x, y, power]) in
+            self.accelerations.iter_mut().zip(&self.particles).zip(pushes)
+        {
+            self.work[Account::Viscosity] +=
+                particle.area * f64::from(power) * unit * self.sound * h;
             *acceleration += DVec2::new(x.into(), y.into()) * unit;
         }
     }

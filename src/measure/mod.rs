@@ -1,126 +1,25 @@
-//! Measures of the whole world.
+//! Measuring the world, recording it, and working on what was recorded.
 
 mod bottle;
+pub mod curve;
+mod formula;
 mod links;
-mod trace;
-
-use bevy::ecs::system::SystemParam;
-use bevy::math::DVec2;
-use bevy::prelude::*;
-
-pub use bottle::Gauge;
-pub use links::{Links, PlacedLink};
-pub use trace::{KineticTrace, trace_kinetic_energy};
-
-use crate::kernels::attraction::{self, Attractor};
-use crate::model::*;
-
-/// Sums over all balls, water and free bottles.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Totals {
-    pub balls: usize,
-    pub water: usize,
-    /// ½ m v² + ½ I ω²
-    pub kinetic: f64,
-    /// −m g·x, which is zero at the origin, −G m₁ m₂ / r for each pair, and ½ k x² for springs.
-    pub potential: f64,
-    /// m v
-    pub momentum: DVec2,
-    /// x × m v + I ω, about the origin.
-    pub angular_momentum: f64,
-}
-
-impl Totals {
-    pub fn energy(&self) -> f64 {
-        self.kinetic + self.potential
-    }
-
-    fn add(&mut self, mass: f64, position: DVec2, velocity: DVec2, gravity: DVec2) {
-        let momentum = mass * velocity;
-        self.kinetic += momentum.dot(velocity) / 2.0;
-        self.potential -= mass * gravity.dot(position);
-        self.momentum += momentum;
-        self.angular_momentum += position.perp_dot(momentum);
-    }
-
-    /// The spin is in degrees/s.
-    fn add_spin(&mut self, moment: f64, spin: f64) {
-        self.kinetic += moment * spin.to_radians().powi(2) / 2.0;
-        self.angular_momentum += moment * spin.to_radians();
-    }
-
-    pub fn of(world: &mut World) -> Self {
-        world.run_system_cached(|scales: Scales| scales.totals()).unwrap_or_default()
-    }
-}
-
-type Measured<'a> =
-    (&'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Inertia, &'a Roles);
-
-/// Lets a system read the [`Totals`].
-#[derive(SystemParam)]
-pub struct Scales<'w, 's> {
-    balls: Query<'w, 's, Measured<'static>>,
-    water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass), With<Parcel>>,
-    bottles: Query<'w, 's, &'static Bottle>,
-    links: Links<'w, 's>,
-    world: Res<'w, WorldSettings>,
-    solver: Res<'w, SolverSettings>,
-}
-
-impl Scales<'_, '_> {
-    pub fn totals(&self) -> Totals {
-        let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
-        let totals = self.without_fields();
-        Totals { potential: totals.potential + self.attraction_energy() + in_springs, ..totals }
-    }
-
-    /// All but the energy of springs and of attraction, which cost more to find.
-    fn without_fields(&self) -> Totals {
-        let mut totals =
-            Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
-        let gravity = self.world.gravity;
-        for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
-            totals.add(
-                mass.0,
-                position.0,
-                velocity.0,
-                if roles.feels_gravity { gravity } else { DVec2::ZERO },
-            );
-            totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
-        }
-        for (position, velocity, mass) in &self.water {
-            totals.add(mass.0, position.0, velocity.0, gravity);
-        }
-        for bottle in self.bottles.iter().filter(|bottle| bottle.free) {
-            let shell = bottle.shell(self.world.thickness);
-            totals.add(
-                shell.mass,
-                bottle.pose(0.0).place(shell.centre),
-                bottle.motion.velocity,
-                gravity,
-            );
-            totals.add_spin(shell.moment, bottle.motion.spin);
-        }
-        totals
-    }
-
-    fn attraction_energy(&self) -> f64 {
-        let world = &self.world;
-        if world.attraction == 0.0 {
-            return 0.0;
-        }
-        let members = self.balls.iter().filter(|(.., roles)| roles.attracts);
-        let attractor = |(position, _, _, mass, radius, _, roles): Measured| {
-            let solid = roles.collides && world.collisions;
-            (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
-        };
-        let (attractors, masses): (Vec<_>, Vec<_>) = members.map(attractor).unzip();
-        let fields = attraction::fields(&attractors, world.softening, self.solver.opening_angle);
-        // Each pair is met from both its ends.
-        fields.iter().zip(masses).map(|(field, mass)| mass * field.potential).sum::<f64>() / 2.0
-    }
-}
-
+mod meters;
+mod period;
+mod probe;
+pub mod quantities;
+mod recording;
 #[cfg(test)]
 mod tests;
+mod totals;
+mod trace;
+
+pub use bottle::Gauge;
+pub use formula::Formula;
+pub use links::{Links, PlacedLink};
+pub use meters::read;
+pub use period::period;
+pub use probe::Sounding;
+pub use recording::{Axes, Recording, record};
+pub use totals::{Scales, Totals, open_ledger};
+pub use trace::{Sample, Trace};

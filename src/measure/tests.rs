@@ -1,43 +1,15 @@
-//! The books that the physics keeps.
+//! The forces that the physics reports, and what is measured from them.
+
+mod curves;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::Totals;
 use crate::model::*;
 use crate::testing::{take_steps, world_of};
 
 const EVERYTHING: &str = "[world]\nwind = [2, 0]\ndrag = 0.3\nrestitution = 0.5\n[arena]\nsize = [6, 9]\n\
     [[wall]]\npoints = [[0, 3], [3, 2]]\n[[scatter]]\ncount = 80\nspeed = 4\nforce = [0, 1]";
-
-#[test]
-fn the_work_of_all_sources_adds_up_to_the_kinetic_energy() {
-    let mut world = world_of(EVERYTHING);
-    let before = Totals::of(&mut world);
-    take_steps(&mut world, 400);
-    let (after, work) = (Totals::of(&mut world), *world.resource::<Work>());
-    let gravity = work[Source::Gravity];
-    assert!((gravity - (before.potential - after.potential)).abs() < 1e-9 * gravity);
-    assert!(
-        (work.0.0.iter().sum::<f64>() - (after.kinetic - before.kinetic)).abs() < 1e-8 * gravity,
-        "{work:?}"
-    );
-    assert!(
-        [Source::Drag, Source::Contact, Source::Friction].iter().all(|&source| work[source] < -1.0)
-    );
-}
-
-#[test]
-fn friction_takes_a_third_of_a_sliding_discs_energy() {
-    let mut world =
-        world_of("[arena]\nsize = [40, 2]\n[[ball]]\nposition = [1, 0.25]\nvelocity = [6, 0]");
-    take_steps(&mut world, 120);
-    let work = world.resource::<Work>();
-    assert!(
-        (work[Source::Friction] + 6.0).abs() < 1e-9 && work[Source::Contact].abs() < 1e-4,
-        "{work:?}"
-    );
-}
 
 #[test]
 fn force_is_mass_times_the_mean_acceleration_through_any_contact() {
@@ -65,11 +37,11 @@ fn on_a_ramp_the_weight_splits_into_a_normal_force_and_friction() {
 }
 
 #[test]
-fn links_book_their_forces_and_their_work() {
+fn links_book_their_forces() {
     let links = "[[rope]]\npoints = [[1, 7], [5, 7]]\n[[spring]]\nbetween = [30, 31]\nstiffness = 20\n\
         damping = 1\n[[rod]]\nbetween = [32, 33]\n[[string]]\nbetween = [33, 34]";
     let mut world = world_of(&format!("{EVERYTHING}\n{links}"));
-    let (start, mut balls) = (Totals::of(&mut world), world.query::<(&Velocity, &Mass, &Force)>());
+    let mut balls = world.query::<(&Velocity, &Mass, &Force)>();
     for _ in 0..200 {
         let before: Vec<DVec2> = balls.iter(&world).map(|ball| ball.0.0).collect();
         take_steps(&mut world, 1);
@@ -77,12 +49,6 @@ fn links_book_their_forces_and_their_work() {
             assert!(force.distance(mass.0 * (velocity.0 - before) * 60.0) < 1e-7);
         }
     }
-    let (gained, work) =
-        (Totals::of(&mut world).kinetic - start.kinetic, *world.resource::<Work>());
-    assert!(
-        (work.0.0.iter().sum::<f64>() - gained).abs() < 1e-7 * work[Source::Gravity],
-        "{work:?}"
-    );
 }
 
 #[test]
@@ -123,4 +89,26 @@ fn a_tilted_bottle_reads_its_level_its_weight_and_its_torque() {
     assert!(burden.force.distance(DVec2::NEG_Y * weight) < 0.005 * weight, "{burden:?}");
     assert!((burden.torque / (weight * (2.0 - gauge.centre.unwrap().x)) - 1.0).abs() < 0.01);
     assert_eq!(gauge.spilled, 0.0);
+}
+
+#[test]
+fn every_quantity_has_a_name_a_value_and_a_place_in_the_manual() {
+    let bottle = "[[bottle]]\nposition = [0, 0]\nsize = [1, 1]\nfill = 0.5\nparticles = 200\nid = 9\n[[probe]]\nposition = [0, 0.2]";
+    let mut world = world_of(&format!(
+        "[[ball]]\nposition = [5, 0]\n[[ball]]\nposition = [6, 0]\n[[rod]]\nbetween = [0, 1]\n{bottle}"
+    ));
+    take_steps(&mut world, 1);
+    for subject in [
+        Subject::World,
+        Subject::Ball(Id(1)),
+        Subject::Link(Id(0)),
+        Subject::Bottle(Id(9)),
+        Subject::Probe(Id(0)),
+    ] {
+        for (key, _) in super::quantities::keys(subject) {
+            assert!(super::read(&mut world, &[Quantity { subject, key }])[0].is_finite(), "{key}");
+            assert!(!crate::lab::names::of_key(key).starts_with("quantity"), "{key}");
+            assert!(include_str!("../../docs/lab.md").contains(&format!("`{key}`")), "{key}");
+        }
+    }
 }

@@ -1,31 +1,48 @@
-//! The kinetic energy of the last few seconds, for the bottle's plot.
+//! One curve through time, in a bounded memory.
 
-use std::collections::VecDeque;
+use bevy::math::DVec2;
+use bevy::prelude::Deref;
 
-use bevy::prelude::*;
+/// When a trace has this many samples, its older half is thinned.
+const MOST_SAMPLES: usize = 16_384;
 
-use super::Scales;
-use crate::model::{Bottle, Clock};
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub time: f64,
+    pub point: DVec2,
+}
 
-const MOST_POINTS: usize = 900;
+/// In the order of time.
+#[derive(Clone, Debug, Default, Deref)]
+pub struct Trace(Vec<Sample>);
 
-/// Pairs of a time and an energy.
-#[derive(Resource, Default, Deref)]
-pub struct KineticTrace(VecDeque<[f64; 2]>);
-
-/// Call after each step.
-pub fn trace_kinetic_energy(
-    mut trace: ResMut<KineticTrace>,
-    scales: Scales,
-    clock: Res<Clock>,
-    bottles: Query<(), With<Bottle>>,
-) {
-    // After a reset or an undo, what lay ahead is no longer this run's.
-    trace.0.retain(|point| point[0] < clock.time && !bottles.is_empty());
-    if trace.len() == MOST_POINTS {
-        trace.0.pop_front();
+impl Trace {
+    /// Takes it if it is later than all the rest, and has a value.
+    pub fn push(&mut self, sample: Sample) {
+        if sample.point.is_finite() && self.0.last().is_none_or(|last| last.time < sample.time) {
+            if self.0.len() == MOST_SAMPLES {
+                self.thin();
+            }
+            self.0.push(sample);
+        }
     }
-    if !bottles.is_empty() {
-        trace.0.push_back([clock.time, scales.without_fields().kinetic]);
+
+    /// Leaves the older half evenly spread over its time, and at most half as many.
+    fn thin(&mut self) {
+        let (start, recent) = (self.0[0].time, self.0[MOST_SAMPLES / 2].time);
+        let (spacing, mut last_slot) = ((recent - start) / (MOST_SAMPLES / 4) as f64, -1.0);
+        self.0.retain(|sample| {
+            let slot = ((sample.time - start) / spacing + 1e-6).floor();
+            sample.time >= recent || std::mem::replace(&mut last_slot, slot) != slot
+        });
+    }
+
+    /// Those up to and at this time.
+    pub fn until(&self, time: f64) -> &[Sample] {
+        &self.0[..self.0.partition_point(|sample| sample.time <= time)]
+    }
+
+    pub fn forget_after(&mut self, time: f64) {
+        self.0.truncate(self.until(time).len());
     }
 }

@@ -1,9 +1,9 @@
-//! Where each force came from, and what work it did.
+//! Where each force came from.
 
 use std::ops::{Index, IndexMut};
 
 use bevy::math::DVec2;
-use bevy::prelude::{Component, Deref, DerefMut, Resource};
+use bevy::prelude::{Component, Deref, DerefMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -34,6 +34,22 @@ impl Source {
         Self::Contact,
         Self::Friction,
     ];
+
+    /// The key of its name.
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::Gravity => "source-gravity",
+            Self::Wind => "source-wind",
+            Self::OwnForce => "source-own-force",
+            Self::Attraction => "source-attraction",
+            Self::Link => "source-link",
+            Self::Water => "source-water",
+            Self::Hand => "source-hand",
+            Self::Drag => "source-drag",
+            Self::Contact => "source-contact",
+            Self::Friction => "source-friction",
+        }
+    }
 }
 
 /// One value for each [`Source`].
@@ -57,7 +73,3 @@ impl<T> IndexMut<Source> for BySource<T> {
 /// A ball's [`Force`](super::Force), split by source.
 #[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct ForceParts(pub BySource<DVec2>);
-
-/// The work in J that each source has done on the balls since the scene was opened or reset.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
-pub struct Work(pub BySource<f64>);

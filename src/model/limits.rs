@@ -11,6 +11,14 @@ pub const BEADS: usize = 100_000;
 pub const WALL_POINTS: usize = 1_000_000;
 /// Tables that generate balls.
 pub const GENERATORS: usize = 1_000;
+pub const PLOTS: usize = 32;
+/// In one plot.
+pub const CURVES: usize = 16;
+pub const INSTRUMENTS: usize = 100;
+/// Of a measured table.
+pub const MEASURED_ROWS: usize = 100_000;
+/// In one sweep.
+pub const RUNS: u64 = 1_000_000;
 pub const SUBSTEPS: u64 = 10_000;
 /// Steps in one `run`.
 pub const STEPS: f64 = 1e10;

@@ -18,7 +18,7 @@ pub enum Item {
 pub struct Selection(pub Option<Item>);
 
 /// A ball being pulled toward the pointer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grip {
     pub ball: Id,
     pub target: DVec2,
@@ -30,7 +30,7 @@ pub struct Grip {
 pub struct Hand(pub Option<Grip>);
 
 /// A spoon on its way through the water.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
     pub centre: DVec2,
     pub radius: f64,

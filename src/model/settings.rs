@@ -84,6 +84,15 @@ pub struct ViewSettings {
     pub cells: bool,
     pub strain: bool,
     pub water: WaterLook,
+    pub arrows: Arrows,
+    pub trails: bool,
+    pub strobe: bool,
+    /// How long trails and strobe marks last. Unset, they stay.
+    pub trail_seconds: Option<f64>,
+    /// Between strobe marks. Unset, it follows the speed.
+    pub strobe_seconds: Option<f64>,
+    pub center_of_mass: bool,
+    pub speed_colors: bool,
     pub follow_ball: Option<Id>,
     pub follow_center: bool,
     /// The middle and the size of the region to show. Without them, the whole scene is shown.
@@ -99,10 +108,37 @@ impl Default for ViewSettings {
             cells: false,
             strain: false,
             water: WaterLook::Liquid,
+            arrows: Arrows::default(),
+            trails: false,
+            strobe: false,
+            trail_seconds: None,
+            strobe_seconds: None,
+            center_of_mass: false,
+            speed_colors: false,
             follow_ball: None,
             follow_center: false,
             center: None,
             size: None,
         }
+    }
+}
+
+/// Which arrows the balls have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arrows {
+    pub velocity: bool,
+    pub momentum: bool,
+    pub acceleration: bool,
+    pub force: bool,
+    /// One for each force on the selected ball.
+    pub free_body: bool,
+    /// Lengthens them all.
+    pub scale: f64,
+}
+
+impl Default for Arrows {
+    fn default() -> Self {
+        let (velocity, momentum, acceleration, force, free_body) = Default::default();
+        Self { velocity, momentum, acceleration, force, free_body, scale: 1.0 }
     }
 }

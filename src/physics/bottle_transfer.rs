@@ -61,9 +61,21 @@ pub fn gather_bottles(
 }
 
 /// How many substeps the bottles ask for.
-pub fn substeps_for(bottles: &[Body], hulls: &[Hull], step: f64) -> f64 {
-    let rate =
-        |(body, hull): (&Body, &Hull)| body.motion.rim_speed.abs().max(hull.frequency) / TURN;
+pub fn substeps_for(bottles: &[Body], hulls: &[Hull], balls: &[Body], step: f64) -> f64 {
+    // A ball that can reach a loose bottle in this step may set it spinning.
+    let threat = |bottle: &Body| {
+        let spins = balls.iter().take_while(|_| bottle.is_movable()).map(|ball| {
+            let speed = ball.motion.velocity.distance(bottle.motion.velocity);
+            let reaches = ball.position.distance(bottle.position)
+                < ball.radius + bottle.radius + speed * step;
+            let share = bottle.inverse_mass / (bottle.inverse_mass + ball.inverse_mass);
+            if reaches { share * speed / bottle.radius } else { 0.0 }
+        });
+        spins.fold(0.0, f64::max)
+    };
+    let rate = |(body, hull): (&Body, &Hull)| {
+        body.motion.rim_speed.abs().max(hull.frequency).max(threat(body)) / TURN
+    };
     (step * bottles.iter().zip(hulls).map(rate).fold(0.0, f64::max)).min(256.0)
 }
 
@@ -83,8 +95,8 @@ pub fn check_bottles(walls: Res<SolidWalls>, mut tally: ResMut<Tally>) {
 pub fn scatter_bottles(
     mut bottles: Query<(&mut Bottle, &mut PreviousPose, &mut Burden)>,
     (walls, hulls): (Res<SolidWalls>, Res<Hulls>),
-    (clock, solver): (Res<Clock>, Res<SolverSettings>),
-    mut memory: ResMut<SolverMemory>,
+    (clock, solver, world): (Res<Clock>, Res<SolverSettings>, Res<WorldSettings>),
+    (mut memory, mut tally): (ResMut<SolverMemory>, ResMut<Tally>),
 ) {
     for ((body, hull), &entity) in walls.moving().iter().zip(&hulls.each).zip(&hulls.entities) {
         let Ok((mut bottle, mut previous, mut burden)) = bottles.get_mut(entity) else { continue };
@@ -104,9 +116,11 @@ pub fn scatter_bottles(
         } else {
             (hull.place, hull.rate + (arm.perp() * hull.rate.z.to_radians()).extend(0.0))
         };
+        let held = (bottle.free && !body.is_movable()).then(|| bottle.energy(&world));
         let motion = &mut bottle.motion;
         (motion.position, motion.angle, motion.velocity, motion.spin) =
             (place.truncate(), place.z, speeds.truncate(), speeds.z);
+        tally.work[Account::Hand] += held.map_or(0.0, |before| bottle.energy(&world) - before);
     }
     memory.footing.clone_from(&hulls.footing);
 }

@@ -9,7 +9,7 @@ use super::workspace::*;
 use crate::kernels::body::Body;
 use crate::kernels::bottle::hand;
 use crate::kernels::geometry::Pose;
-use crate::model::{Bottle, Clock, Source, WorldSettings};
+use crate::model::{Account, Bottle, Clock, WorldSettings};
 
 /// Where the shell's centre is and its angle in radians, for a place of the base.
 fn centred(place: DVec3, hull: &Hull) -> DVec3 {
@@ -48,15 +48,28 @@ pub fn drive_bottles(
     }
 }
 
+pub fn motion_of(body: &Body) -> DVec3 {
+    body.motion.velocity.extend(body.motion.rim_speed)
+}
+
+/// Whoever moves a bottle against an impulse does work. A loose one pays from its own energy.
+pub fn book_drive(body: &Body, impulse: DVec3, motion: DVec3, tally: &mut Tally) {
+    if !body.is_movable() {
+        tally.work[Account::Bottles] -= impulse.dot(motion);
+    }
+}
+
 /// Sets each on its parabola. Its spin changes by half a substep's worth now, and half after.
 pub fn integrate_bottles(
     mut walls: ResMut<SolidWalls>,
     mut hulls: ResMut<Hulls>,
     (pool, substep): (Res<Pool>, Res<Substep>),
+    mut tally: ResMut<Tally>,
 ) {
     let h = substep.rules.substep;
     for (body, hull) in walls.moving_mut().iter_mut().zip(&mut hulls.each) {
         hull.water_impulse += hull.by_water * h;
+        book_drive(body, hull.by_water * h, motion_of(body), &mut tally);
         hull.acceleration += hull.by_water * hull.lightness;
         hull.unheld = body.motion.velocity.extend(body.motion.rim_speed) + hull.acceleration * h;
         (body.pull, body.coasting) = (hull.acceleration.truncate(), body.motion);
@@ -85,6 +98,10 @@ pub fn push_bottles_off_walls(
     mut sweeps: ResMut<Sweeps>,
 ) {
     sweeps.correction = sweeps.correction.and(hulls.landing.sweep(&mut walls));
+}
+
+pub fn book_landing(walls: Res<SolidWalls>, mut hulls: ResMut<Hulls>, mut tally: ResMut<Tally>) {
+    tally.work += hulls.landing.book(&walls);
 }
 
 pub fn finish_bottle_flight(
@@ -124,12 +141,12 @@ pub fn keep_bottle_loads(
     let h = substep.rules.substep;
     hulls.footing = hulls.landing.footing(&substep.rules);
     for (body, hull) in walls.moving_mut().iter_mut().zip(&mut hulls.each) {
-        let motion = body.motion.velocity.extend(body.motion.rim_speed);
+        let motion = motion_of(body);
         if body.is_movable() {
             body.support.acceleration = (motion - hull.unheld).truncate() / h;
         }
         let total = impulse_of_balls(body);
         let impulse = total - std::mem::replace(&mut hull.ball_impulse, total);
-        tally.work[Source::Contact] -= impulse.dot(motion - hull.in_flight * (h / 2.0));
+        book_drive(body, impulse, motion - hull.in_flight * (h / 2.0), &mut tally);
     }
 }

@@ -11,7 +11,14 @@ use crate::kernels::body::Body;
 use crate::kernels::flight::Damping;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::limits::LARGEST;
-use crate::model::{BySource, Id, Integrator, SolverSettings, Source, Support};
+use crate::model::{Account, Id, Integrator, SolverSettings, Source, Support, Work};
+
+/// The forces that bring energy from outside. The rest trade it within the scene.
+const OUTSIDE: [(Source, Account); 3] = [
+    (Source::Wind, Account::Wind),
+    (Source::OwnForce, Account::OwnForces),
+    (Source::Hand, Account::Hand),
+];
 
 pub fn integrate(
     solver: Res<SolverSettings>,
@@ -49,13 +56,15 @@ pub fn finish_flight(
         let moved = body.position - ball.start;
         for source in 0..APPLIED {
             ball.applied_impulse[source] += ball.applied[source] * h;
-            work.0[source] += ball.applied[source].dot(moved);
+        }
+        for (source, account) in OUTSIDE {
+            work[account] += ball.applied[source as usize].dot(moved);
         }
         if ball.drag > 0.0 {
             let Damping { bend, landing, catch_up, .. } = ball.damping;
             let in_flight = body.pull * ball.mass * (bend - 1.0);
             ball.drag_impulse += in_flight * h;
-            work[Source::Drag] += in_flight.dot(moved);
+            work[Account::Drag] += in_flight.dot(moved);
             drag_to(body.motion.velocity * landing + body.pull * (h * catch_up), body, ball, work);
         }
         body.coasting = body.motion;
@@ -69,10 +78,10 @@ pub fn finish_flight(
 }
 
 /// Changes a ball's velocity, and books the change to drag.
-fn drag_to(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut BySource<f64>) {
+fn drag_to(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut Work) {
     let impulse = ball.mass * (velocity - body.motion.velocity);
     ball.drag_impulse += impulse;
-    work[Source::Drag] += impulse.dot(velocity.midpoint(body.motion.velocity));
+    work[Account::Drag] += impulse.dot(velocity.midpoint(body.motion.velocity));
     body.motion.velocity = velocity;
 }
 
@@ -81,11 +90,11 @@ fn for_each_movable(
     bodies: &mut [Body],
     accumulators: &mut [Accumulator],
     tally: &mut Tally,
-    advance: impl Fn(&mut Body, &mut Accumulator, &mut BySource<f64>) -> bool + Sync,
+    advance: impl Fn(&mut Body, &mut Accumulator, &mut Work) -> bool + Sync,
 ) {
     let blocks =
         parallel::map_blocks(bodies, accumulators.par_chunks_mut(BLOCK), |_, bodies, balls| {
-            let (mut work, mut lost) = (BySource::default(), None);
+            let (mut work, mut lost) = (Work::default(), None);
             for (body, ball) in bodies.iter_mut().zip(balls).filter(|(body, _)| body.is_movable()) {
                 if !advance(body, ball, &mut work) {
                     lost = Some(Fault::NotFinite(Id(body.id)));
@@ -95,8 +104,6 @@ fn for_each_movable(
         });
     for (work, lost) in blocks {
         tally.fault = tally.fault.or(lost);
-        for source in Source::ALL {
-            tally.work[source] += work[source];
-        }
+        tally.work += work;
     }
 }

@@ -13,7 +13,7 @@ use crate::model::Source;
 pub fn apply_springs(
     mut links: ResMut<Links>,
     (substep, bodies): (Res<Substep>, Res<Bodies>),
-    mut balls: ResMut<Accumulators>,
+    (mut balls, mut tally): (ResMut<Accumulators>, ResMut<Tally>),
 ) {
     let Links { springs, knots, .. } = &mut *links;
     if springs.is_empty() {
@@ -25,7 +25,7 @@ pub fn apply_springs(
         let velocity = body.motion.velocity;
         Knot { position: body.position + velocity * (h * ahead), velocity, force: DVec2::ZERO }
     }));
-    springs::pull(springs, knots, h, ahead);
+    tally.work += springs::pull(springs, knots, h, ahead);
     for (ball, knot) in balls.iter_mut().zip(knots) {
         ball.add(Source::Link, knot.force);
     }
@@ -81,7 +81,7 @@ pub fn book_links(
     mut tally: ResMut<Tally>,
 ) {
     let Links { bonds, ties, solids, .. } = &mut *links;
-    tally.work[Source::Link] += ties.book(bonds, &mut bodies, &substep.rules);
+    tally.work += ties.book(bonds, &mut bodies, &substep.rules);
     tally.add_contact_work(solids.book(&mut bodies));
 }
 

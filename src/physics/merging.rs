@@ -7,6 +7,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::workspace::{Nearby, Slot};
+use crate::kernels::attraction::{Attractor, field_at};
 use crate::model::*;
 
 #[derive(QueryData)]
@@ -29,10 +30,23 @@ impl MergedItem<'_, '_> {
         self.inertia.moment(self.mass.0, self.radius.0)
     }
 
-    fn kinetic_energy(&self) -> f64 {
+    /// Kinetic, and in the world's gravity.
+    fn energy(&self, world: &WorldSettings) -> f64 {
+        let weight =
+            if self.roles.feels_gravity { self.mass.0 * world.gravity } else { DVec2::ZERO };
         let spin = self.turning.spin.to_radians();
         (self.mass.0 * self.velocity.length_squared() + self.moment_of_inertia() * spin * spin)
             / 2.0
+            - weight.dot(self.position.0)
+    }
+
+    /// −G m₁ m₂ / r
+    fn binding(&self, other: &Self, world: &WorldSettings) -> f64 {
+        let pair = [self, other].map(|ball| {
+            Attractor::new(ball.position.0, world.attraction * ball.mass.0, ball.radius.0, true)
+        });
+        let attract = self.roles.attracts && other.roles.attracts;
+        if attract { self.mass.0 * field_at(&pair, 0, world.softening).potential } else { 0.0 }
     }
 
     /// Keeps mass, area and both momenta, unless this ball is pinned.
@@ -57,9 +71,9 @@ impl MergedItem<'_, '_> {
 
 pub fn merge_balls(
     nearby: Res<Nearby>,
-    arena: Res<Enclosure>,
+    (arena, world): (Res<Enclosure>, Res<WorldSettings>),
     mut balls: Query<Merged>,
-    mut work: ResMut<Work>,
+    mut ledger: ResMut<Ledger>,
     mut commands: Commands,
 ) {
     let pairs = nearby.map_groups(|pairs| {
@@ -90,12 +104,12 @@ pub fn merge_balls(
         if gone.roles.pinned {
             continue;
         }
-        let before = kept.kinetic_energy() + gone.kinetic_energy();
+        let before = kept.energy(&world) + gone.energy(&world) + kept.binding(&gone, &world);
         kept.absorb(&gone);
         if let Some(arena) = arena.filter(|_| kept.roles.hits_walls) {
             kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
         }
-        work[Source::Contact] += kept.kinetic_energy() - before;
+        ledger.work[Account::Impacts] += kept.energy(&world) - before;
         absorbed_by.insert(gone.slot.0, kept.slot.0);
         commands.entity(gone.entity).despawn();
     }

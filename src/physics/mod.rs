@@ -32,7 +32,7 @@ pub use water_transfer::WaterFigures;
 pub use workspace::{SolidWalls, SolverMemory};
 
 use crate::model::{
-    About, Clock, Enclosure, Hand, SolverSettings, Spoon, ViewSettings, Work, WorldSettings,
+    About, Clock, Enclosure, Hand, Lab, Ledger, SolverSettings, Spoon, ViewSettings, WorldSettings,
 };
 
 pub fn plugin(app: &mut App) {
@@ -42,7 +42,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<ViewSettings>()
         .init_resource::<Enclosure>()
         .init_resource::<Clock>()
-        .init_resource::<Work>()
+        .init_resource::<Lab>()
+        .init_resource::<Ledger>()
         .init_resource::<Hand>()
         .init_resource::<Spoon>()
         .add_plugins((workspace::plugin, schedule::plugin));

@@ -98,7 +98,7 @@ pub fn close_step(
     (links, substep, tally): (Res<Links>, Res<Substep>, Res<Tally>),
     mut memory: ResMut<SolverMemory>,
     mut clock: ResMut<Clock>,
-    mut work: ResMut<Work>,
+    mut ledger: ResMut<Ledger>,
 ) {
     *memory = SolverMemory {
         loads: Loads::collect(&nearby, &bodies, &walls),
@@ -114,7 +114,5 @@ pub fn close_step(
     };
     clock.advance(substep.rules.step);
     clock.collisions += tally.impacts;
-    for source in Source::ALL {
-        work[source] += tally.work[source];
-    }
+    ledger.work += tally.work;
 }

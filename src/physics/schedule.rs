@@ -167,6 +167,7 @@ fn add_contacts(app: &mut App) {
         links::book_links,
         wall_collisions::book_walls,
         pair_collisions::book_pairs,
+        bottles::book_landing,
         water::jolt_skins::<true>.run_if(Pool::is_wet),
     );
     let flying = (
@@ -187,6 +188,7 @@ fn add_contacts(app: &mut App) {
         links::keep_link_loads,
         wall_collisions::keep_wall_loads,
         pair_collisions::keep_pair_loads,
+        bottles::book_landing,
         bottles::keep_bottle_loads,
         water::jolt_skins::<false>.run_if(Pool::is_wet),
     );

@@ -55,7 +55,12 @@ pub fn choose_substep(
         let chosen = || {
             let for_joined = link_substeps::for_springs(&links.bonds, &bodies, solver.step)
                 .max(memory.for_ties)
-                .max(bottle_transfer::substeps_for(walls.moving(), &hulls.each, solver.step));
+                .max(bottle_transfer::substeps_for(
+                    walls.moving(),
+                    &hulls.each,
+                    &bodies,
+                    solver.step,
+                ));
             let for_forces = rate_for_forces(&bodies, &accumulators);
             substeps_needed(&rules, bodies.len(), &memory, for_forces, for_joined)
         };

@@ -3,11 +3,11 @@
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
-use super::bottles;
+use super::bottles::{self, motion_of};
 use super::workspace::*;
 use crate::kernels::body::Body;
 use crate::kernels::water::solids::Solid;
-use crate::model::{Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
+use crate::model::{Account, Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
 
 /// A ball that is put into water grows at this share of the speed of sound.
 const SWELLING: f64 = 0.005;
@@ -21,10 +21,6 @@ pub fn find_water_neighbours(mut pool: ResMut<Pool>) {
 /// The mass of a square metre of water.
 fn heft(world: &WorldSettings) -> f64 {
     WATER_DENSITY * world.thickness
-}
-
-fn motion_of(body: &Body) -> DVec3 {
-    body.motion.velocity.extend(body.motion.rim_speed)
 }
 
 /// Shows the water the solids, with the accelerations that all other forces give them.
@@ -82,11 +78,15 @@ pub fn apply_pressure_and_viscosity(
 /// The user's spoon drags the water near it along.
 pub fn apply_spoon(mut pool: ResMut<Pool>, spoon: Res<Spoon>, substep: Res<Substep>) {
     let (Some(stroke), water) = (spoon.0, &mut pool.water) else { return };
-    let rate = STIRRING.min(substep.rules.substep.recip());
+    let h = substep.rules.substep;
+    let rate = STIRRING.min(h.recip());
     for (particle, acceleration) in water.particles.iter().zip(&mut water.accelerations) {
         let nearness =
             1.0 - particle.position.distance_squared(stroke.centre) / stroke.radius.powi(2);
-        *acceleration += (stroke.velocity - particle.velocity) * (rate * nearness.max(0.0));
+        let pull = (stroke.velocity - particle.velocity) * (rate * nearness.max(0.0));
+        *acceleration += pull;
+        water.work[Account::Hand] +=
+            particle.area * pull.dot(particle.velocity + pull * (h / 2.0)) * h;
     }
 }
 
@@ -95,10 +95,10 @@ pub fn press_solids(
     mut pool: ResMut<Pool>,
     mut balls: ResMut<Accumulators>,
     (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
-    world: Res<WorldSettings>,
+    (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
     let (Pool { water, bathers, .. }, heft) = (&mut *pool, heft(&world));
-    water.press_solids(world.gravity);
+    water.press_solids(world.gravity, substep.rules.substep);
     let (of_bottles, of_balls) = water.solids[1..].split_at(hulls.each.len());
     let Hulls { each, yieldings, .. } = &mut *hulls;
     for ((hull, yielding), solid) in each.iter_mut().zip(&mut *yieldings).zip(of_bottles) {
@@ -132,6 +132,9 @@ pub fn stop_water(
         (solid.centre, solid.velocity) = (body.position, motion_of(body));
     }
     water.stop_at_solids(&walls, h);
+    let mut work = std::mem::take(&mut water.work);
+    work[Account::Impacts] -= water.solids.iter().map(|solid| solid.lost).sum::<f64>();
+    Account::ALL.into_iter().for_each(|account| tally.work[account] += work[account] * heft);
     if let Some(arena) = arena.0 {
         // Even a bottle that is driven into the floor must not press water through it.
         let inset = 1e-9 * arena.size;
@@ -148,13 +151,13 @@ pub fn stop_water(
         body.coasting = body.motion;
         hull.blow = solid.blow * heft;
         hull.water_impulse += hull.blow;
+        bottles::book_drive(body, hull.blow, solid.velocity, &mut tally);
     }
     for ((slot, radius), solid) in bathers.iter_mut().zip(of_balls) {
         let (body, blow) = (&mut bodies[*slot], solid.blow.truncate() * heft);
         if body.is_movable() {
             balls[*slot].applied_impulse[Source::Water as usize] += blow;
-            tally.work[Source::Water] +=
-                blow.dot(body.motion.velocity.midpoint(solid.velocity.truncate()));
+
             body.motion.velocity = solid.velocity.truncate();
             body.coasting = body.motion;
         }

@@ -22,7 +22,7 @@ use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
 use crate::kernels::water::Water;
 use crate::kernels::water::sound::Stress;
-use crate::model::{BySource, Drive, Radius, Source};
+use crate::model::{Account, Drive, Radius, Source, Work};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Radius, Slot>()
@@ -210,7 +210,7 @@ impl Sweeps {
 /// What this step has done so far. It reaches the world only if the step ends well.
 #[derive(Resource, Default)]
 pub struct Tally {
-    pub work: BySource<f64>,
+    pub work: Work,
     pub impacts: u64,
     pub fault: Option<Fault>,
 }
@@ -222,8 +222,8 @@ impl Tally {
 
     /// Books the work of contacts: x along their normals and y by friction.
     pub fn add_contact_work(&mut self, work: DVec2) {
-        self.work[Source::Contact] += work.x;
-        self.work[Source::Friction] += work.y;
+        self.work[Account::Impacts] += work.x;
+        self.work[Account::Friction] += work.y;
     }
 }
 

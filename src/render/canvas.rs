@@ -16,17 +16,17 @@ use crate::tools::camera::Viewport;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Shape {
-    from: [f32; 2],
-    to: [f32; 2],
-    radius: f32,
-    angle: f32,
-    color: [u8; 4],
-    kind: u32,
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    pub radius: f32,
+    pub angle: f32,
+    pub color: [u8; 4],
+    pub kind: u32,
 }
 
 /// Numbered as in the shader, where 0 draws nothing.
 #[derive(Clone, Copy)]
-enum Kind {
+pub enum Kind {
     Stroke = 1,
     Ball,
     PinnedBall,
@@ -41,10 +41,21 @@ pub struct Paint(pub Rgb, pub f32);
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Shapes(Vec<Shape>);
 
+/// Words over the shapes, centred on a pixel of the window.
+pub struct Label {
+    pub pixel: DVec2,
+    pub text: String,
+    pub color: Rgb,
+}
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Labels(Vec<Label>);
+
 /// Takes places in the world, and widths in pixels.
 #[derive(SystemParam)]
 pub struct Canvas<'w> {
     shapes: ResMut<'w, Shapes>,
+    labels: ResMut<'w, Labels>,
     pub viewport: Res<'w, Viewport>,
 }
 
@@ -108,6 +119,40 @@ impl Canvas<'_> {
 
     pub fn polyline(&mut self, points: &[DVec2], width: f64, paint: Paint) {
         points.windows(2).for_each(|ends| self.line(ends[0], ends[1], width, paint));
+    }
+
+    pub fn arrow(&mut self, from: DVec2, to: DVec2, width: f64, paint: Paint) {
+        let back = (from - to).clamp_length_max(self.viewport.metres(4.0 * width));
+        let barb = |turn: f64| to + DVec2::from_angle(turn).rotate(back);
+        self.line(from, to, width, paint);
+        self.polyline(&[barb(0.45), to, barb(-0.45)], width, paint);
+    }
+
+    /// A ring with a cross through it.
+    pub fn target(&mut self, centre: DVec2, paint: Paint) {
+        let arm = self.viewport.metres(9.0);
+        self.ring(centre, 0.6 * arm, paint);
+        [DVec2::X, DVec2::Y]
+            .into_iter()
+            .for_each(|way| self.line(centre - way * arm, centre + way * arm, 1.5, paint));
+    }
+
+    /// Just beyond a place, in the direction `away`, and farther if another label is there.
+    pub fn label(&mut self, place: DVec2, away: DVec2, text: String, color: Rgb) {
+        let half_size = |text: &str| DVec2::new(3.4 * text.chars().count() as f64 + 4.0, 9.0);
+        let (away, half) = (away.normalize_or(DVec2::Y) * DVec2::new(1.0, -1.0), half_size(&text));
+        let mut pixel = self.viewport.pixel_of(place) + away * (half + 6.0);
+        for _ in 0..8 {
+            let clashes = |other: &Label| {
+                (other.pixel - pixel).abs().cmplt(half + half_size(&other.text)).all()
+            };
+            if self.labels.iter().any(clashes) {
+                pixel.y += 2.0 * half.y * if away.y > 0.0 { 1.0 } else { -1.0 };
+            }
+        }
+        if Region::between(DVec2::ZERO, self.viewport.window).contains(pixel) {
+            self.labels.push(Label { pixel, text, color });
+        }
     }
 
     /// Its third corner rides in the place of a radius and an angle.

@@ -7,13 +7,12 @@ use super::canvas::{Canvas, Paint};
 use super::palette;
 use crate::kernels::geometry::Region;
 use crate::model::ViewSettings;
+use crate::text::round_up;
 use crate::tools::camera::Viewport;
 
-/// The metres between lines: the least 1, 2 or 5 times a power of ten that leaves room for a label.
+/// The metres between lines: a round number that leaves room for a label.
 pub fn spacing(viewport: &Viewport) -> f64 {
-    let least = viewport.metres(48.0);
-    let decade = 10_f64.powf(least.log10().floor());
-    decade * [1.0, 2.0, 5.0].into_iter().find(|factor| decade * factor >= least).unwrap_or(10.0)
+    round_up(viewport.metres(48.0))
 }
 
 fn in_window(viewport: &Viewport) -> Region {

@@ -1,51 +1,87 @@
 //! Draws the scene. It reads the model and never writes it.
 //!
-//! Each frame lists every shape, back to front, and one draw call paints them all.
+//! Each frame lists every shape, back to front. In the window one draw call paints them all, and
+//! for a picture `publish` does.
 
+mod arrows;
 mod batch;
 mod canvas;
 mod cells;
 pub mod grid;
+mod instruments;
 mod links;
 mod liquid;
 pub mod palette;
 mod scene;
 mod sheets;
 mod sketch;
+mod trails;
 mod water;
 
 use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
+pub use canvas::{Kind, Label, Labels, Shape, Shapes};
+
+use crate::tools::Sketch;
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Drawing;
 
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Draw;
+
+/// The greatest values so far, which set the scales. A scale that followed the present would hide
+/// every change.
+#[derive(Resource, Clone, Default)]
+pub struct Peaks {
+    arrows: [f64; 4],
+    speed: f64,
+}
+
 pub fn plugin(app: &mut App) {
     let [red, green, blue] = palette::OUTSIDE;
     app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
-        .init_resource::<canvas::Shapes>()
+        .init_resource::<Shapes>()
         .add_plugins(batch::plugin)
         .add_systems(Startup, spawn_camera)
-        .add_systems(
-            PostUpdate,
-            (
-                scene::draw_floor,
-                grid::draw_grid,
-                cells::draw_cells,
-                water::draw_water,
-                links::draw_links,
-                scene::draw_balls,
-                scene::draw_walls,
-                water::draw_bottles,
-                sketch::draw_sketch,
-                sketch::draw_tool_tip,
-                batch::upload,
-            )
-                .chain()
-                .in_set(Drawing)
-                .before(AssetEventSystems),
-        );
+        .add_systems(PostUpdate, batch::upload.in_set(Drawing).before(AssetEventSystems));
+}
+
+/// Lists the [`Shapes`] and the [`Labels`] of the world as its `Viewport` shows it.
+pub fn draw(world: &mut World) {
+    world.init_resource::<Peaks>();
+    world.get_resource_or_init::<Shapes>().clear();
+    world.get_resource_or_init::<Labels>().clear();
+    if !world.resource::<Schedules>().contains(Draw) {
+        world.add_schedule(layers());
+    }
+    world.run_schedule(Draw);
+}
+
+fn layers() -> Schedule {
+    let mut schedule = Schedule::new(Draw);
+    let behind = (
+        scene::draw_floor,
+        grid::draw_grid,
+        cells::draw_cells,
+        water::draw_water,
+        trails::draw_trails,
+    );
+    let bodies = (links::draw_links, scene::draw_balls, scene::draw_walls, water::draw_bottles);
+    let readings = (
+        scene::draw_centre_of_mass,
+        scene::draw_speed_scale,
+        instruments::draw_instruments,
+        arrows::draw_free_body,
+        arrows::draw_arrows,
+    );
+    let tools =
+        (sketch::draw_sketch, sketch::draw_tool_tip).chain().run_if(resource_exists::<Sketch>);
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.add_systems((behind.chain(), bodies.chain(), readings.chain(), tools).chain());
+    schedule
 }
 
 /// It never moves, and one of its units is a pixel. The shader smooths the edges itself.

@@ -1,5 +1,6 @@
 //! The colours. They are dark on light, since a projector in a lit room has no black.
 
+use crate::lab::chart::{Series, Style};
 use crate::model::{Appearance, Id, Rgb, Roles};
 
 pub const OUTSIDE: Rgb = [0xe7, 0xe4, 0xdc];
@@ -21,6 +22,31 @@ const BALLS: [Rgb; 6] = [
     [0x8d, 0x77, 0xb5],
     [0xcf, 0x6f, 0x8e],
 ];
+
+/// Of curves and arrows. They stay apart for most who are colour-blind.
+const HUES: [Rgb; 8] = [
+    ACCENT,
+    [0xd5, 0x5e, 0x00],
+    [0x00, 0x8a, 0x64],
+    [0xa0, 0x45, 0x9c],
+    [0xa8, 0x7c, 0x00],
+    [0x1a, 0x9b, 0xb8],
+    [0x7a, 0x4b, 0x2e],
+    LINK,
+];
+
+pub fn of_hue(hue: usize) -> Rgb {
+    HUES[hue % HUES.len()]
+}
+
+pub fn of_series(series: &Series) -> Rgb {
+    let paleness = match series.style {
+        Style::Ghost => 0.62,
+        Style::Bars => 0.4,
+        Style::Line | Style::Theory | Style::Dots => 0.0,
+    };
+    mix(of_hue(series.hue), FLOOR, paleness)
+}
 
 pub fn of_ball(id: Id, appearance: &Appearance, roles: &Roles) -> Rgb {
     let chosen = if roles.pinned { PINNED } else { BALLS[id.0 as usize % BALLS.len()] };

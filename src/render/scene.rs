@@ -4,9 +4,11 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
-use super::palette;
+use super::{Peaks, palette};
 use crate::kernels::geometry::Region;
+use crate::measure::Scales;
 use crate::model::*;
+use crate::text::readable;
 
 pub const WALL_WIDTH: f64 = 3.0;
 
@@ -16,22 +18,43 @@ pub fn draw_floor(arena: Res<Enclosure>, mut canvas: Canvas) {
     canvas.rectangle(floor, Paint(palette::FLOOR, 1.0));
 }
 
-type Drawn<'a> =
-    (&'a Id, &'a Position, &'a Turning, &'a PreviousPose, &'a Radius, &'a Appearance, &'a Roles);
+type Drawn<'a> = (
+    &'a Id,
+    &'a Position,
+    &'a Velocity,
+    &'a Turning,
+    &'a PreviousPose,
+    &'a Radius,
+    &'a Appearance,
+    &'a Roles,
+);
 
 pub fn draw_balls(
     balls: Query<Drawn>,
-    playback: Res<Playback>,
+    (playback, view): (Res<Playback>, Res<ViewSettings>),
     (selection, hand): (Res<Selection>, Res<Hand>),
+    mut peaks: ResMut<Peaks>,
     mut canvas: Canvas,
 ) {
     // A planet is far smaller than a pixel. Specks are drawn larger, the more so the fewer they are.
     let least = canvas.viewport.metres((40.0 / (balls.iter().len() as f64).sqrt()).clamp(1.0, 4.0));
     let mut selected = None;
-    for (&id, position, turning, previous, radius, appearance, roles) in &balls {
+    // The scale ends at twice the greatest rms speed so far.
+    let squares =
+        view.speed_colors.then(|| balls.iter().map(|ball| ball.2.length_squared()).sum::<f64>());
+    let fast = squares
+        .map(|sum| 2.0 * (sum / balls.iter().len() as f64).sqrt())
+        .filter(|fast| fast.is_finite());
+    peaks.speed = fast.map_or(0.0, |fast| fast.max(peaks.speed));
+
+    for (&id, position, velocity, turning, previous, radius, appearance, roles) in &balls {
         let centre = previous.toward(position, playback.blend);
         let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
-        let paint = Paint(palette::of_ball(id, appearance, roles), 1.0);
+        let color = match peaks.speed {
+            0.0 => palette::of_ball(id, appearance, roles),
+            fast => palette::of_level(velocity.length() / fast),
+        };
+        let paint = Paint(color, 1.0);
         let radius = radius.max(least);
         canvas.ball(centre, radius, angle, roles.pinned, paint);
         if selection.0 == Some(Item::Ball(id)) {
@@ -61,5 +84,38 @@ pub fn draw_walls(
         let (width, color) =
             if selected { (5.0, palette::ACCENT) } else { (WALL_WIDTH, palette::INK) };
         canvas.polyline(outline, width, Paint(color, 1.0));
+    }
+}
+
+/// What the colours of speed stand for, in the stage's top right corner.
+pub fn draw_speed_scale(peaks: Res<Peaks>, mut canvas: Canvas) {
+    if peaks.speed == 0.0 {
+        return;
+    }
+    let (stage, length) = (canvas.viewport.stage, canvas.viewport.metres(120.0));
+    let end = canvas.viewport.place_at(DVec2::new(stage.max.x - 90.0, stage.min.y + 14.0));
+    let start = end - DVec2::X * length;
+    for share in (0..=40).map(|step| f64::from(step) / 40.0) {
+        canvas.dot(start.lerp(end, share), 10.0, Paint(palette::of_level(share), 1.0));
+    }
+    canvas.label(start, DVec2::NEG_X, "0".to_owned(), palette::INK);
+    canvas.label(end, DVec2::X, format!("{} m/s", readable(peaks.speed, 3)), palette::INK);
+}
+
+pub fn draw_centre_of_mass(
+    (view, playback): (Res<ViewSettings>, Res<Playback>),
+    (scales, bodies): (Scales, Query<(&Position, &PreviousPose, &Mass)>),
+    mut canvas: Canvas,
+) {
+    if view.center_of_mass {
+        let totals = scales.without_fields();
+        // The bodies are drawn a little behind where they are.
+        let lag = |(now, then, mass): (&Position, &PreviousPose, &Mass)| {
+            (then.toward(now, playback.blend) - now.0) * mass.0
+        };
+        let centre = totals.centre() + bodies.iter().map(lag).sum::<DVec2>() / totals.mass;
+        if centre.is_finite() {
+            canvas.target(centre, Paint(palette::INK, 1.0));
+        }
     }
 }

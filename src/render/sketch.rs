@@ -1,6 +1,5 @@
 //! What a tool is about to do.
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
@@ -27,10 +26,7 @@ pub fn draw_sketch(sketch: Res<Sketch>, counters: Res<Counters>, mut canvas: Can
     }
     let paint = Paint(palette::ACCENT, 1.0);
     if let Some(Arrow { from, to, .. }) = sketch.arrow {
-        let back = (from - to).clamp_length_max(canvas.viewport.metres(14.0));
-        let barb = |turn: f64| to + DVec2::from_angle(turn).rotate(back);
-        canvas.line(from, to, 3.5, paint);
-        canvas.polyline(&[barb(0.45), to, barb(-0.45)], 3.5, paint);
+        canvas.arrow(from, to, 3.5, paint);
     }
     canvas.polyline(&sketch.line, WALL_WIDTH, paint);
 }

@@ -73,13 +73,10 @@ pub fn draw_bottles(
             canvas.dot(pose.position, 9.0, paint);
         }
         if let Some(centre) = Gauge::of(bottle, clock.time, water.iter()).centre {
-            let (centre, arm) =
-                (pose.place(bottle.pose(clock.time).own(centre)), canvas.viewport.metres(9.0));
-            let paint = Paint(palette::ALARM, 1.0);
-            canvas.ring(centre, 0.6 * arm, paint);
-            [DVec2::X, DVec2::Y]
-                .into_iter()
-                .for_each(|way| canvas.line(centre - way * arm, centre + way * arm, 1.5, paint));
+            canvas.target(
+                pose.place(bottle.pose(clock.time).own(centre)),
+                Paint(palette::ALARM, 1.0),
+            );
         }
     }
 }

@@ -29,6 +29,7 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "soft-body",
     "bottle",
     "beads",
+    "tank",
     "sloshing",
     "dam-break",
     "pouring",

@@ -6,8 +6,9 @@ use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use super::links::WrittenLink;
 use super::nets::{Cloth, Rope, SoftBody, Weave};
+use super::plots::WrittenPlot;
 use super::{Scene, validate};
-use crate::model::{Bottle, LinkKind};
+use crate::model::{Bottle, Instrument, InstrumentKind, LinkKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Table {
@@ -28,10 +29,12 @@ pub enum Table {
     Bottle,
     Water,
     Particle,
+    Plot,
+    Instrument(InstrumentKind),
 }
 
 impl Table {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 23] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -51,6 +54,10 @@ impl Table {
         Self::Bottle,
         Self::Water,
         Self::Particle,
+        Self::Plot,
+        Self::Instrument(InstrumentKind::Ruler),
+        Self::Instrument(InstrumentKind::Protractor),
+        Self::Instrument(InstrumentKind::Probe),
     ];
 
     pub fn name(self) -> &'static str {
@@ -72,6 +79,8 @@ impl Table {
             Self::Bottle => "bottle",
             Self::Water => "water",
             Self::Particle => "particle",
+            Self::Plot => "plot",
+            Self::Instrument(kind) => kind.name(),
         }
     }
 
@@ -102,6 +111,9 @@ pub struct Draft {
     pub soft_bodies: Vec<SoftBody>,
     pub bottles: Vec<(Bottle, Contents)>,
     pub blocks: Vec<Block>,
+    pub plots: Vec<WrittenPlot>,
+    /// A list for each kind.
+    pub instruments: [Vec<Instrument>; InstrumentKind::ALL.len()],
 }
 
 impl Draft {
@@ -137,6 +149,15 @@ impl Draft {
             Table::Bottle => entry(&mut self.bottles, index),
             Table::Water => entry(&mut self.blocks, index),
             Table::Particle => entry(&mut scene.particles, index),
+            Table::Plot => entry(&mut self.plots, index),
+            Table::Instrument(kind) => {
+                let list = &mut self.instruments[kind as usize];
+                list.resize(
+                    list.len().max(index + 1),
+                    Instrument { kind, ..Instrument::default() },
+                );
+                list[index].fields()
+            }
         }
     }
 
@@ -154,6 +175,8 @@ impl Draft {
             Table::Bottle => self.bottles.len(),
             Table::Water => self.blocks.len(),
             Table::Particle => self.scene.particles.len(),
+            Table::Plot => self.plots.len(),
+            Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
             Table::World | Table::View | Table::Solver | Table::Clock => 1,
         }
@@ -187,6 +210,7 @@ impl Draft {
                 + self.blocks.len(),
         )?;
         validate::bottle_count(self.bottles.len())?;
+        validate::lab_counts(self.plots.len(), self.instruments.iter().map(Vec::len).sum())?;
         let counts = self
             .blocks
             .iter()

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::nets::{ClothPins, RopePins};
-use crate::model::{Id, Inertia, Integrator, Look, Rgb, Shape, WaterLook, limits};
+use crate::model::{Fit, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, WaterLook, limits};
 use crate::text::{exact, text};
 
 /// A group of parameters, such as a ball's. `tables` states them all.
@@ -93,7 +93,7 @@ impl<'a> Field<'a> {
             }
             Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Choice(_) => None,
             Value::Poses(rows) => rows.into_iter().flatten().find_map(rule),
-            Value::Ball(_) | Value::Ends(_) => None,
+            Value::Ball(_) | Value::Ends(_) | Value::Words(_) => None,
         }
     }
 }
@@ -169,6 +169,7 @@ kinds! {
     Vector(DVec2),
     Flag(bool),
     Text(String),
+    Words(Vec<String>),
     Color(Rgb),
     Points(Vec<DVec2>),
     Poses(Vec<[f64; 4]>),
@@ -219,6 +220,8 @@ choices!(Inertia { Disc = "disc", Sphere = "sphere", Hoop = "hoop", Locked = "no
 choices!(Look { Plain = "plain", Cord = "cord", Sheet = "sheet", Hidden = "hidden" });
 choices!(Shape { Bottle = "bottle", Box = "box", Cup = "cup" });
 choices!(WaterLook { Liquid = "liquid", Speed = "speed", Pressure = "pressure", Layer = "layer" });
+choices!(PlotKind { Curves = "curves", Speeds = "speeds" });
+choices!(Fit { None = "none", Line = "line", Parabola = "parabola" });
 choices!(RopePins { None = "none", Start = "start", Ends = "ends" });
 choices!(ClothPins { None = "none", Top = "top", Corners = "corners", Left = "left", Sides = "sides" });
 

@@ -1,63 +1,17 @@
-//! From a name or a file to a scene that is whole and valid.
+//! From its text to a scene that is whole and valid.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{ErrorKind, Read};
-use std::path::Path;
 
 use super::draft::{Draft, Table};
-use super::error::advice;
 use super::filling::Filler;
 use super::filling::held::Held;
 use super::links::Directory;
 use super::nets::Net;
 use super::read::Reader;
-use super::{Ball, InputError, Scene, built_in, generate, overrides, validate};
+use super::{Ball, InputError, Scene, generate, overrides, validate};
 use crate::kernels::polygon;
-use crate::model::{Id, limits};
+use crate::model::Id;
 use crate::text::text;
-
-/// Loads a file, or else the built-in scene of that name, and applies each `KEY=VALUE`.
-pub fn load(source: &Path, settings: &[String]) -> Result<Scene, InputError> {
-    let name = source.to_string_lossy();
-    match built_in::find(&name) {
-        Some(text) if !source.is_file() => from_text(&name, text, settings),
-        _ if source.extension().is_none() && source.iter().count() == 1 && !source.exists() => {
-            let advice = advice(&name, built_in::ALL.iter().map(|(name, _)| *name));
-            Err(InputError::new(name, text!("no-such-scene", advice = advice)))
-        }
-        _ => from_file(source, settings),
-    }
-}
-
-pub fn from_file(path: &Path, settings: &[String]) -> Result<Scene, InputError> {
-    let name = path.to_string_lossy();
-    let text = read_text(path).map_err(|cause| InputError::new(&name, cause))?;
-    from_text(&name, &text, settings)
-}
-
-fn read_text(path: &Path) -> Result<String, String> {
-    let unreadable = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => text!("no-such-file"),
-        _ => text!("cannot-read", reason = error),
-    };
-    let too_large = || text!("file-too-large", limit = limits::FILE_BYTES >> 20);
-    let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
-        return Err(too_large());
-    }
-    // A pipe does not say how long it is.
-    let mut bytes = Vec::new();
-    if file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
-        > limits::FILE_BYTES
-    {
-        return Err(too_large());
-    }
-    String::from_utf8(bytes).map_err(|error| {
-        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        text!("not-utf8", line = good.iter().filter(|&&byte| byte == b'\n').count() + 1)
-    })
-}
 
 /// `name` stands for the text in messages.
 pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, InputError> {
@@ -89,6 +43,14 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
         .map_err(|(table, index, cause)| reader.error_in(table, index, None, cause))?;
     add_links(&draft, &mut scene, &reader)?;
     validate::link_count(scene.links.len()).map_err(|cause| InputError::new(name, cause))?;
+    scene.lab.instruments = draft.instruments.concat();
+    (0..).zip(&mut scene.lab.instruments).for_each(|(id, instrument)| instrument.id = Id(id));
+    for (index, written) in draft.plots.iter().enumerate() {
+        let plot = scene
+            .read_plot(written)
+            .map_err(|(key, cause)| reader.error_in(Table::Plot, index, Some(key), cause))?;
+        scene.lab.plots.push(plot);
+    }
     Ok(scene)
 }
 

@@ -13,10 +13,12 @@ mod load;
 pub mod nets;
 mod obstacles;
 mod overrides;
+mod plots;
 mod read;
 mod records;
 #[cfg(test)]
 mod reference;
+mod source;
 pub mod spawn;
 pub mod tables;
 #[cfg(test)]
@@ -24,11 +26,12 @@ mod tests;
 pub mod validate;
 mod write;
 
-pub use error::InputError;
+pub use error::{InputError, advice, excerpt};
 pub use generate::Random;
-pub use load::{from_file, from_text, load};
+pub use load::from_text;
 pub use read::wrong_kind;
 pub use records::{Ball, Particle, Scene, Wall};
+pub use source::{from_file, load, read_bytes, text_of};
 
 /// The version of the file format that this program writes, and the newest that it reads.
 const FORMAT: u64 = 1;

@@ -19,7 +19,12 @@ fn set(draft: &mut Draft, setting: &str) -> Result<(), String> {
     // Indices after the key reach into its value, as in `wall.0.points.2.x`.
     let (mut path, mut indices) = (path, Vec::new());
     while let Some((rest, index)) = path.rsplit_once('.').filter(|(rest, _)| rest.contains('.')) {
-        let Some(index) = ["x", "y"].iter().position(|axis| *axis == index).or(index.parse().ok())
+        let is_key = rest.starts_with("plot.") && rest.matches('.').count() == 1;
+        let Some(index) = ["x", "y"]
+            .iter()
+            .filter(|_| !is_key)
+            .position(|axis| *axis == index)
+            .or(index.parse().ok())
         else {
             break;
         };
@@ -77,7 +82,17 @@ fn find_entry(draft: &mut Draft, table: Table, which: &str) -> Result<usize, Str
     let has_name = |field: &Field| field.key == "name" && field.slot.get().as_ref() == Some(&name);
     let named: Vec<usize> =
         (0..count).filter(|&index| draft.fields(table, index).iter().any(has_name)).collect();
-    match (&named[..], which.parse()) {
+    choose_entry(which, &named, count, &header)
+}
+
+/// Picks one of `count` entries by name or by index. `named` are those that have that name.
+pub fn choose_entry(
+    which: &str,
+    named: &[usize],
+    count: usize,
+    header: &str,
+) -> Result<usize, String> {
+    match (named, which.parse()) {
         ([index], _) => Ok(*index),
         (_, Ok(index)) if index < count => Ok(index),
         ([], Ok(_)) => Err(text!("set-no-index", index = which, count = count, header = header)),

@@ -226,6 +226,7 @@ fn kind_name(kind: Kind) -> String {
         Kind::Vector => text!("kind-vector"),
         Kind::Flag => text!("kind-flag"),
         Kind::Text => text!("kind-text"),
+        Kind::Words => text!("kind-words"),
         Kind::Color => text!("kind-color"),
         Kind::Points => text!("kind-points"),
         Kind::Poses => text!("kind-poses"),
@@ -244,6 +245,13 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
         Kind::Vector => Value::Vector(vector(value)?),
         Kind::Flag => Value::Flag(value.as_bool()?),
         Kind::Text => Value::Text(value.as_str()?.to_owned()),
+        Kind::Words => Value::Words(match value.as_array() {
+            Some(words) => words
+                .iter()
+                .map(|word| word.get_ref().as_str().map(str::to_owned))
+                .collect::<Option<_>>()?,
+            None => vec![value.as_str()?.to_owned()],
+        }),
         Kind::Color => {
             let digits = value.as_str()?.strip_prefix('#')?;
             let six_digits = digits.len() == 6 && digits.bytes().all(|c| c.is_ascii_hexdigit());

@@ -20,6 +20,7 @@ pub struct Scene {
     pub links: Vec<Link>,
     pub bottles: Vec<Bottle>,
     pub particles: Vec<Particle>,
+    pub lab: Lab,
 }
 
 #[derive(Clone, Debug, PartialEq)]

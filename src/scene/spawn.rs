@@ -4,6 +4,7 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::{Ball, Particle, Scene, Wall};
+use crate::measure;
 use crate::model::*;
 use crate::physics::SolverMemory;
 
@@ -151,9 +152,10 @@ impl Scene {
     /// Replaces whatever the world held.
     pub fn spawn(self, world: &mut World) {
         self.spawn_supported(world, Vec::new(), Vec::new());
+        measure::open_ledger(world);
     }
 
-    /// Likewise, with what held each ball up and what each link carried.
+    /// Likewise, with what held each ball up and what each link carried. It leaves the ledger alone.
     pub fn spawn_supported(
         self,
         world: &mut World,
@@ -170,7 +172,7 @@ impl Scene {
         world.insert_resource(Enclosure(self.arena));
         world.insert_resource(self.solver);
         world.insert_resource(self.clock);
-        world.insert_resource(Work::default());
+        world.insert_resource(self.lab);
         world.insert_resource(SolverMemory::default());
         for wall in self.walls {
             add_wall(world, wall);
@@ -196,6 +198,7 @@ impl Scene {
             bottles: bottles.iter(world).sort::<&Rank>().map(|bottle| bottle.1.clone()).collect(),
             particles: water.iter(world).sort::<&Rank>().map(particle).collect(),
             about: world.resource::<About>().clone(),
+            lab: world.resource::<Lab>().clone(),
             world: *world.resource(),
             view: *world.resource(),
             arena: world.resource::<Enclosure>().0,

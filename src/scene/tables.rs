@@ -1,6 +1,7 @@
 //! Every parameter's key, unit and range. Its default is that of its type, and its label and help
 //! are in `assets/locales`, under `topic-key`.
 
+mod lab;
 mod links;
 mod water;
 
@@ -62,6 +63,18 @@ impl Section for ViewSettings {
             field("cells", &mut self.cells),
             field("strain", &mut self.strain),
             field("water", &mut self.water),
+            field("arrows.velocity", &mut self.arrows.velocity),
+            field("arrows.momentum", &mut self.arrows.momentum),
+            field("arrows.acceleration", &mut self.arrows.acceleration),
+            field("arrows.force", &mut self.arrows.force),
+            field("arrows.free_body", &mut self.arrows.free_body),
+            field("arrows.scale", &mut self.arrows.scale).unit("×").positive(0.1, 10.0),
+            field("trails", &mut self.trails),
+            field("strobe", &mut self.strobe),
+            field("trail_seconds", &mut self.trail_seconds).unit("s").positive(0.2, 60.0),
+            field("strobe_seconds", &mut self.strobe_seconds).unit("s").positive(0.02, 2.0),
+            field("center_of_mass", &mut self.center_of_mass),
+            field("speed_colors", &mut self.speed_colors),
             field("follow_center", &mut self.follow_center),
             field("follow_ball", &mut self.follow_ball).allow(Between(0.0, LARGEST_ID)),
             field("center", &mut self.center).unit("m"),

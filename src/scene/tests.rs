@@ -50,7 +50,7 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Kind::Color => Value::Color(raw.color),
         Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
         Kind::Poses => Value::Poses(vec![[a, b, c, d]]),
-        Kind::Ball | Kind::Ends => unreachable!("only a file names balls"),
+        Kind::Ball | Kind::Ends | Kind::Words => unreachable!("only a file names things"),
         Kind::Choice(words) => Value::Choice(words[usize::from(raw.color[0]) % words.len()]),
     };
     (raw.flag || !field.slot.is_optional() || field.key == "id").then_some(value)
@@ -119,6 +119,7 @@ fn scene() -> impl Strategy<Value = Scene> {
             particles
                 .retain(|particle| arena.is_none_or(|arena| arena.contains(particle.position)));
             Scene {
+                lab: Default::default(),
                 bottles,
                 particles,
                 about,

@@ -5,7 +5,8 @@ use bevy::math::DVec2;
 use super::field::{Field, Section};
 use super::{Ball, InputError, Particle, error};
 use crate::kernels::polygon;
-use crate::model::{Arena, Bottle, Link, LinkKind, limits};
+use crate::measure::Formula;
+use crate::model::{Arena, Bottle, Link, LinkKind, Plot, limits};
 use crate::text::{exact, text};
 
 /// Checks a field's value. `written` is that value as the user gave it, for the message.
@@ -91,6 +92,24 @@ pub fn bottle(bottle: &Bottle) -> Result<(), (&'static str, String)> {
     } else {
         Ok(())
     }
+}
+
+/// On failure, returns the key at fault and the cause.
+pub fn plot(plot: &Plot) -> Result<(), (&'static str, String)> {
+    let overlays = &plot.overlays;
+    at_most("too-many-curves", plot.y.len() as u64, limits::CURVES)
+        .map_err(|cause| ("y", cause))?;
+    at_most("too-many-rows", overlays.measured.len() as u64, limits::MEASURED_ROWS)
+        .map_err(|cause| ("measured", cause))?;
+    if overlays.formula.trim().is_empty() {
+        return Ok(());
+    }
+    Formula::parse(&overlays.formula, 0.0).map(drop).map_err(|cause| ("formula", cause))
+}
+
+pub fn lab_counts(plots: usize, instruments: usize) -> Result<(), String> {
+    at_most("too-many-plots", plots as u64, limits::PLOTS)?;
+    at_most("too-many-instruments", instruments as u64, limits::INSTRUMENTS)
 }
 
 pub fn bottle_count(count: usize) -> Result<(), String> {

@@ -8,8 +8,9 @@ use toml_writer::TomlWrite;
 use super::draft::Table;
 use super::field::{BallName, Ends, Section, Value};
 use super::links::{Directory, WrittenLink};
+use super::plots::WrittenPlot;
 use super::{Ball, FORMAT, Particle, Scene, Wall};
-use crate::model::{About, Bottle, LinkKind};
+use crate::model::{About, Bottle, Instrument, LinkKind};
 use crate::text::exact;
 
 impl Scene {
@@ -24,6 +25,16 @@ impl Scene {
         }
         write_table(out, Table::Solver, &self.solver, &[])?;
         write_table(out, Table::Clock, &self.clock, &[])?;
+        for instrument in &self.lab.instruments {
+            let blank = Instrument { kind: instrument.kind, ..Instrument::default() };
+            write_table(out, Table::Instrument(instrument.kind), instrument, &values(blank))?;
+        }
+        write_list(
+            out,
+            Table::Plot,
+            WrittenPlot::default(),
+            self.lab.plots.iter().map(|plot| self.write_plot(plot)),
+        )?;
         write_list(out, Table::Wall, Wall::default(), self.walls.iter().cloned())?;
         write_list(out, Table::Ball, Ball::default(), self.balls.iter().cloned())?;
         write_list(out, Table::Bottle, Bottle::default(), self.bottles.iter().cloned())?;
@@ -91,6 +102,11 @@ impl Display for Value {
             Self::Vector(vector) => write!(f, "[{}, {}]", exact(vector.x), exact(vector.y)),
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Text(text) => f.value(text.as_str()),
+            Self::Words(words) => {
+                let words: Vec<_> =
+                    words.iter().map(|word| Self::Text(word.clone()).to_string()).collect();
+                write!(f, "[{}]", words.join(", "))
+            }
             Self::Color([red, green, blue]) => write!(f, "\"#{red:02x}{green:02x}{blue:02x}\""),
             Self::Points(points) => {
                 let points: Vec<_> =

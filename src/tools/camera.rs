@@ -15,8 +15,8 @@ pub struct Viewport {
     /// The place at the middle of the stage.
     centre: DVec2,
     pub pixels_per_metre: f64,
-    /// The document that was last fitted, or `None` when a fit is due.
-    fitted: Option<u64>,
+    /// The document that was last fitted and the room that it had, or `None` when a fit is due.
+    fitted: Option<(u64, DVec2)>,
 }
 
 impl Default for Viewport {
@@ -42,6 +42,12 @@ impl Viewport {
         pixels / self.pixels_per_metre
     }
 
+    /// The same view, as a picture of just these pixels of the window.
+    pub fn cropped(&self, pixels: Region) -> Self {
+        let stage = Region { min: self.stage.min - pixels.min, max: self.stage.max - pixels.min };
+        Self { window: pixels.size(), stage, ..*self }
+    }
+
     /// Of the part of the world on the stage.
     pub fn size(&self) -> DVec2 {
         self.stage.size() / self.pixels_per_metre
@@ -49,23 +55,24 @@ impl Viewport {
 }
 
 /// Takes the room that the panels leave, and fits the scene into it on opening, resizing or request.
-pub fn lay_out(world: &mut World, window: DVec2, stage: Region) {
-    let (number, viewport) = (world.resource::<Document>().number, world.resource::<Viewport>());
-    let due = viewport.window != window || viewport.fitted != Some(number);
+/// The stage is the part of that room which the caption and the scales leave.
+pub fn lay_out(world: &mut World, window: DVec2, room: DVec2, stage: Region) {
+    let (fitted, viewport) =
+        (Some((world.resource::<Document>().number, room)), world.resource::<Viewport>());
+    let due = viewport.window != window || viewport.fitted != fitted;
     // A minimised window has no room at all.
-    if !due || stage.size().min_element() < 1.0 {
-        return;
+    if due && stage.size().min_element() >= 1.0 {
+        let viewport = Viewport { fitted, ..framing(world, window, stage) };
+        world.insert_resource(viewport);
     }
+}
+
+/// Shows on a stage the region that the scene asks for, or else all of it.
+pub fn framing(world: &mut World, window: DVec2, stage: Region) -> Viewport {
     let (view, whole) = (*world.resource::<ViewSettings>(), whole_scene(world));
     let pixels_per_metre = (stage.size() / view.size.unwrap_or(whole.size())).min_element();
     let centre = view.center.unwrap_or(whole.centre());
-    world.insert_resource(Viewport {
-        window,
-        stage,
-        centre,
-        pixels_per_metre,
-        fitted: Some(number),
-    });
+    Viewport { window, stage, centre, pixels_per_metre, fitted: None }
 }
 
 /// Centres the view on the ball that it follows, or else on the centre of mass, as they are drawn.

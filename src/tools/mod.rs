@@ -8,6 +8,7 @@ mod draw;
 mod erase;
 mod grab;
 mod input;
+mod instruments;
 mod join;
 mod orbit;
 mod pick;
@@ -25,16 +26,18 @@ use bevy::prelude::*;
 pub use brush::Spray;
 pub use erase::Erase;
 pub use input::{InputClaims, Pointer};
+pub use instruments::remove_instrument;
 pub use shortcuts::remove_selection;
 pub use water::Stir;
 
 use crate::editor::{self, document::Document};
-use crate::model::{Inertia, LinkKind, Mass, Parcel, Radius, Roles};
+use crate::model::{Inertia, InstrumentKind, LinkKind, Mass, Parcel, Radius, Roles};
 use crate::physics;
 use crate::scene::Ball;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Tool>()
+        .init_resource::<Layout>()
         .init_resource::<NextBall>()
         .init_resource::<Sketch>()
         .init_resource::<Pointer>()
@@ -73,10 +76,11 @@ pub enum Tool {
     Block,
     Stir,
     Bottle,
+    Instrument(InstrumentKind),
 }
 
 impl Tool {
-    /// The number keys choose the first nine.
+    /// Those on the toolbar. The number keys choose the first nine.
     pub const ALL: [Self; 16] = [
         Self::Ball,
         Self::Grab,
@@ -116,6 +120,7 @@ impl Tool {
             Self::Rope => Some(Box::new(weave::LayRope::start(world, at))),
             Self::Cloth => Some(Box::new(weave::LayCloth::start(world, at))),
             Self::Cut => Some(Box::new(cut::Cut::start(world, at))),
+            Self::Instrument(kind) => Some(Box::new(instruments::Lay::start(world, kind, at))),
             Self::Pin => {
                 pin::toggle(world, at);
                 None
@@ -131,6 +136,14 @@ trait Drag: Send + Sync {
     /// Once a frame, after the moves.
     fn held(&mut self, _world: &mut World, _at: DVec2) {}
     fn released(&mut self, _world: &mut World, _at: DVec2) {}
+}
+
+/// Which panels are asked for.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct Layout {
+    pub lab: bool,
+    /// Full screen, with no panels at all.
+    pub presenting: bool,
 }
 
 /// The pattern for the balls that the tools make.

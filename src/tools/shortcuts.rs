@@ -3,8 +3,8 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use super::{Pointer, Tool, camera, tilt};
-use crate::editor::{self, Edit, history};
+use super::{Layout, Pointer, Tool, camera, tilt};
+use crate::editor::{self, Edit, history, timeline};
 use crate::model::{Playback, Selection};
 
 /// Acts on a key press that no panel wants.
@@ -19,7 +19,9 @@ pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
         _ if dragging => {}
         (true, Some('z')) if !shift => history::undo(world),
         (true, Some('y' | 'z')) => history::redo(world),
+        (false, Some(',')) => timeline::step_back(world),
         _ if control || input.repeat => {}
+        (_, Some('l')) => world.resource_mut::<Layout>().lab ^= true,
         (_, Some('r')) => history::reset(world),
         (_, Some('f')) => camera::fit(world),
         (_, Some(digit @ '1'..='9')) => {
@@ -29,6 +31,10 @@ pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
         }
         _ => match input.logical_key {
             Key::Delete | Key::Backspace => remove_selection(world),
+            Key::F11 => world.resource_mut::<Layout>().presenting ^= true,
+            Key::Escape if world.resource::<Layout>().presenting => {
+                world.resource_mut::<Layout>().presenting = false
+            }
             Key::Escape => drop(world.write_message(AppExit::Success)),
             _ => {}
         },
@@ -47,6 +53,8 @@ fn character(input: &KeyboardInput) -> Option<char> {
         (Key::Character(text), _) if text.is_ascii() => text.to_lowercase().chars().next(),
         (Key::Space, _) => Some(' '),
         (_, KeyCode::Period) => Some('.'),
+        (_, KeyCode::Comma) => Some(','),
+        (_, KeyCode::KeyL) => Some('l'),
         (_, KeyCode::KeyF) => Some('f'),
         (_, KeyCode::KeyR) => Some('r'),
         (_, KeyCode::KeyY) => Some('y'),

@@ -10,7 +10,7 @@ use super::readouts::{pair, table};
 use super::theme;
 use crate::editor::{self, Edit, Rework};
 use crate::kernels::polygon;
-use crate::measure::{Gauge, KineticTrace};
+use crate::measure::{Axes, Gauge, Recording};
 use crate::model::*;
 use crate::physics::WaterFigures;
 use crate::render::palette;
@@ -20,6 +20,7 @@ use crate::text::{brief, rounded, text};
 
 /// The keys of the world that belong with water.
 pub const WATER_KEYS: [&str; 2] = ["viscosity", "thickness"];
+const PLOTTED_STEPS: usize = 900;
 const FIRST_KEYS: [&str; 4] = ["size", "sealed", "max_tilt", "tilt_rate"];
 const BEAD_KEYS: [&str; 2] = ["bead_radius", "bead_restitution"];
 const OTHER_KEYS: [&str; 6] = ["name", "shape", "free", "mass", "restitution", "friction"];
@@ -65,7 +66,12 @@ fn readouts(ui: &mut Ui, world: &World, bottle: &Bottle, gauge: &Gauge, burden: 
 }
 
 fn plot(ui: &mut Ui, world: &World) {
-    let points: PlotPoints = world.resource::<KineticTrace>().iter().copied().collect();
+    let trace = world.resource::<Recording>().traces.get(&Axes::KINETIC);
+    let past = trace.map_or(&[][..], |trace| trace.until(world.resource::<Clock>().time));
+    let points: PlotPoints = past[past.len().saturating_sub(PLOTTED_STEPS)..]
+        .iter()
+        .map(|sample| sample.point.to_array())
+        .collect();
     ui.weak(text!("plot-kinetic"));
     Plot::new("kinetic")
         .height(84.0)

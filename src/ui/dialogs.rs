@@ -1,15 +1,19 @@
 //! The gallery, the file choosers and the offer of unsaved work. Esc closes any of them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Context, Key, Modal, RichText, ScrollArea, Ui};
-use egui_file_dialog::{DialogMode, DialogState, FileDialog};
+use egui_file_dialog::{DialogState, FileDialog};
 
+use super::lab::export;
+use super::lab::import::{self, Destination, Import};
 use super::toolbar::button;
-use crate::editor::document;
+use crate::editor::document::{self, Document};
 use crate::editor::recovery::{self, Recovery};
+use crate::lab::chart::Chart;
+use crate::publish::Format;
 use crate::scene::{Scene, built_in};
 use crate::text::text;
 
@@ -18,8 +22,18 @@ pub enum Dialog {
     #[default]
     None,
     Gallery(Vec<Scene>),
-    File(Box<FileDialog>),
+    File(Box<FileDialog>, Purpose),
+    Import(Import),
     UnsavedWork,
+}
+
+/// What a file is being chosen for.
+pub enum Purpose {
+    Open,
+    Save,
+    Table(Destination),
+    /// Of a chart, or else of the view.
+    Export(Option<Chart>),
 }
 
 impl Dialog {
@@ -37,7 +51,7 @@ impl Dialog {
             .add_file_filter_extensions(&kind, vec!["toml"])
             .default_file_filter(&kind);
         chooser.pick_file();
-        Self::File(Box::new(chooser))
+        Self::File(Box::new(chooser), Purpose::Open)
     }
 
     pub(super) fn save_file(near: Option<&Path>) -> Self {
@@ -50,8 +64,37 @@ impl Dialog {
             .default_save_extension(&kind)
             .default_file_name(&name);
         chooser.save_file();
-        Self::File(Box::new(chooser))
+        Self::File(Box::new(chooser), Purpose::Save)
     }
+
+    pub(super) fn open_table(world: &World, destination: Destination) -> Self {
+        let mut chooser = chooser(last_file(world), "open-table-title");
+        chooser.pick_file();
+        Self::File(Box::new(chooser), Purpose::Table(destination))
+    }
+
+    pub(super) fn export(world: &World, chart: Option<Chart>, format: Format) -> Self {
+        let name =
+            format!("{}.{}", if chart.is_some() { "plot" } else { "view" }, format.extension());
+        let kind = format.extension().to_uppercase();
+        let mut chooser = chooser(last_file(world), "export-title")
+            .add_save_extension(&kind, format.extension())
+            .default_save_extension(&kind)
+            .default_file_name(&name);
+        chooser.save_file();
+        Self::File(Box::new(chooser), Purpose::Export(chart))
+    }
+}
+
+/// Tables and exports are looked for beside it.
+#[derive(Resource)]
+struct LastFile(PathBuf);
+
+fn last_file(world: &World) -> Option<&Path> {
+    world
+        .get_resource::<LastFile>()
+        .map(|last| &*last.0)
+        .or(world.resource::<Document>().path.as_deref())
 }
 
 fn chooser(near: Option<&Path>, title: &str) -> FileDialog {
@@ -71,7 +114,8 @@ pub fn show(context: &Context, world: &mut World) {
         Dialog::None => true,
         Dialog::Gallery(scenes) => modal(context, "gallery-title", |ui| gallery(ui, world, scenes)),
         Dialog::UnsavedWork => modal(context, "unsaved-work-title", |ui| unsaved_work(ui, world)),
-        Dialog::File(chooser) => choose_file(context, world, chooser),
+        Dialog::File(chooser, purpose) => choose_file(context, world, chooser, purpose),
+        Dialog::Import(import) => modal(context, "import-title", |ui| import.show(ui, world)),
     };
     if !finished {
         world.insert_resource(dialog);
@@ -138,12 +182,21 @@ fn age(time: SystemTime) -> String {
     }
 }
 
-fn choose_file(context: &Context, world: &mut World, chooser: &mut FileDialog) -> bool {
+fn choose_file(
+    context: &Context,
+    world: &mut World,
+    chooser: &mut FileDialog,
+    purpose: &Purpose,
+) -> bool {
     chooser.update(context);
-    match (chooser.take_picked(), chooser.mode()) {
-        (Some(path), DialogMode::SaveFile) => document::save(world, &path),
-        (Some(path), _) => drop(document::open_file(world, &path)),
-        (None, _) => {}
+    if let Some(path) = chooser.take_picked() {
+        match purpose {
+            Purpose::Open => drop(document::open_file(world, &path)),
+            Purpose::Save => document::save(world, &path),
+            Purpose::Table(destination) => import::open(world, &path, *destination),
+            Purpose::Export(chart) => export::save(world, &path, chart.as_ref()),
+        }
+        world.insert_resource(LastFile(path));
     }
     *chooser.state() != DialogState::Open || context.input(|input| input.key_pressed(Key::Escape))
 }

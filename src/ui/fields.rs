@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align, Layout, RichText, SliderClamping, Ui};
 
 use super::text_entry;
-use crate::model::WorldSettings;
+use crate::model::{ViewSettings, WorldSettings};
 use crate::scene::field::{Allowed, Field, Kind, Slider, Value};
 use crate::scene::{InputError, wrong_kind};
 use crate::text::{exact, rounded, text};
@@ -21,6 +21,7 @@ pub struct Form {
     pub length_scale: f64,
     /// What an unset value starts from, once it is set.
     pub world: WorldSettings,
+    pub view: ViewSettings,
     pub substeps: u32,
     pub mass: f64,
     pub color: [u8; 3],
@@ -52,6 +53,8 @@ impl Form {
         match (field.slot.kind(), field.key) {
             (Kind::Color, _) => Value::Color(self.color),
             (Kind::Count, _) => Value::Count(self.substeps.max(1).into()),
+            (_, "trail_seconds") => Value::Number(rounded(5.0 * self.view.speed, 3)),
+            (_, "strobe_seconds") => Value::Number(self.view.strobe_interval()),
             (_, "breaking_strain") => Value::Number(0.5),
             (_, "breaking_force") => Value::Number(100.0),
             (_, "mass") => Value::Number(rounded(self.mass, 3)),
@@ -115,8 +118,11 @@ impl Row<'_, '_> {
                 });
             let label = cell.inner.on_hover_text(self.field.help());
             if self.value.is_none() {
-                let message =
-                    if self.field.key.starts_with("breaking") { "unbreakable" } else { "unset" };
+                let message = match self.field.key {
+                    "breaking_strain" | "breaking_force" => "unbreakable",
+                    "trail_seconds" => "unending",
+                    _ => "unset",
+                };
                 ui.weak(text!(message, value = shown(&self.form.inherited(self.field))));
                 return None;
             }
@@ -157,6 +163,7 @@ impl Row<'_, '_> {
             | Value::Vector(_)
             | Value::Ball(_)
             | Value::Ends(_)
+            | Value::Words(_)
             | Value::Poses(_) => {}
         }
         self.value = Some(value);

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         section(ui, "heading-next-ball", false, |ui| next_ball(ui, world, form));
         section(ui, "heading-arena", false, |ui| arena(ui, world, form));
         section(ui, "heading-solver", false, |ui| settings(ui, world, form, Edit::Solver));
-        section(ui, "heading-work", false, |ui| readouts::work(ui, world));
+
         section(ui, "heading-scene", false, |ui| {
             settings(ui, world, form, Edit::About);
             ["grid", "cells", "follow_center", "strain"]
@@ -44,11 +44,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 }
 
 /// The sliders' scale follows the view, which no slider can change under the user's hand.
-fn form(world: &World) -> Form {
+pub fn form(world: &World) -> Form {
     let width = world.resource::<Viewport>().size().x;
     Form {
         length_scale: 10_f64.powf((width / 16.0).log10().round()),
         world: *world.resource(),
+        view: *world.resource(),
         substeps: world.resource::<SolverMemory>().substeps,
         color: palette::ACCENT,
         mass: 1.0,

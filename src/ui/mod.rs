@@ -4,6 +4,7 @@ mod bottle;
 mod dialogs;
 mod fields;
 mod inspector;
+mod lab;
 mod overlay;
 mod readouts;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod toolbar;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use bevy::window::WindowMode;
 use bevy_egui::{
     EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
@@ -23,17 +25,19 @@ pub use dialogs::Dialog;
 use crate::editor::document::Document;
 use crate::kernels::geometry::Region;
 use crate::model::About;
-use crate::render::Drawing;
-use crate::tools::{InputClaims, camera};
+use crate::render::{self, Drawing};
+use crate::tools::{InputClaims, Layout, camera};
 
 const INSPECTOR_WIDTH: f32 = 372.0;
+const LAB_WIDTH: f32 = 362.0;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .init_resource::<Dialog>()
+        .init_resource::<lab::export::Clip>()
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(Drawing))
         .add_systems(EguiPrimaryContextPass, show)
-        .add_systems(Update, name_window);
+        .add_systems(Update, (name_window, fill_screen, lab::set_up, lab::export::report_clip));
 }
 
 fn show(world: &mut World, mut styled: Local<bool>) {
@@ -49,17 +53,16 @@ fn show(world: &mut World, mut styled: Local<bool>) {
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut ui = egui::Ui::new(context.clone(), "window".into(), builder);
 
-    egui::Panel::right("inspector")
-        .resizable(false)
-        .exact_size(INSPECTOR_WIDTH)
-        .show(&mut ui, |ui| inspector::show(ui, world));
-    egui::Panel::top("toolbar").frame(theme::bar()).show(&mut ui, |ui| toolbar::show(ui, world));
+    if !world.resource::<Layout>().presenting {
+        panels(&mut ui, world);
+    }
     dialogs::show(&context, world);
 
     let free = ui.available_rect_before_wrap();
     let overlay = overlay::Overlay::new(ui.painter_at(free), world);
-    camera::lay_out(world, region(window).size(), region(overlay.stage()));
+    camera::lay_out(world, region(window).size(), region(free).size(), region(overlay.stage()));
     camera::follow(world);
+    render::draw(world);
     overlay.paint(world);
 
     world.insert_resource(InputClaims {
@@ -69,6 +72,34 @@ fn show(world: &mut World, mut styled: Local<bool>) {
             || context.any_popup_open()
             || context.text_edit_focused(),
     });
+}
+
+fn panels(ui: &mut egui::Ui, world: &mut World) {
+    egui::Panel::right("inspector")
+        .resizable(false)
+        .exact_size(INSPECTOR_WIDTH)
+        .show(ui, |ui| inspector::show(ui, world));
+    egui::Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| toolbar::show(ui, world));
+    if world.resource::<Layout>().lab {
+        egui::Panel::bottom("timeline")
+            .frame(theme::bar())
+            .show(ui, |ui| lab::timeline::show(ui, world));
+        let widest = (ui.available_width() - 160.0).max(LAB_WIDTH);
+        egui::Panel::left("lab")
+            .default_size(LAB_WIDTH)
+            .size_range(LAB_WIDTH..=widest)
+            .show(ui, |ui| lab::show(ui, world));
+    }
+}
+
+fn fill_screen(layout: Res<Layout>, mut window: Single<&mut Window>, mut filled: Local<bool>) {
+    if std::mem::replace(&mut *filled, layout.presenting) != layout.presenting {
+        window.mode = if layout.presenting {
+            WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+        } else {
+            WindowMode::Windowed
+        };
+    }
 }
 
 fn region(rect: egui::Rect) -> Region {

@@ -9,16 +9,21 @@ use bevy_egui::egui::{
     Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2,
 };
 
+use super::lab::{Stopwatch, seconds};
 use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
-use crate::model::{About, Bottle, Playback, Rgb, ViewSettings, WorldSettings};
-use crate::render::{grid, palette};
+use crate::model::{About, Bottle, Clock, Playback, Rgb, ViewSettings, WorldSettings};
+use crate::render::{Labels, grid, palette};
 use crate::text::{exact, readable, text};
 use crate::tools::camera::Viewport;
-use crate::tools::{Arrow, Sketch, Tool};
+use crate::tools::{Arrow, Layout, Sketch, Tool};
 
 const MARGIN: f32 = 14.0;
+/// How much larger the type is in a presentation.
+const PRESENTING: f32 = 1.5;
+/// With less width than this, the description is set smaller.
+const NARROW: f32 = 700.0;
 /// Room for the grid's labels on the left, and for those and the hint below.
 const GUTTER: Vec2 = vec2(48.0, 62.0);
 
@@ -26,13 +31,18 @@ pub struct Overlay {
     painter: Painter,
     /// The scene's title and description.
     caption: Vec<Arc<Galley>>,
+    /// Of all type.
+    magnification: f32,
 }
 
 impl Overlay {
     pub fn new(painter: Painter, world: &World) -> Self {
         let about = world.resource::<About>();
-        let mut overlay = Self { painter, caption: Vec::new() };
-        let lines = [(&about.title, 21.0, 1), (&about.description, 15.0, 5)];
+        let magnification = if world.resource::<Layout>().presenting { PRESENTING } else { 1.0 };
+        let mut overlay = Self { painter, caption: Vec::new(), magnification };
+        let narrow = overlay.free().width() < NARROW;
+        let lines =
+            [(&about.title, 21.0, 1), (&about.description, if narrow { 13.5 } else { 15.0 }, 7)];
         let lines = lines.into_iter().filter(|line| !line.0.is_empty());
         overlay.caption =
             lines.map(|(text, size, rows)| overlay.lay_out(text, size, rows)).collect();
@@ -47,7 +57,7 @@ impl Overlay {
         let max_width = self.free().width() - 4.0 * MARGIN;
         let mut job = LayoutJob::simple(
             text.chars().take(2000).collect(),
-            FontId::proportional(size),
+            FontId::proportional(size * self.magnification),
             Color32::PLACEHOLDER,
             max_width,
         );
@@ -75,7 +85,9 @@ impl Overlay {
         if world.resource::<ViewSettings>().grid {
             self.paint_scale(viewport);
         }
+        self.paint_labels(world.resource());
         self.paint_caption();
+        self.paint_clocks(world);
         if let Some(arrow) = world.resource::<Sketch>().arrow {
             self.paint_speed(viewport, arrow);
         }
@@ -90,6 +102,7 @@ impl Overlay {
             .try_query::<&Bottle>()
             .is_some_and(|mut all| all.iter(world).any(|bottle| !bottle.free));
         let hint = if tilts && tool == Tool::Ball { text!("hint-bottle") } else { hint };
+        let hint = if self.magnification > 1.0 { text!("hint-presenting") } else { hint };
         let bottom = self.free().center_bottom() - vec2(0.0, 10.0);
         self.tag(bottom, Align2::CENTER_BOTTOM, &hint, (palette::FLOOR, palette::INK));
 
@@ -100,6 +113,37 @@ impl Overlay {
             self.tag(top, Align2::CENTER_TOP, &notice.text, (fill, palette::FLOOR));
         } else if let Some(state) = playback_state(world) {
             self.tag(top, Align2::CENTER_TOP, &state, (palette::OUTSIDE, palette::INK));
+        }
+    }
+
+    fn paint_labels(&self, labels: &Labels) {
+        for label in labels.iter() {
+            let text = self.lay_out(&label.text, 14.0, 1);
+            let patch =
+                Rect::from_center_size(label.pixel.as_vec2().to_array().into(), text.size());
+            self.painter.rect_filled(
+                patch.expand2(vec2(3.0, 0.0)),
+                4.0,
+                color(palette::FLOOR).gamma_multiply(0.8),
+            );
+            self.painter.galley(patch.min, text, color(label.color));
+        }
+    }
+
+    /// The stopwatch once it is started, and in a presentation the scene's clock.
+    fn paint_clocks(&self, world: &World) {
+        let clock = world.resource::<Clock>();
+        let watch =
+            world.resource::<Stopwatch>().reading(clock).map(|time| format!("⏱ {}", seconds(time)));
+        let time = (self.magnification > 1.0).then(|| format!("t = {}", seconds(clock.time)));
+        let lines: Vec<String> = time.into_iter().chain(watch).collect();
+        if !lines.is_empty() {
+            self.tag(
+                self.stage().left_top(),
+                Align2::LEFT_TOP,
+                &lines.join("\n"),
+                (palette::OUTSIDE, palette::INK),
+            );
         }
     }
 
@@ -117,13 +161,19 @@ impl Overlay {
     fn paint_scale(&self, viewport: &Viewport) {
         let (free, ink) = (self.free(), color(palette::FAINT_INK));
         let label = |at: Pos2, anchor: Align2, text: String| {
-            self.painter.text(at, anchor, text, FontId::proportional(13.0), ink)
+            self.painter.text(
+                at,
+                anchor,
+                text,
+                FontId::proportional(13.0 * self.magnification),
+                ink,
+            )
         };
         let number = |metres: f64| readable(metres, 12);
         let mut taken = free.left() + GUTTER.x / 2.0;
         for x in grid::lines(viewport, 0) {
             let at = pos2(point(viewport, DVec2::X * x).x, free.bottom() - GUTTER.y + 5.0);
-            if at.x - 4.0 * number(x).len() as f32 > taken {
+            if at.x - 4.0 * self.magnification * number(x).len() as f32 > taken {
                 taken = label(at, Align2::CENTER_TOP, number(x)).right();
             }
         }

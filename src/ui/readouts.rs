@@ -61,7 +61,7 @@ pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
     let Some((_, net, parts)) = balls.iter(world).find(|ball| *ball.0 == id) else { return };
     let scale = parts.0.0.iter().map(|part| part.length()).fold(0.0, f64::max);
     let acting = Source::ALL.into_iter().filter(|&source| parts[source].length() > 1e-9 * scale);
-    let rows = acting.map(|source| (message_of(source), pair(parts[source], scale, "N")));
+    let rows = acting.map(|source| (source.message(), pair(parts[source], scale, "N")));
     table(ui, "forces", [("readout-net-force", pair(net.0, scale, "N"))].into_iter().chain(rows));
 }
 
@@ -79,28 +79,4 @@ pub fn link(ui: &mut Ui, world: &mut World, id: Id) {
         "link",
         world.run_system_cached_with(figures, id).ok().flatten().into_iter().flatten(),
     );
-}
-
-pub fn work(ui: &mut Ui, world: &World) {
-    let work = world.resource::<Work>();
-    table(
-        ui,
-        "work",
-        Source::ALL.map(|source| (message_of(source), format!("{} J", brief(work[source])))),
-    );
-}
-
-fn message_of(source: Source) -> &'static str {
-    match source {
-        Source::Gravity => "source-gravity",
-        Source::Wind => "source-wind",
-        Source::OwnForce => "source-own-force",
-        Source::Attraction => "source-attraction",
-        Source::Link => "source-link",
-        Source::Water => "source-water",
-        Source::Hand => "source-hand",
-        Source::Drag => "source-drag",
-        Source::Contact => "source-contact",
-        Source::Friction => "source-friction",
-    }
 }

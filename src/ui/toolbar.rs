@@ -7,9 +7,9 @@ use super::Dialog;
 use crate::editor::document::{self, Document};
 use crate::editor::history::{self, History};
 use crate::editor::recovery::Recovery;
-use crate::model::LinkKind;
+use crate::model::{InstrumentKind, LinkKind};
 use crate::text::text;
-use crate::tools::{InputClaims, Tool, camera};
+use crate::tools::{InputClaims, Layout, Tool, camera};
 
 /// The key of a tool's name. Its `.help` says how to use it.
 pub fn message_of(tool: Tool) -> &'static str {
@@ -30,6 +30,9 @@ pub fn message_of(tool: Tool) -> &'static str {
         Tool::Block => "tool-block",
         Tool::Stir => "tool-stir",
         Tool::Bottle => "tool-bottle",
+        Tool::Instrument(InstrumentKind::Ruler) => "tool-ruler",
+        Tool::Instrument(InstrumentKind::Protractor) => "tool-protractor",
+        Tool::Instrument(InstrumentKind::Probe) => "tool-probe",
     }
 }
 
@@ -61,6 +64,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         if button(ui, "fit", true) {
             camera::fit(world);
         }
+        ui.separator();
+        let mut layout = world.resource_mut::<Layout>();
+        layout.lab ^= ui
+            .add(Button::new(text!("lab")).selected(layout.lab))
+            .on_hover_text(text!("lab.help"))
+            .clicked();
         ui.separator();
         files(ui, world);
     });

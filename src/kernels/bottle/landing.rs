@@ -13,6 +13,7 @@ use crate::kernels::impulse;
 use crate::kernels::resting::Correction;
 use crate::kernels::rules::Rules;
 use crate::kernels::walls::Walls;
+use crate::model::{Account, Work};
 
 /// A corner this near a side, as a share of the bottle's reach, may have sunk through it. So it is
 /// the bottle's centre that says which way is out.
@@ -41,6 +42,8 @@ struct Foot {
     friction: f64,
     target: DVec2,
     impulse: DVec2,
+    /// The part of that which is in the ledger.
+    booked: DVec2,
     rebound: Option<f64>,
 }
 
@@ -90,6 +93,7 @@ impl Foot {
             friction: material.friction,
             target: DVec2::ZERO,
             impulse: DVec2::ZERO,
+            booked: DVec2::ZERO,
             rebound: None,
         };
         // What matters is the mean velocity of the flight. A turning corner also curves inward.
@@ -210,6 +214,22 @@ impl Landing {
             foot.push(load * (rules.substep * (1.0 - rules.lead)), walls);
         }
         self.0.iter().filter(|foot| foot.rebound.is_some()).count() as u64
+    }
+
+    /// The work of the kick that the sweeps have settled.
+    pub fn book(&mut self, walls: &Walls) -> Work {
+        let mut work = Work::default();
+        for foot in &mut self.0 {
+            let kick = foot.impulse - std::mem::replace(&mut foot.booked, foot.impulse);
+            let before = foot.relative(walls, |body| body.coasting);
+            let done = kick * before.midpoint(foot.relative(walls, |body| body.motion));
+            work[Account::Impacts] += done.x;
+            work[Account::Friction] += done.y;
+            let driven =
+                |body: &Body| if body.is_movable() { Motion::default() } else { body.motion };
+            work[Account::Bottles] -= kick.dot(foot.relative(walls, driven));
+        }
+        work
     }
 
     /// The change that both kicks have made in the velocity and the spin of one of the walls' bodies.

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::Bond;
 use crate::kernels::body::Body;
-use crate::model::LinkKind;
+use crate::model::{Account, LinkKind, Work};
 
 /// What a substep needs of a [`Bond`], in one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -56,14 +56,16 @@ pub struct Knot {
 }
 
 /// Adds each spring's force to its knots, for a substep `h` long. The knots' positions lie `ahead`
-/// of their velocities by that share of it.
-pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) {
+/// of their velocities by that share of it. Returns what dampers and breaking took.
+pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) -> Work {
+    let mut work = Work::default();
     for spring in springs.iter_mut().filter(|spring| !spring.broken) {
         let [a, b] = spring.ends.map(|end| end as usize);
         let offset = knots[b].position - knots[a].position;
         let length = offset.length();
         if length > spring.longest {
             spring.broken = true;
+            work[Account::Impacts] -= spring.stiffness * (length - spring.length).powi(2) / 2.0;
             continue;
         }
         let along = if length > 0.0 { offset * length.recip() } else { DVec2::X };
@@ -71,13 +73,15 @@ pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) {
         // The damper must not lag behind the spring, so its speed is carried ahead on its trend.
         let trend = if spring.has_past { now - spring.stretching } else { 0.0 };
         (spring.stretching, spring.has_past) = (now, true);
-        let tension =
-            spring.stiffness * (length - spring.length) + spring.damping * (now + ahead * trend);
+        let rate = now + ahead * trend;
+        let tension = spring.stiffness * (length - spring.length) + spring.damping * rate;
+        work[Account::Dampers] -= spring.damping * rate * rate * h;
         spring.impulse += tension * h;
         // A stretched spring pulls its ends together.
         knots[a].force += along * tension;
         knots[b].force -= along * tension;
     }
+    work
 }
 
 /// How fast the springs at a ball can ring it and damp it.

@@ -8,6 +8,7 @@
 //! Each kick takes the tie's force from where the kick leads, and not from where it starts. So no
 //! stiffness can overshoot: ringing that is too fast to follow dies away, and Hooke's law stays.
 
+mod booking;
 mod layout;
 mod realign;
 
@@ -40,6 +41,8 @@ struct Tie {
     stretch: f64,
     /// The mean rate of stretch at which the first kick would be nothing.
     restoring: f64,
+    /// What the first kick did.
+    held_work: f64,
 }
 
 #[derive(Default)]
@@ -141,32 +144,6 @@ impl Ties {
                 row.pull(row.within_bounds(elastic), balls);
             }
         }
-    }
-
-    /// Books the kick that the sweeps have settled, and returns its work.
-    pub fn book(&self, bonds: &mut [Bond], balls: &mut [Body], rules: &Rules) -> f64 {
-        let mut work = 0.0;
-        for (tie, row) in self.ties.iter().zip(&self.rows) {
-            let bond = &mut bonds[tie.bond as usize];
-            bond.impulse += row.impulse;
-            if self.holding {
-                (bond.tension.load, bond.tension.stretching) =
-                    (row.impulse / (rules.lead * rules.substep), None);
-            } else {
-                bond.broken |=
-                    bond.tension.load.abs() > bond.strongest || row.span.length > bond.longest;
-            }
-            for (end, pull) in row.ends.into_iter().zip(row.span.pulls) {
-                let ball = &mut balls[end as usize];
-                ball.link_impulse += pull * row.impulse;
-                work +=
-                    row.impulse * pull.dot(ball.coasting.velocity.midpoint(ball.motion.velocity));
-                if !self.holding {
-                    ball.support.acceleration += pull * (bond.tension.load * ball.inverse_mass);
-                }
-            }
-        }
-        work
     }
 
     /// In radians a second: the fastest that a tie swings, and that tension rings a ball sideways.

@@ -90,20 +90,20 @@ struct Meeting {
 }
 
 impl Batch {
-    /// Adds up two terms of each meeting.
+    /// Adds up some terms of each meeting.
     #[inline(always)]
-    fn sum(
+    fn sum<const N: usize>(
         &self,
         all: &[Packed],
         screens: &[Screen],
-        terms: impl Fn(Meeting) -> [f32; 2],
-    ) -> [Lanes; 2] {
+        terms: impl Fn(Meeting) -> [f32; N],
+    ) -> [Lanes; N] {
         let own: [Packed; LANES] =
             std::array::from_fn(|lane| all[(self.own.start + lane).min(self.own.end - 1)]);
         let (own_x, own_y) = (own.map(|one| one.place.x), own.map(|one| one.place.y));
         let (vx, vy, push) =
             (own.map(|one| one.velocity.x), own.map(|one| one.velocity.y), own.map(|one| one.push));
-        let (unit, mut sums) = (((1 << FINENESS) as f32).recip(), [[0.0; LANES]; 2]);
+        let (unit, mut sums) = (((1 << FINENESS) as f32).recip(), [[0.0; LANES]; N]);
         for run in &self.others {
             for other in &all[run.start as usize..run.end as usize] {
                 let (mut x, mut y, mut area) = ([0.0; LANES], [0.0; LANES], [other.area; LANES]);
@@ -121,7 +121,7 @@ impl Batch {
                     let (x, y) = (x[lane], y[lane]);
                     let nearness = 1.0 - (x * x + y * y).sqrt();
                     let nearness = if nearness > 0.0 { nearness } else { 0.0 };
-                    let [first, second] = terms(Meeting {
+                    let terms = terms(Meeting {
                         x,
                         y,
                         nearness,
@@ -130,8 +130,9 @@ impl Batch {
                             + (vy[lane] - other.velocity.y) * y,
                         push: push[lane] + other.push,
                     });
-                    sums[0][lane] += first;
-                    sums[1][lane] += second;
+                    for term in 0..N {
+                        sums[term][lane] += terms[term];
+                    }
                 }
             }
         }
@@ -139,23 +140,24 @@ impl Batch {
     }
 }
 
-/// For each particle, the sums of two terms, each times its factor.
-fn sum_all(
+/// For each particle, the sums of some terms, each times its factor.
+fn sum_all<const N: usize>(
     (batches, all, screens): (&[Batch], &[Packed], &[Screen]),
-    factors: [f32; 2],
-    terms: impl Fn(Meeting) -> [f32; 2] + Sync + Copy,
-) -> Vec<[f32; 2]> {
+    factors: [f32; N],
+    terms: impl Fn(Meeting) -> [f32; N] + Sync + Copy,
+) -> Vec<[f32; N]> {
     let level = Level::new();
     let sum = |batch: &Batch| match &screens[batch.screens.clone()] {
         // With the empty case apart, the compiler leaves the screens out of it.
         [] => dispatch!(level, _simd => batch.sum(all, &[], terms)),
         screens => dispatch!(level, _simd => batch.sum(all, screens, terms)),
     };
-    let sums: Vec<[Lanes; 2]> = batches.par_iter().with_min_len(SHARED).map(sum).collect();
+    let sums: Vec<[Lanes; N]> = batches.par_iter().with_min_len(SHARED).map(sum).collect();
     let mut each = Vec::with_capacity(all.len());
-    for (batch, [first, second]) in batches.iter().zip(sums) {
+    for (batch, sums) in batches.iter().zip(sums) {
         each.extend(
-            (0..batch.own.len()).map(|lane| [first[lane] * factors[0], second[lane] * factors[1]]),
+            (0..batch.own.len())
+                .map(|lane| std::array::from_fn(|term| sums[term][lane] * factors[term])),
         );
     }
     each
@@ -170,16 +172,21 @@ pub fn crowding(batches: &[Batch], all: &[Packed], screens: &[Screen]) -> Vec<[f
 }
 
 /// Each particle's acceleration, −Σ A (p + p′ + K v·r) ∇W. Each pair pushes equally and oppositely
-/// along the line between them, which keeps both momenta.
+/// along the line between them, which keeps both momenta. The third sum is the power of viscosity,
+/// of which each of a pair takes half.
 pub fn pushes(
     batches: &[Batch],
     all: &[Packed],
     screens: &[Screen],
     viscosity: f32,
-) -> Vec<[f32; 2]> {
+) -> Vec<[f32; 3]> {
     let thickness = SHEAR * viscosity;
-    sum_all((batches, all, screens), [-SLOPE as f32; 2], move |meeting| {
-        let push = meeting.weight * (meeting.push + thickness * meeting.closing);
-        [push * meeting.x, push * meeting.y]
-    })
+    sum_all(
+        (batches, all, screens),
+        [1.0, 1.0, thickness / 2.0].map(|factor| factor * -SLOPE as f32),
+        move |meeting| {
+            let push = meeting.weight * (meeting.push + thickness * meeting.closing);
+            [push * meeting.x, push * meeting.y, meeting.weight * meeting.closing * meeting.closing]
+        },
+    )
 }

@@ -9,6 +9,7 @@ use bevy::math::{DMat2, DMat3, DVec2, DVec3};
 
 use super::Water;
 use super::shore::Touch;
+use crate::model::Account;
 
 /// The solid that all fixed walls are part of. The bottles come next, and then the balls.
 pub const GROUND: u32 = 0;
@@ -33,6 +34,8 @@ pub struct Solid {
     /// What the water gives it in this substep: a force, and then a blow from the hard stops.
     pub force: DVec3,
     pub blow: DVec3,
+    /// The energy that those stops took.
+    pub lost: f64,
     /// The change in its velocity from a unit blow, with its skin of water. `None` if it has none.
     pub yielding: Option<DMat3>,
 }
@@ -106,9 +109,9 @@ impl Water {
     }
 
     /// Adds the solids' forces to the particles, and the particles' to the solids.
-    pub fn press_solids(&mut self, gravity: DVec2) {
+    pub fn press_solids(&mut self, gravity: DVec2, h: f64) {
         self.presses = self.shore.touches.iter().map(|touch| self.press(touch, gravity)).collect();
-        self.rub_on_free_ends();
+        self.rub_on_free_ends(h);
         let accelerations = self.foresee_solids();
         for (touch, press) in self.shore.touches.iter().zip(&self.presses) {
             let (particle, solid) =
@@ -122,7 +125,7 @@ impl Water {
 
     /// Round the free end of a wall, neighbours flick in and out of sight, and under pressure that
     /// keeps the water stirring. A little friction there takes it out again.
-    fn rub_on_free_ends(&mut self) {
+    fn rub_on_free_ends(&mut self, h: f64) {
         let (mut first, quickest) = (0, self.sound / self.reach);
         for touches in self.shore.touches.chunk_by(|a, b| a.particle == b.particle) {
             let unpaired: DVec2 =
@@ -133,6 +136,8 @@ impl Water {
                 let rub = (slip * quickest)
                     .clamp_length_max(RUBBING * unpaired.length() * pressure * quickest);
                 self.presses[first + index].given -= touch.resolve(rub);
+                self.work[Account::Friction] -=
+                    self.particles[touch.particle as usize].area * rub.dot(slip) * h;
             }
             first += touches.len();
         }

@@ -26,6 +26,7 @@ fn halt(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
     particle.velocity -= normal * (impulse / particle.area);
     solid.velocity += yielding * impulse;
     solid.blow += way * impulse;
+    solid.lost += impulse * approach / 2.0;
 }
 
 impl Water {

@@ -1,0 +1,89 @@
+//! What history and plots cost. It needs the inside of the crate, so `benches/history.rs` only
+//! calls it. It is no part of the product, or of its interface.
+
+use std::time::Instant;
+
+use bevy::prelude::*;
+
+use crate::editor::timeline::{self, Timeline};
+use crate::editor::{self, document};
+use crate::lab::chart::{Chart, thinned};
+use crate::lab::traces;
+use crate::model::Lab;
+use crate::{physics, scene};
+
+const GAS: &str = "format = 1
+world = { gravity = [0, 0], restitution = 1, friction = 0 }
+arena.size = [50, 30]
+scatter = [{ count = 5000, radius = 0.12, speed = 3 }]
+plot = [{ y = ['kinetic', 'energy'] }, { x = 'ball.0.x', y = 'ball.0.vx' }]";
+const ROUNDS: usize = 60;
+const STEPS: usize = 60;
+
+type Step = fn(&mut World);
+
+fn opened() -> World {
+    let mut app = App::empty();
+    app.add_plugins((physics::plugin, editor::plugin));
+    let mut world = std::mem::take(app.world_mut());
+    document::open(&mut world, scene::from_text("gas", GAS, &[]).expect("a valid scene"), None);
+    world.run_system_cached(traces::choose).expect("it has its resources");
+    world
+}
+
+fn bare_step(world: &mut World) {
+    physics::step(world).expect("a gas is sound");
+}
+
+fn recorded_step(world: &mut World) {
+    timeline::advance(world).expect("a gas is sound");
+}
+
+/// All that a frame does for its plots, up to handing their points to egui.
+fn plotted_step(world: &mut World) {
+    recorded_step(world);
+    for plot in world.resource::<Lab>().plots.clone() {
+        for series in Chart::of(world, &plot).series {
+            std::hint::black_box(thinned(&series.points, 3000));
+        }
+    }
+}
+
+/// The three take turns through the same minute, so that a busy machine slows them alike.
+pub fn cost() {
+    let ways: [(&str, Step); 3] = [
+        ("a bare step", bare_step),
+        ("with history", recorded_step),
+        ("and two plots", plotted_step),
+    ];
+    let (mut worlds, mut seconds) = (ways.map(|_| opened()), [0.0; 3]);
+    for _ in 0..ROUNDS {
+        for (index, (_, step)) in ways.into_iter().enumerate() {
+            let started = Instant::now();
+            (0..STEPS).for_each(|_| step(&mut worlds[index]));
+            seconds[index] += started.elapsed().as_secs_f64();
+        }
+    }
+    for ((name, _), own) in ways.into_iter().zip(seconds) {
+        println!(
+            "{name:<16}{:>8.3} ms{:>8.3} ×",
+            1e3 * own / (ROUNDS * STEPS) as f64,
+            own / seconds[0]
+        );
+    }
+}
+
+/// Over an hour of scene time. Only Linux says how much of it is resident.
+pub fn memory() {
+    let mut world = opened();
+    for minutes in (5..=60).step_by(5) {
+        (0..5 * 3600).for_each(|_| recorded_step(&mut world));
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("?");
+        println!(
+            "{minutes:>3} min  history {:>4} MiB  resident {}",
+            world.resource::<Timeline>().bytes() >> 20,
+            resident.trim()
+        );
+    }
+}

@@ -1,0 +1,125 @@
+//! What `run` and `sweep` share: how long to run, what to write, and when.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use clap::Args;
+
+use super::output::{Output, check_distinct};
+use super::{Failure, bad_flag, tables};
+use crate::lab::trial::{Measure, ROUNDING, Trial};
+use crate::model::{Clock, SolverSettings};
+use crate::physics::Fault;
+use crate::scene::field::Allowed;
+use crate::scene::validate;
+use crate::text::{exact, text};
+
+#[derive(Args)]
+pub struct Timing {
+    #[arg(help = text!("help-scene"))]
+    pub scene: PathBuf,
+    #[arg(long, value_name = "T", help = text!("help-seconds"), allow_negative_numbers = true)]
+    pub seconds: f64,
+    #[arg(long, value_name = "DT", help = text!("help-every"), allow_negative_numbers = true)]
+    every: Option<f64>,
+    #[arg(long, value_name = "FILE", help = text!("help-bodies"))]
+    bodies: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", help = text!("help-totals"))]
+    totals: Option<PathBuf>,
+    #[arg(long, value_name = "QUANTITY[:final|peak|mean|period]", help = text!("help-measure"))]
+    pub measure: Vec<String>,
+}
+
+/// The bodies and the totals, where they were asked for.
+pub type Tables = [Option<Output>; 2];
+
+pub fn check_number(flag: &str, number: f64, allowed: Allowed) -> Result<(), Failure> {
+    allowed
+        .broken_by(number)
+        .map_or(Ok(()), |rule| Err(bad_flag(flag, validate::refusal(rule, &exact(number)))))
+}
+
+impl Timing {
+    /// Checks the flags, and returns the measures.
+    pub fn check(&self, save: Option<&Path>) -> Result<Vec<Measure>, Failure> {
+        check_number("--seconds", self.seconds, Allowed::NotNegative)?;
+        self.every.map_or(Ok(()), |every| check_number("--every", every, Allowed::Positive))?;
+        let measured = ("--measure", (!self.measure.is_empty()).then_some(Path::new("-")));
+        let tables = [("--bodies", self.bodies.as_deref()), ("--totals", self.totals.as_deref())];
+        let scene = ("SCENE", Some(&*self.scene).filter(|scene| scene.is_file()));
+        // A save may replace the scene that it came from, but a table may not.
+        check_distinct(&[scene, tables[0], tables[1]])?;
+        check_distinct(&[measured, tables[0], tables[1], ("--save", save)])?;
+        Ok(self.measure.iter().map(|written| Measure::parse(written)).collect::<Result<_, _>>()?)
+    }
+
+    /// A reader that has seen enough is no failure, unless other outputs were lost by it.
+    pub fn explain(&self, failure: Failure, saves: bool) -> Failure {
+        let outputs =
+            [self.bodies.is_some(), self.totals.is_some(), !self.measure.is_empty(), saves];
+        match failure {
+            Failure::OutputClosed if outputs.into_iter().filter(|&asked| asked).count() > 1 => {
+                Failure::Other(text!("output-closed"))
+            }
+            failure => failure,
+        }
+    }
+
+    /// With their headers, after these leading columns.
+    pub fn open_tables(&self, leading: &[String]) -> Result<Tables, Failure> {
+        let open = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
+        let mut outputs = [open(&self.bodies)?, open(&self.totals)?];
+        for (output, header) in outputs.iter_mut().zip(tables::headers()) {
+            output.iter_mut().try_for_each(|output| {
+                output.write(|out| tables::write_header(leading, &header, out))
+            })?;
+        }
+        Ok(outputs)
+    }
+
+    pub fn spools(&self) -> Tables {
+        [&self.bodies, &self.totals].map(|path| path.as_ref().map(|_| Output::spool()))
+    }
+
+    /// Takes a trial's steps and writes its rows, never twice for one time. It calls `stepped` after
+    /// each step. A fault ends the tables at the last good state.
+    pub fn follow(
+        &self,
+        trial: &mut Trial,
+        (outputs, leading): (&mut Tables, &[String]),
+        mut stepped: impl FnMut() -> Result<(), Failure>,
+    ) -> Result<Result<(), Fault>, Failure> {
+        let mut last_time = None;
+        let mut record = |world: &mut World| {
+            let time = world.resource::<Clock>().time;
+            let is_new = last_time.replace(time) != Some(time);
+            let mut writers = outputs
+                .iter_mut()
+                .zip([tables::write_bodies, tables::write_totals])
+                .filter(|_| is_new);
+            writers.try_for_each(|(output, write)| {
+                output
+                    .iter_mut()
+                    .try_for_each(|output| output.write(|out| write(world, leading, out)))
+            })
+        };
+        // How many multiples of `--every` the clock has passed.
+        let beat = |world: &World| {
+            let step = world.resource::<SolverSettings>().step;
+            let time = world.resource::<Clock>().time + ROUNDING * step;
+            self.every.map(|every| (time / every.max(step / 2.0)).floor())
+        };
+        record(&mut trial.world)?;
+        for _ in 0..trial.steps {
+            let before = beat(&trial.world);
+            if let Err(fault) = trial.step() {
+                return record(&mut trial.world).map(|()| Err(fault));
+            }
+            if beat(&trial.world) != before {
+                record(&mut trial.world)?;
+            }
+            stepped()?;
+        }
+        record(&mut trial.world).map(Ok)
+    }
+}

@@ -1,0 +1,134 @@
+//! A plot as plain curves and words, for the panel and for export alike.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::{names, speeds};
+use crate::measure::{self, Axes, Recording, Sample};
+use crate::model::{Clock, Plot, PlotKind, Quantity, WorldSettings};
+use crate::text::{brief, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Line,
+    /// An earlier run, or what lies ahead after a rewind.
+    Ghost,
+    /// A formula or a fit.
+    Theory,
+    Dots,
+    /// Of equal widths, from x = 0.
+    Bars,
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub name: String,
+    pub unit: &'static str,
+    pub style: Style,
+    /// Which colour of the palette.
+    pub hue: usize,
+    pub points: Vec<DVec2>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub title: String,
+    pub x_name: String,
+    pub x_unit: &'static str,
+    pub series: Vec<Series>,
+    /// Figures that were measured on it.
+    pub notes: Vec<String>,
+}
+
+impl Chart {
+    pub fn of(world: &mut World, plot: &Plot) -> Self {
+        let mut chart = match plot.kind {
+            PlotKind::Curves => curves(world, plot),
+            PlotKind::Speeds => speeds::histogram(world),
+        };
+        if !plot.title.is_empty() {
+            chart.title.clone_from(&plot.title);
+        }
+        chart.lay_over(&plot.overlays, world.resource::<WorldSettings>().gravity.length());
+        chart
+    }
+
+    pub fn x_label(&self) -> String {
+        names::with_unit(&self.x_name, self.x_unit)
+    }
+
+    /// The name of its one quantity, or else the units of them all.
+    pub fn y_label(&self) -> String {
+        let Some(first) = self.series.first() else { return String::new() };
+        let own = || self.series.iter().filter(|series| series.style == first.style);
+        if own().count() == 1 {
+            return names::with_unit(&first.name, first.unit);
+        }
+        let mut units: Vec<&str> =
+            own().map(|series| series.unit).filter(|unit| !unit.is_empty()).collect();
+        units.sort_unstable();
+        units.dedup();
+        units.join(", ")
+    }
+}
+
+fn curves(world: &mut World, plot: &Plot) -> Chart {
+    let titles: Vec<String> = plot.y.iter().map(|&y| names::of_quantity(world, y)).collect();
+    let (x_name, x_unit) = (names::of_quantity(world, plot.x), plot.x.unit());
+    let mut chart = Chart { title: titles.join(", "), x_name, x_unit, ..default() };
+    let (recording, now) = (world.resource::<Recording>(), world.resource::<Clock>().time);
+    let mut ghosts = Vec::new();
+    for (hue, (&y, name)) in plot.y.iter().zip(titles).enumerate() {
+        let axes = Axes { x: plot.x, y };
+        let series = |name: String, style: Style, samples: &[Sample]| {
+            let points = samples.iter().map(|sample| sample.point).collect();
+            Series { name, unit: y.unit(), style, hue, points }
+        };
+        let all = recording.traces.get(&axes).map_or(&[][..], |trace| &trace[..]);
+        let (past, ahead) = all.split_at(all.partition_point(|sample| sample.time <= now));
+        let earlier = recording.ghosts.get(&axes).map_or(&[][..], |trace| &trace[..]);
+        for (message, samples) in [("series-ahead", ahead), ("series-ghost", earlier)] {
+            ghosts.extend(
+                (!samples.is_empty())
+                    .then(|| series(text!(message, name = name), Style::Ghost, samples)),
+            );
+        }
+        if recording.partial.contains(&axes) && chart.notes.is_empty() {
+            chart.notes.push(text!("note-backfill"));
+        }
+        for (name, samples) in [(name.clone(), past), (text!("series-ghost", name = name), earlier)]
+        {
+            // Against another quantity, the period is still one of time.
+            let counts = |sample: &&Sample| {
+                plot.overlays.includes(sample.point.x) || plot.x != Quantity::TIME
+            };
+            let swing: Vec<_> = samples
+                .iter()
+                .filter(counts)
+                .map(|sample| sample.point.with_x(sample.time))
+                .collect();
+            chart.notes.extend(
+                measure::period(&swing)
+                    .map(|period| text!("note-period", name = name, period = brief(period))),
+            );
+        }
+        chart.series.push(series(name, Style::Line, past));
+    }
+    chart.series.append(&mut ghosts);
+    chart
+}
+
+/// At most about so many of the points, with the lowest and the highest of each run of them, so
+/// that no spike is lost.
+pub fn thinned(points: &[DVec2], most: usize) -> Vec<DVec2> {
+    if points.len() <= most {
+        return points.to_vec();
+    }
+    let extremes = points.chunks(points.len().div_ceil(most / 2)).flat_map(|run| {
+        let by_height = |a: &usize, b: &usize| run[*a].y.total_cmp(&run[*b].y);
+        let [low, high] = [(0..run.len()).min_by(by_height), (0..run.len()).max_by(by_height)]
+            .map(Option::unwrap_or_default);
+        [run[low.min(high)], run[low.max(high)]]
+    });
+    extremes.chain(points.last().copied()).collect()
+}

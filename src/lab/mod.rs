@@ -1,0 +1,24 @@
+//! Experiments: what to record, the charts of it, measured tables, and sweeps.
+
+pub mod chart;
+pub mod job;
+pub mod names;
+mod overlays;
+mod speeds;
+pub mod sweep;
+pub mod table;
+#[cfg(test)]
+mod tests;
+pub mod traces;
+pub mod trial;
+
+use bevy::prelude::*;
+
+use crate::editor;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (traces::choose.before(editor::play), traces::backfill.after(editor::play)),
+    );
+}

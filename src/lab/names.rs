@@ -1,0 +1,97 @@
+//! What the user calls a quantity.
+
+use bevy::prelude::*;
+
+use crate::model::*;
+use crate::scene::excerpt;
+use crate::text::text;
+
+/// A list of subjects has at most so many balls, and as many links.
+const MOST_LISTED: usize = 24;
+
+/// Its own name, or else its kind and its number.
+pub fn of_subject(world: &mut World, subject: Subject) -> String {
+    let (message, id, name) = match subject {
+        Subject::World => return text!("heading-world"),
+        Subject::Ball(id) => {
+            let mut balls = world.query::<(&Id, &Appearance)>();
+            (
+                "heading-ball",
+                id,
+                balls.iter(world).find(|ball| *ball.0 == id).map(|ball| ball.1.name.clone()),
+            )
+        }
+        Subject::Link(id) => {
+            ("subject-link", id, crate::editor::link(world, id).map(|link| link.name))
+        }
+        Subject::Bottle(id) => (
+            "heading-bottle-selected",
+            id,
+            crate::editor::bottle(world, id).map(|bottle| bottle.name),
+        ),
+        Subject::Probe(id) => {
+            let mut instruments = world.resource::<Lab>().instruments.iter();
+            (
+                "subject-probe",
+                id,
+                instruments.find(|each| each.id == id).map(|probe| probe.name.clone()),
+            )
+        }
+    };
+    name.filter(|name| !name.is_empty())
+        .map_or_else(|| text!(message, id = id.0), |name| excerpt(&name))
+}
+
+pub fn of_key(key: &str) -> String {
+    text!(&format!("quantity-{key}"))
+}
+
+pub fn of_quantity(world: &mut World, quantity: Quantity) -> String {
+    match quantity.subject {
+        Subject::World => of_key(quantity.key),
+        subject => text!(
+            "quantity-of",
+            subject = of_subject(world, subject),
+            quantity = of_key(quantity.key)
+        ),
+    }
+}
+
+pub fn with_unit(name: &str, unit: &str) -> String {
+    if unit.is_empty() { name.to_owned() } else { format!("{name} ({unit})") }
+}
+
+/// Those to choose from: the world, the selection, and a few of each kind, the named ones first.
+pub fn subjects(world: &mut World) -> Vec<Subject> {
+    fn few(all: impl Iterator<Item = (bool, Subject)>) -> impl Iterator<Item = Subject> {
+        let mut all: Vec<_> = all.collect();
+        all.sort();
+        all.into_iter().take(MOST_LISTED).map(|entry| entry.1)
+    }
+    let selected = world.resource::<Selection>().and_then(|item| match item {
+        Item::Ball(id) => Some(Subject::Ball(id)),
+        Item::Link(id) => Some(Subject::Link(id)),
+        _ => None,
+    });
+    let mut rest: Vec<Subject> = world
+        .query::<&Bottle>()
+        .iter(world)
+        .filter_map(|bottle| bottle.id.map(Subject::Bottle))
+        .collect();
+    let probes = world
+        .resource::<Lab>()
+        .instruments
+        .iter()
+        .filter(|each| each.kind == InstrumentKind::Probe);
+    rest.extend(probes.map(|probe| Subject::Probe(probe.id)));
+    rest.extend(few(world
+        .query::<(&Id, &Appearance)>()
+        .iter(world)
+        .map(|(id, look)| (look.name.is_empty(), Subject::Ball(*id)))));
+    rest.extend(few(world
+        .query::<&Link>()
+        .iter(world)
+        .map(|link| (link.name.is_empty(), Subject::Link(link.id)))));
+    rest.retain(|&subject| Some(subject) != selected);
+    [Subject::World].into_iter().chain(selected).chain(rest).collect()
+}

@@ -1,0 +1,100 @@
+//! Lays a formula, a fit and a measured table over a chart.
+
+use bevy::math::DVec2;
+
+use super::chart::{Chart, Series, Style};
+use crate::measure::Formula;
+use crate::measure::curve::{self, Polynomial};
+use crate::model::{Fit, Overlays};
+use crate::text::{brief, text};
+
+/// Straight pieces in the curve of a formula.
+const PIECES: u32 = 600;
+
+impl Overlays {
+    pub fn includes(&self, x: f64) -> bool {
+        self.stretch.is_none_or(|ends| (ends.min_element()..=ends.max_element()).contains(&x))
+    }
+
+    fn within(&self, points: &[DVec2]) -> Vec<DVec2> {
+        points.iter().copied().filter(|point| self.includes(point.x)).collect()
+    }
+}
+
+fn graph([from, to]: [f64; 2], function: impl Fn(f64) -> Option<f64>) -> Vec<DVec2> {
+    let places =
+        (0..=PIECES).map(|piece| from + (to - from) * f64::from(piece) / f64::from(PIECES));
+    places.filter_map(|x| Some(DVec2::new(x, function(x)?))).collect()
+}
+
+impl Chart {
+    pub fn lay_over(&mut self, overlays: &Overlays, gravity: f64) {
+        if *overlays == Overlays::default() || self.series.is_empty() {
+            return;
+        }
+        let whole = self.series[0].points.clone();
+        let counted = overlays.within(&whole);
+        if let Some((formula, range)) =
+            Formula::parse(&overlays.formula, gravity).ok().zip(curve::range(&whole))
+        {
+            self.add("series-formula", Style::Theory, graph(range, |x| formula.at(x)));
+            self.note_difference(
+                "series-formula",
+                curve::rms_difference(&counted, |x| formula.at(x)),
+            );
+        }
+        if overlays.fit != Fit::None {
+            self.fit(&counted, if overlays.fit == Fit::Line { 1 } else { 2 });
+        }
+        if !overlays.measured.is_empty() {
+            let measured: Vec<_> =
+                overlays.measured.iter().map(|&point| point + DVec2::X * overlays.offset).collect();
+            let mut rising = whole;
+            if rising.is_sorted_by(|a, b| a.x >= b.x) {
+                rising.reverse();
+            }
+            if rising.is_sorted_by(|a, b| a.x <= b.x) {
+                let simulated = |x| curve::interpolate(&rising, x);
+                self.note_difference(
+                    "series-measured",
+                    curve::rms_difference(&overlays.within(&measured), simulated),
+                );
+            } else {
+                self.notes.push(text!("note-doubles-back"));
+            }
+            self.add("series-measured", Style::Dots, measured);
+        }
+    }
+
+    fn add(&mut self, message: &str, style: Style, points: Vec<DVec2>) {
+        let hue = self.series.iter().map(|series| series.hue + 1).max().unwrap_or_default();
+        self.series.push(Series {
+            name: text!(message),
+            unit: self.series[0].unit,
+            style,
+            hue,
+            points,
+        });
+    }
+
+    fn note_difference(&mut self, message: &str, difference: Option<(f64, usize)>) {
+        let (name, unit) = (text!(message), self.series[0].unit);
+        self.notes.push(match difference {
+            Some((rms, count)) => {
+                text!("note-rms", name = name, rms = brief(rms), unit = unit, count = count)
+            }
+            None => text!("note-no-overlap", name = name),
+        });
+    }
+
+    fn fit(&mut self, points: &[DVec2], degree: usize) {
+        let Some((fit, range)) = Polynomial::fit(points, degree).zip(curve::range(points)) else {
+            return self.notes.push(text!("note-no-fit"));
+        };
+        let terms = fit.coefficients().into_iter().zip(["", " x", " x²"]).take(degree + 1).rev();
+        let terms: Vec<_> = terms.map(|(factor, power)| brief(factor) + power).collect();
+        self.notes.push(text!("note-fit", sum = terms.join(" + ").replace("+ -", "- ")));
+        self.add("series-fit", Style::Theory, graph(range, |x| Some(fit.at(x))));
+        self.note_difference("series-fit", curve::rms_difference(points, |x| Some(fit.at(x))));
+    }
+}

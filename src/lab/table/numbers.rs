@@ -1,0 +1,72 @@
+//! Whether a table's decimal mark is a point or a comma, and its numbers by that.
+
+use super::Refusal;
+use crate::scene::excerpt;
+use crate::text::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+/// By either mark.
+pub fn is_number(cell: &str) -> bool {
+    Mark::Point.read(cell).or_else(|| Mark::Comma.read(cell)).is_some()
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    ["", "-", "--", "nan", "na", "n/a", "#n/a", "null"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+impl Mark {
+    /// The other mark may part the thousands, in threes.
+    pub fn read(self, cell: &str) -> Option<f64> {
+        let (decimal, grouping) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (whole, rest) = cell.split_at(cell.find([decimal, 'e', 'E']).unwrap_or(cell.len()));
+        let groups: Vec<&str> =
+            whole.trim_start_matches(['-', '+']).split([grouping, ' ']).collect();
+        let is_grouped = (1..=3).contains(&groups[0].len())
+            && !groups[0].starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3)
+            && !rest.contains(['e', 'E']);
+        if groups.len() > 1 && !is_grouped || rest.contains(grouping) {
+            return None;
+        }
+        let plain = whole.replace([grouping, ' '], "") + &rest.replace(decimal, ".");
+        plain.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    /// Takes each cell with its line. One such as `0,5` settles it, and one such as `1,500` does not.
+    pub fn of<'a>(
+        cells: impl Iterator<Item = (u64, &'a str)>,
+        separator: u8,
+    ) -> Result<Self, Refusal> {
+        let (mut point, mut comma, mut doubtful) = (None, None, None);
+        for (line, cell) in cells {
+            let first = match (Self::Point.read(cell), Self::Comma.read(cell)) {
+                (Some(_), None) => &mut point,
+                (None, Some(_)) => &mut comma,
+                // Only where semicolons part the columns is a point likely to part thousands.
+                (one, other) if one != other && (cell.contains(',') || separator == b';') => {
+                    &mut doubtful
+                }
+                _ => continue,
+            };
+            first.get_or_insert((line, excerpt(cell)));
+        }
+        match (point, comma, doubtful) {
+            (Some(point), Some(comma), _) => Err((
+                Some(point.0.max(comma.0)),
+                text!("table-both-marks", point = point.1, comma = comma.1),
+            )),
+            (None, Some(_), _) => Ok(Self::Comma),
+            (None, None, Some((line, cell))) => {
+                Err((Some(line), text!("table-doubtful", cell = cell)))
+            }
+            _ => Ok(Self::Point),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The units in a table's header, and how they turn into a plot's.
+
+/// Its spellings, the unit that plots use, and how many of those it is.
+const UNITS: &[(&[&str], &str, f64)] = &[
+    (&["s", "sec", "second", "seconds", "秒"], "s", 1.0),
+    (&["ms", "毫秒"], "s", 1e-3),
+    (&["µs", "μs", "us", "微秒"], "s", 1e-6),
+    (&["ns"], "s", 1e-9),
+    (&["min", "分", "分钟"], "s", 60.0),
+    (&["h", "小时"], "s", 3600.0),
+    (&["d", "day", "days", "天"], "s", 86_400.0),
+    (&["m", "米"], "m", 1.0),
+    (&["km", "千米"], "m", 1e3),
+    (&["dm"], "m", 0.1),
+    (&["cm", "厘米"], "m", 1e-2),
+    (&["mm", "毫米"], "m", 1e-3),
+    (&["in"], "m", 0.0254),
+    (&["ft"], "m", 0.3048),
+    (&["°", "º", "deg", "degrees", "度"], "°", 1.0),
+    (&["rad", "弧度"], "°", 180.0 / std::f64::consts::PI),
+    (&["rpm"], "°/s", 6.0),
+    (&["kg", "千克"], "kg", 1.0),
+    (&["g", "克"], "kg", 1e-3),
+    (&["N", "牛"], "N", 1.0),
+    (&["mN"], "N", 1e-3),
+    (&["kN"], "N", 1e3),
+    (&["J", "焦"], "J", 1.0),
+    (&["mJ"], "J", 1e-3),
+    (&["kJ"], "J", 1e3),
+    (&["Pa", "帕"], "Pa", 1.0),
+    (&["hPa", "mbar"], "Pa", 100.0),
+    (&["kPa"], "Pa", 1e3),
+    (&["Hz"], "Hz", 1.0),
+    (&["%"], "%", 1.0),
+];
+
+/// The unit that plots would use, spelled as they spell it, and how many of those this one is.
+fn resolve(unit: &str) -> Option<(String, f64)> {
+    let unit = unit
+        .replace("^2", "²")
+        .replace("s2", "s²")
+        .replace(['*', ' ', '⋅'], "·")
+        .replace("·s^-1", "/s")
+        .replace("·s⁻¹", "/s");
+    let (mut spelled, mut size, mut sign) = (String::new(), 1.0, 1);
+    for part in unit.split_inclusive(['/', '·']) {
+        let name = part.trim_end_matches(['/', '·', '²']);
+        let (_, base, factor) = UNITS.iter().find(|(names, ..)| names.contains(&name))?;
+        size *= factor.powi(sign * if part.contains('²') { 2 } else { 1 });
+        spelled = spelled + base + &part[name.len()..];
+        sign = if part.ends_with('/') { -1 } else { sign };
+    }
+    (!spelled.is_empty()).then_some((spelled, size))
+}
+
+/// Without brackets round it.
+pub fn bare(cell: &str) -> &str {
+    cell.trim_matches(['(', ')', '[', ']', ' '])
+}
+
+pub fn is_unit(cell: &str) -> bool {
+    resolve(bare(cell)).is_some()
+}
+
+/// The name and the unit in `t (s)`, `t [s]`, `t/s`, `v/(m/s)` or `t_ms`.
+pub fn split_heading(heading: &str) -> (String, String) {
+    let bracket = heading.rfind(['(', '[']).filter(|&at| at > 0 && heading.ends_with([')', ']']));
+    let mut marks = heading.match_indices(['/', '_', ',', ' ']).map(|(at, _)| at);
+    // In `x_m`, the m may be a subscript, and then it does no harm. A unit of 3600 s would.
+    let is_sure = |&at: &usize| {
+        is_unit(&heading[at + 1..])
+            && (heading[at..].starts_with('/')
+                || !["h", "d", "g", "min", "in"].contains(&&heading[at + 1..]))
+    };
+    match bracket.or_else(|| marks.find(is_sure)) {
+        Some(at) => (
+            heading[..at].trim_end_matches(['/', ',', ' ']).to_owned(),
+            bare(&heading[at + 1..]).to_owned(),
+        ),
+        None => (heading.to_owned(), String::new()),
+    }
+}
+
+/// How a column's numbers become those of an axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Conversion {
+    By(f64),
+    /// The column has no unit, or one that is not known, or that of another quantity. Its numbers
+    /// are taken as they are.
+    Unstated,
+    Unknown,
+    Unlike,
+}
+
+impl Conversion {
+    pub fn between(column: &str, axis: &str) -> Self {
+        match resolve(column) {
+            _ if column == axis => Self::By(1.0),
+            _ if column.is_empty() => Self::Unstated,
+            Some((unit, factor)) if unit == axis => Self::By(factor),
+            Some((unit, _)) if unit == "%" && axis.is_empty() => Self::By(0.01),
+            Some(_) => Self::Unlike,
+            None => Self::Unknown,
+        }
+    }
+
+    pub fn factor(self) -> f64 {
+        if let Self::By(factor) = self { factor } else { 1.0 }
+    }
+}

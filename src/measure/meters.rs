@@ -1,0 +1,143 @@
+//! Reads quantities off the world.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::{DVec2, DVec3};
+use bevy::prelude::*;
+
+use super::quantities::{self, OfBall, OfBottle, OfLink, OfWorld, Table};
+use super::{Gauge, Links, Scales, Sounding};
+use crate::model::*;
+use crate::physics::SolverMemory;
+
+/// One that has no value is not a number: its ball is gone, or it is a force and no step has yet
+/// been taken.
+pub fn read(world: &mut World, quantities: &[Quantity]) -> Vec<f64> {
+    let read = |InRef(quantities): InRef<[Quantity]>, meters: Meters| meters.read(quantities);
+    world.run_system_cached_with(read, quantities).expect("the physics has its resources")
+}
+
+type Metered<'a> =
+    (&'a Position, &'a Velocity, &'a Force, &'a Turning, &'a Mass, &'a Radius, &'a Inertia);
+
+#[derive(SystemParam)]
+struct Meters<'w, 's> {
+    ids: Query<'w, 's, (Entity, &'static Id), With<Radius>>,
+    balls: Query<'w, 's, Metered<'static>>,
+    bottles: Query<'w, 's, (&'static Bottle, &'static Burden)>,
+    water: Query<'w, 's, (&'static Position, &'static Parcel)>,
+    links: Links<'w, 's>,
+    scales: Scales<'w, 's>,
+    clock: Res<'w, Clock>,
+    ledger: Res<'w, Ledger>,
+    lab: Res<'w, Lab>,
+    memory: Res<'w, SolverMemory>,
+}
+
+impl Meters<'_, '_> {
+    /// Each subject is measured once, however many of its quantities are wanted.
+    fn read(&self, wanted: &[Quantity]) -> Vec<f64> {
+        let mut subjects: Vec<Subject> = wanted.iter().map(|quantity| quantity.subject).collect();
+        subjects.sort();
+        subjects.dedup();
+        let any_ball = subjects.iter().any(|subject| matches!(subject, Subject::Ball(_)));
+        let mut sheet = Sheet { wanted, values: vec![f64::NAN; wanted.len()] };
+        for (entity, &id) in self.ids.iter().take(if any_ball { usize::MAX } else { 0 }) {
+            if subjects.binary_search(&Subject::Ball(id)).is_ok() {
+                sheet.fill(Subject::Ball(id), quantities::BALL, self.ball(entity));
+            }
+        }
+        for subject in subjects {
+            match subject {
+                Subject::World => sheet.fill(subject, quantities::WORLD, Some(self.world(wanted))),
+                Subject::Link(id) => sheet.fill(subject, quantities::LINK, self.link(id)),
+                Subject::Bottle(id) => sheet.fill(subject, quantities::BOTTLE, self.bottle(id)),
+                Subject::Probe(id) => sheet.fill(subject, quantities::PROBE, self.probe(id)),
+                Subject::Ball(_) => {}
+            }
+        }
+        sheet.values
+    }
+
+    /// A force is a mean over the last step, so it is unknown before the first.
+    fn known(&self) -> f64 {
+        if self.memory.substeps > 0 { 1.0 } else { f64::NAN }
+    }
+
+    fn world(&self, wanted: &[Quantity]) -> OfWorld {
+        let needs = |key| wanted.contains(&Quantity::of_world(key));
+        let totals = if quantities::NEED_FIELDS.into_iter().any(needs) {
+            self.scales.totals()
+        } else {
+            self.scales.without_fields()
+        };
+        let water: DVec3 = self.water.iter().map(|(at, parcel)| at.extend(1.0) * parcel.area).sum();
+        OfWorld {
+            clock: *self.clock,
+            totals,
+            ledger: *self.ledger,
+            water_centre: water.truncate() / water.z,
+        }
+    }
+
+    fn ball(&self, entity: Entity) -> Option<OfBall> {
+        let (position, velocity, force, &turning, mass, radius, inertia) =
+            self.balls.get(entity).ok()?;
+        Some(OfBall {
+            position: position.0,
+            velocity: velocity.0,
+            force: force.0 * self.known(),
+            turning,
+            mass: mass.0,
+            moment: inertia.moment(mass.0, radius.0),
+        })
+    }
+
+    fn link(&self, id: Id) -> Option<OfLink> {
+        let placed = self.links.placed(1.0).find(|placed| placed.link.id == id)?;
+        Some(OfLink {
+            length: placed.span().length,
+            stretch: placed.stretch(),
+            tension: placed.tension * self.known(),
+            energy: placed.energy(),
+            way: placed.ends[1].centre - placed.ends[0].centre,
+        })
+    }
+
+    fn bottle(&self, id: Id) -> Option<OfBottle> {
+        let (bottle, burden) = self.bottles.iter().find(|(bottle, _)| bottle.id == Some(id))?;
+        let time = self.clock.time;
+        let (pose, gauge) = (bottle.pose(time), Gauge::of(bottle, time, self.water.iter()));
+        Some(OfBottle {
+            place: pose.place(bottle.shell(1.0).centre).extend(bottle.place(time).z),
+            speeds: bottle.speeds(time),
+            burden: Burden {
+                force: burden.force * self.known(),
+                torque: burden.torque * self.known(),
+            },
+            gauge,
+            water_centre: gauge.centre.map_or(DVec2::NAN, |centre| pose.own(centre)),
+        })
+    }
+
+    fn probe(&self, id: Id) -> Option<Sounding> {
+        let probe = self.lab.instruments.iter().find(|instrument| instrument.id == id)?;
+        Some(Sounding::at(probe.position, self.water.iter()))
+    }
+}
+
+/// The quantities that are wanted, and a value for each.
+struct Sheet<'a> {
+    wanted: &'a [Quantity],
+    values: Vec<f64>,
+}
+
+impl Sheet<'_> {
+    fn fill<T>(&mut self, subject: Subject, table: Table<T>, reading: Option<T>) {
+        let Some(reading) = reading else { return };
+        let rows = self.wanted.iter().zip(&mut self.values);
+        for (quantity, value) in rows.filter(|(quantity, _)| quantity.subject == subject) {
+            let entry = table.iter().find(|entry| entry.0 == quantity.key);
+            *value = entry.map_or(f64::NAN, |entry| entry.2(&reading));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The period of a swing, from the times at which it crosses its mean.
+
+use bevy::math::DVec2;
+
+/// A crossing counts once the curve has gone on by this share of its range, so that noise makes none.
+const CLEARANCE: f64 = 0.04;
+/// A cycle that differs from the median by more than this share is a start or a stumble.
+const STRAY: f64 = 0.1;
+
+/// Of points in the order of time. `None` unless it has a whole cycle, and most of its cycles agree.
+pub fn period(points: &[DVec2]) -> Option<f64> {
+    let span = points.last()?.x - points.first()?.x;
+    let area = |pair: &[DVec2]| (pair[1].x - pair[0].x) * pair[0].y.midpoint(pair[1].y);
+    let mean = points.windows(2).map(area).sum::<f64>() / span;
+    let (low, high) = points
+        .iter()
+        .fold((mean, mean), |(low, high), point| (low.min(point.y), high.max(point.y)));
+    // What varies only by rounding is steady.
+    let clearance = (CLEARANCE * (high - low)).max(1e-9 * mean.abs());
+    // A swing that dies away rises through the mean ever later and falls ever sooner, or the
+    // reverse. Taking both ways cancels that.
+    let mut cycles = Vec::new();
+    for way in [1.0, -1.0] {
+        let times = crossings(points, |point| way * (point.y - mean), clearance);
+        cycles.extend(times.windows(2).map(|pair| pair[1] - pair[0]));
+    }
+    cycles.sort_by(f64::total_cmp);
+    let (median, all) = (*cycles.get(cycles.len() / 2)?, cycles.len());
+    cycles.retain(|cycle| (cycle / median - 1.0).abs() <= STRAY);
+    (2 * cycles.len() > all).then(|| cycles.iter().sum::<f64>() / cycles.len() as f64)
+}
+
+/// When `height` rises through zero, on its way from under −`clearance` to over it.
+fn crossings(points: &[DVec2], height: impl Fn(DVec2) -> f64, clearance: f64) -> Vec<f64> {
+    let (mut times, mut was_low, mut latest) = (Vec::new(), false, 0.0);
+    for pair in points.windows(2) {
+        let (before, after) = (height(pair[0]), height(pair[1]));
+        was_low |= before < -clearance;
+        if before < 0.0 && after >= 0.0 {
+            latest = pair[0].x + (pair[1].x - pair[0].x) * before / (before - after);
+        }
+        if was_low && after > clearance {
+            times.push(latest);
+            was_low = false;
+        }
+    }
+    times
+}

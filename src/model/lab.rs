@@ -1,0 +1,122 @@
+//! What a scene measures: its plots and its instruments.
+
+use bevy::math::DVec2;
+use bevy::prelude::Resource;
+
+use super::Id;
+
+/// What a quantity belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    World,
+    Ball(Id),
+    Link(Id),
+    Bottle(Id),
+    Probe(Id),
+}
+
+/// Something that can be plotted. `measure::quantities` lists the keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Quantity {
+    pub subject: Subject,
+    pub key: &'static str,
+}
+
+impl Quantity {
+    pub const TIME: Self = Self::of_world("t");
+
+    pub const fn of_world(key: &'static str) -> Self {
+        Self { subject: Subject::World, key }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PlotKind {
+    #[default]
+    Curves,
+    /// A histogram of the balls' speeds.
+    Speeds,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fit {
+    #[default]
+    None,
+    Line,
+    Parabola,
+}
+
+/// What is laid over a plot. The fit and the differences are of its first curve.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlays {
+    pub formula: String,
+    pub fit: Fit,
+    /// The least and the greatest x that count. Unset, all do.
+    pub stretch: Option<DVec2>,
+    /// Points from an experiment, in the plot's units, and what is added to their x.
+    pub measured: Vec<DVec2>,
+    pub offset: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plot {
+    pub title: String,
+    pub kind: PlotKind,
+    pub x: Quantity,
+    pub y: Vec<Quantity>,
+    pub overlays: Overlays,
+}
+
+impl Default for Plot {
+    fn default() -> Self {
+        let (title, overlays) = Default::default();
+        Self { title, kind: PlotKind::Curves, x: Quantity::TIME, y: Vec::new(), overlays }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum InstrumentKind {
+    #[default]
+    Ruler,
+    Protractor,
+    /// Reads the pressure and the height of water.
+    Probe,
+}
+
+impl InstrumentKind {
+    pub const ALL: [Self; 3] = [Self::Ruler, Self::Protractor, Self::Probe];
+
+    /// As a scene spells it.
+    pub fn name(self) -> &'static str {
+        ["ruler", "protractor", "probe"][self as usize]
+    }
+}
+
+/// It stays where it is put, and touches nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Instrument {
+    /// A file does not hold it.
+    pub id: Id,
+    pub kind: InstrumentKind,
+    pub name: String,
+    /// Of a probe, of the start of a ruler, or of the corner of a protractor.
+    pub position: DVec2,
+    /// The end of a ruler, or of the arm that a protractor measures to.
+    pub to: DVec2,
+    /// The end of the arm that a protractor measures from.
+    pub from: DVec2,
+}
+
+impl Instrument {
+    /// The points by which it is held.
+    pub fn handles(&mut self) -> impl Iterator<Item = &mut DVec2> {
+        let count = [2, 3, 1][self.kind as usize];
+        [&mut self.position, &mut self.to, &mut self.from].into_iter().take(count)
+    }
+}
+
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct Lab {
+    pub plots: Vec<Plot>,
+    pub instruments: Vec<Instrument>,
+}

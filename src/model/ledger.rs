@@ -1,0 +1,99 @@
+//! The energy ledger. Each gain or loss is booked where it happens, so what is left over is the
+//! simulation's own error.
+
+use std::ops::{AddAssign, Index, IndexMut};
+
+use bevy::prelude::Resource;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Account {
+    Drag,
+    Dampers,
+    /// Whatever is sudden: a bounce, a jerk, a link that breaks, a merger.
+    Impacts,
+    Friction,
+    Viscosity,
+    Wind,
+    OwnForces,
+    /// Those that a script or the user moves.
+    Bottles,
+    Hand,
+}
+
+impl Account {
+    pub const ALL: [Self; 9] = [
+        Self::Drag,
+        Self::Dampers,
+        Self::Impacts,
+        Self::Friction,
+        Self::Viscosity,
+        Self::Wind,
+        Self::OwnForces,
+        Self::Bottles,
+        Self::Hand,
+    ];
+
+    /// Its column in the totals table.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Drag => "drag_loss",
+            Self::Dampers => "damper_loss",
+            Self::Impacts => "impact_loss",
+            Self::Friction => "friction_loss",
+            Self::Viscosity => "viscous_loss",
+            Self::Wind => "wind_work",
+            Self::OwnForces => "own_work",
+            Self::Bottles => "bottle_work",
+            Self::Hand => "hand_work",
+        }
+    }
+
+    /// Whether it is shown as what it took, and not as what it gave.
+    pub fn is_loss(self) -> bool {
+        (self as usize) < Self::Wind as usize
+    }
+}
+
+/// The energy in J that each account has given to the scene. A loss is negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Work([f64; Account::ALL.len()]);
+
+impl Index<Account> for Work {
+    type Output = f64;
+
+    fn index(&self, account: Account) -> &f64 {
+        &self.0[account as usize]
+    }
+}
+
+impl IndexMut<Account> for Work {
+    fn index_mut(&mut self, account: Account) -> &mut f64 {
+        &mut self.0[account as usize]
+    }
+}
+
+impl AddAssign for Work {
+    fn add_assign(&mut self, more: Self) {
+        self.0.iter_mut().zip(more.0).for_each(|(sum, more)| *sum += more);
+    }
+}
+
+/// Kept since the scene was opened or reset.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ledger {
+    /// The kinetic and potential energy at that time.
+    pub opening: f64,
+    pub work: Work,
+}
+
+impl Ledger {
+    /// What an account took if it is a loss, and else what it gave.
+    pub fn entry(&self, account: Account) -> f64 {
+        if account.is_loss() { -self.work[account] } else { self.work[account] }
+    }
+
+    /// How much of this energy the books do not explain.
+    pub fn error(&self, energy: f64) -> f64 {
+        energy - self.opening - self.work.0.iter().sum::<f64>()
+    }
+}

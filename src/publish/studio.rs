@@ -1,0 +1,152 @@
+//! Plays a scene with no window, and takes pictures of it.
+
+use std::io::{self, Write};
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use resvg::tiny_skia::Pixmap;
+
+use super::{lettering, raster};
+use crate::editor::timeline::{self, Timeline};
+use crate::kernels::geometry::Region;
+use crate::lab::traces;
+use crate::measure::{self, Recording};
+use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
+use crate::physics::{self, Fault};
+use crate::render::{self, Label, Labels, Peaks, Shapes, grid, palette};
+use crate::scene::Scene;
+use crate::text::{readable, text};
+use crate::tools::camera::{self, Viewport};
+
+/// A GIF counts in hundredths of a second.
+const FRAME_HUNDREDTHS: u16 = 4;
+/// Five minutes of them.
+pub const MOST_FRAMES: f64 = 7500.0;
+const MARGIN: f64 = 32.0;
+
+pub struct Studio {
+    pub world: World,
+    /// What stopped the scene, which stands still from then on.
+    pub fault: Option<Fault>,
+}
+
+impl Studio {
+    pub fn of_scene(scene: Scene, size: [u32; 2]) -> Self {
+        let mut world = physics::headless_world();
+        scene.spawn(&mut world);
+        let window = DVec2::new(size[0].into(), size[1].into());
+        let margin = DVec2::splat(MARGIN).min(window / 8.0);
+        let viewport =
+            camera::framing(&mut world, window, Region::between(margin, window - margin));
+        world.insert_resource(viewport);
+        world.insert_resource(Timeline::without_keyframes());
+        world.init_resource::<Selection>();
+        world.init_resource::<Playback>();
+        world.init_resource::<Recording>();
+        world.run_system_cached(traces::choose).expect("it has its resources");
+        measure::record(&mut world);
+        Self { world, fault: None }
+    }
+
+    /// A copy of the open scene, as these pixels of the window show it.
+    pub fn of_window(window: &mut World, pixels: Region) -> Self {
+        let mut world = timeline::copy(window);
+        world.insert_resource(window.resource::<Viewport>().cropped(pixels));
+        world.insert_resource(*window.resource::<Selection>());
+        world.insert_resource(window.get_resource_or_init::<Peaks>().clone());
+        world.init_resource::<Playback>();
+        Self { world, fault: None }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.world.resource::<Clock>().time
+    }
+
+    /// Steps until it has reached a time, for as long as `may_go_on`, which is told the present one.
+    pub fn play_until(
+        &mut self,
+        time: f64,
+        mut may_go_on: impl FnMut(f64) -> bool,
+    ) -> io::Result<()> {
+        let rounding = 1e-6 * self.world.resource::<SolverSettings>().step;
+        while self.time() < time - rounding && self.fault.is_none() {
+            if !may_go_on(self.time()) {
+                return Err(io::Error::other(text!("interrupted")));
+            }
+            self.fault = timeline::advance(&mut self.world).err();
+        }
+        Ok(())
+    }
+
+    /// The scene seconds between the frames of a clip.
+    pub fn frame_interval(&self) -> f64 {
+        self.world.resource::<ViewSettings>().speed * f64::from(FRAME_HUNDREDTHS) / 100.0
+    }
+
+    pub fn write_png(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(&picture(&mut self.world, None)?.encode_png().map_err(io::Error::other)?)
+    }
+
+    /// From the present to a time, at the scene's own speed.
+    pub fn write_gif(
+        &mut self,
+        end: f64,
+        out: &mut dyn Write,
+        mut may_go_on: impl FnMut(f64) -> bool,
+    ) -> io::Result<()> {
+        let size = self.world.resource::<Viewport>().window.as_u16vec2();
+        let mut clip = gif::Encoder::new(out, size.x, size.y, &[]).map_err(io::Error::other)?;
+        clip.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        let (start, interval) = (self.time(), self.frame_interval());
+        for index in 0..=((end - start) / interval - 1e-6).ceil().max(0.0) as u32 {
+            let time = end.min(start + f64::from(index) * interval);
+            self.play_until(time, &mut may_go_on)?;
+            let mut pixels = picture(&mut self.world, Some(time))?.take();
+            let mut frame = gif::Frame::from_rgba_speed(size.x, size.y, &mut pixels, 20);
+            frame.delay = FRAME_HUNDREDTHS;
+            clip.write_frame(&frame).map_err(io::Error::other)?;
+            if self.fault.is_some() {
+                break;
+            }
+        }
+        clip.into_inner().map(drop).map_err(io::Error::other)
+    }
+}
+
+/// Of the window's own present, whose forces a copy would not have.
+pub fn write_view(window: &mut World, pixels: Region, out: &mut dyn Write) -> io::Result<()> {
+    let viewport = window.resource::<Viewport>().clone();
+    window.insert_resource(viewport.cropped(pixels));
+    let picture = picture(window, None);
+    window.insert_resource(viewport);
+    out.write_all(&picture?.encode_png().map_err(io::Error::other)?)
+}
+
+/// At a time within the last step, or as it is.
+fn picture(world: &mut World, time: Option<f64>) -> io::Result<Pixmap> {
+    let (now, step) = (world.resource::<Clock>().time, world.resource::<SolverSettings>().step);
+    if let Some(time) = time {
+        world.resource_mut::<Playback>().blend = (1.0 - (now - time) / step).clamp(0.0, 1.0);
+    }
+    camera::follow(world);
+    render::draw(world);
+    let viewport = world.resource::<Viewport>().clone();
+    let mut picture = raster::blank(viewport.window.as_uvec2().to_array())?;
+    raster::paint(world.resource::<Shapes>(), &mut picture);
+    let time = time.unwrap_or(now);
+    let time = if (0.01..1e4).contains(&time) { format!("{time:.2}") } else { readable(time, 4) };
+    let message = if world.resource::<ViewSettings>().grid {
+        "picture-time-and-grid"
+    } else {
+        "picture-time"
+    };
+    let text = text!(message, time = time, spacing = readable(grid::spacing(&viewport), 3));
+    let mut labels = world.resource_mut::<Labels>();
+    labels.push(Label {
+        pixel: DVec2::new(viewport.window.x / 2.0, viewport.window.y - 14.0),
+        text,
+        color: palette::INK,
+    });
+    lettering::paint_labels(&labels, &mut picture)?;
+    Ok(picture)
+}

@@ -1,0 +1,113 @@
+//! Shows a chart. A drag pans it, Ctrl and the wheel zoom it, and a double click shows it all.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{Label, RichText, Stroke, Ui};
+use egui_plot::{
+    Bar, BarChart, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, Span,
+};
+
+use crate::lab::chart::{Chart, Series, Style, thinned};
+use crate::measure::curve;
+use crate::render::palette;
+use crate::text::readable;
+use crate::ui::theme::color;
+
+const MOST_POINTS: usize = 3000;
+
+/// While Shift is held, a drag marks a stretch of x, which it returns.
+pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2> {
+    let marking = ui.input(|input| input.modifiers.shift);
+    let tick = |mark: GridMark, _: &_| {
+        readable(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, 6)
+    };
+    let mut plot = Plot::new("chart")
+        .height((0.5 * ui.available_width()).min(380.0))
+        .x_axis_label(RichText::new(chart.x_label()).small())
+        .y_axis_label(RichText::new(chart.y_label()).small())
+        .y_axis_min_width(40.0)
+        .x_axis_formatter(tick)
+        .y_axis_formatter(tick)
+        .allow_scroll(false)
+        .allow_drag(!marking)
+        .label_formatter(|hover| Some(read_out(chart, hover)));
+    // What varies by a millionth is steady, and is not magnified to fill the plot.
+    let heights: Vec<_> = chart
+        .series
+        .iter()
+        .flat_map(|series| &series.points)
+        .map(|point| DVec2::X * point.y)
+        .collect();
+    if let Some([low, high]) =
+        curve::range(&heights).filter(|[low, high]| high - low < 1e-6 * high.abs())
+    {
+        plot = plot.include_y(0.9 * low).include_y(1.1 * high);
+    }
+    let shown = plot.show(ui, |plot| {
+        if let Some(ends) = stretch {
+            let fill = color(palette::ACCENT).gamma_multiply(0.1);
+            plot.span(
+                Span::new("", ends.min_element()..=ends.max_element())
+                    .fill(fill)
+                    .border(Stroke::NONE),
+            );
+        }
+        let (ghosts, rest): (Vec<_>, Vec<_>) =
+            chart.series.iter().partition(|series| series.style == Style::Ghost);
+        ghosts.into_iter().chain(rest).for_each(|series| draw(plot, series));
+    });
+    ui.horizontal_wrapped(|ui| {
+        for series in chart.series.iter().filter(|_| chart.series.len() > 1) {
+            let key = RichText::new(format!("■ {}", series.name)).small();
+            ui.add(Label::new(key.color(color(palette::of_series(series)))).extend());
+        }
+    });
+    chart.notes.iter().for_each(|note| drop(ui.small(note)));
+    let ends = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
+    let ends = ends.filter(|_| marking && shown.response.dragged())?;
+    Some(DVec2::from([ends.0, ends.1].map(|end| shown.transform.value_from_position(end).x)))
+}
+
+fn read_out(chart: &Chart, hover: &HoverPosition) -> String {
+    let (name, at) = match *hover {
+        HoverPosition::NearDataPoint { plot_name, position, .. } => (plot_name, position),
+        HoverPosition::Elsewhere { position } => ("", position),
+    };
+    let series = chart.series.iter().find(|series| series.name == name);
+    let (name, unit) =
+        series.map_or((chart.y_label(), ""), |series| (series.name.clone(), series.unit));
+    format!(
+        "{}: {} {}\n{name}: {} {unit}",
+        chart.x_name,
+        readable(at.x, 5),
+        chart.x_unit,
+        readable(at.y, 5)
+    )
+}
+
+fn draw(plot: &mut PlotUi, series: &Series) {
+    let (name, hue, mut points) =
+        (&*series.name, color(palette::of_series(series)), &series.points[..]);
+    // Zoomed in, it spends all its points on what is in view.
+    if !plot.auto_bounds().x
+        && points.is_sorted_by(|a, b| a.x <= b.x)
+        && series.style != Style::Bars
+    {
+        let bounds = plot.plot_bounds();
+        let [first, last] =
+            [bounds.min()[0], bounds.max()[0]].map(|x| points.partition_point(|point| point.x < x));
+        points = &points[first.saturating_sub(1)..points.len().min(last.max(first) + 1)];
+    }
+    let listed =
+        || thinned(points, MOST_POINTS).iter().map(DVec2::to_array).collect::<PlotPoints>();
+    match series.style {
+        Style::Line | Style::Ghost => plot.line(Line::new(name, listed()).color(hue).width(1.8)),
+        Style::Theory => plot
+            .line(Line::new(name, listed()).color(hue).width(1.8).style(LineStyle::dashed_dense())),
+        Style::Dots => plot.points(Points::new(name, listed()).color(hue).radius(3.0)),
+        Style::Bars => {
+            let bars =
+                points.iter().map(|top| Bar::new(top.x, top.y).width(1.8 * points[0].x).fill(hue));
+            plot.bar_chart(BarChart::new(name, bars.collect()).color(hue));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The tab of the energy ledger.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Grid, Rect, Sense, Ui, vec2};
+
+use super::Tab;
+use crate::editor;
+use crate::measure::Totals;
+use crate::model::{Account, Ledger, Plot, Quantity, Rgb};
+use crate::render::palette;
+use crate::text::{brief, readable, text};
+use crate::ui::theme::color;
+use crate::ui::toolbar::button;
+
+const BAR_WIDTH: f32 = 100.0;
+
+pub fn show(ui: &mut Ui, world: &mut World) {
+    let (totals, ledger) = (Totals::of(world), *world.resource::<Ledger>());
+    let accounts = |losses: bool| {
+        let chosen = Account::ALL.into_iter().filter(move |account| account.is_loss() == losses);
+        chosen.map(move |account| (account.key(), ledger.entry(account))).collect::<Vec<_>>()
+    };
+    let error = ledger.error(totals.energy());
+    let groups = [
+        ("ledger-began", vec![("opening", ledger.opening)], palette::LINK),
+        ("ledger-given", accounts(false), palette::of_hue(2)),
+        ("ledger-taken", accounts(true), palette::of_hue(1)),
+        (
+            "ledger-now",
+            vec![("kinetic", totals.kinetic), ("potential", totals.potential)],
+            palette::ACCENT,
+        ),
+        ("ledger-left", vec![("error", error)], palette::ALARM),
+    ];
+    let greatest = groups
+        .iter()
+        .flat_map(|group| &group.1)
+        .map(|entry| entry.1.abs())
+        .fold(f64::MIN_POSITIVE, f64::max);
+    Grid::new("ledger").min_row_height(17.0).min_col_width(84.0).show(ui, |ui| {
+        for (heading, entries, hue) in &groups {
+            ui.strong(text!(heading));
+            ui.end_row();
+            for &(key, joules) in entries {
+                ui.weak(text!(&format!("quantity-{key}")))
+                    .on_hover_text(text!(&format!("quantity-{key}.help")));
+                // What is only rounding beside the rest is shown as nothing, unless it is the error.
+                let joules =
+                    if key == "error" || joules.abs() > 1e-12 * greatest { joules } else { 0.0 };
+                ui.label(format!("{} J", brief(joules)));
+                bar(ui, joules.abs() / greatest, *hue);
+                ui.end_row();
+            }
+        }
+    });
+    let exchanged = Account::ALL.iter().map(|&account| ledger.work[account].abs()).sum::<f64>()
+        + totals.kinetic;
+    if exchanged > 0.0 {
+        ui.small(text!("ledger-share", percent = readable(100.0 * error.abs() / exchanged, 2)));
+    }
+    if button(ui, "plot-ledger", true) {
+        let used = Account::ALL
+            .into_iter()
+            .filter(|&account| ledger.work[account].abs() > 1e-9 * greatest)
+            .map(Account::key);
+        let y = ["kinetic", "potential"]
+            .into_iter()
+            .chain(used)
+            .chain(["error"])
+            .map(Quantity::of_world)
+            .collect();
+        editor::edit_lab(world, |lab| {
+            lab.plots.insert(0, Plot { title: text!("tab-ledger"), y, ..default() })
+        });
+        world.insert_resource(Tab::Plots);
+    }
+}
+
+fn bar(ui: &mut Ui, share: f64, hue: Rgb) {
+    let (room, _) = ui.allocate_exact_size(vec2(BAR_WIDTH, 10.0), Sense::hover());
+    let filled = Rect::from_min_size(room.min, room.size() * vec2(share as f32, 1.0));
+    ui.painter().rect_filled(filled, 2.0, color(hue));
+}

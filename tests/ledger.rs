@@ -1,0 +1,191 @@
+//! Each entry of the energy ledger against theory, and what is left over.
+
+use std::f64::consts::PI;
+
+use crate::harness::*;
+
+const ENTRIES: [&str; 9] = [
+    "drag_loss",
+    "damper_loss",
+    "impact_loss",
+    "friction_loss",
+    "viscous_loss",
+    "wind_work",
+    "own_work",
+    "bottle_work",
+    "hand_work",
+];
+
+struct Books(Vec<Row>);
+
+impl Books {
+    fn of(scene: &str, seconds: f64) -> Self {
+        Self(rows(
+            &Folder::with(scene)
+                .run(&format!("run scene.toml --seconds {seconds} --every 0.1 --totals -")),
+        ))
+    }
+
+    fn column(&self, name: &str) -> impl Iterator<Item = f64> {
+        self.0.iter().map(move |row| row[name].parse::<f64>().unwrap())
+    }
+
+    fn last(&self, name: &str) -> f64 {
+        self.column(name).last().unwrap()
+    }
+
+    /// The greatest error, as a share of the ledger's entries and the swing of the kinetic energy.
+    fn error(&self) -> f64 {
+        let most = |name: &str| self.column(name).map(f64::abs).fold(0.0, f64::max);
+        let swing = most("kinetic") - self.column("kinetic").fold(f64::INFINITY, f64::min);
+        most("error") / (ENTRIES.map(most).iter().sum::<f64>() + swing)
+    }
+
+    /// These entries have these values, and the rest are nothing.
+    #[track_caller]
+    fn hold(&self, entries: &[(&str, f64)], share: f64) {
+        for name in ENTRIES.iter().chain(&["error"]) {
+            let expected =
+                entries.iter().find(|entry| entry.0 == *name).map_or(0.0, |entry| entry.1);
+            assert!(
+                (self.last(name) - expected).abs() <= share * entries[0].1.abs(),
+                "{name} is {}, and not {expected}",
+                self.last(name)
+            );
+        }
+    }
+}
+
+#[test]
+fn drag_takes_the_energy_of_a_coasting_ball() {
+    let coasting = ball([0.0, 0.0], [4.0, 0.0], "mass = 2");
+    Books::of(&format!("{SPACE}drag = 0.5\n{coasting}"), 2.0)
+        .hold(&[("drag_loss", 16.0 * (1.0 - (-1.0_f64).exp()))], 1e-9);
+    Books::of(&format!("{SPACE}quadratic_drag = 0.25\n{coasting}"), 2.0)
+        .hold(&[("drag_loss", 12.0)], 1e-4);
+}
+
+#[test]
+fn wind_and_an_own_force_give_force_times_distance() {
+    let scene = format!("{SPACE}wind = [3, 0]\n{}", still([0.0, 0.0], "force = [0, 4]"));
+    Books::of(&scene, 2.0).hold(&[("wind_work", 18.0), ("own_work", 32.0)], 1e-9);
+}
+
+#[test]
+fn an_impact_takes_its_share_of_the_reduced_energy_and_a_merger_all_of_it() {
+    let pair = ball([0.0, 0.0], [4.0, 0.0], "") + &still([2.0, 0.0], "mass = 3");
+    Books::of(&format!("[world]\ngravity = [0, 0]\nrestitution = 0.5\n{pair}"), 1.0)
+        .hold(&[("impact_loss", 6.0 * 0.75)], 1e-9);
+    Books::of(&format!("{SPACE}merge = true\n{pair}"), 1.0).hold(&[("impact_loss", 6.0)], 1e-9);
+    assert!(Books::of(&format!("{SPACE}merge = true\nattraction = 2\n{pair}"), 1.0).error() < 0.01);
+}
+
+#[test]
+fn friction_takes_a_third_of_a_sliding_discs_energy() {
+    Books::of(&(room(40.0, 2.0, 0.8, 0.2) + &ball([1.0, 0.25], [6.0, 0.0], "")), 2.0)
+        .hold(&[("friction_loss", 6.0)], 1e-4);
+}
+
+#[test]
+fn a_damper_takes_all_that_its_spring_held_however_stiff() {
+    let ends = still([0.0, 0.0], "pinned = true") + &still([3.0, 0.0], "");
+    for (stiffness, damping) in [(20.0, 3.0), (1e5, 3e4)] {
+        let spring = link(
+            "spring",
+            0,
+            1,
+            &format!("stiffness = {stiffness}; damping = {damping}; length = 2"),
+        );
+        Books::of(&format!("{SPACE}{ends}{spring}"), 8.0)
+            .hold(&[("damper_loss", stiffness / 2.0)], 5e-3);
+    }
+}
+
+#[test]
+fn a_string_that_jerks_and_a_spring_that_breaks_are_impacts() {
+    let ends = still([0.0, 0.0], "pinned = true") + &ball([1.0, 0.0], [4.0, 0.0], "");
+    Books::of(&format!("{SPACE}{ends}{}", link("string", 0, 1, "length = 2.03")), 1.0)
+        .hold(&[("impact_loss", 8.0)], 1e-3);
+    let spring = link("spring", 0, 1, "stiffness = 4; breaking_strain = 1");
+    Books::of(&format!("{SPACE}{ends}{spring}"), 1.0).hold(&[("impact_loss", 2.0)], 0.02);
+}
+
+#[test]
+fn a_drive_gives_what_its_damper_takes_at_resonance() {
+    let mass = still([0.0, 0.0], "pinned = true")
+        + &still([3.0, 0.0], "drive = [2, 0]; drive_frequency = 1");
+    let books = Books::of(
+        &format!(
+            "{SPACE}{mass}{}",
+            link("spring", 0, 1, &format!("stiffness = {}; damping = 2", 4.0 * PI * PI))
+        ),
+        20.0,
+    );
+    for name in ["own_work", "damper_loss"] {
+        // The mean power is F² / 2 c.
+        near(books.last(name) - books.column(name).nth(100).unwrap(), 10.0, 0.01);
+    }
+}
+
+#[test]
+fn a_bottle_that_lifts_its_load_does_that_work() {
+    let lift = "[[bottle]]\nposition = [0, 0]\nsize = [0.5, 0.6]\nshape = 'box'\nposes = [[0, 0, 0, 0], [0.5, 0, 0, 0], [3, 0, 1, 0], [4, 0, 1, 0]]\n";
+    Books::of(&format!("{lift}{}", still([0.0, 0.1], "radius = 0.1")), 5.0)
+        .hold(&[("bottle_work", G)], 1e-3);
+    Books::of(&format!("{lift}fill = 0.5\nparticles = 400"), 5.0)
+        .hold(&[("bottle_work", 150.0 * G)], 0.01);
+}
+
+#[test]
+fn viscosity_takes_the_energy_of_a_thick_wave() {
+    let steps = "[[water]]\nfrom = [0, 0]\nto = [0.5, 0.6]\nparticles = 600\n[[water]]\nfrom = [0.5, 0]\nto = [1, 0.2]\nparticles = 200";
+    let books =
+        Books::of(&format!("[world]\nviscosity = 50\n[arena]\nsize = [1, 1]\n{steps}"), 8.0);
+    // The centre of 400 kg sinks from 0.25 m to 0.2 m.
+    books.hold(&[("viscous_loss", 400.0 * G * 0.05)], 0.08);
+}
+
+#[test]
+fn a_free_bottle_that_lands_books_its_fall() {
+    let bottle = "[arena]\nsize = [9, 3]\n[[bottle]]\nposition = [2, 1]\nsize = [0.4, 0.6]\nangle = 20\nfree = true\nmass = 2\nvelocity = [2, 0]\nrestitution = 0.3";
+    let books = Books::of(bottle, 5.0);
+    assert!(
+        books.error() < 0.01
+            && books.last("friction_loss") > 1.0
+            && books.last("impact_loss") > 5.0,
+        "{}",
+        books.error()
+    );
+}
+
+#[test]
+fn in_every_built_in_scene_of_balls_and_links_the_error_is_under_one_percent() {
+    let folder = Folder::with("");
+    let mut errors = Vec::new();
+    for name in folder.run("scenes").lines().filter_map(|line| line.split(' ').next()) {
+        let text = folder.run(&format!("run {name} --seconds 0 --save -"));
+        let speed: f64 =
+            text.lines().find_map(|line| line.strip_prefix("speed = ")).unwrap().parse().unwrap();
+        if !text.contains("[[particle]]") {
+            let flags = format!("--seconds {} --every {}", 4.0 * speed, speed / 4.0);
+            let books = Books(rows(&folder.run(&format!("run {name} {flags} --totals -"))));
+            // Where nothing is exchanged, the error is held to the rounding of the energy.
+            let rounding =
+                books.column("error").all(|error| error.abs() <= 1e-9 * books.last("kinetic"));
+            errors.extend((!rounding).then(|| (name.to_owned(), books.error())));
+        }
+    }
+    assert!(errors.len() > 10 && errors.iter().all(|error| error.1 < 0.01), "{errors:?}");
+}
+
+#[test]
+fn a_poor_integrator_shows_in_the_error_and_in_no_entry() {
+    let books = Books::of(
+        &format!(
+            "[solver]\nintegrator = 'semi-implicit-euler'\nsubsteps = 1\n{}",
+            still([0.0, 0.0], "")
+        ),
+        1.0,
+    );
+    books.hold(&[("error", -G * G * STEP / 2.0)], 1e-9);
+}
