@@ -1,6 +1,8 @@
 //! Newton's law of gravitation: a = Σ G m r / (r² + softening²)^1.5.
 
+mod patch;
 mod quadtree;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod tree_sum;

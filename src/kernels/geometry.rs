@@ -141,7 +141,7 @@ impl Pose {
 }
 
 /// A rectangle with upright sides.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Region {
     pub min: DVec2,
     pub max: DVec2,

@@ -20,6 +20,8 @@ impl Circle {
     }
 }
 
+/// Beyond so many levels, one that empties is dropped. A speck that crosses a void would leave hundreds.
+const KEPT_LEVELS: usize = 8;
 const NONE: u32 = u32::MAX;
 /// The level of a circle that is in no grid.
 const ABSENT: i32 = i32::MIN;
@@ -37,6 +39,7 @@ struct Level {
     number: i32,
     cells_per_metre: f64,
     largest_radius: f64,
+    count: usize,
     /// The first circle in each cell.
     heads: Vec<u32>,
 }
@@ -125,6 +128,7 @@ impl Grid {
                 number,
                 cells_per_metre: f64::from(-number).exp2() / self.unit,
                 largest_radius: 0.0,
+                count: 0,
                 heads: vec![NONE; self.shape.element_product() as usize],
             });
             self.levels.len() - 1
@@ -139,6 +143,7 @@ impl Grid {
         let slot = self.slot(self.levels[level].cell(circle.centre));
         let level = &mut self.levels[level];
         level.largest_radius = level.largest_radius.max(circle.radius);
+        level.count += 1;
         let next = std::mem::replace(&mut level.heads[slot], index);
         self.entries[index as usize] = Entry { circle, level: number, next };
     }
@@ -147,6 +152,11 @@ impl Grid {
         let Entry { circle, level, next } = self.entries[index as usize];
         let level = self.level_index(level);
         let slot = self.slot(self.levels[level].cell(circle.centre));
+        self.levels[level].count -= 1;
+        if self.levels[level].count == 0 && self.levels.len() > KEPT_LEVELS {
+            self.levels.remove(level);
+            return;
+        }
         let mut before = self.levels[level].heads[slot];
         if before == index {
             self.levels[level].heads[slot] = next;

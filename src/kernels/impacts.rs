@@ -60,6 +60,9 @@ impl<'a> Impacts<'a> {
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
     /// the time from the start of this substep to the end of the step.
     pub fn take_all(mut self, step_left: f64) -> Result<Outcome, Runaway> {
+        if self.neighbours.is_idle {
+            return Ok(self.outcome);
+        }
         self.queue = self.first_forecasts();
         let mut events_left = 10_000_000 + 500 * self.balls.len();
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());

@@ -77,12 +77,16 @@ pub struct Neighbours {
     grid: Grid,
     first_links: Vec<u32>,
     links: Vec<Link>,
+    /// Whether every ball passes through everything.
+    pub is_idle: bool,
     /// Balls that a rod holds inside each other, the lower index first. They cannot be parted.
     pub welded: BTreeSet<(u32, u32)>,
 }
 
 impl Neighbours {
     pub fn rebuild(&mut self, balls: &[Body], walls: &Walls, step: f64) {
+        self.is_idle = balls.iter().all(|ball| !ball.collides && !ball.hits_walls);
+        let balls = if self.is_idle { &[] } else { balls };
         self.grid
             .rebuild(balls.iter().map(|ball| (search::first_bound(ball, step), ball.collides)));
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);

@@ -2,9 +2,6 @@
 //! memory, and a block of consecutive balls is a compact patch that one core can solve alone.
 
 use bevy::math::{DVec2, UVec2};
-use rayon::prelude::*;
-
-use super::parallel::BLOCK;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Place<T> {
@@ -15,23 +12,23 @@ pub struct Place<T> {
 }
 
 /// The items in that order, which depends on the balls alone and not on how they are listed.
-pub fn sorted<T: Copy + Send + Sync>(places: &[Place<T>]) -> Vec<T> {
-    let cell = cell_size(places);
-    let key = |place: &Place<T>| (morton_code(place.position / cell), place.id, place.item);
-    let mut keys: Vec<_> = places.par_iter().with_min_len(BLOCK).map(key).collect();
-    keys.par_sort_unstable_by_key(|&(code, id, _)| u128::from(code) << 32 | u128::from(id));
+pub fn sorted<T: Copy>(places: impl Iterator<Item = Place<T>> + Clone) -> Vec<T> {
+    let least = |(corner, radius): (DVec2, f64), place: Place<T>| {
+        (corner.min(place.position), radius.min(place.radius))
+    };
+    let (corner, smallest) = places.clone().fold((DVec2::INFINITY, f64::INFINITY), least);
+    // A cell is about two of the smallest balls wide, and a power of two so that it seldom changes.
+    let scale = (-(4.0 * smallest).log2().ceil()).exp2();
+    let cell = |position: DVec2| (position * scale).as_i64vec2();
+    // Cells count from a round place, so that the order holds still, and wrap around far from it.
+    let first = cell(corner) & !0xff;
+    let key = |place: Place<T>| {
+        (interleave(cell(place.position).wrapping_sub(first).as_uvec2()), place.id, place.item)
+    };
+    let mut keys: Vec<_> = places.map(key).collect();
+    keys.sort_unstable_by_key(|key| key.1);
+    radsort::sort_by_key(&mut keys, |key| key.0);
     keys.into_iter().map(|(.., item)| item).collect()
-}
-
-/// About two of the smallest balls wide, and a power of two so that it seldom changes.
-fn cell_size<T>(places: &[Place<T>]) -> f64 {
-    let smallest = places.iter().map(|place| place.radius).fold(f64::INFINITY, f64::min);
-    (4.0 * smallest).log2().ceil().exp2()
-}
-
-/// Cells wrap around far from the origin, which is in the middle of the curve.
-fn morton_code(cell: DVec2) -> u64 {
-    interleave(cell.as_i64vec2().as_uvec2() ^ (1 << 31))
 }
 
 /// Interleaves the bits of a column and a row, which gives their place along the curve.

@@ -15,6 +15,7 @@ mod sight;
 pub mod solids;
 pub mod sound;
 mod stop;
+mod survey;
 
 use bevy::math::DVec2;
 
@@ -96,10 +97,11 @@ impl Water {
         let mut crowding = pairs::crowding(&self.batches, &self.packed, &self.shore.screens);
         self.add_crowding_by_solids(&mut crowding);
         let (stiffness, crossings) = (self.sound.powi(2), h * self.sound / self.reach);
+        let (softness, mut hushed) = (stiffness.recip(), 0.0);
         for ((particle, packed), [sum, rate]) in
             self.particles.iter_mut().zip(&mut self.packed).zip(crowding)
         {
-            let followed = particle.pressure / stiffness + crossings * f64::from(rate);
+            let followed = particle.pressure * softness + crossings * f64::from(rate);
             let summed = f64::from(sum) - 1.0;
             let mended = followed + MENDING * crossings * (summed - followed);
             let excess = mended.min(summed.max(0.0) + LEEWAY).max(0.0);
@@ -109,9 +111,9 @@ impl Water {
             let thinning = (1.0 + excess).recip();
             packed.push = ((excess + HUSH * f64::from(rate) * thinning) * thinning).max(0.0) as f32;
             let hush = f64::from(packed.push) - excess * thinning;
-            self.work[Account::Viscosity] -=
-                particle.area * stiffness * hush * f64::from(rate) * crossings;
+            hushed += particle.area * hush * f64::from(rate);
         }
+        self.work[Account::Viscosity] -= hushed * stiffness * crossings;
     }
 
     /// The viscosity in m²/s that water of this one has here.
@@ -126,14 +128,14 @@ impl Water {
         let viscosity = viscosity / (self.sound * self.reach);
         let pushes =
             pairs::pushes(&self.batches, &self.packed, &self.shore.screens, viscosity as f32);
-        let unit = self.sound.powi(2) / self.reach;
+        let (unit, mut work) = (self.sound.powi(2) / self.reach, 0.0);
         for ((acceleration, particle), [x, y, power]) in
             self.accelerations.iter_mut().zip(&self.particles).zip(pushes)
         {
-            self.work[Account::Viscosity] +=
-                particle.area * f64::from(power) * unit * self.sound * h;
+            work += particle.area * f64::from(power);
             *acceleration += DVec2::new(x.into(), y.into()) * unit;
         }
+        self.work[Account::Viscosity] += work * unit * self.sound * h;
     }
 
     /// A kick and then a drift. The pressure is taken between the two, so this is the leapfrog.

@@ -59,13 +59,17 @@ impl Chart {
 
     /// The name of its one quantity, or else the units of them all.
     pub fn y_label(&self) -> String {
-        let Some(first) = self.series.first() else { return String::new() };
-        let own = || self.series.iter().filter(|series| series.style == first.style);
-        if own().count() == 1 {
-            return names::with_unit(&first.name, first.unit);
+        match &self.series[..] {
+            [first, rest @ ..] if rest.iter().all(|series| series.style != Style::Line) => {
+                names::with_unit(&first.name, first.unit)
+            }
+            _ => self.y_units(),
         }
+    }
+
+    pub fn y_units(&self) -> String {
         let mut units: Vec<&str> =
-            own().map(|series| series.unit).filter(|unit| !unit.is_empty()).collect();
+            self.series.iter().map(|series| series.unit).filter(|unit| !unit.is_empty()).collect();
         units.sort_unstable();
         units.dedup();
         units.join(", ")

@@ -15,7 +15,8 @@ const MOST_TRAILS: usize = 64;
 
 pub fn choose(
     (lab, view, selection): (Res<Lab>, Res<ViewSettings>, Res<Selection>),
-    balls: Query<(&Id, &Roles)>, bottles: Query<(), With<Bottle>>,
+    balls: Query<(&Id, &Roles)>,
+    bottles: Query<(), With<Bottle>>,
     timeline: Res<Timeline>,
     mut recording: ResMut<Recording>,
 ) {

@@ -30,7 +30,9 @@ impl Trace {
     /// Leaves the older half evenly spread over its time, and at most half as many.
     fn thin(&mut self) {
         let (start, recent) = (self.0[0].time, self.0[MOST_SAMPLES / 2].time);
-        let (spacing, mut last_slot) = ((recent - start) / (MOST_SAMPLES / 4) as f64, -1.0);
+        // As a power of two, each spacing is a multiple of the last, so no gaps add up.
+        let spacing = ((recent - start) / (MOST_SAMPLES / 4) as f64).log2().ceil().exp2();
+        let mut last_slot = -1.0;
         self.0.retain(|sample| {
             let slot = ((sample.time - start) / spacing + 1e-6).floor();
             sample.time >= recent || std::mem::replace(&mut last_slot, slot) != slot

@@ -2,10 +2,12 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::workspace::{Accumulator, Accumulators, Bodies, SolverMemory, Substep};
 use crate::kernels::attraction::{self, Attractor, DIRECT_LIMIT};
 use crate::kernels::body::Body;
+use crate::kernels::parallel::BLOCK;
 use crate::model::{SolverSettings, Source, WorldSettings};
 
 /// The radians of its orbit that a pair may turn in a substep, when there are few bodies.
@@ -38,16 +40,24 @@ pub fn apply_attraction(
         return;
     }
     let (slots, ahead) = (members(&balls), substep.rules.substep * (1.0 - substep.rules.lead));
-    let attractors: Vec<_> =
-        slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], &world, ahead)).collect();
+    let with_length = |&slot: &usize| {
+        (
+            attractor(&bodies[slot], &balls[slot], &world, ahead),
+            bodies[slot].radius.max(world.softening),
+        )
+    };
+    let (mut attractors, mut lengths) = (Vec::new(), Vec::new());
+    slots
+        .par_iter()
+        .with_min_len(BLOCK)
+        .map(with_length)
+        .unzip_into_vecs(&mut attractors, &mut lengths);
+    let fields = attraction::fields(&attractors, world.softening, solver.opening_angle);
     let mut sharpness = 0.0;
-    for (&slot, field) in
-        slots.iter().zip(attraction::fields(&attractors, world.softening, solver.opening_angle))
-    {
-        let ball = &mut balls[slot];
-        ball.add(Source::Attraction, ball.mass * field.acceleration);
-        sharpness +=
-            field.acceleration.length_squared() / bodies[slot].radius.max(world.softening).powi(2);
+    for ((&slot, field), length) in slots.iter().zip(fields).zip(lengths) {
+        let force = balls[slot].mass * field.acceleration;
+        balls.add(slot, Source::Attraction, force, substep.rules.substep);
+        sharpness += field.acceleration.length_squared() / (length * length);
     }
     memory.sharpness = (sharpness / slots.len().max(1) as f64).sqrt();
 }
@@ -62,12 +72,12 @@ pub fn substep_rate(
     if world.attraction == 0.0 {
         return 0.0;
     }
-    let slots = members(balls);
-    let count = slots.len() as f64;
-    if slots.len() > DIRECT_LIMIT {
+    if balls.iter().filter(|ball| ball.attracts).nth(DIRECT_LIMIT).is_some() {
         // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
         return (memory.sharpness / 0.04).sqrt().min(MOST_WITH_TREE / step);
     }
+    let slots = members(balls);
+    let count = slots.len() as f64;
     // The work of a step is bounded, so more bodies get coarser and fewer substeps.
     if f64::from(taken) * (count * count + 20.0) > 4e6 {
         return 0.0;

@@ -5,20 +5,14 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::Fault;
+use super::accumulators::Push;
 use super::scatter::is_within_limits;
 use super::workspace::*;
 use crate::kernels::body::Body;
 use crate::kernels::flight::Damping;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::limits::LARGEST;
-use crate::model::{Account, Id, Integrator, SolverSettings, Source, Support, Work};
-
-/// The forces that bring energy from outside. The rest trade it within the scene.
-const OUTSIDE: [(Source, Account); 3] = [
-    (Source::Wind, Account::Wind),
-    (Source::OwnForce, Account::OwnForces),
-    (Source::Hand, Account::Hand),
-];
+use crate::model::{Account, Id, Integrator, SolverSettings, Support, Work, WorldSettings};
 
 pub fn integrate(
     solver: Res<SolverSettings>,
@@ -29,14 +23,14 @@ pub fn integrate(
     let h = substep.rules.substep;
     for_each_movable(&mut bodies, &mut accumulators, &mut tally, |body, ball, work| {
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
-        body.pull = ball.applied.iter().sum::<DVec2>() * body.inverse_mass;
-        ball.damping = Damping::new(ball.drag * h * body.inverse_mass, solver.integrator);
-        drag_to(body.motion.velocity * ball.damping.launch, body, ball, work);
+        body.pull = ball.force * body.inverse_mass;
+        let damping = Damping::new(ball.drag * h * body.inverse_mass, solver.integrator);
+        if ball.drag > 0.0 {
+            drag_to(body.motion.velocity * damping.launch, body, ball, work);
+        }
         match solver.integrator {
-            Integrator::Verlet => body.acceleration = body.pull * ball.damping.bend,
-            Integrator::SemiImplicitEuler => {
-                body.motion.velocity += body.pull * (h * ball.damping.bend)
-            }
+            Integrator::Verlet => body.acceleration = body.pull * damping.bend,
+            Integrator::SemiImplicitEuler => body.motion.velocity += body.pull * (h * damping.bend),
         }
         body.coasting = body.motion;
         // Caught here, before the search for impacts has to follow it.
@@ -46,7 +40,7 @@ pub fn integrate(
 
 /// Takes each ball from its last impact to the end of the substep, and books the forces' work.
 pub fn finish_flight(
-    substep: Res<Substep>,
+    (substep, solver, world): (Res<Substep>, Res<SolverSettings>, Res<WorldSettings>),
     (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
     mut tally: ResMut<Tally>,
 ) {
@@ -54,14 +48,10 @@ pub fn finish_flight(
     for_each_movable(&mut bodies, &mut accumulators, &mut tally, |body, ball, work| {
         body.fly_to(h);
         let moved = body.position - ball.start;
-        for source in 0..APPLIED {
-            ball.applied_impulse[source] += ball.applied[source] * h;
-        }
-        for (source, account) in OUTSIDE {
-            work[account] += ball.applied[source as usize].dot(moved);
-        }
+        work[Account::Wind] += world.wind.dot(moved);
         if ball.drag > 0.0 {
-            let Damping { bend, landing, catch_up, .. } = ball.damping;
+            let Damping { bend, landing, catch_up, .. } =
+                Damping::new(ball.drag * h * body.inverse_mass, solver.integrator);
             let in_flight = body.pull * ball.mass * (bend - 1.0);
             ball.drag_impulse += in_flight * h;
             work[Account::Drag] += in_flight.dot(moved);
@@ -75,6 +65,13 @@ pub fn finish_flight(
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
         true
     });
+    for index in 0..accumulators.pushes.len() {
+        let Push { slot, force, source, account } = accumulators.pushes[index];
+        if bodies[slot].is_movable() {
+            tally.work[account] += force.dot(bodies[slot].position - accumulators[slot].start);
+            accumulators.book(slot, source, force * h);
+        }
+    }
 }
 
 /// Changes a ball's velocity, and books the change to drag.

@@ -16,18 +16,18 @@ pub fn apply_springs(
     (mut balls, mut tally): (ResMut<Accumulators>, ResMut<Tally>),
 ) {
     let Links { springs, knots, .. } = &mut *links;
+    knots.clear();
     if springs.is_empty() {
         return;
     }
     let (h, ahead) = (substep.rules.substep, 1.0 - substep.rules.lead);
-    knots.clear();
     knots.extend(bodies.iter().map(|body| {
         let velocity = body.motion.velocity;
         Knot { position: body.position + velocity * (h * ahead), velocity, force: DVec2::ZERO }
     }));
     tally.work += springs::pull(springs, knots, h, ahead);
-    for (ball, knot) in balls.iter_mut().zip(knots) {
-        ball.add(Source::Link, knot.force);
+    for (slot, knot) in knots.iter().enumerate() {
+        balls.add(slot, Source::Link, knot.force, h);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The systems that advance the world. [`schedule`] states their order.
 
+mod accumulators;
 mod attraction;
 mod bottle_transfer;
 mod bottles;

@@ -49,7 +49,7 @@ pub fn scatter_balls(
     mut balls: Query<BallAtEnd>,
     bodies: Res<Bodies>,
     accumulators: Res<Accumulators>,
-    solver: Res<SolverSettings>,
+    (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
 ) {
     for mut table in balls.contiguous_iter_mut().expect("these components are stored in tables") {
         let motion =
@@ -63,7 +63,7 @@ pub fn scatter_balls(
             (position.0, velocity.0, *support) =
                 (body.position, body.motion.velocity, body.support);
             turn(turning, body);
-            parts.0 = mean_forces(body, &accumulators[slot.0 as usize], solver.step);
+            parts.0 = mean_forces(body, (&accumulators, slot.0 as usize), &world, solver.step);
             // A pin cancels whatever else acts.
             force.0 = if body.is_movable() { parts.0.0.iter().sum() } else { DVec2::ZERO };
         });
@@ -82,15 +82,27 @@ fn turn(turning: &mut Turning, body: &Body) {
 }
 
 /// Each source's impulse over the length of the step.
-fn mean_forces(body: &Body, ball: &Accumulator, step: f64) -> BySource<DVec2> {
-    let mut impulses = BySource::default();
-    impulses.0[..APPLIED].copy_from_slice(&ball.applied_impulse);
-    impulses[Source::Link] += body.link_impulse;
-    impulses[Source::Drag] = ball.drag_impulse;
-    impulses[Source::Contact] = body.normal_impulse;
-    impulses[Source::Friction] = body.friction_impulse;
-    let rate = step.recip();
-    BySource(impulses.0.map(|impulse| impulse * rate))
+fn mean_forces(
+    body: &Body,
+    (accumulators, slot): (&Accumulators, usize),
+    world: &WorldSettings,
+    step: f64,
+) -> BySource<DVec2> {
+    let (ball, rate, mut forces) = (&accumulators[slot], step.recip(), BySource::default());
+    if body.is_movable() {
+        forces.0 = accumulators
+            .impulses
+            .0
+            .each_ref()
+            .map(|all| all.get(slot).map_or(DVec2::ZERO, |impulse| impulse * rate));
+        forces[Source::Gravity] = world.gravity * if ball.feels_gravity { ball.mass } else { 0.0 };
+        forces[Source::Wind] = world.wind;
+    }
+    forces[Source::Link] += body.link_impulse * rate;
+    forces[Source::Drag] = ball.drag_impulse * rate;
+    forces[Source::Contact] = body.normal_impulse * rate;
+    forces[Source::Friction] = body.friction_impulse * rate;
+    forces
 }
 
 pub fn close_step(

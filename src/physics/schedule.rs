@@ -224,7 +224,7 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
     };
     // From inside the thread pool, sharing out work wakes no sleeping caller.
     let shared =
-        world.resource::<Bodies>().len().max(world.resource::<Pool>().entities.len()) > BLOCK;
+        world.resource::<Bodies>().len() > BLOCK || !world.resource::<Pool>().entities.is_empty();
     if shared { rayon::scope(|_| run(world)) } else { run(world) }
 }
 

@@ -118,27 +118,26 @@ fn substeps_needed(
 
 /// Substeps a second. Flight under steady forces is exact at any rate, so only balls that are
 /// driven or can touch ask for any.
-fn rate_for_forces(bodies: &[Body], accumulators: &[Accumulator]) -> f64 {
+fn rate_for_forces(bodies: &[Body], accumulators: &Accumulators) -> f64 {
     let blocks = parallel::map_ranges(bodies.len(), |range| {
-        let (mut sum, mut most, mut count, mut driven) = (0.0, 0.0, 0, 0.0);
+        let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
         for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
-            if ball.drive.amplitude != DVec2::ZERO {
-                driven = f64::max(driven, ball.drive.frequency);
-            }
             if body.collides || body.hits_walls {
-                let force: DVec2 = ball.applied.iter().sum();
-                let falling = force.length() * body.inverse_mass / (FALL * body.radius);
+                let falling = ball.force.length() * body.inverse_mass / (FALL * body.radius);
                 let rate_squared = falling.max((ball.drag * body.inverse_mass / SLOWING).powi(2));
                 (sum, most) = (sum + rate_squared, rate_squared.max(most));
                 count += usize::from(rate_squared > 0.0);
             }
         }
-        (sum, most, count, driven)
+        (sum, most, count)
     });
     let count: usize = blocks.iter().map(|block| block.2).sum();
     let mean = blocks.iter().map(|block| block.0).sum::<f64>() / count.max(1) as f64;
     let most = blocks.iter().map(|block| block.1).fold(0.0, f64::max);
-    let driven = blocks.iter().map(|block| block.3 * PER_CYCLE);
+    let drives = accumulators.powered.iter().map(|ball| ball.drive);
+    let driven = drives
+        .filter(|drive| drive.amplitude != DVec2::ZERO)
+        .map(|drive| drive.frequency * PER_CYCLE);
     // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
     driven.fold(mean.sqrt().max(most.sqrt() / 4.0), f64::max)
 }

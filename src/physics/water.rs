@@ -44,7 +44,7 @@ pub fn find_shore(
     }));
     water.solids.extend(bathers.iter().map(|&(slot, radius)| {
         let (body, ball) = (&bodies[slot], &balls[slot]);
-        let force = ball.applied.iter().sum::<DVec2>() - body.motion.velocity * ball.drag;
+        let force = ball.force - body.motion.velocity * ball.drag;
         let acceleration = (force * body.inverse_mass + body.support.acceleration).extend(0.0);
         Solid {
             acceleration,
@@ -111,7 +111,7 @@ pub fn press_solids(
         body.inverse_rim_mass = yielding.z_axis.z;
     }
     for (&(slot, _), solid) in bathers.iter().zip(of_balls) {
-        balls[slot].add(Source::Water, solid.force.truncate() * heft);
+        balls.add(slot, Source::Water, solid.force.truncate() * heft, substep.rules.substep);
     }
 }
 
@@ -156,7 +156,7 @@ pub fn stop_water(
     for ((slot, radius), solid) in bathers.iter_mut().zip(of_balls) {
         let (body, blow) = (&mut bodies[*slot], solid.blow.truncate() * heft);
         if body.is_movable() {
-            balls[*slot].applied_impulse[Source::Water as usize] += blow;
+            balls.book(*slot, Source::Water, blow);
 
             body.motion.velocity = solid.velocity.truncate();
             body.coasting = body.motion;

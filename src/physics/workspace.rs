@@ -7,9 +7,9 @@ use bevy::math::{DMat3, DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::Fault;
+pub use super::accumulators::{Accumulator, Accumulators};
 use crate::kernels::body::Body;
 use crate::kernels::bottle::landing::{Footing, Landing};
-use crate::kernels::flight::Damping;
 use crate::kernels::links::Bond;
 use crate::kernels::links::solid::{Grips, Solids};
 use crate::kernels::links::springs::{Knot, Spring};
@@ -22,7 +22,7 @@ use crate::kernels::sides::{BallAndWall, TwoBalls};
 use crate::kernels::walls::Walls;
 use crate::kernels::water::Water;
 use crate::kernels::water::sound::Stress;
-use crate::model::{Account, Drive, Radius, Source, Work};
+use crate::model::{Account, Radius, Work};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Radius, Slot>()
@@ -46,41 +46,6 @@ pub struct Bodies(pub Vec<Body>);
 /// A ball's index in [`Bodies`].
 #[derive(Component, Default)]
 pub struct Slot(pub u32);
-
-/// The sources of applied forces, which come first in [`Source::ALL`].
-pub const APPLIED: usize = Source::Hand as usize + 1;
-
-/// The forces on one ball.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Accumulator {
-    pub mass: f64,
-    pub feels_gravity: bool,
-    pub attracts: bool,
-    /// Whether water meets it.
-    pub wets: bool,
-    pub own_force: DVec2,
-    pub drive: Drive,
-    /// In this substep, by source.
-    pub applied: [DVec2; APPLIED],
-    /// The k of a force −k v, which the integrator takes exactly.
-    pub drag: f64,
-    pub damping: Damping,
-    /// Where the ball began this substep.
-    pub start: DVec2,
-    /// Received in this step.
-    pub applied_impulse: [DVec2; APPLIED],
-    pub drag_impulse: DVec2,
-}
-
-impl Accumulator {
-    pub fn add(&mut self, source: Source, force: DVec2) {
-        self.applied[source as usize] += force;
-    }
-}
-
-/// One for each of the [`Bodies`].
-#[derive(Resource, Default, Deref, DerefMut)]
-pub struct Accumulators(pub Vec<Accumulator>);
 
 /// The links, in the scene's order.
 #[derive(Resource, Default)]

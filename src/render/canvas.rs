@@ -137,20 +137,23 @@ impl Canvas<'_> {
             .for_each(|way| self.line(centre - way * arm, centre + way * arm, 1.5, paint));
     }
 
-    /// Just beyond a place, in the direction `away`, and farther if another label is there.
+    /// Just beyond a place, in the direction `away`, and above or below that if another label is there.
     pub fn label(&mut self, place: DVec2, away: DVec2, text: String, color: Rgb) {
         let half_size = |text: &str| DVec2::new(3.4 * text.chars().count() as f64 + 4.0, 9.0);
         let (away, half) = (away.normalize_or(DVec2::Y) * DVec2::new(1.0, -1.0), half_size(&text));
-        let mut pixel = self.viewport.pixel_of(place) + away * (half + 6.0);
-        for _ in 0..8 {
+        let wanted = self.viewport.pixel_of(place) + away * (half + 6.0);
+        let window = Region::between(DVec2::ZERO, self.viewport.window);
+        let is_free = |pixel: &DVec2| {
             let clashes = |other: &Label| {
-                (other.pixel - pixel).abs().cmplt(half + half_size(&other.text)).all()
+                (other.pixel - *pixel).abs().cmplt(half + half_size(&other.text)).all()
             };
-            if self.labels.iter().any(clashes) {
-                pixel.y += 2.0 * half.y * if away.y > 0.0 { 1.0 } else { -1.0 };
-            }
-        }
-        if Region::between(DVec2::ZERO, self.viewport.window).contains(pixel) {
+            window.contains(*pixel) && !self.labels.iter().any(clashes)
+        };
+        let shifts = (0..12)
+            .flat_map(|step| [step, -step])
+            .map(|step| f64::from(step) * half.y.copysign(away.y));
+        let pixel = shifts.map(|shift| wanted + DVec2::Y * shift).find(is_free).unwrap_or(wanted);
+        if window.contains(wanted) {
             self.labels.push(Label { pixel, text, color });
         }
     }

@@ -22,7 +22,7 @@ use crate::tools::{Arrow, Layout, Sketch, Tool};
 const MARGIN: f32 = 14.0;
 /// How much larger the type is in a presentation.
 const PRESENTING: f32 = 1.5;
-/// With less width than this, the description is set smaller.
+/// With less width than this, the type is smaller.
 const NARROW: f32 = 700.0;
 /// Room for the grid's labels on the left, and for those and the hint below.
 const GUTTER: Vec2 = vec2(48.0, 62.0);
@@ -40,9 +40,8 @@ impl Overlay {
         let about = world.resource::<About>();
         let magnification = if world.resource::<Layout>().presenting { PRESENTING } else { 1.0 };
         let mut overlay = Self { painter, caption: Vec::new(), magnification };
-        let narrow = overlay.free().width() < NARROW;
-        let lines =
-            [(&about.title, 21.0, 1), (&about.description, if narrow { 13.5 } else { 15.0 }, 7)];
+
+        let lines = [(&about.title, 21.0, 1), (&about.description, overlay.body_size(), 7)];
         let lines = lines.into_iter().filter(|line| !line.0.is_empty());
         overlay.caption =
             lines.map(|(text, size, rows)| overlay.lay_out(text, size, rows)).collect();
@@ -51,6 +50,10 @@ impl Overlay {
 
     fn free(&self) -> Rect {
         self.painter.clip_rect()
+    }
+
+    fn body_size(&self) -> f32 {
+        if self.free().width() < NARROW { 13.0 } else { 15.0 }
     }
 
     fn lay_out(&self, text: &str, size: f32, max_rows: usize) -> Arc<Galley> {
@@ -203,7 +206,7 @@ impl Overlay {
 
     /// Text on a rounded patch.
     fn tag(&self, at: Pos2, anchor: Align2, text: &str, (fill, ink): (Rgb, Rgb)) {
-        let (text, padding) = (self.lay_out(text, 15.0, 8), vec2(10.0, 4.0));
+        let (text, padding) = (self.lay_out(text, self.body_size(), 8), vec2(10.0, 4.0));
         let patch = anchor.anchor_size(at, text.size() + 2.0 * padding);
         self.painter.rect_filled(patch, 8.0, color(fill));
         self.painter.galley(patch.min + padding, text, color(ink));

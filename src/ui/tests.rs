@@ -2,6 +2,7 @@
 
 mod bottles;
 mod files;
+mod lab;
 mod links;
 mod panel;
 mod player;

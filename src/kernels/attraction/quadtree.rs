@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use bevy::math::{DVec2, DVec3, UVec2};
-use rayon::prelude::*;
 
 use super::Attractor;
 use crate::kernels::geometry::Region;
@@ -25,6 +24,8 @@ pub struct Cell {
     pub spread: DVec3,
     /// None of its bodies is farther than this from that centre.
     pub radius: f64,
+    /// Just round its bodies.
+    pub region: Region,
 }
 
 impl Cell {
@@ -33,20 +34,29 @@ impl Cell {
     }
 
     fn of_body(body: &Attractor) -> Self {
-        Self { strength: body.strength, centre: body.position, ..Self::default() }
+        Self {
+            strength: body.strength,
+            centre: body.position,
+            region: Region::between(body.position, body.position),
+            ..Self::default()
+        }
     }
 
     /// By the parallel axis theorem.
     fn of_parts(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let strength: f64 = parts.clone().map(|part| part.strength).sum();
-        let centre = parts.clone().map(|part| part.centre * (part.strength / strength)).sum();
-        let mut cell = Self { strength, centre, ..Self::default() };
+        let share = strength.recip();
+        let centre = parts.clone().map(|part| part.centre * (part.strength * share)).sum();
+        let region =
+            parts.clone().map(|part| part.region).reduce(Region::union).unwrap_or_default();
+        let mut cell = Self { strength, centre, region, ..Self::default() };
         for part in parts {
             let arm = part.centre - centre;
             let shift = DVec3::new(arm.x * arm.x, arm.x * arm.y, arm.y * arm.y);
-            cell.spread += (part.spread + shift) * (part.strength / strength);
+            cell.spread += (part.spread + shift) * (part.strength * share);
             cell.radius = cell.radius.max(arm.length() + part.radius);
         }
+        cell.radius = cell.radius.min((region.max - centre).max(centre - region.min).length());
         cell
     }
 }
@@ -70,20 +80,31 @@ impl Quadtree {
         let region = Region::of_points(points).expect("a tree has bodies");
         let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
         let strength: f64 = bodies.iter().map(|body| body.strength).sum();
+        let (scale, share) = (width.recip(), strength.recip());
         let scaled = |body: &Attractor| Attractor {
-            position: (body.position - region.min) / width,
-            strength: body.strength / strength,
-            core: body.core / width,
+            position: (body.position - region.min) * scale,
+            strength: body.strength * share,
+            core: body.core * scale,
         };
         let code = |body| interleave(whole(&scaled(body)));
         let mut keys: Vec<(u64, u32)> = bodies.iter().map(code).zip(0..).collect();
-        keys.par_sort_unstable();
+        // The first 24 bits tell nearly all bodies apart, and take three passes to sort by.
+        let coarse = |key: &(u64, u32)| (key.0 >> 40) as u32;
+        radsort::sort_by_key(&mut keys, coarse);
+        keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
         let (codes, origins): (Vec<u64>, Vec<u32>) = keys.into_iter().unzip();
         let bodies = origins.iter().map(|&origin| scaled(&bodies[origin as usize])).collect();
         let mut tree =
             Self { cells: Vec::new(), bodies, origins, corner: region.min, width, strength };
         tree.divide(&codes, 0..codes.len());
         tree
+    }
+
+    /// The cells directly inside one.
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let next = |&child: &usize| self.cells.get(child).map(|cell| cell.skip);
+        std::iter::successors(Some(index + 1), next)
+            .take_while(move |&child| child < self.cells[index].skip)
     }
 
     /// The smallest square of the tree around each cell that is divided.

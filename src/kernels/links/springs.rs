@@ -1,10 +1,14 @@
 //! Springs as plain forces: a tension of k · stretch + c · (rate of stretch).
 
 use bevy::math::DVec2;
+use rayon::prelude::*;
 
 use super::Bond;
 use crate::kernels::body::Body;
 use crate::model::{Account, LinkKind, Work};
+
+/// The springs are shared among the cores in at most so many parts, of at least so many each.
+const SHARES: (usize, usize) = (4, 4096);
 
 /// What a substep needs of a [`Bond`], in one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +62,19 @@ pub struct Knot {
 /// Adds each spring's force to its knots, for a substep `h` long. The knots' positions lie `ahead`
 /// of their velocities by that share of it. Returns what dampers and breaking took.
 pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) -> Work {
+    let share = springs.len().div_ceil(SHARES.0).max(SHARES.1);
+    let shares: Vec<_> =
+        springs.par_chunks_mut(share).map(|some| forces(some, knots, h, ahead)).collect();
     let mut work = Work::default();
+    for (forces, done) in shares {
+        knots.iter_mut().zip(forces).for_each(|(knot, force)| knot.force += force);
+        work += done;
+    }
+    work
+}
+
+fn forces(springs: &mut [Spring], knots: &[Knot], h: f64, ahead: f64) -> (Vec<DVec2>, Work) {
+    let (mut forces, mut work) = (vec![DVec2::ZERO; knots.len()], Work::default());
     for spring in springs.iter_mut().filter(|spring| !spring.broken) {
         let [a, b] = spring.ends.map(|end| end as usize);
         let offset = knots[b].position - knots[a].position;
@@ -78,10 +94,10 @@ pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) -> W
         work[Account::Dampers] -= spring.damping * rate * rate * h;
         spring.impulse += tension * h;
         // A stretched spring pulls its ends together.
-        knots[a].force += along * tension;
-        knots[b].force -= along * tension;
+        forces[a] += along * tension;
+        forces[b] -= along * tension;
     }
-    work
+    (forces, work)
 }
 
 /// How fast the springs at a ball can ring it and damp it.

@@ -17,7 +17,7 @@ pub const LANES: usize = 8;
 type Lanes = [f32; LANES];
 
 /// Fewer batches than this are not worth sharing among cores.
-const SHARED: usize = 512;
+pub const SHARED: usize = 48;
 /// The pull K (v·r) ∇W between neighbours makes a viscosity of K / 28.8, by this kernel's moments.
 const SHEAR: f32 = 28.8;
 
@@ -152,14 +152,20 @@ fn sum_all<const N: usize>(
         [] => dispatch!(level, _simd => batch.sum(all, &[], terms)),
         screens => dispatch!(level, _simd => batch.sum(all, screens, terms)),
     };
-    let sums: Vec<[Lanes; N]> = batches.par_iter().with_min_len(SHARED).map(sum).collect();
-    let mut each = Vec::with_capacity(all.len());
-    for (batch, sums) in batches.iter().zip(sums) {
-        each.extend(
-            (0..batch.own.len())
-                .map(|lane| std::array::from_fn(|term| sums[term][lane] * factors[term])),
-        );
-    }
+    let mut each = vec![[0.0; N]; all.len()];
+    let mut rest = &mut each[..];
+    let shares = batches.chunks(SHARED).map(|some| {
+        let count = some[some.len() - 1].own.end - some[0].own.start;
+        (some, rest.split_off_mut(..count).expect("the batches share the particles"))
+    });
+    shares.collect::<Vec<_>>().into_par_iter().for_each(|(some, each)| {
+        for batch in some {
+            let (sums, each) = (sum(batch), &mut each[batch.own.start - some[0].own.start..]);
+            for (lane, one) in each[..batch.own.len()].iter_mut().enumerate() {
+                *one = std::array::from_fn(|term| sums[term][lane] * factors[term]);
+            }
+        }
+    });
     each
 }
 

@@ -3,12 +3,13 @@
 use std::ops::{ControlFlow, Range};
 
 use bevy::math::DVec2;
+use rayon::prelude::*;
 
-use super::kernel::{self, Cover};
-use super::pairs::Screen;
-use super::sight::{self, Line, Sight};
-use super::solids::Solid;
-use super::{Particle, Water};
+use super::Water;
+use super::kernel::Cover;
+use super::pairs::{SHARED, Screen};
+use super::sight::Line;
+use super::survey::Survey;
 use crate::kernels::geometry::Region;
 use crate::kernels::grid::{Circle, Grid};
 use crate::kernels::walls::Walls;
@@ -92,37 +93,52 @@ impl Water {
 
     /// Returns false if it found water inside a ball, which it then made smaller.
     fn find_touches(&mut self, first_ball: usize) -> bool {
-        let (reach, Self { particles, solids, batches, shore, .. }) = (self.reach, self);
-        shore.touches.clear();
-        shore.clearances.clear();
-        shore.clearances.resize(particles.len(), reach);
-        let circles = solids[first_ball..]
+        let circles = self.solids[first_ball..]
             .iter()
             .map(|ball| Circle { centre: ball.centre, radius: ball.radius });
-        shore.balls.rebuild(circles.map(|circle| (circle, true)));
-        let (mut balls, mut sights, mut lines, mut all_outside) =
-            (Vec::new(), Vec::new(), 0..0, true);
-        for (number, batch) in batches.iter().enumerate() {
-            let count = shore.near[lines.end..].iter().take_while(|near| near.0 == number).count();
-            lines = lines.end..lines.end + count;
+        self.shore.balls.rebuild(circles.map(|circle| (circle, true)));
+        let firsts = (0..self.batches.len()).into_par_iter().step_by(SHARED);
+        let surveys: Vec<Survey> = firsts
+            .map(|first| self.survey(first..self.batches.len().min(first + SHARED), first_ball))
+            .collect();
+        let (shore, mut all_outside) = (&mut self.shore, true);
+        shore.touches.clear();
+        shore.clearances.clear();
+        for survey in surveys {
+            shore.touches.extend(survey.touches);
+            shore.clearances.extend(survey.clearances);
+            survey
+                .wet_sides
+                .into_iter()
+                .for_each(|(piece, side)| shore.wet_sides[piece as usize] |= side);
+            for (ball, room) in survey.cramped {
+                let radius = &mut self.solids[ball as usize].radius;
+                (*radius, all_outside) = (radius.min(room), false);
+            }
+        }
+        all_outside
+    }
+
+    fn survey(&self, batches: Range<usize>, first_ball: usize) -> Survey {
+        let (shore, mut survey, mut balls) = (&self.shore, Survey::new(self.reach), Vec::new());
+        let mut near = &shore.near[shore.near.partition_point(|near| near.0 < batches.start)..];
+        for number in batches {
+            let lines;
+            (lines, near) = near.split_at(near.iter().take_while(|near| near.0 == number).count());
             balls.clear();
             shore.balls.overlapping(shore.ranges[number], |ball| {
                 balls.push(first_ball as u32 + ball);
                 ControlFlow::Continue(())
             });
-            for index in batch.own.clone().filter(|_| count + balls.len() > 0) {
-                shore.meet_walls((index, &particles[index]), lines.clone(), reach, &mut sights);
-                for &ball in &balls {
-                    all_outside &= shore.meet_ball(
-                        (index, &particles[index]),
-                        (ball, &mut solids[ball as usize]),
-                        reach,
-                        &sights,
-                    );
-                }
+            for index in self.batches[number].own.clone() {
+                let particle = (index as u32, &self.particles[index]);
+                survey.meet_walls(particle, lines);
+                balls.iter().for_each(|&ball| {
+                    survey.meet_ball(particle, (ball, &self.solids[ball as usize]))
+                });
             }
         }
-        all_outside
+        survey
     }
 
     /// A wall with water on both sides hides each from the other, so no pressure is felt across it.
@@ -141,61 +157,5 @@ impl Water {
             shore.screens.push(screen);
         }
         shore.near.iter().for_each(|(_, line)| shore.wet_sides[line.piece as usize] = 0);
-    }
-}
-
-impl Shore {
-    /// Leaves in `sights` the pieces that it found within reach.
-    fn meet_walls(
-        &mut self,
-        (index, particle): (usize, &Particle),
-        lines: Range<usize>,
-        reach: f64,
-        sights: &mut Vec<Sight>,
-    ) {
-        sights.clear();
-        for (_, line) in &self.near[lines] {
-            let squared = line.distance_squared(particle.position);
-            if squared < reach * reach {
-                self.clearances[index] = self.clearances[index].min(squared.sqrt());
-                sights.push(line.seen_from(particle.position, reach.recip()));
-            }
-        }
-        for (order, sight) in sights.iter().enumerate() {
-            let [from, to] = sight::visible(sights, order);
-            if to - from > 1e-4 {
-                self.wet_sides[sight.piece as usize] |= 1 << u8::from(sight.is_from_left);
-                let cover = kernel::behind_line(sight.distance, from, to);
-                self.touches.push(Touch {
-                    particle: index as u32,
-                    solid: sight.solid,
-                    normal: sight.normal,
-                    cover,
-                });
-            }
-        }
-    }
-
-    /// Returns whether the particle is outside it.
-    fn meet_ball(
-        &mut self,
-        (index, particle): (usize, &Particle),
-        (solid, ball): (u32, &mut Solid),
-        reach: f64,
-        walls: &[Sight],
-    ) -> bool {
-        let (normal, apart) = (ball.centre - particle.position).normalize_and_length();
-        let (distance, half_gap) =
-            ((apart - ball.radius).max(0.0) / reach, particle.area.sqrt() / 2.0);
-        // One that is wedged between a ball and a wall may be a little inside.
-        if apart < ball.radius - half_gap {
-            ball.radius = (apart - half_gap).max(0.0);
-            return false;
-        }
-        if distance < 1.0 && !walls.iter().any(|wall| wall.hides(normal * distance)) {
-            let cover = kernel::by_disc(distance, ball.radius / reach);
-            self.touches.push(Touch { particle: index as u32, solid, normal, cover });
-        }
-        true
     }
 }

@@ -4,7 +4,7 @@
 use bevy::math::DVec2;
 
 use super::solids::{GROUND, Solid};
-use super::{Particle, Water};
+use super::{Particle, REACH, Water};
 use crate::kernels::geometry::Segment;
 use crate::kernels::walls::Walls;
 
@@ -47,10 +47,16 @@ impl Water {
                 halt(particle, ball, normal);
             }
         }
-        let (walls_moved, mut near) = (walls.moved(), Vec::new());
+        let (walls_moved, widest, mut near) =
+            (walls.moved(), SKIN * self.reach / REACH, Vec::new());
         for ((particle, start), clearance) in
             self.particles.iter_mut().zip(starts).zip(&self.shore.clearances)
         {
+            // Most are too far from any wall to be worth a square root.
+            let room = clearance - walls_moved - widest;
+            if room > 0.0 && particle.position.distance_squared(start) < room * room {
+                continue;
+            }
             let (skin, moved) =
                 (SKIN * particle.area.sqrt(), particle.position.distance(start) + walls_moved);
             if moved + skin > *clearance {

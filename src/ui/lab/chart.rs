@@ -1,15 +1,16 @@
 //! Shows a chart. A drag pans it, Ctrl and the wheel zoom it, and a double click shows it all.
 
 use bevy::math::DVec2;
-use bevy_egui::egui::{Label, RichText, Stroke, Ui};
+use bevy_egui::egui::{RichText, Stroke, Ui};
 use egui_plot::{
-    Bar, BarChart, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, Span,
+    Bar, BarChart, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi,
+    Points, Span,
 };
 
 use crate::lab::chart::{Chart, Series, Style, thinned};
 use crate::measure::curve;
 use crate::render::palette;
-use crate::text::readable;
+use crate::text::{readable, round_up};
 use crate::ui::theme::color;
 
 const MOST_POINTS: usize = 3000;
@@ -20,11 +21,15 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
     let tick = |mark: GridMark, _: &_| {
         readable(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, 6)
     };
+    let width = ui.available_width();
+    let height = (0.55 * width).min(380.0);
     let mut plot = Plot::new("chart")
-        .height((0.5 * ui.available_width()).min(380.0))
+        .height(height)
         .x_axis_label(RichText::new(chart.x_label()).small())
-        .y_axis_label(RichText::new(chart.y_label()).small())
-        .y_axis_min_width(40.0)
+        .y_axis_label(RichText::new(chart.y_units()).small())
+        .y_axis_min_width(44.0)
+        .x_grid_spacer(marks(width / 80.0))
+        .y_grid_spacer(marks(height / 42.0))
         .x_axis_formatter(tick)
         .y_axis_formatter(tick)
         .allow_scroll(false)
@@ -55,16 +60,32 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
             chart.series.iter().partition(|series| series.style == Style::Ghost);
         ghosts.into_iter().chain(rest).for_each(|series| draw(plot, series));
     });
-    ui.horizontal_wrapped(|ui| {
-        for series in chart.series.iter().filter(|_| chart.series.len() > 1) {
-            let key = RichText::new(format!("■ {}", series.name)).small();
-            ui.add(Label::new(key.color(color(palette::of_series(series)))).extend());
-        }
-    });
+    if chart.series.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            for series in &chart.series {
+                let unbroken = format!("■ {}", series.name).replace(' ', "\u{a0}");
+                ui.label(RichText::new(unbroken).small().color(color(palette::of_series(series))));
+            }
+        });
+    }
     chart.notes.iter().for_each(|note| drop(ui.small(note)));
     let ends = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
     let ends = ends.filter(|_| marking && shown.response.dragged())?;
     Some(DVec2::from([ends.0, ends.1].map(|end| shown.transform.value_from_position(end).x)))
+}
+
+/// About so many lines, at round numbers.
+fn marks(most: f32) -> impl Fn(GridInput) -> Vec<GridMark> {
+    move |GridInput { bounds: (low, high), .. }| {
+        let spacing = round_up((high - low) / f64::from(most) / 1.6);
+        let values =
+            (0..=2 * most as u32).map(|line| ((low / spacing).ceil() + f64::from(line)) * spacing);
+        // A mark that claims a wide step is always numbered.
+        values
+            .filter(|&value| value <= high)
+            .map(|value| GridMark { value, step_size: 2.0 * spacing })
+            .collect()
+    }
 }
 
 fn read_out(chart: &Chart, hover: &HoverPosition) -> String {

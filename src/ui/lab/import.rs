@@ -104,7 +104,13 @@ impl Import {
         }
         let lay = |overlays: &mut Overlays| (overlays.measured, overlays.offset) = (measured, 0.0);
         match self.destination.target {
-Target::Plot(index) => { editor::edit_lab(world, |lab| if let Some(plot) = lab.plots.get_mut(index) { lay(&mut plot.overlays); }); }
+            Target::Plot(index) => {
+                editor::edit_lab(world, |lab| {
+                    if let Some(plot) = lab.plots.get_mut(index) {
+                        lay(&mut plot.overlays);
+                    }
+                });
+            }
             Target::Sweep => lay(&mut world.resource_mut::<Bench>().overlays),
         }
         true

@@ -1,0 +1,194 @@
+//! The lab's panel, the timeline and the instruments.
+
+use std::fs;
+
+use bevy::prelude::{MouseButton, World};
+use bevy_egui::egui::accesskit::Role;
+
+use super::player::*;
+use crate::lab::chart::Chart;
+use crate::measure::Recording;
+use crate::model::{Clock, Lab};
+use crate::render::Labels;
+use crate::tools::Layout;
+use crate::ui::lab::export;
+use crate::ui::lab::import::{self, Destination, Target};
+
+const FALL: &str = "[[ball]]\nname = 'stone'\nposition = [0, 0]\n";
+const PLOTTED: &str = "[[ball]]\nname = 'stone'\nposition = [0, 0]\n[[plot]]\ny = 'ball.stone.y'\n";
+
+impl Player {
+    fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    fn click_through(&mut self, names: &[&str]) {
+        names.iter().for_each(|name| self.click_on(name));
+    }
+
+    fn take_steps(&mut self, count: usize) {
+        self.keys(&".".repeat(count));
+    }
+
+    /// For work that goes on beside the window. It waits for as long as that takes.
+    #[track_caller]
+    fn wait_to_see(&mut self, text: &str) {
+        let seen = (0..100_000).any(|_| {
+            self.wait(1);
+            self.sees(text)
+        });
+        assert!(seen, "{text} never came");
+    }
+
+    fn step(&self) -> f64 {
+        (self.get::<Clock>().time * 60.0).round()
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.get::<Labels>().iter().map(|label| label.text.clone()).collect()
+    }
+}
+
+#[test]
+fn the_lab_is_shut_until_it_is_asked_for_or_a_scene_has_plots() {
+    let mut player = Player::with(FALL);
+    assert!(!player.sees("Add a plot"));
+    player.keys("l");
+    assert!(player.sees("Add a plot") && Player::with(PLOTTED).sees("stone: y"));
+}
+
+#[test]
+fn a_plot_that_is_added_late_gets_its_past_and_takes_a_fit_and_a_formula() {
+    let mut player = Player::with(FALL);
+    player.take_steps(40);
+    player.click_through(&["Lab", "Add a plot", "stone ⏵", "Velocity y (m/s)", "Curves, formula, fit, table", "Line"]);
+    player.wait_to_see("over 41 points");
+    assert!(player.sees("y = -9.81 x"));
+    player.enter("Formula", "1 - q t");
+    assert!(player.sees("`q` is unknown"));
+    player.enter("Formula", "1 - g t");
+    assert!(player.sees("Formula: rms difference 1 m/s") && !player.sees("`q`"));
+    player.click_on("×");
+    player.control("z");
+    assert_eq!(player.get::<Lab>().plots[0].overlays.formula, "1 - g t");
+}
+
+#[test]
+fn the_timeline_goes_back_and_a_change_there_leaves_a_ghost() {
+    let mut player = Player::with(PLOTTED);
+    player.take_steps(50);
+    let first = player.ball(0);
+    let middle = player.find(&[Role::Slider], "0.833 s");
+    player.click_pixel(middle);
+    assert_eq!(player.step(), 25.0);
+    player.keys(",,");
+    player.take_steps(27);
+    assert!(player.step() == 50.0 && player.ball(0) == first && !player.sees("earlier run"));
+    player.click_on("⏮");
+    player.enter("Gravity y", "-1");
+    assert!(player.sees("Forget earlier run"));
+    player.click_on("Forget earlier run");
+    assert!(player.get::<Recording>().ghosts.is_empty());
+}
+
+#[test]
+fn instruments_are_laid_moved_and_taken_away() {
+    let mut player = Player::with(ONE_BALL);
+    player.click_through(&["Lab", "See", "Ruler"]);
+    // Its end snaps to the ball.
+    player.drag(&[[4.0, 2.0], [8.05, 5.05]]);
+    player.click_on("Protractor");
+    player.drag(&[[10.0, 1.0], [12.0, 3.0]]);
+    assert_eq!(player.labels(), ["5 m", "45.0°"]);
+    player.drag(&[[12.0, 3.0], [10.0, 6.0]]);
+    player.click_on("Probe");
+    player.click([2.0, 8.0]);
+    assert_eq!(player.labels(), ["5 m", "90.0°", "0 Pa"]);
+    player.click([2.0, 8.0]);
+    assert_eq!(player.labels().len(), 2);
+    player.click_on("Clear");
+    player.control("z");
+    assert_eq!((player.labels().len(), player.scene().balls.len()), (2, 1));
+}
+
+#[test]
+fn the_stopwatch_counts_scene_time_and_a_presentation_hides_the_panels() {
+    let mut player = Player::with(PLOTTED);
+    player.take_steps(6);
+    player.click_through(&["See", "Start"]);
+    player.take_steps(30);
+    player.click_on("Stop");
+    player.take_steps(6);
+    assert!(player.sees("0.500 s"));
+    player.click_through(&["Export", "Present"]);
+    assert!(player.get::<Layout>().presenting && !player.sees("Gravity"));
+    player.press(Key::Escape);
+    assert!(player.sees("Gravity") && !player.has_quit());
+}
+
+#[test]
+fn the_ledger_books_a_grab_to_the_hand() {
+    let mut player = Player::with(&format!("[world]\ngravity = [0, -1]\n{ONE_BALL}"));
+    player.click_through(&["Lab", "Ledger", "Grab"]);
+    player.keys(" ");
+    player.hold_along(&[[8.0, 5.0], [8.0, 8.0]]);
+    player.wait(120);
+    player.send_key(Key::Space, true);
+    player.send_button(MouseButton::Left, false);
+    player.wait(2);
+    let quantities = ["hand_work", "error"].map(crate::model::Quantity::of_world);
+    let books = crate::measure::read(player.world(), &quantities);
+    assert!((books[0] - 3.0).abs() < 0.02 && books[1].abs() < 1e-9 && player.sees("Work of the hand"), "{books:?}");
+}
+
+#[test]
+fn a_sweep_from_the_panel_plots_its_result_and_reports_a_failed_run() {
+    let mut player = Player::with(PLOTTED);
+    player.click_through(&["Sweep", "Choose a parameter", "stone ⏵", "Velocity y (m/s)"]);
+    player.enter("Seconds each", "2");
+    player.click_through(&["Run the sweep", "Line"]);
+    player.wait_to_see("over 9 points");
+    assert!(player.sees("y = 2 x - 19.62"));
+    player.click_through(&["Vary stone: Velocity y (m/s)", "stone ⏵", "Mass (kg)"]);
+    player.enter("From", "0");
+    player.click_on("Run the sweep");
+    player.wait_to_see("over 8 points");
+    assert!(player.sees("At 0: must be greater than 0"));
+}
+
+#[test]
+fn a_measured_table_is_laid_over_a_plot_in_its_units() {
+    let mut player = Player::with(PLOTTED);
+    player.take_steps(30);
+    let (path, destination) = (player.path("fall.csv"), Destination { target: Target::Plot(0), units: ["s", "m"] });
+    fs::write(&path, "n;t/ms;y/cm\n1;0;2\n2;500;-120,625\n").unwrap();
+    import::open(player.world(), &path, destination);
+    player.wait(3);
+    assert!(player.sees("multiplied by 0.01"));
+    player.click_on("Lay it over the plot");
+    assert!(player.sees("Measured: rms difference 0.02 m, over 2 points"));
+    fs::write(&path, "t;y\n1;1,500\n").unwrap();
+    import::open(player.world(), &path, destination);
+    assert!(player.error().contains("line 2") && player.get::<Lab>().plots[0].overlays.measured.len() == 2);
+}
+
+#[test]
+fn a_plot_a_picture_and_a_clip_are_exported_and_the_scene_is_left_as_it_was() {
+    let mut player = Player::with(PLOTTED);
+    player.resize(1100, 420);
+    player.take_steps(30);
+    let (before, plot) = (player.scene(), player.get::<Lab>().plots[0].clone());
+    let [table, picture, clip, nowhere] = ["a.csv", "a.png", "a.gif", "no/a.png"].map(|name| player.path(name));
+    let chart = Chart::of(player.world(), &plot);
+    export::save(player.world(), &table, Some(&chart));
+    assert_eq!(fs::read_to_string(table).unwrap().lines().count(), 32);
+    export::save(player.world(), &picture, None);
+    assert!(resvg::tiny_skia::Pixmap::load_png(picture).unwrap().width() > 300);
+    player.click_on("Export");
+    player.enter("Seconds of clip", "0.2");
+    export::save(player.world(), &clip, None);
+    player.wait_to_see("Save a clip");
+    assert_eq!(gif::Decoder::new(fs::File::open(clip).unwrap()).unwrap().into_iter().count(), 6);
+    export::save(player.world(), &nowhere, None);
+    assert!(player.error().contains("cannot write") && player.scene() == before);
+}
