@@ -172,7 +172,8 @@ fn in_every_built_in_scene_of_balls_and_links_the_error_is_under_one_percent() {
             // Where nothing is exchanged, the error is held to the rounding of the energy.
             let rounding =
                 books.column("error").all(|error| error.abs() <= 1e-9 * books.last("kinetic"));
-            errors.extend((!rounding).then(|| (name.to_owned(), books.error())));
+            let so_far = (8..=books.0.len()).map(|rows| Books(books.0[..rows].to_vec()).error());
+            errors.extend((!rounding).then(|| (name.to_owned(), so_far.fold(0.0, f64::max))));
         }
     }
     assert!(errors.len() > 10 && errors.iter().all(|error| error.1 < 0.01), "{errors:?}");

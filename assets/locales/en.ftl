@@ -48,7 +48,7 @@ output-closed = standard output was closed, so the run stopped and no file was w
 interrupted = interrupted; no file was written
 window-failed =
     the window cannot run: { $reason }
-    It needs a display and a graphics driver (Vulkan, DirectX 12 or Metal). `sloshbox run` needs neither.
+    It needs a display and a graphics driver (Vulkan, DirectX 12 or Metal). `sloshbox run` and `sloshbox render` need neither.
 no-threads = cannot start the threads: { $reason }
 same-file = `{ $file }` is also given for { $other }; choose another file
 too-many-steps = { $seconds } s at a step of { $step } s is beyond the limit of { $limit } steps
@@ -914,3 +914,5 @@ table-commas-no-header = these commas may part columns or decimals; add a header
 table-too-wide = this row has { $cells } cells, but the header names { $named }; name every column
 table-both-marks = `{ $point }` has a decimal point and `{ $comma }` a decimal comma; use one of the two throughout
 table-doubtful = in `{ $cell }` the mark may part the decimals or the thousands, and no other cell says which; write one number with more or fewer than three decimals
+table-spaces = this row has { $cells } cells, but the header has { $named } words; part the columns with commas or tabs
+table-odd-row = only this row has nothing in its first column, so it may hold sums or names; remove it, or fill that cell

@@ -51,12 +51,13 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
         Notice::complain(world, error);
         return false;
     }
-    history::record(world);
+    let looks_only = matches!(edit, Edit::View(_) | Edit::About(_) | Edit::Lab(_));
+    history::record(world, looks_only);
     if world.resource::<Playback>().paused && edit.arranges(world) {
         world.resource_mut::<history::History>().start_from_here();
     }
     match edit {
-        Edit::View(_) | Edit::About(_) | Edit::Lab(_) => edit.apply(world),
+        _ if looks_only => edit.apply(world),
         // These work through forces, which book themselves.
         Edit::Grab(_) | Edit::Stir(_) | Edit::Steer(..) => {
             timeline::branch(world);
@@ -94,7 +95,7 @@ pub fn edit_lab(world: &mut World, change: impl FnOnce(&mut Lab)) -> bool {
 }
 
 /// What a probe read is no longer true once it has been moved.
-fn set_lab(world: &mut World, lab: Lab) {
+pub(super) fn set_lab(world: &mut World, lab: Lab) {
     let old = std::mem::replace(&mut *world.resource_mut::<Lab>(), lab.clone());
     for instrument in old.instruments.iter().filter(|old| !lab.instruments.contains(old)) {
         world.resource_mut::<Recording>().forget(Subject::Probe(instrument.id));

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::document::Document;
 use super::snapshot::Snapshot;
-use super::timeline;
-use crate::measure;
+use super::timeline::{self, Timeline};
+use crate::measure::{self, Recording};
 use crate::model::{Link, Support, ViewSettings};
 use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
@@ -20,6 +20,10 @@ struct Entry {
     state: Snapshot,
     resets: u64,
     start: Option<Arc<Snapshot>>,
+    /// Whether only the view, the plots or the words were changed. To undo that leaves the run alone.
+    looks_only: bool,
+    /// What an undo gave up, for a redo to bring back.
+    run: Option<(Timeline, Recording)>,
 }
 
 #[derive(Resource, Default)]
@@ -57,27 +61,48 @@ impl History {
 
 fn present(world: &mut World) -> Entry {
     let (state, history) = (Snapshot::capture(world), world.resource::<History>());
-    Entry { state, resets: history.resets, start: history.start.clone() }
+    Entry {
+        state,
+        resets: history.resets,
+        start: history.start.clone(),
+        looks_only: false,
+        run: None,
+    }
 }
 
 fn go_to(world: &mut World, mut entry: Entry) {
     // The camera stays where the user has it.
     let ViewSettings { center, size, .. } = *world.resource();
     (entry.state.scene.view.center, entry.state.scene.view.size) = (center, size);
+    world.resource_mut::<History>().recorded = false;
+    world.resource_mut::<Document>().mark_edited();
+    if entry.looks_only {
+        let Scene { view, about, lab, .. } = entry.state.scene;
+        world.insert_resource(view);
+        world.insert_resource(about);
+        return super::edit::set_lab(world, lab);
+    }
     entry.state.restore(world);
     let mut history = world.resource_mut::<History>();
-    (history.start, history.recorded) = (entry.start, false);
-    let same_run = history.resets == entry.resets;
-    timeline::note_jump(world, same_run);
-    world.resource_mut::<Document>().mark_edited();
+    history.start = entry.start;
+    if let Some((timeline, recording)) = entry.run {
+        history.resets = entry.resets;
+        world.insert_resource(timeline);
+        world.insert_resource(recording);
+    } else {
+        let same_run = history.resets == entry.resets;
+        timeline::note_jump(world, same_run);
+    }
 }
 
 /// Call before changing the world.
-pub(super) fn record(world: &mut World) {
-    if world.resource::<History>().recorded {
+pub(super) fn record(world: &mut World, looks_only: bool) {
+    let mut history = world.resource_mut::<History>();
+    if history.recorded {
+        history.undo.iter_mut().rev().take(1).for_each(|entry| entry.looks_only &= looks_only);
         return;
     }
-    let entry = present(world);
+    let entry = Entry { looks_only, ..present(world) };
     let mut history = world.resource_mut::<History>();
     history.recorded = true;
     history.redo.clear();
@@ -90,7 +115,8 @@ pub(super) fn record(world: &mut World) {
 
 pub fn undo(world: &mut World) {
     if let Some(entry) = world.resource_mut::<History>().undo.pop_back() {
-        let left = present(world);
+        let run = (world.resource::<Timeline>().clone(), world.resource::<Recording>().clone());
+        let left = Entry { looks_only: entry.looks_only, run: Some(run), ..present(world) };
         world.resource_mut::<History>().redo.push(left);
         go_to(world, entry);
     }
@@ -98,7 +124,7 @@ pub fn undo(world: &mut World) {
 
 pub fn redo(world: &mut World) {
     if let Some(entry) = world.resource_mut::<History>().redo.pop() {
-        let left = present(world);
+        let left = Entry { looks_only: entry.looks_only, ..present(world) };
         world.resource_mut::<History>().undo.push_back(left);
         go_to(world, entry);
     }
@@ -162,7 +188,7 @@ fn carry_changes<T: Section>(old: &mut T, new: &mut T, kept: &mut T) {
 /// Puts the bodies, the links and the clock back. The settings and the walls stay as they are.
 pub fn reset(world: &mut World) {
     let Some(start) = at_start(world) else { return };
-    record(world);
+    record(world, false);
     start.restore(world);
     measure::open_ledger(world);
     world.resource_mut::<History>().resets += 1;

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::{names, speeds};
-use crate::measure::{self, Axes, Recording, Sample};
+use crate::measure::{Axes, Recording, Sample};
 use crate::model::{Clock, Plot, PlotKind, Quantity, WorldSettings};
 use crate::text::{brief, text};
 
@@ -100,20 +100,17 @@ fn curves(world: &mut World, plot: &Plot) -> Chart {
         if recording.partial.contains(&axes) && chart.notes.is_empty() {
             chart.notes.push(text!("note-backfill"));
         }
-        for (name, samples) in [(name.clone(), past), (text!("series-ghost", name = name), earlier)]
-        {
-            // Against another quantity, the period is still one of time.
-            let counts = |sample: &&Sample| {
-                plot.overlays.includes(sample.point.x) || plot.x != Quantity::TIME
-            };
-            let swing: Vec<_> = samples
-                .iter()
-                .filter(counts)
-                .map(|sample| sample.point.with_x(sample.time))
-                .collect();
+        // Against another quantity, the period is still one of time.
+        let counts =
+            |sample: &Sample| plot.x != Quantity::TIME || plot.overlays.includes(sample.point.x);
+        let runs = [
+            (name.clone(), &recording.traces, now),
+            (text!("series-ghost", name = name), &recording.ghosts, f64::INFINITY),
+        ];
+        for (name, traces, until) in runs {
+            let period = traces.get(&axes).and_then(|trace| trace.period(until, counts));
             chart.notes.extend(
-                measure::period(&swing)
-                    .map(|period| text!("note-period", name = name, period = brief(period))),
+                period.map(|period| text!("note-period", name = name, period = brief(period))),
             );
         }
         chart.series.push(series(name, Style::Line, past));

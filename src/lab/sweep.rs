@@ -18,6 +18,8 @@ pub struct Range {
     pub from: f64,
     pub to: f64,
     pub count: u64,
+    /// Whether its values are rounded to whole numbers.
+    pub whole: bool,
 }
 
 impl Range {
@@ -31,6 +33,7 @@ impl Range {
                 from: from.parse().ok()?,
                 to: to.parse().ok()?,
                 count: count.parse().ok()?,
+                whole: false,
             })
         };
         let range = parts()
@@ -49,6 +52,10 @@ impl Range {
     }
 
     pub fn value(&self, index: u64) -> f64 {
+        if self.whole { self.exact_value(index).round() } else { self.exact_value(index) }
+    }
+
+    fn exact_value(&self, index: u64) -> f64 {
         if index == 0 || index + 1 == self.count {
             return if index == 0 { self.from } else { self.to };
         }

@@ -1,6 +1,7 @@
 //! Reads a table of measurements as Tracker, Excel or a phone app saves it. What has two readings is
 //! refused, with the reason.
 
+mod headings;
 mod numbers;
 #[cfg(test)]
 mod tests;
@@ -58,17 +59,14 @@ impl Table {
                 text!("table-too-large", rows = limits::MEASURED_ROWS, columns = MOST_COLUMNS),
             ));
         }
-        let headings = headings(above);
+        let headings = headings::of(above);
         check_widths(data, &headings, separator)?;
         let numeric: Vec<usize> =
             (0..width).filter(|&index| data.iter().any(|row| is_number(row.cell(index)))).collect();
-        // A last line that is cut short or mistyped is no footer.
-        if let Some(row) = rows.get(last + 1).filter(|row| is_number(row.cell(numeric[0]))) {
-            numeric.iter().try_for_each(|&index| row.number(index, Mark::Point).map(drop))?;
-        }
+        check_edges([above.last(), rows.get(last + 1)], data, &numeric)?;
         let cells = data
             .iter()
-            .flat_map(|row| numeric.iter().map(move |&index| (row.line, row.cell(index))));
+            .flat_map(|row| numeric.iter().map(move |&index| (row.line, index, row.cell(index))));
         let mark = Mark::of(cells, separator)?;
         let column = |&index: &usize| {
             let (name, unit) = headings.get(index).cloned().unwrap_or_default();
@@ -106,22 +104,32 @@ impl Row {
     }
 }
 
-/// Each column's name and unit, from the rows above the numbers. A row of one cell is a title.
-fn headings(above: &[Row]) -> Vec<(String, String)> {
-    let mut rows = above
-        .iter()
-        .rev()
-        .filter(|row| row.cells.iter().filter(|cell| !cell.is_empty()).count() > 1);
-    let Some(last) = rows.next() else { return Vec::new() };
-    let is_unit = |cell: &String| cell.is_empty() || units::is_unit(cell);
-    match rows
-        .next()
-        .filter(|names| last.cells.iter().all(is_unit) && names.width() >= last.width())
+/// A first or last line with a mistake in it is no header or footer, and a row of sums is no point.
+fn check_edges(beside: [Option<&Row>; 2], data: &[Row], numeric: &[usize]) -> Result<(), Refusal> {
+    let begins_as_number = |cell: &str| {
+        cell.trim_start_matches(['-', '+', '.']).starts_with(|first: char| first.is_ascii_digit())
+    };
+    for row in beside
+        .into_iter()
+        .flatten()
+        .filter(|row| row.width() > 1 && begins_as_number(row.cell(numeric[0])))
     {
-        Some(names) => (0..names.width())
-            .map(|index| (names.cell(index).to_owned(), units::bare(last.cell(index)).to_owned()))
-            .collect(),
-        None => last.cells[..last.width()].iter().map(|cell| units::split_heading(cell)).collect(),
+        if let Some(&index) = numeric
+            .iter()
+            .find(|&&index| !is_number(row.cell(index)) && !is_missing(row.cell(index)))
+        {
+            row.number(index, Mark::Point)?;
+        }
+    }
+    let unnumbered: Vec<&Row> = data.iter().filter(|row| row.cell(numeric[0]).is_empty()).collect();
+    match unnumbered[..] {
+        [row]
+            if data.len() > 2
+                && [&data[0], &data[data.len() - 1]].iter().any(|edge| edge.line == row.line) =>
+        {
+            Err((Some(row.line), text!("table-odd-row")))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -141,6 +149,9 @@ fn check_widths(data: &[Row], headings: &[(String, String)], separator: u8) -> R
                 cells = cells,
                 named = named
             )
+        }
+        (named @ 1.., cells) if separator == b' ' && cells < named => {
+            text!("table-spaces", cells = cells, named = named)
         }
         _ => return Ok(()),
     };

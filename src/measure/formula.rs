@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use exmex::{Express, FlatEx};
 use regex::Regex;
 
+use crate::model::limits;
 use crate::text::text;
 
 const FUNCTIONS: [&str; 17] = [
@@ -53,9 +54,9 @@ impl Formula {
         FlatEx::parse(&last).map(Self).map_err(|_| text!("formula-unfinished"))
     }
 
-    /// `None` where it has no finite value.
+    /// `None` where it has no value within the limits.
     pub fn at(&self, x: f64) -> Option<f64> {
-        self.0.eval_relaxed(&[x]).ok().filter(|value| value.is_finite())
+        self.0.eval_relaxed(&[x]).ok().filter(|value| value.abs() <= limits::LARGEST)
     }
 }
 

@@ -3,6 +3,8 @@
 use bevy::math::DVec2;
 use bevy::prelude::Deref;
 
+use super::period;
+
 /// When a trace has this many samples, its older half is thinned.
 const MOST_SAMPLES: usize = 16_384;
 
@@ -14,37 +16,58 @@ pub struct Sample {
 
 /// In the order of time.
 #[derive(Clone, Debug, Default, Deref)]
-pub struct Trace(Vec<Sample>);
+pub struct Trace {
+    #[deref]
+    samples: Vec<Sample>,
+    thinned_until: f64,
+}
 
 impl Trace {
     /// Takes it if it is later than all the rest, and has a value.
     pub fn push(&mut self, sample: Sample) {
-        if sample.point.is_finite() && self.0.last().is_none_or(|last| last.time < sample.time) {
-            if self.0.len() == MOST_SAMPLES {
+        if sample.point.is_finite()
+            && self.samples.last().is_none_or(|last| last.time < sample.time)
+        {
+            if self.samples.len() == MOST_SAMPLES {
                 self.thin();
             }
-            self.0.push(sample);
+            self.samples.push(sample);
         }
     }
 
     /// Leaves the older half evenly spread over its time, and at most half as many.
     fn thin(&mut self) {
-        let (start, recent) = (self.0[0].time, self.0[MOST_SAMPLES / 2].time);
+        let (start, recent) = (self.samples[0].time, self.samples[MOST_SAMPLES / 2].time);
         // As a power of two, each spacing is a multiple of the last, so no gaps add up.
         let spacing = ((recent - start) / (MOST_SAMPLES / 4) as f64).log2().ceil().exp2();
         let mut last_slot = -1.0;
-        self.0.retain(|sample| {
+        self.thinned_until = recent;
+        self.samples.retain(|sample| {
             let slot = ((sample.time - start) / spacing + 1e-6).floor();
             sample.time >= recent || std::mem::replace(&mut last_slot, slot) != slot
         });
     }
 
+    /// The period of those up to a time that `counts`. Thinned samples would show a quick swing as a
+    /// slow one, so they are used only for a period too long to be seen in the rest.
+    pub fn period(&self, until: f64, counts: impl Fn(&Sample) -> bool) -> Option<f64> {
+        let counted = self.until(until).iter().filter(|sample| counts(sample));
+        let swing: Vec<DVec2> = counted.map(|sample| sample.point.with_x(sample.time)).collect();
+        let whole = &swing[swing.partition_point(|point| point.x < self.thinned_until)..];
+        period(whole).or_else(|| {
+            swing.first().filter(|first| first.x < self.thinned_until)?;
+            let longest = self.samples.last()?.time - self.thinned_until;
+            period(&swing).filter(|period| 3.0 * period > longest)
+        })
+    }
+
     /// Those up to and at this time.
     pub fn until(&self, time: f64) -> &[Sample] {
-        &self.0[..self.0.partition_point(|sample| sample.time <= time)]
+        &self.samples[..self.samples.partition_point(|sample| sample.time <= time)]
     }
 
     pub fn forget_after(&mut self, time: f64) {
-        self.0.truncate(self.until(time).len());
+        self.samples.truncate(self.until(time).len());
+        self.thinned_until = self.thinned_until.min(time);
     }
 }

@@ -165,3 +165,24 @@ fn undo_and_reset_leave_a_timeline_that_leads_to_the_present() {
     );
     assert_eq!(world.resource::<Recording>().ghosts[&Axes::KINETIC].len(), 26);
 }
+
+#[test]
+fn a_redo_brings_back_both_curves_and_undoing_a_plot_leaves_the_run_alone() {
+    let mut world = opened(BUSY);
+    play(&mut world, 60);
+    go_to(&mut world, 20);
+    editor::edit_lab(&mut world, |lab| lab.plots.push(Plot::default()));
+    go_to(&mut world, 10);
+    history::undo(&mut world);
+    assert!(world.resource::<Lab>().plots.is_empty() && now(&world) == 10.0 / 60.0);
+    kick(&mut world, DVec2::X * 9.0);
+    play(&mut world, 20);
+    history::undo(&mut world);
+    history::redo(&mut world);
+    let recording = world.resource::<Recording>();
+    assert_eq!(
+        [&recording.traces, &recording.ghosts].map(|run| run[&Axes::KINETIC].len()),
+        [31, 61]
+    );
+    assert_eq!(world.resource::<Timeline>().span(), Some([0.0, 0.5]));
+}

@@ -13,7 +13,7 @@ use crate::lab::job::{Job, Progress};
 use crate::lab::names;
 use crate::lab::trial::{Measure, Statistic, Trial};
 use crate::model::{Quantity, Subject};
-use crate::scene::field::{Allowed, Field, Section, Value};
+use crate::scene::field::{Allowed, Field, Kind, Section, Value};
 use crate::scene::{InputError, Scene, validate};
 use crate::text::{exact, text};
 
@@ -27,6 +27,7 @@ pub struct Parameter {
     pub unit: &'static str,
     pub value: f64,
     pub allowed: Allowed,
+    whole: bool,
 }
 
 /// Those of a subject, as a reset would leave them.
@@ -39,6 +40,7 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
             unit: field.unit,
             value,
             allowed: field.allowed,
+            whole: field.slot.kind() == Kind::Count,
         };
         match field.slot.get() {
             _ if field.key == "id" => vec![],
@@ -110,6 +112,7 @@ impl Plan {
             from: self.from,
             to: self.to,
             count: self.count,
+            whole: self.parameter.whole,
         };
         range.check().map_err(refused)?;
         if let Some(rule) = Allowed::Positive.broken_by(self.seconds) {

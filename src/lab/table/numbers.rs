@@ -1,6 +1,9 @@
 //! Whether a table's decimal mark is a point or a comma, and its numbers by that.
 
+use std::collections::BTreeSet;
+
 use super::Refusal;
+use crate::model::limits;
 use crate::scene::excerpt;
 use crate::text::text;
 
@@ -36,23 +39,27 @@ impl Mark {
             return None;
         }
         let plain = whole.replace([grouping, ' '], "") + &rest.replace(decimal, ".");
-        plain.parse().ok().filter(|number: &f64| number.is_finite())
+        plain.parse().ok().filter(|number: &f64| number.abs() <= limits::LARGEST)
     }
 
-    /// Takes each cell with its line. One such as `0,5` settles it, and one such as `1,500` does not.
+    /// Takes each cell with its line and its column. One such as `0,5` settles it, and one such as `1,500` does not.
     pub fn of<'a>(
-        cells: impl Iterator<Item = (u64, &'a str)>,
+        cells: impl Iterator<Item = (u64, usize, &'a str)> + Clone,
         separator: u8,
     ) -> Result<Self, Refusal> {
         let (mut point, mut comma, mut doubtful) = (None, None, None);
-        for (line, cell) in cells {
+        let hundreds = cells.clone().filter(|(.., cell)| {
+            cell.len() == 3 && cell.bytes().all(|digit| digit.is_ascii_digit())
+        });
+        let with_hundreds: BTreeSet<usize> = hundreds.map(|(_, column, _)| column).collect();
+        for (line, column, cell) in cells {
+            // A point may part thousands among semicolons, or where 998 is followed by 1.002.
+            let may_group =
+                cell.contains(',') || separator == b';' || with_hundreds.contains(&column);
             let first = match (Self::Point.read(cell), Self::Comma.read(cell)) {
                 (Some(_), None) => &mut point,
                 (None, Some(_)) => &mut comma,
-                // Only where semicolons part the columns is a point likely to part thousands.
-                (one, other) if one != other && (cell.contains(',') || separator == b';') => {
-                    &mut doubtful
-                }
+                (one, other) if one != other && may_group => &mut doubtful,
                 _ => continue,
             };
             first.get_or_insert((line, excerpt(cell)));

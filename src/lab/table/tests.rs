@@ -44,6 +44,7 @@ fn it_reads_what_spreadsheets_save() {
     reads("t,x\n\"0\",\"1,25\"\n\"0,5\",\"\u{2212}0,002\"\n1,\"1\u{a0}500\"");
     reads("A 12\" ruler\rt,x\r0,1.25\r0.5,-0.002\r1,\"1,500\"\r");
     reads("t  x\n0   1.25\n0.5 -2e-3\n0.7 NaN\n1   1500\n");
+    reads("# t (ms) x (m)\n0 1.25\n500 -2e-3\n1000 1500");
     reads("0,1.25\n0.5,-0.002\n1,1500");
 }
 
@@ -69,6 +70,10 @@ fn it_converts_the_units_in_a_header_or_under_it() {
         "t_ms,x_mm",
         "t,x\nms,mm",
         "t,x\n(ms),[mm]",
+        "Time (ms) Run 1,Position (mm) Run 1",
+        "t,x,n\n(ms),(mm),(count)",
+        "t,x (mm)\nms,",
+        "t (ms),x (mm)\nTrial 1,Trial 1",
     ] {
         reads(format!("{header}\n0,1250\n500,-2\n1000,1500000"));
     }
@@ -92,6 +97,11 @@ fn what_has_two_readings_is_refused_with_the_reason() {
     refuses("t,x\n0,1.5\n1,2.5\n2,3.O\n", Some(4), "`3.O` in column 2");
     refuses("t,x\n0,1.5\n1,2\n\nt,x\n0,3\n", Some(5), "one table to a file");
     refuses("t\n0.5\n1.5\n", None, "two numbers");
+    refuses("t (ms),v\n0,#DIV/0!\n100,2.5\n200,3\n", Some(2), "`#DIV/0!`");
+    refuses("t,x\n0,1.5\n1,2.5\n2s,3.5\n", Some(4), "`2s`");
+    refuses("t,x,y\n0,1.5,1\n1,2.5,2\n,4,3\n", Some(4), "sums");
+    refuses("my time my x\n0 1.5\n1 2.5\n", Some(2), "4 words");
+    refuses("t\tx\n1\t998\n2\t1.002\n", Some(3), "decimals or the thousands");
     refuses("", None, "two numbers");
     refuses(b"PK\x03\x04 and so on", None, "workbook");
 }

@@ -79,7 +79,15 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
         } else {
             content.split(char::from(separator)).map(|cell| cell.trim().to_owned()).collect()
         };
-        cells.retain(|cell| separator != b' ' || !cell.is_empty());
+        if separator == b' ' {
+            cells.retain(|cell| !cell.is_empty() && cell != "#");
+            // A unit in brackets belongs to the name before it.
+            cells.dedup_by(|unit, name| {
+                let joins = unit.starts_with(['(', '[']) && !name.starts_with(['(', '[']);
+                name.push_str(if joins { unit } else { "" });
+                joins
+            });
+        }
         Some(Row { line, cells }).filter(|row| row.width() > 0)
     };
     (1..).zip(text.lines()).filter_map(row).collect()

@@ -62,25 +62,6 @@ pub fn is_unit(cell: &str) -> bool {
     resolve(bare(cell)).is_some()
 }
 
-/// The name and the unit in `t (s)`, `t [s]`, `t/s`, `v/(m/s)` or `t_ms`.
-pub fn split_heading(heading: &str) -> (String, String) {
-    let bracket = heading.rfind(['(', '[']).filter(|&at| at > 0 && heading.ends_with([')', ']']));
-    let mut marks = heading.match_indices(['/', '_', ',', ' ']).map(|(at, _)| at);
-    // In `x_m`, the m may be a subscript, and then it does no harm. A unit of 3600 s would.
-    let is_sure = |&at: &usize| {
-        is_unit(&heading[at + 1..])
-            && (heading[at..].starts_with('/')
-                || !["h", "d", "g", "min", "in"].contains(&&heading[at + 1..]))
-    };
-    match bracket.or_else(|| marks.find(is_sure)) {
-        Some(at) => (
-            heading[..at].trim_end_matches(['/', ',', ' ']).to_owned(),
-            bare(&heading[at + 1..]).to_owned(),
-        ),
-        None => (heading.to_owned(), String::new()),
-    }
-}
-
 /// How a column's numbers become those of an axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Conversion {

@@ -112,3 +112,15 @@ fn a_long_trace_keeps_its_recent_steps_and_spreads_the_rest() {
         gaps.iter().all(|&gap| gap < 1000.0) && gaps.iter().rev().take(8000).all(|&gap| gap == 1.0)
     );
 }
+
+#[test]
+fn a_thinned_trace_shows_no_false_period_and_still_finds_a_slow_one() {
+    for period in [0.444, 1.405, 700.0] {
+        let mut trace = Trace::default();
+        sampled(3600.0, |t| (TAU * t / period).sin())
+            .into_iter()
+            .for_each(|point| trace.push(Sample { time: point.x, point }));
+        assert!((trace.period(3600.0, |_| true).unwrap() / period - 1.0).abs() < 1e-4);
+        assert_eq!(trace.period(900.0, |_| true), None);
+    }
+}

@@ -61,7 +61,14 @@ fn the_lab_is_shut_until_it_is_asked_for_or_a_scene_has_plots() {
 fn a_plot_that_is_added_late_gets_its_past_and_takes_a_fit_and_a_formula() {
     let mut player = Player::with(FALL);
     player.take_steps(40);
-    player.click_through(&["Lab", "Add a plot", "stone ⏵", "Velocity y (m/s)", "Curves, formula, fit, table", "Line"]);
+    player.click_through(&[
+        "Lab",
+        "Add a plot",
+        "stone ⏵",
+        "Velocity y (m/s)",
+        "Curves, formula, fit, table",
+        "Line",
+    ]);
     player.wait_to_see("over 41 points");
     assert!(player.sees("y = -9.81 x"));
     player.enter("Formula", "1 - q t");
@@ -138,7 +145,10 @@ fn the_ledger_books_a_grab_to_the_hand() {
     player.wait(2);
     let quantities = ["hand_work", "error"].map(crate::model::Quantity::of_world);
     let books = crate::measure::read(player.world(), &quantities);
-    assert!((books[0] - 3.0).abs() < 0.02 && books[1].abs() < 1e-9 && player.sees("Work of the hand"), "{books:?}");
+    assert!(
+        (books[0] - 3.0).abs() < 0.02 && books[1].abs() < 1e-9 && player.sees("Work of the hand"),
+        "{books:?}"
+    );
 }
 
 #[test]
@@ -160,8 +170,9 @@ fn a_sweep_from_the_panel_plots_its_result_and_reports_a_failed_run() {
 fn a_measured_table_is_laid_over_a_plot_in_its_units() {
     let mut player = Player::with(PLOTTED);
     player.take_steps(30);
-    let (path, destination) = (player.path("fall.csv"), Destination { target: Target::Plot(0), units: ["s", "m"] });
-    fs::write(&path, "n;t/ms;y/cm\n1;0;2\n2;500;-120,625\n").unwrap();
+    let (path, destination) =
+        (player.path("fall.csv"), Destination { target: Target::Plot(0), units: ["s", "m"] });
+    fs::write(&path, "n;t/ms;y/cm\n1;0;2\n2;500;-120,6250\n").unwrap();
     import::open(player.world(), &path, destination);
     player.wait(3);
     assert!(player.sees("multiplied by 0.01"));
@@ -169,7 +180,10 @@ fn a_measured_table_is_laid_over_a_plot_in_its_units() {
     assert!(player.sees("Measured: rms difference 0.02 m, over 2 points"));
     fs::write(&path, "t;y\n1;1,500\n").unwrap();
     import::open(player.world(), &path, destination);
-    assert!(player.error().contains("line 2") && player.get::<Lab>().plots[0].overlays.measured.len() == 2);
+    assert!(
+        player.error().contains("line 2")
+            && player.get::<Lab>().plots[0].overlays.measured.len() == 2
+    );
 }
 
 #[test]
@@ -178,7 +192,8 @@ fn a_plot_a_picture_and_a_clip_are_exported_and_the_scene_is_left_as_it_was() {
     player.resize(1100, 420);
     player.take_steps(30);
     let (before, plot) = (player.scene(), player.get::<Lab>().plots[0].clone());
-    let [table, picture, clip, nowhere] = ["a.csv", "a.png", "a.gif", "no/a.png"].map(|name| player.path(name));
+    let [table, picture, clip, nowhere] =
+        ["a.csv", "a.png", "a.gif", "no/a.png"].map(|name| player.path(name));
     let chart = Chart::of(player.world(), &plot);
     export::save(player.world(), &table, Some(&chart));
     assert_eq!(fs::read_to_string(table).unwrap().lines().count(), 32);

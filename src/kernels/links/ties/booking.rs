@@ -8,7 +8,7 @@ use crate::model::{Account, LinkKind, Work};
 
 /// In smooth motion the work of a tie's two kicks cancels. If more than this share of it is left,
 /// the tie was jerked. Less is the method's error, and is not booked.
-const JERK: f64 = 0.25;
+const JERK: f64 = 0.05;
 
 impl Ties {
     /// Books the kick that the sweeps have settled. Returns what dampers, jerks and breaking took.
