@@ -190,3 +190,12 @@ fn a_poor_integrator_shows_in_the_error_and_in_no_entry() {
     );
     books.hold(&[("error", -G * G * STEP / 2.0)], 1e-9);
 }
+
+#[test]
+fn a_save_carries_the_ledger_on_and_a_change_to_it_is_the_hands() {
+    let folder = Folder::with(&format!("{SPACE}wind = [2, 0]\n{}", still([0.0, 0.0], "")));
+    folder.run("run scene.toml --seconds 1 --save half.toml");
+    let books =
+        Books(rows(&folder.run("run half.toml --seconds 1 --set ball.0.velocity.y=3 --totals -")));
+    books.hold(&[("wind_work", 8.0), ("hand_work", 4.5)], 1e-9);
+}

@@ -57,7 +57,7 @@ impl Output {
     /// Writes the world as a scene.
     pub fn save(path: &Path, world: &mut World) -> Result<(), Failure> {
         let mut output = Self::create(path)?;
-        output.write(|mut out| Scene::capture(world).write(&mut out))?;
+        output.write(|mut out| Scene::for_saving(world).write(&mut out))?;
         output.finish()
     }
 

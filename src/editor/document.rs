@@ -66,7 +66,7 @@ pub fn open_file(world: &mut World, path: &Path) -> bool {
 }
 
 pub fn save(world: &mut World, path: &Path) {
-    match Scene::capture(world).save(path) {
+    match Scene::for_saving(world).save(path) {
         Ok(()) => {
             world.resource_mut::<Document>().path = Some(path.to_owned());
             mark_saved(world);

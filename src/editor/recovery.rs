@@ -50,9 +50,9 @@ pub fn keep(world: &mut World) -> Result<(), InputError> {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let name = format!("{now}-{}-{}.toml", std::process::id(), document.number);
     let path = document.copy.get_or_insert_with(|| folder.join(name)).clone();
-    fs::create_dir_all(&folder).and_then(|()| Scene::capture(world).save(&path)).map_err(|error| {
-        InputError::new(folder.display(), text!("cannot-keep-work", reason = error))
-    })
+    fs::create_dir_all(&folder).and_then(|()| Scene::for_saving(world).save(&path)).map_err(
+        |error| InputError::new(folder.display(), text!("cannot-keep-work", reason = error)),
+    )
 }
 
 pub fn keep_now_and_then(world: &mut World, mut waited: Local<Duration>) {

@@ -63,7 +63,7 @@ impl Table {
         check_widths(data, &headings, separator)?;
         let numeric: Vec<usize> =
             (0..width).filter(|&index| data.iter().any(|row| is_number(row.cell(index)))).collect();
-        check_edges([above.last(), rows.get(last + 1)], data, &numeric)?;
+        check_edges((above, rows.get(last + 1)), data, &numeric)?;
         let cells = data
             .iter()
             .flat_map(|row| numeric.iter().map(move |&index| (row.line, index, row.cell(index))));
@@ -105,14 +105,23 @@ impl Row {
 }
 
 /// A first or last line with a mistake in it is no header or footer, and a row of sums is no point.
-fn check_edges(beside: [Option<&Row>; 2], data: &[Row], numeric: &[usize]) -> Result<(), Refusal> {
-    let begins_as_number = |cell: &str| {
-        cell.trim_start_matches(['-', '+', '.']).starts_with(|first: char| first.is_ascii_digit())
+fn check_edges(
+    (above, below): (&[Row], Option<&Row>),
+    data: &[Row],
+    numeric: &[usize],
+) -> Result<(), Refusal> {
+    let begins_as_number = |row: &Row| {
+        row.cell(numeric[0])
+            .trim_start_matches(['-', '+', '.'])
+            .starts_with(|first: char| first.is_ascii_digit())
     };
-    for row in beside
+    let has_number = |row: &Row| numeric.iter().any(|&index| is_number(row.cell(index)));
+    let under_header = above.iter().rev().skip(1).any(|row| row.width() > 1);
+    let first = above.last().filter(|row| begins_as_number(row) || under_header && has_number(row));
+    for row in first
         .into_iter()
-        .flatten()
-        .filter(|row| row.width() > 1 && begins_as_number(row.cell(numeric[0])))
+        .chain(below.filter(|row| begins_as_number(row)))
+        .filter(|row| row.width() > 1)
     {
         if let Some(&index) = numeric
             .iter()

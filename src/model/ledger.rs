@@ -56,7 +56,7 @@ impl Account {
 
 /// The energy in J that each account has given to the scene. A loss is negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Work([f64; Account::ALL.len()]);
+pub struct Work(pub [f64; Account::ALL.len()]);
 
 impl Index<Account> for Work {
     type Output = f64;

@@ -17,6 +17,7 @@ pub enum Table {
     Arena,
     Solver,
     Clock,
+    Ledger,
     Ball,
     Wall,
     Link(LinkKind),
@@ -34,12 +35,13 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 23] = [
+    pub const ALL: [Self; 24] = [
         Self::World,
         Self::View,
         Self::Arena,
         Self::Solver,
         Self::Clock,
+        Self::Ledger,
         Self::Ball,
         Self::Wall,
         Self::Link(LinkKind::Spring),
@@ -67,6 +69,7 @@ impl Table {
             Self::Arena => "arena",
             Self::Solver => "solver",
             Self::Clock => "clock",
+            Self::Ledger => "ledger",
             Self::Ball => "ball",
             Self::Wall => "wall",
             Self::Lattice => "lattice",
@@ -90,7 +93,10 @@ impl Table {
 
     /// Whether a scene may have many of it.
     pub fn is_list(self) -> bool {
-        !matches!(self, Self::World | Self::View | Self::Arena | Self::Solver | Self::Clock)
+        !matches!(
+            self,
+            Self::World | Self::View | Self::Arena | Self::Solver | Self::Clock | Self::Ledger
+        )
     }
 
     pub fn header(self) -> String {
@@ -133,6 +139,7 @@ impl Draft {
             Table::Arena => scene.arena.get_or_insert_default().fields(),
             Table::Solver => scene.solver.fields(),
             Table::Clock => scene.clock.fields(),
+            Table::Ledger => scene.ledger.get_or_insert_default().fields(),
             Table::Ball => entry(&mut scene.balls, index),
             Table::Wall => entry(&mut scene.walls, index),
             Table::Lattice => entry(&mut self.lattices, index),
@@ -178,7 +185,7 @@ impl Draft {
             Table::Plot => self.plots.len(),
             Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
-            Table::World | Table::View | Table::Solver | Table::Clock => 1,
+            Table::World | Table::View | Table::Solver | Table::Clock | Table::Ledger => 1,
         }
     }
 

@@ -21,6 +21,8 @@ pub struct Scene {
     pub bottles: Vec<Bottle>,
     pub particles: Vec<Particle>,
     pub lab: Lab,
+    /// Of a run that was saved on its way.
+    pub ledger: Option<SavedLedger>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +103,15 @@ pub struct Wall {
     pub id: Option<Id>,
     pub points: Vec<DVec2>,
     pub surface: Surface,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SavedLedger {
+    pub opening: f64,
+    /// When it was saved.
+    pub energy: f64,
+    /// For each account, as [`Ledger::entry`] gives it.
+    pub entries: [f64; Account::ALL.len()],
 }
 
 /// Of water.

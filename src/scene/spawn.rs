@@ -3,7 +3,8 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::{Ball, Particle, Scene, Wall};
+use super::records::SavedLedger;
+use super::{Ball, Particle, Scene, Wall, validate};
 use crate::measure;
 use crate::model::*;
 use crate::physics::SolverMemory;
@@ -151,8 +152,18 @@ pub fn add_water(world: &mut World, particles: Vec<Particle>) {
 impl Scene {
     /// Replaces whatever the world held.
     pub fn spawn(self, world: &mut World) {
+        let saved = self.ledger;
         self.spawn_supported(world, Vec::new(), Vec::new());
         measure::open_ledger(world);
+        if let Some(saved) = saved {
+            let mut ledger = world.resource_mut::<Ledger>();
+            for (account, entry) in Account::ALL.into_iter().zip(saved.entries) {
+                ledger.work[account] = if account.is_loss() { -entry } else { entry };
+            }
+            // If the file has been changed since, that was the user's hand.
+            let energy = std::mem::replace(&mut ledger.opening, saved.opening);
+            ledger.work[Account::Hand] += energy - saved.energy;
+        }
     }
 
     /// Likewise, with what held each ball up and what each link carried. It leaves the ledger alone.
@@ -185,6 +196,19 @@ impl Scene {
         add_water(world, self.particles);
     }
 
+    /// With the ledger, if that has anything to carry on.
+    pub fn for_saving(world: &mut World) -> Self {
+        let (energy, ledger) = (measure::Totals::of(world).energy(), *world.resource::<Ledger>());
+        let mut saved = SavedLedger {
+            opening: ledger.opening,
+            energy,
+            entries: Account::ALL.map(|account| ledger.entry(account)),
+        };
+        let is_worth = ledger != Ledger { opening: energy, ..default() }
+            && validate::section("ledger", &mut saved).is_ok();
+        Self { ledger: is_worth.then_some(saved), ..Self::capture(world) }
+    }
+
     pub fn capture(world: &mut World) -> Self {
         let (mut walls, mut balls) = (world.query::<WallParts>(), world.query::<BallParts>());
         let mut links = world.query::<(&Rank, &Link)>();
@@ -199,6 +223,7 @@ impl Scene {
             particles: water.iter(world).sort::<&Rank>().map(particle).collect(),
             about: world.resource::<About>().clone(),
             lab: world.resource::<Lab>().clone(),
+            ledger: None,
             world: *world.resource(),
             view: *world.resource(),
             arena: world.resource::<Enclosure>().0,

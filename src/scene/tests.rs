@@ -120,6 +120,7 @@ fn scene() -> impl Strategy<Value = Scene> {
                 .retain(|particle| arena.is_none_or(|arena| arena.contains(particle.position)));
             Scene {
                 lab: Default::default(),
+                ledger: None,
                 bottles,
                 particles,
                 about,

@@ -25,6 +25,7 @@ impl Scene {
         }
         write_table(out, Table::Solver, &self.solver, &[])?;
         write_table(out, Table::Clock, &self.clock, &[])?;
+        self.ledger.iter().try_for_each(|ledger| write_table(out, Table::Ledger, ledger, &[]))?;
         for instrument in &self.lab.instruments {
             let blank = Instrument { kind: instrument.kind, ..Instrument::default() };
             write_table(out, Table::Instrument(instrument.kind), instrument, &values(blank))?;

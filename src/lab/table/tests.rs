@@ -102,6 +102,7 @@ fn what_has_two_readings_is_refused_with_the_reason() {
     refuses("t,x,y\n0,1.5,1\n1,2.5,2\n,4,3\n", Some(4), "sums");
     refuses("my time my x\n0 1.5\n1 2.5\n", Some(2), "4 words");
     refuses("t\tx\n1\t998\n2\t1.002\n", Some(3), "decimals or the thousands");
+    refuses("t,x\nabout 0,1.5\n1,2.5\n2,3\n", Some(2), "`about 0`");
     refuses("", None, "two numbers");
     refuses(b"PK\x03\x04 and so on", None, "workbook");
 }

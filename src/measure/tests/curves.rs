@@ -121,6 +121,6 @@ fn a_thinned_trace_shows_no_false_period_and_still_finds_a_slow_one() {
             .into_iter()
             .for_each(|point| trace.push(Sample { time: point.x, point }));
         assert!((trace.period(3600.0, |_| true).unwrap() / period - 1.0).abs() < 1e-4);
-        assert_eq!(trace.period(900.0, |_| true), None);
+        assert_eq!(trace.period(2000.0, |_| true).is_some(), period > 100.0);
     }
 }

@@ -1,8 +1,9 @@
-//! The parameters of plots and of instruments.
+//! The parameters of plots, of instruments and of a saved ledger.
 
-use crate::model::{Instrument, InstrumentKind, Overlays};
+use crate::model::{Account, Instrument, InstrumentKind, Overlays};
 use crate::scene::field::{Field, Section};
 use crate::scene::plots::WrittenPlot;
+use crate::scene::records::SavedLedger;
 
 impl Section for WrittenPlot {
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -48,5 +49,19 @@ impl Section for Instrument {
                 point("position", &mut self.position),
             ],
         }
+    }
+}
+
+impl Section for SavedLedger {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let ends = [
+            Field::new("quantity", "opening", &mut self.opening).required(),
+            Field::new("ledger", "energy", &mut self.energy).required(),
+        ];
+        let entries = Account::ALL
+            .into_iter()
+            .zip(&mut self.entries)
+            .map(|(account, entry)| Field::new("quantity", account.key(), entry));
+        ends.into_iter().chain(entries).map(|field| field.unit("J")).collect()
     }
 }

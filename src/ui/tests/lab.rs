@@ -61,14 +61,11 @@ fn the_lab_is_shut_until_it_is_asked_for_or_a_scene_has_plots() {
 fn a_plot_that_is_added_late_gets_its_past_and_takes_a_fit_and_a_formula() {
     let mut player = Player::with(FALL);
     player.take_steps(40);
-    player.click_through(&[
-        "Lab",
-        "Add a plot",
-        "stone ⏵",
-        "Velocity y (m/s)",
-        "Curves, formula, fit, table",
-        "Line",
-    ]);
+    player.click_through(&["Lab", "Add a plot", "stone ⏵", "Velocity y (m/s)"]);
+    while player.sees("Replaying") {
+        player.wait(1);
+    }
+    player.click_through(&["Curves, formula, fit, table", "Line"]);
     player.wait_to_see("over 41 points");
     assert!(player.sees("y = -9.81 x"));
     player.enter("Formula", "1 - q t");
