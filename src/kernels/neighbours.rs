@@ -184,12 +184,17 @@ impl Neighbours {
             .map(|link| link.key)
     }
 
+    /// Each pair has a link for each of its balls.
+    fn grain(&self) -> usize {
+        parallel::grain(self.links.len() / 2)
+    }
+
     /// Calls `work` on the pairs of each group, on all cores.
     pub fn map_groups<R: Send>(
         &self,
         work: impl Fn(&mut dyn Iterator<Item = (PairKey, &Pair)>) -> R + Sync,
     ) -> Vec<R> {
-        let groups = self.groups.par_iter().enumerate().with_min_len(FIRST_BLOCK);
+        let groups = self.groups.par_iter().enumerate().with_min_len(self.grain().max(FIRST_BLOCK));
         (groups.map(|(number, group)| {
             let key = |index: u32| PairKey { group: number as u32, index };
             work(&mut (0..).map(key).zip(&group.pairs))
@@ -220,9 +225,10 @@ impl Neighbours {
         balls: &mut [Body],
         work: impl Fn(&mut TwoBalls, &mut Group) -> R + Sync,
     ) -> Vec<R> {
+        let grain = self.grain();
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         let mut results =
-            parallel::map_blocks(balls, blocks.par_iter_mut(), |number, block, group| {
+            parallel::map_blocks(balls, (blocks.par_iter_mut(), grain), |number, block, group| {
                 work(&mut TwoBalls { block, first: (number * BLOCK) as u32 }, group)
             });
         results.push(work(&mut TwoBalls { block: balls, first: 0 }, &mut shared[CROSSING]));

@@ -6,13 +6,18 @@ use rayon::prelude::*;
 /// Balls in a block.
 pub const BLOCK: usize = 2048;
 
+/// The fewest blocks that a core takes. Light work on two blocks is done sooner than it is shared.
+pub fn grain(items: usize) -> usize {
+    if items <= 2 * BLOCK { usize::MAX } else { 1 }
+}
+
 /// Calls `work` with each block's number, its bodies and its entry in `beside`.
 pub fn map_blocks<A: Send, B: Send, R: Send>(
     items: &mut [A],
-    beside: impl IndexedParallelIterator<Item = B>,
+    (beside, grain): (impl IndexedParallelIterator<Item = B>, usize),
     work: impl Fn(usize, &mut [A], B) -> R + Sync,
 ) -> Vec<R> {
-    let blocks = items.par_chunks_mut(BLOCK).zip(beside).enumerate();
+    let blocks = items.par_chunks_mut(BLOCK).zip(beside).enumerate().with_min_len(grain);
     blocks.map(|(number, (block, beside))| work(number, block, beside)).collect()
 }
 
@@ -26,6 +31,6 @@ pub fn map_ranges<R: Send>(
     count: usize,
     work: impl Fn(std::ops::Range<usize>) -> R + Sync,
 ) -> Vec<R> {
-    let blocks = (0..count.div_ceil(BLOCK)).into_par_iter();
+    let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().with_min_len(grain(count));
     blocks.map(|block| work(block * BLOCK..count.min((block + 1) * BLOCK))).collect()
 }

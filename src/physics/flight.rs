@@ -89,8 +89,11 @@ fn for_each_movable(
     tally: &mut Tally,
     advance: impl Fn(&mut Body, &mut Accumulator, &mut Work) -> bool + Sync,
 ) {
-    let blocks =
-        parallel::map_blocks(bodies, accumulators.par_chunks_mut(BLOCK), |_, bodies, balls| {
+    let grain = parallel::grain(bodies.len());
+    let blocks = parallel::map_blocks(
+        bodies,
+        (accumulators.par_chunks_mut(BLOCK), grain),
+        |_, bodies, balls| {
             let (mut work, mut lost) = (Work::default(), None);
             for (body, ball) in bodies.iter_mut().zip(balls).filter(|(body, _)| body.is_movable()) {
                 if !advance(body, ball, &mut work) {
@@ -98,7 +101,8 @@ fn for_each_movable(
                 }
             }
             (work, lost)
-        });
+        },
+    );
     for (work, lost) in blocks {
         tally.fault = tally.fault.or(lost);
         tally.work += work;

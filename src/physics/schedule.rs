@@ -223,8 +223,8 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
         world.resource::<Tally>().fault.map_or(Ok(()), Err)
     };
     // From inside the thread pool, sharing out work wakes no sleeping caller.
-    let shared =
-        world.resource::<Bodies>().len() > BLOCK || !world.resource::<Pool>().entities.is_empty();
+    let shared = world.resource::<Bodies>().len() > BLOCK
+        || world.resource::<Pool>().entities.len() > BLOCK / 4;
     if shared { rayon::scope(|_| run(world)) } else { run(world) }
 }
 

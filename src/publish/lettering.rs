@@ -15,8 +15,9 @@ static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
         let mut fonts = fontdb::Database::new();
         fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
         let own = fonts.faces().find_map(|face| Some(face.families.first()?.0.clone()));
-        fonts.set_sans_serif_family(own.unwrap_or_default());
+        // This sets a default family, which may not even be installed.
         fonts.load_system_fonts();
+        fonts.set_sans_serif_family(own.unwrap_or_default());
         fonts
     })
 });

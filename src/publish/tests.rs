@@ -58,3 +58,13 @@ fn arrows_and_instruments_state_their_figures() {
         assert!(labels(&studio).contains(&label), "{label} is not among {:?}", labels(&studio));
     }
 }
+
+#[test]
+fn words_are_painted_whatever_fonts_the_system_has() {
+    let (_, picture) = shot("[view]\ngrid = false", 0.0);
+    let inked = |rows: std::ops::Range<u32>| {
+        let pixels = rows.flat_map(|y| (0..640).map(move |x| (x, y)));
+        pixels.filter(|&(x, y)| picture.pixel(x, y).unwrap().red() < 150).count()
+    };
+    assert!(inked(0..370) == 0 && inked(370..400) > 30);
+}

@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::kernels::geometry::Region;
 use crate::model::Rgb;
+use crate::tools::Layout;
 use crate::tools::camera::Viewport;
 
 /// In pixels from the middle of the window, with y up.
@@ -56,6 +57,7 @@ pub struct Labels(Vec<Label>);
 pub struct Canvas<'w> {
     shapes: ResMut<'w, Shapes>,
     labels: ResMut<'w, Labels>,
+    layout: Option<Res<'w, Layout>>,
     pub viewport: Res<'w, Viewport>,
 }
 
@@ -139,9 +141,16 @@ impl Canvas<'_> {
 
     /// Just beyond a place, in the direction `away`, and above or below that if another label is there.
     pub fn label(&mut self, place: DVec2, away: DVec2, text: String, color: Rgb) {
-        let half_size = |text: &str| DVec2::new(3.4 * text.chars().count() as f64 + 4.0, 9.0);
+        let size = self.layout.as_ref().map_or(1.0, |layout| layout.magnification().into());
+        let half_size =
+            |text: &str| DVec2::new(3.4 * text.chars().count() as f64 + 4.0, 9.0) * size;
         let (away, half) = (away.normalize_or(DVec2::Y) * DVec2::new(1.0, -1.0), half_size(&text));
-        let wanted = self.viewport.pixel_of(place) + away * (half + 6.0);
+        let (foot, stage) = (self.viewport.pixel_of(place), self.viewport.stage);
+        let mut wanted = foot + away * (half + 6.0);
+        if stage.contains(foot) {
+            // A panel would cover its end.
+            wanted.x = wanted.x.min(stage.max.x + 20.0 - half.x).max(stage.min.x - 20.0 + half.x);
+        }
         let window = Region::between(DVec2::ZERO, self.viewport.window);
         let is_free = |pixel: &DVec2| {
             let clashes = |other: &Label| {

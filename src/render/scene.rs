@@ -87,13 +87,13 @@ pub fn draw_walls(
     }
 }
 
-/// What the colours of speed stand for, in the stage's top right corner.
+/// What the colours of speed stand for, in the stage's bottom right corner.
 pub fn draw_speed_scale(peaks: Res<Peaks>, mut canvas: Canvas) {
     if peaks.speed == 0.0 {
         return;
     }
     let (stage, length) = (canvas.viewport.stage, canvas.viewport.metres(120.0));
-    let end = canvas.viewport.place_at(DVec2::new(stage.max.x - 90.0, stage.min.y + 14.0));
+    let end = canvas.viewport.place_at(DVec2::new(stage.max.x - 90.0, stage.max.y - 14.0));
     let start = end - DVec2::X * length;
     for share in (0..=40).map(|step| f64::from(step) / 40.0) {
         canvas.dot(start.lerp(end, share), 10.0, Paint(palette::of_level(share), 1.0));

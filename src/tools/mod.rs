@@ -146,6 +146,13 @@ pub struct Layout {
     pub presenting: bool,
 }
 
+impl Layout {
+    /// Of all type over the scene.
+    pub fn magnification(&self) -> f32 {
+        if self.presenting { 1.5 } else { 1.0 }
+    }
+}
+
 /// The pattern for the balls that the tools make.
 #[derive(Resource, Clone, Default, Deref, DerefMut)]
 pub struct NextBall(pub Ball);

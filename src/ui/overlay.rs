@@ -20,8 +20,6 @@ use crate::tools::camera::Viewport;
 use crate::tools::{Arrow, Layout, Sketch, Tool};
 
 const MARGIN: f32 = 14.0;
-/// How much larger the type is in a presentation.
-const PRESENTING: f32 = 1.5;
 /// With less width than this, the type is smaller.
 const NARROW: f32 = 700.0;
 /// Room for the grid's labels on the left, and for those and the hint below.
@@ -38,7 +36,7 @@ pub struct Overlay {
 impl Overlay {
     pub fn new(painter: Painter, world: &World) -> Self {
         let about = world.resource::<About>();
-        let magnification = if world.resource::<Layout>().presenting { PRESENTING } else { 1.0 };
+        let magnification = world.resource::<Layout>().magnification();
         let mut overlay = Self { painter, caption: Vec::new(), magnification };
 
         let lines = [(&about.title, 21.0, 1), (&about.description, overlay.body_size(), 7)];
@@ -124,11 +122,7 @@ impl Overlay {
             let text = self.lay_out(&label.text, 14.0, 1);
             let patch =
                 Rect::from_center_size(label.pixel.as_vec2().to_array().into(), text.size());
-            self.painter.rect_filled(
-                patch.expand2(vec2(3.0, 0.0)),
-                4.0,
-                color(palette::FLOOR).gamma_multiply(0.8),
-            );
+            self.painter.rect_filled(patch.expand2(vec2(3.0, 0.0)), 4.0, color(palette::FLOOR));
             self.painter.galley(patch.min, text, color(label.color));
         }
     }
@@ -185,6 +179,10 @@ impl Overlay {
             if at.y < free.bottom() - GUTTER.y + 5.0 {
                 label(at, Align2::LEFT_CENTER, number(y));
             }
+        }
+        // The hint would cover it.
+        if free.width() < NARROW {
+            return;
         }
         let (spacing, start) = (grid::spacing(viewport), free.left_bottom() + vec2(MARGIN, -10.0));
         let end = start + vec2((spacing * viewport.pixels_per_metre) as f32, 0.0);

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use bevy::math::{DVec2, DVec3, UVec2};
+use rayon::prelude::*;
 
 use super::Attractor;
 use crate::kernels::geometry::Region;
+use crate::kernels::parallel::BLOCK;
 use crate::kernels::spatial_order::interleave;
 
 /// A cell with no more bodies than this is not divided.
@@ -86,18 +88,22 @@ impl Quadtree {
             strength: body.strength * share,
             core: body.core * scale,
         };
-        let code = |body| interleave(whole(&scaled(body)));
-        let mut keys: Vec<(u64, u32)> = bodies.iter().map(code).zip(0..).collect();
+        let key =
+            |(index, body): (usize, &Attractor)| (interleave(whole(&scaled(body))), index as u32);
+        let mut keys: Vec<(u64, u32)> =
+            bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect();
         // The first 24 bits tell nearly all bodies apart, and take three passes to sort by.
         let coarse = |key: &(u64, u32)| (key.0 >> 40) as u32;
         radsort::sort_by_key(&mut keys, coarse);
         keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
         let (codes, origins): (Vec<u64>, Vec<u32>) = keys.into_iter().unzip();
-        let bodies = origins.iter().map(|&origin| scaled(&bodies[origin as usize])).collect();
-        let mut tree =
-            Self { cells: Vec::new(), bodies, origins, corner: region.min, width, strength };
-        tree.divide(&codes, 0..codes.len());
-        tree
+        let bodies: Vec<_> = origins
+            .par_iter()
+            .with_min_len(BLOCK)
+            .map(|&origin| scaled(&bodies[origin as usize]))
+            .collect();
+        let cells = divide_on_all_cores((&codes, &bodies), 0..codes.len());
+        Self { cells, bodies, origins, corner: region.min, width, strength }
     }
 
     /// The cells directly inside one.
@@ -119,27 +125,58 @@ impl Quadtree {
         };
         self.cells.iter().filter(|cell| !cell.is_leaf()).map(square).collect()
     }
+}
 
-    /// Adds the cell of these bodies, and then the cells inside it.
-    fn divide(&mut self, codes: &[u64], bodies: Range<usize>) {
-        let index = self.cells.len();
-        self.cells.push(Cell { bodies: bodies.clone(), ..Cell::default() });
-        let summary = if self.cells[index].is_leaf() {
-            Cell::of_parts(self.bodies[bodies.clone()].iter().map(Cell::of_body))
-        } else {
-            let mut start = bodies.start;
-            while start < bodies.end {
-                let end = start + quarter_length(&codes[bodies.clone()], start - bodies.start);
-                self.divide(codes, start..end);
-                start = end;
-            }
-            let children = std::iter::successors(self.cells.get(index + 1), |child| {
-                self.cells.get(child.skip)
-            });
-            Cell::of_parts(children.cloned())
-        };
-        self.cells[index] = Cell { bodies, skip: self.cells.len(), ..summary };
+/// The codes and the bodies, in order.
+type Sorted<'a> = (&'a [u64], &'a [Attractor]);
+
+/// The runs of a cell's bodies that its children have.
+fn quarters(codes: &[u64], bodies: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let Range { start: first, end } = bodies;
+    let from = move |start: usize| {
+        (start < end).then(|| start..start + quarter_length(&codes[first..end], start - first))
+    };
+    std::iter::successors(from(first), move |last| from(last.end))
+}
+
+/// Adds the cell of these bodies, and then the cells inside it.
+fn divide(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
+    let index = cells.len();
+    cells.push(Cell::default());
+    if bodies.len() > LEAF {
+        quarters(all.0, bodies.clone()).for_each(|quarter| divide(cells, all, quarter));
     }
+    sum_up(cells, index, all, bodies);
+}
+
+fn divide_on_all_cores(all: Sorted, bodies: Range<usize>) -> Vec<Cell> {
+    let mut cells = Vec::with_capacity(bodies.len() / 2);
+    if bodies.len() <= (all.0.len() / 3).max(BLOCK) {
+        divide(&mut cells, all, bodies);
+        return cells;
+    }
+    let quarters: Vec<_> = quarters(all.0, bodies.clone()).collect();
+    let branches: Vec<_> =
+        quarters.into_par_iter().map(|quarter| divide_on_all_cores(all, quarter)).collect();
+    cells.push(Cell::default());
+    for branch in branches {
+        let before = cells.len();
+        cells.extend(branch.into_iter().map(|cell| Cell { skip: cell.skip + before, ..cell }));
+    }
+    sum_up(&mut cells, 0, all, bodies);
+    cells
+}
+
+/// Fills in a cell from all those after it, or from its bodies if there are none.
+fn sum_up(cells: &mut [Cell], index: usize, all: Sorted, bodies: Range<usize>) {
+    let summary = if bodies.len() <= LEAF {
+        Cell::of_parts(all.1[bodies.clone()].iter().map(Cell::of_body))
+    } else {
+        Cell::of_parts(
+            std::iter::successors(cells.get(index + 1), |child| cells.get(child.skip)).cloned(),
+        )
+    };
+    cells[index] = Cell { bodies, skip: cells.len(), ..summary };
 }
 
 /// A scaled body's column and row in the finest cells.

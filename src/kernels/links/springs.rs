@@ -8,7 +8,7 @@ use crate::kernels::body::Body;
 use crate::model::{Account, LinkKind, Work};
 
 /// The springs are shared among the cores in at most so many parts, of at least so many each.
-const SHARES: (usize, usize) = (4, 4096);
+const SHARES: (usize, usize) = (4, 8192);
 
 /// What a substep needs of a [`Bond`], in one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,7 @@ pub struct Knot {
 /// Adds each spring's force to its knots, for a substep `h` long. The knots' positions lie `ahead`
 /// of their velocities by that share of it. Returns what dampers and breaking took.
 pub fn pull(springs: &mut [Spring], knots: &mut [Knot], h: f64, ahead: f64) -> Work {
-    let share = springs.len().div_ceil(SHARES.0).max(SHARES.1);
+    let share = springs.len().div_ceil((springs.len() / SHARES.1).clamp(1, SHARES.0)).max(1);
     let shares: Vec<_> =
         springs.par_chunks_mut(share).map(|some| forces(some, knots, h, ahead)).collect();
     let mut work = Work::default();

@@ -10,7 +10,7 @@ use egui_plot::{
 use crate::lab::chart::{Chart, Series, Style, thinned};
 use crate::measure::curve;
 use crate::render::palette;
-use crate::text::{readable, round_up};
+use crate::text::{readable, round_up, text};
 use crate::ui::theme::color;
 
 const MOST_POINTS: usize = 3000;
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
         readable(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, 6)
     };
     let width = ui.available_width();
-    let height = (0.55 * width).min(380.0);
+    let height = (0.5 * width).min(380.0);
     let mut plot = Plot::new("chart")
         .height(height)
         .x_axis_label(RichText::new(chart.x_label()).small())
@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
         .y_grid_spacer(marks(height / 42.0))
         .x_axis_formatter(tick)
         .y_axis_formatter(tick)
+        .grid_color(color(palette::mix(palette::FLOOR, palette::INK, 0.22)))
         .allow_scroll(false)
         .allow_drag(!marking)
         .label_formatter(|hover| Some(read_out(chart, hover)));
@@ -62,9 +63,12 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
     });
     if chart.series.len() > 1 {
         ui.horizontal_wrapped(|ui| {
-            for series in &chart.series {
+            for series in chart.series.iter().filter(|series| series.style != Style::Ghost) {
                 let unbroken = format!("■ {}", series.name).replace(' ', "\u{a0}");
                 ui.label(RichText::new(unbroken).small().color(color(palette::of_series(series))));
+            }
+            if chart.series.iter().any(|series| series.style == Style::Ghost) {
+                ui.label(RichText::new(text!("key-ghosts").replace(' ', "\u{a0}")).small().weak());
             }
         });
     }

@@ -1,7 +1,7 @@
 //! Menus and boxes that the lab's tabs share.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{ScrollArea, Ui};
+use bevy_egui::egui::{ScrollArea, TextWrapMode, Ui};
 
 use crate::editor::Notice;
 use crate::lab::names;
@@ -28,6 +28,7 @@ pub fn by_subject<T>(
             for subject in names::subjects(world) {
                 ui.menu_button(names::of_subject(world, subject), |ui| {
                     scrolled().show(ui, |ui| {
+                        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                         for (name, option) in options(world, subject) {
                             if ui.button(name).clicked() {
                                 chosen = Some(option);

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         used = timeline.bytes().div_ceil(1 << 20),
         budget = BUDGET_BYTES >> 20
     );
-    let [start, end] = span.unwrap_or([now; 2]);
+    let [start, end] = span.unwrap_or([now, 2.0 * now + 1.0]);
     ui.horizontal(|ui| {
         if button(ui, "step-back", time > start) {
             timeline::step_back(world);
