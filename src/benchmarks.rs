@@ -7,8 +7,7 @@ use bevy::prelude::*;
 
 use crate::editor::timeline::{self, Timeline};
 use crate::editor::{self, document};
-use crate::lab::chart::{Chart, thinned};
-use crate::lab::traces;
+use crate::lab::{live, traces};
 use crate::model::Lab;
 use crate::{physics, scene};
 
@@ -17,7 +16,7 @@ world = { gravity = [0, 0], restitution = 1, friction = 0 }
 arena.size = [50, 30]
 scatter = [{ count = 5000, radius = 0.12, speed = 3 }]
 plot = [{ y = ['kinetic', 'energy'] }, { x = 'ball.0.x', y = 'ball.0.vx' }]";
-const ROUNDS: usize = 60;
+const ROUNDS: usize = 300;
 const STEPS: usize = 60;
 
 type Step = fn(&mut World);
@@ -42,14 +41,12 @@ fn recorded_step(world: &mut World) {
 /// All that a frame does for its plots, up to handing their points to egui.
 fn plotted_step(world: &mut World) {
     recorded_step(world);
-    for plot in world.resource::<Lab>().plots.clone() {
-        for series in Chart::of(world, &plot).series {
-            std::hint::black_box(thinned(&series.points, 3000));
-        }
+    for (index, plot) in world.resource::<Lab>().plots.clone().iter().enumerate() {
+        std::hint::black_box(live::chart(world, index, plot).sketches.clone());
     }
 }
 
-/// The three take turns through the same minute, so that a busy machine slows them alike.
+/// The three take turns through the same five minutes, which fill the traces, so that a busy machine slows them alike.
 pub fn cost() {
     let ways: [(&str, Step); 3] = [
         ("a bare step", bare_step),

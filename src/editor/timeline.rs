@@ -21,6 +21,8 @@ use crate::physics::{self, Fault};
 
 /// Steps between keyframes, and between those just short of a time that is sought.
 const STRIDE: (f64, f64) = (30.0, 6.0);
+/// A keyframe of more bytes than this costs as much as a step, so they come so many steps apart.
+const HEAVY: (usize, f64) = (512 << 10, 90.0);
 
 #[derive(Resource, Clone, Default)]
 pub struct Timeline {
@@ -123,9 +125,11 @@ fn restore(world: &mut World, snapshot: Arc<Snapshot>) {
 
 /// Takes a step and records it. After a rewind, it does again what the user did.
 pub fn advance(world: &mut World) -> Result<(), Fault> {
-    let (time, sought) = (now(world), world.resource::<Timeline>().sought);
+    let (time, Timeline { sought, frames, .. }) = (now(world), world.resource());
     let is_near = sought.is_some_and(|sought| sought - time < STRIDE.0 * step_length(world));
-    keep_frame(world, if is_near { STRIDE.1 } else { STRIDE.0 });
+    let usual =
+        if frames.at(time).is_some_and(|last| last.bytes > HEAVY.0) { HEAVY.1 } else { STRIDE.0 };
+    keep_frame(world, if is_near { STRIDE.1 } else { usual });
     measure::record(world);
     if time < world.resource::<Timeline>().end {
         replay_step(world)?;

@@ -8,6 +8,8 @@ use crate::measure::{Axes, Recording, Sample};
 use crate::model::{Clock, Plot, PlotKind, Quantity, WorldSettings};
 use crate::text::{brief, text};
 
+pub const SKETCH_POINTS: usize = 2000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     Line,
@@ -38,6 +40,8 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// Figures that were measured on it.
     pub notes: Vec<String>,
+    /// For each series, enough of its points to show it whole in a panel. [`Self::sketch`] picks them.
+    pub sketches: Vec<Vec<DVec2>>,
 }
 
 impl Chart {
@@ -51,6 +55,11 @@ impl Chart {
         }
         chart.lay_over(&plot.overlays, world.resource::<WorldSettings>().gravity.length());
         chart
+    }
+
+    pub fn sketch(&mut self) {
+        self.sketches =
+            self.series.iter().map(|series| thinned(&series.points, SKETCH_POINTS)).collect();
     }
 
     pub fn x_label(&self) -> String {
@@ -119,10 +128,11 @@ fn curves(world: &mut World, plot: &Plot) -> Chart {
     chart
 }
 
-/// At most about so many of the points, with the lowest and the highest of each run of them, so
-/// that no spike is lost.
+/// At most about so many of points whose x rises, with the lowest and the highest of each run of
+/// them, so that no spike is lost.
 pub fn thinned(points: &[DVec2], most: usize) -> Vec<DVec2> {
-    if points.len() <= most {
+    // A curve that doubles back would be cut across its bends.
+    if points.len() <= most || !points.is_sorted_by(|a, b| a.x <= b.x) {
         return points.to_vec();
     }
     let extremes = points.chunks(points.len().div_ceil(most / 2)).flat_map(|run| {

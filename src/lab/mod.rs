@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod job;
+pub mod live;
 pub mod names;
 mod overlays;
 mod speeds;

@@ -91,8 +91,14 @@ impl Chart {
         let Some((fit, range)) = Polynomial::fit(points, degree).zip(curve::range(points)) else {
             return self.notes.push(text!("note-no-fit"));
         };
-        let terms = fit.coefficients().into_iter().zip(["", " x", " x²"]).take(degree + 1).rev();
-        let terms: Vec<_> = terms.map(|(factor, power)| brief(factor) + power).collect();
+        // A term that is only rounding beside the points is left out.
+        let size = points.iter().map(|point| point.abs()).fold(DVec2::ZERO, DVec2::max);
+        let terms = (0..3).zip(fit.coefficients()).zip(["", " x", " x²"]);
+        let terms = terms
+            .filter(|((power, factor), _)| (factor * size.x.powi(*power)).abs() > 1e-11 * size.y);
+        let mut terms: Vec<_> = terms.map(|((_, factor), power)| brief(factor) + power).collect();
+        terms.reverse();
+        terms.extend(terms.is_empty().then(|| brief(0.0)));
         self.notes.push(text!("note-fit", sum = terms.join(" + ").replace("+ -", "- ")));
         self.add("series-fit", Style::Theory, graph(range, |x| Some(fit.at(x))));
         self.note_difference("series-fit", curve::rms_difference(points, |x| Some(fit.at(x))));

@@ -67,14 +67,20 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
         .x_label_area_size(46 * FINE)
         .y_label_area_size(78 * FINE)
         .build_cartesian_2d(range(chart, 0), range(chart, 1))?;
-    let number = |value: &f64| readable(*value, 10);
+    let number = |axis: usize| {
+        // A tick at zero may come with some rounding.
+        let Range { start, end } = range(chart, axis);
+        move |value: &f64| {
+            readable(if value.abs() > 1e-9 * (end - start) { *value } else { 0.0 }, 10)
+        }
+    };
     axes.configure_mesh()
         .x_desc(printable(&chart.x_label()))
         .y_desc(printable(&chart.y_label()))
         .label_style(font(13))
         .axis_desc_style(font(15))
-        .x_label_formatter(&number)
-        .y_label_formatter(&number)
+        .x_label_formatter(&number(0))
+        .y_label_formatter(&number(1))
         .set_all_tick_mark_size(5 * FINE)
         .max_light_lines(0)
         .bold_line_style(color(palette::OUTSIDE).stroke_width(FINE))

@@ -75,10 +75,12 @@ fn show(world: &mut World, mut styled: Local<bool>) {
 }
 
 fn panels(ui: &mut egui::Ui, world: &mut World) {
-    egui::Panel::right("inspector")
-        .resizable(false)
-        .exact_size(INSPECTOR_WIDTH)
-        .show(ui, |ui| inspector::show(ui, world));
+    if !(world.resource::<Layout>().lab && lab::is_cramped(ui.available_width().into())) {
+        egui::Panel::right("inspector")
+            .resizable(false)
+            .exact_size(INSPECTOR_WIDTH)
+            .show(ui, |ui| inspector::show(ui, world));
+    }
     egui::Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| toolbar::show(ui, world));
     if world.resource::<Layout>().lab {
         egui::Panel::bottom("timeline")

@@ -17,7 +17,7 @@ pub struct Keyframe {
     pub edited: bool,
     /// Steps from it are true until this time, at which came an edit that has been forgotten.
     pub reach: f64,
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl Keyframe {

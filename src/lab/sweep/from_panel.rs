@@ -149,7 +149,7 @@ impl Plan {
             x_name: text!("quantity-of", subject = owner, quantity = self.parameter.label),
             x_unit: self.parameter.unit,
             series: vec![Series { name, unit, style: Style::Dots, hue: 0, points: Vec::new() }],
-            notes: Vec::new(),
+            ..default()
         }
     }
 }

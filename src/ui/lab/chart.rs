@@ -7,13 +7,11 @@ use egui_plot::{
     Points, Span,
 };
 
-use crate::lab::chart::{Chart, Series, Style, thinned};
+use crate::lab::chart::{Chart, SKETCH_POINTS, Series, Style, thinned};
 use crate::measure::curve;
 use crate::render::palette;
 use crate::text::{readable, round_up, text};
 use crate::ui::theme::color;
-
-const MOST_POINTS: usize = 3000;
 
 /// While Shift is held, a drag marks a stretch of x, which it returns.
 pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2> {
@@ -37,12 +35,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
         .allow_drag(!marking)
         .label_formatter(|hover| Some(read_out(chart, hover)));
     // What varies by a millionth is steady, and is not magnified to fill the plot.
-    let heights: Vec<_> = chart
-        .series
-        .iter()
-        .flat_map(|series| &series.points)
-        .map(|point| DVec2::X * point.y)
-        .collect();
+    let heights: Vec<_> = chart.sketches.iter().flatten().map(|point| DVec2::X * point.y).collect();
     if let Some([low, high]) =
         curve::range(&heights).filter(|[low, high]| high - low < 1e-6 * high.abs())
     {
@@ -57,9 +50,12 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
                     .border(Stroke::NONE),
             );
         }
-        let (ghosts, rest): (Vec<_>, Vec<_>) =
-            chart.series.iter().partition(|series| series.style == Style::Ghost);
-        ghosts.into_iter().chain(rest).for_each(|series| draw(plot, series));
+        let (ghosts, rest): (Vec<_>, Vec<_>) = chart
+            .series
+            .iter()
+            .zip(&chart.sketches)
+            .partition(|(series, _)| series.style == Style::Ghost);
+        ghosts.into_iter().chain(rest).for_each(|(series, sketch)| draw(plot, series, sketch));
     });
     if chart.series.len() > 1 {
         ui.horizontal_wrapped(|ui| {
@@ -109,21 +105,18 @@ fn read_out(chart: &Chart, hover: &HoverPosition) -> String {
     )
 }
 
-fn draw(plot: &mut PlotUi, series: &Series) {
-    let (name, hue, mut points) =
-        (&*series.name, color(palette::of_series(series)), &series.points[..]);
+fn draw(plot: &mut PlotUi, series: &Series, sketch: &[DVec2]) {
+    let (name, hue, all) = (&*series.name, color(palette::of_series(series)), &series.points);
     // Zoomed in, it spends all its points on what is in view.
-    if !plot.auto_bounds().x
-        && points.is_sorted_by(|a, b| a.x <= b.x)
-        && series.style != Style::Bars
-    {
+    let is_zoomed = !plot.auto_bounds().x && series.style != Style::Bars;
+    let zoomed = (is_zoomed && all.is_sorted_by(|a, b| a.x <= b.x)).then(|| {
         let bounds = plot.plot_bounds();
         let [first, last] =
-            [bounds.min()[0], bounds.max()[0]].map(|x| points.partition_point(|point| point.x < x));
-        points = &points[first.saturating_sub(1)..points.len().min(last.max(first) + 1)];
-    }
-    let listed =
-        || thinned(points, MOST_POINTS).iter().map(DVec2::to_array).collect::<PlotPoints>();
+            [bounds.min()[0], bounds.max()[0]].map(|x| all.partition_point(|point| point.x < x));
+        thinned(&all[first.saturating_sub(1)..all.len().min(last.max(first) + 1)], SKETCH_POINTS)
+    });
+    let points = zoomed.as_deref().unwrap_or(sketch);
+    let listed = || points.iter().map(DVec2::to_array).collect::<PlotPoints>();
     match series.style {
         Style::Line | Style::Ghost => plot.line(Line::new(name, listed()).color(hue).width(1.8)),
         Style::Theory => plot

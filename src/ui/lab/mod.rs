@@ -17,10 +17,12 @@ pub use see::{Stopwatch, seconds};
 
 use super::inspector;
 use crate::editor::document::Document;
+use crate::lab::live::Charts;
 use crate::model::Lab;
 use crate::render::Peaks;
 use crate::text::text;
 use crate::tools::Layout;
+use crate::tools::camera::Viewport;
 
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -40,15 +42,25 @@ const TABS: [(Tab, &str); 5] = [
     (Tab::Export, "tab-export"),
 ];
 
-/// Each scene that is opened gets a clean bench.
-pub fn set_up(world: &mut World, mut served: Local<Option<u64>>) {
-    let number = world.resource::<Document>().number;
+/// Whether the window has no room for the scene between this panel and the inspector.
+pub fn is_cramped(width: f64) -> bool {
+    (2.0..1000.0).contains(&width)
+}
+
+/// Each scene that is opened gets a clean bench. In a small window, the lab waits to be asked for.
+pub fn set_up(world: &mut World, mut served: Local<Option<u64>>, mut was_cramped: Local<bool>) {
+    let (number, cramped) =
+        (world.resource::<Document>().number, is_cramped(world.resource::<Viewport>().window.x));
     if served.replace(number) != Some(number) {
         world.insert_resource(Tab::default());
         world.insert_resource(Stopwatch::default());
         world.insert_resource(Peaks::default());
+        world.insert_resource(Charts::default());
         world.insert_resource(sweep::Bench::default());
-        world.resource_mut::<Layout>().lab = !world.resource::<Lab>().plots.is_empty();
+        world.resource_mut::<Layout>().lab = !world.resource::<Lab>().plots.is_empty() && !cramped;
+    }
+    if !std::mem::replace(&mut *was_cramped, cramped) && cramped {
+        world.resource_mut::<Layout>().lab = false;
     }
 }
 

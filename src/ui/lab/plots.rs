@@ -6,8 +6,7 @@ use bevy_egui::egui::{Align, Label, Layout, RichText, Ui};
 use super::import::Target;
 use super::{chart, choices, export, overlays};
 use crate::editor;
-use crate::lab::chart::Chart;
-use crate::lab::names;
+use crate::lab::{live, names};
 use crate::measure::Recording;
 use crate::model::{Lab, Plot, PlotKind};
 use crate::text::text;
@@ -46,7 +45,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 
 /// Returns the plot as the user has left it, unless they closed it.
 fn one(ui: &mut Ui, world: &mut World, index: usize, mut plot: Plot) -> Option<Plot> {
-    let (chart, mut closed) = (Chart::of(world, &plot), false);
+    let (chart, mut closed) = (live::chart(world, index, &plot), false);
     ui.separator();
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

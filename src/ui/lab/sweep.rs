@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         if let Some(running) = running {
             let mut chart = running.chart();
             chart.lay_over(overlays, world.resource::<WorldSettings>().gravity.length());
+            chart.sketch();
             ui.push_id(&chart.x_name, |ui| {
                 overlays.stretch = chart::show(ui, &chart, overlays.stretch).or(overlays.stretch)
             });

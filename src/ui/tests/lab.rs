@@ -204,3 +204,13 @@ fn a_plot_a_picture_and_a_clip_are_exported_and_the_scene_is_left_as_it_was() {
     export::save(player.world(), &nowhere, None);
     assert!(player.error().contains("cannot write") && player.scene() == before);
 }
+
+#[test]
+fn in_a_small_window_the_lab_and_the_inspector_take_turns() {
+    let mut player = Player::with(PLOTTED);
+    player.resize(720, 420);
+    player.wait(3);
+    assert!(player.sees("Reset") && !player.sees("Add a plot"));
+    player.keys("l");
+    assert!(!player.sees("Cost of a step") && player.sees("Add a plot"));
+}
