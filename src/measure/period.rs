@@ -2,6 +2,8 @@
 
 use bevy::math::DVec2;
 
+use super::curve;
+
 /// A crossing counts once the curve has gone on by this share of its range, so that noise makes none.
 const CLEARANCE: f64 = 0.04;
 /// A cycle that differs from the median by more than this share is a start or a stumble.
@@ -19,15 +21,33 @@ pub fn period(points: &[DVec2]) -> Option<f64> {
     let clearance = (CLEARANCE * (high - low)).max(1e-9 * mean.abs());
     // A swing that dies away rises through the mean ever later and falls ever sooner, or the
     // reverse. Taking both ways cancels that.
-    let mut cycles = Vec::new();
+    let (mut cycles, mut start) = (Vec::new(), 0.0);
     for way in [1.0, -1.0] {
         let times = crossings(points, |point| way * (point.y - mean), clearance);
+        if let [first, _] = times[..] {
+            start = first;
+        }
         cycles.extend(times.windows(2).map(|pair| pair[1] - pair[0]));
+    }
+    if let [only] = cycles[..] {
+        return begins_again(points, start, only).then_some(only);
     }
     cycles.sort_by(f64::total_cmp);
     let (median, all) = (*cycles.get(cycles.len() / 2)?, cycles.len());
     cycles.retain(|cycle| (cycle / median - 1.0).abs() <= STRAY);
     (2 * cycles.len() > all).then(|| cycles.iter().sum::<f64>() / cycles.len() as f64)
+}
+
+/// A lone cycle has no other to agree with, so what follows it must look like its beginning.
+fn begins_again(points: &[DVec2], start: f64, length: f64) -> bool {
+    let cycle: Vec<DVec2> =
+        points.iter().copied().filter(|point| (start..start + length).contains(&point.x)).collect();
+    let heights: Vec<DVec2> = cycle.iter().map(|point| DVec2::X * point.y).collect();
+    let difference =
+        curve::rms_difference(&cycle, |time| curve::interpolate(points, time + length));
+    difference
+        .zip(curve::range(&heights))
+        .is_none_or(|((rms, _), [low, high])| rms < 2.0 * STRAY * (high - low))
 }
 
 /// When `height` rises through zero, on its way from under −`clearance` to over it.

@@ -24,7 +24,7 @@ const BALLS: [Rgb; 6] = [
 ];
 
 /// Of curves and arrows. They stay apart for most who are colour-blind.
-const HUES: [Rgb; 8] = [
+const HUES: [Rgb; 10] = [
     ACCENT,
     [0xd5, 0x5e, 0x00],
     [0x00, 0x8a, 0x64],
@@ -33,6 +33,8 @@ const HUES: [Rgb; 8] = [
     [0x1a, 0x9b, 0xb8],
     [0x7a, 0x4b, 0x2e],
     LINK,
+    ALARM,
+    [0x5b, 0x7a, 0x12],
 ];
 
 pub fn of_hue(hue: usize) -> Rgb {

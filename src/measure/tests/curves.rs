@@ -35,6 +35,12 @@ fn what_does_not_repeat_has_no_period() {
         [|_| 3.0, |t| t * t, |t| 5.0 + 1e-13 * (9.0 * t).sin(), |t| (t * t).sin()];
     cases.into_iter().for_each(|function| assert_eq!(period(&sampled(9.0, function)), None));
     assert_eq!(period(&[]), None);
+    // A fall, one bounce and rest cross the mean like one cycle, as a swing and a half does.
+    let bounce = |t: f64| (8.0 - 4.9 * t * t).max(2.0 - 4.9 * (t - 1.92).powi(2)).max(0.0);
+    assert_eq!(period(&sampled(6.0, bounce)), None);
+    assert!(
+        period(&sampled(1.5, |t| (TAU * t).cos())).is_some_and(|found| (found - 1.0).abs() < 1e-6)
+    );
 }
 
 #[test]
