@@ -74,9 +74,7 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
 
 /// Whatever energy an edit adds or removes is the user's doing, unless the run has yet to begin.
 fn as_the_hand(world: &mut World, edit: Edit) {
-    let timeline = world.resource::<Timeline>();
-    let before =
-        (timeline.span().is_some() || timeline.too_large).then(|| Totals::of(world).energy());
+    let before = world.resource::<Timeline>().has_begun().then(|| Totals::of(world).energy());
     edit.apply(world);
     match before {
         Some(before) => {

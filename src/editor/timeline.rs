@@ -51,6 +51,11 @@ impl Timeline {
         self.frames.first().map(|first| [first.time, self.end]).filter(|span| span[0] < span[1])
     }
 
+    /// Whether a step has been taken, even one that it could not keep.
+    pub fn has_begun(&self) -> bool {
+        self.span().is_some() || self.too_large
+    }
+
     pub fn bytes(&self) -> usize {
         self.frames.bytes()
     }
@@ -74,8 +79,7 @@ pub(super) fn branch(world: &mut World) {
     timeline.branches += u64::from(had_future);
     // A keyframe at this time may have lost the edit that came after it.
     timeline.edited |= had_future;
-    let kept =
-        if timeline.span().is_some() || timeline.too_large { time } else { f64::NEG_INFINITY };
+    let kept = if timeline.has_begun() { time } else { f64::NEG_INFINITY };
     world.resource_mut::<Recording>().branch(kept, had_future);
 }
 
@@ -90,7 +94,7 @@ pub(super) fn note_edit(world: &mut World) {
 pub(super) fn note_jump(world: &mut World, same_past: bool) {
     let (time, mut timeline) = (now(world), world.resource_mut::<Timeline>());
     if !same_past || timeline.span().is_none_or(|[start, end]| !(start..=end).contains(&time)) {
-        let had_run = timeline.span().is_some() || timeline.too_large;
+        let had_run = timeline.has_begun();
         *timeline = Timeline { branches: timeline.branches + 1, ..default() };
         world.resource_mut::<Recording>().branch(f64::NEG_INFINITY, had_run);
     }

@@ -10,6 +10,7 @@ use super::{lettering, raster};
 use crate::editor::timeline::{self, Timeline};
 use crate::kernels::geometry::Region;
 use crate::lab::traces;
+use crate::lab::trial::ROUNDING;
 use crate::measure::{self, Recording};
 use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
 use crate::physics::{self, Fault};
@@ -68,7 +69,7 @@ impl Studio {
         time: f64,
         mut may_go_on: impl FnMut(f64) -> bool,
     ) -> io::Result<()> {
-        let rounding = 1e-6 * self.world.resource::<SolverSettings>().step;
+        let rounding = ROUNDING * self.world.resource::<SolverSettings>().step;
         while self.time() < time - rounding && self.fault.is_none() {
             if !may_go_on(self.time()) {
                 return Err(io::Error::other(text!("interrupted")));

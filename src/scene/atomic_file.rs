@@ -38,6 +38,15 @@ impl AtomicFile {
         Ok(Self { out: BufWriter::new(file), rename: Some((temporary, path)) })
     }
 
+    pub fn write_whole(
+        path: &Path,
+        write: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut file = Self::create(path)?;
+        write(&mut file)?;
+        file.finish()
+    }
+
     pub fn finish(self) -> io::Result<()> {
         let file = self.out.into_inner()?;
         if let Some((temporary, path)) = self.rename {
@@ -71,8 +80,6 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 impl Scene {
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        self.write(&mut file)?;
-        file.finish()
+        AtomicFile::write_whole(path, |file| self.write(file))
     }
 }

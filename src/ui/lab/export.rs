@@ -1,6 +1,6 @@
 //! Saves a plot, a picture of the view, or a clip.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bevy::math::DVec2;
@@ -73,12 +73,6 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     world.resource_mut::<Layout>().presenting |= button(ui, "present", true);
 }
 
-fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    write(&mut file)?;
-    file.finish()
-}
-
 fn report(world: &mut World, path: &Path, outcome: io::Result<()>) {
     match outcome {
         Ok(()) => Notice::inform(world, text!("saved", file = path.display())),
@@ -96,10 +90,10 @@ pub fn save(world: &mut World, path: &Path, chart: Option<&Chart>) {
     ) {
         (_, Err(error)) => return Notice::complain(world, error),
         (Some(chart), Ok(format)) => {
-            write_file(path, |out| publish::write_chart(chart, format, FIGURE, out))
+            AtomicFile::write_whole(path, |out| publish::write_chart(chart, format, FIGURE, out))
         }
         (None, Ok(Format::Gif)) => return start_clip(world, path.to_owned(), view),
-        (None, Ok(_)) => write_file(path, |out| studio::write_view(world, view, out)),
+        (None, Ok(_)) => AtomicFile::write_whole(path, |out| studio::write_view(world, view, out)),
     };
     report(world, path, outcome);
 }
@@ -114,7 +108,8 @@ fn start_clip(world: &mut World, path: PathBuf, view: Region) {
         timeline::pursue(&mut studio.world, || progress.is_wanted());
         let start = studio.time();
         let may_go_on = |time: f64| progress.report((time - start) / length);
-        let outcome = write_file(&path, |out| studio.write_gif(start + length, out, may_go_on));
+        let outcome =
+            AtomicFile::write_whole(&path, |out| studio.write_gif(start + length, out, may_go_on));
         (path, outcome)
     });
     world.resource_mut::<Clip>().job = Some(job);
