@@ -6,6 +6,8 @@ mod edit;
 pub mod history;
 mod items;
 mod notice;
+#[cfg(test)]
+mod pile_tests;
 mod playback;
 pub mod recovery;
 mod rules;

@@ -12,12 +12,14 @@ use crate::model::{Playback, SolverSettings, ViewSettings};
 const FRAME_BUDGET: Duration = Duration::from_millis(25);
 /// The like for the way to a time on the timeline, whose steps nobody wants to watch.
 const SEEK_BUDGET: Duration = Duration::from_millis(100);
+/// In seconds.
+const SLOW_STEP: f64 = 0.05;
 /// A longer frame was a stall, and is not caught up on.
 const LONGEST_FRAME: f64 = 0.25;
 /// The share of a shown figure that each new reading replaces.
 const SMOOTHING: f64 = 0.1;
 
-pub fn play(world: &mut World) {
+pub fn play(world: &mut World, mut last_step: Local<Option<Instant>>) {
     let mut playback = world.resource::<Playback>().clone();
     let started = Instant::now();
     timeline::pursue(world, || started.elapsed() < SEEK_BUDGET);
@@ -31,20 +33,25 @@ pub fn play(world: &mut World) {
         }
         (playback.blend, playback.speed_share) = (1.0, 1.0);
     } else {
-        keep_time(world, &mut playback);
+        keep_time(world, &mut playback, &mut last_step);
     }
     playback.steps_requested = 0;
     world.insert_resource(playback);
 }
 
-fn keep_time(world: &mut World, playback: &mut Playback) {
+fn keep_time(world: &mut World, playback: &mut Playback, last_step: &mut Option<Instant>) {
     let frame = world.resource::<Time<Real>>().delta_secs_f64();
     let steps_a_second =
         world.resource::<ViewSettings>().speed / world.resource::<SolverSettings>().step;
     let (started, before, mut taken) = (Instant::now(), playback.blend, 0.0);
     let mut owed = before + frame.min(LONGEST_FRAME) * steps_a_second;
-    while owed > 1.0 && !playback.paused && started.elapsed() < FRAME_BUDGET {
+    // While the user is at a panel, slow steps leave it as much time as they take.
+    let is_slow = playback.step_cost > SLOW_STEP && playback.is_attended;
+    let yields =
+        is_slow && last_step.is_some_and(|end| end.elapsed().as_secs_f64() < playback.step_cost);
+    while owed > 1.0 && !playback.paused && !yields && started.elapsed() < FRAME_BUDGET {
         take_step(world, playback);
+        *last_step = Some(Instant::now());
         (owed, taken) = (owed - 1.0, taken + 1.0);
     }
     // What is still owed is dropped, and the scene runs in slow motion.

@@ -55,10 +55,12 @@ pub fn keep(world: &mut World) -> Result<(), InputError> {
     )
 }
 
-pub fn keep_now_and_then(world: &mut World, mut waited: Local<Duration>) {
-    let stale = world.resource::<Document>().copy_is_stale;
-    *waited = if stale { *waited + world.resource::<Time<Real>>().delta() } else { Duration::ZERO };
-    if *waited >= INTERVAL
+pub fn keep_now_and_then(world: &mut World, mut fresh_at: Local<Duration>) {
+    let now = world.resource::<Time<Real>>().elapsed();
+    if !world.resource::<Document>().copy_is_stale {
+        *fresh_at = now;
+    }
+    if now - *fresh_at >= INTERVAL
         && let Err(error) = keep(world)
     {
         Notice::complain(world, error);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::model::{Ledger, Rank, Support, Tension};
-use crate::physics::SolverMemory;
+use crate::physics::Keepsake;
 use crate::scene::Scene;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Snapshot {
     pub supports: Vec<Support>,
     /// One for each of its links.
     pub tensions: Vec<Tension>,
-    memory: SolverMemory,
+    memory: Keepsake,
     ledger: Ledger,
 }
 
@@ -25,14 +25,14 @@ impl Snapshot {
             tensions: tensions.iter(world).sort::<&Rank>().map(|link| *link.1).collect(),
             supports: supports.iter(world).sort::<&Rank>().map(|ball| *ball.1).collect(),
             scene: Scene::capture(world),
-            memory: world.resource::<SolverMemory>().clone(),
+            memory: Keepsake::capture(world),
             ledger: *world.resource(),
         }
     }
 
     pub fn restore(self, world: &mut World) {
         self.scene.spawn_supported(world, self.supports, self.tensions);
-        world.insert_resource(self.memory);
+        self.memory.restore(world);
         world.insert_resource(self.ledger);
     }
 
@@ -58,6 +58,6 @@ impl Snapshot {
             + walls
             + balls
             + links
-            + self.memory.loads.bytes()
+            + self.memory.bytes()
     }
 }

@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 
 use super::geometry::Axes;
+use super::prefetch::{prefetch, stream_lines};
 use crate::model::{Support, Surface};
 
 /// A body's speeds. Spin is kept as the speed of the rim, ω r, which is what a contact feels.
@@ -42,6 +43,8 @@ impl From<Surface> for Material {
 }
 
 impl Material {
+    pub const UNSET: Self = Self { restitution: f64::INFINITY, friction: f64::INFINITY };
+
     /// Of a contact: the smaller of what its two sides set, or else the world's.
     pub fn meeting(self, other: Self, world: Self) -> Self {
         let or = |set: f64, default: f64| if set.is_finite() { set } else { default };
@@ -95,6 +98,37 @@ pub struct Body {
 impl Body {
     pub fn is_movable(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    /// Whether it rests on two contacts or more.
+    pub fn is_buried(&self) -> bool {
+        self.support.contacts >= 2
+    }
+
+    /// Asks for what places it on its parabola.
+    #[inline(always)]
+    pub fn prefetch_flight(&self) {
+        prefetch(&self.motion);
+        prefetch(&self.acceleration);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_all(&self) {
+        self.prefetch_flight();
+        prefetch(&self.pull);
+        prefetch(&self.normal_impulse);
+    }
+
+    /// In a loop over bodies: asks for what places a later one on its parabola.
+    #[inline(always)]
+    pub fn stream_flight(&self) {
+        stream_lines(self, 0..2);
+    }
+
+    /// Likewise, and for what presses on it.
+    #[inline(always)]
+    pub fn stream_state(&self) {
+        stream_lines(self, 0..3);
     }
 
     /// x + v t + ½ a t²

@@ -5,10 +5,8 @@
 //! made again, and the old ones are dropped when they come up.
 
 mod forecast;
+mod queue;
 mod through_rods;
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use bevy::math::DVec2;
 
@@ -16,15 +14,17 @@ use super::body::Body;
 use super::impulse;
 use super::links::ties::Ties;
 use super::neighbours::{Neighbours, Pair, PairKey};
-use super::parallel;
+
 use super::rules::Rules;
 use super::sides::{BallAndWall, Sides, TwoBalls};
 use super::walls::Walls;
-use forecast::{Event, Forecaster, Happening, Jam};
+use forecast::{Forecaster, Happening, Jam};
+use queue::Queue;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     pub impacts: u64,
+    pub strayings: u64,
     /// Done along the normal, and by friction.
     pub work: DVec2,
 }
@@ -39,7 +39,7 @@ pub struct Impacts<'a> {
     neighbours: &'a mut Neighbours,
     ties: &'a mut Ties,
     rules: &'a Rules,
-    queue: BinaryHeap<Reverse<Event>>,
+
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
@@ -53,8 +53,7 @@ impl<'a> Impacts<'a> {
         ties: &'a mut Ties,
         rules: &'a Rules,
     ) -> Self {
-        let (queue, outcome) = (BinaryHeap::new(), Outcome::default());
-        Self { balls, walls, neighbours, ties, rules, queue, stalled: 0, outcome }
+        Self { balls, walls, neighbours, ties, rules, stalled: 0, outcome: Outcome::default() }
     }
 
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
@@ -63,24 +62,31 @@ impl<'a> Impacts<'a> {
         if self.neighbours.is_idle {
             return Ok(self.outcome);
         }
-        self.queue = self.first_forecasts();
+        let forecaster = self.forecaster();
+        let mut queue =
+            Queue::new(self.neighbours.map_groups(|group| forecaster.first(group)).concat());
         let mut events_left = 10_000_000 + 500 * self.balls.len();
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
-        while let Some(Reverse(event)) = self.queue.pop() {
+        while let Some(event) = queue.pop(&self.forecaster()) {
             if !self.forecaster().still_holds(&event) {
                 continue;
             }
-            let now = event.time();
+            let (now, mut looked_at) = (event.time(), 0);
             changed.clear();
             keys.clear();
             match event.happening {
                 Happening::Impact(key) => {
                     self.strike(key, now, &mut changed);
-                    keys.extend(changed.iter().flat_map(|&ball| self.neighbours.pairs_of(ball)));
+                    let forecaster = self.forecaster();
+                    looked_at += changed
+                        .iter()
+                        .map(|&ball| forecaster.again(ball, now, &mut events))
+                        .sum::<usize>();
                     keys.extend(self.pairs_of_struck_bottle(key));
                 }
                 Happening::Straying(ball) => {
                     let scene = (&*self.balls, &*self.walls);
+                    self.outcome.strayings += 1;
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
                     changed.push(ball);
                 }
@@ -88,8 +94,8 @@ impl<'a> Impacts<'a> {
             let forecaster = self.forecaster();
             events.extend(keys.iter().filter_map(|&key| forecaster.impact(key, now)));
             events.extend(changed.iter().filter_map(|&ball| forecaster.straying(ball, now)));
-            self.queue.extend(events.drain(..).map(Reverse));
-            events_left = events_left.saturating_sub(1 + keys.len() / 32);
+            events.drain(..).for_each(|event| queue.push(event));
+            events_left = events_left.saturating_sub(1 + (looked_at + keys.len()) / 32);
             if events_left == 0 {
                 return Err(Runaway(changed.first().copied().unwrap_or_default()));
             }
@@ -97,27 +103,16 @@ impl<'a> Impacts<'a> {
         Ok(self.outcome)
     }
 
+    #[inline]
     fn forecaster(&self) -> Forecaster<'_> {
-        let jam = match self.stalled / self.rules.stalled_impacts_allowed(self.balls.len()) {
-            0 => Jam::None,
-            1 => Jam::Deadened,
+        let allowed = self.rules.stalled_impacts_allowed(self.balls.len());
+        let jam = match self.stalled {
+            stalled if stalled < allowed => Jam::None,
+            stalled if stalled < 2 * allowed => Jam::Deadened,
             _ => Jam::Crushed,
         };
         let Self { balls, walls, neighbours, rules, .. } = self;
         Forecaster { balls, walls, neighbours, rules, jam }
-    }
-
-    /// Resting pairs are left out: their kick has just put them right.
-    fn first_forecasts(&self) -> BinaryHeap<Reverse<Event>> {
-        let forecaster = self.forecaster();
-        let impacts: Vec<Vec<Event>> = self.neighbours.map_groups(|pairs| {
-            let free = pairs.filter(|(_, pair)| pair.calm.is_none());
-            free.filter_map(|(key, _)| forecaster.impact(key, 0.0)).collect()
-        });
-        let strayings: Vec<Vec<Event>> = parallel::map_ranges(self.balls.len(), |balls| {
-            balls.filter_map(|ball| forecaster.straying(ball as u32, 0.0)).collect()
-        });
-        impacts.into_iter().chain(strayings).flatten().map(Reverse).collect()
     }
 
     /// Takes one impact, and lists the balls whose flight it changed.
@@ -169,7 +164,7 @@ impl<'a> Impacts<'a> {
         let struck = (key.is_wall() && self.walls.body(piece).is_movable()).then(|| {
             let on_it =
                 move |pair: &Pair| self.walls.mover_of(pair.b) == self.walls.mover_of(piece);
-            self.neighbours.wall_pairs().filter(move |(_, pair)| on_it(pair)).map(|(key, _)| key)
+            self.neighbours.walls().keyed().filter(move |(_, pair)| on_it(pair)).map(|(key, _)| key)
         });
         struck.into_iter().flatten()
     }

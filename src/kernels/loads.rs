@@ -4,8 +4,47 @@
 use bevy::math::DVec2;
 
 use super::body::Body;
-use super::neighbours::{Neighbours, Pair};
+use super::neighbours::{Group, Neighbours, Pair};
+use super::prefetch::{prefetch, stream};
 use super::walls::Walls;
+
+/// Each ball's contacts are spread over so many buckets, so that most are found at the first try.
+const SPREAD: usize = 4;
+
+/// What a ball's pairs and loads depend on, apart from where it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Label {
+    /// Its radius, roughly, and then its id.
+    rank: u64,
+    /// An edit clears a ball's support, and its loads go with that.
+    pub is_supported: bool,
+    /// Whether it moves, meets balls and meets walls.
+    roles: [bool; 3],
+}
+
+impl Label {
+    #[inline]
+    fn of(ball: &Body) -> Self {
+        let rank = u64::from((ball.radius as f32).to_bits()) << 32 | u64::from(ball.id);
+        Self {
+            rank,
+            is_supported: ball.support.contacts > 0,
+            roles: [ball.is_movable(), ball.collides, ball.hits_walls],
+        }
+    }
+
+    /// Whether its ball passes through everything.
+    pub fn is_idle(&self) -> bool {
+        self.roles[1..] == [false; 2]
+    }
+
+    /// Takes in a ball, and returns whether it is the same as before, with the same size and roles.
+    #[inline]
+    pub fn renew(&mut self, ball: &Body) -> bool {
+        let last = std::mem::replace(self, Self::of(ball));
+        (last.rank, last.roles) == (self.rank, self.roles)
+    }
+}
 
 /// Names a contact by ids, which outlast the step's indices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,76 +56,101 @@ struct Name {
 }
 
 impl Name {
-    fn of(pair: &Pair, is_wall: bool, balls: &[Body], walls: &Walls) -> Self {
-        let a = &balls[pair.a as usize];
+    #[inline(always)]
+    fn of(pair: &Pair, is_wall: bool, labels: &[Label], walls: &Walls) -> Self {
+        let a = labels[pair.a as usize].rank;
         if is_wall {
             let piece = walls.pieces[pair.b as usize].number + 1;
-            return Self { ball: a.id, other: walls.body(pair.b).id, piece };
+            return Self { ball: a as u32, other: walls.body(pair.b).id, piece };
         }
         // Filed under the smaller ball, which can touch only a few that are as large.
-        let b = &balls[pair.b as usize];
-        let (a, b) = if (a.radius, a.id) < (b.radius, b.id) { (a, b) } else { (b, a) };
-        Self { ball: a.id, other: b.id, piece: 0 }
+        let b = labels[pair.b as usize].rank;
+        Self { ball: a.min(b) as u32, other: a.max(b) as u32, piece: 0 }
+    }
+
+    /// The number of buckets is a power of two.
+    #[inline(always)]
+    fn bucket(self, buckets: usize) -> usize {
+        let scrambled = self.other.wrapping_mul(0x9e37_79b9) >> (32 - SPREAD.ilog2());
+        (self.ball as usize * SPREAD + scrambled as usize) & (buckets - 1)
     }
 }
 
-/// A hash table, filled by a counting sort on the ball's id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(32))]
+struct Entry {
+    name: Name,
+    /// The entry before it in its bucket.
+    next: u32,
+    load: DVec2,
+}
+
+/// A hash table.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Loads {
-    entries: Vec<(Name, DVec2)>,
-    /// Where each bucket starts in `entries`, and then where the last one ends.
-    starts: Vec<u32>,
+    entries: Vec<Entry>,
+    /// The last entry in each bucket.
+    heads: Vec<u32>,
 }
 
 impl Loads {
-    pub fn collect(neighbours: &Neighbours, balls: &[Body], walls: &Walls) -> Self {
-        let groups: Vec<Vec<(Name, DVec2)>> = neighbours.map_groups(|pairs| {
-            let loaded = pairs.filter(|(_, pair)| pair.load.x > 0.0);
-            loaded
-                .map(|(key, pair)| (Name::of(pair, key.is_wall(), balls, walls), pair.load))
-                .collect()
-        });
-        let count: usize = groups.iter().map(Vec::len).sum();
-        let buckets = count.min(balls.len()).next_power_of_two();
-        let mut loads =
-            Self { entries: vec![Default::default(); count], starts: vec![0; buckets + 1] };
-        for (name, _) in groups.iter().flatten() {
-            let bucket = loads.bucket(name);
-            loads.starts[bucket] += 1;
+    /// Forgets what it held, and takes in the loaded pairs.
+    pub fn collect(&mut self, neighbours: &Neighbours, walls: &Walls) {
+        let labels = &neighbours.labels;
+        let most = neighbours
+            .groups()
+            .iter()
+            .filter(|group| group.has_rested)
+            .map(|group| group.pairs.len())
+            .sum::<usize>();
+        self.heads.clear();
+        self.heads.resize((SPREAD * most.min(labels.len())).next_power_of_two(), u32::MAX);
+        self.entries.clear();
+        for group in neighbours.groups().iter().filter(|group| group.has_rested) {
+            for pair in
+                group.pairs.iter().inspect(|pair| stream(*pair)).filter(|pair| pair.load.x > 0.0)
+            {
+                let (name, index) =
+                    (Name::of(pair, group.is_walls(), labels, walls), self.entries.len() as u32);
+                let bucket = name.bucket(self.heads.len());
+                let next = std::mem::replace(&mut self.heads[bucket], index);
+                stream(self.entries.push_mut(Entry { name, next, load: pair.load }));
+            }
         }
-        for bucket in 1..=buckets {
-            loads.starts[bucket] += loads.starts[bucket - 1];
-        }
-        for entry in groups.into_iter().flatten() {
-            let bucket = loads.bucket(&entry.0);
-            loads.starts[bucket] -= 1;
-            loads.entries[loads.starts[bucket] as usize] = entry;
-        }
-        loads
     }
 
-    fn bucket(&self, name: &Name) -> usize {
-        name.ball as usize & (self.starts.len() - 2)
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
-    /// Gives each pair its load back, unless a ball's support was cleared by an edit since.
-    pub fn restore(&self, neighbours: &mut Neighbours, balls: &[Body], walls: &Walls) {
+    /// Gives each pair its load back.
+    pub fn restore(&self, group: &mut Group, labels: &[Label], walls: &Walls) {
         if self.entries.is_empty() {
             return;
         }
-        let supported = |ball: u32| balls[ball as usize].support.contacts > 0;
-        neighbours.for_each_pair(|is_wall, pair| {
-            if supported(pair.a) && (is_wall || supported(pair.b)) {
-                let name = Name::of(pair, is_wall, balls, walls);
-                let bucket = self.bucket(&name);
-                let entries = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
-                let entry = self.entries[entries].iter().find(|entry| entry.0 == name);
-                pair.load = entry.map_or(DVec2::ZERO, |entry| entry.1);
+        let (is_wall, supported) =
+            (group.is_walls(), |ball: u32| labels[ball as usize].is_supported);
+        // All the buckets are read first, so that the waits for them overlap.
+        let first_try = |pair: &Pair| {
+            let name = Name::of(pair, is_wall, labels, walls);
+            let may_have = supported(pair.a) && (is_wall || supported(pair.b));
+            let head = if may_have { self.heads[name.bucket(self.heads.len())] } else { u32::MAX };
+            prefetch(&self.entries[(head as usize).min(self.entries.len() - 1)]);
+            (name, head)
+        };
+        let tries: Vec<(Name, u32)> = group.pairs.iter().map(first_try).collect();
+        for (pair, (name, mut next)) in group.pairs.iter_mut().zip(tries) {
+            while let Some(entry) = self.entries.get(next as usize) {
+                if entry.name == name {
+                    (pair.load, group.has_rested) = (entry.load, true);
+                    break;
+                }
+                next = entry.next;
             }
-        });
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.entries[..]) + size_of_val(&self.starts[..])
+        size_of_val(&self.entries[..]) + size_of_val(&self.heads[..])
     }
 }

@@ -1,7 +1,8 @@
 //! The maths, on slices, with no ECS.
 //!
 //! Collisions have two regimes. An *impact* is over in an instant, and [`impacts`] takes each one
-//! at its true time. A *resting contact* lasts, and [`resting`] holds it with a force.
+//! at its true time. A *resting contact* lasts, and [`resting`] holds it with a force. Deep in a
+//! large pile, [`pile`] does the same by a shorter way.
 
 pub mod attraction;
 pub mod body;
@@ -15,7 +16,9 @@ pub mod links;
 pub mod loads;
 pub mod neighbours;
 pub mod parallel;
+pub mod pile;
 pub mod polygon;
+pub mod prefetch;
 pub mod resting;
 pub mod rules;
 pub mod segment_tree;

@@ -1,82 +1,49 @@
 //! Which balls and walls are near enough to meet during a step.
 //!
 //! Each ball has a *bound*: a circle that it is expected to stay in. Pairs whose bounds overlap are
-//! listed once a step. A ball that strays out of its bound gets a new one and is looked up again,
-//! so no speed is too high.
+//! listed once a step, or less often in a pile at rest. A ball that strays out of its bound gets a
+//! new one and is looked up again, so no speed is too high.
 
+mod group;
 mod search;
 
 use std::collections::BTreeSet;
 
-use bevy::math::DVec2;
+use group::{CROSSING, FIRST_BLOCK, WALLS};
+pub use group::{Group, Pair, PairKey, State};
 use rayon::prelude::*;
 
 use super::body::Body;
 use super::grid::{Circle, Grid};
+use super::loads::{Label, Loads};
 use super::parallel::{self, BLOCK};
+use super::prefetch::{prefetch, stream};
 use super::resting::Contact;
 use super::sides::TwoBalls;
 use super::walls::Walls;
 
-/// Two balls, or a ball and a piece of wall.
-#[derive(Clone, Copy, Debug)]
-pub struct Pair {
-    pub a: u32,
-    pub b: u32,
-    /// The mean force between them in the last substep, along the normal and the tangent.
-    pub load: DVec2,
-    /// While they rest on each other, the speed below which they do not bounce.
-    pub calm: Option<f64>,
-    /// Whether they have struck or rested on each other in this step.
-    pub met: bool,
-}
-
-impl Pair {
-    fn new(a: u32, b: u32) -> Self {
-        Self { a, b, load: DVec2::ZERO, calm: None, met: false }
-    }
-}
-
-/// Pairs that are solved in order, on one core.
-#[derive(Default)]
-pub struct Group {
-    pub pairs: Vec<Pair>,
-    /// Of the pairs that rest in this substep.
-    pub contacts: Vec<Contact>,
-}
-
-/// Where a pair is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PairKey {
-    group: u32,
-    index: u32,
-}
-
-impl PairKey {
-    pub fn is_wall(self) -> bool {
-        self.group as usize == WALLS
-    }
-}
-
-/// The group of balls and walls, and that of balls in different blocks. After them comes a group
-/// for each block, and those share no ball, so the cores can solve them at once.
-const WALLS: usize = 0;
-const CROSSING: usize = 1;
-const FIRST_BLOCK: usize = 2;
-
-/// An entry in a ball's linked list of pairs.
+/// An entry in a ball's linked list of its pairs with walls and with other blocks.
 #[derive(Clone, Copy)]
 struct Link {
+    other: u32,
     key: PairKey,
     next: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Neighbours {
     groups: Vec<Group>,
     grid: Grid,
+    /// One for each ball, which whoever changes the balls must renew.
+    pub labels: Vec<Label>,
+    /// Whether the balls and the links are those that the pairs were listed for.
+    pub is_current: bool,
+    /// The fingerprint of the walls that they were listed for.
+    walls: u64,
     first_links: Vec<u32>,
     links: Vec<Link>,
+    /// What the latest straying ball found.
+    found: Vec<(bool, u32)>,
     /// Whether every ball passes through everything.
     pub is_idle: bool,
     /// Balls that a rod holds inside each other, the lower index first. They cannot be parted.
@@ -84,43 +51,87 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn rebuild(&mut self, balls: &[Body], walls: &Walls, step: f64) {
-        self.is_idle = balls.iter().all(|ball| !ball.collides && !ball.hits_walls);
+    /// Lists the pairs that may meet within `time`, and gives them their loads. It calls `then` on each
+    /// block's group and its item of `beside`, while the block is still in the cache.
+    pub fn rebuild<B: Send>(
+        &mut self,
+        (balls, walls): (&[Body], &Walls),
+        time: f64,
+        loads: &Loads,
+        beside: &mut [B],
+        then: impl Fn(&mut Group, &mut B) + Sync,
+    ) {
+        self.is_idle = self.labels.iter().all(Label::is_idle);
         let balls = if self.is_idle { &[] } else { balls };
-        self.grid
-            .rebuild(balls.iter().map(|ball| (search::first_bound(ball, step), ball.collides)));
+        self.walls = walls.fingerprint;
+        let bounds = balls.par_iter().with_min_len(BLOCK).inspect(|ball| stream(*ball));
+        self.grid.par_rebuild(bounds.map(|ball| (search::first_bound(ball, time), ball.collides)));
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
-        for group in &mut self.groups {
-            group.pairs.clear();
-            group.contacts.clear();
-        }
+
+        let finish = |group: &mut Group| {
+            if !self.welded.is_empty() && !group.is_walls() {
+                group
+                    .pairs
+                    .retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
+            }
+            group.loose.extend(0..group.pairs.len() as u32);
+            loads.restore(group, &self.labels, walls);
+        };
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
-        let found: Vec<[Vec<Pair>; 2]> = (blocks.par_iter_mut().enumerate())
-            .map(|(block, group)| search::block(&self.grid, balls, walls, block, &mut group.pairs))
+        let found: Vec<[Vec<Pair>; 2]> = (blocks.par_iter_mut().zip(beside).enumerate())
+            .map(|(block, (group, beside))| {
+                group.restart(
+                    FIRST_BLOCK + block,
+                    block * BLOCK..balls.len().min((block + 1) * BLOCK),
+                );
+                let outer = search::block(&self.grid, balls, walls, group);
+                finish(group);
+                then(group, beside);
+                outer
+            })
             .collect();
-        for [with_walls, crossing] in found {
-            shared[WALLS].pairs.extend(with_walls);
-            shared[CROSSING].pairs.extend(crossing);
+        for number in [WALLS, CROSSING] {
+            shared[number].restart(number, 0..0);
+            shared[number].pairs.extend(found.iter().flat_map(|outer| &outer[number]));
+            finish(&mut shared[number]);
         }
-        for group in self.groups[CROSSING..].iter_mut().filter(|_| !self.welded.is_empty()) {
-            group.pairs.retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
-        }
+
         self.links.clear();
         self.first_links.clear();
         self.first_links.resize(balls.len(), u32::MAX);
-        for group in 0..self.groups.len() as u32 {
-            for index in 0..self.groups[group as usize].pairs.len() as u32 {
-                self.link(PairKey { group, index });
+        for number in [WALLS, CROSSING] {
+            for index in 0..self.groups[number].pairs.len() as u32 {
+                self.link(self.groups[number].key(index));
             }
         }
     }
 
+    pub fn can_be_kept(&self, walls: &Walls) -> bool {
+        self.is_current && self.walls == walls.fingerprint && walls.moving().is_empty()
+    }
+
+    /// Goes on with the last step's pairs. They stay right, since a ball that strays is looked up again.
+    pub fn keep<B: Send>(&mut self, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
+        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
+        shared.iter_mut().for_each(|group| group.loosen(&self.labels));
+        blocks.par_iter_mut().zip(beside).for_each(|(group, beside)| {
+            group.loosen(&self.labels);
+            then(group, beside);
+        });
+    }
+
+    /// Near enough for a memory budget.
+    pub fn bytes(&self) -> usize {
+        let pairs: usize = self.groups.iter().map(|group| group.pairs.len()).sum();
+        self.labels.len() * 100 + pairs * size_of::<Pair>()
+    }
+
     fn link(&mut self, key: PairKey) {
         let Pair { a, b, .. } = *self.pair(key);
-        for ball in [a, b].into_iter().take(if key.is_wall() { 1 } else { 2 }) {
+        for (ball, other) in [(a, b), (b, a)].into_iter().take(if key.is_wall() { 1 } else { 2 }) {
             let link = self.links.len() as u32;
             let next = std::mem::replace(&mut self.first_links[ball as usize], link);
-            self.links.push(Link { key, next });
+            self.links.push(Link { other, key, next });
         }
     }
 
@@ -132,29 +143,42 @@ impl Neighbours {
         (now, until): (f64, f64),
         added: &mut Vec<PairKey>,
     ) {
-        let mut known: Vec<(bool, u32)> =
-            self.pairs_of(index).map(|key| (key.is_wall(), self.other(key, index))).collect();
-        known.sort_unstable();
-        let found = search::again(&mut self.grid, index, (balls, walls), (now, until));
-        for (is_wall, other) in found.into_iter().filter(|new| known.binary_search(new).is_err()) {
+        let mut found = std::mem::take(&mut self.found);
+        search::again(&mut self.grid, index, (balls, walls), (now, until), &mut found);
+        found.sort_unstable();
+        let mut is_new = vec![true; found.len()];
+        for (other, key) in self.partners(index) {
+            if let Ok(known) = found.binary_search(&(key.is_wall(), other)) {
+                is_new[known] = false;
+            }
+        }
+        for (&(is_wall, other), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
             if !is_wall && self.welded.contains(&(index.min(other), index.max(other))) {
                 continue;
             }
-            let group = if is_wall { WALLS } else { CROSSING };
-            let pairs = &mut self.groups[group].pairs;
-            let key = PairKey { group: group as u32, index: pairs.len() as u32 };
-            pairs.push(Pair::new(index, other));
+            let group = &mut self.groups[if is_wall { WALLS } else { CROSSING }];
+            let key = group.key(group.pairs.len() as u32);
+            group.pairs.push(Pair::new(index, other));
+            group.loose.push(key.index);
             self.link(key);
             added.push(key);
         }
+        self.found = found;
     }
 
+    #[inline]
     pub fn bound(&self, ball: u32) -> Circle {
         self.grid.circle(ball)
     }
 
+    #[inline]
     pub fn pair(&self, key: PairKey) -> &Pair {
         &self.groups[key.group as usize].pairs[key.index as usize]
+    }
+
+    /// That of a resting pair, until the flight is over. Balls that are about to merge have none.
+    pub fn contact(&self, key: PairKey) -> Option<&Contact> {
+        self.groups[key.group as usize].contacts.get(self.pair(key).contact as usize)
     }
 
     pub fn pair_mut(&mut self, key: PairKey) -> &mut Pair {
@@ -162,6 +186,7 @@ impl Neighbours {
     }
 
     /// The two bodies of a pair.
+    #[inline]
     pub fn bodies<'a>(
         &self,
         key: PairKey,
@@ -172,66 +197,79 @@ impl Neighbours {
         (&balls[a as usize], if key.is_wall() { walls.body(b) } else { &balls[b as usize] })
     }
 
-    /// The ball or the wall piece that `ball` is paired with.
-    fn other(&self, key: PairKey, ball: u32) -> u32 {
-        let pair = self.pair(key);
-        if pair.a == ball { pair.b } else { pair.a }
-    }
-
-    pub fn pairs_of(&self, ball: u32) -> impl Iterator<Item = PairKey> {
-        let link = |index: u32| self.links.get(index as usize);
-        std::iter::successors(link(self.first_links[ball as usize]), move |last| link(last.next))
-            .map(|link| link.key)
-    }
-
-    /// Each pair has a link for each of its balls.
-    fn grain(&self) -> usize {
-        parallel::grain(self.links.len() / 2)
-    }
-
-    /// Calls `work` on the pairs of each group, on all cores.
-    pub fn map_groups<R: Send>(
-        &self,
-        work: impl Fn(&mut dyn Iterator<Item = (PairKey, &Pair)>) -> R + Sync,
-    ) -> Vec<R> {
-        let groups = self.groups.par_iter().enumerate().with_min_len(self.grain().max(FIRST_BLOCK));
-        (groups.map(|(number, group)| {
-            let key = |index: u32| PairKey { group: number as u32, index };
-            work(&mut (0..).map(key).zip(&group.pairs))
-        }))
-        .collect()
-    }
-
-    /// Calls `work` on every pair, with whether it has a wall, on all cores.
-    pub fn for_each_pair(&mut self, work: impl Fn(bool, &mut Pair) + Sync) {
-        let groups = self.groups.par_iter_mut().enumerate().with_min_len(FIRST_BLOCK);
-        groups.for_each(|(number, group)| {
-            group.pairs.iter_mut().for_each(|pair| work(number == WALLS, pair));
+    /// Each ball or piece of wall that `ball` is paired with, and their pair.
+    #[inline]
+    pub fn partners(&self, ball: u32) -> impl Iterator<Item = (u32, PairKey)> {
+        let (block, link) = (&self.groups[FIRST_BLOCK + ball as usize / BLOCK], |index: u32| {
+            self.links.get(index as usize)
         });
+        let inner = block.partners(ball).iter().map(|&(other, index)| (other, block.key(index)));
+        let outer = std::iter::successors(link(self.first_links[ball as usize]), move |last| {
+            link(last.next)
+        });
+        inner.chain(outer.map(|link| (link.other, link.key)))
     }
 
-    pub fn wall_pairs(&self) -> impl Iterator<Item = (PairKey, &Pair)> {
-        (0..).map(|index| PairKey { group: WALLS as u32, index }).zip(&self.groups[WALLS].pairs)
+    #[inline]
+    pub fn stream_bound(&self, ball: u32) {
+        self.grid.stream(ball);
     }
 
-    pub fn with_walls(&mut self) -> &mut Group {
+    /// Asks for a ball's bound, and for where its partners are listed.
+    #[inline]
+    pub fn prefetch_entries(&self, ball: u32) {
+        self.grid.prefetch(ball);
+        prefetch(&self.first_links[ball as usize]);
+        self.groups[FIRST_BLOCK + ball as usize / BLOCK].prefetch_start(ball);
+    }
+
+    #[inline]
+    pub fn prefetch_partners(&self, ball: u32) {
+        let inner = self.groups[FIRST_BLOCK + ball as usize / BLOCK].partners(ball);
+        inner.first().inspect(|first| prefetch(*first));
+        self.links.get(self.first_links[ball as usize] as usize).inspect(|link| prefetch(*link));
+    }
+
+    /// The groups of walls and of crossing pairs, and then those of the blocks.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub fn walls(&self) -> &Group {
+        &self.groups[WALLS]
+    }
+
+    pub fn walls_mut(&mut self) -> &mut Group {
         &mut self.groups[WALLS]
     }
 
-    /// Calls `work` on each group of ball pairs: first the blocks, on all cores, then the pairs
-    /// that cross between blocks.
+    /// The group of crossing pairs, and those of the blocks.
+    pub fn between_balls(&mut self) -> (&mut Group, &mut [Group]) {
+        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
+        (&mut shared[CROSSING], blocks)
+    }
+
+    /// Calls `work` on each group, on all cores.
+    pub fn map_groups<R: Send>(&self, work: impl Fn(&Group) -> R + Sync + Send) -> Vec<R> {
+        let items = self.groups.iter().map(|group| group.pairs.len() + group.balls.len()).sum();
+        self.groups.par_iter().with_min_len(parallel::grain(items)).map(work).collect()
+    }
+
+    /// Calls `work` on each group of ball pairs: first the blocks, on all cores if the sum of their
+    /// `size` makes that pay, and then the pairs that cross between blocks.
     pub fn solve_ball_groups<R: Send>(
         &mut self,
         balls: &mut [Body],
+        size: impl Fn(&Group) -> usize,
         work: impl Fn(&mut TwoBalls, &mut Group) -> R + Sync,
     ) -> Vec<R> {
-        let grain = self.grain();
-        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
+        let (crossing, blocks) = self.between_balls();
+        let grain = parallel::grain(blocks.iter().map(size).sum());
         let mut results =
             parallel::map_blocks(balls, (blocks.par_iter_mut(), grain), |number, block, group| {
                 work(&mut TwoBalls { block, first: (number * BLOCK) as u32 }, group)
             });
-        results.push(work(&mut TwoBalls { block: balls, first: 0 }, &mut shared[CROSSING]));
+        results.push(work(&mut TwoBalls { block: balls, first: 0 }, crossing));
         results
     }
 }

@@ -3,6 +3,8 @@
 
 use rayon::prelude::*;
 
+use super::prefetch::stream;
+
 /// Balls in a block.
 pub const BLOCK: usize = 2048;
 
@@ -23,7 +25,12 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
 
 /// Calls `work` on each item. It is taken to be so light that a few blocks are not worth sharing.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
-    items.par_chunks_mut(4 * BLOCK).for_each(|block| block.iter_mut().for_each(&work));
+    items.par_chunks_mut(4 * BLOCK).for_each(|block| {
+        for item in block {
+            stream(item);
+            work(item);
+        }
+    });
 }
 
 /// Calls `work` on each block's range of indices.
@@ -33,4 +40,29 @@ pub fn map_ranges<R: Send>(
 ) -> Vec<R> {
     let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().with_min_len(grain(count));
     blocks.map(|block| work(block * BLOCK..count.min((block + 1) * BLOCK))).collect()
+}
+
+/// Does two jobs at once, if there are enough items for that to pay.
+pub fn join<A: Send, B: Send>(
+    items: usize,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if items > BLOCK { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// Likewise for light work that is not done in blocks: the fewest items that a core takes.
+pub fn least(items: usize) -> usize {
+    grain(items).saturating_mul(BLOCK / 2)
+}
+
+/// Adds up what `work` returns for each item, half a block at a time.
+pub fn sum<T: Send>(
+    items: impl IndexedParallelIterator<Item = T>,
+    work: impl Fn(T) -> f64 + Sync,
+) -> f64 {
+    let grain = grain(items.len());
+    let blocks =
+        items.fold_chunks(BLOCK / 2, || 0.0, |sum, item| sum + work(item)).with_min_len(grain);
+    blocks.collect::<Vec<f64>>().into_iter().sum()
 }

@@ -18,23 +18,24 @@ pub use sweeps::{Correction, Progress, extrapolate, sweep};
 use super::body::Body;
 use super::geometry::{Axes, Gap};
 use super::impulse;
-use super::neighbours::{Group, Pair};
+use super::neighbours::{Group, Pair, State};
+use super::prefetch::{AHEAD, prefetch};
 use super::rules::{self, Rules, TOUCH};
 use super::sides::Sides;
 
 /// The share of an overlap that a substep eases out.
-const EASING: f64 = 0.06;
+pub const EASING: f64 = 0.06;
 /// The fastest easing, in radii a step.
-const FASTEST_EASING: f64 = 0.03;
+pub const FASTEST_EASING: f64 = 0.03;
 /// An overlap of more radii than this comes from placing, unless there is a load to explain it.
-const DEEP: f64 = 0.2;
+pub const DEEP: f64 = 0.2;
 /// The share of its load that a contact gives up in each substep. A tall pile rings and then
 /// shakes itself apart unless this exceeds half of `EASING`.
 const YIELDING: f64 = 0.06;
 
 /// How far a steady load sinks a contact, over the distance (load / mass) h².
-pub fn sinking(effort: u32) -> f64 {
-    YIELDING / EASING / f64::from(effort)
+pub fn sinking(rules: &Rules) -> f64 {
+    YIELDING / EASING / rules.firmness()
 }
 
 /// Vectors are in the contact's axes: x along the normal, y along the tangent.
@@ -43,10 +44,12 @@ pub struct Contact {
     a: u32,
     b: u32,
     /// Its index among the group's pairs.
-    pair: u32,
+    pub pair: u32,
     axes: Axes,
     mass: DVec2,
     friction: f64,
+    /// The speed below which they do not bounce.
+    pub calm: f64,
     /// The relative velocity that the present kick aims at.
     target: DVec2,
     /// Of both kicks so far.
@@ -86,15 +89,26 @@ fn rests(pair: &Pair, a: &Body, b: &Body, gap: &Gap, swerve: f64, rules: &Rules)
 pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
     let h = rules.substep;
     group.contacts.clear();
-    for (index, pair) in (0..).zip(&mut group.pairs) {
+    for (order, &index) in group.loose.iter().enumerate() {
+        if let Some(&ahead) = group.loose.get(order + AHEAD) {
+            let Pair { a, b, .. } = group.pairs[ahead as usize];
+            group
+                .loose
+                .get(order + 2 * AHEAD)
+                .inspect(|&&later| prefetch(&group.pairs[later as usize].a));
+            sides.expect(a, b);
+        }
+        let pair = &mut group.pairs[index as usize];
+        pair.state = State::Free;
+        if pair.load.x == 0.0 && sides.are_apart(pair.a, pair.b, rules) {
+            continue;
+        }
         let gap = sides.gap(pair.a, pair.b);
         let swerve = sides.swerve(pair.a, pair.b, gap.axes);
         let (a, b) = sides.bodies(pair.a, pair.b);
-        pair.calm = rests(pair, a, b, &gap, swerve, rules);
-        if pair.calm.is_none() {
-            continue;
-        }
-        pair.met = true;
+        let Some(calm) = rests(pair, a, b, &gap, swerve, rules) else { continue };
+        (pair.state, pair.contact, pair.met) = (State::Resting, group.contacts.len() as u32, true);
+        group.has_rested = true;
         let mass = impulse::contact_mass(a, b, gap.axes);
         let impulse = pair.load * (h * rules.lead);
         impulse::apply(a, b, gap.axes, impulse);
@@ -123,6 +137,7 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
             axes: gap.axes,
             mass,
             friction: rules.material(a, b).friction,
+            calm,
             target: DVec2::new(parting - opening, 0.0) - gained,
             impulse,
             booked: DVec2::ZERO,
@@ -134,10 +149,15 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
 
 /// The share of the first kick by which a contact falls short of its target.
 pub fn softness(rules: &Rules) -> f64 {
-    YIELDING / (f64::from(rules.effort) * rules.lead)
+    YIELDING / (rules.firmness() * rules.lead)
 }
 
 impl Contact {
+    /// Its ball, and its second ball or its piece of wall.
+    pub fn sides(&self) -> [u32; 2] {
+        [self.a, self.b]
+    }
+
     /// Books the kick that the sweeps have just settled, and returns its normal and friction work.
     fn book(&mut self, a: &mut Body, b: &mut Body) -> DVec2 {
         let kick = self.impulse - std::mem::replace(&mut self.booked, self.impulse);
@@ -156,13 +176,13 @@ pub fn book(sides: &mut impl Sides, contacts: &mut [Contact]) -> DVec2 {
 
 /// After the flight: lets go of the contacts that have ended, and starts the second kick.
 pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
-    let Group { pairs, contacts } = group;
+    let Group { pairs, contacts, .. } = group;
     contacts.retain_mut(|contact| {
         let pair = &mut pairs[contact.pair as usize];
         let gap = sides.gap(contact.a, contact.b);
         let (a, b) = sides.bodies(contact.a, contact.b);
         let parting = a.coasting.relative(&b.coasting, gap.axes).x;
-        let calm = pair.calm.unwrap_or_default();
+        let calm = contact.calm;
         let disturbed = a.impacts + b.impacts > 0 || contact.impulse.x == 0.0;
         let knocked_open = disturbed && (parting > calm || (gap.width > 0.0 && parting < -calm));
         // Past the end of a flat piece the normal leans back, and a kick along it would brake.

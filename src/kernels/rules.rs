@@ -13,6 +13,8 @@ pub const TOUCH: f64 = 1e-3;
 /// A bounce is too small to follow once it lasts less than this many substeps.
 const SHORTEST_BOUNCE: f64 = 4.0;
 
+/// In radii a substep.
+const PIERCING: f64 = 0.1;
 /// With more balls than this that can move, the effort is 1.
 pub const CHEAP: usize = 2048;
 
@@ -26,8 +28,11 @@ pub struct Rules {
     pub substep: f64,
     /// The share of a substep's contact impulse that is given before the flight.
     pub lead: f64,
-    /// Sweeps that the contacts may take. The other allowances scale with it.
+    /// How much work the scene can afford for each contact. The allowances below scale with it.
     pub effort: u32,
+    /// The sweeps that each kick needs, if its buried contacts are solved as a [`Pile`](super::pile::Pile).
+    /// It need not be whole, so that the pile stiffens and slackens smoothly.
+    pub pile_sweeps: Option<f64>,
     pub world: Material,
     /// Balls that meet stick, until the end of the step makes them one.
     pub merging: bool,
@@ -39,6 +44,37 @@ pub fn effort_for(balls: usize) -> u32 {
 }
 
 impl Rules {
+    pub fn is_piled(&self) -> bool {
+        self.pile_sweeps.is_some()
+    }
+
+    /// Those that a kick may take.
+    pub fn sweeps(&self) -> u32 {
+        self.pile_sweeps.map_or(self.effort, |sweeps| sweeps.ceil() as u32)
+    }
+
+    /// How many times its shortfall a sweep corrects each contact by (successive over-relaxation).
+    /// With ω = 2 k / (k + 1), each of k sweeps spreads a load ω / (2 − ω) = k times as fast as a
+    /// plain one, and the overshoot still dies within them.
+    pub fn overshoot(&self) -> f64 {
+        self.pile_sweeps.map_or(1.0, |sweeps| 2.0 * sweeps / (sweeps + 1.0))
+    }
+
+    /// As how many plain sweeps those of a kick count.
+    pub fn firmness(&self) -> f64 {
+        self.pile_sweeps.map_or(self.effort.into(), |sweeps| sweeps * sweeps)
+    }
+
+    /// Whether two balls are surely too far apart to start resting. It is a quick bound on what
+    /// [`Self::calm_speed`] and the closing in a substep allow, which spares most pairs the full test.
+    #[inline]
+    pub fn are_apart(&self, a: &Body, b: &Body) -> bool {
+        let (h, pressing) = (self.substep, (held(a) - held(b)).abs().element_sum());
+        let closing = self.smallest_bounce(pressing) + pressing * h + 2.0 * push_out_speed(a, b);
+        let reach = (a.radius + b.radius) * (1.0 + PIERCING / 2.0 + TOUCH) + closing * h;
+        a.position.distance_squared(b.position) > reach * reach
+    }
+
     pub fn material(&self, a: &Body, b: &Body) -> Material {
         a.material.meeting(b.material, self.world)
     }
@@ -52,7 +88,7 @@ impl Rules {
     /// The speed that sinks two bodies a tenth of a radius into each other in a substep. Anything
     /// faster must be an impact, or it might tunnel.
     pub fn piercing_speed(&self, a: &Body, b: &Body) -> f64 {
-        0.1 * a.radius.min(b.radius) / self.substep
+        PIERCING * a.radius.min(b.radius) / self.substep
     }
 
     /// The speed along the normal below which two bodies settle on each other and do not bounce.
@@ -60,8 +96,7 @@ impl Rules {
     pub fn calm_speed(&self, a: &Body, b: &Body, normal: DVec2) -> f64 {
         let calm = self.smallest_bounce(pressing(a, b, normal)) + push_out_speed(a, b);
         // Deep in a lossy pile, a knock dies in countless tiny impacts that no one would see.
-        let buried = a.support.contacts >= 2 && b.support.contacts >= 2;
-        if buried && self.material(a, b).restitution < 1.0 {
+        if a.is_buried() && b.is_buried() && self.material(a, b).restitution < 1.0 {
             calm.max(self.piercing_speed(a, b) / f64::from(self.effort).powi(2))
         } else {
             calm
@@ -84,8 +119,13 @@ impl Rules {
 /// How fast two bodies accelerate toward each other, counting what holds them up: g for a ball
 /// over a floor or a pile, and zero for two balls that fall together.
 pub fn pressing(a: &Body, b: &Body, normal: DVec2) -> f64 {
-    let acceleration = |body: &Body| body.pull + body.support.acceleration;
-    (acceleration(a) - acceleration(b)).dot(normal).max(0.0)
+    (held(a) - held(b)).dot(normal).max(0.0)
+}
+
+/// A body's acceleration, with what holds it up.
+#[inline]
+fn held(body: &Body) -> DVec2 {
+    body.pull + body.support.acceleration
 }
 
 /// How fast easing out of overlaps may move two bodies, given that pushes add up along a row.

@@ -5,11 +5,19 @@ use bevy::math::DVec2;
 
 use super::body::Body;
 use super::geometry::{Axes, Gap};
+use super::prefetch::prefetch;
+use super::rules::Rules;
 use super::walls::Walls;
 
 pub trait Sides {
     fn bodies(&mut self, a: u32, b: u32) -> (&mut Body, &mut Body);
     fn gap(&self, a: u32, b: u32) -> Gap;
+    /// Whether they surely cannot start resting, if that is quick to tell.
+    fn are_apart(&self, _a: u32, _b: u32, _rules: &Rules) -> bool {
+        false
+    }
+    /// Asks for what [`Self::are_apart`] will read.
+    fn expect(&self, _a: u32, _b: u32) {}
     /// What the turning of the second body's wall adds to the acceleration of the gap.
     fn swerve(&self, _a: u32, _b: u32, _axes: Axes) -> f64 {
         0.0
@@ -23,19 +31,38 @@ pub struct TwoBalls<'a> {
 }
 
 impl Sides for TwoBalls<'_> {
+    #[inline]
     fn bodies(&mut self, a: u32, b: u32) -> (&mut Body, &mut Body) {
         let indices = [(a - self.first) as usize, (b - self.first) as usize];
         let [a, b] = self.block.get_disjoint_mut(indices).expect("two balls of this block");
         (a, b)
     }
 
+    #[inline]
     fn gap(&self, a: u32, b: u32) -> Gap {
         let [a, b] = [a, b].map(|index| &self.block[(index - self.first) as usize]);
         gap_between(a, b, b.position - a.position)
     }
+
+    #[inline]
+    fn expect(&self, a: u32, b: u32) {
+        for ball in [a, b].map(|index| &self.block[(index - self.first) as usize]) {
+            ball.prefetch_flight();
+            prefetch(&ball.support);
+        }
+    }
+
+    #[inline]
+    fn are_apart(&self, a: u32, b: u32, rules: &Rules) -> bool {
+        rules.are_apart(
+            &self.block[(a - self.first) as usize],
+            &self.block[(b - self.first) as usize],
+        )
+    }
 }
 
 /// Between two balls whose centres are `offset` apart.
+#[inline]
 pub fn gap_between(a: &Body, b: &Body, offset: DVec2) -> Gap {
     // Balls on one spot part as if each id had its own place in an evenly filled square.
     let place =

@@ -1,34 +1,92 @@
 //! Orders balls along a Z-shaped curve through space. Neighbours then sit near each other in
 //! memory, and a block of consecutive balls is a compact patch that one core can solve alone.
 
-use bevy::math::{DVec2, UVec2};
+use std::collections::HashMap;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Place<T> {
-    pub position: DVec2,
-    pub radius: f64,
-    pub id: u32,
-    pub item: T,
+use bevy::math::UVec2;
+use rayon::prelude::*;
+
+use super::parallel::BLOCK;
+use crate::model::{Id, Position, Radius};
+
+/// A cell of the curve is about 2 to this power radii wide.
+const CELL: i64 = 5;
+
+/// Some balls, as columns.
+pub struct Places<'a> {
+    pub ids: &'a [Id],
+    pub radii: &'a [Radius],
+    /// Without these, the balls are ordered by id.
+    pub positions: Option<&'a [Position]>,
 }
 
-/// The items in that order, which depends on the balls alone and not on how they are listed.
-pub fn sorted<T: Copy>(places: impl Iterator<Item = Place<T>> + Clone) -> Vec<T> {
-    let least = |(corner, radius): (DVec2, f64), place: Place<T>| {
-        (corner.min(place.position), radius.min(place.radius))
-    };
-    let (corner, smallest) = places.clone().fold((DVec2::INFINITY, f64::INFINITY), least);
-    // A cell is about two of the smallest balls wide, and a power of two so that it seldom changes.
-    let scale = (-(4.0 * smallest).log2().ceil()).exp2();
-    let cell = |position: DVec2| (position * scale).as_i64vec2();
-    // Cells count from a round place, so that the order holds still, and wrap around far from it.
-    let first = cell(corner) & !0xff;
-    let key = |place: Place<T>| {
-        (interleave(cell(place.position).wrapping_sub(first).as_uvec2()), place.id, place.item)
-    };
-    let mut keys: Vec<_> = places.map(key).collect();
-    keys.sort_unstable_by_key(|key| key.1);
-    radsort::sort_by_key(&mut keys, |key| key.0);
-    keys.into_iter().map(|(.., item)| item).collect()
+/// A fresh order depends on the balls alone, and not on how they are listed. It starts from the last
+/// one only to save time: few balls change their cell in a step.
+#[derive(Clone, Default)]
+pub struct SpatialOrder {
+    /// For each ball, its cell and then its id.
+    keys: Vec<u64>,
+    last_keys: Vec<u64>,
+    sorted: Vec<(u64, u32)>,
+}
+
+impl SpatialOrder {
+    /// Each ball's key, and its number when the lists are put end to end.
+    pub fn sorted(&self) -> &[(u64, u32)] {
+        &self.sorted
+    }
+
+    /// Keeps each ball's key, however the balls have moved or are listed. Returns false if they are
+    /// not the same balls.
+    pub fn keep(&mut self, lists: &[Places]) -> bool {
+        let ids = || lists.iter().flat_map(|list| list.ids).map(|id| id.0);
+        if ids().eq(self.keys.iter().map(|&key| key as u32)) {
+            return true;
+        }
+        let by_id: HashMap<u32, u64> = self.keys.iter().map(|&key| (key as u32, key)).collect();
+        let keys: Option<Vec<u64>> = ids().map(|id| by_id.get(&id).copied()).collect();
+        let Some(keys) = keys.filter(|keys| keys.len() == by_id.len()) else { return false };
+        self.last_keys = std::mem::replace(&mut self.keys, keys);
+        self.sort();
+        true
+    }
+
+    pub fn update(&mut self, lists: &[Places]) {
+        std::mem::swap(&mut self.keys, &mut self.last_keys);
+        self.keys.clear();
+        let scale = cells_per_metre(lists);
+        for Places { ids, positions, .. } in lists {
+            self.keys.par_extend(ids.par_iter().enumerate().with_min_len(2 * BLOCK).map(
+                |(row, id)| {
+                    // Cells wrap around far from the origin.
+                    let cell = positions
+                        .map_or(UVec2::ZERO, |all| (all[row].0 * scale).as_i64vec2().as_uvec2());
+                    interleave(cell & 0xffff) << 32 | u64::from(id.0)
+                },
+            ));
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        let Self { keys, last_keys, sorted } = self;
+        sorted.retain(|&(key, ball)| keys.get(ball as usize) == Some(&key));
+        let kept = sorted.len();
+        let all = keys.iter().copied().zip(0..);
+        sorted.extend(all.filter(|(key, ball)| last_keys.get(*ball as usize) != Some(key)));
+        sorted[kept..].sort_unstable_by_key(|ball| ball.0);
+        // This sort finds the two runs, and only merges them.
+        sorted.sort_by_key(|ball| ball.0);
+    }
+}
+
+/// A power of two, so that it seldom changes, from the mean of the radii's exponents.
+fn cells_per_metre(lists: &[Places]) -> f64 {
+    let exponents =
+        |list: &Places| list.radii.iter().map(|radius| radius.to_bits() >> 52).sum::<u64>();
+    let count: usize = lists.iter().map(|list| list.radii.len()).sum();
+    let mean = lists.iter().map(exponents).sum::<u64>() / count.max(1) as u64;
+    ((1023 - mean as i64 - CELL) as f64).exp2()
 }
 
 /// Interleaves the bits of a column and a row, which gives their place along the curve.

@@ -14,6 +14,17 @@ pub struct Touch {
     pub approach: f64,
 }
 
+/// A quick test that clears most pairs. Along a straight path the square of their distance falls
+/// by at most 2 · closing · t, and their accelerations bend that path by at most ½ a t².
+#[inline(always)]
+pub fn may_touch(a: &Body, b: &Body, now: f64, end: f64) -> bool {
+    let (offset, time) = (b.position_at(now) - a.position_at(now), end - now);
+    let closing = offset.dot(a.velocity_at(now) - b.velocity_at(now));
+    let bend = (b.acceleration - a.acceleration).abs().element_sum() * time * time / 2.0;
+    let reach = (a.radius + b.radius + bend) * (1.0 + 1e-9);
+    offset.length_squared() - (closing + closing.abs()) * time <= reach * reach
+}
+
 /// Between `now` and `end`. Balls that already overlap touch as soon as they approach.
 pub fn of_balls(a: &Body, b: &Body, now: f64, end: f64) -> Option<Touch> {
     let reach = a.radius + b.radius;
@@ -124,6 +135,7 @@ fn time_to_close(width: f64, speed: f64, acceleration: f64) -> Option<f64> {
 }
 
 /// A time before which a ball is sure to stay within `margin` of `centre`, if it may stray by `end`.
+#[inline]
 pub fn of_straying(ball: &Body, centre: DVec2, margin: f64, now: f64, end: f64) -> Option<f64> {
     let (start, last) = (ball.position_at(now) - centre, ball.position_at(end) - centre);
     let gained = ball.acceleration.abs().element_sum() * (end - now);

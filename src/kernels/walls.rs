@@ -3,6 +3,7 @@
 //! A bottle's body moves and turns. Its `rolled` is its angle and its `rim_speed` its spin, as if its
 //! rim were 1 m out, and its `radius` is the distance to its farthest corner.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use bevy::math::DVec2;
@@ -45,6 +46,8 @@ pub struct Walls {
     /// Of the fixed pieces.
     tree: SegmentTree,
     movers: Vec<Mover>,
+    /// A hash of the fixed pieces.
+    pub fingerprint: u64,
 }
 
 impl Walls {
@@ -60,6 +63,11 @@ impl Walls {
             walls.add(body, points, 0);
         }
         walls.tree = SegmentTree::new(walls.pieces.iter().map(|piece| piece.segment));
+        let mut hasher = DefaultHasher::new();
+        for Piece { segment: Segment { from, to }, .. } in &walls.pieces {
+            [from.x, from.y, to.x, to.y].map(f64::to_bits).hash(&mut hasher);
+        }
+        walls.fingerprint = hasher.finish();
         walls
     }
 

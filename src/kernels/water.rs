@@ -21,9 +21,11 @@ use bevy::math::DVec2;
 
 use cells::Cells;
 use pairs::Batch;
+use rayon::prelude::*;
 use shore::Shore;
 use solids::Solid;
 
+use super::parallel;
 use crate::model::{Account, Work};
 
 /// How far the kernel reaches, in gaps between particles. Less loses a slosh far sooner.
@@ -63,6 +65,10 @@ pub struct Water {
     pub solids: Vec<Solid>,
     /// What has yet to go into the ledger, for water that weighs 1 kg/m².
     pub work: Work,
+    /// Where each began its drift.
+    starts: Vec<DVec2>,
+    /// The particles in their last order.
+    unsorted: Vec<Particle>,
     cells: Cells,
     batches: Vec<Batch>,
     shore: Shore,
@@ -85,11 +91,16 @@ impl Water {
 
     /// Sorts the particles, so that each finds its neighbours in a few runs.
     pub fn find_neighbours(&mut self) {
-        self.cells.sort(&mut self.particles);
+        let order = self.cells.sort(&self.particles);
         self.cells.batch(&mut self.batches);
-        let pack = |particle| pairs::Packed::new(particle, &self.cells, self.reach, self.sound);
-        self.packed.clear();
-        self.packed.extend(self.particles.iter().map(pack));
+        std::mem::swap(&mut self.particles, &mut self.unsorted);
+        self.particles.resize(order.len(), Particle::default());
+        self.packed.resize(order.len(), pairs::Packed::default());
+        let rows = (&mut self.particles, &mut self.packed, &order).into_par_iter();
+        rows.with_min_len(parallel::least(order.len())).for_each(|(particle, packed, &index)| {
+            *particle = self.unsorted[index as usize];
+            *packed = pairs::Packed::new(particle, &self.cells, self.reach, self.sound);
+        });
     }
 
     /// dρ/dt = −ρ ∇·v, and p = c² (ρ − ρ₀), but never less than zero: water does not pull.
@@ -97,10 +108,9 @@ impl Water {
         let mut crowding = pairs::crowding(&self.batches, &self.packed, &self.shore.screens);
         self.add_crowding_by_solids(&mut crowding);
         let (stiffness, crossings) = (self.sound.powi(2), h * self.sound / self.reach);
-        let (softness, mut hushed) = (stiffness.recip(), 0.0);
-        for ((particle, packed), [sum, rate]) in
-            self.particles.iter_mut().zip(&mut self.packed).zip(crowding)
-        {
+        let (softness, rows) =
+            (stiffness.recip(), (&mut self.particles, &mut self.packed, crowding).into_par_iter());
+        let hushed = parallel::sum(rows, |(particle, packed, [sum, rate])| {
             let followed = particle.pressure * softness + crossings * f64::from(rate);
             let summed = f64::from(sum) - 1.0;
             let mended = followed + MENDING * crossings * (summed - followed);
@@ -111,8 +121,8 @@ impl Water {
             let thinning = (1.0 + excess).recip();
             packed.push = ((excess + HUSH * f64::from(rate) * thinning) * thinning).max(0.0) as f32;
             let hush = f64::from(packed.push) - excess * thinning;
-            hushed += particle.area * hush * f64::from(rate);
-        }
+            particle.area * hush * f64::from(rate)
+        });
         self.work[Account::Viscosity] -= hushed * stiffness * crossings;
     }
 
@@ -128,21 +138,27 @@ impl Water {
         let viscosity = viscosity / (self.sound * self.reach);
         let pushes =
             pairs::pushes(&self.batches, &self.packed, &self.shore.screens, viscosity as f32);
-        let (unit, mut work) = (self.sound.powi(2) / self.reach, 0.0);
-        for ((acceleration, particle), [x, y, power]) in
-            self.accelerations.iter_mut().zip(&self.particles).zip(pushes)
-        {
-            work += particle.area * f64::from(power);
+        let (unit, rows) = (
+            self.sound.powi(2) / self.reach,
+            (&mut self.accelerations, &self.particles, pushes).into_par_iter(),
+        );
+        let work = parallel::sum(rows, |(acceleration, particle, [x, y, power])| {
             *acceleration += DVec2::new(x.into(), y.into()) * unit;
-        }
+            particle.area * f64::from(power)
+        });
         self.work[Account::Viscosity] += work * unit * self.sound * h;
     }
 
     /// A kick and then a drift. The pressure is taken between the two, so this is the leapfrog.
     pub fn integrate(&mut self, h: f64) {
-        for (particle, acceleration) in self.particles.iter_mut().zip(&self.accelerations) {
-            particle.velocity += *acceleration * h;
-            particle.position += particle.velocity * h;
-        }
+        self.starts.resize(self.particles.len(), DVec2::ZERO);
+        let rows = (&mut self.particles, &self.accelerations, &mut self.starts).into_par_iter();
+        rows.with_min_len(parallel::least(self.accelerations.len())).for_each(
+            |(particle, acceleration, start)| {
+                *start = particle.position;
+                particle.velocity += *acceleration * h;
+                particle.position += particle.velocity * h;
+            },
+        );
     }
 }

@@ -22,6 +22,29 @@ impl Progress {
     }
 }
 
+/// How many jobs are at work.
+static UNFINISHED: AtomicU32 = AtomicU32::new(0);
+
+pub fn any_running() -> bool {
+    UNFINISHED.load(Relaxed) > 0
+}
+
+/// Counts as one of those for as long as it lives.
+struct Running;
+
+impl Running {
+    fn new() -> Self {
+        UNFINISHED.fetch_add(1, Relaxed);
+        Self
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        UNFINISHED.fetch_sub(1, Relaxed);
+    }
+}
+
 pub struct Job<T> {
     progress: Arc<Progress>,
     thread: Option<JoinHandle<T>>,
@@ -30,7 +53,12 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         let progress = Arc::new(Progress::default());
-        Self { progress: progress.clone(), thread: Some(thread::spawn(move || work(&progress))) }
+        let (shared, running) = (progress.clone(), Running::new());
+        let work = move || {
+            let _running = running;
+            work(&shared)
+        };
+        Self { progress, thread: Some(thread::spawn(work)) }
     }
 
     pub fn share(&self) -> f32 {

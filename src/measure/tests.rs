@@ -11,6 +11,11 @@ use crate::testing::{take_steps, world_of};
 const EVERYTHING: &str = "[world]\nwind = [2, 0]\ndrag = 0.3\nrestitution = 0.5\n[arena]\nsize = [6, 9]\n\
     [[wall]]\npoints = [[0, 3], [3, 2]]\n[[scatter]]\ncount = 80\nspeed = 4\nforce = [0, 1]";
 
+fn first_parts(world: &mut bevy::prelude::World) -> BySource<DVec2> {
+    let slot = *world.query::<&crate::physics::Slot>().iter(world).next().unwrap();
+    crate::physics::ForceParts::read(world, slot)
+}
+
 #[test]
 fn force_is_mass_times_the_mean_acceleration_through_any_contact() {
     let mut world = world_of(EVERYTHING);
@@ -30,7 +35,7 @@ fn on_a_ramp_the_weight_splits_into_a_normal_force_and_friction() {
         "[world]\nfriction = 1\n[[wall]]\npoints = [[-4, 3], [40, -30]]\n[[ball]]\nposition = [0.15, 0.2]",
     );
     take_steps(&mut world, 60);
-    let parts = *world.query::<&ForceParts>().single(&world).unwrap();
+    let parts = first_parts(&mut world);
     assert!(parts[Source::Gravity].distance(DVec2::new(0.0, -9.81)) < 1e-9);
     assert!(parts[Source::Contact].distance(DVec2::new(0.6, 0.8) * 9.81 * 0.8) < 1e-6);
     assert!(parts[Source::Friction].distance(DVec2::new(-0.8, 0.6) * 9.81 * 0.6 / 3.0) < 1e-6);
@@ -67,7 +72,7 @@ fn a_submerged_ball_is_pushed_up_by_the_weight_that_it_displaces() {
     let pin = "[[ball]]\nposition = [0.5, 0.01]\nradius = 0.01\npinned = true\ncollides = false\n";
     let mut world = world_of(&format!("{tank}{ball}{pin}[[string]]\nbetween = [0, 1]"));
     take_steps(&mut world, 180);
-    let parts = *world.query::<&ForceParts>().iter(&world).next().unwrap();
+    let parts = first_parts(&mut world);
     let share = parts[Source::Water].y / (9810.0 * std::f64::consts::PI * 0.12 * 0.12);
     assert!((share - 1.0).abs() < 0.03, "{share}");
 }

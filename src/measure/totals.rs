@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::Links;
 use crate::kernels::attraction::{self, Attractor};
+use crate::kernels::prefetch::stream;
 use crate::model::*;
 
 /// Sums over all balls, water and free bottles.
@@ -84,6 +85,9 @@ impl Scales<'_, '_> {
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
         for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
+            stream(position);
+            stream(velocity);
+            stream(turning);
             totals.add(
                 mass.0,
                 position.0,

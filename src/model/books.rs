@@ -2,9 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use bevy::math::DVec2;
-use bevy::prelude::{Component, Deref, DerefMut};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Gravity,
@@ -69,7 +66,3 @@ impl<T> IndexMut<Source> for BySource<T> {
         &mut self.0[source as usize]
     }
 }
-
-/// A ball's [`Force`](super::Force), split by source.
-#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
-pub struct ForceParts(pub BySource<DVec2>);

@@ -35,12 +35,22 @@ pub struct Playback {
     pub step_cost: f64,
     /// The share of the speed asked for that is reached, smoothed.
     pub speed_share: f64,
+    /// Whether the user is at a panel.
+    pub is_attended: bool,
 }
 
 impl Default for Playback {
     fn default() -> Self {
         let (paused, waiting) = (false, false);
-        Self { paused, waiting, steps_requested: 0, blend: 1.0, step_cost: 0.0, speed_share: 1.0 }
+        Self {
+            paused,
+            waiting,
+            steps_requested: 0,
+            blend: 1.0,
+            step_cost: 0.0,
+            speed_share: 1.0,
+            is_attended: false,
+        }
     }
 }
 

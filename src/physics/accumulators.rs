@@ -14,6 +14,7 @@ pub struct Accumulator {
     /// The k of a force −k v, which the integrator takes exactly.
     pub drag: f64,
     pub mass: f64,
+    pub radius: f64,
     /// Where the ball began this substep.
     pub start: DVec2,
     /// Received in this step.
@@ -22,6 +23,9 @@ pub struct Accumulator {
     pub attracts: bool,
     /// Whether water meets it.
     pub wets: bool,
+    /// Whether it can move and run into anything.
+    pub touches: bool,
+    pub is_buried: bool,
 }
 
 /// A ball that has a force of its own.
@@ -45,6 +49,9 @@ pub struct Accumulators {
     #[deref]
     pub balls: Vec<Accumulator>,
     pub powered: Vec<Powered>,
+    /// As they were in this step.
+    pub gravity: DVec2,
+    pub wind: DVec2,
     /// Those of this substep, which are booked once the balls have flown.
     pub pushes: Vec<Push>,
     /// What each ball has had in this step from each source that varies. It is empty for one that

@@ -8,6 +8,7 @@ use super::workspace::{Accumulator, Accumulators, Bodies, SolverMemory, Substep}
 use crate::kernels::attraction::{self, Attractor, DIRECT_LIMIT};
 use crate::kernels::body::Body;
 use crate::kernels::parallel::BLOCK;
+use crate::kernels::prefetch::{stream, stream_lines};
 use crate::model::{SolverSettings, Source, WorldSettings};
 
 /// The radians of its orbit that a pair may turn in a substep, when there are few bodies.
@@ -17,7 +18,12 @@ const MOST_WITH_TREE: f64 = 16.0;
 
 /// The slots of the balls that take part.
 fn members(balls: &[Accumulator]) -> Vec<usize> {
-    (0..balls.len()).filter(|&slot| balls[slot].attracts).collect()
+    (0..balls.len())
+        .filter(|&slot| {
+            stream(&balls[slot]);
+            balls[slot].attracts
+        })
+        .collect()
 }
 
 /// A ball as it will be after coasting for so long.
@@ -41,6 +47,7 @@ pub fn apply_attraction(
     }
     let (slots, ahead) = (members(&balls), substep.rules.substep * (1.0 - substep.rules.lead));
     let with_length = |&slot: &usize| {
+        stream_lines(&bodies[slot], [0, 3]);
         (
             attractor(&bodies[slot], &balls[slot], &world, ahead),
             bodies[slot].radius.max(world.softening),
@@ -55,6 +62,7 @@ pub fn apply_attraction(
     let fields = attraction::fields(&attractors, world.softening, solver.opening_angle);
     let mut sharpness = 0.0;
     for ((&slot, field), length) in slots.iter().zip(fields).zip(lengths) {
+        stream(&balls[slot]);
         let force = balls[slot].mass * field.acceleration;
         balls.add(slot, Source::Attraction, force, substep.rules.substep);
         sharpness += field.acceleration.length_squared() / (length * length);

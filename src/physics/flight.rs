@@ -11,6 +11,7 @@ use super::workspace::*;
 use crate::kernels::body::Body;
 use crate::kernels::flight::Damping;
 use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::prefetch::stream;
 use crate::model::limits::LARGEST;
 use crate::model::{Account, Id, Integrator, SolverSettings, Support, Work, WorldSettings};
 
@@ -95,8 +96,10 @@ fn for_each_movable(
         (accumulators.par_chunks_mut(BLOCK), grain),
         |_, bodies, balls| {
             let (mut work, mut lost) = (Work::default(), None);
-            for (body, ball) in bodies.iter_mut().zip(balls).filter(|(body, _)| body.is_movable()) {
-                if !advance(body, ball, &mut work) {
+            for (body, ball) in bodies.iter_mut().zip(balls) {
+                body.stream_state();
+                stream(ball);
+                if body.is_movable() && !advance(body, ball, &mut work) {
                     lost = Some(Fault::NotFinite(Id(body.id)));
                 }
             }

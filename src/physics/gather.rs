@@ -9,8 +9,9 @@ use super::accumulators::Powered;
 use super::workspace::*;
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::loads::Loads;
-use crate::kernels::parallel::BLOCK;
-use crate::kernels::spatial_order::{self, Place};
+use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::prefetch::{AHEAD, prefetch, stream};
+use crate::kernels::spatial_order::Places;
 use crate::kernels::walls::Walls;
 use crate::model::*;
 
@@ -33,6 +34,37 @@ pub struct BallAtStart {
 
 /// The balls of one table of the ECS, a column for each component.
 impl BallAtStartContiguousItem<'_, '_> {
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        prefetch(&self.id[row]);
+        prefetch(&self.position[row]);
+        prefetch(&self.velocity[row]);
+        prefetch(&self.turning[row]);
+        prefetch(&self.mass[row]);
+        prefetch(&self.radius[row]);
+        prefetch(&self.surface[row]);
+        prefetch(&self.support[row]);
+        prefetch(&self.roles[row]);
+        prefetch(&self.inertia[row]);
+        prefetch(&self.support[row].contacts);
+        prefetch(&self.surface[row].friction);
+    }
+
+    /// Those that have a force of their own.
+    fn powered<'a>(&'a self, slots: &'a [Slot]) -> impl Iterator<Item = Powered> + 'a {
+        let rows = self.own_force.iter().zip(self.drive).zip(slots);
+        rows.filter_map(|((force, drive), slot)| {
+            stream(force);
+            stream(drive);
+            (force.0 != DVec2::ZERO || drive.amplitude != DVec2::ZERO).then_some(Powered {
+                slot: slot.0 as usize,
+                force: force.0,
+                drive: *drive,
+            })
+        })
+    }
+
+    #[inline(always)]
     fn body(&self, row: usize, world: &WorldSettings, walls: &Walls) -> Body {
         let (roles, inertia) = (self.roles[row], self.inertia[row]);
         let mut body = Body {
@@ -56,17 +88,29 @@ impl BallAtStartContiguousItem<'_, '_> {
         body
     }
 
-    fn accumulator(&self, row: usize) -> Accumulator {
+    #[inline]
+    fn accumulator(&self, row: usize, body: &Body) -> Accumulator {
         let Roles { feels_gravity, attracts, collides: wets, .. } = self.roles[row];
-        Accumulator { mass: self.mass[row].0, feels_gravity, attracts, wets, ..default() }
+        let touches = body.is_movable() && (body.collides || body.hits_walls);
+        Accumulator {
+            mass: self.mass[row].0,
+            radius: body.radius,
+            feels_gravity,
+            attracts,
+            wets,
+            touches,
+            is_buried: body.is_buried(),
+            ..default()
+        }
     }
 }
 
 pub fn gather_balls(
     mut balls: Query<(BallAtStart, &mut Slot)>,
-    (world, walls): (Res<WorldSettings>, Res<SolidWalls>),
+    (world, walls, memory): (Res<WorldSettings>, Res<SolidWalls>, Res<SolverMemory>),
+    mut nearby: ResMut<Nearby>,
     (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
-    (mut substep, mut tally): (ResMut<Substep>, ResMut<Tally>),
+    (mut substep, mut tally, mut order): (ResMut<Substep>, ResMut<Tally>, ResMut<Order>),
 ) {
     (*substep, *tally) = default();
     let (tables, mut slots): (Vec<_>, Vec<_>) = balls
@@ -74,38 +118,73 @@ pub fn gather_balls(
         .expect("these components are stored in tables")
         .map(|(table, slots)| (table, slots.into_iter().into_slice()))
         .unzip();
-    let rows = || {
-        (0..)
-            .zip(&tables)
-            .flat_map(|(number, table)| (0..table.id.len()).map(move |row| (number, table, row)))
+    // The balls are numbered through the tables, of which there is seldom more than one.
+    let firsts: Vec<usize> = tables
+        .iter()
+        .scan(0, |count, table| Some(std::mem::replace(count, *count + table.id.len())))
+        .collect();
+    let locate = |ball: u32| {
+        let table = firsts.partition_point(|&first| first <= ball as usize) - 1;
+        (table, ball as usize - firsts[table])
     };
     // Balls that pass through each other gain nothing by lying near each other in memory.
-    let place = |(number, table, row): (u32, &BallAtStartContiguousItem, usize)| Place {
-        position: if world.collisions { table.position[row].0 } else { default() },
-        radius: table.radius[row].0,
-        id: table.id[row].0,
-        item: (number, row as u32),
-    };
-    let order = spatial_order::sorted(rows().map(place));
-    for (slot, &(table, row)) in (0..).zip(&order) {
-        slots[table as usize][row as usize].0 = slot;
+    let columns = tables.iter().map(|table| Places {
+        ids: table.id,
+        radii: table.radius,
+        positions: world.collisions.then_some(table.position),
+    });
+    let columns: Vec<Places> = columns.collect();
+    let is_kept = memory.keeps_pairs() && order.keep(&columns);
+    if !is_kept {
+        order.update(&columns);
     }
-    let gathered = order.par_iter().with_min_len(BLOCK).map(|&(table, row)| {
-        let (table, row) = (&tables[table as usize], row as usize);
-        (table.body(row, &world, &walls), table.accumulator(row))
-    });
-    gathered.unzip_into_vecs(&mut bodies, &mut accumulators.balls);
+    let (order, accumulators) = (order.sorted(), &mut *accumulators);
+    bodies.resize(order.len(), Body::default());
+    nearby.labels.resize(order.len(), default());
+    accumulators.balls.resize(order.len(), Accumulator::default());
+    let blocks = (
+        order.par_chunks(BLOCK),
+        bodies.par_chunks_mut(BLOCK),
+        accumulators.balls.par_chunks_mut(BLOCK),
+        nearby.labels.par_chunks_mut(BLOCK),
+    );
+    let fill = || {
+        blocks
+            .into_par_iter()
+            .map(|(order, bodies, balls, labels)| {
+                let mut are_same = true;
+                for (index, (body, ball)) in bodies.iter_mut().zip(balls).enumerate() {
+                    if let Some((table, row)) =
+                        order.get(index + AHEAD).map(|ahead| locate(ahead.1))
+                    {
+                        tables[table].prefetch(row);
+                    }
+                    stream(body);
+                    stream(ball);
+                    let (table, row) = locate(order[index].1);
+                    *body = tables[table].body(row, &world, &walls);
+                    *ball = tables[table].accumulator(row, body);
+                    stream(&labels[index]);
+                    are_same &= labels[index].renew(body);
+                }
+                are_same
+            })
+            .reduce(|| true, |a, b| a && b)
+    };
+    let label = || {
+        for (slot, &(_, ball)) in (0..).zip(order) {
+            let (table, row) = locate(ball);
+            slots[table][row].0 = slot;
+        }
+        accumulators.powered =
+            tables.iter().zip(&slots).flat_map(|(table, slots)| table.powered(slots)).collect();
+        accumulators.powered.sort_by_key(|ball| ball.slot);
+    };
+    let (are_same, ()) = parallel::join(order.len(), fill, label);
+    nearby.is_current = is_kept && are_same;
+    (accumulators.gravity, accumulators.wind) = (world.gravity, world.wind);
+    accumulators.pushes.clear();
     accumulators.impulses.0.iter_mut().for_each(Vec::clear);
-    let powered = rows().filter_map(|(number, table, row)| {
-        let (force, drive) = (table.own_force[row].0, table.drive[row]);
-        (force != DVec2::ZERO || drive.amplitude != DVec2::ZERO).then(|| Powered {
-            slot: slots[number as usize][row].0 as usize,
-            force,
-            drive,
-        })
-    });
-    accumulators.powered = powered.collect();
-    accumulators.powered.sort_by_key(|ball| ball.slot);
 }
 
 /// Brings [`SolidWalls`] up to date, if a wall or the arena has changed.
@@ -128,17 +207,28 @@ pub fn rebuild_walls(
 
 /// Once a step, and again if a bottle has gone farther than was allowed for.
 pub fn find_neighbours(
-    bodies: Res<Bodies>,
-    mut walls: ResMut<SolidWalls>,
-    memory: Res<SolverMemory>,
-    substep: Res<Substep>,
-    mut nearby: ResMut<Nearby>,
+    (mut bodies, mut walls): (ResMut<Bodies>, ResMut<SolidWalls>),
+    (memory, substep): (Res<SolverMemory>, Res<Substep>),
+    (mut nearby, mut pile): (ResMut<Nearby>, ResMut<Heap>),
 ) {
     if substep.number > 1 && !walls.drags_anchor(substep.rules.substep) {
         return;
     }
-    let latest = (substep.number > 1).then(|| Loads::collect(&nearby, &bodies, &walls));
+    let latest = (substep.number > 1).then(|| {
+        if pile.is_open {
+            pile.close(&mut nearby, &mut bodies);
+        }
+        nearby
+            .labels
+            .iter_mut()
+            .zip(&bodies[..])
+            .for_each(|(label, ball)| label.is_supported = ball.support.contacts > 0);
+        let mut loads = Loads::default();
+        loads.collect(&nearby, &walls);
+        loads
+    });
+    let search = (!nearby.can_be_kept(&walls))
+        .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.loads)));
     walls.drop_anchors(substep.step_left, &bodies);
-    nearby.rebuild(&bodies, &walls, substep.step_left);
-    latest.as_ref().unwrap_or(&memory.loads).restore(&mut nearby, &bodies, &walls);
+    pile.open(&mut nearby, (&bodies, &walls), search, &substep.rules);
 }

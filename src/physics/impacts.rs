@@ -21,6 +21,7 @@ pub fn take_impacts(
     match impacts.take_all(substep.step_left) {
         Ok(outcome) => {
             tally.impacts += outcome.impacts;
+            tally.strayings += outcome.strayings;
             tally.add_contact_work(outcome.work);
         }
         Err(Runaway(ball)) => tally.fault = Some(Fault::TooFast(Id(bodies[ball as usize].id))),

@@ -54,7 +54,9 @@ pub fn gather_links(
     let reach = |bond: &Bond| bond.bodies(&bodies).iter().map(|ball| ball.radius).sum::<f64>();
     let short =
         bonds.iter().filter(|bond| bond.kind == LinkKind::Rod && bond.length < 1.001 * reach(bond));
-    nearby.welded = short.map(|Bond { ends: [a, b], .. }| (*a.min(b), *a.max(b))).collect();
+    let welded = short.map(|Bond { ends: [a, b], .. }| (*a.min(b), *a.max(b))).collect();
+    nearby.is_current &= nearby.welded == welded;
+    nearby.welded = welded;
     *solids = Solids::new(bonds, &bodies);
 }
 

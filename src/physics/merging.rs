@@ -76,8 +76,8 @@ pub fn merge_balls(
     mut ledger: ResMut<Ledger>,
     mut commands: Commands,
 ) {
-    let pairs = nearby.map_groups(|pairs| {
-        let met = pairs.filter(|(key, pair)| pair.met && !key.is_wall());
+    let pairs = nearby.map_groups(|group| {
+        let met = group.keyed().filter(|(key, pair)| pair.met && !key.is_wall());
         met.map(|(_, pair)| [pair.a, pair.b]).collect::<Vec<_>>()
     });
     let pairs = pairs.concat();

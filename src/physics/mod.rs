@@ -6,14 +6,17 @@ mod bottle_transfer;
 mod bottles;
 mod fault;
 mod flight;
+mod force_parts;
 mod forces;
 mod gather;
 mod impacts;
 mod link_substeps;
 mod link_transfer;
 mod links;
+mod memory;
 mod merging;
 mod pair_collisions;
+mod piles;
 mod scatter;
 mod schedule;
 mod substeps;
@@ -26,11 +29,13 @@ use bevy::prelude::*;
 
 pub use bottle_transfer::gather_bottles;
 pub use fault::Fault;
+pub use force_parts::{ForceParts, Slot};
 pub use gather::rebuild_walls;
 pub use link_transfer::drop_loose_links;
+pub use memory::{Keepsake, SolverMemory};
 pub use schedule::step;
 pub use water_transfer::WaterFigures;
-pub use workspace::{SolidWalls, SolverMemory};
+pub use workspace::SolidWalls;
 
 use crate::model::{
     About, Clock, Enclosure, Hand, Lab, Ledger, SolverSettings, Spoon, ViewSettings, WorldSettings,
@@ -55,4 +60,11 @@ pub fn headless_world() -> World {
     let mut app = App::empty();
     app.add_plugins(plugin);
     std::mem::take(app.world_mut())
+}
+
+/// How many pairs the last step packed into its pile.
+#[cfg(test)]
+pub fn packed_pairs(world: &World) -> usize {
+    let groups = world.resource::<workspace::Nearby>().groups().iter();
+    groups.map(|group| group.pairs.len() - group.loose.len()).sum()
 }

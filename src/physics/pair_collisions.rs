@@ -6,19 +6,23 @@ use super::workspace::{Contacts, Sweeps, Tally};
 use crate::kernels::resting::{self, Correction};
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
-    contacts.between_balls(|sides, group, rules| {
-        resting::find(sides, group, rules);
-        // Balls that are about to become one need not be held apart.
-        if rules.merging {
-            group.contacts.clear();
-        }
-    });
+    contacts.sized(
+        |group| group.loose.len(),
+        |sides, group, rules| {
+            resting::find(sides, group, rules);
+            // Balls that are about to become one need not be held apart.
+            if rules.merging {
+                group.contacts.clear();
+            }
+        },
+    );
 }
 
 pub fn push_pairs_apart(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
     let softness = sweeps.softness;
-    let corrections = contacts
-        .between_balls(|sides, group, _| resting::sweep(sides, &mut group.contacts, softness));
+    let corrections = contacts.between_balls(|sides, group, rules| {
+        resting::sweep(sides, &mut group.contacts, softness, rules.overshoot())
+    });
     sweeps.correction = corrections.into_iter().fold(sweeps.correction, Correction::and);
 }
 

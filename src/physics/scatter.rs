@@ -8,14 +8,17 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::Fault;
+use super::force_parts::mean_forces;
 use super::workspace::*;
 use super::{link_substeps, substeps};
 use crate::kernels::body::Body;
-use crate::kernels::loads::Loads;
+use crate::kernels::prefetch::{AHEAD, prefetch, stream};
+
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::*;
 
 /// Whether a ball's state is within the limits of a scene. A NaN fails every comparison.
+#[inline]
 pub fn is_within_limits(ball: &Body) -> bool {
     let turning = DVec2::new(ball.motion.rim_speed, ball.rolled).abs() * (180.0 / PI);
     let limit = DVec2::splat(limits::LARGEST);
@@ -26,7 +29,12 @@ pub fn is_within_limits(ball: &Body) -> bool {
 
 pub fn check_finite(bodies: Res<Bodies>, mut tally: ResMut<Tally>) {
     let lost = parallel::map_ranges(bodies.len(), |range| {
-        bodies[range].iter().filter(|ball| !is_within_limits(ball)).map(|ball| ball.id).min()
+        bodies[range]
+            .iter()
+            .inspect(|ball| ball.stream_flight())
+            .filter(|ball| !is_within_limits(ball))
+            .map(|ball| ball.id)
+            .min()
     });
     let lost = lost.into_iter().flatten().min().map(|id| Fault::NotFinite(Id(id)));
     tally.fault = tally.fault.or(lost);
@@ -42,34 +50,67 @@ pub struct BallAtEnd {
     previous: &'static mut PreviousPose,
     support: &'static mut Support,
     force: &'static mut Force,
-    parts: &'static mut ForceParts,
 }
 
 pub fn scatter_balls(
     mut balls: Query<BallAtEnd>,
     bodies: Res<Bodies>,
     accumulators: Res<Accumulators>,
-    (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
+    (solver, walls, nearby): (Res<SolverSettings>, Res<SolidWalls>, Res<Nearby>),
+    mut memory: ResMut<SolverMemory>,
 ) {
-    for mut table in balls.contiguous_iter_mut().expect("these components are stored in tables") {
-        let motion =
-            (&mut *table.position, &mut *table.velocity, &mut *table.turning, &mut *table.previous);
-        let forces = (&mut *table.support, &mut *table.force, &mut *table.parts);
-        let rows = (table.slot, motion.into_par_iter(), forces.into_par_iter()).into_par_iter();
-        rows.with_min_len(BLOCK).for_each(|(slot, motion, (support, force, parts))| {
-            let (position, velocity, turning, previous) = motion;
-            let body = &bodies[slot.0 as usize];
-            *previous = PreviousPose { position: position.0, angle: turning.angle };
-            (position.0, velocity.0, *support) =
-                (body.position, body.motion.velocity, body.support);
-            turn(turning, body);
-            parts.0 = mean_forces(body, (&accumulators, slot.0 as usize), &world, solver.step);
-            // A pin cancels whatever else acts.
-            force.0 = if body.is_movable() { parts.0.0.iter().sum() } else { DVec2::ZERO };
-        });
-    }
+    let tables: Vec<_> =
+        balls.contiguous_iter_mut().expect("these components are stored in tables").collect();
+    let scatter = || {
+        tables
+            .into_iter()
+            .for_each(|table| scatter_table(table, (&bodies, &accumulators), solver.step.recip()))
+    };
+    // The loads are filed by one core, so the others scatter meanwhile.
+    let file = || {
+        if !memory.keeps_pairs() {
+            memory.loads.collect(&nearby, &walls)
+        }
+    };
+    parallel::join(bodies.len(), file, scatter);
 }
 
+/// `rate` is one over the length of the step.
+fn scatter_table(
+    mut table: BallAtEndContiguousItem,
+    (bodies, accumulators): (&Bodies, &Accumulators),
+    rate: f64,
+) {
+    let motion =
+        (&mut *table.position, &mut *table.velocity, &mut *table.turning, &mut *table.previous);
+    let forces = (&mut *table.support, &mut *table.force);
+    let slots = table.slot;
+    let rows = (0..slots.len(), motion.into_par_iter(), forces.into_par_iter()).into_par_iter();
+    rows.with_min_len(BLOCK).for_each(|(row, motion, (support, force))| {
+        if let Some(ahead) = slots.get(row + AHEAD) {
+            bodies[ahead.0 as usize].prefetch_all();
+            prefetch(&accumulators[ahead.0 as usize].mass);
+            prefetch(&accumulators[ahead.0 as usize].feels_gravity);
+        }
+        stream(motion.0);
+        stream(motion.1);
+        stream(motion.2);
+        stream(motion.3);
+        stream(support);
+        stream(force);
+        let slot = slots[row];
+        let (position, velocity, turning, previous) = motion;
+        let body = &bodies[slot.0 as usize];
+        *previous = PreviousPose { position: position.0, angle: turning.angle };
+        (position.0, velocity.0, *support) = (body.position, body.motion.velocity, body.support);
+        turn(turning, body);
+        let parts = mean_forces(body, (accumulators, slot.0 as usize), rate);
+        // A pin cancels whatever else acts.
+        force.0 = if body.is_movable() { parts.0.iter().sum() } else { DVec2::ZERO };
+    });
+}
+
+#[inline]
 fn turn(turning: &mut Turning, body: &Body) {
     turning.angle += (body.rolled / body.radius).to_degrees();
     if turning.angle.abs() > limits::LARGEST {
@@ -81,46 +122,23 @@ fn turn(turning: &mut Turning, body: &Body) {
     }
 }
 
-/// Each source's impulse over the length of the step.
-fn mean_forces(
-    body: &Body,
-    (accumulators, slot): (&Accumulators, usize),
-    world: &WorldSettings,
-    step: f64,
-) -> BySource<DVec2> {
-    let (ball, rate, mut forces) = (&accumulators[slot], step.recip(), BySource::default());
-    if body.is_movable() {
-        forces.0 = accumulators
-            .impulses
-            .0
-            .each_ref()
-            .map(|all| all.get(slot).map_or(DVec2::ZERO, |impulse| impulse * rate));
-        forces[Source::Gravity] = world.gravity * if ball.feels_gravity { ball.mass } else { 0.0 };
-        forces[Source::Wind] = world.wind;
-    }
-    forces[Source::Link] += body.link_impulse * rate;
-    forces[Source::Drag] = ball.drag_impulse * rate;
-    forces[Source::Contact] = body.normal_impulse * rate;
-    forces[Source::Friction] = body.friction_impulse * rate;
-    forces
-}
-
 pub fn close_step(
     (bodies, walls, nearby): (Res<Bodies>, Res<SolidWalls>, Res<Nearby>),
+    pile: Res<Heap>,
     (links, substep, tally): (Res<Links>, Res<Substep>, Res<Tally>),
     mut memory: ResMut<SolverMemory>,
     mut clock: ResMut<Clock>,
     mut ledger: ResMut<Ledger>,
 ) {
     *memory = SolverMemory {
-        loads: Loads::collect(&nearby, &bodies, &walls),
+        pile_sweeps: substep.rules.pile_sweeps,
         grips: links.solids.grips(&bodies),
         for_ties: link_substeps::for_ties(&links, &bodies, substep.rules.step)
             .max(substep.for_ties)
             .max(substeps::SLACKENING * memory.for_ties),
         planned: substep.planned,
         substeps: substep.number,
-        stress: substeps::stress(&nearby, &bodies, &walls, &links.solids)
+        stress: substeps::stress(&nearby, (&bodies, &walls), &links.solids, pile.stresses)
             .max(substeps::FADING * memory.stress),
         ..std::mem::take(&mut memory)
     };

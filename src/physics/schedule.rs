@@ -11,8 +11,8 @@ use super::Fault;
 use super::workspace::{Bodies, Pool, Substep, Sweeps, Tally};
 use super::{
     attraction, bottle_transfer, bottles, flight, forces, gather, impacts, link_substeps,
-    link_transfer, links, merging, pair_collisions, scatter, substeps, wall_collisions, water,
-    water_transfer,
+    link_transfer, links, memory, merging, pair_collisions, piles, scatter, substeps,
+    wall_collisions, water, water_transfer,
 };
 use crate::kernels::parallel::BLOCK;
 use crate::model::WorldSettings;
@@ -93,10 +93,12 @@ fn add_transfers(app: &mut App) {
     app.add_systems(
         EndStep,
         (
+            piles::close_pile.run_if(piles::is_open),
             scatter::check_finite,
             bottle_transfer::check_bottles,
             water_transfer::check_water,
             (
+                memory::note_calm,
                 scatter::scatter_balls,
                 link_transfer::scatter_links,
                 bottle_transfer::scatter_bottles,
@@ -113,7 +115,8 @@ fn add_transfers(app: &mut App) {
 
 fn add_forces(app: &mut App) {
     let on_balls = (
-        forces::clear_forces,
+        // The first substep finds them clear.
+        forces::clear_forces.run_if(not(Substep::is_to_come)),
         forces::apply_gravity,
         forces::apply_wind,
         forces::apply_own_forces,
@@ -159,11 +162,16 @@ fn add_contacts(app: &mut App) {
         pair_collisions::find_pair_contacts,
         links::begin_holding_links,
         bottles::begin_landing,
+        piles::begin_holding_pile.run_if(piles::is_open),
     );
     let off_walls = || (bottles::push_bottles_off_walls, wall_collisions::push_off_walls).chain();
-    let sweep = || (links::pull_links, off_walls(), pair_collisions::push_pairs_apart).chain();
+    let apart = || {
+        (pair_collisions::push_pairs_apart, piles::push_pile_apart.run_if(piles::is_open)).chain()
+    };
+    let sweep = || (links::pull_links, off_walls(), apart()).chain();
     let settling = (
         sweep_until_settled,
+        piles::book_pile.run_if(piles::is_open),
         links::book_links,
         wall_collisions::book_walls,
         pair_collisions::book_pairs,
@@ -182,8 +190,10 @@ fn add_contacts(app: &mut App) {
         pair_collisions::begin_relaxing_pairs,
         links::begin_relaxing_links,
         bottles::begin_relaxing_bottles,
+        piles::begin_relaxing_pile.run_if(piles::is_open),
         sweep(),
         sweep_until_settled,
+        piles::keep_pile_loads.run_if(piles::is_open),
         links::book_links,
         links::keep_link_loads,
         wall_collisions::keep_wall_loads,
@@ -198,7 +208,7 @@ fn add_contacts(app: &mut App) {
             touching.chain().in_set(Touching),
             links::pull_links.in_set(Linking),
             off_walls().in_set(WallCollisions),
-            pair_collisions::push_pairs_apart.in_set(PairCollisions),
+            apart().in_set(PairCollisions),
             settling.chain().in_set(Settling),
             flying.chain().in_set(Impacts),
             relaxing.chain().in_set(Relaxing),
@@ -209,7 +219,7 @@ fn add_contacts(app: &mut App) {
         pair_collisions::extrapolate_pairs,
         links::extrapolate_links,
     );
-    app.add_systems(Sweep, (extrapolate.chain(), sweep()).chain());
+    app.add_systems(Sweep, (extrapolate.chain().run_if(not(Substep::has_pile)), sweep()).chain());
 }
 
 /// Advances the world by one step. After a fault the world is as it was before.
@@ -229,7 +239,7 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
 }
 
 fn sweep_until_settled(world: &mut World) {
-    let allowed = world.resource::<Substep>().rules.effort;
+    let allowed = world.resource::<Substep>().rules.sweeps();
     while world.resource_mut::<Sweeps>().another(allowed) {
         world.run_schedule(Sweep);
     }
@@ -261,6 +271,7 @@ mod tests {
             id(water::integrate_water),
             id(wall_collisions::push_off_walls),
             id(pair_collisions::push_pairs_apart),
+            id(piles::push_pile_apart),
             id(impacts::take_impacts),
         ]
         .map(|id| order.iter().position(|system| *system == id).unwrap());

@@ -7,16 +7,18 @@ use super::workspace::*;
 use super::{attraction, bottle_transfer, link_substeps, water_transfer};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::links::solid::Solids;
-use crate::kernels::neighbours::{Neighbours, Pair};
+use crate::kernels::neighbours::Neighbours;
+use crate::kernels::prefetch::stream;
 use crate::kernels::rules::{self, Rules};
 use crate::kernels::walls::Walls;
-use crate::kernels::{parallel, resting};
+use crate::kernels::{parallel, pile, resting};
 use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
 
 /// Scenes of up to a few thousand balls take at least so many, since they cost little.
 const FEWEST_WHEN_CHEAP: f64 = 8.0;
-/// The distance a h² that a typical ball may fall in a substep, in radii.
-const FALL: f64 = 0.002;
+/// The distance a h² that a typical ball may fall in a substep, in radii, in small scenes and in
+/// those of `LARGE` balls or more.
+const FALL: (f64, f64) = (0.002, 0.003);
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
 /// Substeps in each cycle of a driving force.
@@ -26,6 +28,10 @@ const PER_CYCLE: f64 = 100.0;
 const OVERLAP: (f64, f64) = (0.002, 0.04);
 const LARGE: f64 = 16_384.0;
 
+/// The fewest sweeps in a pile's kick, and the most before it takes more substeps instead.
+const PILE_SWEEPS: (f64, f64) = (2.0, 10.0);
+/// A pile is left up to so many times as firm as its load asks, so that at rest its firmness holds still.
+const PILE_PLAY: f64 = 1.1;
 /// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
 /// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
 pub const FADING: f64 = 0.99;
@@ -42,7 +48,7 @@ pub fn choose_substep(
     mut substep: ResMut<Substep>,
 ) {
     if substep.number == 0 {
-        let rules = Rules {
+        let mut rules = Rules {
             step: solver.step,
             substep: 0.0,
             lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
@@ -51,7 +57,10 @@ pub fn choose_substep(
             ),
             world: Material { restitution: world.restitution, friction: world.friction },
             merging: world.merge,
+            pile_sweeps: None,
         };
+        let is_piled = pile::is_wanted(&rules, memory.loads.len(), memory.pile_sweeps.is_some());
+        let for_loads = for_loads(&rules, bodies.len(), &memory);
         let chosen = || {
             let for_joined = link_substeps::for_springs(&links.bonds, &bodies, solver.step)
                 .max(memory.for_ties)
@@ -61,8 +70,9 @@ pub fn choose_substep(
                     &bodies,
                     solver.step,
                 ));
-            let for_forces = rate_for_forces(&bodies, &accumulators);
-            substeps_needed(&rules, bodies.len(), &memory, for_forces, for_joined)
+            let for_forces = rate_for_forces(&accumulators, is_piled && memory.calm_steps > 0);
+            let for_loads = for_loads / if is_piled { PILE_SWEEPS.1 } else { 1.0 };
+            substeps_needed(&rules, &memory, for_forces, for_loads.max(for_joined))
         };
         let mut planned = solver.substeps.map_or_else(chosen, |count| count as u32);
         if !pool.entities.is_empty() {
@@ -76,6 +86,7 @@ pub fn choose_substep(
                 solver.step * pool.water.substep_rate(world.viscosity / WATER_DENSITY, lightness);
             planned = planned.max(for_water.min(water_transfer::MOST_SUBSTEPS).ceil() as u32);
         }
+        rules.pile_sweeps = is_piled.then(|| pile_sweeps(for_loads, planned, &memory));
         *substep = Substep { rules, number: 0, planned, step_left: solver.step, for_ties: 0.0 };
     }
     substep.step_left -= substep.rules.substep;
@@ -95,38 +106,48 @@ pub fn choose_substep(
     substep.number += 1;
 }
 
+/// A load sinks a contact by sinking · stress · h² radii.
+fn for_loads(rules: &Rules, balls: usize, memory: &SolverMemory) -> f64 {
+    let overlap = (OVERLAP.1 * (balls as f64 / LARGE).sqrt()).clamp(OVERLAP.0, OVERLAP.1);
+    let rate = (resting::sinking(rules) * memory.stress / overlap).sqrt();
+    // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
+    (rules.step * rate).min(if rules.effort >= 16 { 32.0 } else { 64.0 })
+}
+
 fn substeps_needed(
     rules: &Rules,
-    balls: usize,
     memory: &SolverMemory,
     rate_for_forces: f64,
-    for_joined: f64,
+    for_others: f64,
 ) -> u32 {
-    let effort = f64::from(rules.effort);
-    // A load sinks a contact by sinking · stress · h² radii.
-    let overlap = (OVERLAP.1 * (balls as f64 / LARGE).sqrt()).clamp(OVERLAP.0, OVERLAP.1);
-    let rate_for_loads = (resting::sinking(rules.effort) * memory.stress / overlap).sqrt();
     let fewest = if rules.effort > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
-    // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
-    let for_loads = (rules.step * rate_for_loads).min(if effort >= 16.0 { 32.0 } else { 64.0 });
-    let for_forces = (rules.step * rate_for_forces).min(64.0 * effort.min(4.0));
-    let needed = for_loads.max(for_forces).max(for_joined).max(fewest);
+    let for_forces = (rules.step * rate_for_forces).min(64.0 * f64::from(rules.effort.min(4)));
+    let (needed, last) = (for_others.max(for_forces).max(fewest), f64::from(memory.planned));
     // Each change makes a pile settle anew, so the count falls only when it is well too high.
-    let last = f64::from(memory.planned);
     if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }
 }
 
+/// In a pile, k sweeps in each kick bear a load as k substeps would, and cost far less.
+fn pile_sweeps(for_loads: f64, substeps: u32, memory: &SolverMemory) -> f64 {
+    let last = memory.pile_sweeps.unwrap_or(1.0) * f64::from(memory.planned);
+    let sweeps = last.clamp(for_loads, for_loads * PILE_PLAY) / f64::from(substeps);
+    sweeps.clamp(PILE_SWEEPS.0, 2.0 * PILE_SWEEPS.1)
+}
+
 /// Substeps a second. Flight under steady forces is exact at any rate, so only balls that are
-/// driven or can touch ask for any.
-fn rate_for_forces(bodies: &[Body], accumulators: &Accumulators) -> f64 {
-    let blocks = parallel::map_ranges(bodies.len(), |range| {
+/// driven or can touch ask for any. Those buried in a calm pile do not fall.
+fn rate_for_forces(accumulators: &Accumulators, is_calm: bool) -> f64 {
+    let fall = (FALL.1 * (accumulators.len() as f64 / LARGE).sqrt()).clamp(FALL.0, FALL.1);
+    let blocks = parallel::map_ranges(accumulators.len(), |range| {
         let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
-        for (body, ball) in bodies[range.clone()].iter().zip(&accumulators[range]) {
-            if body.collides || body.hits_walls {
-                let falling = ball.force.length() * body.inverse_mass / (FALL * body.radius);
-                let rate_squared = falling.max((ball.drag * body.inverse_mass / SLOWING).powi(2));
+        for ball in &accumulators[range] {
+            stream(ball);
+            if ball.touches && (ball.force != DVec2::ZERO || ball.drag > 0.0) {
+                let falling = ball.force.length() / (fall * ball.radius * ball.mass);
+                let falling = if is_calm && ball.is_buried { 0.0 } else { falling };
+                let rate_squared = falling.max((ball.drag / (ball.mass * SLOWING)).powi(2));
                 (sum, most) = (sum + rate_squared, rate_squared.max(most));
-                count += usize::from(rate_squared > 0.0);
+                count += 1;
             }
         }
         (sum, most, count)
@@ -142,19 +163,26 @@ fn rate_for_forces(bodies: &[Body], accumulators: &Accumulators) -> f64 {
     driven.fold(mean.sqrt().max(most.sqrt() / 4.0), f64::max)
 }
 
-/// Each contact's load as an acceleration in radii/s², in a mean that favours the largest.
-pub fn stress(neighbours: &Neighbours, balls: &[Body], walls: &Walls, solids: &Solids) -> f64 {
-    let sums = neighbours.map_groups(|pairs| {
-        // A net gives way under a load more than its knots' contacts do, at any substep.
-        let on_net = |pair: &Pair| solids.holds(pair.a) || solids.holds(pair.b);
-        let loaded =
-            pairs.filter(|(key, pair)| pair.load.x > 0.0 && (key.is_wall() || !on_net(pair)));
-        let stresses = loaded.map(|(key, pair)| {
-            let (a, b) = neighbours.bodies(key, balls, walls);
-            pair.load.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius)
-        });
-        stresses.map(|stress| DVec2::new(stress * stress, stress)).sum::<DVec2>()
-    });
-    let sums: DVec2 = sums.into_iter().sum();
+/// Each contact's load as an acceleration in radii/s², in a mean that favours the largest: the sum
+/// of their squares over their sum. The pile has made those two sums for its own.
+pub fn stress(
+    neighbours: &Neighbours,
+    (balls, walls): (&[Body], &Walls),
+    solids: &Solids,
+    of_pile: DVec2,
+) -> f64 {
+    let mut sums = of_pile;
+    for group in neighbours.groups() {
+        for contact in &group.contacts {
+            let key = group.key(contact.pair);
+            let (pair, (a, b)) = (neighbours.pair(key), neighbours.bodies(key, balls, walls));
+            // A net gives way under a load more than its knots' contacts do, at any substep.
+            if key.is_wall() || !(solids.holds(pair.a) || solids.holds(pair.b)) {
+                let stress =
+                    pair.load.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius);
+                sums += DVec2::new(stress * stress, stress);
+            }
+        }
+    }
     if sums.y > 0.0 { sums.x / sums.y } else { 0.0 }
 }

@@ -14,8 +14,9 @@ pub fn find_wall_contacts(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
 
 pub fn push_off_walls(mut contacts: Contacts, mut sweeps: ResMut<Sweeps>) {
     let softness = sweeps.softness;
-    let correction =
-        contacts.with_walls(|sides, group, _| resting::sweep(sides, &mut group.contacts, softness));
+    let correction = contacts.with_walls(|sides, group, rules| {
+        resting::sweep(sides, &mut group.contacts, softness, rules.overshoot())
+    });
     sweeps.correction = sweeps.correction.and(correction);
 }
 

@@ -131,8 +131,13 @@ pub fn scatter_water(
     (pool, bodies, solver): (Res<Pool>, Res<Bodies>, Res<SolverSettings>),
     mut memory: ResMut<SolverMemory>,
 ) {
-    for particle in &pool.water.particles {
-        let found = entities.get_mut(pool.entities[particle.origin as usize]);
+    // In the order that they came in, which is that of their entities in memory.
+    let mut places = vec![0; pool.entities.len()];
+    (0..)
+        .zip(&pool.water.particles)
+        .for_each(|(place, particle)| places[particle.origin as usize] = place);
+    for (&entity, place) in pool.entities.iter().zip(places) {
+        let (found, particle) = (entities.get_mut(entity), &pool.water.particles[place]);
         let Ok((mut position, mut velocity, mut previous, mut force, mut parcel, mass)) = found
         else {
             continue;

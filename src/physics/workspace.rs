@@ -1,27 +1,29 @@
 //! What the systems share during a step.
 
-use std::collections::BTreeMap;
-
 use bevy::ecs::system::SystemParam;
 use bevy::math::{DMat3, DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::Fault;
 pub use super::accumulators::{Accumulator, Accumulators};
+pub use super::force_parts::Slot;
+pub use super::memory::SolverMemory;
 use crate::kernels::body::Body;
 use crate::kernels::bottle::landing::{Footing, Landing};
 use crate::kernels::links::Bond;
-use crate::kernels::links::solid::{Grips, Solids};
+use crate::kernels::links::solid::Solids;
 use crate::kernels::links::springs::{Knot, Spring};
 use crate::kernels::links::ties::Ties;
-use crate::kernels::loads::Loads;
+
 use crate::kernels::neighbours::{Group, Neighbours};
+use crate::kernels::pile::Pile;
 use crate::kernels::resting::{Correction, Progress};
 use crate::kernels::rules::Rules;
 use crate::kernels::sides::{BallAndWall, TwoBalls};
+use crate::kernels::spatial_order::SpatialOrder;
 use crate::kernels::walls::Walls;
 use crate::kernels::water::Water;
-use crate::kernels::water::sound::Stress;
+
 use crate::model::{Account, Radius, Work};
 
 pub fn plugin(app: &mut App) {
@@ -33,6 +35,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Hulls>()
         .init_resource::<Pool>()
         .init_resource::<Nearby>()
+        .init_resource::<Heap>()
+        .init_resource::<Order>()
         .init_resource::<Substep>()
         .init_resource::<Sweeps>()
         .init_resource::<Tally>()
@@ -42,10 +46,6 @@ pub fn plugin(app: &mut App) {
 /// The balls, in spatial order.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Bodies(pub Vec<Body>);
-
-/// A ball's index in [`Bodies`].
-#[derive(Component, Default)]
-pub struct Slot(pub u32);
 
 /// The links, in the scene's order.
 #[derive(Resource, Default)]
@@ -124,6 +124,13 @@ pub struct SolidWalls(pub Walls);
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Nearby(pub Neighbours);
 
+/// The contacts deep in a large pile.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Heap(pub Pile);
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Order(pub SpatialOrder);
+
 /// The substep under way.
 #[derive(Resource, Default)]
 pub struct Substep {
@@ -139,8 +146,17 @@ pub struct Substep {
 }
 
 impl Substep {
+    /// Whether the first has yet to be chosen.
+    pub fn is_to_come(substep: Res<Self>) -> bool {
+        substep.number == 0
+    }
+
     pub fn is_first(substep: Res<Self>) -> bool {
         substep.number == 1
+    }
+
+    pub fn has_pile(substep: Res<Self>) -> bool {
+        substep.rules.is_piled()
     }
 
     pub fn is_last(&self) -> bool {
@@ -177,6 +193,8 @@ impl Sweeps {
 pub struct Tally {
     pub work: Work,
     pub impacts: u64,
+    /// How often a ball left its bound.
+    pub strayings: u64,
     pub fault: Option<Fault>,
 }
 
@@ -190,26 +208,6 @@ impl Tally {
         self.work[Account::Impacts] += work.x;
         self.work[Account::Friction] += work.y;
     }
-}
-
-/// What the solver carries between steps, besides each ball's `Support`.
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
-pub struct SolverMemory {
-    pub loads: Loads,
-    pub grips: Grips,
-    pub footing: Footing,
-    /// By id, how far each ball has grown that was put into water.
-    pub swelling: BTreeMap<u32, f64>,
-    pub water: Option<Stress>,
-    /// How many substeps the last step planned, and how many it took.
-    pub planned: u32,
-    pub substeps: u32,
-    /// The typical acceleration by attraction, over the length on which it changes, in 1/s².
-    pub sharpness: f64,
-    /// The load on the harder-pressed contacts, as an acceleration in radii/s².
-    pub stress: f64,
-    /// The substeps that the ties have lately asked for.
-    pub for_ties: f64,
 }
 
 /// All that a system needs in order to work on resting contacts.
@@ -227,16 +225,27 @@ impl Contacts<'_> {
         work: impl FnOnce(&mut BallAndWall, &mut Group, &Rules) -> R,
     ) -> R {
         let mut sides = BallAndWall { balls: &mut self.bodies, walls: &mut self.walls };
-        work(&mut sides, self.nearby.with_walls(), &self.substep.rules)
+        work(&mut sides, self.nearby.walls_mut(), &self.substep.rules)
     }
 
-    /// Works on all cores, and returns a result for each group of pairs.
+    /// Works on the contacts, on all cores, and returns a result for each group of pairs.
     pub fn between_balls<R: Send>(
         &mut self,
         work: impl Fn(&mut TwoBalls, &mut Group, &Rules) -> R + Sync,
     ) -> Vec<R> {
+        // A contact is about four times the work of a ball.
+        self.sized(|group| 4 * group.contacts.len(), work)
+    }
+
+    /// Likewise, for work that grows as `size` does.
+    pub fn sized<R: Send>(
+        &mut self,
+        size: fn(&Group) -> usize,
+        work: impl Fn(&mut TwoBalls, &mut Group, &Rules) -> R + Sync,
+    ) -> Vec<R> {
         let rules = &self.substep.rules;
-        self.nearby.solve_ball_groups(&mut self.bodies, |sides, group| work(sides, group, rules))
+        self.nearby
+            .solve_ball_groups(&mut self.bodies, size, |sides, group| work(sides, group, rules))
     }
 
     pub fn rules(&self) -> &Rules {

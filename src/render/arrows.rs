@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::canvas::{Canvas, Paint};
 use super::{Peaks, palette};
 use crate::model::*;
+use crate::physics::{ForceParts, Slot};
 use crate::text::{readable, text};
 
 /// The pixels of an arrow that is as great as any has been.
@@ -25,7 +26,7 @@ pub struct Moving {
     velocity: &'static Velocity,
     mass: &'static Mass,
     force: &'static Force,
-    parts: &'static ForceParts,
+    slot: &'static Slot,
     roles: &'static Roles,
 }
 
@@ -37,12 +38,16 @@ impl MovingItem<'_, '_> {
     }
 
     /// What sets the scale. A blow would dwarf all else for good, so contacts do not.
-    fn lasting(&self, kind: usize) -> f64 {
+    fn lasting(&self, kind: usize, parts: &ForceParts) -> f64 {
+        if kind < 2 {
+            return self.vector(kind).length();
+        }
+        let parts = parts.of(*self.slot);
         let lasting = Source::ALL
             .into_iter()
             .filter(|source| ![Source::Contact, Source::Friction, Source::Hand].contains(source));
-        let force = lasting.map(|source| self.parts[source].length()).fold(0.0, f64::max);
-        [self.vector(0).length(), self.vector(1).length(), force / self.mass.0, force][kind]
+        let force = lasting.map(|source| parts[source].length()).fold(0.0, f64::max);
+        if kind == 2 { force / self.mass.0 } else { force }
     }
 }
 
@@ -64,7 +69,7 @@ fn draw(from: DVec2, share: DVec2, color: Rgb, label: Option<String>, canvas: &m
 }
 
 pub fn draw_arrows(
-    balls: Query<Moving>,
+    (balls, parts): (Query<Moving>, ForceParts),
     (view, playback, selection): (Res<ViewSettings>, Res<Playback>, Res<Selection>),
     mut peaks: ResMut<Peaks>,
     mut canvas: Canvas,
@@ -84,7 +89,7 @@ pub fn draw_arrows(
             continue;
         }
         let free = || balls.iter().filter(|ball| !ball.roles.pinned);
-        *peak = free().map(|ball| ball.lasting(kind)).fold(*peak, f64::max);
+        *peak = free().map(|ball| ball.lasting(kind, &parts)).fold(*peak, f64::max);
         let full = if *peak > 0.0 {
             *peak
         } else {
@@ -108,16 +113,17 @@ pub fn draw_arrows(
 
 /// Each force on the selected ball, and their sum, on the scale of the greatest.
 pub fn draw_free_body(
-    balls: Query<Moving>,
+    (balls, parts): (Query<Moving>, ForceParts),
     (view, playback, selection): (Res<ViewSettings>, Res<Playback>, Res<Selection>),
     mut canvas: Canvas,
 ) {
     let (true, Some(Item::Ball(id))) = (view.arrows.free_body, selection.0) else { return };
     let Some(ball) = balls.iter().find(|ball| *ball.id == id) else { return };
+    let by_source = parts.of(*ball.slot);
     let parts = Source::ALL
         .into_iter()
         .enumerate()
-        .map(|(hue, source)| (source.message(), ball.parts[source], palette::of_hue(hue)));
+        .map(|(hue, source)| (source.message(), by_source[source], palette::of_hue(hue)));
     let forces: Vec<_> = parts.chain([("readout-net-force", ball.force.0, palette::INK)]).collect();
     let greatest = forces.iter().map(|force| force.1.length()).fold(0.0, f64::max);
     let centre = ball.previous.toward(ball.position, playback.blend);

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::canvas::{Canvas, Paint};
 use super::{Peaks, palette};
 use crate::kernels::geometry::Region;
+use crate::kernels::prefetch::stream;
 use crate::measure::Scales;
 use crate::model::*;
 use crate::text::readable;
@@ -48,6 +49,10 @@ pub fn draw_balls(
     peaks.speed = fast.map_or(0.0, |fast| fast.max(peaks.speed));
 
     for (&id, position, velocity, turning, previous, radius, appearance, roles) in &balls {
+        stream(position);
+        stream(turning);
+        stream(previous);
+        stream(appearance);
         let centre = previous.toward(position, playback.blend);
         let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
         let color = match peaks.speed {

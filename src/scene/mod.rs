@@ -13,6 +13,7 @@ mod load;
 pub mod nets;
 mod obstacles;
 mod overrides;
+mod pieces;
 mod plots;
 mod read;
 mod records;

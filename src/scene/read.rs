@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bevy::math::DVec2;
+use rayon::prelude::*;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::draft::{self, Draft, Table};
 use super::error::{advice, excerpt};
 use super::field::{BallName, Ends, Field, Kind, Section, Value};
+use super::pieces::{self, Names, Piece};
 use super::{FORMAT, InputError, validate};
 use crate::text::text;
 
@@ -28,23 +30,53 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&mut self) -> Result<Draft, InputError> {
-        let top = DeTable::parse(self.text).map_err(|error| self.syntax_error(&error))?;
-        let top = top.get_ref();
-        self.check_format(top)?;
-        let mut draft = Draft::default();
-        for (key, node) in top {
-            let (name, at) = (key.get_ref().as_ref(), key.span().start);
+        self.read_in_pieces().unwrap_or_else(|| {
+            let whole = Piece::parse((0, self.text)).map_err(|error| self.syntax_error(&error))?;
+            let mut draft = Draft::default();
+            self.starts.clear();
+            self.read_piece(&mut draft, &whole).map(|()| draft)
+        })
+    }
+
+    /// `None` if the pieces do not stand by themselves.
+    fn read_in_pieces(&mut self) -> Option<Result<Draft, InputError>> {
+        const AT_ONCE: usize = 32;
+        let (mut draft, mut names) = (Draft::default(), Names::default());
+        for some in pieces::cut(self.text).chunks(AT_ONCE) {
+            // A lone piece is parsed here, and starts no threads.
+            let parsed: Option<Vec<Piece>> = match some {
+                [one] => Some(vec![Piece::parse(*one).ok()?]),
+                _ => some.par_iter().map(|&piece| Piece::parse(piece).ok()).collect(),
+            };
+            for piece in parsed? {
+                if !names.admit(&piece) {
+                    return None;
+                }
+                if let Err(error) = self.read_piece(&mut draft, &piece) {
+                    return Some(Err(error));
+                }
+            }
+        }
+        Some(Ok(draft))
+    }
+
+    fn read_piece(&mut self, draft: &mut Draft, piece: &Piece) -> Result<(), InputError> {
+        if piece.start == 0 {
+            self.check_format(&piece.top)?;
+        }
+        for (key, node) in &piece.top {
+            let (name, at) = (key.get_ref().as_ref(), piece.start + key.span().start);
             if let Some(table) = Table::named(name) {
-                self.read_tables(&mut draft, table, node, at)?;
+                self.read_tables(draft, table, (piece, node), at)?;
             } else if let Some(field) =
                 draft.scene.about.fields().iter_mut().find(|f| f.key == name)
             {
-                fill(field, node, self.text).map_err(|cause| self.error(at, name, cause))?;
+                fill(field, node, piece.text).map_err(|cause| self.error(at, name, cause))?;
             } else if name != "format" {
                 return Err(self.error(at, &excerpt(name), unknown_key(name, &draft::top_keys())));
             }
         }
-        Ok(draft)
+        Ok(())
     }
 
     /// An error about a whole entry of a list, or about one of its keys.
@@ -113,7 +145,7 @@ impl<'a> Reader<'a> {
         &mut self,
         draft: &mut Draft,
         table: Table,
-        node: &Node,
+        (piece, node): (&Piece, &Node),
         at: usize,
     ) -> Result<(), InputError> {
         let misshapen = || text!("misshapen-table", header = table.header());
@@ -122,12 +154,14 @@ impl<'a> Reader<'a> {
             DeValue::Table(_) if !table.is_list() => std::slice::from_ref(node),
             _ => return Err(self.error(at, table.name(), misshapen())),
         };
-        self.starts.insert(table, entries.iter().map(|entry| entry.span().start).collect());
-        for (index, entry) in entries.iter().enumerate() {
+        let starts = self.starts.entry(table).or_default();
+        let first = starts.len();
+        starts.extend(entries.iter().map(|entry| piece.start + entry.span().start));
+        for (index, entry) in (first..).zip(entries) {
             let Some(keys) = entry.get_ref().as_table() else {
                 return Err(self.error_in(table, index, None, misshapen()));
             };
-            self.read_table(&mut draft.fields(table, index), keys, table, index)?;
+            self.read_table(&mut draft.fields(table, index), (piece, keys), table, index)?;
         }
         Ok(())
     }
@@ -135,19 +169,19 @@ impl<'a> Reader<'a> {
     fn read_table(
         &self,
         fields: &mut [Field],
-        keys: &DeTable,
+        (piece, keys): (&Piece, &DeTable),
         table: Table,
         index: usize,
     ) -> Result<(), InputError> {
         for (key, node) in keys {
             let name = key.get_ref().as_ref();
-            fill_key(fields, name, node, self.text).map_err(|(name, cause)| {
+            fill_key(fields, name, node, piece.text).map_err(|(name, cause)| {
                 let named = keys.get("name").and_then(|name| name.get_ref().as_str());
                 let path = match named {
                     Some(ball) => format!("{}.{}.{}", table.name(), excerpt(ball), excerpt(&name)),
                     None => path(table, index, Some(&name)),
                 };
-                self.error(key.span().start, &path, cause)
+                self.error(piece.start + key.span().start, &path, cause)
             })?;
         }
         match fields.iter().find(|field| field.required && !keys.contains_key(field.key)) {
@@ -182,7 +216,9 @@ pub fn find<'f, 'a>(fields: &'f mut [Field<'a>], key: &str) -> Result<&'f mut Fi
 
 /// Whether a key is a table of its own, whose keys the fields spell as `shake.until`.
 pub fn is_group(fields: &[Field], key: &str) -> bool {
-    fields.iter().any(|field| field.key.split_once('.').is_some_and(|(group, _)| group == key))
+    fields.iter().any(|field| {
+        field.key.as_bytes().get(key.len()) == Some(&b'.') && field.key.starts_with(key)
+    })
 }
 
 /// On failure, returns the key at fault and the cause.

@@ -92,7 +92,7 @@ pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>
     world.spawn_batch(balls.map(|(ball, support)| {
         counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
         counters.rank += 1;
-        (ball.components(), Rank(counters.rank), support, Force::default(), ForceParts::default())
+        (ball.components(), Rank(counters.rank), support, Force::default())
     }));
     world.insert_resource(counters);
 }

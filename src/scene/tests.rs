@@ -178,3 +178,46 @@ fn a_write_that_is_not_finished_leaves_the_old_file_and_nothing_else() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+/// Long enough to be read in several pieces.
+fn many_balls(count: usize) -> String {
+    (0..count).map(|x| format!("[[ball]]\nposition = [{x}, 0]\n")).collect()
+}
+
+#[test]
+fn a_long_file_reads_as_its_tables_do_wherever_it_is_cut() {
+    let balls = many_balls(3000);
+    assert!(super::pieces::cut(&balls).len() > 2);
+    let read = |text: String| from_text("long", &text, &[]);
+
+    let scene = read(format!("format = 1\n{balls}[world]\ndrag = 2\n{balls}")).unwrap();
+    assert_eq!((scene.balls.len(), scene.world.drag), (6000, 2.0));
+    assert!((0..6000).all(|index| scene.balls[index].position.x == (index % 3000) as f64));
+
+    let quoted = read(format!("format = 1\ndescription = \"\"\"\n{balls}\"\"\"\n{balls}")).unwrap();
+    assert_eq!((quoted.about.description, quoted.balls.len()), (balls.clone(), 3000));
+
+    let bottle = "[[bottle]]\nposition = [0, 5]\nsize = [1, 1]\n";
+    let late =
+        read(format!("format = 1\n{bottle}{balls}[bottle.shake]\namplitude = [1, 0]\n")).unwrap();
+    assert_eq!(
+        late.bottles,
+        read(format!("format = 1\n{bottle}shake.amplitude = [1, 0]\n{balls}")).unwrap().bottles
+    );
+}
+
+#[test]
+fn a_mistake_in_a_long_file_names_its_own_line_and_entry() {
+    let balls = many_balls(3000);
+    let place = |start: &str, end: &str| {
+        from_text("long", &format!("format = 1\n{start}\n{balls}{end}"), &[]).unwrap_err().place
+    };
+    assert_eq!(
+        place("", "[[ball]]\nposition = [0, 1]\nmass = -1\n"),
+        "long, line 6005: ball.3000.mass"
+    );
+    assert_eq!(place("", "[[ball]]\nmass = 1\n"), "long, line 6003: ball.3000");
+    assert_eq!(place("", "mass = = 1\n"), "long, line 6003");
+    assert_eq!(place("[world]", "[world]\n"), "long, line 6003");
+    assert_eq!(place("ball = [{ position = [0, 1] }]", ""), "long, line 3");
+}

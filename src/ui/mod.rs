@@ -7,6 +7,7 @@ mod inspector;
 mod lab;
 mod overlay;
 mod readouts;
+mod rest;
 #[cfg(test)]
 mod tests;
 mod text_entry;
@@ -32,7 +33,7 @@ const INSPECTOR_WIDTH: f32 = 372.0;
 const LAB_WIDTH: f32 = 362.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default())
+    app.add_plugins((EguiPlugin::default(), rest::plugin))
         .init_resource::<Dialog>()
         .init_resource::<lab::export::Clip>()
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(Drawing))

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Grid, Ui};
 
 use crate::measure::{Links, Totals};
 use crate::model::*;
-use crate::physics::SolverMemory;
+use crate::physics::{ForceParts, Slot, SolverMemory};
 use crate::text::{brief, text};
 
 /// Rows of a label and a figure. The label is a message, whose `.help` is the tooltip.
@@ -57,9 +57,10 @@ pub fn totals(ui: &mut Ui, world: &mut World) {
 
 /// The net force on a ball, and its parts.
 pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
-    let mut balls = world.query::<(&Id, &Force, &ForceParts)>();
-    let Some((_, net, parts)) = balls.iter(world).find(|ball| *ball.0 == id) else { return };
-    let scale = parts.0.0.iter().map(|part| part.length()).fold(0.0, f64::max);
+    let mut balls = world.query::<(&Id, &Force, &Slot)>();
+    let Some((_, &net, &slot)) = balls.iter(world).find(|ball| *ball.0 == id) else { return };
+    let parts = ForceParts::read(world, slot);
+    let scale = parts.0.iter().map(|part| part.length()).fold(0.0, f64::max);
     let acting = Source::ALL.into_iter().filter(|&source| parts[source].length() > 1e-9 * scale);
     let rows = acting.map(|source| (source.message(), pair(parts[source], scale, "N")));
     table(ui, "forces", [("readout-net-force", pair(net.0, scale, "N"))].into_iter().chain(rows));

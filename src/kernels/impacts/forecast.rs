@@ -1,7 +1,8 @@
 //! Foresees the events of a substep, and decides which touches are impacts.
 
 use crate::kernels::body::Body;
-use crate::kernels::neighbours::{Neighbours, Pair, PairKey};
+use crate::kernels::neighbours::{Group, Neighbours, Pair, PairKey, State};
+use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::kernels::rules::{self, Rules};
 use crate::kernels::time_of_impact::{self, Touch};
 use crate::kernels::walls::Walls;
@@ -66,6 +67,57 @@ impl Forecaster<'_> {
         a.impacts + b.impacts == event.impacts
     }
 
+    /// What a group's pairs and its block's balls will do, as the substep begins. Resting pairs are
+    /// left out: their kick has just put them right.
+    pub fn first(&self, group: &Group) -> Vec<Event> {
+        // In this order, which fetches the block's balls in the order that they lie in.
+        let mut events: Vec<Event> = group
+            .balls
+            .clone()
+            .filter_map(|ball| {
+                self.balls[ball].stream_flight();
+                self.neighbours.stream_bound(ball as u32);
+                self.straying(ball as u32, 0.0)
+            })
+            .collect();
+        for (order, &index) in group.loose.iter().enumerate() {
+            group
+                .loose
+                .get(order + AHEAD)
+                .inspect(|&&later| prefetch(&group.pairs[later as usize]));
+            let (key, pair) = (group.key(index), &group.pairs[index as usize]);
+            if pair.state == State::Free && self.may_meet(pair.a, (pair.b, key), 0.0) {
+                events.extend(self.impact(key, 0.0));
+            }
+        }
+
+        if !events.is_empty() {
+            group.expect_impacts();
+        }
+        events
+    }
+
+    /// Adds the impacts of a ball whose flight has just changed. Returns how many partners it has.
+    pub fn again(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
+        self.neighbours.partners(ball).fold(0, |count, partner| {
+            if self.may_meet(ball, partner, now) {
+                events.extend(self.impact(partner.1, now));
+            }
+            count + 1
+        })
+    }
+
+    #[inline(always)]
+    fn may_meet(&self, ball: u32, (other, key): (u32, PairKey), now: f64) -> bool {
+        key.is_wall()
+            || time_of_impact::may_touch(
+                &self.balls[ball as usize],
+                &self.balls[other as usize],
+                now,
+                self.rules.substep,
+            )
+    }
+
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
         let (pair, (a, b)) = (self.neighbours.pair(key), self.bodies(key));
         let touch = if key.is_wall() {
@@ -73,7 +125,7 @@ impl Forecaster<'_> {
         } else {
             time_of_impact::of_balls(a, b, now, self.rules.substep)?
         };
-        (touch.approach > self.slowest_impact(pair, a, b, &touch))
+        (touch.approach > self.slowest_impact(key, a, b, &touch))
             .then(|| Event::new(touch.time, Happening::Impact(key), a, b))
     }
 
@@ -90,9 +142,9 @@ impl Forecaster<'_> {
             }
         };
         let touch = touch_at(ball.radius)?;
-        let keys = self.neighbours.pairs_of(pair.a).filter(|key| key.is_wall());
-        let sunk = (keys.map(|key| self.neighbours.pair(key)))
-            .filter(|other| other.calm.is_some() && other.b != pair.b)
+        let walled = self.neighbours.partners(pair.a).filter(|(_, key)| key.is_wall());
+        let sunk = (walled.map(|(_, key)| self.neighbours.pair(key)))
+            .filter(|other| other.state == State::Resting && other.b != pair.b)
             .map(|other| {
                 -walls.segment_at(other.b, ball.time).gap(ball.position, ball.radius).width
             })
@@ -105,7 +157,7 @@ impl Forecaster<'_> {
     }
 
     /// A slower touch is left to sink in a little, and rests from the next substep.
-    fn slowest_impact(&self, pair: &Pair, a: &Body, b: &Body, touch: &Touch) -> f64 {
+    fn slowest_impact(&self, key: PairKey, a: &Body, b: &Body, touch: &Touch) -> f64 {
         let rules = self.rules;
         let piercing = rules.piercing_speed(a, b);
         let collapsing =
@@ -114,24 +166,28 @@ impl Forecaster<'_> {
             Jam::Crushed => f64::INFINITY,
             Jam::Deadened => piercing,
             Jam::None if collapsing => piercing,
-            // Half of what it takes to start resting, so that no touch falls between the two.
-            Jam::None => pair
-                .calm
-                .unwrap_or_else(|| rules.calm_speed(a, b, touch.normal) / 2.0)
-                .min(piercing),
+            Jam::None => match self.neighbours.pair(key).state {
+                // Half of what it takes to start resting, so that no touch falls between the two.
+                State::Free => (rules.calm_speed(a, b, touch.normal) / 2.0).min(piercing),
+                State::Resting => self
+                    .neighbours
+                    .contact(key)
+                    .map_or(piercing, |contact| contact.calm.min(piercing)),
+                State::Packed => piercing,
+            },
         };
         slowest.max(rules::rounding_speed(a, b))
     }
 
+    #[inline(always)]
     pub fn straying(&self, index: u32, now: f64) -> Option<Event> {
         let ball = &self.balls[index as usize];
-        if !ball.collides && !ball.hits_walls {
-            return None;
-        }
+
         let bound = self.neighbours.bound(index);
         let margin = bound.radius - ball.radius;
         let time =
             time_of_impact::of_straying(ball, bound.centre, margin, now, self.rules.substep)?;
-        Some(Event::new(time, Happening::Straying(index), ball, ball))
+        (ball.collides || ball.hits_walls)
+            .then(|| Event::new(time, Happening::Straying(index), ball, ball))
     }
 }

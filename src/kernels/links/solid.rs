@@ -147,6 +147,11 @@ impl Solids {
         }
     }
 
+    /// The balls that the touches push on.
+    pub fn balls(&self) -> impl Iterator<Item = u32> {
+        self.touches.iter().flat_map(|touch| touch.bodies)
+    }
+
     /// Corrects each touch's impulse once, as `resting::sweep` does.
     pub fn sweep(&mut self, balls: &mut [Body], softness: f64) -> Correction {
         let mut correction = Correction::default();

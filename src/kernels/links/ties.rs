@@ -85,6 +85,11 @@ impl Ties {
         self.ties.is_empty()
     }
 
+    /// The balls at their ends.
+    pub fn balls(&self) -> impl Iterator<Item = u32> {
+        self.rows.iter().flat_map(|row| row.ends)
+    }
+
     /// Starts the first kick: J = (k · stretch at the end + c · mean stretching) h / 2.
     pub fn begin_holding(&mut self, bonds: &[Bond], balls: &mut [Body], rules: &Rules) {
         let h = rules.substep;

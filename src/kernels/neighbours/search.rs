@@ -1,59 +1,107 @@
 //! Chooses each ball's bound, and looks up what it overlaps.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use super::Pair;
+use bevy::math::DVec2;
+
+use super::{Group, Pair};
 use crate::kernels::body::Body;
 use crate::kernels::grid::{Circle, Grid};
+use crate::kernels::prefetch::{stream, stream_lines};
+
 use crate::kernels::parallel::BLOCK;
 use crate::kernels::walls::Walls;
 
 /// The least and the most room in a ball's first bound of a step, in radii.
 const MARGINS: (f64, f64) = (0.2, 2.0);
+/// The least for one that is buried, and seldom knocked far.
+const BURIED_MARGIN: f64 = 0.1;
 /// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
 /// crowd apart, and spares the n² pairs of n balls on one spot.
 const CROWD: usize = 24;
+/// A ball's first few partners are not looked at for that.
+const FEW: usize = 8;
+/// The most room that a ball has behind it, in radii.
+const TURNING_ROOM: f64 = 0.5;
+/// Balls that look for walls together.
+const RUN: usize = 16;
 
+#[inline]
 pub fn first_bound(ball: &Body, step: f64) -> Circle {
-    let (least, most) = (MARGINS.0 * ball.radius, MARGINS.1 * ball.radius);
-    let margin = if ball.is_movable() { travel(ball, step).min(most) } else { 0.0 };
-    Circle { centre: ball.position, radius: ball.radius + margin.max(least) }
+    let least = if ball.is_buried() { BURIED_MARGIN } else { MARGINS.0 } * ball.radius;
+    let most = MARGINS.1 * ball.radius;
+    let travel = if ball.is_movable() { travel(ball, step) } else { 0.0 };
+    let all_round = TURNING_ROOM * ball.radius;
+    if travel <= all_round {
+        return Circle { centre: ball.position, radius: ball.radius + travel.max(least) };
+    }
+    // A fast ball seldom turns back, so the rest of its room is ahead of it.
+    let ahead = ((travel - all_round) / 2.0).min(most - all_round);
+    let centre = ball.position + ball.motion.velocity.normalize_or_zero() * ahead;
+    Circle { centre, radius: ball.radius + all_round + ahead }
 }
 
-/// Lists a block's own pairs in `inner`. Returns its pairs with walls and with other blocks.
-pub fn block(
-    grid: &Grid,
-    balls: &[Body],
-    walls: &Walls,
-    block: usize,
-    inner: &mut Vec<Pair>,
-) -> [Vec<Pair>; 2] {
-    let (mut with_walls, mut crossing) = (Vec::new(), Vec::new());
-    for (index, ball) in (0..).zip(balls).skip(block * BLOCK).take(BLOCK) {
-        let pieces = walls_near(ball, grid.circle(index), walls);
-        with_walls.extend(pieces.map(|piece| Pair::new(index, piece)));
-        let mut crowd = 0;
+/// Lists a block's own pairs in its group. Returns its pairs with walls and with other blocks.
+pub fn block(grid: &Grid, balls: &[Body], walls: &Walls, group: &mut Group) -> [Vec<Pair>; 2] {
+    let (mut crossing, own) = (Vec::new(), group.balls.clone());
+
+    // A pile is packed next, and for that its balls are fetched now.
+    let is_pile = balls[own.clone()].iter().step_by(BLOCK / 4).any(Body::is_buried);
+    for index in own.start as u32..own.end as u32 {
+        let (ball, mut found, mut crowd) = (&balls[index as usize], 0, 0);
+        if is_pile {
+            ball.stream_state();
+        } else {
+            stream_lines(ball, [0]);
+        }
+        group.pairs.last().into_iter().for_each(stream);
         grid.partners(index, |partner| {
             let other = &balls[partner as usize];
             if !ball.is_movable() && !other.is_movable() {
                 return ControlFlow::Continue(());
             }
-            let list = if partner as usize / BLOCK == block { &mut *inner } else { &mut crossing };
+            let list =
+                if own.contains(&(partner as usize)) { &mut group.pairs } else { &mut crossing };
             list.push(Pair::new(index, partner));
-            count_crowd(&mut crowd, ball, other)
+            found += 1;
+            if found < FEW {
+                ControlFlow::Continue(())
+            } else {
+                count_crowd(&mut crowd, ball, other)
+            }
         });
     }
-    [with_walls, crossing]
+    [with_walls(grid, balls, walls, own), crossing]
 }
 
-/// Gives a ball a new bound from `now` until `until`, and returns the wall pieces (marked true) and
+/// Balls that are near in memory are near in space, so most runs of them are cleared at once.
+fn with_walls(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for first in block.clone().step_by(RUN) {
+        let run = first as u32..block.end.min(first + RUN) as u32;
+        let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for Circle { centre, radius } in run.clone().map(|index| grid.circle(index)) {
+            (low, high) = (low.min(centre - radius), high.max(centre + radius));
+        }
+        if walls.near(low.midpoint(high), low.distance(high) / 2.0).next().is_some() {
+            for index in run {
+                let pieces = walls_near(&balls[index as usize], grid.circle(index), walls);
+                pairs.extend(pieces.map(|piece| Pair::new(index, piece)));
+            }
+        }
+    }
+    pairs
+}
+
+/// Gives a ball a new bound from `now` until `until`, and lists the wall pieces (marked true) and
 /// the balls that it may meet from there.
 pub fn again(
     grid: &mut Grid,
     index: u32,
     (balls, walls): (&[Body], &Walls),
     (now, until): (f64, f64),
-) -> Vec<(bool, u32)> {
+    found: &mut Vec<(bool, u32)>,
+) {
     let ball = &balls[index as usize];
     let (centre, most) = (ball.position_at(now), MARGINS.1 * ball.radius);
     let least = (MARGINS.0 * ball.radius).max(1e-12 * centre.abs().max_element());
@@ -62,7 +110,8 @@ pub fn again(
     let mut margin = travel(ball, until - now).min(most.max(2.0 * previous));
     loop {
         let bound = Circle { centre, radius: ball.radius + margin.max(least) };
-        let mut found: Vec<_> = walls_near(ball, bound, walls).map(|piece| (true, piece)).collect();
+        found.clear();
+        found.extend(walls_near(ball, bound, walls).map(|piece| (true, piece)));
         if ball.collides {
             let mut crowd = 0;
             grid.overlapping(bound, |other| {
@@ -75,13 +124,14 @@ pub fn again(
         }
         if found.len() <= CROWD || margin <= most {
             grid.replace(index, bound);
-            return found;
+            return;
         }
         margin /= 4.0;
     }
 }
 
 /// How far a ball may fly in this time, with some to spare.
+#[inline]
 fn travel(ball: &Body, time: f64) -> f64 {
     1.25 * (ball.motion.velocity.length() + ball.pull.abs().element_sum() * time) * time
 }

@@ -47,15 +47,21 @@ impl Progress {
 }
 
 /// Corrects each contact's impulse once.
-pub fn sweep(sides: &mut impl Sides, contacts: &mut [Contact], softness: f64) -> Correction {
+pub fn sweep(
+    sides: &mut impl Sides,
+    contacts: &mut [Contact],
+    softness: f64,
+    overshoot: f64,
+) -> Correction {
     let firmness = (1.0 + softness).recip();
     let mut correction = Correction::default();
     for contact in contacts {
         let (a, b) = sides.bodies(contact.a, contact.b);
         let shortfall = contact.target - a.motion.relative(&b.motion, contact.axes);
-        let wanted = contact.impulse + contact.mass * shortfall;
+        let exact = (contact.impulse + contact.mass * shortfall) * DVec2::new(firmness, 1.0);
+        let wanted = exact + (exact - contact.impulse) * (overshoot - 1.0);
         // A contact can push but not pull, and grips with at most `friction` times its push.
-        let push = (wanted.x * firmness).max(0.0);
+        let push = wanted.x.max(0.0);
         let impulse = DVec2::new(push, impulse::within(wanted.y, contact.friction * push));
         let change = impulse - contact.impulse;
         impulse::apply(a, b, contact.axes, change);

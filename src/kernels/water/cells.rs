@@ -4,10 +4,12 @@
 //! The grid wraps around like a torus, so water that falls for ever does not make it grow.
 
 use bevy::math::{DVec2, IVec2};
+use rayon::prelude::*;
 
 use super::Particle;
 use super::pairs::{Batch, LANES};
 use crate::kernels::geometry::Region;
+use crate::kernels::parallel;
 
 /// Places are whole numbers, 2 to this power to a reach, which wrap around. The difference of two is
 /// then as exact far from the origin as near it.
@@ -27,7 +29,6 @@ pub struct Cells {
     starts: Vec<u32>,
     /// The cell of each particle.
     homes: Vec<u32>,
-    unsorted: Vec<(u32, Particle)>,
 }
 
 impl Cells {
@@ -50,33 +51,34 @@ impl Cells {
         ((position - self.corner) * self.scale).as_i64vec2().as_ivec2()
     }
 
-    /// A counting sort, which keeps the order within each cell.
-    pub fn sort(&mut self, particles: &mut [Particle]) {
-        let mut unsorted = std::mem::take(&mut self.unsorted);
-        unsorted.clear();
-        unsorted.extend(particles.iter().map(|&particle| {
+    /// A counting sort, which keeps the order within each cell. Returns the indices in the new order.
+    pub fn sort(&mut self, particles: &[Particle]) -> Vec<u32> {
+        let cell_of = |particle: &Particle| {
             let place = self.place(particle.position);
             let column = (place.x >> (FINENESS - SPLIT)) as usize & (self.columns - 1);
-            (
-                (((place.y >> FINENESS) as usize & (self.rows - 1)) * self.columns + column) as u32,
-                particle,
-            )
-        }));
+            (((place.y >> FINENESS) as usize & (self.rows - 1)) * self.columns + column) as u32
+        };
+        let cells: Vec<u32> = particles
+            .par_iter()
+            .with_min_len(parallel::least(particles.len()))
+            .map(cell_of)
+            .collect();
         self.starts.clear();
         self.starts.resize(self.columns * self.rows + 1, 0);
-        unsorted.iter().for_each(|&(cell, _)| self.starts[cell as usize] += 1);
+        cells.iter().for_each(|&cell| self.starts[cell as usize] += 1);
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
+        let mut order = vec![0; particles.len()];
         self.homes.resize(particles.len(), 0);
-        for &(cell, particle) in unsorted.iter().rev() {
+        for (particle, &cell) in cells.iter().enumerate().rev() {
             self.starts[cell as usize] -= 1;
             let index = self.starts[cell as usize] as usize;
-            (particles[index], self.homes[index]) = (particle, cell);
+            (order[index], self.homes[index]) = (particle as u32, cell);
         }
-        self.unsorted = unsorted;
+        order
     }
 
     /// Cuts the sorted particles into batches that lie close together in one row.

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 
 use super::Water;
 use super::kernel::Cover;
-use super::pairs::{SHARED, Screen};
+use super::pairs::{Batch, LANES, SHARED, Screen};
 use super::sight::Line;
 use super::survey::Survey;
 use crate::kernels::geometry::Region;
 use crate::kernels::grid::{Circle, Grid};
+use crate::kernels::parallel;
 use crate::kernels::walls::Walls;
 
 /// With more pieces than this near the water, each batch looks its own up in their tree.
@@ -58,20 +59,24 @@ impl Water {
     /// Puts a circle round each batch, and lists the pieces within reach of it.
     fn find_near_lines(&mut self, walls: &Walls) {
         let Self { particles, batches, shore, reach, .. } = self;
-        let regions = batches.iter().filter_map(|batch| {
+        let region_of = |batch: &Batch| {
             Region::of_points(particles[batch.own.clone()].iter().map(|each| each.position))
-        });
+                .unwrap_or_default()
+        };
         let around = |region: Region| Circle {
             centre: region.centre(),
             radius: region.size().length() / 2.0 + *reach,
         };
-        let mut whole = None::<Region>;
-        shore.ranges.clear();
-        shore.ranges.extend(
-            regions
-                .inspect(|region| whole = Some(whole.unwrap_or(*region).union(*region)))
-                .map(around),
-        );
+        let regions = batches
+            .par_iter()
+            .with_min_len(parallel::least(particles.len()) / LANES)
+            .map(region_of);
+        regions.map(around).collect_into_vec(&mut shore.ranges);
+        let whole = shore
+            .ranges
+            .iter()
+            .map(|range| Region::around(range.centre, DVec2::splat(range.radius - *reach)))
+            .reduce(Region::union);
         let lines_near = |range: Circle| {
             walls.near_now(range.centre, range.radius).map(|piece| Line::new(piece, walls))
         };

@@ -6,6 +6,7 @@ use bevy::math::DVec2;
 use super::solids::{GROUND, Solid};
 use super::{Particle, REACH, Water};
 use crate::kernels::geometry::Segment;
+use crate::kernels::parallel;
 use crate::kernels::walls::Walls;
 
 /// In gaps.
@@ -32,9 +33,6 @@ fn halt(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
 impl Water {
     /// Call once the solids and the walls have made a substep `h` long.
     pub fn stop_at_solids(&mut self, walls: &Walls, h: f64) {
-        // Where each started, for those that a ball shoves as well.
-        let starts: Vec<DVec2> =
-            self.particles.iter().map(|each| each.position - each.velocity * h).collect();
         for touch in &self.shore.touches {
             let (particle, ball) = (
                 &mut self.particles[touch.particle as usize],
@@ -49,17 +47,22 @@ impl Water {
         }
         let (walls_moved, widest, mut near) =
             (walls.moved(), SKIN * self.reach / REACH, Vec::new());
-        for ((particle, start), clearance) in
-            self.particles.iter_mut().zip(starts).zip(&self.shore.clearances)
-        {
-            // Most are too far from any wall to be worth a square root.
-            let room = clearance - walls_moved - widest;
-            if room > 0.0 && particle.position.distance_squared(start) < room * room {
-                continue;
-            }
+        // Most are too far from any wall to be worth a square root.
+        let is_near = |&index: &usize| {
+            let room = self.shore.clearances[index] - walls_moved - widest;
+            room <= 0.0
+                || self.particles[index].position.distance_squared(self.starts[index])
+                    >= room * room
+        };
+        let blocks = parallel::map_ranges(self.particles.len(), |range| {
+            range.filter(is_near).collect::<Vec<_>>()
+        });
+        for index in blocks.into_iter().flatten() {
+            let (particle, start, clearance) =
+                (&mut self.particles[index], self.starts[index], self.shore.clearances[index]);
             let (skin, moved) =
                 (SKIN * particle.area.sqrt(), particle.position.distance(start) + walls_moved);
-            if moved + skin > *clearance {
+            if moved + skin > clearance {
                 near.clear();
                 let pieces = walls.near_now(particle.position, 2.0 * (moved + skin));
                 near.extend(pieces.map(|piece| Barrier {

@@ -180,3 +180,27 @@ fn the_font_has_every_character_of_the_messages_and_the_built_in_scenes() {
         assert_eq!(missing.collect::<String>(), "");
     });
 }
+
+#[test]
+fn a_paused_window_rests_until_it_is_touched() {
+    let mut player = Player::with(ONE_BALL);
+    // Other tests may have jobs at work, which keep any window awake.
+    let rests = |player: &mut Player| {
+        (0..100_000).any(|_| {
+            player.wait(1);
+            player.get::<crate::ui::rest::Rest>().is_resting
+        })
+    };
+    assert!(rests(&mut player));
+    player.move_to([3.0, 3.0]);
+    assert!(!player.get::<crate::ui::rest::Rest>().is_resting);
+    assert!(rests(&mut player));
+
+    // The long frame that it wakes in is not caught up on.
+    player.set_frame_rate(0.2);
+    player.keys(" ");
+    assert!(player.get::<crate::model::Clock>().time < 0.05);
+    player.set_frame_rate(60.0);
+    player.wait(200);
+    assert!(!player.get::<crate::ui::rest::Rest>().is_resting);
+}

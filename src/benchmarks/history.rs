@@ -1,5 +1,4 @@
-//! What history and plots cost. It needs the inside of the crate, so `benches/history.rs` only
-//! calls it. It is no part of the product, or of its interface.
+//! What history and plots cost.
 
 use std::time::Instant;
 

@@ -1,0 +1,260 @@
+//! The contacts deep in a large, lossy pile.
+//!
+//! They get the same two kicks as any [`resting`](super::resting) contact. But no small bounce
+//! survives there, so which pairs rest is decided once a step, and their impulses are booked once a
+//! step. The kicks work on a compact copy of the speeds, in f32, four contacts at a time. A blow
+//! too fast for a resting contact is still an impact, in the pile as outside it.
+
+mod batch;
+mod block;
+mod packing;
+
+use bevy::math::{DVec2, Vec4};
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::body::Body;
+use super::loads::Loads;
+use super::neighbours::{Group, Neighbours};
+use super::parallel::BLOCK;
+use super::prefetch::{prefetch, stream, stream_lines};
+use super::resting;
+use super::rules::Rules;
+use super::walls::Walls;
+use batch::Kick;
+use block::{Block, Part, Standing, View};
+use packing::Batches;
+
+/// A scene gets a pile when so many contacts bear a load, and keeps it down to half as many.
+const FEWEST_LOADS: usize = 2048;
+
+/// Whether a step should have a pile, given the last one's loaded contacts and whether it had.
+pub fn is_wanted(rules: &Rules, loads: usize, had_one: bool) -> bool {
+    let fewest = if had_one { FEWEST_LOADS / 2 } else { FEWEST_LOADS };
+    rules.effort == 1 && !rules.merging && loads >= fewest && packing::STEPS.contains(&rules.step)
+}
+
+#[derive(Default)]
+pub struct Pile {
+    pub is_open: bool,
+    /// Of its contacts when it was closed, in radii/s²: the sum of their squares, and their sum.
+    pub stresses: DVec2,
+    /// One of each for each ball. See [`batch`] for what their four numbers are.
+    speeds: Vec<Vec4>,
+    places: Vec<Vec4>,
+
+    parts: Vec<Part>,
+    crossing: Batches,
+    /// The balls of the fringe that have a crossing contact.
+    crossing_fringe: Vec<u32>,
+    view: View,
+    /// How far the frame has moved since the pile was opened.
+    drift: DVec2,
+    kick: Kick,
+}
+
+impl Pile {
+    /// Packs the tight pairs, if the rules ask for a pile. First it has the neighbours list those that may
+    /// meet within a time, with these loads, or with no such `search` keep the ones that they have.
+    pub fn open(
+        &mut self,
+        neighbours: &mut Neighbours,
+        (balls, walls): (&[Body], &Walls),
+        search: Option<(f64, &Loads)>,
+        rules: &Rules,
+    ) {
+        // An f32 could not tell the speeds apart in a pile that moves fast as a whole.
+        let first = || balls.iter().find(|ball| ball.is_movable() && ball.is_buried());
+        let frame = rules.is_piled().then(first).flatten().map(|ball| ball.motion.velocity);
+        let pack = |group: &mut Group, part: &mut Part| {
+            if let Some(frame) = frame {
+                part.open(group, &balls[group.balls.clone()], frame, rules);
+            }
+        };
+        self.stresses = DVec2::ZERO;
+        self.parts.resize_with(balls.len().div_ceil(BLOCK), Part::default);
+        match search {
+            Some((time, loads)) => {
+                neighbours.rebuild((balls, walls), time, loads, &mut self.parts, pack)
+            }
+            None => neighbours.keep(&mut self.parts, pack),
+        }
+        let Some(frame) = frame.filter(|_| !neighbours.is_idle) else { return };
+        (self.is_open, self.view.velocity, self.drift, self.kick.rate) =
+            (true, frame, DVec2::ZERO, 1.0);
+        self.speeds.resize(balls.len(), Vec4::ZERO);
+        self.places.resize(balls.len(), Vec4::ZERO);
+        let is_inside =
+            |ball: usize| self.parts[ball / BLOCK].standings[ball % BLOCK] == Standing::Inside;
+        self.crossing.pack(neighbours.between_balls().0, (balls, 0), is_inside, rules);
+    }
+
+    /// Names the balls that anything else will push on during the kicks of this substep.
+    pub fn set_fringe(&mut self, pushed: impl Iterator<Item = u32>) {
+        self.parts.iter_mut().for_each(Part::clear_fringe);
+        self.crossing_fringe.clear();
+        pushed.map(|ball| ball as usize).for_each(|ball| {
+            if self.parts[ball / BLOCK].add_to_fringe(ball % BLOCK) && self.crossing.holds(ball) {
+                self.crossing_fringe.push(ball as u32);
+            }
+        });
+    }
+
+    fn blocks<'a>(
+        &'a mut self,
+        balls: &'a mut [Body],
+    ) -> impl IndexedParallelIterator<Item = Block<'a>> {
+        let blocks = (
+            &mut self.parts,
+            balls.par_chunks_mut(BLOCK),
+            self.speeds.par_chunks_mut(BLOCK),
+            self.places.par_chunks_mut(BLOCK),
+        );
+        blocks.into_par_iter().map(|(part, balls, speeds, places)| Block {
+            part,
+            balls,
+            speeds,
+            places,
+        })
+    }
+
+    /// Runs a pass over each block's own contacts, on all cores, and then over those that cross between
+    /// blocks. Returns the sum of what the passes return.
+    fn pass(
+        &mut self,
+        balls: &mut [Body],
+        pass: impl Fn(&mut Batches, &mut [Vec4], &mut [Vec4]) -> f64 + Sync,
+    ) -> f64 {
+        let (view, level) = (self.view, Level::new());
+        let sums = self.blocks(balls).map(|mut block| {
+            block.exchange_fringe(view);
+            let sum = dispatch!(level, _simd => pass(&mut block.part.contacts, block.speeds, block.places));
+            block.exchange_fringe(view);
+            sum
+        });
+        let inner: f64 = sums.collect::<Vec<f64>>().into_iter().sum();
+        let crossing =
+            dispatch!(level, _simd => pass(&mut self.crossing, &mut self.speeds, &mut self.places));
+        for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
+            self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
+                &mut balls[ball],
+                &mut self.speeds[ball],
+                view,
+            );
+        }
+        inner + crossing
+    }
+
+    pub fn begin_holding(&mut self, balls: &mut [Body], rules: &Rules) {
+        let h = rules.substep;
+        self.kick = Kick {
+            rate: h.recip() as f32,
+            last_rate: self.kick.rate,
+            lead: (h * rules.lead) as f32,
+            rest: (h * (1.0 - rules.lead)) as f32,
+            softness: resting::softness(rules) as f32,
+            fastest_easing: (resting::FASTEST_EASING / rules.step) as f32,
+        };
+        // What matters is the mean velocity of the flight, which is ½ a h more than its first.
+        self.view.ahead = h / 2.0;
+        let (view, kick) = (self.view, self.kick);
+        self.blocks(balls).for_each(|mut block| block.take_all(view, None));
+        self.pass(
+            balls,
+            #[inline(always)]
+            |contacts, speeds, _| {
+                for (batch, notes) in contacts.iter_mut() {
+                    batch.begin_holding(notes, speeds, &kick);
+                }
+                0.0
+            },
+        );
+    }
+
+    pub fn sweep(&mut self, balls: &mut [Body], softness: f64, overshoot: f64) {
+        let firmness = (1.0 + softness).recip() as f32;
+        self.pass(
+            balls,
+            #[inline(always)]
+            |contacts, speeds, _| {
+                for batch in &mut contacts.batches {
+                    stream(batch);
+                    batch.sweep(speeds, firmness, overshoot as f32);
+                }
+                0.0
+            },
+        );
+    }
+
+    /// Ends the first kick, and returns its work.
+    pub fn end_holding(&mut self, balls: &mut [Body]) -> f64 {
+        self.end_kick(balls, None)
+    }
+
+    /// Returns the work that friction did during the flight, which is part of that of the two kicks.
+    pub fn begin_relaxing(&mut self, balls: &mut [Body], rules: &Rules) -> f64 {
+        self.view.ahead = 0.0;
+        self.drift += self.view.velocity * rules.substep;
+        let (view, drift, kick) = (self.view, self.drift, self.kick);
+        self.blocks(balls).for_each(|mut block| block.take_all(view, Some(drift)));
+        let power = self.pass(
+            balls,
+            #[inline(always)]
+            |contacts, speeds, places| {
+                let mut power = Vec4::ZERO;
+                for (batch, notes) in contacts.iter_mut() {
+                    power += batch.begin_relaxing(notes, (speeds, places), &kick);
+                }
+                power.as_dvec4().element_sum()
+            },
+        );
+        power * rules.substep
+    }
+
+    /// Ends the second kick, and returns its work.
+    pub fn end_relaxing(&mut self, balls: &mut [Body], rules: &Rules) -> f64 {
+        self.end_kick(balls, Some(rules.substep.recip()))
+    }
+
+    fn end_kick(&mut self, balls: &mut [Body], rate: Option<f64>) -> f64 {
+        let work: Vec<f64> = self.blocks(balls).map(|mut block| block.give_all(rate)).collect();
+        work.into_iter().sum()
+    }
+
+    /// Gives the pairs their loads, and books the impulses of the step.
+    ///
+    /// The speeds that the balls got were rounded to f32. They are exchanged here for those that the
+    /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
+    pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
+        let ((crossing, groups), rate) = (neighbours.between_balls(), self.kick.rate);
+        let stresses = self.blocks(balls).zip(groups).map(|(Block { part, balls, .. }, group)| {
+            let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
+            group.pairs.iter().step_by(2).for_each(prefetch);
+            let stress = part.contacts.unpack(group, rate, |ball, [push, rub]| {
+                impulses[ball][0] += push;
+                impulses[ball][1] += rub;
+            });
+            for index in part.admitted.iter().map(|&index| index as usize) {
+                let (ball, member) = (&mut balls[index], &part.members[index]);
+                stream_lines(ball, [0, 3]);
+                stream(member);
+                receive(ball, impulses[index], member.total);
+            }
+            stress
+        });
+        let inner: DVec2 = stresses.collect::<Vec<_>>().into_iter().sum();
+        self.stresses = inner
+            + self
+                .crossing
+                .unpack(crossing, rate, |ball, both| receive(&mut balls[ball], both, DVec2::ZERO));
+        self.is_open = false;
+    }
+}
+
+/// Books a normal impulse and one of friction, which replace the velocity that was `given` for them.
+#[inline]
+fn receive(ball: &mut Body, [push, rub]: [DVec2; 2], given: DVec2) {
+    ball.normal_impulse += push;
+    ball.friction_impulse += rub;
+    ball.motion.velocity += (push + rub) * ball.inverse_mass - given;
+}

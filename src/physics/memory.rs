@@ -1,0 +1,108 @@
+//! What the solver carries from one step to the next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::workspace::{Bodies, Nearby, Order, SolidWalls, Substep, Tally};
+use crate::kernels::bottle::landing::Footing;
+use crate::kernels::links::solid::Grips;
+use crate::kernels::loads::Loads;
+use crate::kernels::neighbours::Neighbours;
+use crate::kernels::spatial_order::SpatialOrder;
+use crate::kernels::water::sound::Stress;
+
+/// A pile is calm once fewer than one ball in so many strikes or strays in a step, and until more
+/// than one in the second number do.
+const CALM: (u64, u64) = (200, 100);
+/// A calm pile lists its pairs afresh once in so many steps.
+const RELISTING: u32 = 16;
+
+/// All of it but each ball's `Support`, and the pairs of a calm pile.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct SolverMemory {
+    /// As they were when the pairs were last given up.
+    pub loads: Loads,
+    /// For how many steps a pile has been calm.
+    pub calm_steps: u32,
+    pub pile_sweeps: Option<f64>,
+    pub grips: Grips,
+    pub footing: Footing,
+    /// By id, how far each ball has grown that was put into water.
+    pub swelling: BTreeMap<u32, f64>,
+    pub water: Option<Stress>,
+    /// How many substeps the last step planned, and how many it took.
+    pub planned: u32,
+    pub substeps: u32,
+    /// The typical acceleration by attraction, over the length on which it changes, in 1/s².
+    pub sharpness: f64,
+    /// The load on the harder-pressed contacts, as an acceleration in radii/s².
+    pub stress: f64,
+    /// The substeps that the ties have lately asked for.
+    pub for_ties: f64,
+}
+
+impl SolverMemory {
+    /// Whether the coming step is to go on with the last one's order and pairs, if no edit prevents it.
+    pub fn keeps_pairs(&self) -> bool {
+        !self.calm_steps.is_multiple_of(RELISTING)
+    }
+}
+
+pub fn note_calm(
+    (bodies, walls, substep, tally): (Res<Bodies>, Res<SolidWalls>, Res<Substep>, Res<Tally>),
+    mut memory: ResMut<SolverMemory>,
+) {
+    let rarity = if memory.calm_steps == 0 { CALM.0 } else { CALM.1 };
+    let is_still = (tally.impacts + tally.strayings) * rarity < bodies.len() as u64
+        && walls.moving().is_empty();
+    memory.calm_steps =
+        if substep.rules.is_piled() && is_still { memory.calm_steps.wrapping_add(1) } else { 0 };
+}
+
+/// A copy of all that the solver carries, for a snapshot.
+#[derive(Clone)]
+pub struct Keepsake {
+    memory: SolverMemory,
+    pairs: Option<Arc<(SpatialOrder, Neighbours)>>,
+}
+
+impl Keepsake {
+    pub fn capture(world: &World) -> Self {
+        let memory = world.resource::<SolverMemory>().clone();
+        let pairs = || {
+            Arc::new((world.resource::<Order>().0.clone(), world.resource::<Nearby>().0.clone()))
+        };
+        Self { pairs: memory.keeps_pairs().then(pairs), memory }
+    }
+
+    pub fn restore(self, world: &mut World) {
+        world.insert_resource(self.memory);
+        if let Some((order, neighbours)) = self.pairs.map(Arc::unwrap_or_clone) {
+            world.insert_resource(Order(order));
+            world.insert_resource(Nearby(neighbours));
+        }
+    }
+
+    /// Near enough for a memory budget.
+    pub fn bytes(&self) -> usize {
+        self.memory.loads.bytes()
+            + self
+                .pairs
+                .as_ref()
+                .map_or(0, |pairs| size_of_val(pairs.0.sorted()) * 2 + pairs.1.bytes())
+    }
+}
+
+impl PartialEq for Keepsake {
+    fn eq(&self, other: &Self) -> bool {
+        self.memory == other.memory
+    }
+}
+
+impl std::fmt::Debug for Keepsake {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.memory.fmt(formatter)
+    }
+}
