@@ -50,12 +50,19 @@ fn a_large_pile_comes_to_rest_with_its_books_in_order() {
     assert!(deepest_overlap(&mut world) < 0.1);
     let lost = ledger.opening - totals.energy();
     assert!(ledger.error(totals.energy()).abs() < 1e-6 * lost);
-    assert!((0.05..0.6).contains(&(ledger.entry(Account::Friction) / lost)));
+    // Solved pair by pair in f64, with no pile, friction takes 30% of it.
+    assert!((0.25..0.35).contains(&(ledger.entry(Account::Friction) / lost)));
 
     // Each ball's force is m Δv / Δt, and is the sum of its parts.
     let before: Vec<DVec2> =
         world.query::<&Velocity>().iter(&world).map(|velocity| velocity.0).collect();
     take_steps(&mut world, 1);
+    assert!(
+        (world.resource::<Ledger>().entry(Account::Friction) - ledger.entry(Account::Friction))
+            .abs()
+            < 1.0,
+        "nothing rubs at rest"
+    );
     let balls: Vec<_> = world
         .query::<(&Velocity, &Mass, &Force, &Slot)>()
         .iter(&world)

@@ -2,15 +2,17 @@
 //!
 //! They get the same two kicks as any [`resting`](super::resting) contact. But no small bounce
 //! survives there, so which pairs rest is decided once a step, and their impulses are booked once a
-//! step. The kicks work on a compact copy of the speeds, in f32, four contacts at a time. A blow
+//! step. The kicks work on a compact copy of the speeds, in f32, eight contacts at a time. A blow
 //! too fast for a resting contact is still an impact, in the pile as outside it.
 
 mod batch;
 mod block;
+mod lanes;
 mod packing;
+mod passes;
 
 use bevy::math::{DVec2, Vec4};
-use fearless_simd::{Level, dispatch};
+
 use rayon::prelude::*;
 
 use super::body::Body;
@@ -22,11 +24,12 @@ use super::resting;
 use super::rules::Rules;
 use super::walls::Walls;
 use batch::Kick;
-use block::{Block, Part, Standing, View};
+use block::{Block, Part, View};
 use packing::Batches;
+use passes::Pass;
 
 /// A scene gets a pile when so many contacts bear a load, and keeps it down to half as many.
-const FEWEST_LOADS: usize = 2048;
+const FEWEST_LOADS: usize = 1024;
 
 /// Whether a step should have a pile, given the last one's loaded contacts and whether it had.
 pub fn is_wanted(rules: &Rules, loads: usize, had_one: bool) -> bool {
@@ -51,6 +54,9 @@ pub struct Pile {
     /// How far the frame has moved since the pile was opened.
     drift: DVec2,
     kick: Kick,
+    /// Of the first kick, and the work of friction that its last sweep found.
+    sweeps_left: u32,
+    rubbing: f64,
 }
 
 impl Pile {
@@ -84,9 +90,8 @@ impl Pile {
             (true, frame, DVec2::ZERO, 1.0);
         self.speeds.resize(balls.len(), Vec4::ZERO);
         self.places.resize(balls.len(), Vec4::ZERO);
-        let is_inside =
-            |ball: usize| self.parts[ball / BLOCK].standings[ball % BLOCK] == Standing::Inside;
-        self.crossing.pack(neighbours.between_balls().0, (balls, 0), is_inside, rules);
+        let grain = |ball: usize| &self.parts[ball / BLOCK].grains[ball % BLOCK];
+        self.crossing.pack(neighbours.between_balls().0, 0..balls.len(), grain, rules);
     }
 
     /// Names the balls that anything else will push on during the kicks of this substep.
@@ -120,21 +125,16 @@ impl Pile {
 
     /// Runs a pass over each block's own contacts, on all cores, and then over those that cross between
     /// blocks. Returns the sum of what the passes return.
-    fn pass(
-        &mut self,
-        balls: &mut [Body],
-        pass: impl Fn(&mut Batches, &mut [Vec4], &mut [Vec4]) -> f64 + Sync,
-    ) -> f64 {
-        let (view, level) = (self.view, Level::new());
+    fn run(&mut self, balls: &mut [Body], pass: Pass) -> f64 {
+        let view = self.view;
         let sums = self.blocks(balls).map(|mut block| {
             block.exchange_fringe(view);
-            let sum = dispatch!(level, _simd => pass(&mut block.part.contacts, block.speeds, block.places));
+            let sum = block.part.contacts.run(pass, block.speeds, block.places);
             block.exchange_fringe(view);
             sum
         });
         let inner: f64 = sums.collect::<Vec<f64>>().into_iter().sum();
-        let crossing =
-            dispatch!(level, _simd => pass(&mut self.crossing, &mut self.speeds, &mut self.places));
+        let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.places);
         for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
             self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
                 &mut balls[ball],
@@ -157,58 +157,32 @@ impl Pile {
         };
         // What matters is the mean velocity of the flight, which is ½ a h more than its first.
         self.view.ahead = h / 2.0;
-        let (view, kick) = (self.view, self.kick);
+        let view = self.view;
         self.blocks(balls).for_each(|mut block| block.take_all(view, None));
-        self.pass(
-            balls,
-            #[inline(always)]
-            |contacts, speeds, _| {
-                for (batch, notes) in contacts.iter_mut() {
-                    batch.begin_holding(notes, speeds, &kick);
-                }
-                0.0
-            },
-        );
+        self.run(balls, Pass::BeginHolding(self.kick));
+        self.sweeps_left = rules.sweeps();
     }
 
     pub fn sweep(&mut self, balls: &mut [Body], softness: f64, overshoot: f64) {
-        let firmness = (1.0 + softness).recip() as f32;
-        self.pass(
-            balls,
-            #[inline(always)]
-            |contacts, speeds, _| {
-                for batch in &mut contacts.batches {
-                    stream(batch);
-                    batch.sweep(speeds, firmness, overshoot as f32);
-                }
-                0.0
-            },
-        );
+        // By the last sweep of the first kick, the slips are those of the coming flight.
+        let (firmness, overshoot, measures) =
+            ((1.0 + softness).recip() as f32, overshoot as f32, self.sweeps_left == 1);
+        self.sweeps_left = self.sweeps_left.saturating_sub(1);
+        self.rubbing += self.run(balls, Pass::Sweep { firmness, overshoot, measures });
     }
 
-    /// Ends the first kick, and returns its work.
-    pub fn end_holding(&mut self, balls: &mut [Body]) -> f64 {
-        self.end_kick(balls, None)
+    /// Ends the first kick. Returns its work, less that of friction in the whole substep, and that.
+    pub fn end_holding(&mut self, balls: &mut [Body], rules: &Rules) -> DVec2 {
+        let friction = std::mem::take(&mut self.rubbing) / rules.lead;
+        DVec2::new(self.end_kick(balls, None) - friction, friction)
     }
 
-    /// Returns the work that friction did during the flight, which is part of that of the two kicks.
-    pub fn begin_relaxing(&mut self, balls: &mut [Body], rules: &Rules) -> f64 {
+    pub fn begin_relaxing(&mut self, balls: &mut [Body], rules: &Rules) {
         self.view.ahead = 0.0;
         self.drift += self.view.velocity * rules.substep;
-        let (view, drift, kick) = (self.view, self.drift, self.kick);
+        let (view, drift) = (self.view, self.drift);
         self.blocks(balls).for_each(|mut block| block.take_all(view, Some(drift)));
-        let power = self.pass(
-            balls,
-            #[inline(always)]
-            |contacts, speeds, places| {
-                let mut power = Vec4::ZERO;
-                for (batch, notes) in contacts.iter_mut() {
-                    power += batch.begin_relaxing(notes, (speeds, places), &kick);
-                }
-                power.as_dvec4().element_sum()
-            },
-        );
-        power * rules.substep
+        self.run(balls, Pass::BeginRelaxing(self.kick));
     }
 
     /// Ends the second kick, and returns its work.

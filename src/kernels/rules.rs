@@ -14,7 +14,7 @@ pub const TOUCH: f64 = 1e-3;
 const SHORTEST_BOUNCE: f64 = 4.0;
 
 /// In radii a substep.
-const PIERCING: f64 = 0.1;
+pub const PIERCING: f64 = 0.1;
 /// With more balls than this that can move, the effort is 1.
 pub const CHEAP: usize = 2048;
 

@@ -13,19 +13,20 @@ use crate::kernels::neighbours::Neighbours;
 use crate::kernels::spatial_order::SpatialOrder;
 use crate::kernels::water::sound::Stress;
 
-/// A pile is calm once fewer than one ball in so many strikes or strays in a step, and until more
-/// than one in the second number do.
-const CALM: (u64, u64) = (200, 100);
-/// A calm pile lists its pairs afresh once in so many steps.
-const RELISTING: u32 = 16;
+/// A pile is calm once a step has fewer impacts than one for so many balls, and until it has more
+/// than one for the second number.
+const CALM: (u64, u64) = (100, 50);
+/// A calm pile lists its pairs afresh after so many steps, or once one ball in so many has strayed.
+const RELISTING: (u32, u64) = (16, 200);
 
 /// All of it but each ball's `Support`, and the pairs of a calm pile.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
     /// As they were when the pairs were last given up.
     pub loads: Loads,
-    /// For how many steps a pile has been calm.
-    pub calm_steps: u32,
+    pub is_calm: bool,
+    /// For how many steps a calm pile has had its pairs, and how often its balls have strayed in those.
+    pub kept: (u32, u64),
     pub pile_sweeps: Option<f64>,
     pub grips: Grips,
     pub footing: Footing,
@@ -46,7 +47,7 @@ pub struct SolverMemory {
 impl SolverMemory {
     /// Whether the coming step is to go on with the last one's order and pairs, if no edit prevents it.
     pub fn keeps_pairs(&self) -> bool {
-        !self.calm_steps.is_multiple_of(RELISTING)
+        self.kept.0 > 0
     }
 }
 
@@ -54,11 +55,12 @@ pub fn note_calm(
     (bodies, walls, substep, tally): (Res<Bodies>, Res<SolidWalls>, Res<Substep>, Res<Tally>),
     mut memory: ResMut<SolverMemory>,
 ) {
-    let rarity = if memory.calm_steps == 0 { CALM.0 } else { CALM.1 };
-    let is_still = (tally.impacts + tally.strayings) * rarity < bodies.len() as u64
-        && walls.moving().is_empty();
-    memory.calm_steps =
-        if substep.rules.is_piled() && is_still { memory.calm_steps.wrapping_add(1) } else { 0 };
+    let (balls, rarity) = (bodies.len() as u64, if memory.is_calm { CALM.1 } else { CALM.0 });
+    memory.is_calm =
+        substep.rules.is_piled() && tally.impacts * rarity < balls && walls.moving().is_empty();
+    let (steps, strayings) = (memory.kept.0 + 1, memory.kept.1 + tally.strayings);
+    let lasts = memory.is_calm && steps < RELISTING.0 && strayings * RELISTING.1 < balls;
+    memory.kept = if lasts { (steps, strayings) } else { (0, 0) };
 }
 
 /// A copy of all that the solver carries, for a snapshot.

@@ -33,17 +33,20 @@ pub fn push_pile_apart(
     sweeps.correction.size = f64::INFINITY;
 }
 
-pub fn book_pile(mut pile: ResMut<Heap>, mut bodies: ResMut<Bodies>, mut tally: ResMut<Tally>) {
-    tally.add_contact_work(DVec2::X * pile.end_holding(&mut bodies));
+pub fn book_pile(
+    mut pile: ResMut<Heap>,
+    mut bodies: ResMut<Bodies>,
+    substep: Res<Substep>,
+    mut tally: ResMut<Tally>,
+) {
+    tally.add_contact_work(pile.end_holding(&mut bodies, &substep.rules));
 }
 
 pub fn begin_relaxing_pile(
     (mut pile, mut bodies): (ResMut<Heap>, ResMut<Bodies>),
     substep: Res<Substep>,
-    mut tally: ResMut<Tally>,
 ) {
-    let friction = pile.begin_relaxing(&mut bodies, &substep.rules);
-    tally.add_contact_work(DVec2::new(-friction, friction));
+    pile.begin_relaxing(&mut bodies, &substep.rules);
 }
 
 pub fn keep_pile_loads(

@@ -70,7 +70,7 @@ pub fn choose_substep(
                     &bodies,
                     solver.step,
                 ));
-            let for_forces = rate_for_forces(&accumulators, is_piled && memory.calm_steps > 0);
+            let for_forces = rate_for_forces(&accumulators, is_piled && memory.is_calm);
             let for_loads = for_loads / if is_piled { PILE_SWEEPS.1 } else { 1.0 };
             substeps_needed(&rules, &memory, for_forces, for_loads.max(for_joined))
         };

@@ -120,6 +120,9 @@ impl Forecaster<'_> {
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
         let (pair, (a, b)) = (self.neighbours.pair(key), self.bodies(key));
+        if pair.state == State::Packed && self.is_too_slow_to_pierce(a, b, now) {
+            return None;
+        }
         let touch = if key.is_wall() {
             self.touch_of_wall(pair, now)?
         } else {
@@ -127,6 +130,14 @@ impl Forecaster<'_> {
         };
         (touch.approach > self.slowest_impact(key, a, b, &touch))
             .then(|| Event::new(touch.time, Happening::Impact(key), a, b))
+    }
+
+    /// A struck ball touches most of its neighbours in a pile, but is fast enough for few of them.
+    #[inline]
+    fn is_too_slow_to_pierce(&self, a: &Body, b: &Body, now: f64) -> bool {
+        let gained = (b.acceleration - a.acceleration).abs().element_sum() * self.rules.substep;
+        let room = self.rules.piercing_speed(a, b) - gained;
+        room > 0.0 && a.velocity_at(now).distance_squared(b.velocity_at(now)) < room * room
     }
 
     /// A ball sinks a hair into the wall that it rests on, and would trip over the end of the next

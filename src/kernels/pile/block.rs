@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::packing::{self, Batches};
+use super::packing::{Batches, Grain};
 use crate::kernels::body::Body;
 use crate::kernels::neighbours::Group;
 use crate::kernels::prefetch::stream;
@@ -23,13 +23,6 @@ pub struct Member {
     masses: Vec2,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
-    Outside,
-    Inside,
-    Fringe,
-}
-
 #[derive(Default)]
 pub struct Part {
     pub contacts: Batches,
@@ -37,9 +30,8 @@ pub struct Part {
     pub admitted: Vec<u32>,
     /// One of each for each ball of the block.
     pub members: Vec<Member>,
-    pub standings: Vec<Standing>,
-    /// Where each began the step.
-    pub starts: Vec<DVec2>,
+    pub grains: Vec<Grain>,
+    in_fringe: Vec<bool>,
     /// The admitted balls that something outside the pile pushes on in this substep.
     pub fringe: Vec<u32>,
 }
@@ -64,43 +56,40 @@ impl Part {
         self.admitted.clear();
         self.fringe.clear();
         self.members.resize(balls.len(), Member::default());
-        self.starts.resize(balls.len(), DVec2::ZERO);
-        self.standings.clear();
-        self.standings.resize(balls.len(), Standing::Outside);
-        for (index, ball) in balls
-            .iter()
-            .inspect(|ball| ball.stream_state())
-            .enumerate()
-            .filter(|(_, ball)| packing::admits(ball, frame, rules))
+        self.grains.resize(balls.len(), Grain::default());
+        self.in_fringe.clear();
+        self.in_fringe.resize(balls.len(), false);
+        for (index, ((ball, grain), member)) in
+            (0..).zip(balls.iter().zip(&mut self.grains).zip(&mut self.members))
         {
-            stream(&self.members[index]);
-            let masses = Vec2::new(ball.inverse_mass as f32, ball.inverse_rim_mass as f32).recip();
-            self.members[index] = Member {
-                masses: Vec2::select(masses.is_finite_mask(), masses, Vec2::ZERO),
-                ..Member::default()
-            };
-            (self.standings[index], self.starts[index]) = (Standing::Inside, ball.position);
-            self.admitted.push(index as u32);
+            ball.stream_state();
+            stream(grain);
+            *grain = Grain::of(ball, frame, rules);
+            if grain.is_admitted {
+                stream(member);
+                let masses = Vec2::new(grain.inverse_mass, grain.inverse_rim_mass).recip();
+                *member = Member {
+                    masses: Vec2::select(masses.is_finite_mask(), masses, Vec2::ZERO),
+                    ..Member::default()
+                };
+                self.admitted.push(index);
+            }
         }
-        let first = group.balls.start as u32;
-        self.contacts.pack(
-            group,
-            (balls, first),
-            |ball| self.standings[ball] == Standing::Inside,
-            rules,
-        );
+        if !self.admitted.is_empty() || !self.contacts.batches.is_empty() {
+            self.contacts.pack(group, group.balls.clone(), |ball| &self.grains[ball], rules);
+        }
     }
 
     pub fn clear_fringe(&mut self) {
-        self.fringe.drain(..).for_each(|ball| self.standings[ball as usize] = Standing::Inside);
+        self.fringe.drain(..).for_each(|ball| self.in_fringe[ball as usize] = false);
     }
 
     /// Returns whether the ball is new there.
     #[inline]
     pub fn add_to_fringe(&mut self, ball: usize) -> bool {
-        let is_new = self.standings[ball] == Standing::Inside;
+        let is_new = self.grains[ball].is_admitted && !self.in_fringe[ball];
         if is_new {
-            self.standings[ball] = Standing::Fringe;
+            self.in_fringe[ball] = true;
             self.fringe.push(ball as u32);
         }
         is_new
@@ -149,7 +138,8 @@ impl Block<'_> {
             self.speeds[index] = member.take(ball, view);
             (member.held, member.given) = (member.given.xy(), Vec4::ZERO);
             if let Some(drift) = drift {
-                self.places[index] = (ball.position - self.part.starts[index] - drift)
+                stream(&self.part.grains[index]);
+                self.places[index] = (ball.position - self.part.grains[index].position - drift)
                     .as_vec2()
                     .extend(0.0)
                     .extend(0.0);

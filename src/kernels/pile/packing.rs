@@ -1,48 +1,87 @@
 //! Which pairs go into the pile, and how they are dealt into batches.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use bevy::math::{DVec2, Vec4};
+use bevy::math::{DVec2, Vec2};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::batch::{Batch, LANES, Notes};
+use super::batch::{Batch, Notes};
+use super::lanes::{LANES, Lanes};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::neighbours::{Group, Pair, State};
 use crate::kernels::prefetch::stream;
 use crate::kernels::resting::DEEP;
-use crate::kernels::rules::Rules;
+use crate::kernels::rules::{PIERCING, Rules};
 
 /// A pair that bears no load is packed if its gap is under so many radii.
-const NEAR: f64 = 0.05;
+const NEAR: f32 = 0.05;
 /// What keeps every product within the range of an f32, in m, kg and s.
 const RADII: RangeInclusive<f64> = 1e-6..=1e6;
 const INVERSE_MASSES: RangeInclusive<f64> = 1e-12..=1e12;
 pub const STEPS: RangeInclusive<f64> = 1e-5..=1e3;
+const ROUGHEST: f32 = 1e6;
 /// The most radii a substep at which a ball may move past the pile's frame, for an f32 to follow it.
 const FASTEST: f64 = 10.0;
 /// A ball with more contacts than this leaves the rest loose.
 const COLOURS: usize = 16;
 
-/// Whether a ball may be in the pile, whose frame moves at this velocity.
-#[inline]
-pub fn admits(ball: &Body, frame: DVec2, rules: &Rules) -> bool {
-    let speed = (ball.motion.velocity - frame).abs().max_element().max(ball.motion.rim_speed.abs());
-    ball.is_buried()
-        && ball.material.meeting(Material::UNSET, rules.world).restitution < 1.0
-        && RADII.contains(&ball.radius)
-        && INVERSE_MASSES.contains(&ball.inverse_mass)
-        && speed * rules.substep < FASTEST * ball.radius
+/// What packing needs of a ball, as the step begins, in a fraction of a body's memory.
+#[derive(Clone, Copy, Default)]
+pub struct Grain {
+    pub position: DVec2,
+    /// In the pile's frame.
+    velocity: Vec2,
+    radius: f32,
+    pub inverse_mass: f32,
+    pub inverse_rim_mass: f32,
+    /// Infinite if the ball sets none.
+    set_friction: f32,
+    world_friction: f32,
+    /// Whether it may be in the pile. If not, the rest is not filled in.
+    pub is_admitted: bool,
 }
 
-/// Whether two admitted balls are touching or nearly, and too slow for an impact.
-#[inline]
-fn is_tight(pair: &Pair, a: &Body, b: &Body, rules: &Rules) -> bool {
-    let (radius, reach) = (a.radius.min(b.radius), a.radius + b.radius);
-    let speed = (b.motion.velocity - a.motion.velocity).abs().max_element();
-    let squared = a.position.distance_squared(b.position);
-    let farthest = reach + NEAR * radius + speed * rules.step;
-    ((pair.load.x > 0.0) | (squared < farthest * farthest))
-        & (squared > (reach - DEEP * radius).powi(2))
-        & (speed < rules.piercing_speed(a, b))
+impl Grain {
+    /// For a pile whose frame moves at this velocity.
+    #[inline]
+    pub fn of(ball: &Body, frame: DVec2, rules: &Rules) -> Self {
+        let velocity = ball.motion.velocity - frame;
+        let fastest = FASTEST * ball.radius / rules.substep;
+        let is_admitted = ball.is_buried()
+            && ball.material.meeting(Material::UNSET, rules.world).restitution < 1.0
+            && RADII.contains(&ball.radius)
+            && INVERSE_MASSES.contains(&ball.inverse_mass)
+            && velocity.abs().element_sum() + ball.motion.rim_speed.abs() < fastest;
+        if !is_admitted {
+            return Self::default();
+        }
+        let friction =
+            |of: f64| if of.is_finite() { smaller(of as f32, ROUGHEST) } else { f32::INFINITY };
+        Self {
+            position: ball.position,
+            velocity: velocity.as_vec2(),
+            radius: ball.radius as f32,
+            inverse_mass: ball.inverse_mass as f32,
+            inverse_rim_mass: ball.inverse_rim_mass as f32,
+            set_friction: friction(ball.material.friction),
+            world_friction: friction(rules.world.friction),
+            is_admitted,
+        }
+    }
+
+    /// Whether two are admitted, touching or nearly, and too slow for an impact.
+    #[inline(always)]
+    fn is_tight(&self, other: &Self, is_loaded: bool, [step, substep]: [f32; 2]) -> bool {
+        let (radius, reach) = (smaller(self.radius, other.radius), self.radius + other.radius);
+        let speed = (other.velocity - self.velocity).abs().max_element();
+        let squared = self.position.distance_squared(other.position) as f32;
+        let (nearest, farthest) =
+            (reach - DEEP as f32 * radius, reach + NEAR * radius + speed * step);
+        (self.is_admitted & other.is_admitted)
+            & (is_loaded | (squared < farthest * farthest))
+            & (squared > nearest * nearest)
+            & (speed * substep < PIERCING as f32 * radius)
+    }
 }
 
 /// The packed pairs of one group.
@@ -58,29 +97,26 @@ pub struct Batches {
 }
 
 impl Batches {
-    /// Takes the tight pairs out of a group's loose ones. `balls` start at index `first`.
+    /// Takes the tight pairs out of a group's loose ones. Its `balls` count from the first.
     ///
     /// Each gets the lowest colour that neither of its balls has yet. Contacts of one colour then
-    /// share no ball, so any four of them can be solved at once.
-    pub fn pack(
+    /// share no ball, so any eight of them can be solved at once.
+    pub fn pack<'a>(
         &mut self,
         group: &mut Group,
-        (balls, first): (&[Body], u32),
-        is_admitted: impl Fn(usize) -> bool,
+        balls: Range<usize>,
+        grain: impl Fn(usize) -> &'a Grain,
         rules: &Rules,
     ) {
+        let (first, times) = (balls.start as u32, [rules.step as f32, rules.substep as f32]);
         self.used.clear();
         self.used.resize(balls.len(), 0);
         self.colours.iter_mut().for_each(Vec::clear);
         group.loose.retain(|&index| {
             let pair = &mut group.pairs[index as usize];
-            stream(pair);
             let (a, b) = ((pair.a - first) as usize, (pair.b - first) as usize);
             let colour = (self.used[a] | self.used[b]).trailing_ones() as usize;
-            if colour == COLOURS
-                || !(is_admitted(a) & is_admitted(b))
-                || !is_tight(pair, &balls[a], &balls[b], rules)
-            {
+            if colour == COLOURS || !grain(a).is_tight(grain(b), pair.load.x > 0.0, times) {
                 return true;
             }
             self.used[a] |= 1 << colour;
@@ -92,36 +128,7 @@ impl Batches {
         group.has_rested |= !self.colours[0].is_empty();
         self.batches.clear();
         self.notes.clear();
-        for indices in self.colours.iter().flat_map(|colour| colour.chunks(LANES)) {
-            let (batch, notes) = fill(indices, &group.pairs, (balls, first), rules);
-            stream(self.batches.push_mut(batch));
-            stream(self.notes.push_mut(notes));
-        }
-    }
-
-    /// Gives the pairs their loads, and each ball its normal impulses and those of friction. Returns
-    /// the sum of the squares of the stresses, and their sum.
-    #[inline]
-    pub fn unpack(
-        &mut self,
-        group: &mut Group,
-        rate: f32,
-        mut give: impl FnMut(usize, [DVec2; 2]),
-    ) -> DVec2 {
-        let mut stresses = DVec2::ZERO;
-        for (batch, notes) in self.iter_mut() {
-            batch.book(notes);
-            let stress = batch.impulse.x * rate / (batch.mass.x * notes.radius);
-            for lane in 0..notes.count {
-                group.pairs[notes.pairs[lane] as usize].load =
-                    batch.impulse.get(lane) * f64::from(rate);
-                let (push, rub) = (notes.pushed.get(lane), notes.rubbed.get(lane));
-                give(batch.balls[0][lane] as usize, [-push, -rub]);
-                give(batch.balls[1][lane] as usize, [push, rub]);
-                stresses += DVec2::new(stress[lane].into(), 1.0) * f64::from(stress[lane]);
-            }
-        }
-        stresses
+        dispatch!(Level::new(), simd => self.fill(simd, &group.pairs, &grain, first));
     }
 
     pub fn holds(&self, ball: usize) -> bool {
@@ -129,47 +136,45 @@ impl Batches {
     }
 
     #[inline(always)]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&mut Batch, &mut Notes)> {
-        self.batches.iter_mut().zip(&mut self.notes).inspect(|(batch, notes)| {
-            stream(&**batch);
-            stream(&**notes);
-        })
+    fn fill<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        pairs: &[Pair],
+        grain: &impl Fn(usize) -> &'a Grain,
+        first: u32,
+    ) {
+        for indices in self.colours.iter().flat_map(|colour| colour.chunks(LANES)) {
+            let (batch, notes) =
+                (self.batches.push_mut(Batch::default()), self.notes.push_mut(Notes::default()));
+            stream(batch);
+            stream(notes);
+            notes.count = indices.len();
+            let mut moving = Lanes::default();
+            for lane in 0..LANES {
+                notes.pairs[lane] = *indices.get(lane).unwrap_or(&indices[0]);
+                let pair = &pairs[notes.pairs[lane] as usize];
+                (batch.balls[0][lane], batch.balls[1][lane]) = (pair.a - first, pair.b - first);
+                let (a, b) = (grain((pair.a - first) as usize), grain((pair.b - first) as usize));
+                let offset = (b.position - a.position).as_vec2();
+                (notes.offset.x.0[lane], notes.offset.y.0[lane]) = (offset.x, offset.y);
+                (notes.reach.0[lane], notes.radius.0[lane]) =
+                    (a.radius + b.radius, smaller(a.radius, b.radius));
+                batch.inverse_rim_masses[0].0[lane] = a.inverse_rim_mass;
+                batch.inverse_rim_masses[1].0[lane] = b.inverse_rim_mass;
+                moving.0[lane] = a.inverse_mass + b.inverse_mass;
+                let set = smaller(a.set_friction, b.set_friction);
+                batch.friction.0[lane] = if set.is_finite() { set } else { a.world_friction };
+                // As if a substep of one second had just ended.
+                (batch.impulse.x.0[lane], batch.impulse.y.0[lane]) =
+                    (pair.load.x as f32, pair.load.y as f32);
+            }
+            notes.booked = batch.impulse;
+            batch.place(simd, notes, notes.offset.get(simd), moving.get(simd));
+        }
     }
 }
 
 #[inline(always)]
-fn fill(
-    indices: &[u32],
-    pairs: &[Pair],
-    (balls, first): (&[Body], u32),
-    rules: &Rules,
-) -> (Batch, Notes) {
-    #[inline(always)]
-    fn lanes(value: impl Fn(usize) -> f64) -> Vec4 {
-        Vec4::new(value(0) as f32, value(1) as f32, value(2) as f32, value(3) as f32)
-    }
-    let (mut batch, mut notes) = (Batch::default(), Notes::default());
-    notes.count = indices.len();
-    notes.pairs = std::array::from_fn(|lane| *indices.get(lane).unwrap_or(&indices[0]));
-    let pairs = notes.pairs.map(|index| &pairs[index as usize]);
-    batch.balls = [pairs.map(|pair| pair.a - first), pairs.map(|pair| pair.b - first)];
-    let (a, b) = (
-        batch.balls[0].map(|ball| &balls[ball as usize]),
-        batch.balls[1].map(|ball| &balls[ball as usize]),
-    );
-    batch.inverse_rim_masses =
-        [lanes(|lane| a[lane].inverse_rim_mass), lanes(|lane| b[lane].inverse_rim_mass)];
-    batch.friction = lanes(|lane| rules.material(a[lane], b[lane]).friction).min(Vec4::splat(1e6));
-    notes.offset.x = lanes(|lane| b[lane].position.x - a[lane].position.x);
-    notes.offset.y = lanes(|lane| b[lane].position.y - a[lane].position.y);
-    let radii = [lanes(|lane| a[lane].radius), lanes(|lane| b[lane].radius)];
-    notes.reach = radii[0] + radii[1];
-    notes.radius = radii[0].min(radii[1]);
-    // As if a substep of one second had just ended.
-    batch.impulse.x = lanes(|lane| pairs[lane].load.x);
-    batch.impulse.y = lanes(|lane| pairs[lane].load.y);
-    notes.booked = batch.impulse;
-    let offset = notes.offset;
-    batch.place(&mut notes, offset, lanes(|lane| a[lane].inverse_mass + b[lane].inverse_mass));
-    (batch, notes)
+fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
