@@ -202,7 +202,7 @@ fn change_ball(world: &mut World, entity: Entity, change: impl FnOnce(&mut Ball)
         world.entity_mut(entity).insert(Support::default());
     }
     if new != old {
-        world.entity_mut(entity).insert(new.components());
+        new.put_on(world.entity_mut(entity));
     }
 }
 

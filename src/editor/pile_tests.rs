@@ -81,7 +81,7 @@ fn a_large_pile_comes_to_rest_with_its_books_in_order() {
 fn a_pile_that_flies_as_a_whole_keeps_its_momentum() {
     let mut world = world_of(
         "world = { gravity = [0, 0], restitution = 0.1, friction = 0.3 }
-        scatter = [{ count = 2500, from = [-22, -22], to = [22, 22], velocity = [0, 300], speed = 1 }]",
+        scatter = [{ count = 2500, from = [-22, -22], to = [22, 22], velocity = [0, 300], speed = 1, force = [1, 0] }]",
     );
     // Their own forces squeeze them together from two sides, and add up to nothing.
     let mut balls = world.query::<(&Position, &mut OwnForce)>();

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::accumulators::Powered;
 use super::workspace::*;
-use crate::kernels::body::{Body, Motion};
+use crate::kernels::body::{Body, Material, Motion};
 use crate::kernels::loads::Loads;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::{AHEAD, prefetch, stream};
@@ -25,10 +25,10 @@ pub struct BallAtStart {
     mass: &'static Mass,
     radius: &'static Radius,
     inertia: &'static Inertia,
-    own_force: &'static OwnForce,
-    drive: &'static Drive,
+    own_force: Option<&'static OwnForce>,
+    drive: Option<&'static Drive>,
     roles: &'static Roles,
-    surface: &'static Surface,
+    surface: Option<&'static Surface>,
     support: &'static Support,
 }
 
@@ -42,20 +42,22 @@ impl BallAtStartContiguousItem<'_, '_> {
         prefetch(&self.turning[row]);
         prefetch(&self.mass[row]);
         prefetch(&self.radius[row]);
-        prefetch(&self.surface[row]);
+
         prefetch(&self.support[row]);
         prefetch(&self.roles[row]);
         prefetch(&self.inertia[row]);
         prefetch(&self.support[row].contacts);
-        prefetch(&self.surface[row].friction);
     }
 
     /// Those that have a force of their own.
     fn powered<'a>(&'a self, slots: &'a [Slot]) -> impl Iterator<Item = Powered> + 'a {
-        let rows = self.own_force.iter().zip(self.drive).zip(slots);
+        let rows = self
+            .own_force
+            .unwrap_or_default()
+            .iter()
+            .zip(self.drive.unwrap_or_default())
+            .zip(slots);
         rows.filter_map(|((force, drive), slot)| {
-            stream(force);
-            stream(drive);
             (force.0 != DVec2::ZERO || drive.amplitude != DVec2::ZERO).then_some(Powered {
                 slot: slot.0 as usize,
                 force: force.0,
@@ -71,7 +73,7 @@ impl BallAtStartContiguousItem<'_, '_> {
             id: self.id[row].0,
             position: self.position[row].0,
             radius: self.radius[row].0,
-            material: self.surface[row].into(),
+            material: self.surface.map_or(Material::UNSET, |surfaces| surfaces[row].into()),
             support: self.support[row],
             collides: roles.collides && world.collisions,
             hits_walls: roles.hits_walls && !walls.pieces.is_empty(),
@@ -118,7 +120,7 @@ pub fn gather_balls(
         .expect("these components are stored in tables")
         .map(|(table, slots)| (table, slots.into_iter().into_slice()))
         .unzip();
-    // The balls are numbered through the tables, of which there is seldom more than one.
+    // The balls are numbered through the tables, of which there are two at most.
     let firsts: Vec<usize> = tables
         .iter()
         .scan(0, |count, table| Some(std::mem::replace(count, *count + table.id.len())))

@@ -1,6 +1,7 @@
 //! Turns a scene into entities and resources, and back.
 
 use bevy::ecs::query::QueryData;
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::records::SavedLedger;
@@ -29,9 +30,9 @@ pub struct BallParts {
     pub radius: &'static Radius,
     pub mass: &'static Mass,
     inertia: &'static Inertia,
-    force: &'static OwnForce,
-    drive: &'static Drive,
-    surface: &'static Surface,
+    force: Option<&'static OwnForce>,
+    drive: Option<&'static Drive>,
+    surface: Option<&'static Surface>,
     roles: &'static Roles,
     pub appearance: &'static Appearance,
 }
@@ -46,9 +47,9 @@ impl BallPartsItem<'_, '_> {
             radius: self.radius.0,
             mass: self.mass.0,
             inertia: *self.inertia,
-            force: self.force.0,
-            drive: *self.drive,
-            surface: *self.surface,
+            force: self.force.map_or(DVec2::ZERO, |force| force.0),
+            drive: self.drive.copied().unwrap_or_default(),
+            surface: self.surface.copied().unwrap_or_default(),
             roles: *self.roles,
             appearance: self.appearance.clone(),
         }
@@ -70,13 +71,27 @@ impl WallPartsItem<'_, '_> {
 }
 
 impl Ball {
-    /// The components that its fields become.
-    pub fn components(self) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
+    /// The components that few balls need. The rest go without, which saves a tenth of their memory.
+    fn extras(&self) -> Option<(OwnForce, Drive, Surface)> {
+        let is_plain = (self.force, self.drive, self.surface) == default();
+        (!is_plain).then_some((OwnForce(self.force), self.drive, self.surface))
+    }
+
+    /// Gives an entity that is a ball all this one's fields.
+    pub fn put_on(self, mut entity: EntityWorldMut) {
+        match self.extras() {
+            Some(extras) => entity.insert(extras),
+            None => entity.remove::<(OwnForce, Drive, Surface)>(),
+        };
+        entity.insert(self.components());
+    }
+
+    /// The components that every ball has.
+    fn components(self) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
         let previous = PreviousPose { position: self.position, angle: self.turning.angle };
         let motion = (Position(self.position), Velocity(self.velocity), self.turning, previous);
-        let body = (Radius(self.radius), Mass(self.mass), self.inertia, self.surface);
-        let forces = (OwnForce(self.force), self.drive);
-        (self.id.unwrap_or_default(), motion, body, forces, self.roles, self.appearance)
+        let body = (Radius(self.radius), Mass(self.mass), self.inertia);
+        (self.id.unwrap_or_default(), motion, body, self.roles, self.appearance)
     }
 }
 
@@ -89,11 +104,15 @@ impl Wall {
 /// Adds balls that have their ids, at the end of the scene's order.
 pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>) {
     let mut counters = *world.get_resource_or_init::<Counters>();
-    world.spawn_batch(balls.map(|(ball, support)| {
+    let mut extras = Vec::new();
+    let spawned = world.spawn_batch(balls.enumerate().map(|(index, (ball, support))| {
+        extras.extend(ball.extras().map(|extras| (index, extras)));
         counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
         counters.rank += 1;
         (ball.components(), Rank(counters.rank), support, Force::default())
     }));
+    let entities: Vec<Entity> = spawned.collect();
+    world.insert_batch(extras.into_iter().map(|(index, extras)| (entities[index], extras)));
     world.insert_resource(counters);
 }
 
