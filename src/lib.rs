@@ -19,6 +19,8 @@ mod editor;
 
 mod lab;
 
+mod games;
+
 mod tools;
 
 mod render;
@@ -40,14 +42,11 @@ mod testing;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// Runs the program on this process's command line.
 pub fn main() -> ExitCode {
-    let arguments = cli::Arguments::parse();
-    let outcome = match arguments.command {
+    let outcome = cli::arguments::read().and_then(|arguments| match arguments.command {
         Some(command) => command.execute().map(|()| ExitCode::SUCCESS),
         None => window::play(arguments.play),
-    };
+    });
     outcome.unwrap_or_else(|failure| failure.report())
 }

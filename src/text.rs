@@ -1,20 +1,9 @@
 //! Everything that a user reads, looked up by message key in `assets/locales`.
 
-use std::sync::LazyLock;
+mod language;
 
-use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource};
-
-const ENGLISH: &str = include_str!("../assets/locales/en.ftl");
-
-static MESSAGES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-    let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("a language tag")]);
-    // Terminals and egui would show the invisible marks that isolate each argument.
-    bundle.set_use_isolating(false);
-    let resource = FluentResource::try_new(ENGLISH.to_owned()).expect("en.ftl is valid Fluent");
-    bundle.add_resource(resource).expect("en.ftl states each key once");
-    bundle
-});
+use fluent_bundle::FluentArgs;
+pub use language::Language;
 
 /// The message for a key, with its arguments filled in: `text!("saved", file = name)`.
 macro_rules! text {
@@ -26,18 +15,22 @@ pub(crate) use text;
 
 /// A key may name an attribute, as in `world-drag.help`. An unknown key stands for itself.
 pub fn message(key: &str, arguments: &[(&str, String)]) -> String {
+    lookup(Language::current(), key, arguments).unwrap_or_else(|| key.to_owned())
+}
+
+pub fn lookup(language: Language, key: &str, arguments: &[(&str, String)]) -> Option<String> {
+    let messages = language.messages();
     let pattern = match key.split_once('.') {
-        Some((id, attribute)) => MESSAGES
-            .get_message(id)
-            .and_then(|message| message.get_attribute(attribute))
-            .map(|attribute| attribute.value()),
-        None => MESSAGES.get_message(key).and_then(|message| message.value()),
+        Some((id, attribute)) => messages.get_message(id)?.get_attribute(attribute)?.value(),
+        None => messages.get_message(key)?.value()?,
     };
-    let Some(pattern) = pattern else { return key.to_owned() };
     let arguments: FluentArgs =
         arguments.iter().map(|(name, value)| (*name, value.as_str())).collect();
-    MESSAGES.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned()
+    Some(messages.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
 }
+
+/// The Chinese that the program needs, and the 3,755 commonest characters besides.
+pub const CHINESE_FONT: &[u8] = include_bytes!("../assets/fonts/NotoSansSC-Subset.otf");
 
 /// The fewest digits that read back as exactly this number.
 pub fn exact(number: f64) -> String {
@@ -84,6 +77,7 @@ pub fn brief(number: f64) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
     use std::path::Path;
 
     use super::*;
@@ -93,6 +87,35 @@ mod tests {
             if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() }
         };
         std::fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+    }
+
+    /// Each message's and each attribute's key, with the variables that it uses.
+    fn keys_and_variables(source: &str) -> BTreeMap<String, BTreeSet<&str>> {
+        let (mut all, mut id, mut key) = (BTreeMap::<_, BTreeSet<_>>::new(), "", String::new());
+        let variable = regex::Regex::new(r"\$[a-z_]+").unwrap();
+        for line in source.lines().filter(|line| !line.starts_with('#')) {
+            match line.split_once(" =").map(|(name, _)| name) {
+                Some(name) if !name.starts_with(' ') => (id, key) = (name, name.to_owned()),
+                Some(name) if name.trim().starts_with('.') => key = format!("{id}{}", name.trim()),
+                _ => {}
+            }
+            all.entry(key.clone())
+                .or_default()
+                .extend(variable.find_iter(line).map(|found| found.as_str()));
+        }
+        all
+    }
+
+    #[test]
+    fn no_message_lacks_a_translation_or_a_variable() {
+        let [english, chinese] =
+            Language::ALL.map(|language| keys_and_variables(language.sources()[0]));
+        assert!(english.len() > 900);
+        for (key, variables) in english.iter().filter(|(key, _)| !key.is_empty()) {
+            assert_eq!(chinese.get(key), Some(variables), "{key}");
+            assert!(lookup(Language::Chinese, key, &[]).is_some(), "{key}");
+        }
+        assert_eq!(english.len(), chinese.len());
     }
 
     #[test]

@@ -84,7 +84,7 @@ fn a_file_that_is_not_a_scene_of_this_format_is_refused() {
         (&b"novelty = 1\nformat = 2"[..], "has format 2"),
         (b"", "`format` is missing"),
         (b"format = '1'", "must be 1"),
-        (b"format = 1\ntitle = '\xff'", "line 2 is not UTF-8"),
+        (b"format = 1\ntitle = '\xff'", "line 2 is not text in UTF-8"),
     ] {
         folder.write("other.toml", contents);
         refuses(&folder, "other.toml --seconds 1", &["other.toml", expected]);

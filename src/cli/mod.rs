@@ -1,5 +1,6 @@
 //! The command line.
 
+pub mod arguments;
 mod failure;
 mod output;
 mod progress;
@@ -29,6 +30,10 @@ pub struct Arguments {
     pub command: Option<Command>,
     #[command(flatten)]
     pub play: Play,
+    /// It has been obeyed by the time that this is parsed.
+    #[arg(long, global = true, value_name = "en|zh", help = text!("help-lang"), long_help = None)]
+    #[arg(value_parser = ["en", "zh"], hide_possible_values = true)]
+    lang: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -64,7 +69,7 @@ pub struct Play {
 #[derive(Args)]
 pub struct Setup {
     #[arg(long = "set", value_name = "KEY=VALUE", help = text!("help-set"))]
-    settings: Vec<String>,
+    pub settings: Vec<String>,
     #[arg(long, value_name = "N", help = text!("help-threads"), allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -108,8 +113,9 @@ impl Command {
 fn list_scenes() -> std::io::Result<()> {
     let width = built_in::ALL.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     let mut out = std::io::stdout().lock();
-    built_in::load_all()
-        .try_for_each(|(name, scene)| writeln!(out, "{name:width$}  {}", scene.about.title))
+    built_in::load_all().try_for_each(|(name, scene)| {
+        writeln!(out, "{name:width$}  {}", built_in::translated(&scene.about.title))
+    })
 }
 
 fn bad_flag(flag: &str, cause: String) -> Failure {

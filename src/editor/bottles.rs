@@ -1,13 +1,13 @@
 //! The edits of bottles and water that are worked out on the scene as a whole.
 
-use bevy::math::DVec3;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::history;
 use super::snapshot::Snapshot;
 use crate::kernels::geometry::Pose;
 use crate::kernels::polygon;
-use crate::model::{Bottle, Id, Support};
+use crate::model::{Bottle, BottleMotion, Id, Support};
 use crate::scene::filling::{Block, Contents, Filler};
 use crate::scene::spawn::Counters;
 use crate::scene::{InputError, Scene, validate};
@@ -20,6 +20,14 @@ pub enum Rework {
     /// Sets a bottle down at an x, y and angle, with all that it holds.
     Place(Id, DVec3),
     Block(Block),
+    /// Stands a free bottle upright at a place with fresh contents, and gives it and them one motion:
+    /// a velocity of their centre of mass, and a spin about that.
+    Throw {
+        bottle: Id,
+        from: DVec2,
+        contents: Contents,
+        motion: DVec3,
+    },
 }
 
 impl Rework {
@@ -48,6 +56,9 @@ impl Rework {
         let balls = scene.balls.clone();
         match self {
             Self::Bottle(bottle, contents) => set_bottle(scene, *bottle.clone(), *contents, ids)?,
+            Self::Throw { bottle, from, contents, motion } => {
+                throw(scene, *bottle, (*from, *motion), *contents, ids)?
+            }
             Self::Place(id, place) => set_down(scene, *id, *place),
             Self::Block(block) => {
                 let planned = [(block.region().size().element_product(), block.particles)];
@@ -117,4 +128,46 @@ fn set_down(scene: &mut Scene, id: Id, place: DVec3) {
         let moved = to.place(from.own(*position));
         *position = arena.map_or(moved, |arena| moved.clamp(default(), arena.size));
     }
+}
+
+fn throw(
+    scene: &mut Scene,
+    id: Id,
+    (from, motion): (DVec2, DVec3),
+    mut contents: Contents,
+    ids: &mut dyn Iterator<Item = Id>,
+) -> Result<(), InputError> {
+    validate::section("bottle", &mut contents)?;
+    let Some(index) = scene.bottles.iter().position(|bottle| bottle.id == Some(id)) else {
+        return Ok(());
+    };
+    let old = scene.bottles[index].clone();
+    scene.set_beads(&old, 0, ids).map_err(|cause| InputError::new("bottle", cause))?;
+    let mut bottle =
+        Bottle { motion: BottleMotion { position: from, ..default() }, free: true, ..old };
+    scene.bottles[index] = bottle.clone();
+    scene.refill(&bottle, contents, ids).map_err(|cause| InputError::new("bottle", cause))?;
+
+    let (thickness, is_bead) = (scene.world.thickness, scene.is_bead_of(&bottle));
+    let shell = bottle.shell(thickness);
+    let water = scene.particles.iter_mut().filter(|each| each.parcel.bottle == Some(id));
+    let water = water.map(|each| (each.parcel.mass(thickness), each.position, &mut each.velocity));
+    let beads = scene
+        .balls
+        .iter_mut()
+        .filter(|ball| is_bead(&&**ball))
+        .map(|ball| (ball.mass, ball.position, &mut ball.velocity));
+    let parts: Vec<_> = water
+        .chain(beads)
+        .chain([(shell.mass, from + shell.centre, &mut bottle.motion.velocity)])
+        .collect();
+    let moment: DVec3 = parts.iter().map(|(mass, place, _)| place.extend(1.0) * *mass).sum();
+    for (_, place, velocity) in parts {
+        *velocity = motion.truncate()
+            + (place - moment.truncate() / moment.z).perp() * motion.z.to_radians();
+    }
+    bottle.motion.spin = motion.z;
+    validate::section("bottle", &mut bottle)?;
+    scene.bottles[index] = bottle;
+    Ok(())
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::history::History;
+use super::reload::Watch;
 use super::timeline::Timeline;
 use super::{Notice, recovery};
 use crate::measure::Recording;
@@ -42,6 +43,9 @@ pub fn open(world: &mut World, scene: Scene, path: Option<PathBuf>) -> bool {
         return false;
     }
     let number = world.resource::<Document>().number + 1;
+    let mut watch = world.resource_mut::<Watch>();
+    watch.follow(path.as_deref());
+    watch.settings.clear();
     world.insert_resource(Document { path, number, ..default() });
     world.insert_resource(History::default());
     world.insert_resource(Counters::default());
@@ -68,6 +72,9 @@ pub fn open_file(world: &mut World, path: &Path) -> bool {
 pub fn save(world: &mut World, path: &Path) {
     match Scene::for_saving(world).save(path) {
         Ok(()) => {
+            let mut watch = world.resource_mut::<Watch>();
+            watch.follow(Some(path));
+            watch.settings.clear();
             world.resource_mut::<Document>().path = Some(path.to_owned());
             mark_saved(world);
             Notice::inform(world, text!("saved", file = path.display()));

@@ -34,6 +34,9 @@ pub enum Edit {
     View(ViewSettings),
     About(About),
     Lab(Lab),
+    Baize(Baize),
+    /// Changes the state of the game, and none of the bodies.
+    Game(Game),
     /// Puts the hand on a ball, which then moves by the hand's force.
     Grab(Grip),
     /// Puts the hand on a bottle, to take it to an x, y and angle. That ends its script.
@@ -103,7 +106,7 @@ pub(super) fn set_lab(world: &mut World, lab: Lab) {
 impl Edit {
     /// Whether it changes which bodies and links there are or how they move, and does not merely tune them.
     fn arranges(&self, world: &mut World) -> bool {
-        let motion = |ball: &Ball| (ball.position, ball.velocity, ball.turning);
+        let motion = |ball: &Ball| (ball.position, ball.velocity, ball.turning, ball.roll);
         match self {
             Self::AddBalls(_) | Self::AddNet(_) | Self::AddWater(_) => true,
             Self::Reworked(Rework::Bottle(bottle, _), _) => bottle.id.is_none(),
@@ -165,6 +168,8 @@ impl Edit {
                 }
                 world.insert_resource(settings);
             }
+            Self::Baize(baize) => world.resource_mut::<Tabletop>().baize = Some(baize),
+            Self::Game(game) => world.insert_resource(Match(Some(game))),
             Self::Solver(settings) => world.insert_resource(settings),
             Self::View(settings) => world.insert_resource(settings),
             Self::About(about) => world.insert_resource(about),

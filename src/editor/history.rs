@@ -9,7 +9,7 @@ use super::document::Document;
 use super::snapshot::Snapshot;
 use super::timeline::{self, Timeline};
 use crate::measure::{self, Recording};
-use crate::model::{Link, Support, ViewSettings};
+use crate::model::{Game, Link, Support, ViewSettings};
 use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
 
@@ -51,6 +51,11 @@ impl History {
     /// next, such as a whole stroke of the brush or drag of a slider.
     pub fn begin_gesture(&mut self) {
         self.recorded = false;
+    }
+
+    /// Makes the next edits part of the last gesture, so that undoing that takes them back too.
+    pub fn join_gesture(&mut self) {
+        self.recorded = self.can_undo();
     }
 
     /// Makes the present arrangement the one that a reset goes back to.
@@ -138,8 +143,8 @@ pub fn cancel_gesture(world: &mut World) {
     }
 }
 
-/// Call before taking a step.
-pub(super) fn remember_start(world: &mut World) {
+/// Call before taking a step, or making a move in a game.
+pub fn remember_start(world: &mut World) {
     if world.resource::<History>().start.is_none() {
         let start = Arc::new(Snapshot::capture(world));
         world.resource_mut::<History>().start = Some(start);
@@ -153,8 +158,9 @@ pub(super) fn tune_start(world: &mut World, mut old: Ball, new: &Ball) {
     let Some(start) = history.start.as_mut().map(Arc::make_mut) else { return };
     let mut balls = start.scene.balls.iter_mut().zip(&mut start.supports);
     let Some((ball, support)) = balls.find(|(ball, _)| ball.id == new.id) else { return };
-    let (position, velocity, turning) = (old.position, old.velocity, old.turning);
-    let (mut tuned, before) = (Ball { position, velocity, turning, ..new.clone() }, ball.clone());
+    let (position, velocity, turning, roll) = (old.position, old.velocity, old.turning, old.roll);
+    let (mut tuned, before) =
+        (Ball { position, velocity, turning, roll, ..new.clone() }, ball.clone());
     carry_changes(&mut old, &mut tuned, ball);
     if !ball.moves_like(&before) {
         *support = Support::default();
@@ -222,7 +228,14 @@ fn at_start(world: &mut World) -> Option<Snapshot> {
         .scene
         .particles
         .retain(|each| now.arena.is_none_or(|arena| arena.contains(each.position)));
-    let Scene { balls, links, bottles, particles, clock, .. } = start.scene;
-    start.scene = Scene { balls, links, bottles, particles, clock, ..now };
+    let Scene { balls, links, bottles, particles, clock, game, .. } = start.scene;
+    // A game begins again, with the opponent, the cue and the record as they are now.
+    let game = game.zip(now.game.clone()).map(|(start, Game { computer, tip, best, .. })| Game {
+        computer,
+        tip,
+        best,
+        ..start
+    });
+    start.scene = Scene { balls, links, bottles, particles, clock, game, ..now };
     Some(start)
 }

@@ -9,7 +9,9 @@ mod notice;
 #[cfg(test)]
 mod pile_tests;
 mod playback;
+pub mod preferences;
 pub mod recovery;
+pub mod reload;
 mod rules;
 mod snapshot;
 pub mod timeline;
@@ -32,7 +34,12 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Recording>()
         .init_resource::<timeline::Timeline>()
         .init_resource::<Notice>()
+        .init_resource::<preferences::Preferences>()
+        .init_resource::<reload::Watch>()
         .init_resource::<Playback>()
         .init_resource::<Selection>()
-        .add_systems(Update, (playback::play, recovery::keep_now_and_then).chain());
+        .add_systems(
+            Update,
+            (reload::open_if_changed, playback::play, recovery::keep_now_and_then).chain(),
+        );
 }

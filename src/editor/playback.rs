@@ -14,6 +14,8 @@ const FRAME_BUDGET: Duration = Duration::from_millis(25);
 const SEEK_BUDGET: Duration = Duration::from_millis(100);
 /// In seconds.
 const SLOW_STEP: f64 = 0.05;
+/// Of a replay, as a share of the usual speed.
+const REPLAY_SPEED: f64 = 0.15;
 /// A longer frame was a stall, and is not caught up on.
 const LONGEST_FRAME: f64 = 0.25;
 /// The share of a shown figure that each new reading replaces.
@@ -41,8 +43,10 @@ pub fn play(world: &mut World, mut last_step: Local<Option<Instant>>) {
 
 fn keep_time(world: &mut World, playback: &mut Playback, last_step: &mut Option<Instant>) {
     let frame = world.resource::<Time<Real>>().delta_secs_f64();
-    let steps_a_second =
-        world.resource::<ViewSettings>().speed / world.resource::<SolverSettings>().step;
+    playback.is_replaying &= timeline::has_future(world);
+    let speed = world.resource::<ViewSettings>().speed
+        * if playback.is_replaying { REPLAY_SPEED } else { 1.0 };
+    let steps_a_second = speed / world.resource::<SolverSettings>().step;
     let (started, before, mut taken) = (Instant::now(), playback.blend, 0.0);
     let mut owed = before + frame.min(LONGEST_FRAME) * steps_a_second;
     // While the user is at a panel, slow steps leave it as much time as they take.

@@ -89,6 +89,7 @@ fn describe(path: PathBuf) -> io::Result<KeptWork> {
 /// Opens kept work, which stays unsaved and kept.
 pub fn restore(world: &mut World, path: &Path) {
     if document::open_file(world, path) {
+        world.resource::<super::reload::Watch>().follow(None);
         let mut document = world.resource_mut::<Document>();
         (document.copy, document.unsaved) = (document.path.take(), true);
         look_for_work(world);

@@ -65,6 +65,11 @@ fn now(world: &World) -> f64 {
     world.resource::<Clock>().time
 }
 
+/// Whether the world has been rewound, and has yet to catch up.
+pub fn has_future(world: &World) -> bool {
+    now(world) < world.resource::<Timeline>().end
+}
+
 fn step_length(world: &World) -> f64 {
     world.resource::<SolverSettings>().step
 }

@@ -29,6 +29,14 @@ pub struct Outcome {
     pub work: DVec2,
 }
 
+/// An impact of a ball with another, or with a wall.
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    pub ball: u32,
+    pub other: Option<u32>,
+    pub normal: DVec2,
+}
+
 /// The index of a ball that meets things too often to be followed.
 #[derive(Clone, Copy, Debug)]
 pub struct Runaway(pub u32);
@@ -43,6 +51,8 @@ pub struct Impacts<'a> {
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
+    /// Where to list the impacts, if anyone asks.
+    pub log: Option<&'a mut Vec<Blow>>,
 }
 
 impl<'a> Impacts<'a> {
@@ -53,7 +63,16 @@ impl<'a> Impacts<'a> {
         ties: &'a mut Ties,
         rules: &'a Rules,
     ) -> Self {
-        Self { balls, walls, neighbours, ties, rules, stalled: 0, outcome: Outcome::default() }
+        Self {
+            balls,
+            walls,
+            neighbours,
+            ties,
+            rules,
+            stalled: 0,
+            outcome: Outcome::default(),
+            log: None,
+        }
     }
 
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
@@ -153,6 +172,13 @@ impl<'a> Impacts<'a> {
                 impulse::book(a, b, axes, impulse, before)
             })
         });
+        if let Some(log) = &mut self.log {
+            log.push(Blow {
+                ball: first,
+                other: (!key.is_wall()).then_some(second),
+                normal: axes.normal,
+            });
+        }
         self.outcome.impacts += 1;
         self.outcome.work += work;
         self.stalled += usize::from(-before.x * waited < 1e-6 * size);

@@ -5,6 +5,7 @@
 //! large pile, [`pile`] does the same by a shorter way.
 
 pub mod attraction;
+pub mod baize;
 pub mod body;
 pub mod bottle;
 pub mod flight;

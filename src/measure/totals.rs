@@ -66,6 +66,8 @@ type Measured<'a> =
 pub struct Scales<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
     water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass), With<Parcel>>,
+    rolls: Query<'w, 's, (&'static Roll, &'static Mass, &'static Inertia)>,
+    table: Res<'w, Tabletop>,
     bottles: Query<'w, 's, &'static Bottle>,
     links: Links<'w, 's>,
     world: Res<'w, WorldSettings>,
@@ -95,6 +97,9 @@ impl Scales<'_, '_> {
                 if roles.feels_gravity { gravity } else { DVec2::ZERO },
             );
             totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
+        }
+        for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.baize.is_some()) {
+            totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
         }
         for (position, velocity, mass) in &self.water {
             totals.add(mass.0, position.0, velocity.0, gravity);

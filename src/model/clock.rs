@@ -37,6 +37,8 @@ pub struct Playback {
     pub speed_share: f64,
     /// Whether the user is at a panel.
     pub is_attended: bool,
+    /// Whether what lies ahead on the timeline is being shown in slow motion.
+    pub is_replaying: bool,
 }
 
 impl Default for Playback {
@@ -50,6 +52,7 @@ impl Default for Playback {
             step_cost: 0.0,
             speed_share: 1.0,
             is_attended: false,
+            is_replaying: false,
         }
     }
 }

@@ -11,6 +11,7 @@ pub const BEADS: usize = 100_000;
 pub const WALL_POINTS: usize = 1_000_000;
 /// Tables that generate balls.
 pub const GENERATORS: usize = 1_000;
+pub const POCKETS: usize = 100;
 pub const PLOTS: usize = 32;
 /// In one plot.
 pub const CURVES: usize = 16;

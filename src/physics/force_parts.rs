@@ -51,9 +51,14 @@ pub fn mean_forces(
 ) -> BySource<DVec2> {
     let (ball, mut forces) = (&accumulators[slot], BySource::default());
     if body.is_movable() {
-        for source in
-            [Source::OwnForce, Source::Attraction, Source::Link, Source::Water, Source::Hand]
-        {
+        for source in [
+            Source::OwnForce,
+            Source::Attraction,
+            Source::Link,
+            Source::Water,
+            Source::Hand,
+            Source::Friction,
+        ] {
             forces[source] = accumulators.impulses[source]
                 .get(slot)
                 .map_or(DVec2::ZERO, |impulse| impulse * rate);
@@ -65,6 +70,6 @@ pub fn mean_forces(
     forces[Source::Link] += body.link_impulse * rate;
     forces[Source::Drag] = ball.drag_impulse * rate;
     forces[Source::Contact] = body.normal_impulse * rate;
-    forces[Source::Friction] = body.friction_impulse * rate;
+    forces[Source::Friction] += body.friction_impulse * rate;
     forces
 }

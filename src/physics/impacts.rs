@@ -4,9 +4,10 @@
 use bevy::prelude::*;
 
 use super::Fault;
+use super::tabletop::Cloth;
 use super::workspace::{Bodies, Links, Nearby, SolidWalls, Substep, Tally};
 use crate::kernels::impacts::{Impacts, Runaway};
-use crate::model::Id;
+use crate::model::{Id, Tabletop};
 
 pub fn take_impacts(
     mut bodies: ResMut<Bodies>,
@@ -15,9 +16,11 @@ pub fn take_impacts(
     mut links: ResMut<Links>,
     substep: Res<Substep>,
     mut tally: ResMut<Tally>,
+    (table, mut cloth): (Res<Tabletop>, ResMut<Cloth>),
 ) {
-    let impacts =
+    let mut impacts =
         Impacts::new(&mut bodies, &mut walls, &mut nearby, &mut links.ties, &substep.rules);
+    impacts.log = table.is_laid().then_some(&mut cloth.blows);
     match impacts.take_all(substep.step_left) {
         Ok(outcome) => {
             tally.impacts += outcome.impacts;

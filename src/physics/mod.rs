@@ -20,6 +20,7 @@ mod piles;
 mod scatter;
 mod schedule;
 mod substeps;
+mod tabletop;
 mod wall_collisions;
 mod water;
 mod water_transfer;
@@ -33,12 +34,13 @@ pub use force_parts::{ForceParts, Slot};
 pub use gather::rebuild_walls;
 pub use link_transfer::drop_loose_links;
 pub use memory::{Keepsake, SolverMemory};
-pub use schedule::step;
+pub use schedule::{AfterStep, step};
 pub use water_transfer::WaterFigures;
 pub use workspace::SolidWalls;
 
 use crate::model::{
-    About, Clock, Enclosure, Hand, Lab, Ledger, SolverSettings, Spoon, ViewSettings, WorldSettings,
+    About, Clock, Enclosure, Hand, Incidents, Lab, Ledger, Match, SolverSettings, Spoon, Tabletop,
+    ViewSettings, WorldSettings,
 };
 
 pub fn plugin(app: &mut App) {
@@ -52,6 +54,10 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Ledger>()
         .init_resource::<Hand>()
         .init_resource::<Spoon>()
+        .init_resource::<Tabletop>()
+        .init_resource::<Incidents>()
+        .init_resource::<Match>()
+        .init_resource::<tabletop::Cloth>()
         .add_plugins((workspace::plugin, schedule::plugin));
 }
 

@@ -11,7 +11,7 @@ use super::Fault;
 use super::workspace::{Bodies, Pool, Substep, Sweeps, Tally};
 use super::{
     attraction, bottle_transfer, bottles, flight, forces, gather, impacts, link_substeps,
-    link_transfer, links, memory, merging, pair_collisions, piles, scatter, substeps,
+    link_transfer, links, memory, merging, pair_collisions, piles, scatter, substeps, tabletop,
     wall_collisions, water, water_transfer,
 };
 use crate::kernels::parallel::BLOCK;
@@ -22,6 +22,10 @@ struct BeginStep;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct EndStep;
+
+/// For those who watch a step that has ended well, such as a referee. They must not change the bodies.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AfterStep;
 
 /// One more round of corrections to the resting contacts.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +59,13 @@ pub fn plugin(app: &mut App) {
     if let Some(mut order) = app.world_mut().get_resource_mut::<FixedMainScheduleOrder>() {
         order.labels.retain(|label| *label != FixedUpdate.intern());
     }
-    for label in [BeginStep.intern(), FixedUpdate.intern(), Sweep.intern(), EndStep.intern()] {
+    for label in [
+        BeginStep.intern(),
+        FixedUpdate.intern(),
+        Sweep.intern(),
+        EndStep.intern(),
+        AfterStep.intern(),
+    ] {
         let mut schedule = Schedule::new(label);
         // The systems run in one line. The cores share the balls within each system.
         schedule.set_executor(SingleThreadedExecutor::new());
@@ -83,6 +93,7 @@ fn add_transfers(app: &mut App) {
             gather::rebuild_walls,
             bottle_transfer::gather_bottles,
             gather::gather_balls,
+            tabletop::gather_rolls.run_if(tabletop::is_laid),
             link_transfer::gather_links,
             water_transfer::gather_water,
             water_transfer::prepare_water,
@@ -104,6 +115,9 @@ fn add_transfers(app: &mut App) {
                 bottle_transfer::scatter_bottles,
                 water_transfer::scatter_water,
                 scatter::close_step,
+                (tabletop::scatter_table, link_transfer::drop_loose_links)
+                    .chain()
+                    .run_if(tabletop::is_laid),
                 merge.run_if(|world: Res<WorldSettings>| world.merge),
             )
                 .chain()
@@ -128,6 +142,7 @@ fn add_forces(app: &mut App) {
         attraction::apply_attraction,
         links::apply_springs,
         forces::apply_drives,
+        tabletop::apply_cloth_friction.run_if(tabletop::is_laid),
         forces::apply_hand,
         forces::apply_quadratic_drag,
     );
@@ -180,6 +195,7 @@ fn add_contacts(app: &mut App) {
     );
     let flying = (
         impacts::take_impacts,
+        tabletop::grip_at_cushions.run_if(tabletop::is_laid),
         wall_collisions::stop_at_walls,
         flight::finish_flight,
         bottles::finish_bottle_flight,
@@ -201,6 +217,7 @@ fn add_contacts(app: &mut App) {
         bottles::book_landing,
         bottles::keep_bottle_loads,
         water::jolt_skins::<false>.run_if(Pool::is_wet),
+        tabletop::drop_into_pockets.run_if(tabletop::is_laid),
     );
     app.add_systems(
         FixedUpdate,
@@ -230,7 +247,7 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
             world.run_schedule(FixedUpdate);
         }
         world.run_schedule(EndStep);
-        world.resource::<Tally>().fault.map_or(Ok(()), Err)
+        world.resource::<Tally>().fault.map_or(Ok(()), Err).map(|()| world.run_schedule(AfterStep))
     };
     // From inside the thread pool, sharing out work wakes no sleeping caller.
     let shared = world.resource::<Bodies>().len() > BLOCK

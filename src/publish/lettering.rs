@@ -9,12 +9,14 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, fontdb};
 
 use crate::render::Label;
+use crate::text::CHINESE_FONT;
 
 static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     FontdbResolver::new(|| {
         let mut fonts = fontdb::Database::new();
         fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
         let own = fonts.faces().find_map(|face| Some(face.families.first()?.0.clone()));
+        fonts.load_font_data(CHINESE_FONT.to_vec());
         // This sets a default family, which may not even be installed.
         fonts.load_system_fonts();
         fonts.set_sans_serif_family(own.unwrap_or_default());

@@ -8,12 +8,13 @@ use resvg::tiny_skia::Pixmap;
 
 use super::{lettering, raster};
 use crate::editor::timeline::{self, Timeline};
+use crate::games;
 use crate::kernels::geometry::Region;
 use crate::lab::traces;
 use crate::lab::trial::ROUNDING;
 use crate::measure::{self, Recording};
 use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
-use crate::physics::{self, Fault};
+use crate::physics::Fault;
 use crate::render::{self, Label, Labels, Peaks, Shapes, grid, palette};
 use crate::scene::Scene;
 use crate::text::{readable, text};
@@ -24,6 +25,8 @@ const FRAME_HUNDREDTHS: u16 = 4;
 /// Five minutes of them.
 pub const MOST_FRAMES: f64 = 7500.0;
 const MARGIN: f64 = 32.0;
+/// Steps times bodies.
+const THUMBNAIL_EFFORT: f64 = 1e5;
 
 pub struct Studio {
     pub world: World,
@@ -33,7 +36,7 @@ pub struct Studio {
 
 impl Studio {
     pub fn of_scene(scene: Scene, size: [u32; 2]) -> Self {
-        let mut world = physics::headless_world();
+        let mut world = games::refereed_world();
         scene.spawn(&mut world);
         let window = DVec2::new(size[0].into(), size[1].into());
         let margin = DVec2::splat(MARGIN).min(window / 8.0);
@@ -112,6 +115,23 @@ impl Studio {
         }
         clip.into_inner().map(drop).map_err(io::Error::other)
     }
+}
+
+/// A small picture of a scene a moment into its play, with no words, as red, green, blue and alpha.
+pub fn thumbnail(mut scene: Scene, size: [u32; 2]) -> Vec<u8> {
+    let crowd = scene.balls.len() + 4 * scene.particles.len();
+    let steps = (THUMBNAIL_EFFORT / (crowd + 1) as f64)
+        .min(1.5 * scene.view.speed / scene.solver.step)
+        .min(400.0);
+    (scene.view.grid, scene.view.arrows) = (false, default());
+    scene.view.trails |= crowd <= 8 && scene.links.len() < 4;
+    let mut studio = Studio::of_scene(scene, size);
+    let _ = (0..steps as u32).try_for_each(|_| timeline::advance(&mut studio.world));
+    camera::follow(&mut studio.world);
+    render::draw(&mut studio.world);
+    let mut picture = raster::blank(size).expect("a small picture fits in memory");
+    raster::paint(studio.world.resource::<Shapes>(), &mut picture);
+    picture.take()
 }
 
 /// Of the window's own present, whose forces a copy would not have.

@@ -142,8 +142,7 @@ impl Canvas<'_> {
     /// Just beyond a place, in the direction `away`, and above or below that if another label is there.
     pub fn label(&mut self, place: DVec2, away: DVec2, text: String, color: Rgb) {
         let size = self.layout.as_ref().map_or(1.0, |layout| layout.magnification().into());
-        let half_size =
-            |text: &str| DVec2::new(3.4 * text.chars().count() as f64 + 4.0, 9.0) * size;
+        let half_size = |text: &str| DVec2::new(3.4 * columns(text) + 4.0, 9.0) * size;
         let (away, half) = (away.normalize_or(DVec2::Y) * DVec2::new(1.0, -1.0), half_size(&text));
         let (foot, stage) = (self.viewport.pixel_of(place), self.viewport.stage);
         let mut wanted = foot + away * (half + 6.0);
@@ -182,4 +181,9 @@ impl Canvas<'_> {
         let middle = min.midpoint(max).y;
         self.add(Kind::Slab, [min.with_y(middle), max.with_y(middle)], max.y - middle, 0.0, paint);
     }
+}
+
+/// A Chinese character is as wide as two letters.
+fn columns(text: &str) -> f64 {
+    text.chars().map(|letter| if letter < '\u{2e80}' { 1.0 } else { 2.0 }).sum()
 }

@@ -7,6 +7,7 @@ mod arrows;
 mod batch;
 mod canvas;
 mod cells;
+mod games;
 pub mod grid;
 mod instruments;
 mod links;
@@ -64,12 +65,19 @@ fn layers() -> Schedule {
     let mut schedule = Schedule::new(Draw);
     let behind = (
         scene::draw_floor,
+        games::draw_table,
         grid::draw_grid,
         cells::draw_cells,
         water::draw_water,
         trails::draw_trails,
     );
-    let bodies = (links::draw_links, scene::draw_balls, scene::draw_walls, water::draw_bottles);
+    let bodies = (
+        links::draw_links,
+        scene::draw_balls,
+        games::draw_stripes,
+        scene::draw_walls,
+        water::draw_bottles,
+    );
     let readings = (
         scene::draw_centre_of_mass,
         scene::draw_speed_scale,
@@ -77,8 +85,9 @@ fn layers() -> Schedule {
         arrows::draw_free_body,
         arrows::draw_arrows,
     );
-    let tools =
-        (sketch::draw_sketch, sketch::draw_tool_tip).chain().run_if(resource_exists::<Sketch>);
+    let tools = (sketch::draw_sketch, sketch::draw_tool_tip, games::draw_intent)
+        .chain()
+        .run_if(resource_exists::<Sketch>);
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.add_systems((behind.chain(), bodies.chain(), readings.chain(), tools).chain());
     schedule

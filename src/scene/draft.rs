@@ -32,10 +32,13 @@ pub enum Table {
     Particle,
     Plot,
     Instrument(InstrumentKind),
+    Baize,
+    Pocket,
+    Game,
 }
 
 impl Table {
-    pub const ALL: [Self; 24] = [
+    pub const ALL: [Self; 27] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -60,6 +63,9 @@ impl Table {
         Self::Instrument(InstrumentKind::Ruler),
         Self::Instrument(InstrumentKind::Protractor),
         Self::Instrument(InstrumentKind::Probe),
+        Self::Baize,
+        Self::Pocket,
+        Self::Game,
     ];
 
     pub fn name(self) -> &'static str {
@@ -83,6 +89,9 @@ impl Table {
             Self::Water => "water",
             Self::Particle => "particle",
             Self::Plot => "plot",
+            Self::Baize => "table",
+            Self::Pocket => "pocket",
+            Self::Game => "game",
             Self::Instrument(kind) => kind.name(),
         }
     }
@@ -95,7 +104,14 @@ impl Table {
     pub fn is_list(self) -> bool {
         !matches!(
             self,
-            Self::World | Self::View | Self::Arena | Self::Solver | Self::Clock | Self::Ledger
+            Self::World
+                | Self::View
+                | Self::Arena
+                | Self::Solver
+                | Self::Clock
+                | Self::Ledger
+                | Self::Baize
+                | Self::Game
         )
     }
 
@@ -140,6 +156,9 @@ impl Draft {
             Table::Solver => scene.solver.fields(),
             Table::Clock => scene.clock.fields(),
             Table::Ledger => scene.ledger.get_or_insert_default().fields(),
+            Table::Baize => scene.tabletop.baize.get_or_insert_default().fields(),
+            Table::Game => scene.game.get_or_insert_default().fields(),
+            Table::Pocket => entry(&mut scene.tabletop.pockets, index),
             Table::Ball => entry(&mut scene.balls, index),
             Table::Wall => entry(&mut scene.walls, index),
             Table::Lattice => entry(&mut self.lattices, index),
@@ -183,6 +202,9 @@ impl Draft {
             Table::Water => self.blocks.len(),
             Table::Particle => self.scene.particles.len(),
             Table::Plot => self.plots.len(),
+            Table::Pocket => self.scene.tabletop.pockets.len(),
+            Table::Baize => usize::from(self.scene.tabletop.baize.is_some()),
+            Table::Game => usize::from(self.scene.game.is_some()),
             Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
             Table::World | Table::View | Table::Solver | Table::Clock | Table::Ledger => 1,
@@ -217,6 +239,7 @@ impl Draft {
                 + self.blocks.len(),
         )?;
         validate::bottle_count(self.bottles.len())?;
+        validate::pocket_count(self.scene.tabletop.pockets.len())?;
         validate::lab_counts(self.plots.len(), self.instruments.iter().map(Vec::len).sum())?;
         let counts = self
             .blocks

@@ -3,7 +3,10 @@
 use bevy::math::DVec2;
 
 use super::nets::{ClothPins, RopePins};
-use crate::model::{Fit, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, WaterLook, limits};
+use crate::model::{
+    Call, Fit, GameKind, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, Solids, WaterLook,
+    limits,
+};
 use crate::text::{exact, text};
 
 /// A group of parameters, such as a ball's. `tables` states them all.
@@ -222,6 +225,9 @@ choices!(Shape { Bottle = "bottle", Box = "box", Cup = "cup" });
 choices!(WaterLook { Liquid = "liquid", Speed = "speed", Pressure = "pressure", Layer = "layer" });
 choices!(PlotKind { Curves = "curves", Speeds = "speeds" });
 choices!(Fit { None = "none", Line = "line", Parabola = "parabola" });
+choices!(GameKind { Practice = "practice", EightBall = "eight-ball", BottleFlip = "bottle-flip" });
+choices!(Solids { Open = "open", First = "first", Second = "second" });
+choices!(Call { Start = "start", Moving = "moving", Fair = "fair", Scratch = "scratch", NoHit = "no-hit", WrongBall = "wrong-ball", NoCushion = "no-cushion", Won = "won", Lost = "lost" });
 choices!(RopePins { None = "none", Start = "start", Ends = "ends" });
 choices!(ClothPins { None = "none", Top = "top", Corners = "corners", Left = "left", Sides = "sides" });
 

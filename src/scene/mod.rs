@@ -2,6 +2,7 @@
 
 pub mod atomic_file;
 pub mod built_in;
+mod decoding;
 mod draft;
 mod error;
 pub mod field;
@@ -19,6 +20,7 @@ mod read;
 mod records;
 #[cfg(test)]
 mod reference;
+mod slips;
 mod source;
 pub mod spawn;
 pub mod tables;
@@ -32,6 +34,7 @@ pub use generate::Random;
 pub use load::from_text;
 pub use read::wrong_kind;
 pub use records::{Ball, Particle, Scene, Wall};
+pub use slips::plain;
 pub use source::{from_file, load, read_bytes, text_of};
 
 /// The version of the file format that this program writes, and the newest that it reads.

@@ -12,7 +12,7 @@ use super::draft::{self, Draft, Table};
 use super::error::{advice, excerpt};
 use super::field::{BallName, Ends, Field, Kind, Section, Value};
 use super::pieces::{self, Names, Piece};
-use super::{FORMAT, InputError, validate};
+use super::{FORMAT, InputError, slips, validate};
 use crate::text::text;
 
 type Node<'a> = Spanned<DeValue<'a>>;
@@ -121,13 +121,20 @@ impl<'a> Reader<'a> {
         let line_start =
             self.text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
         let line = self.text[line_start..].lines().next().unwrap_or_default();
-        let cause = text!("not-toml", reason = error.message(), line = excerpt(line));
+        let reason = slips::slip_in(line).unwrap_or_else(|| error.message().to_owned());
+        let cause = text!("not-toml", reason = reason, line = excerpt(line));
         InputError::new(self.line_of(start), cause)
     }
 
     /// Comes first, since a newer file may be full of keys that this program has never heard of.
     fn check_format(&self, top: &DeTable) -> Result<(), InputError> {
         let Some(node) = top.get("format") else {
+            let slip = top.keys().find_map(|key| {
+                Some((key.span().start, slips::miswritten(key.get_ref(), ["format"].into_iter())?))
+            });
+            if let Some((at, cause)) = slip {
+                return Err(self.error(at, "format", cause));
+            }
             return Err(InputError::new(self.file, text!("no-format", format = FORMAT)));
         };
         let written = excerpt(&self.text[node.span()]);
@@ -204,7 +211,9 @@ fn path(table: Table, index: usize, key: Option<&str>) -> String {
 }
 
 pub fn unknown_key(key: &str, known: &[&str]) -> String {
-    text!("unknown-key", key = excerpt(key), advice = advice(key, known.iter().copied()))
+    let advice = slips::miswritten(key, known.iter().copied())
+        .unwrap_or_else(|| advice(key, known.iter().copied()));
+    text!("unknown-key", key = excerpt(key), advice = advice)
 }
 
 pub fn find<'f, 'a>(fields: &'f mut [Field<'a>], key: &str) -> Result<&'f mut Field<'a>, String> {
@@ -252,7 +261,14 @@ fn fill(field: &mut Field, node: &Node, text: &str) -> Result<(), String> {
 }
 
 pub fn wrong_kind(kind: Kind, written: &str) -> String {
-    validate::refusal(text!("rule-kind", kind = kind_name(kind)), written)
+    let refusal = validate::refusal(text!("rule-kind", kind = kind_name(kind)), written);
+    let slip = match kind {
+        Kind::Choice(words) => {
+            slips::miswritten(written.trim_matches(['"', '\'']), words.iter().copied())
+        }
+        _ => slips::slip_in(written),
+    };
+    slip.map_or(refusal.clone(), |slip| text!("with-slip", refusal = refusal, slip = slip))
 }
 
 fn kind_name(kind: Kind) -> String {

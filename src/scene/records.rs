@@ -21,6 +21,8 @@ pub struct Scene {
     pub bottles: Vec<Bottle>,
     pub particles: Vec<Particle>,
     pub lab: Lab,
+    pub tabletop: Tabletop,
+    pub game: Option<Game>,
     /// Of a run that was saved on its way.
     pub ledger: Option<SavedLedger>,
 }
@@ -32,6 +34,7 @@ pub struct Ball {
     pub position: DVec2,
     pub velocity: DVec2,
     pub turning: Turning,
+    pub roll: DVec2,
     pub radius: f64,
     pub mass: f64,
     pub inertia: Inertia,
@@ -49,6 +52,7 @@ impl Default for Ball {
             position: DVec2::ZERO,
             velocity: DVec2::ZERO,
             turning: Turning::default(),
+            roll: DVec2::ZERO,
             radius: 0.25,
             mass: 1.0,
             inertia: Inertia::Disc,
@@ -68,7 +72,7 @@ impl Ball {
             self.velocity = DVec2::ZERO;
         }
         if self.roles.pinned || self.inertia == Inertia::Locked {
-            self.turning.spin = 0.0;
+            (self.turning.spin, self.roll) = (0.0, DVec2::ZERO);
         }
     }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use super::decoding::decode;
 use super::error::advice;
 use super::{InputError, Scene, built_in, from_text};
 use crate::model::limits;
@@ -32,11 +33,8 @@ pub fn text_of(source: &Path) -> Result<String, InputError> {
 }
 
 fn read_text(path: &Path) -> Result<String, InputError> {
-    String::from_utf8(read_bytes(path, limits::FILE_BYTES)?).map_err(|error| {
-        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = good.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        InputError::new(path.display(), text!("not-utf8", line = line))
-    })
+    decode(read_bytes(path, limits::FILE_BYTES)?)
+        .map_err(|line| InputError::new(path.display(), text!("not-text", line = line)))
 }
 
 /// Refuses a file of more than `limit` bytes.

@@ -27,6 +27,7 @@ pub struct BallParts {
     pub position: &'static Position,
     pub velocity: &'static Velocity,
     pub turning: &'static Turning,
+    roll: Option<&'static Roll>,
     pub radius: &'static Radius,
     pub mass: &'static Mass,
     inertia: &'static Inertia,
@@ -44,6 +45,7 @@ impl BallPartsItem<'_, '_> {
             position: self.position.0,
             velocity: self.velocity.0,
             turning: *self.turning,
+            roll: self.roll.map_or(DVec2::ZERO, |roll| roll.0),
             radius: self.radius.0,
             mass: self.mass.0,
             inertia: *self.inertia,
@@ -72,16 +74,17 @@ impl WallPartsItem<'_, '_> {
 
 impl Ball {
     /// The components that few balls need. The rest go without, which saves a tenth of their memory.
-    fn extras(&self) -> Option<(OwnForce, Drive, Surface)> {
-        let is_plain = (self.force, self.drive, self.surface) == default();
-        (!is_plain).then_some((OwnForce(self.force), self.drive, self.surface))
+    fn extras(&self, table: &Tabletop) -> Option<(OwnForce, Drive, Surface, Roll)> {
+        let is_plain =
+            (self.force, self.drive, self.surface, self.roll) == default() && !table.is_laid();
+        (!is_plain).then_some((OwnForce(self.force), self.drive, self.surface, Roll(self.roll)))
     }
 
     /// Gives an entity that is a ball all this one's fields.
     pub fn put_on(self, mut entity: EntityWorldMut) {
-        match self.extras() {
+        match self.extras(entity.resource()) {
             Some(extras) => entity.insert(extras),
-            None => entity.remove::<(OwnForce, Drive, Surface)>(),
+            None => entity.remove::<(OwnForce, Drive, Surface, Roll)>(),
         };
         entity.insert(self.components());
     }
@@ -104,9 +107,9 @@ impl Wall {
 /// Adds balls that have their ids, at the end of the scene's order.
 pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>) {
     let mut counters = *world.get_resource_or_init::<Counters>();
-    let mut extras = Vec::new();
+    let (mut extras, table) = (Vec::new(), world.resource::<Tabletop>().clone());
     let spawned = world.spawn_batch(balls.enumerate().map(|(index, (ball, support))| {
-        extras.extend(ball.extras().map(|extras| (index, extras)));
+        extras.extend(ball.extras(&table).map(|extras| (index, extras)));
         counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
         counters.rank += 1;
         (ball.components(), Rank(counters.rank), support, Force::default())
@@ -203,6 +206,8 @@ impl Scene {
         world.insert_resource(self.solver);
         world.insert_resource(self.clock);
         world.insert_resource(self.lab);
+        world.insert_resource(self.tabletop);
+        world.insert_resource(Match(self.game));
         world.insert_resource(SolverMemory::default());
         for wall in self.walls {
             add_wall(world, wall);
@@ -243,6 +248,8 @@ impl Scene {
             about: world.resource::<About>().clone(),
             lab: world.resource::<Lab>().clone(),
             ledger: None,
+            tabletop: world.resource::<Tabletop>().clone(),
+            game: world.resource::<Match>().0.clone(),
             world: *world.resource(),
             view: *world.resource(),
             arena: world.resource::<Enclosure>().0,

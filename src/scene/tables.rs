@@ -1,6 +1,7 @@
 //! Every parameter's key, unit and range. Its default is that of its type, and its label and help
 //! are in `assets/locales`, under `topic-key`.
 
+mod games;
 mod lab;
 mod links;
 mod water;
@@ -127,6 +128,7 @@ impl Section for Ball {
             field("inertia", &mut self.inertia),
             field("angle", &mut self.turning.angle).unit("°").slider(-180.0, 180.0),
             field("spin", &mut self.turning.spin).unit("°/s").slider(-2000.0, 2000.0),
+            field("roll", &mut self.roll).unit("m/s").slider(-20.0, 20.0),
             field("force", &mut self.force).unit("N").slider(-20.0, 20.0),
             field("drive", &mut self.drive.amplitude).unit("N").slider(-20.0, 20.0),
             field("drive_frequency", &mut self.drive.frequency).unit("Hz").positive(0.05, 20.0),

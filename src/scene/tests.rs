@@ -121,6 +121,8 @@ fn scene() -> impl Strategy<Value = Scene> {
             Scene {
                 lab: Default::default(),
                 ledger: None,
+                game: None,
+                tabletop: Default::default(),
                 bottles,
                 particles,
                 about,

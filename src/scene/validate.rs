@@ -116,6 +116,10 @@ pub fn bottle_count(count: usize) -> Result<(), String> {
     at_most("too-many-bottles", count as u64, limits::BOTTLES)
 }
 
+pub fn pocket_count(count: usize) -> Result<(), String> {
+    at_most("too-many-pockets", count as u64, limits::POCKETS)
+}
+
 pub fn particle_count(count: u64) -> Result<(), String> {
     at_most("too-many-particles", count, limits::PARTICLES)
 }

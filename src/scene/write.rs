@@ -10,7 +10,7 @@ use super::field::{BallName, Ends, Section, Value};
 use super::links::{Directory, WrittenLink};
 use super::plots::WrittenPlot;
 use super::{Ball, FORMAT, Particle, Scene, Wall};
-use crate::model::{About, Bottle, Instrument, LinkKind};
+use crate::model::{About, Bottle, Game, Instrument, LinkKind, Pocket};
 use crate::text::exact;
 
 impl Scene {
@@ -26,6 +26,14 @@ impl Scene {
         write_table(out, Table::Solver, &self.solver, &[])?;
         write_table(out, Table::Clock, &self.clock, &[])?;
         self.ledger.iter().try_for_each(|ledger| write_table(out, Table::Ledger, ledger, &[]))?;
+        self.game
+            .iter()
+            .try_for_each(|game| write_table(out, Table::Game, game, &values(Game::default())))?;
+        self.tabletop
+            .baize
+            .iter()
+            .try_for_each(|baize| write_table(out, Table::Baize, baize, &[]))?;
+        write_list(out, Table::Pocket, Pocket::default(), self.tabletop.pockets.iter().copied())?;
         for instrument in &self.lab.instruments {
             let blank = Instrument { kind: instrument.kind, ..Instrument::default() };
             write_table(out, Table::Instrument(instrument.kind), instrument, &values(blank))?;

@@ -10,9 +10,9 @@ use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
 use super::camera::{self, Viewport};
-use super::{Drag, Sketch, Tool, shortcuts, tilt};
-use crate::editor::Notice;
+use super::{Drag, Sketch, Tool, play, shortcuts, tilt};
 use crate::editor::history::{self, History};
+use crate::editor::{Notice, document};
 use crate::kernels::geometry::Region;
 use crate::model::{Hand, Playback, Spoon};
 
@@ -60,6 +60,11 @@ pub fn read_input(world: &mut World, mut cursor: Local<MessageCursor<WindowEvent
             },
             WindowEvent::MouseWheel(wheel) => scroll(world, &wheel),
             WindowEvent::KeyboardInput(input) => key(world, &input),
+            WindowEvent::FileDragAndDrop(FileDragAndDrop::DroppedFile { path_buf, .. }) => {
+                end_drag(world);
+                world.insert_resource(Notice::default());
+                document::open_file(world, &path_buf);
+            }
             // Releases that happen in another window never arrive.
             WindowEvent::WindowFocused(focus) if !focus.focused => {
                 let pixel = world.resource::<Pointer>().pixel;
@@ -70,7 +75,11 @@ pub fn read_input(world: &mut World, mut cursor: Local<MessageCursor<WindowEvent
             _ => {}
         }
     }
-    with_drag(world, |drag, world, at| drag.held(world, at));
+    if is_dragging(world) {
+        with_drag(world, |drag, world, at| drag.held(world, at));
+    } else {
+        play::hover(world);
+    }
 }
 
 fn with_drag(world: &mut World, act: impl FnOnce(&mut dyn Drag, &mut World, DVec2)) {

@@ -13,6 +13,7 @@ mod join;
 mod orbit;
 mod pick;
 mod pin;
+mod play;
 mod rehearsal;
 mod shortcuts;
 mod throw;
@@ -27,10 +28,12 @@ pub use brush::Spray;
 pub use erase::Erase;
 pub use input::{InputClaims, Pointer};
 pub use instruments::remove_instrument;
+pub use play::{Aim, Intent};
 pub use shortcuts::remove_selection;
 pub use water::Stir;
 
-use crate::editor::{self, document::Document};
+use crate::editor::document::Document;
+use crate::games;
 use crate::model::{Inertia, InstrumentKind, LinkKind, Mass, Parcel, Radius, Roles};
 use crate::physics;
 use crate::scene::Ball;
@@ -41,6 +44,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<NextBall>()
         .init_resource::<Sketch>()
         .init_resource::<Pointer>()
+        .init_resource::<Intent>()
         .init_resource::<InputClaims>()
         .init_resource::<input::Dragging>()
         .init_resource::<tilt::Tilting>()
@@ -49,13 +53,14 @@ pub fn plugin(app: &mut App) {
             Update,
             (
                 suit_next_ball,
+                play::suit_tool,
                 physics::rebuild_walls,
                 physics::gather_bottles,
                 input::read_input,
                 tilt::keep_tilting,
             )
                 .chain()
-                .before(editor::play),
+                .before(games::opponent::take_turn),
         );
 }
 
@@ -77,6 +82,8 @@ pub enum Tool {
     Stir,
     Bottle,
     Instrument(InstrumentKind),
+    /// Only in a game.
+    Play,
 }
 
 impl Tool {
@@ -108,6 +115,7 @@ impl Tool {
                 Some(drag) => Some(Box::new(drag)),
                 None => carry::Carry::start(world, at).map(|drag| Box::new(drag) as _),
             },
+            Self::Play => play::press(world, at),
             Self::Pour => Some(Box::new(water::Pour::start(world))),
             Self::Stir => Some(Box::new(Stir::start(at))),
             Self::Block | Self::Bottle => {

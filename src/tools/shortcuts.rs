@@ -5,7 +5,10 @@ use bevy::prelude::*;
 
 use super::{Layout, Pointer, Tool, camera, tilt};
 use crate::editor::{self, Edit, history, timeline};
-use crate::model::{Playback, Selection};
+use crate::model::{Game, Match, Playback, Selection};
+
+/// In radii.
+const TIP_STEP: f64 = 0.1;
 
 /// Acts on a key press that no panel wants.
 pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
@@ -15,6 +18,8 @@ pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
         (false, Some(' ')) if !input.repeat => world.resource_mut::<Playback>().paused ^= true,
         (false, None) if input.logical_key == Key::ArrowLeft => tilt::press(world, 1.0),
         (false, None) if input.logical_key == Key::ArrowRight => tilt::press(world, -1.0),
+        (false, None) if input.logical_key == Key::ArrowUp => raise_tip(world, TIP_STEP),
+        (false, None) if input.logical_key == Key::ArrowDown => raise_tip(world, -TIP_STEP),
         // The rest would pull the scene from under a drag.
         _ if dragging => {}
         (true, Some('z')) if !shift => history::undo(world),
@@ -38,6 +43,14 @@ pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
             Key::Escape => drop(world.write_message(AppExit::Success)),
             _ => {}
         },
+    }
+}
+
+/// For follow, or for draw.
+fn raise_tip(world: &mut World, by: f64) {
+    if let Some(mut game) = world.resource::<Match>().0.clone().filter(Game::is_billiards) {
+        game.tip.y = (((game.tip.y + by) / TIP_STEP).round() / TIP_STEP.recip()).clamp(-0.5, 0.5);
+        editor::edit(world, Edit::Game(game));
     }
 }
 

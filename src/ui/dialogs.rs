@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Context, Key, Modal, RichText, ScrollArea, Ui};
-use egui_file_dialog::{DialogState, FileDialog};
+use bevy_egui::egui::{self, Align2, Context, Key, Modal, ScrollArea, Ui};
+use egui_file_dialog::{DialogState, FileDialog, FileDialogLabels};
 
+use super::gallery::Gallery;
 use super::lab::export;
 use super::lab::import::{self, Destination, Import};
 use super::toolbar::button;
@@ -14,14 +15,14 @@ use crate::editor::document::{self, Document};
 use crate::editor::recovery::{self, Recovery};
 use crate::lab::chart::Chart;
 use crate::publish::Format;
-use crate::scene::{Scene, built_in};
+use crate::scene::built_in;
 use crate::text::text;
 
 #[derive(Resource, Default)]
 pub enum Dialog {
     #[default]
     None,
-    Gallery(Vec<Scene>),
+    Gallery(Gallery),
     File(Box<FileDialog>, Purpose),
     Import(Import),
     UnsavedWork,
@@ -39,10 +40,6 @@ pub enum Purpose {
 impl Dialog {
     pub(super) fn is_open(&self) -> bool {
         !matches!(self, Self::None)
-    }
-
-    pub(super) fn gallery() -> Self {
-        Self::Gallery(built_in::load_all().map(|(_, scene)| scene).collect())
     }
 
     pub(super) fn open_file(near: Option<&Path>) -> Self {
@@ -100,6 +97,7 @@ fn last_file(world: &World) -> Option<&Path> {
 fn chooser(near: Option<&Path>, title: &str) -> FileDialog {
     let chooser = FileDialog::new()
         .title(&text!(title))
+        .labels(labels())
         .show_search(false)
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
     match near.and_then(|file| std::path::absolute(file).ok()?.parent().map(Path::to_owned)) {
@@ -108,11 +106,29 @@ fn chooser(near: Option<&Path>, title: &str) -> FileDialog {
     }
 }
 
+fn labels() -> FileDialogLabels {
+    macro_rules! translated {
+        ($($label:ident)*) => {
+            FileDialogLabels { $($label: text!(concat!("chooser.", stringify!($label))),)* ..default() }
+        };
+    }
+    translated! {
+        cancel overwrite reload working_directory
+        show_hidden show_system_files heading_pinned heading_places
+        heading_devices heading_removable_devices home_dir desktop_dir
+        documents_dir downloads_dir audio_dir pictures_dir
+        videos_dir pin_folder unpin_folder rename_pinned_folder
+        selected_file file_name file_filter_all_files save_extension_any
+        open_button save_button cancel_button overwrite_file_modal_text
+        err_empty_folder_name err_empty_file_name err_directory_exists err_file_exists
+    }
+}
+
 pub fn show(context: &Context, world: &mut World) {
     let mut dialog = std::mem::take(&mut *world.resource_mut::<Dialog>());
     let finished = match &mut dialog {
         Dialog::None => true,
-        Dialog::Gallery(scenes) => modal(context, "gallery-title", |ui| gallery(ui, world, scenes)),
+        Dialog::Gallery(gallery) => modal(context, "gallery-title", |ui| gallery.show(ui, world)),
         Dialog::UnsavedWork => modal(context, "unsaved-work-title", |ui| unsaved_work(ui, world)),
         Dialog::File(chooser, purpose) => choose_file(context, world, chooser, purpose),
         Dialog::Import(import) => modal(context, "import-title", |ui| import.show(ui, world)),
@@ -138,19 +154,6 @@ fn modal(context: &Context, title: &str, contents: impl FnOnce(&mut Ui) -> bool)
     modal.inner || modal.should_close()
 }
 
-fn gallery(ui: &mut Ui, world: &mut World, scenes: &[Scene]) -> bool {
-    let mut chosen = None;
-    for scene in scenes {
-        ui.horizontal(|ui| {
-            if ui.add_sized([190.0, 44.0], egui::Button::new(&scene.about.title).wrap()).clicked() {
-                chosen = Some(scene.clone());
-            }
-            ui.add(egui::Label::new(RichText::new(&scene.about.description).small()).wrap());
-        });
-    }
-    chosen.map(|scene| document::open(world, scene, None)).is_some()
-}
-
 fn unsaved_work(ui: &mut Ui, world: &mut World) -> bool {
     let kept = world.resource::<Recovery>().kept.clone();
     let mut restored = false;
@@ -164,7 +167,11 @@ fn unsaved_work(ui: &mut Ui, world: &mut World) -> bool {
                 recovery::discard(world, &work.path);
             }
             ui.weak(age(work.time));
-            let title = if work.title.is_empty() { text!("untitled") } else { work.title.clone() };
+            let title = if work.title.is_empty() {
+                text!("untitled")
+            } else {
+                built_in::translated(&work.title)
+            };
             ui.add(egui::Label::new(title).truncate());
         });
     }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, CollapsingHeader, RichText, Ui};
 
 use super::fields::Form;
 use super::toolbar::button;
-use super::{bottle, readouts};
+use super::{bottle, game, readouts};
 use crate::editor::{self, Edit, Notice, history};
 use crate::model::*;
 use crate::physics::SolverMemory;
@@ -26,6 +26,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     readouts::totals(ui, world);
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        game::show(ui, world, form);
         selection(ui, world, form);
         bottle::bottle(ui, world, form);
         bottle::water(ui, world, form);
@@ -128,7 +129,12 @@ fn next_ball(ui: &mut Ui, world: &mut World, form: Form) {
     let mut ball = world.resource::<NextBall>().0.clone();
     let form =
         for_ball(form, &Ball { id: Some(Id(world.resource::<Counters>().ball)), ..ball.clone() });
-    if changed(ui, world, form, tables::shared_by_many(&mut ball)) {
+    if changed(
+        ui,
+        world,
+        form,
+        tables::shared_by_many(&mut ball).filter(|field| field.key != "roll"),
+    ) {
         match validate::section("ball", &mut ball) {
             Ok(()) => world.insert_resource(NextBall(ball)),
             Err(error) => Notice::complain(world, error),
@@ -172,8 +178,9 @@ fn selection(ui: &mut Ui, world: &mut World, form: Form) {
         Item::Ball(id) => editor::ball(world, id).map(|mut ball| {
             heading(ui, world, text!("heading-ball", id = id.0));
             let form = for_ball(form, &ball);
-            if changed(ui, world, form, ball.fields().into_iter().filter(|field| field.key != "id"))
-            {
+            let on_table = world.resource::<Tabletop>().baize.is_some();
+            let is_shown = |field: &Field| field.key != "id" && (on_table || field.key != "roll");
+            if changed(ui, world, form, ball.fields().into_iter().filter(is_shown)) {
                 editor::edit(world, Edit::Ball(ball));
             }
             readouts::forces(ui, world, id);

@@ -3,6 +3,9 @@
 mod bottle;
 mod dialogs;
 mod fields;
+mod fonts;
+mod gallery;
+mod game;
 mod inspector;
 mod lab;
 mod overlay;
@@ -27,6 +30,7 @@ use crate::editor::document::Document;
 use crate::kernels::geometry::Region;
 use crate::model::About;
 use crate::render::{self, Drawing};
+use crate::scene::built_in;
 use crate::tools::{InputClaims, Layout, camera};
 
 const INSPECTOR_WIDTH: f32 = 372.0;
@@ -49,6 +53,7 @@ fn show(world: &mut World, mut styled: Local<bool>) {
     };
     if !std::mem::replace(&mut *styled, true) {
         theme::apply(&context);
+        fonts::install(&context);
     }
     let window = context.viewport_rect();
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
@@ -112,7 +117,8 @@ fn region(rect: egui::Rect) -> Region {
 
 fn name_window(about: Res<About>, document: Res<Document>, mut window: Single<&mut Window>) {
     let file = document.path.as_ref().and_then(|path| path.file_name());
-    let name = file.map_or(about.title.as_str().into(), |file| file.to_string_lossy());
+    let name =
+        file.map_or(built_in::translated(&about.title).into(), |file| file.to_string_lossy());
     // The window system takes no control characters, and a name cut short serves as well.
     let name: String = name.chars().filter(|c| !c.is_control()).take(80).collect();
     let mark = if document.unsaved { "*" } else { "" };

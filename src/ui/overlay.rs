@@ -13,8 +13,9 @@ use super::lab::{Stopwatch, seconds};
 use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
-use crate::model::{About, Bottle, Clock, Playback, Rgb, ViewSettings, WorldSettings};
+use crate::model::{About, Bottle, Clock, Match, Playback, Rgb, ViewSettings, WorldSettings};
 use crate::render::{Labels, grid, palette};
+use crate::scene::built_in;
 use crate::text::{exact, readable, text};
 use crate::tools::camera::Viewport;
 use crate::tools::{Arrow, Layout, Sketch, Tool};
@@ -41,8 +42,9 @@ impl Overlay {
 
         let lines = [(&about.title, 21.0, 1), (&about.description, overlay.body_size(), 7)];
         let lines = lines.into_iter().filter(|line| !line.0.is_empty());
-        overlay.caption =
-            lines.map(|(text, size, rows)| overlay.lay_out(text, size, rows)).collect();
+        overlay.caption = lines
+            .map(|(text, size, rows)| overlay.lay_out(&built_in::translated(text), size, rows))
+            .collect();
         overlay
     }
 
@@ -103,6 +105,10 @@ impl Overlay {
             .try_query::<&Bottle>()
             .is_some_and(|mut all| all.iter(world).any(|bottle| !bottle.free));
         let hint = if tilts && tool == Tool::Ball { text!("hint-bottle") } else { hint };
+        let game = world.resource::<Match>().as_ref().filter(|_| tool == Tool::Play);
+        let hint = game.map_or(hint, |game| {
+            text!(if game.is_billiards() { "hint-cue" } else { "hint-flick" })
+        });
         let hint = if self.magnification > 1.0 { text!("hint-presenting") } else { hint };
         let bottom = self.free().center_bottom() - vec2(0.0, 10.0);
         self.tag(bottom, Align2::CENTER_BOTTOM, &hint, (palette::FLOOR, palette::INK));
@@ -219,6 +225,14 @@ fn playback_state(world: &World) -> Option<String> {
     let playback = world.resource::<Playback>();
     if playback.paused {
         return Some(text!("state-paused"));
+    }
+    if playback.is_replaying {
+        return Some(text!("state-replay"));
+    }
+    if let Some(game) =
+        world.resource::<Match>().as_ref().filter(|game| game.call != crate::model::Call::Moving)
+    {
+        return Some(super::game::standing(game));
     }
     let reached = playback.speed_share * world.resource::<ViewSettings>().speed;
     (playback.speed_share < 0.9).then(|| text!("state-slow", speed = readable(reached, 2)))

@@ -59,7 +59,12 @@ fn choose_pace(
     if is_touched {
         rest.touched = now;
     }
-    if is_touched || is_held || is_working || (notice.is_showing() && !notice.is_error) {
+    if is_touched
+        || is_held
+        || is_working
+        || notice.is_changed()
+        || (notice.is_showing() && !notice.is_error)
+    {
         rest.busy = now;
     }
     playback.is_attended = now < rest.touched + ATTENTION

@@ -36,7 +36,8 @@ pub fn show(
 /// Reads `0.5`, `0,5`, `5e-1` or `1/2`. It refuses `1,500`, which means two things.
 pub fn parse_number(text: &str) -> Option<f64> {
     let plain = |text: &str| {
-        let text = text.trim().replace('−', "-");
+        let text: String =
+            text.trim().chars().map(|typed| crate::scene::plain(typed).unwrap_or(typed)).collect();
         let thousands = text.split_once(',').is_some_and(|(whole, rest)| {
             let whole = whole.trim_start_matches(['-', '+']);
             rest.len() == 3

@@ -4,16 +4,19 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Key, Modifiers, Ui};
 
 use super::Dialog;
+use crate::editor::Notice;
 use crate::editor::document::{self, Document};
 use crate::editor::history::{self, History};
+use crate::editor::preferences::Preferences;
 use crate::editor::recovery::Recovery;
-use crate::model::{InstrumentKind, LinkKind};
-use crate::text::text;
+use crate::model::{InstrumentKind, LinkKind, Match};
+use crate::text::{Language, text};
 use crate::tools::{InputClaims, Layout, Tool, camera};
 
 /// The key of a tool's name. Its `.help` says how to use it.
 pub fn message_of(tool: Tool) -> &'static str {
     match tool {
+        Tool::Play => "tool-play",
         Tool::Ball => "tool-ball",
         Tool::Grab => "tool-grab",
         Tool::Brush => "tool-brush",
@@ -44,10 +47,15 @@ pub fn button(ui: &mut Ui, message: &str, enabled: bool) -> bool {
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     ui.horizontal_wrapped(|ui| {
-        for (key, tool) in (1..).zip(Tool::ALL) {
+        let play = world.resource::<Match>().is_some().then_some((0, Tool::Play));
+        for (key, tool) in play.into_iter().chain((1..).zip(Tool::ALL)) {
             let message = message_of(tool);
             let help = text!(&format!("{message}.help"));
-            let help = if key <= 9 { text!("with-key", help = help, key = key) } else { help };
+            let help = if (1..=9).contains(&key) {
+                text!("with-key", help = help, key = key)
+            } else {
+                help
+            };
             let chosen = *world.resource::<Tool>() == tool;
             if ui.add(Button::new(text!(message)).selected(chosen)).on_hover_text(help).clicked() {
                 world.insert_resource(tool);
@@ -72,7 +80,20 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             .clicked();
         ui.separator();
         files(ui, world);
+        ui.separator();
+        language(ui, world);
     });
+}
+
+/// The button names the other language, in that language.
+fn language(ui: &mut Ui, world: &mut World) {
+    if button(ui, "other-language", true) {
+        let other = Language::ALL[1 - Language::current() as usize];
+        other.make_current();
+        if let Err(error) = world.resource::<Preferences>().set_language(other) {
+            Notice::complain(world, error);
+        }
+    }
 }
 
 fn files(ui: &mut Ui, world: &mut World) {
@@ -84,7 +105,7 @@ fn files(ui: &mut Ui, world: &mut World) {
     // Ctrl+S would also take Ctrl+Shift+S, so that one is asked about first.
     let save_as_pressed = pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     if button(ui, "gallery", true) {
-        world.insert_resource(Dialog::gallery());
+        world.insert_resource(Dialog::Gallery(super::gallery::Gallery::open()));
     }
     if button(ui, "open", true) || pressed(ui, Modifiers::COMMAND, Key::O) {
         world.insert_resource(Dialog::open_file(path.as_deref()));

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Builds Sloshbox, and packs it for this system into `dist/`, with the quick starts and the scenes on top."""
+
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BESIDE = ["QUICKSTART.md", "QUICKSTART.zh.md", "LICENSE"]
+NOTICES = re.compile(r"licen[cs]e|copying|notice|^ofl|^ufl", re.IGNORECASE)
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def build() -> Path:
+    lines = output_of("cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics")
+    programs = (json.loads(line).get("executable") for line in lines.splitlines())
+    return Path([program for program in programs if program][-1])
+
+
+def notices(packages: list[dict[str, Any]]) -> str:
+    """The licence of each library and font. A text that several share stands once."""
+    users: dict[str, list[str]] = {(ROOT / "assets/fonts/OFL.txt").read_text("utf-8"): ["Noto Sans CJK SC"]}
+    for package in packages:
+        folder, name = Path(package["manifest_path"]).parent, f"{package['name']} ({package['license']})"
+        files = [file for file in folder.iterdir() if file.is_file() and NOTICES.search(file.name)]
+        texts = [file.read_text("utf-8", "replace") for file in sorted([*files, *folder.glob("fonts/*.txt")])]
+        for text in texts or ["These state their licence by name alone.\n"]:
+            users.setdefault(text, []).append(name)
+    return "\n".join(f"{'=' * 80}\n{', '.join(names)}\n\n{text}" for text, names in users.items())
+
+
+def main() -> None:
+    program = build()
+    system = output_of("rustc", "-vV").split("host: ")[1].split()[0]
+    metadata = output_of("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={system}")
+    packages = json.loads(metadata)["packages"]
+    version = next(package["version"] for package in packages if package["name"] == "sloshbox")
+    with tempfile.TemporaryDirectory() as folder:
+        for file in [program, *(ROOT / name for name in BESIDE)]:
+            shutil.copy(file, folder)
+        for name in ["scenes", "docs"]:
+            shutil.copytree(ROOT / name, Path(folder, name))
+        libraries = [package for package in packages if package["source"]]
+        Path(folder, "THIRD-PARTY.txt").write_text(notices(libraries), "utf-8")
+        kind = "zip" if "windows" in system else "gztar"
+        print(shutil.make_archive(str(ROOT / "dist" / f"sloshbox-{version}-{system}"), kind, folder))
+
+
+if __name__ == "__main__":
+    main()

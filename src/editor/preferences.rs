@@ -1,0 +1,44 @@
+//! What the user has chosen for every scene, kept in the platform's usual folder for settings.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use bevy::prelude::Resource;
+use toml::Table;
+
+use crate::scene::InputError;
+use crate::text::Language;
+
+/// The file. There is none on a system that gives the user no such folder.
+#[derive(Resource, Default)]
+pub struct Preferences(pub Option<PathBuf>);
+
+impl Preferences {
+    pub fn usual() -> Self {
+        let folders = directories::ProjectDirs::from("", "", "Sloshbox");
+        Self(folders.map(|folders| folders.config_dir().join("settings.toml")))
+    }
+
+    /// A file that cannot be read counts as an empty one.
+    fn read(&self) -> Table {
+        self.0
+            .as_ref()
+            .and_then(|path| fs::read_to_string(path).ok()?.parse().ok())
+            .unwrap_or_default()
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        Language::of_tag(self.read().get("language")?.as_str()?)
+    }
+
+    /// It keeps any other keys, which a later release may have written.
+    pub fn set_language(&self, language: Language) -> Result<(), InputError> {
+        let (Some(path), mut table) = (&self.0, self.read()) else { return Ok(()) };
+        table.insert("language".to_owned(), language.tag().into());
+        let write = || -> io::Result<()> {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(path, table.to_string())
+        };
+        write().map_err(|error| InputError::cannot_write(path, &error))
+    }
+}
