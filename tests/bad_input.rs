@@ -48,7 +48,7 @@ fn values_out_of_range_are_refused() {
 fn a_wrong_key_gets_the_nearest_right_one() {
     refuses_scene("[world]\ngravty = [0, 0]", &["line 3", "`gravty`", "did you mean `gravity`?"]);
     refuses_scene("[[balls]]\nposition = [0, 0]", &["line 2", "did you mean `ball`?"]);
-    refuses_scene("[[ball]]\nPosition = [0, 0]", &["did you mean `position`?"]);
+    refuses_scene("[[ball]]\nPosition = [0, 0]", &["wrong case; write `position`"]);
     refuses_scene("[solver]\nxyz = 1", &["step, substeps, integrator"]);
 }
 

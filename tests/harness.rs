@@ -52,6 +52,8 @@ impl Folder {
     /// The words are split at spaces.
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sloshbox"));
+        // Whatever the language of whoever runs the tests.
+        command.args(if words.contains("--lang") { &[][..] } else { &["--lang", "en"] });
         command.args(words.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command

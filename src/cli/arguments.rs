@@ -12,8 +12,8 @@ use crate::text::{Language, text};
 
 /// A request for help, or a mistake that is told in English, ends the program here.
 pub fn read() -> Result<Arguments, Failure> {
-    let words: Vec<OsString> = std::env::args_os().collect();
-    let language = asked_for(&words).or_else(|| Preferences::usual().language());
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let language = take_language(&mut words).or_else(|| Preferences::usual().language());
     language.unwrap_or_else(Language::of_system).make_current();
     let parsed = translated(Arguments::command()).try_get_matches_from(words);
     parsed.and_then(|matches| Arguments::from_arg_matches(&matches)).map_err(
@@ -24,10 +24,16 @@ pub fn read() -> Result<Arguments, Failure> {
     )
 }
 
-fn asked_for(words: &[OsString]) -> Option<Language> {
-    let words: Vec<&str> = words.iter().map(|word| word.to_str().unwrap_or_default()).collect();
-    let at = words.iter().position(|word| *word == "--lang" || word.starts_with("--lang="))?;
-    Language::of_tag(words[at].strip_prefix("--lang=").or(words.get(at + 1).copied())?)
+/// Takes `--lang` out, so that it may stand before a command as well as after. A wrong one is left for clap.
+fn take_language(words: &mut Vec<OsString>) -> Option<Language> {
+    let text = |at: usize| words.get(at).and_then(|word| word.to_str()).unwrap_or_default();
+    let at =
+        (0..words.len()).find(|&at| text(at) == "--lang" || text(at).starts_with("--lang="))?;
+    let (tag, last) =
+        text(at).strip_prefix("--lang=").map_or((text(at + 1), at + 1), |tag| (tag, at));
+    let language = Language::of_tag(tag)?;
+    words.drain(at..=last);
+    Some(language)
 }
 
 /// Puts the words that clap supplies into the user's language.

@@ -66,6 +66,12 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
             timeline::branch(world);
             edit.apply(world);
         }
+        // Each throw is a run of its own, so that the plots show it alone, beside the ghost of the last.
+        Edit::Reworked(Rework::Throw { motion, .. }, _) if motion != DVec3::ZERO => {
+            edit.apply(world);
+            world.insert_resource(Clock::default());
+            history::begin_run(world, false);
+        }
         _ => {
             timeline::note_edit(world);
             as_the_hand(world, edit);

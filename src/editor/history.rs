@@ -196,9 +196,14 @@ pub fn reset(world: &mut World) {
     let Some(start) = at_start(world) else { return };
     record(world, false);
     start.restore(world);
+    begin_run(world, true);
+}
+
+/// Call once the clock has been put back. The timeline is kept if the `same_past` led here.
+pub(super) fn begin_run(world: &mut World, same_past: bool) {
     measure::open_ledger(world);
     world.resource_mut::<History>().resets += 1;
-    timeline::note_jump(world, true);
+    timeline::note_jump(world, same_past);
 }
 
 /// The scene as a reset would leave it.

@@ -155,6 +155,21 @@ fn a_calm_pile_answers_an_edit_and_a_bullet() {
 }
 
 #[test]
+fn a_calm_pile_goes_on_after_a_step_that_failed() {
+    let mut world = settled();
+    editor::edit(&mut world, Edit::Remove(vec![Item::Ball(Id(7))]));
+    let ball = editor::ball(&mut world, Id(0)).unwrap();
+    editor::edit(
+        &mut world,
+        Edit::Ball(crate::scene::Ball { force: DVec2::X * 1e60, mass: 1e-10, ..ball.clone() }),
+    );
+    assert!(physics::step(&mut world).is_err());
+    editor::edit(&mut world, Edit::Ball(ball));
+    take_steps(&mut world, 10);
+    assert!(deepest_overlap(&mut world) < 0.1);
+}
+
+#[test]
 fn a_pile_gives_the_same_bytes_on_any_number_of_cores() {
     let [one, three] = [1, 3].map(|threads| {
         let (pool, mut world) =

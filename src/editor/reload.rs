@@ -34,8 +34,12 @@ pub struct Watch {
 impl Watch {
     /// Takes a file to be as the open scene has it.
     pub(super) fn follow(&self, path: Option<&Path>) {
+        self.expect(path.map(|path| (path.to_owned(), stamp(path))));
+    }
+
+    fn expect(&self, known: Option<(PathBuf, Stamp)>) {
         if let Ok(mut file) = self.file.lock() {
-            *file = path.map(|path| (path.to_owned(), stamp(path)));
+            *file = known;
             self.has_changed.store(false, Relaxed);
         }
     }
@@ -74,19 +78,22 @@ pub fn open_if_changed(world: &mut World) {
         return;
     };
     let (settings, had_edits) = (watch.settings.clone(), world.resource::<Document>().unsaved);
-    match scene::from_file(&path, &settings) {
-        Err(error) => Notice::complain(world, error),
-        Ok(scene) => {
-            if document::open(world, scene, Some(path.clone())) {
-                world.resource_mut::<Watch>().settings = settings;
-                Notice::inform(
-                    world,
-                    text!(
-                        if had_edits { "reloaded-over-edits" } else { "reloaded" },
-                        file = path.display()
-                    ),
-                );
-            }
-        }
+    // The file may be written again while it is being read.
+    let before = stamp(&path);
+    let scene = match scene::from_file(&path, &settings) {
+        Ok(scene) => scene,
+        Err(error) => return Notice::complain(world, error),
+    };
+    if !document::open(world, scene, Some(path.clone())) {
+        // The edits could not be put aside. Only the user may insist on losing them.
+        world.resource_mut::<Document>().unsaved = had_edits;
+        return;
     }
+    let mut watch = world.resource_mut::<Watch>();
+    watch.expect(Some((path.clone(), before)));
+    watch.settings = settings;
+    Notice::inform(
+        world,
+        text!(if had_edits { "reloaded-over-edits" } else { "reloaded" }, file = path.display()),
+    );
 }

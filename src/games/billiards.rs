@@ -1,5 +1,7 @@
 //! The cue, and the referee's watch over a shot. Balls are known by their names: `cue`, and `1` to `15`.
 
+use std::sync::LazyLock;
+
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -7,14 +9,19 @@ use super::eight_ball;
 use crate::editor::{self, Edit, history};
 use crate::model::*;
 use crate::physics::SolidWalls;
-use crate::scene::Ball;
 use crate::scene::spawn::BallParts;
+use crate::scene::{self, Ball, built_in};
 
 pub const CUE_BALL: &str = "cue";
 /// That of a hard break, in m/s.
 pub const HARDEST: f64 = 9.0;
 /// A shot is over once no ball moves or rolls by so many radii a second.
 const STILL: f64 = 1e-3;
+
+static USUAL_RACK: LazyLock<Vec<Ball>> = LazyLock::new(|| {
+    let text = built_in::find("eight-ball").expect("it is built in");
+    scene::from_text("eight-ball", text, &[]).expect("a built-in scene is valid").balls
+});
 
 /// Of an object ball.
 pub fn number(name: &str) -> Option<u64> {
@@ -32,10 +39,10 @@ pub fn cue_ball(balls: &[Ball]) -> Option<&Ball> {
 
 /// The cue ball at rest at a place. One that has been potted is made again, like the others.
 pub fn cue_ball_at(balls: &[Ball], position: DVec2) -> Ball {
-    let made = || Ball {
-        id: None,
-        appearance: Appearance { name: CUE_BALL.to_owned(), color: Some([0xf6, 0xf3, 0xe8]) },
-        ..balls.iter().find(|ball| !ball.roles.pinned).cloned().unwrap_or_default()
+    let made = || {
+        let usual = cue_ball(&USUAL_RACK).expect("a rack has a cue ball");
+        let like = balls.iter().find(|ball| !ball.roles.pinned).unwrap_or(usual);
+        Ball { id: None, appearance: usual.appearance.clone(), ..like.clone() }
     };
     let (velocity, roll, turning) = default();
     Ball { position, velocity, roll, turning, ..cue_ball(balls).cloned().unwrap_or_else(made) }
@@ -77,6 +84,22 @@ fn make_move(world: &mut World, cue: Ball, change: impl FnOnce(&Game, f64) -> Ga
     let edit = if cue.id.is_some() { Edit::Ball(cue) } else { Edit::AddBalls(vec![cue]) };
     if editor::edit(world, edit) {
         editor::edit(world, Edit::Game(change(&game, world.resource::<Clock>().time)));
+    }
+}
+
+/// Goes back to the scene's own rack. One that was saved or arranged in the middle of a game has
+/// none, and gets the usual one.
+pub fn rack(world: &mut World) {
+    history::reset(world);
+    let begun = world.resource::<Match>().0.clone().filter(|game| game.call != Call::Start);
+    let Some(Game { kind, computer, tip, .. }) = begun else { return };
+    let old = balls(world)
+        .into_iter()
+        .filter(|ball| ball.appearance.name == CUE_BALL || number(&ball.appearance.name).is_some());
+    let old = old.filter_map(|ball| ball.id.map(Item::Ball)).collect();
+    if editor::edit(world, Edit::AddBalls(USUAL_RACK.clone())) {
+        editor::edit(world, Edit::Remove(old));
+        editor::edit(world, Edit::Game(Game { kind, computer, tip, ..default() }));
     }
 }
 

@@ -13,10 +13,12 @@ use super::{aim, refereed_world};
 use crate::editor::document::Document;
 use crate::editor::history::History;
 use crate::editor::timeline::{self, Timeline};
+use crate::editor::{self, Edit, Notice};
 use crate::lab::job::{Job, Progress};
 use crate::model::*;
 use crate::physics::{self, SolidWalls};
 use crate::scene::{Ball, Random, Scene};
+use crate::text::text;
 
 /// How many pots it tries, and at what speeds in m/s and heights of the tip.
 const POTS: usize = 5;
@@ -61,12 +63,21 @@ pub fn take_turn(world: &mut World) {
     }
     let now = world.resource::<Time<Real>>().elapsed();
     let mut opponent = world.resource_mut::<Opponent>();
-    if let Some(cue) = Job::collect(&mut opponent.job).flatten() {
-        opponent.plan = Some((cue, now));
+    match Job::collect(&mut opponent.job) {
+        Some(Some(cue)) => opponent.plan = Some((cue, now)),
+        Some(None) => return pass(world),
+        None => {}
     }
     if let Some((cue, _)) = opponent.plan.take_if(|plan| now > plan.1 + AIMING) {
         world.resource_mut::<History>().join_gesture();
         billiards::shoot(world, cue);
+    }
+}
+
+fn pass(world: &mut World) {
+    if let Some(game) = world.resource::<Match>().0.clone() {
+        editor::edit(world, Edit::Game(Game { turn: 1, in_hand: true, call: Call::Fair, ..game }));
+        Notice::inform(world, text!("computer-passes"));
     }
 }
 

@@ -8,7 +8,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::prelude::*;
 
 use super::Fault;
-use super::workspace::{Bodies, Pool, Substep, Sweeps, Tally};
+use super::workspace::{Bodies, Pool, SolverMemory, Substep, Sweeps, Tally};
 use super::{
     attraction, bottle_transfer, bottles, flight, forces, gather, impacts, link_substeps,
     link_transfer, links, memory, merging, pair_collisions, piles, scatter, substeps, tabletop,
@@ -247,7 +247,13 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
             world.run_schedule(FixedUpdate);
         }
         world.run_schedule(EndStep);
-        world.resource::<Tally>().fault.map_or(Ok(()), Err).map(|()| world.run_schedule(AfterStep))
+        if let Some(fault) = world.resource::<Tally>().fault {
+            // The lists of a step that failed are not to be gone on with.
+            world.resource_mut::<SolverMemory>().kept = default();
+            return Err(fault);
+        }
+        world.run_schedule(AfterStep);
+        Ok(())
     };
     // From inside the thread pool, sharing out work wakes no sleeping caller.
     let shared = world.resource::<Bodies>().len() > BLOCK

@@ -12,7 +12,7 @@ use crate::kernels::prefetch::stream;
 use crate::kernels::rules::{self, Rules};
 use crate::kernels::walls::Walls;
 use crate::kernels::{parallel, pile, resting};
-use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
+use crate::model::{Integrator, SolverSettings, Tabletop, WATER_DENSITY, WorldSettings};
 
 /// Scenes of up to a few thousand balls take at least so many, since they cost little.
 const FEWEST_WHEN_CHEAP: f64 = 8.0;
@@ -41,7 +41,7 @@ pub const SLACKENING: f64 = 0.95;
 
 /// Sets the length of the coming substep, from the steady forces and from how near the balls are.
 pub fn choose_substep(
-    (solver, world): (Res<SolverSettings>, Res<WorldSettings>),
+    (solver, world, table): (Res<SolverSettings>, Res<WorldSettings>, Res<Tabletop>),
     (bodies, accumulators): (Res<Bodies>, Res<Accumulators>),
     (links, memory): (Res<Links>, Res<SolverMemory>),
     (pool, walls, hulls): (Res<Pool>, Res<SolidWalls>, Res<Hulls>),
@@ -59,7 +59,9 @@ pub fn choose_substep(
             merging: world.merge,
             pile_sweeps: None,
         };
-        let is_piled = pile::is_wanted(&rules, memory.loads.len(), memory.pile_sweeps.is_some());
+        // A pocket takes a ball away in the middle of a step, which a pile does not allow for.
+        let is_piled = table.pockets.is_empty()
+            && pile::is_wanted(&rules, memory.loads.len(), memory.pile_sweeps.is_some());
         let for_loads = for_loads(&rules, bodies.len(), &memory);
         let chosen = || {
             let for_joined = link_substeps::for_springs(&links.bonds, &bodies, solver.step)

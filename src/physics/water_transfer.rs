@@ -111,8 +111,8 @@ pub fn check_water(
         .map(|particle| particle.origin)
         .min();
     let lost = lost.and_then(|origin| ids.get(pool.entities[origin as usize]).ok());
-    let crushed =
-        memory.water.is_some_and(|past| past.after(&pool.water, solver.step).is_crushing());
+    let past = memory.water.filter(|_| !pool.water.particles.is_empty());
+    let crushed = past.is_some_and(|past| past.after(&pool.water, solver.step).is_crushing());
     let crushed = crushed.then_some(Fault::Crushed);
     tally.fault = tally.fault.or(lost.map(|&id| Fault::NotFinite(id))).or(crushed);
 }

@@ -29,6 +29,11 @@ pub fn slip_in(written: &str) -> Option<String> {
         Regex::new(r#""([^"\\\n]|\\.)*"|'[^'\n]*'|#.*"#).expect("a valid pattern")
     });
     let bare = TEXTS.replace_all(written, "\"\"");
+    // A text that was never closed may end in a curly quote, after any other full-width characters.
+    let bare = bare
+        .rfind(['”', '’'])
+        .filter(|_| bare.contains('"') && !bare.contains("\"\""))
+        .map_or(&*bare, |at| &bare[at..]);
     if let Some((typed, plain)) = bare.chars().find_map(|typed| Some((typed, plain(typed)?))) {
         let message = match plain {
             '"' | '\'' if !('！'..='～').contains(&typed) => "slip-curly-quote",
@@ -38,8 +43,7 @@ pub fn slip_in(written: &str) -> Option<String> {
         };
         return Some(text!(message, typed = typed, plain = plain));
     }
-    if let Some(word) = pattern("True|False|TRUE|FALSE").find(&bare).filter(|_| bare.contains('='))
-    {
+    if let Some(word) = pattern("True|False|TRUE|FALSE").find(bare).filter(|_| bare.contains('=')) {
         return Some(text!(
             "slip-case",
             typed = word.as_str(),
@@ -47,13 +51,13 @@ pub fn slip_in(written: &str) -> Option<String> {
         ));
     }
     // In a list, `1,5` may well be two numbers, unless other commas there have a space or are semicolons.
-    let is_lone = pattern(r"=[ \t]*[-+]?[0-9]+,[0-9]").is_match(&bare);
-    let is_spaced = pattern(r"[0-9], |;").is_match(&bare);
+    let is_lone = pattern(r"=[ \t]*[-+]?[0-9]+,[0-9]").is_match(bare);
+    let is_spaced = pattern(r"[0-9], |;").is_match(bare);
     let is_crowded =
         pattern(r"^\[[-+]?[0-9]+,[0-9]+,[-+]?[0-9]+(,[0-9]+)?\]$|^\[[-+]?[0-9]+,-[0-9]+,[0-9]+\]$")
-            .is_match(&bare);
+            .is_match(bare);
     let number =
-        pattern("[-+]?[0-9]+,[0-9]+").find(&bare).filter(|_| is_lone || is_spaced || is_crowded)?;
+        pattern("[-+]?[0-9]+,[0-9]+").find(bare).filter(|_| is_lone || is_spaced || is_crowded)?;
     Some(text!(
         "slip-decimal-comma",
         typed = number.as_str(),

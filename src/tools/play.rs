@@ -104,7 +104,7 @@ pub fn suit_tool(
 pub fn press(world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
     if !world.resource::<Match>().as_ref()?.is_billiards() {
         // A press during a replay skips to its end, so that the throw keeps its result.
-        if world.resource::<Playback>().is_replaying {
+        if world.resource::<Playback>().is_replaying && timeline::has_future(world) {
             timeline::seek(world, f64::INFINITY);
             return None;
         }

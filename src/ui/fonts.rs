@@ -1,7 +1,7 @@
 //! The fonts: egui's own, then the Chinese inside the program, then the system's for the user's own text.
 
 use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use bevy_egui::egui::{Context, FontData, FontFamily};
+use bevy_egui::egui::{Context, FontData, FontDefinitions, FontFamily};
 use resvg::usvg::fontdb;
 
 use crate::text::CHINESE_FONT;
@@ -30,7 +30,11 @@ fn add(context: &Context, name: &str, data: FontData) {
 }
 
 pub fn install(context: &Context) {
-    add(context, "Chinese", FontData::from_static(CHINESE_FONT));
+    let mut fonts = FontDefinitions::default();
+    fonts.font_data.insert("Chinese".to_owned(), FontData::from_static(CHINESE_FONT).into());
+    // Before the fonts of icons, which have odd shapes for some of its punctuation.
+    fonts.families.values_mut().for_each(|family| family.insert(1, "Chinese".to_owned()));
+    context.set_fonts(fonts);
     // A system may take seconds to list its fonts. Tests must not depend on them.
     if !cfg!(test) {
         let context = context.clone();
@@ -47,6 +51,44 @@ fn add_system_fonts(context: &Context) {
         let read = |bytes: &[u8], index| FontData { index, ..FontData::from_owned(bytes.to_vec()) };
         if let Some(data) = face.and_then(|face| fonts.with_face_data(face, read)) {
             add(context, names[0], data);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::{self, FontId};
+
+    use crate::scene::built_in;
+    use crate::text::{Language, lookup};
+
+    #[test]
+    fn the_programs_own_fonts_have_every_character_of_every_message() {
+        let context = egui::Context::default();
+        super::install(&context);
+        context.run_ui(egui::RawInput::default(), |_| ()).textures_delta.clear();
+        let has = |letter: char| {
+            context.fonts_mut(|fonts| fonts.has_glyph(&FontId::proportional(14.0), letter))
+        };
+        let letters = Language::Chinese
+            .sources()
+            .into_iter()
+            .flat_map(str::chars)
+            .filter(|letter| *letter > '\u{2e7f}');
+        let lacking: String = letters.filter(|&letter| !has(letter)).collect();
+        assert_eq!(lacking, "", "run assets/fonts/subset.py");
+        assert!(!has('龘'));
+    }
+
+    #[test]
+    fn every_built_in_scene_has_a_title_and_a_description_in_chinese() {
+        for (name, _) in built_in::ALL {
+            for key in [format!("scene-{name}"), format!("scene-{name}.description")] {
+                assert!(
+                    lookup(Language::Chinese, &key, &[]).is_some_and(|words| !words.is_ascii()),
+                    "{key}"
+                );
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use bevy::prelude::World;
 use bevy_egui::egui::load::SizedTexture;
-use bevy_egui::egui::{self, Button, ColorImage, RichText, TextureHandle, Ui};
+use bevy_egui::egui::{self, Button, ColorImage, TextureHandle, Ui};
 
 use crate::editor::document;
 use crate::lab::job::Job;
@@ -50,26 +50,36 @@ impl Gallery {
         self.pictures
             .extend(fresh.map(|image| ui.ctx().load_texture("scene", image, Default::default())));
         let (size, mut chosen) = (egui::Vec2::from(PICTURE.map(|side| side as f32)), None);
-        for (index, scene) in self.scenes.iter().enumerate() {
-            ui.horizontal_top(|ui| {
+        let columns = ((ui.available_width() / (size.x + 10.0)) as usize).max(1);
+        ui.spacing_mut().button_padding = egui::Vec2::splat(2.0);
+        egui::Grid::new("scenes").spacing([4.0, 10.0]).max_col_width(size.x + 6.0).show(ui, |ui| {
+            for (index, scene) in self.scenes.iter().enumerate() {
                 let picture =
                     self.pictures.get(index).map(|picture| SizedTexture::new(picture, size));
-                ui.spacing_mut().button_padding = egui::Vec2::splat(2.0);
-                let mut is_chosen = ui
-                    .add_sized(
+                let card = ui.vertical_centered(|ui| {
+                    let picture = ui.add_sized(
                         size + egui::Vec2::splat(4.0),
                         picture.map_or(Button::new(""), Button::image),
-                    )
-                    .clicked();
-                ui.vertical(|ui| {
-                    let title =
-                        RichText::new(built_in::translated(&scene.about.title)).size(17.0).strong();
-                    is_chosen |= ui.add(Button::new(title).frame_when_inactive(false)).clicked();
-                    ui.label(RichText::new(built_in::translated(&scene.about.description)).small());
+                    );
+                    picture
+                        | ui.add(
+                            Button::new(built_in::translated(&scene.about.title))
+                                .frame_when_inactive(false)
+                                .wrap(),
+                        )
                 });
-                chosen = chosen.or(is_chosen.then_some(scene));
-            });
-        }
+                if card
+                    .inner
+                    .on_hover_text(built_in::translated(&scene.about.description))
+                    .clicked()
+                {
+                    chosen = Some(scene);
+                }
+                if (index + 1) % columns == 0 {
+                    ui.end_row();
+                }
+            }
+        });
         chosen.map(|scene| document::open(world, scene.clone(), None)).is_some()
     }
 }

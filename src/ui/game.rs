@@ -7,8 +7,8 @@ use super::fields::Form;
 use super::inspector::{changed, section};
 use super::readouts::table;
 use super::toolbar::button;
-use crate::editor::timeline::Timeline;
-use crate::editor::{self, Edit, history};
+use crate::editor::timeline::{self, Timeline};
+use crate::editor::{self, Edit};
 use crate::games::{billiards, flip};
 use crate::model::*;
 use crate::scene::field::{Section, Slot, Value};
@@ -102,7 +102,7 @@ fn billiards(ui: &mut Ui, world: &mut World, form: Form, mut game: Game) {
     }
     ui.horizontal(|ui| {
         if button(ui, "rack", true) {
-            history::reset(world);
+            billiards::rack(world);
         }
         if game.kind == GameKind::Practice && button(ui, "take-in-hand", game.awaits_shot()) {
             editor::edit(world, Edit::Game(Game { in_hand: true, ..game }));
@@ -117,7 +117,12 @@ fn bottle_flip(ui: &mut Ui, world: &mut World, form: Form, game: &Game) {
         [("game-streak", game.streak.to_string()), ("game-best", game.best.to_string())],
     );
     let mut contents = Contents { fill: flip::fill(world), ..default() };
-    if changed(ui, world, form, contents.fields().into_iter().filter(|field| field.key == "fill")) {
+    // In a replay the throw is still in the air, and a refill would lose it.
+    let (is_free, fill) = (
+        !(timeline::has_future(world) && game.call == Call::Moving),
+        contents.fields().into_iter().filter(|field| field.key == "fill"),
+    );
+    if ui.add_enabled_ui(is_free, |ui| changed(ui, world, form, fill)).inner {
         flip::launch(world, contents.fill, None);
     }
     let is_kept =

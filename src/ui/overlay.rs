@@ -119,6 +119,9 @@ impl Overlay {
             let fill = if notice.is_error { palette::ALARM } else { palette::INK };
             self.tag(top, Align2::CENTER_TOP, &notice.text, (fill, palette::FLOOR));
         } else if let Some(state) = playback_state(world) {
+            // A table fills the stage, and its pockets must stay in sight.
+            let top = top
+                - vec2(0.0, if world.resource::<Match>().is_some() { 2.0 * MARGIN } else { 0.0 });
             self.tag(top, Align2::CENTER_TOP, &state, (palette::OUTSIDE, palette::INK));
         }
     }

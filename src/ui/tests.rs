@@ -2,6 +2,7 @@
 
 mod bottles;
 mod files;
+mod games;
 mod lab;
 mod links;
 mod panel;

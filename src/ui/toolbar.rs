@@ -47,22 +47,15 @@ pub fn button(ui: &mut Ui, message: &str, enabled: bool) -> bool {
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     ui.horizontal_wrapped(|ui| {
-        let play = world.resource::<Match>().is_some().then_some((0, Tool::Play));
-        for (key, tool) in play.into_iter().chain((1..).zip(Tool::ALL)) {
-            let message = message_of(tool);
-            let help = text!(&format!("{message}.help"));
-            let help = if (1..=9).contains(&key) {
-                text!("with-key", help = help, key = key)
-            } else {
-                help
-            };
-            let chosen = *world.resource::<Tool>() == tool;
-            if ui.add(Button::new(text!(message)).selected(chosen)).on_hover_text(help).clicked() {
-                world.insert_resource(tool);
-            }
+        for (key, each) in (1..).zip(Tool::ALL) {
+            tool(ui, world, each, (key <= 9).then_some(key));
         }
     });
     ui.horizontal_wrapped(|ui| {
+        if world.resource::<Match>().is_some() {
+            tool(ui, world, Tool::Play, None);
+            ui.separator();
+        }
         if button(ui, "undo", world.resource::<History>().can_undo()) {
             history::undo(world);
         }
@@ -83,6 +76,15 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         ui.separator();
         language(ui, world);
     });
+}
+
+fn tool(ui: &mut Ui, world: &mut World, tool: Tool, key: Option<u32>) {
+    let (message, is_chosen) = (message_of(tool), *world.resource::<Tool>() == tool);
+    let help = text!(&format!("{message}.help"));
+    let help = key.map_or(help.clone(), |key| text!("with-key", help = help, key = key));
+    if ui.add(Button::new(text!(message)).selected(is_chosen)).on_hover_text(help).clicked() {
+        world.insert_resource(tool);
+    }
 }
 
 /// The button names the other language, in that language.

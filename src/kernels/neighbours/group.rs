@@ -95,7 +95,7 @@ impl Group {
             (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
         for pair in &mut self.pairs {
             stream(pair);
-            pair.state = State::Free;
+            (pair.state, pair.met) = (State::Free, false);
             if !(supported(pair.a) && (is_walls || supported(pair.b))) {
                 pair.load = DVec2::ZERO;
             }

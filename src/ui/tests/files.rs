@@ -135,3 +135,37 @@ fn closing_the_window_keeps_unsaved_work_too() {
     player.close_window();
     assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_dropped_file_opens_and_follows_its_changes_but_not_its_mistakes() {
+    let mut player = Player::with(ROOM);
+    let path = player.path("我的 场景.toml");
+    let write = |player: &mut Player, text: &str| {
+        fs::write(&path, format!("format = 1\n{text}")).unwrap();
+        let (watch, mut seen) = (player.get::<crate::editor::reload::Watch>().clone(), None);
+        (0..2).for_each(|_| _ = watch.look(&mut seen));
+        player.wait(2);
+    };
+    write(&mut player, &format!("title = '标题'\ndescription = 'Mine'\n{ONE_BALL}"));
+    player.drop_file(&path);
+    assert_eq!((player.scene().about.title.as_str(), player.scene().balls.len()), ("标题", 1));
+
+    // Its own save is no change, and keeps the words.
+    player.click([3.0, 3.0]);
+    player.click_on("Save");
+    let (watch, mut seen) = (player.get::<crate::editor::reload::Watch>().clone(), None);
+    assert!(!(0..3).any(|_| watch.look(&mut seen)));
+    assert!(
+        fs::read_to_string(&path).unwrap().contains("title = \"标题\"\ndescription = \"Mine\"")
+    );
+
+    write(&mut player, "[[ball]]\nposition = [1, 1]\nmass = 0,5");
+    assert!(player.error().contains("line 4") && player.error().contains("decimal comma"));
+    assert_eq!(player.scene().balls.len(), 2);
+
+    player.click([5.0, 3.0]);
+    write(&mut player, ROOM);
+    assert!(player.scene().balls.is_empty() && player.error().is_empty());
+    let kept = &player.get::<Recovery>().kept;
+    assert_eq!(scene::from_file(&kept[0].path, &[]).unwrap().balls.len(), 3);
+}

@@ -138,6 +138,11 @@ impl Player {
         assert!(quit);
     }
 
+    pub fn drop_file(&mut self, path: &Path) {
+        self.send(FileDragAndDrop::DroppedFile { window: self.window, path_buf: path.to_owned() });
+        self.wait(3);
+    }
+
     pub fn send_move(&mut self, pixel: DVec2) {
         self.send(CursorMoved { window: self.window, position: pixel.as_vec2(), delta: None });
     }
