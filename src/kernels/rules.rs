@@ -50,7 +50,7 @@ impl Rules {
 
     /// Those that a kick may take.
     pub fn sweeps(&self) -> u32 {
-        self.pile_sweeps.map_or(self.effort, |sweeps| sweeps.ceil() as u32)
+        self.pile_sweeps.map_or(self.effort, |sweeps| sweeps.round() as u32)
     }
 
     /// How many times its shortfall a sweep corrects each contact by (successive over-relaxation).

@@ -139,7 +139,7 @@ pub fn close_step(
         planned: substep.planned,
         substeps: substep.number,
         stress: substeps::stress(&nearby, (&bodies, &walls), &links.solids, pile.stresses)
-            .max(substeps::FADING * memory.stress),
+            .max(substeps::fading(&substep.rules) * memory.stress),
         ..std::mem::take(&mut memory)
     };
     clock.advance(substep.rules.step);

@@ -34,7 +34,7 @@ const PILE_SWEEPS: (f64, f64) = (2.0, 10.0);
 const PILE_PLAY: f64 = 1.1;
 /// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
 /// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
-pub const FADING: f64 = 0.99;
+const FADING: f64 = 0.99;
 
 /// The like for the substeps that ties asked for. A jerk is soon over.
 pub const SLACKENING: f64 = 0.95;
@@ -187,4 +187,9 @@ pub fn stress(
         }
     }
     if sums.y > 0.0 { sums.x / sums.y } else { 0.0 }
+}
+
+/// A pile slackens smoothly and not by whole substeps, so it may do so twice as fast.
+pub fn fading(rules: &Rules) -> f64 {
+    if rules.is_piled() { FADING * FADING } else { FADING }
 }

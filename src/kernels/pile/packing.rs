@@ -92,7 +92,8 @@ pub struct Batches {
     pub notes: Vec<Notes>,
     /// For each ball, a bit for each colour that it has a contact of.
     used: Vec<u16>,
-    /// The indices of the pairs of each colour.
+    /// The indices of the tight pairs, and of those of each colour.
+tight: Vec<u32>,
     colours: [Vec<u32>; COLOURS],
 }
 
@@ -112,19 +113,30 @@ impl Batches {
         self.used.clear();
         self.used.resize(balls.len(), 0);
         self.colours.iter_mut().for_each(Vec::clear);
-        group.loose.retain(|&index| {
+        // Each pair is written to both lists and kept in one, since a branch here is often guessed wrong.
+        let (mut tight, mut loose) = (0, 0);
+        self.tight.resize(group.loose.len(), 0);
+        for order in 0..group.loose.len() {
+            let index = group.loose[order];
+            let pair = &group.pairs[index as usize];
+            let is_tight = grain((pair.a - first) as usize).is_tight(grain((pair.b - first) as usize), pair.load.x > 0.0, times);
+            (self.tight[tight], group.loose[loose]) = (index, index);
+            (tight, loose) = (tight + usize::from(is_tight), loose + usize::from(!is_tight));
+        }
+        group.loose.truncate(loose);
+        for &index in &self.tight[..tight] {
             let pair = &mut group.pairs[index as usize];
             let (a, b) = ((pair.a - first) as usize, (pair.b - first) as usize);
             let colour = (self.used[a] | self.used[b]).trailing_ones() as usize;
-            if colour == COLOURS || !grain(a).is_tight(grain(b), pair.load.x > 0.0, times) {
-                return true;
+            if colour == COLOURS {
+                group.loose.push(index);
+                continue;
             }
             self.used[a] |= 1 << colour;
             self.used[b] |= 1 << colour;
             self.colours[colour].push(index);
             pair.state = State::Packed;
-            false
-        });
+        }
         group.has_rested |= !self.colours[0].is_empty();
         self.batches.clear();
         self.notes.clear();
