@@ -57,7 +57,7 @@ fn open(options: Play) -> Result<ExitCode, Failure> {
         // One failure may bring others after it.
         static TOLD: Once = Once::new();
         TOLD.call_once(|| {
-            let message = text!("window-failed", reason = reason);
+            let message = explain(reason);
             cli::tell(&text!("failure", message = message));
             desktop::alert(&message);
         });
@@ -72,6 +72,16 @@ fn open(options: Play) -> Result<ExitCode, Failure> {
     Ok(if exit.is_ok_and(|exit| exit.is_success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// Bevy's own words for the two usual failures are meant for programmers.
+fn explain(reason: &str) -> String {
+    let reason = match reason {
+        _ if reason.starts_with("Failed to build event loop") => text!("no-display"),
+        _ if reason.starts_with("Unable to find a GPU") => text!("no-adapter"),
+        _ => reason.to_owned(),
+    };
+    text!("window-failed", reason = reason)
+}
+
 fn engine() -> impl PluginGroup {
     let window = Window {
         title: "Sloshbox".into(),
@@ -84,9 +94,11 @@ fn engine() -> impl PluginGroup {
         },
         ..default()
     };
-    DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, ..default() })
+    DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(LogPlugin {
+        level: Level::ERROR,
+        filter: "sctk_adwaita=off".into(),
+        ..default()
+    })
 }
 
 pub fn start(world: &mut World, scene: Scene, options: Play, unsaved_work: Option<PathBuf>) {

@@ -49,6 +49,8 @@ interrupted = 已中断；未写入任何文件
 window-failed =
     窗口无法运行：{ $reason }
     窗口需要显示器和显卡驱动（Vulkan、DirectX 12 或 Metal）。`sloshbox run` 和 `sloshbox render` 则都不需要。
+no-display = 无法打开显示器。请在桌面环境中启动；使用 X11 时还需安装 libxkbcommon-x11。
+no-adapter = 没有可用的图形适配器。请更新显卡驱动；在 Linux 上，安装 mesa-vulkan-drivers 后没有显卡也能显示。
 no-threads = 无法启动线程：{ $reason }
 same-file = `{ $file }` 已用于 { $other }；请另选一个文件
 too-many-steps = 以 { $step } s 的步长运行 { $seconds } s，超过了 { $limit } 步的上限

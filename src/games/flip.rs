@@ -97,6 +97,20 @@ pub fn replay(world: &mut World) {
     (playback.paused, playback.is_replaying) = (false, true);
 }
 
+/// Time stops once a throw is judged, so that the plots and the replay hold that throw alone.
+pub(super) fn pause_at_verdict(
+    game: Res<Match>,
+    mut playback: ResMut<Playback>,
+    mut was_flying: Local<bool>,
+) {
+    let call = game.as_ref().as_ref().filter(|game| !game.is_billiards()).map(|game| game.call);
+    if std::mem::replace(&mut *was_flying, call == Some(Call::Moving))
+        && matches!(call, Some(Call::Won | Call::Lost))
+    {
+        (playback.paused, playback.is_replaying) = (true, false);
+    }
+}
+
 pub(super) fn watch(
     bottles: Query<(&Rank, &Bottle)>,
     (clock, world): (Res<Clock>, Res<WorldSettings>),

@@ -15,9 +15,10 @@ use crate::editor;
 use crate::physics::AfterStep;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(referees)
-        .init_resource::<opponent::Opponent>()
-        .add_systems(Update, opponent::take_turn.before(editor::play));
+    app.add_plugins(referees).init_resource::<opponent::Opponent>().add_systems(
+        Update,
+        (opponent::take_turn.before(editor::play), flip::pause_at_verdict.after(editor::play)),
+    );
 }
 
 /// All that a game needs to be judged, with no window.

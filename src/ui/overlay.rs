@@ -13,7 +13,9 @@ use super::lab::{Stopwatch, seconds};
 use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
-use crate::model::{About, Bottle, Clock, Match, Playback, Rgb, ViewSettings, WorldSettings};
+use crate::model::{
+    About, Bottle, Call, Clock, Game, Match, Playback, Rgb, ViewSettings, WorldSettings,
+};
 use crate::render::{Labels, grid, palette};
 use crate::scene::built_in;
 use crate::text::{exact, readable, text};
@@ -226,14 +228,13 @@ fn point(viewport: &Viewport, place: DVec2) -> Pos2 {
 
 fn playback_state(world: &World) -> Option<String> {
     let playback = world.resource::<Playback>();
-    if playback.paused {
+    if playback.paused && !world.resource::<Match>().as_ref().is_some_and(Game::is_over) {
         return Some(text!("state-paused"));
     }
     if playback.is_replaying {
         return Some(text!("state-replay"));
     }
-    if let Some(game) =
-        world.resource::<Match>().as_ref().filter(|game| game.call != crate::model::Call::Moving)
+    if let Some(game) = world.resource::<Match>().as_ref().filter(|game| game.call != Call::Moving)
     {
         return Some(super::game::standing(game));
     }

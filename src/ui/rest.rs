@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeSystems;
-use bevy::window::WindowEvent;
+use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
 use crate::editor::Notice;
@@ -48,6 +48,7 @@ fn forget_the_nap(mut rest: ResMut<Rest>, mut time: ResMut<Time<Real>>) {
 
 fn choose_pace(
     (mut rest, settings): (ResMut<Rest>, Option<ResMut<WinitSettings>>),
+    mut redraws: ResMut<Messages<RequestRedraw>>,
     (time, mut events): (Res<Time<Real>>, MessageReader<WindowEvent>),
     (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
     (pointer, claims): (Res<Pointer>, Res<InputClaims>),
@@ -73,6 +74,8 @@ fn choose_pace(
     rest.is_resting = now > rest.busy + LINGERING;
     if rest.is_resting {
         rest.drowsy = LATE_FRAMES;
+        // The panels ask for another frame after every frame, even when nothing has happened.
+        redraws.clear();
     }
     if let Some(mut settings) = settings {
         let napping = UpdateMode::reactive_low_power(NAP);

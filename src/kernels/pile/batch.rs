@@ -224,9 +224,10 @@ impl Batch {
         let (relative, before, mass) =
             (self.relative(simd, balls), self.impulse.get(simd), self.mass.get(simd));
         // J + ω (firmness · (J + m · shortfall) − J), so arranged that little has to wait for the speeds.
-let gain = mass.x * (overshoot * firmness);
-let at_rest = before.x * (1.0 - overshoot + overshoot * firmness) + gain * self.target.get(simd);
-let push = (at_rest - gain * relative.x).max(0.0);
+        let gain = mass.x * (overshoot * firmness);
+        let at_rest =
+            before.x * (1.0 - overshoot + overshoot * firmness) + gain * self.target.get(simd);
+        let push = (at_rest - gain * relative.x).max(0.0);
         let most = self.friction.get(simd) * push;
         let rub = (before.y - mass.y * overshoot * relative.y).min(most).max(-most);
         self.impulse = Vectors::of(push, rub);

@@ -93,7 +93,7 @@ pub struct Batches {
     /// For each ball, a bit for each colour that it has a contact of.
     used: Vec<u16>,
     /// The indices of the tight pairs, and of those of each colour.
-tight: Vec<u32>,
+    tight: Vec<u32>,
     colours: [Vec<u32>; COLOURS],
 }
 
@@ -119,7 +119,11 @@ impl Batches {
         for order in 0..group.loose.len() {
             let index = group.loose[order];
             let pair = &group.pairs[index as usize];
-            let is_tight = grain((pair.a - first) as usize).is_tight(grain((pair.b - first) as usize), pair.load.x > 0.0, times);
+            let is_tight = grain((pair.a - first) as usize).is_tight(
+                grain((pair.b - first) as usize),
+                pair.load.x > 0.0,
+                times,
+            );
             (self.tight[tight], group.loose[loose]) = (index, index);
             (tight, loose) = (tight + usize::from(is_tight), loose + usize::from(!is_tight));
         }

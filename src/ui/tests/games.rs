@@ -124,7 +124,7 @@ fn flick(player: &mut Player, spin: f64) -> (Call, u64) {
 fn a_bottle_lands_twice_is_replayed_and_then_falls() {
     let mut player = playing("bottle-flip", |_| ());
     assert_eq!([GOOD, GOOD].map(|spin| flick(&mut player, spin)), [(Call::Won, 1), (Call::Won, 2)]);
-    assert!(player.sees("It stands! Streak: 2."));
+    assert!(player.sees("It stands! Streak: 2.") && player.get::<Playback>().paused);
 
     player.click_on("Replay");
     player.wait(60);

@@ -192,6 +192,7 @@ fn a_paused_window_rests_until_it_is_touched() {
         })
     };
     assert!(rests(&mut player));
+    assert!(player.get::<bevy::prelude::Messages<bevy::window::RequestRedraw>>().is_empty());
     player.move_to([3.0, 3.0]);
     assert!(!player.get::<crate::ui::rest::Rest>().is_resting);
     assert!(rests(&mut player));
