@@ -4,6 +4,7 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use crate::editor::{self, Edit, Rework, history, timeline};
+use crate::measure::Recording;
 use crate::model::*;
 use crate::scene::Scene;
 use crate::scene::filling::Contents;
@@ -74,9 +75,13 @@ pub fn launch(world: &mut World, fill: f64, motion: Option<DVec3>) {
         contents,
         motion: motion.unwrap_or_default(),
     };
+    // The plots' ghost is the last throw, and not the wait before or since.
+    let Recording { traces, ghosts, .. } = world.resource();
+    let last_throw = if game.call == Call::Start { ghosts } else { traces }.clone();
     history::remember_start(world);
     world.resource_mut::<Playback>().paused = false;
     if editor::edit(world, Edit::Rework(throw)) {
+        world.resource_mut::<Recording>().ghosts = last_throw;
         // To catch a throw in the air is to lose it.
         let game = Game { streak: if game.call == Call::Moving { 0 } else { game.streak }, ..game };
         let game = match motion {

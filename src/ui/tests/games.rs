@@ -142,6 +142,18 @@ fn a_bottle_lands_twice_is_replayed_and_then_falls() {
 }
 
 #[test]
+fn the_ghost_in_the_plot_is_the_last_throw_and_not_the_wait() {
+    let mut player = playing("bottle-flip", |_| ());
+    player.wait(60);
+    flick(&mut player, 700.0);
+    let Recording { traces: first, ghosts, .. } = player.get::<Recording>().clone();
+    assert!(ghosts.is_empty() && !first.is_empty());
+    flick(&mut player, GOOD);
+    let ghosts = &player.get::<Recording>().ghosts;
+    assert!(first.iter().all(|(axes, trace)| ghosts[axes][..] == trace[..]));
+}
+
+#[test]
 fn the_computer_passes_when_it_has_nothing_to_shoot_with() {
     let mut player = Player::with("game = { kind = 'eight-ball', computer = true, turn = 2 }");
     player.keys(" ");
