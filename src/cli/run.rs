@@ -38,9 +38,12 @@ impl Run {
         self.save.as_deref().map(Output::create).transpose()?;
         let mut outputs = timing.open_tables(&[])?;
         let (progress, steps, mut done) = (Progress::start(), trial.steps, 0.0);
-        let outcome = timing.follow(&mut trial, (&mut outputs, &[]), || {
-            done += 1.0;
-            progress.show(done / steps as f64)
+        // Inside the thread pool, so that no step waits for a thread to wake.
+        let outcome = rayon::scope(|_| {
+            timing.follow(&mut trial, (&mut outputs, &[]), || {
+                done += 1.0;
+                progress.show(done / steps as f64)
+            })
         })?;
         let elapsed = progress.started.elapsed();
         drop(progress);

@@ -10,6 +10,7 @@ mod tree_sum;
 use bevy::math::DVec2;
 
 use super::geometry::Region;
+use quadtree::Quadtree;
 
 /// Up to this many bodies are summed pair by pair. More go through a quadtree.
 pub const DIRECT_LIMIT: usize = 256;
@@ -38,13 +39,27 @@ pub struct Field {
     pub potential: f64,
 }
 
+/// Memory that one sum leaves to the next. To get it anew would take a tenth of a large step.
+#[derive(Default)]
+pub struct Room {
+    tree: Quadtree,
+    /// In the tree's order, and in that of the bodies.
+    sorted: Vec<Field>,
+    fields: Vec<Field>,
+}
+
 /// The field at each body. `opening` sets the accuracy of the tree, where one is used.
-pub fn fields(bodies: &[Attractor], softening: f64, opening: f64) -> Vec<Field> {
-    if bodies.len() <= DIRECT_LIMIT {
-        direct_sum(bodies, softening)
-    } else {
-        tree_sum::fields(bodies, softening, opening)
+pub fn fields<'a>(
+    bodies: &[Attractor],
+    softening: f64,
+    opening: f64,
+    room: &'a mut Room,
+) -> &'a [Field] {
+    if bodies.len() > DIRECT_LIMIT {
+        return tree_sum::fields(bodies, softening, opening, room);
     }
+    room.fields = direct_sum(bodies, softening);
+    &room.fields
 }
 
 fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
@@ -65,11 +80,11 @@ pub fn field_at(bodies: &[Attractor], index: usize, softening: f64) -> Field {
 
 /// The squares that the tree cuts into quarters, or none where no tree is used.
 pub fn divided_squares(bodies: &[Attractor]) -> Vec<Region> {
-    if bodies.len() <= DIRECT_LIMIT {
-        Vec::new()
-    } else {
-        quadtree::Quadtree::new(bodies).squares()
+    let mut tree = Quadtree::default();
+    if bodies.len() > DIRECT_LIMIT {
+        tree.rebuild(bodies);
     }
+    tree.squares()
 }
 
 /// Points on one spot have no direction to pull in, and give zero.

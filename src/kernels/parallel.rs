@@ -1,12 +1,45 @@
 //! Spreads work over the cores with the same result on any number of them: the pieces are blocks
 //! of a fixed size, and what they return is combined in their order.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon::Yield;
 use rayon::prelude::*;
 
 use super::prefetch::stream;
 
 /// Balls in a block.
 pub const BLOCK: usize = 2048;
+
+/// A core that has stood by for so long with nothing to do may go to sleep.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+/// Does `work` with up to so many cores, its own among them, kept awake for what it shares out.
+///
+/// A step shares out work hundreds of times. An idle core soon sleeps, and waking it can take longer
+/// than its share would.
+pub fn with_cores_awake<R: Send>(cores: usize, work: impl FnOnce() -> R + Send) -> R {
+    if cores <= 1 {
+        return work();
+    }
+    let is_done = AtomicBool::new(false);
+    let stand_by = |_: &rayon::Scope| {
+        let mut last_job = Instant::now();
+        while !is_done.load(Ordering::Relaxed) && last_job.elapsed() < PATIENCE {
+            match rayon::yield_now() {
+                Some(Yield::Executed) => last_job = Instant::now(),
+                _ => std::thread::yield_now(),
+            }
+        }
+    };
+    rayon::scope(|scope| {
+        (1..cores.min(rayon::current_num_threads())).for_each(|_| scope.spawn(stand_by));
+        let result = work();
+        is_done.store(true, Ordering::Relaxed);
+        result
+    })
+}
 
 /// The fewest blocks that a core takes. Light work on two blocks is done sooner than it is shared.
 pub fn grain(items: usize) -> usize {
@@ -19,13 +52,15 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
     (beside, grain): (impl IndexedParallelIterator<Item = B>, usize),
     work: impl Fn(usize, &mut [A], B) -> R + Sync,
 ) -> Vec<R> {
-    let blocks = items.par_chunks_mut(BLOCK).zip(beside).enumerate().with_min_len(grain);
+    let blocks =
+        items.par_chunks_mut(BLOCK).zip(beside).enumerate().with_min_len(grain).with_max_len(1);
     blocks.map(|(number, (block, beside))| work(number, block, beside)).collect()
 }
 
 /// Calls `work` on each item. It is taken to be so light that a few blocks are not worth sharing.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
-    items.par_chunks_mut(4 * BLOCK).for_each(|block| {
+    let grain = grain(items.len() / 2);
+    items.par_chunks_mut(BLOCK).with_min_len(grain).for_each(|block| {
         for item in block {
             stream(item);
             work(item);
@@ -56,13 +91,10 @@ pub fn least(items: usize) -> usize {
     grain(items).saturating_mul(BLOCK / 2)
 }
 
-/// Adds up what `work` returns for each item, half a block at a time.
+/// Adds up what `work` returns for each block.
 pub fn sum<T: Send>(
-    items: impl IndexedParallelIterator<Item = T>,
-    work: impl Fn(T) -> f64 + Sync,
+    blocks: impl IndexedParallelIterator<Item = T>,
+    work: impl Fn(T) -> f64 + Sync + Send,
 ) -> f64 {
-    let grain = grain(items.len());
-    let blocks =
-        items.fold_chunks(BLOCK / 2, || 0.0, |sum, item| sum + work(item)).with_min_len(grain);
-    blocks.collect::<Vec<f64>>().into_iter().sum()
+    blocks.with_max_len(2).map(work).collect::<Vec<f64>>().into_iter().sum()
 }

@@ -115,7 +115,7 @@ impl Pile {
             self.speeds.par_chunks_mut(BLOCK),
             self.places.par_chunks_mut(BLOCK),
         );
-        blocks.into_par_iter().map(|(part, balls, speeds, places)| Block {
+        blocks.into_par_iter().with_max_len(1).map(|(part, balls, speeds, places)| Block {
             part,
             balls,
             speeds,

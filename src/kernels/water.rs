@@ -20,11 +20,12 @@ mod survey;
 use bevy::math::DVec2;
 
 use cells::Cells;
-use pairs::Batch;
+use pairs::{Batch, Crowd, Packed, SHARE, Vectors};
 use rayon::prelude::*;
 use shore::Shore;
 use solids::Solid;
 
+use super::geometry::Region;
 use super::parallel;
 use crate::model::{Account, Work};
 
@@ -56,6 +57,7 @@ pub struct Particle {
 pub struct Water {
     /// In the order of their cells.
     pub particles: Vec<Particle>,
+    pub gravity: DVec2,
     /// One for each particle.
     pub accelerations: Vec<DVec2>,
     /// Of the kernel, in m.
@@ -70,12 +72,16 @@ pub struct Water {
     /// The particles in their last order.
     unsorted: Vec<Particle>,
     cells: Cells,
-    batches: Vec<Batch>,
+    /// Those of each share.
+    batches: Vec<Vec<Batch>>,
     shore: Shore,
     /// One for each of its touches.
     presses: Vec<solids::Press>,
     /// The particles as the sums read them.
-    packed: Vec<pairs::Packed>,
+    packed: Vec<Packed>,
+    /// Each one's pressure over c², with what damps sound.
+    pushes: Vec<f32>,
+    vectors: Vectors,
 }
 
 impl Water {
@@ -91,26 +97,37 @@ impl Water {
 
     /// Sorts the particles, so that each finds its neighbours in a few runs.
     pub fn find_neighbours(&mut self) {
-        let order = self.cells.sort(&self.particles);
-        self.cells.batch(&mut self.batches);
-        std::mem::swap(&mut self.particles, &mut self.unsorted);
-        self.particles.resize(order.len(), Particle::default());
-        self.packed.resize(order.len(), pairs::Packed::default());
-        let rows = (&mut self.particles, &mut self.packed, &order).into_par_iter();
-        rows.with_min_len(parallel::least(order.len())).for_each(|(particle, packed, &index)| {
-            *particle = self.unsorted[index as usize];
-            *packed = pairs::Packed::new(particle, &self.cells, self.reach, self.sound);
+        let Self { particles, unsorted, packed, batches, cells, reach, sound, .. } = self;
+        let (order, lanes) = (cells.sort(particles), self.vectors.lanes());
+        std::mem::swap(particles, unsorted);
+        particles.resize(order.len(), Particle::default());
+        packed.resize(order.len(), Packed::default());
+        batches.resize_with(order.len().div_ceil(SHARE), Vec::new);
+        let shares = (particles.par_chunks_mut(SHARE), packed.par_chunks_mut(SHARE), batches);
+        shares.into_par_iter().enumerate().for_each(|(number, (particles, packed, batches))| {
+            let first = number * SHARE;
+            for ((particle, packed), &index) in
+                particles.iter_mut().zip(packed).zip(&order[first..])
+            {
+                *particle = unsorted[index as usize];
+                *packed = Packed::new(particle, cells, *reach, *sound);
+            }
+            cells.batch(first..first + particles.len(), lanes, batches);
+            for batch in batches {
+                let own = &particles[batch.own.start - first..batch.own.end - first];
+                let region = Region::of_points(own.iter().map(|each| each.position));
+                batch.range = shore::reached_from(region.unwrap_or_default(), *reach);
+            }
         });
     }
 
     /// dρ/dt = −ρ ∇·v, and p = c² (ρ − ρ₀), but never less than zero: water does not pull.
     pub fn compress(&mut self, h: f64) {
-        let mut crowding = pairs::crowding(&self.batches, &self.packed, &self.shore.screens);
-        self.add_crowding_by_solids(&mut crowding);
         let (stiffness, crossings) = (self.sound.powi(2), h * self.sound / self.reach);
-        let (softness, rows) =
-            (stiffness.recip(), (&mut self.particles, &mut self.packed, crowding).into_par_iter());
-        let hushed = parallel::sum(rows, |(particle, packed, [sum, rate])| {
+        let softness = stiffness.recip();
+        let crowd =
+            Crowd { all: &self.packed, screens: &self.shore.screens, vectors: self.vectors };
+        let press = |((particle, push), [sum, rate]): ((&mut Particle, &mut f32), [f32; 2])| {
             let followed = particle.pressure * softness + crossings * f64::from(rate);
             let summed = f64::from(sum) - 1.0;
             let mended = followed + MENDING * crossings * (summed - followed);
@@ -119,9 +136,26 @@ impl Water {
             // Crowded particles have more neighbours to push, which would make them too stiff for
             // the substep. So each pushes less by as much: a = −∇p / ρ, with its own ρ.
             let thinning = (1.0 + excess).recip();
-            packed.push = ((excess + HUSH * f64::from(rate) * thinning) * thinning).max(0.0) as f32;
-            let hush = f64::from(packed.push) - excess * thinning;
+            *push = ((excess + HUSH * f64::from(rate) * thinning) * thinning).max(0.0) as f32;
+            let hush = f64::from(*push) - excess * thinning;
             particle.area * hush * f64::from(rate)
+        };
+        self.pushes.resize(self.particles.len(), 0.0);
+        let (particles, pushes) =
+            (self.particles.par_chunks_mut(SHARE), self.pushes.par_chunks_mut(SHARE));
+        let shares = (particles, pushes, &self.batches, &self.shore.surveys).into_par_iter();
+        let hushed = parallel::sum(shares, |(particles, pushes, batches, survey)| {
+            let mut crowding = crowd.crowding(batches);
+            for touch in &survey.touches {
+                let (index, solid) = (touch.particle as usize % SHARE, touch.solid as usize);
+                self.solids[solid].crowd(
+                    &particles[index],
+                    touch,
+                    self.sound,
+                    &mut crowding[index],
+                );
+            }
+            particles.iter_mut().zip(pushes).zip(crowding).map(press).sum()
         });
         self.work[Account::Viscosity] -= hushed * stiffness * crossings;
     }
@@ -131,20 +165,28 @@ impl Water {
         viscosity + CALMING * self.sound * self.reach
     }
 
-    /// a = −∇p / ρ + ν ∇²v
+    /// a = g − ∇p / ρ + ν ∇²v
     pub fn apply_pressure_and_viscosity(&mut self, viscosity: f64, h: f64) {
         let viscosity =
             self.effective_viscosity(viscosity).min(sound::THICKEST * self.reach.powi(2) / h);
-        let viscosity = viscosity / (self.sound * self.reach);
-        let pushes =
-            pairs::pushes(&self.batches, &self.packed, &self.shore.screens, viscosity as f32);
-        let (unit, rows) = (
-            self.sound.powi(2) / self.reach,
-            (&mut self.accelerations, &self.particles, pushes).into_par_iter(),
+        let viscosity = (viscosity / (self.sound * self.reach)) as f32;
+        let unit = self.sound.powi(2) / self.reach;
+        let crowd =
+            Crowd { all: &self.packed, screens: &self.shore.screens, vectors: self.vectors };
+        self.accelerations.resize(self.particles.len(), DVec2::ZERO);
+        let shares = (
+            self.accelerations.par_chunks_mut(SHARE),
+            self.particles.par_chunks(SHARE),
+            &self.batches,
         );
-        let work = parallel::sum(rows, |(acceleration, particle, [x, y, power])| {
-            *acceleration += DVec2::new(x.into(), y.into()) * unit;
-            particle.area * f64::from(power)
+        let work = parallel::sum(shares.into_par_iter(), |(accelerations, particles, batches)| {
+            let sums = crowd.accelerations(batches, &self.pushes, viscosity);
+            let rows = accelerations.iter_mut().zip(particles).zip(sums);
+            let powers = rows.map(|((acceleration, particle), [x, y, power])| {
+                *acceleration = self.gravity + DVec2::new(x.into(), y.into()) * unit;
+                particle.area * f64::from(power)
+            });
+            powers.sum()
         });
         self.work[Account::Viscosity] += work * unit * self.sound * h;
     }
@@ -162,3 +204,6 @@ impl Water {
         );
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -128,7 +128,9 @@ impl Scales<'_, '_> {
             (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
         };
         let (attractors, masses): (Vec<_>, Vec<_>) = members.map(attractor).unzip();
-        let fields = attraction::fields(&attractors, world.softening, self.solver.opening_angle);
+        let room = &mut default();
+        let fields =
+            attraction::fields(&attractors, world.softening, self.solver.opening_angle, room);
         // Each pair is met from both its ends.
         fields.iter().zip(masses).map(|(field, mass)| mass * field.potential).sum::<f64>() / 2.0
     }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::workspace::{Accumulator, Accumulators, Bodies, SolverMemory, Substep};
-use crate::kernels::attraction::{self, Attractor, DIRECT_LIMIT};
+use crate::kernels::attraction::{self, Attractor, DIRECT_LIMIT, Room};
 use crate::kernels::body::Body;
 use crate::kernels::parallel::BLOCK;
 use crate::kernels::prefetch::{stream, stream_lines};
@@ -16,14 +16,22 @@ const TURN: f64 = 0.002;
 /// Under a tree, substeps finer than its own error buy nothing.
 const MOST_WITH_TREE: f64 = 16.0;
 
+/// Lists whose memory is kept from one substep to the next.
+#[derive(Default)]
+pub struct Lists {
+    slots: Vec<usize>,
+    attractors: Vec<Attractor>,
+    /// On which each one's pull changes.
+    lengths: Vec<f64>,
+    room: Room,
+}
+
 /// The slots of the balls that take part.
-fn members(balls: &[Accumulator]) -> Vec<usize> {
-    (0..balls.len())
-        .filter(|&slot| {
-            stream(&balls[slot]);
-            balls[slot].attracts
-        })
-        .collect()
+fn members(balls: &[Accumulator]) -> impl Iterator<Item = usize> {
+    (0..balls.len()).filter(|&slot| {
+        stream(&balls[slot]);
+        balls[slot].attracts
+    })
 }
 
 /// A ball as it will be after coasting for so long.
@@ -41,11 +49,15 @@ pub fn apply_attraction(
     (substep, bodies): (Res<Substep>, Res<Bodies>),
     mut balls: ResMut<Accumulators>,
     mut memory: ResMut<SolverMemory>,
+    mut lists: Local<Lists>,
 ) {
     if world.attraction == 0.0 {
         return;
     }
-    let (slots, ahead) = (members(&balls), substep.rules.substep * (1.0 - substep.rules.lead));
+    let Lists { slots, attractors, lengths, room } = &mut *lists;
+    slots.clear();
+    slots.extend(members(&balls));
+    let ahead = substep.rules.substep * (1.0 - substep.rules.lead);
     let with_length = |&slot: &usize| {
         stream_lines(&bodies[slot], [0, 3]);
         (
@@ -53,15 +65,10 @@ pub fn apply_attraction(
             bodies[slot].radius.max(world.softening),
         )
     };
-    let (mut attractors, mut lengths) = (Vec::new(), Vec::new());
-    slots
-        .par_iter()
-        .with_min_len(BLOCK)
-        .map(with_length)
-        .unzip_into_vecs(&mut attractors, &mut lengths);
-    let fields = attraction::fields(&attractors, world.softening, solver.opening_angle);
+    slots.par_iter().with_min_len(BLOCK).map(with_length).unzip_into_vecs(attractors, lengths);
+    let fields = attraction::fields(attractors, world.softening, solver.opening_angle, room);
     let mut sharpness = 0.0;
-    for ((&slot, field), length) in slots.iter().zip(fields).zip(lengths) {
+    for ((&slot, field), &mut length) in slots.iter().zip(fields).zip(lengths) {
         stream(&balls[slot]);
         let force = balls[slot].mass * field.acceleration;
         balls.add(slot, Source::Attraction, force, substep.rules.substep);
@@ -84,7 +91,7 @@ pub fn substep_rate(
         // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
         return (memory.sharpness / 0.04).sqrt().min(MOST_WITH_TREE / step);
     }
-    let slots = members(balls);
+    let slots: Vec<usize> = members(balls).collect();
     let count = slots.len() as f64;
     // The work of a step is bounded, so more bodies get coarser and fewer substeps.
     if f64::from(taken) * (count * count + 20.0) > 4e6 {

@@ -153,6 +153,7 @@ pub fn gather_balls(
     let fill = || {
         blocks
             .into_par_iter()
+            .with_max_len(1)
             .map(|(order, bodies, balls, labels)| {
                 let mut are_same = true;
                 for (index, (body, ball)) in bodies.iter_mut().zip(balls).enumerate() {

@@ -7,7 +7,7 @@ use crate::kernels::resting::{self, Correction};
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
     contacts.sized(
-        |group| group.loose.len(),
+        |group| 8 * group.loose.len(),
         |sides, group, rules| {
             resting::find(sides, group, rules);
             // Balls that are about to become one need not be held apart.

@@ -14,7 +14,7 @@ use super::{
     link_transfer, links, memory, merging, pair_collisions, piles, scatter, substeps, tabletop,
     wall_collisions, water, water_transfer,
 };
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::WorldSettings;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -255,10 +255,9 @@ pub fn step(world: &mut World) -> Result<(), Fault> {
         world.run_schedule(AfterStep);
         Ok(())
     };
-    // From inside the thread pool, sharing out work wakes no sleeping caller.
-    let shared = world.resource::<Bodies>().len() > BLOCK
-        || world.resource::<Pool>().entities.len() > BLOCK / 4;
-    if shared { rayon::scope(|_| run(world)) } else { run(world) }
+    // A particle of water is about four times the work of a ball.
+    let size = world.resource::<Bodies>().len().max(4 * world.resource::<Pool>().entities.len());
+    parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world))
 }
 
 fn sweep_until_settled(world: &mut World) {

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::bottles::{self, motion_of};
 use super::workspace::*;
 use crate::kernels::body::Body;
+use crate::kernels::geometry::Region;
 use crate::kernels::water::solids::Solid;
 use crate::model::{Account, Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
 
@@ -60,11 +61,9 @@ pub fn compress_water(mut pool: ResMut<Pool>, substep: Res<Substep>) {
     pool.water.compress(substep.rules.substep);
 }
 
-/// a = g
+/// a = g. It is the same for every particle, so it is kept once.
 pub fn apply_gravity_to_water(mut pool: ResMut<Pool>, world: Res<WorldSettings>) {
-    let water = &mut pool.water;
-    water.accelerations.clear();
-    water.accelerations.resize(water.particles.len(), world.gravity);
+    pool.water.gravity = world.gravity;
 }
 
 pub fn apply_pressure_and_viscosity(
@@ -98,7 +97,7 @@ pub fn press_solids(
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
     let (Pool { water, bathers, .. }, heft) = (&mut *pool, heft(&world));
-    water.press_solids(world.gravity, substep.rules.substep);
+    water.press_solids(substep.rules.substep);
     let (of_bottles, of_balls) = water.solids[1..].split_at(hulls.each.len());
     let Hulls { each, yieldings, .. } = &mut *hulls;
     for ((hull, yielding), solid) in each.iter_mut().zip(&mut *yieldings).zip(of_bottles) {
@@ -131,18 +130,12 @@ pub fn stop_water(
     for (solid, body) in water.solids[1..].iter_mut().zip(flown) {
         (solid.centre, solid.velocity) = (body.position, motion_of(body));
     }
-    water.stop_at_solids(&walls, h);
+    let everywhere = Region { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
+    let inside = |size: DVec2| Region { min: 1e-9 * size, max: size - 1e-9 * size };
+    water.stop_at_solids(&walls, arena.0.map_or(everywhere, |arena| inside(arena.size)), h);
     let mut work = std::mem::take(&mut water.work);
     work[Account::Impacts] -= water.solids.iter().map(|solid| solid.lost).sum::<f64>();
     Account::ALL.into_iter().for_each(|account| tally.work[account] += work[account] * heft);
-    if let Some(arena) = arena.0 {
-        // Even a bottle that is driven into the floor must not press water through it.
-        let inset = 1e-9 * arena.size;
-        water
-            .particles
-            .iter_mut()
-            .for_each(|each| each.position = each.position.max(inset).min(arena.size - inset));
-    }
     let (of_bottles, of_balls) = water.solids[1..].split_at(hulls.each.len());
     for ((body, hull), solid) in walls.moving_mut().iter_mut().zip(&mut hulls.each).zip(of_bottles)
     {

@@ -233,8 +233,8 @@ impl Contacts<'_> {
         &mut self,
         work: impl Fn(&mut TwoBalls, &mut Group, &Rules) -> R + Sync,
     ) -> Vec<R> {
-        // A contact is about four times the work of a ball.
-        self.sized(|group| 4 * group.contacts.len(), work)
+        // A contact is many times the work of a ball.
+        self.sized(|group| 16 * group.contacts.len(), work)
     }
 
     /// Likewise, for work that grows as `size` does.

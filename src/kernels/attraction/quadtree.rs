@@ -64,6 +64,7 @@ impl Cell {
 }
 
 /// Its units keep every number within the range of f32, for beads as for galaxies.
+#[derive(Default)]
 pub struct Quadtree {
     /// In depth-first order.
     pub cells: Vec<Cell>,
@@ -71,13 +72,16 @@ pub struct Quadtree {
     pub bodies: Vec<Attractor>,
     /// The index that each of those came in at.
     pub origins: Vec<u32>,
+    /// Each one's place on that curve, and that with its origin.
+    codes: Vec<u64>,
+    keys: Vec<(u64, u32)>,
     corner: DVec2,
     pub width: f64,
     pub strength: f64,
 }
 
 impl Quadtree {
-    pub fn new(bodies: &[Attractor]) -> Self {
+    pub fn rebuild(&mut self, bodies: &[Attractor]) {
         let points = bodies.iter().map(|body| body.position);
         let region = Region::of_points(points).expect("a tree has bodies");
         let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
@@ -90,20 +94,18 @@ impl Quadtree {
         };
         let key =
             |(index, body): (usize, &Attractor)| (interleave(whole(&scaled(body))), index as u32);
-        let mut keys: Vec<(u64, u32)> =
-            bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect();
+        let Self { keys, codes, origins, .. } = self;
+        bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect_into_vec(keys);
         // The first 24 bits tell nearly all bodies apart, and take three passes to sort by.
         let coarse = |key: &(u64, u32)| (key.0 >> 40) as u32;
-        radsort::sort_by_key(&mut keys, coarse);
+        radsort::sort_by_key(keys, coarse);
         keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
-        let (codes, origins): (Vec<u64>, Vec<u32>) = keys.into_iter().unzip();
-        let bodies: Vec<_> = origins
-            .par_iter()
-            .with_min_len(BLOCK)
-            .map(|&origin| scaled(&bodies[origin as usize]))
-            .collect();
-        let cells = divide_on_all_cores((&codes, &bodies), 0..codes.len());
-        Self { cells, bodies, origins, corner: region.min, width, strength }
+        keys.par_iter().with_min_len(BLOCK).copied().unzip_into_vecs(codes, origins);
+        let sorted = origins.par_iter().with_min_len(BLOCK).map(|&origin| &bodies[origin as usize]);
+        sorted.map(scaled).collect_into_vec(&mut self.bodies);
+        self.cells.clear();
+        divide_on_all_cores(&mut self.cells, (codes, &self.bodies), 0..codes.len());
+        (self.corner, self.width, self.strength) = (region.min, width, strength);
     }
 
     /// The cells directly inside one.
@@ -149,22 +151,23 @@ fn divide(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
     sum_up(cells, index, all, bodies);
 }
 
-fn divide_on_all_cores(all: Sorted, bodies: Range<usize>) -> Vec<Cell> {
-    let mut cells = Vec::with_capacity(bodies.len() / 2);
+/// Likewise, to a list that is empty.
+fn divide_on_all_cores(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
     if bodies.len() <= (all.0.len() / 3).max(BLOCK) {
-        divide(&mut cells, all, bodies);
-        return cells;
+        return divide(cells, all, bodies);
     }
-    let quarters: Vec<_> = quarters(all.0, bodies.clone()).collect();
-    let branches: Vec<_> =
-        quarters.into_par_iter().map(|quarter| divide_on_all_cores(all, quarter)).collect();
+    let mut branches: Vec<_> = quarters(all.0, bodies.clone())
+        .map(|quarter| (Vec::with_capacity(quarter.len() / 2), quarter))
+        .collect();
+    branches
+        .par_iter_mut()
+        .for_each(|(cells, quarter)| divide_on_all_cores(cells, all, quarter.clone()));
     cells.push(Cell::default());
-    for branch in branches {
-        let before = cells.len();
-        cells.extend(branch.into_iter().map(|cell| Cell { skip: cell.skip + before, ..cell }));
+    for (branch, _) in branches {
+        let (before, branch) = (cells.len(), branch.into_par_iter().with_min_len(BLOCK));
+        cells.par_extend(branch.map(|cell| Cell { skip: cell.skip + before, ..cell }));
     }
-    sum_up(&mut cells, 0, all, bodies);
-    cells
+    sum_up(cells, 0, all, bodies);
 }
 
 /// Fills in a cell from all those after it, or from its bodies if there are none.

@@ -35,13 +35,14 @@ fn errors(found: &[Field], exact: &[Field]) -> DVec2 {
 
 #[test]
 fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smaller_angle() {
+    let room = &mut Room::default();
     for (scale, softening) in [(1e-9, 0.02), (1.0, 0.0), (1.0, 0.1), (1.0, 0.5), (1e18, 0.02)] {
         let (bodies, softening) = (clumps(scale), softening * scale);
         let exact = direct_sum(&bodies, softening);
         for (opening, bound) in
             [(SolverSettings::default().opening_angle, 3e-3), (0.2, 1e-4), (0.0, 1e-5)]
         {
-            let errors = errors(&tree_sum::fields(&bodies, softening, opening), &exact);
+            let errors = errors(tree_sum::fields(&bodies, softening, opening, room), &exact);
             assert!(errors.x < bound && errors.y < bound, "{errors} at {opening}, {softening}");
         }
     }
@@ -51,7 +52,9 @@ fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smalle
 fn bodies_on_one_spot_pull_others_as_one_and_stay_finite() {
     let at = |x: f64| Attractor { position: DVec2::X * x, strength: 1.0, core: 0.0 };
     let bodies: Vec<_> = std::iter::repeat_n(at(0.0), 1000).chain([at(2.0)]).collect();
-    for fields in [direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5)] {
+    for fields in
+        [&direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5, &mut Room::default())]
+    {
         assert!((fields[1000].acceleration.x + 250.0).abs() < 1e-3);
         assert!(fields[..1000].iter().all(|field| (field.acceleration.x - 0.25).abs() < 1e-6));
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::patch::Patch;
 use super::quadtree::{Cell, Quadtree};
 use super::sums::{LANES, Pull, Sums};
-use super::{Attractor, Field};
+use super::{Attractor, Field, Room};
 
 /// The most bodies that share one list of pulls.
 const GROUP: usize = 32;
@@ -17,20 +17,21 @@ const SHARED: usize = 1024;
 /// A pull goes into a patch from this many of its half-widths away, over the opening angle.
 const SMOOTH: f64 = 1.35;
 
-pub fn fields(bodies: &[Attractor], softening: f64, opening: f64) -> Vec<Field> {
-    let tree = Quadtree::new(bodies);
+pub fn fields<'a>(
+    bodies: &[Attractor],
+    softening: f64,
+    opening: f64,
+    room: &'a mut Room,
+) -> &'a [Field] {
+    let Room { tree, sorted, fields } = room;
+    tree.rebuild(bodies);
     let core = tree.bodies.iter().map(|body| 2.0 * body.core).fold(0.0, f64::max);
-    let summer = Summer {
-        tree: &tree,
-        softening: softening / tree.width,
-        opening,
-        core,
-        level: Level::new(),
-    };
-    let mut sorted = vec![Field::default(); bodies.len()];
-    summer.descend(0, &[0], None, &mut sorted, &mut Pulls::default());
-    let mut fields = vec![Field::default(); bodies.len()];
-    for (field, &origin) in sorted.into_iter().zip(&tree.origins) {
+    let summer =
+        Summer { tree, softening: softening / tree.width, opening, core, level: Level::new() };
+    sorted.resize(bodies.len(), Field::default());
+    summer.descend(0, &[0], None, sorted, &mut Pulls::default());
+    fields.resize(bodies.len(), Field::default());
+    for (&field, &origin) in sorted.iter().zip(&tree.origins) {
         fields[origin as usize] = field;
     }
     fields

@@ -3,11 +3,13 @@
 //!
 //! The grid wraps around like a torus, so water that falls for ever does not make it grow.
 
+use std::ops::Range;
+
 use bevy::math::{DVec2, IVec2};
 use rayon::prelude::*;
 
 use super::Particle;
-use super::pairs::{Batch, LANES};
+use super::pairs::Batch;
 use crate::kernels::geometry::Region;
 use crate::kernels::parallel;
 
@@ -37,7 +39,7 @@ impl Cells {
         else {
             return;
         };
-        let (wanted, most) = (region.size() / reach + 3.0, (2 * particles.len()).max(256));
+        let (wanted, most) = (region.size() / reach + 3.0, (4 * particles.len()).max(256));
         let power_of_two = |count: f64| (count.min(most as f64) as usize).next_power_of_two();
         (self.columns, self.rows) = (power_of_two(wanted.x) << SPLIT, power_of_two(wanted.y));
         while self.columns * self.rows > most {
@@ -81,14 +83,16 @@ impl Cells {
         order
     }
 
-    /// Cuts the sorted particles into batches that lie close together in one row.
-    pub fn batch(&self, batches: &mut Vec<Batch>) {
+    /// Cuts a share of the sorted particles into batches that lie close together in one row.
+    pub fn batch(&self, share: Range<usize>, lanes: usize, batches: &mut Vec<Batch>) {
         batches.clear();
-        let (mut first, row_shift) = (0, self.columns.ilog2());
-        while let Some(&cell) = self.homes.get(first) {
+        let (mut first, row_shift) = (share.start, self.columns.ilog2());
+        while let Some(&cell) = self.homes[..share.end].get(first) {
             let (row, left) = (cell as usize >> row_shift, cell as usize & (self.columns - 1));
-            let beyond = (left + 2 * COLUMNS_IN_REACH).min(self.columns);
-            let end = (first + LANES).min(self.starts[row * self.columns + beyond] as usize);
+            let beyond = (left + 3 * COLUMNS_IN_REACH).min(self.columns);
+            let end = (first + lanes)
+                .min(share.end)
+                .min(self.starts[row * self.columns + beyond] as usize);
             let right = self.homes[end - 1] as usize & (self.columns - 1);
             let from = (left + self.columns - COLUMNS_IN_REACH) & (self.columns - 1);
             let to = from + (right - left + 1 + 2 * COLUMNS_IN_REACH).min(self.columns);
@@ -96,10 +100,10 @@ impl Cells {
             for (index, runs) in batch.others.as_chunks_mut::<2>().0.iter_mut().enumerate() {
                 let starts = &self.starts
                     [((row + self.rows - 1 + index) & (self.rows - 1)) * self.columns..];
-                // The second run is what wraps round the end of the row.
+                // The first run is what wraps round the end of the row.
                 *runs = [
-                    starts[from]..starts[to.min(self.columns)],
                     starts[0]..starts[to.saturating_sub(self.columns)],
+                    starts[from]..starts[to.min(self.columns)],
                 ];
             }
             batches.push(batch);

@@ -1,23 +1,24 @@
 //! The sums over each particle's neighbours. Lengths are in reaches, and speeds are shares of c.
 //!
-//! A batch of particles meets each neighbour together, in f32, a lane of a vector to each. Every lane
-//! adds its terms in the same order at any vector width, so the result does not depend on the processor.
+//! A batch of particles meets each neighbour together, in f32, a lane of a vector to each. A lane adds
+//! its terms in the order of memory, and those of neighbours out of reach are zero. So the result does
+//! not depend on how wide the processor's vectors are.
 
 use std::ops::Range;
 
 use bevy::math::{IVec2, Vec2};
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use rayon::prelude::*;
 
 use super::Particle;
 use super::cells::{Cells, FINENESS};
 use super::kernel::{HEIGHT, LATTICE_SUM, SLOPE};
+use crate::kernels::grid::Circle;
 
-pub const LANES: usize = 8;
-type Lanes = [f32; LANES];
-
-/// Fewer batches than this are not worth sharing among cores.
-pub const SHARED: usize = 48;
+/// In the widest vector of any processor.
+const MOST_LANES: usize = 16;
+/// The particles that a core takes at a time. No batch lies in two shares.
+pub const SHARE: usize = 384;
 /// The pull K (v·r) ∇W between neighbours makes a viscosity of K / 28.8, by this kernel's moments.
 const SHEAR: f32 = 28.8;
 
@@ -26,8 +27,6 @@ pub struct Packed {
     place: IVec2,
     velocity: Vec2,
     area: f32,
-    /// Its pressure, with what damps sound.
-    pub push: f32,
 }
 
 impl Packed {
@@ -37,14 +36,15 @@ impl Packed {
             place: cells.place(particle.position),
             velocity: velocity.as_vec2(),
             area: area as f32,
-            push: 0.0,
         }
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Batch {
     pub own: Range<usize>,
+    /// The circle that their bells lie in.
+    pub range: Circle,
     /// The runs of particles that hold all its neighbours.
     pub others: [Range<u32>; 6],
     /// The walls that may stand between it and them.
@@ -53,7 +53,7 @@ pub struct Batch {
 
 /// The two ends of a wall as each lane sees them, the second anticlockwise from the first.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Screen([Lanes; 4]);
+pub struct Screen([[f32; MOST_LANES]; 4]);
 
 impl Screen {
     pub fn set(&mut self, lane: usize, a: Vec2, b: Vec2) {
@@ -65,134 +65,139 @@ impl Screen {
 
     /// Whether the point lies within the wedge of the two ends, and beyond the line between them.
     #[inline(always)]
-    fn hides(&self, lane: usize, x: f32, y: f32) -> bool {
+    fn hides<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> S::mask32s {
         let [ax, ay, bx, by] = &self.0;
-        let (after_a, before_b) = (ax[lane] * y - ay[lane] * x, x * by[lane] - y * bx[lane]);
-        (after_a >= 0.0)
-            & (before_b >= 0.0)
-            & (after_a + before_b > ax[lane] * by[lane] - ay[lane] * bx[lane])
+        let [ax, ay, bx, by] = [load(simd, ax), load(simd, ay), load(simd, bx), load(simd, by)];
+        let (after_a, before_b) = (ax * y - ay * x, x * by - y * bx);
+        after_a.simd_ge(0.0)
+            & before_b.simd_ge(0.0)
+            & (after_a + before_b).simd_gt(ax * by - ay * bx)
     }
 }
 
-/// How one neighbour stands to one lane.
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &[f32; MOST_LANES]) -> S::f32s {
+    S::f32s::from_slice(simd, &lanes[..S::f32s::LEN])
+}
+
+/// The vector instructions that the sums use: the widest that the processor has.
 #[derive(Clone, Copy)]
-struct Meeting {
-    /// From the lane to the neighbour.
-    x: f32,
-    y: f32,
-    /// 1 − r, and the neighbour's area times its cube.
-    nearness: f32,
-    weight: f32,
-    /// r times the speed at which they approach.
-    closing: f32,
-    /// The sum of their pressures.
-    push: f32,
-}
+pub struct Vectors(pub Level);
 
-impl Batch {
-    /// Adds up some terms of each meeting.
-    #[inline(always)]
-    fn sum<const N: usize>(
-        &self,
-        all: &[Packed],
-        screens: &[Screen],
-        terms: impl Fn(Meeting) -> [f32; N],
-    ) -> [Lanes; N] {
-        let own: [Packed; LANES] =
-            std::array::from_fn(|lane| all[(self.own.start + lane).min(self.own.end - 1)]);
-        let (own_x, own_y) = (own.map(|one| one.place.x), own.map(|one| one.place.y));
-        let (vx, vy, push) =
-            (own.map(|one| one.velocity.x), own.map(|one| one.velocity.y), own.map(|one| one.push));
-        let (unit, mut sums) = (((1 << FINENESS) as f32).recip(), [[0.0; LANES]; N]);
-        for run in &self.others {
-            for other in &all[run.start as usize..run.end as usize] {
-                let (mut x, mut y, mut area) = ([0.0; LANES], [0.0; LANES], [other.area; LANES]);
-                for lane in 0..LANES {
-                    x[lane] = other.place.x.wrapping_sub(own_x[lane]) as f32 * unit;
-                    y[lane] = other.place.y.wrapping_sub(own_y[lane]) as f32 * unit;
-                }
-                for screen in screens {
-                    for lane in 0..LANES {
-                        area[lane] =
-                            if screen.hides(lane, x[lane], y[lane]) { 0.0 } else { area[lane] };
-                    }
-                }
-                for lane in 0..LANES {
-                    let (x, y) = (x[lane], y[lane]);
-                    let nearness = 1.0 - (x * x + y * y).sqrt();
-                    let nearness = if nearness > 0.0 { nearness } else { 0.0 };
-                    let terms = terms(Meeting {
-                        x,
-                        y,
-                        nearness,
-                        weight: area[lane] * nearness * (nearness * nearness),
-                        closing: (vx[lane] - other.velocity.x) * x
-                            + (vy[lane] - other.velocity.y) * y,
-                        push: push[lane] + other.push,
-                    });
-                    for term in 0..N {
-                        sums[term][lane] += terms[term];
-                    }
-                }
-            }
-        }
-        sums
+impl Default for Vectors {
+    fn default() -> Self {
+        Self(Level::new())
     }
 }
 
-/// For each particle, the sums of some terms, each times its factor.
-fn sum_all<const N: usize>(
-    (batches, all, screens): (&[Batch], &[Packed], &[Screen]),
-    factors: [f32; N],
-    terms: impl Fn(Meeting) -> [f32; N] + Sync + Copy,
-) -> Vec<[f32; N]> {
-    let level = Level::new();
-    let sum = |batch: &Batch| match &screens[batch.screens.clone()] {
-        // With the empty case apart, the compiler leaves the screens out of it.
-        [] => dispatch!(level, _simd => batch.sum(all, &[], terms)),
-        screens => dispatch!(level, _simd => batch.sum(all, screens, terms)),
-    };
-    let mut each = vec![[0.0; N]; all.len()];
-    let mut rest = &mut each[..];
-    let shares = batches.chunks(SHARED).map(|some| {
-        let count = some[some.len() - 1].own.end - some[0].own.start;
-        (some, rest.split_off_mut(..count).expect("the batches share the particles"))
-    });
-    shares.collect::<Vec<_>>().into_par_iter().for_each(|(some, each)| {
-        for batch in some {
-            let (sums, each) = (sum(batch), &mut each[batch.own.start - some[0].own.start..]);
-            for (lane, one) in each[..batch.own.len()].iter_mut().enumerate() {
-                *one = std::array::from_fn(|term| sums[term][lane] * factors[term]);
+impl Vectors {
+    /// The most particles in a batch.
+    pub fn lanes(self) -> usize {
+        fn of<S: Simd>(_: S) -> usize {
+            S::f32s::LEN
+        }
+        dispatch!(self.0, simd => of(simd))
+    }
+}
+
+/// How one neighbour stands to each lane.
+struct Meeting<V> {
+    neighbour: usize,
+    /// From the lane to the neighbour.
+    x: V,
+    y: V,
+    /// 1 − r, and the neighbour's area times its cube.
+    nearness: V,
+    weight: V,
+    /// r times the speed at which they approach.
+    closing: V,
+}
+
+/// What the sums read.
+#[derive(Clone, Copy)]
+pub struct Crowd<'a> {
+    pub all: &'a [Packed],
+    pub screens: &'a [Screen],
+    pub vectors: Vectors,
+}
+
+impl Crowd<'_> {
+    /// For the batches of a share: each particle's density over that at rest, Σ A W, and how fast it
+    /// grows, Σ A v·∇W.
+    pub fn crowding(self, batches: &[Batch]) -> [[f32; 2]; SHARE] {
+        let (factors, mut each) =
+            ([(HEIGHT / *LATTICE_SUM) as f32, SLOPE as f32], [[0.0; 2]; SHARE]);
+        dispatch!(self.vectors.0, simd => for batch in batches {
+            self.sum(simd, batch, factors, &mut each, #[inline(always)] |meeting| {
+                let Meeting { nearness, weight, closing, .. } = meeting;
+                [weight * nearness * (nearness * -4.0 + 5.0), weight * closing]
+            });
+        });
+        each
+    }
+
+    /// Likewise each particle's acceleration, −Σ A (p + p′ + K v·r) ∇W. Each pair pushes equally and
+    /// oppositely along the line between them, which keeps both momenta. The third sum is the power of
+    /// viscosity, of which each of a pair takes half.
+    pub fn accelerations(
+        self,
+        batches: &[Batch],
+        pushes: &[f32],
+        viscosity: f32,
+    ) -> [[f32; 3]; SHARE] {
+        let (thickness, mut each) = (SHEAR * viscosity, [[0.0; 3]; SHARE]);
+        let factors = [1.0, 1.0, thickness / 2.0].map(|factor| factor * -SLOPE as f32);
+        let pushes = &pushes[..self.all.len()];
+        dispatch!(self.vectors.0, simd => for batch in batches {
+            let mut own = [0.0; MOST_LANES];
+            own[..batch.own.len()].copy_from_slice(&pushes[batch.own.clone()]);
+            let own = load(simd, &own);
+            self.sum(simd, batch, factors, &mut each, #[inline(always)] |meeting| {
+                let Meeting { neighbour, x, y, weight, closing, .. } = meeting;
+                let push = weight * (own + pushes[neighbour] + closing * thickness);
+                [push * x, push * y, weight * closing * closing]
+            });
+        });
+        each
+    }
+
+    /// Adds up some terms of a batch's meetings, and files each sum, times its factor, in its share.
+    #[inline(always)]
+    fn sum<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        batch: &Batch,
+        factors: [f32; N],
+        share: &mut [[f32; N]; SHARE],
+        terms: impl Fn(Meeting<S::f32s>) -> [S::f32s; N],
+    ) {
+        let (zero, unit) = (S::f32s::splat(simd, 0.0), ((1 << FINENESS) as f32).recip());
+        let ([mut own_x, mut own_y], [mut vx, mut vy]) = ([S::i32s::splat(simd, 0); 2], [zero; 2]);
+        for (lane, one) in self.all[batch.own.clone()].iter().enumerate() {
+            (own_x[lane], own_y[lane]) = one.place.into();
+            (vx[lane], vy[lane]) = one.velocity.into();
+        }
+        let (screens, mut sums) = (&self.screens[batch.screens.clone()], [zero; N]);
+        for run in &batch.others {
+            let run = run.start as usize..run.end as usize;
+            for (neighbour, other) in run.clone().zip(&self.all[run]) {
+                let x = S::f32s::float_from(S::i32s::splat(simd, other.place.x) - own_x) * unit;
+                let y = S::f32s::float_from(S::i32s::splat(simd, other.place.y) - own_y) * unit;
+                let mut area = S::f32s::splat(simd, other.area);
+                for screen in screens {
+                    area = screen.hides(simd, x, y).select(zero, area);
+                }
+                let nearness = (S::f32s::splat(simd, 1.0) - (x * x + y * y).sqrt()).max(zero);
+                let weight = area * nearness * (nearness * nearness);
+                let closing = (vx - other.velocity.x) * x + (vy - other.velocity.y) * y;
+                let terms = terms(Meeting { neighbour, x, y, nearness, weight, closing });
+                for term in 0..N {
+                    sums[term] += terms[term];
+                }
             }
         }
-    });
-    each
-}
-
-/// Each particle's density as a share of that at rest, Σ A W, and how fast it grows, Σ A v·∇W.
-pub fn crowding(batches: &[Batch], all: &[Packed], screens: &[Screen]) -> Vec<[f32; 2]> {
-    let factors = [(HEIGHT / *LATTICE_SUM) as f32, SLOPE as f32];
-    sum_all((batches, all, screens), factors, |Meeting { nearness, weight, closing, .. }| {
-        [weight * nearness * (5.0 - 4.0 * nearness), weight * closing]
-    })
-}
-
-/// Each particle's acceleration, −Σ A (p + p′ + K v·r) ∇W. Each pair pushes equally and oppositely
-/// along the line between them, which keeps both momenta. The third sum is the power of viscosity,
-/// of which each of a pair takes half.
-pub fn pushes(
-    batches: &[Batch],
-    all: &[Packed],
-    screens: &[Screen],
-    viscosity: f32,
-) -> Vec<[f32; 3]> {
-    let thickness = SHEAR * viscosity;
-    sum_all(
-        (batches, all, screens),
-        [1.0, 1.0, thickness / 2.0].map(|factor| factor * -SLOPE as f32),
-        move |meeting| {
-            let push = meeting.weight * (meeting.push + thickness * meeting.closing);
-            [push * meeting.x, push * meeting.y, meeting.weight * meeting.closing * meeting.closing]
-        },
-    )
+        for (lane, index) in batch.own.clone().enumerate() {
+            share[index % SHARE] = std::array::from_fn(|term| sums[term][lane] * factors[term]);
+        }
+    }
 }

@@ -7,8 +7,8 @@
 
 use bevy::math::{DMat2, DMat3, DVec2, DVec3};
 
-use super::Water;
 use super::shore::Touch;
+use super::{Particle, Water};
 use crate::model::Account;
 
 /// The solid that all fixed walls are part of. The bottles come next, and then the balls.
@@ -50,6 +50,21 @@ impl Solid {
         self.velocity.truncate() + self.sweep(point) * self.velocity.z
     }
 
+    /// Adds its part to the density of a particle that it touches, and to how fast that grows.
+    pub(super) fn crowd(
+        &self,
+        particle: &Particle,
+        touch: &Touch,
+        sound: f64,
+        [sum, rate]: &mut [f32; 2],
+    ) {
+        let slip = particle.velocity - self.velocity_at(particle.position);
+        *sum += touch.cover.volume as f32;
+        // Its mirror image comes to meet it, so it closes twice as fast. The push is doubled
+        // likewise, and were one of them not, the wall would pump energy in.
+        *rate += (2.0 * slip.dot(touch.normal.rotate(touch.cover.slope)) / sound) as f32;
+    }
+
     /// A force at a point, and its torque.
     pub(super) fn wrench(&self, point: DVec2, force: DVec2) -> DVec3 {
         force.extend(self.sweep(point).dot(force))
@@ -79,17 +94,6 @@ impl Press {
 }
 
 impl Water {
-    pub(super) fn add_crowding_by_solids(&self, crowding: &mut [[f32; 2]]) {
-        for touch in &self.shore.touches {
-            let [sum, rate] = &mut crowding[touch.particle as usize];
-            *sum += touch.cover.volume as f32;
-            // Its mirror image comes to meet it, so it closes twice as fast. The push below is
-            // doubled likewise, and were one of them not, the wall would pump energy in.
-            *rate += (2.0 * self.slip(touch).dot(touch.normal.rotate(touch.cover.slope))
-                / self.sound) as f32;
-        }
-    }
-
     /// A particle's velocity relative to the solid that it touches.
     pub(super) fn slip(&self, touch: &Touch) -> DVec2 {
         let particle = &self.particles[touch.particle as usize];
@@ -97,20 +101,20 @@ impl Water {
     }
 
     /// What a solid does to a particle.
-    fn press(&self, touch: &Touch, gravity: DVec2) -> Press {
+    fn press(&self, touch: &Touch) -> Press {
         let (solid, index) = (&self.solids[touch.solid as usize], touch.particle as usize);
-        let (cover, pressure) = (touch.cover, f64::from(self.packed[index].push));
+        let (cover, pressure) = (touch.cover, f64::from(self.pushes[index]));
         let immersed = (pressure / SLIGHT).min(1.0);
         let sweep = solid.sweep(self.particles[index].position);
         let inward = sweep.perp() * solid.velocity.z.powi(2);
         let carried = cover.borne * immersed;
         let push = 2.0 * pressure * self.sound.powi(2) / self.reach * cover.slope;
-        Press { given: carried * touch.resolve(inward - gravity) - push, carried, sweep }
+        Press { given: carried * touch.resolve(inward - self.gravity) - push, carried, sweep }
     }
 
     /// Adds the solids' forces to the particles, and the particles' to the solids.
-    pub fn press_solids(&mut self, gravity: DVec2, h: f64) {
-        self.presses = self.shore.touches.iter().map(|touch| self.press(touch, gravity)).collect();
+    pub fn press_solids(&mut self, h: f64) {
+        self.presses = self.shore.touches.iter().map(|touch| self.press(touch)).collect();
         self.rub_on_free_ends(h);
         let accelerations = self.foresee_solids();
         for (touch, press) in self.shore.touches.iter().zip(&self.presses) {
@@ -132,7 +136,7 @@ impl Water {
                 touches.iter().map(|touch| touch.normal.rotate(touch.cover.edges)).sum();
             if let Some(index) = touches.iter().position(|touch| touch.cover.edges != DVec2::ZERO) {
                 let (touch, slip) = (&touches[index], self.slip(&touches[index]));
-                let pressure = f64::from(self.packed[touch.particle as usize].push) * self.sound;
+                let pressure = f64::from(self.pushes[touch.particle as usize]) * self.sound;
                 let rub = (slip * quickest)
                     .clamp_length_max(RUBBING * unpaired.length() * pressure * quickest);
                 self.presses[first + index].given -= touch.resolve(rub);

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 
 use super::solids::{GROUND, Solid};
 use super::{Particle, REACH, Water};
-use crate::kernels::geometry::Segment;
+use crate::kernels::geometry::{Region, Segment};
 use crate::kernels::parallel;
 use crate::kernels::walls::Walls;
 
@@ -31,8 +31,9 @@ fn halt(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
 }
 
 impl Water {
-    /// Call once the solids and the walls have made a substep `h` long.
-    pub fn stop_at_solids(&mut self, walls: &Walls, h: f64) {
+    /// Call once the solids and the walls have made a substep `h` long. No water leaves the `arena`,
+    /// even under a bottle that is driven into its floor.
+    pub fn stop_at_solids(&mut self, walls: &Walls, arena: Region, h: f64) {
         for touch in &self.shore.touches {
             let (particle, ball) = (
                 &mut self.particles[touch.particle as usize],
@@ -49,17 +50,18 @@ impl Water {
             (walls.moved(), SKIN * self.reach / REACH, Vec::new());
         // Most are too far from any wall to be worth a square root.
         let is_near = |&index: &usize| {
-            let room = self.shore.clearances[index] - walls_moved - widest;
+            let room = self.shore.clearance(index) - walls_moved - widest;
+            let position = self.particles[index].position;
             room <= 0.0
-                || self.particles[index].position.distance_squared(self.starts[index])
-                    >= room * room
+                || position.distance_squared(self.starts[index]) >= room * room
+                || !arena.contains(position)
         };
         let blocks = parallel::map_ranges(self.particles.len(), |range| {
             range.filter(is_near).collect::<Vec<_>>()
         });
         for index in blocks.into_iter().flatten() {
             let (particle, start, clearance) =
-                (&mut self.particles[index], self.starts[index], self.shore.clearances[index]);
+                (&mut self.particles[index], self.starts[index], self.shore.clearance(index));
             let (skin, moved) =
                 (SKIN * particle.area.sqrt(), particle.position.distance(start) + walls_moved);
             if moved + skin > clearance {
@@ -72,6 +74,7 @@ impl Water {
                 }));
                 keep_behind(particle, &near, &mut self.solids, skin);
             }
+            particle.position = particle.position.max(arena.min).min(arena.max);
         }
     }
 }
