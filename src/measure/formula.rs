@@ -46,7 +46,8 @@ impl Formula {
         let mut names: Names =
             known.map(|(name, meaning)| (name.to_owned(), meaning.to_owned())).into();
         let mut last = String::new();
-        for part in typed.split([';', '；']).filter(|part| !part.trim().is_empty()) {
+        let typed: String = typed.chars().map(plain).collect();
+        for part in typed.split(';').filter(|part| !part.trim().is_empty()) {
             let (name, right) = part.split_once('=').unwrap_or(("", part));
             last = spell(right, &names)?;
             names.insert(name.trim().to_owned(), format!("({last})"));
@@ -60,9 +61,19 @@ impl Formula {
     }
 }
 
+/// Word processors and Chinese keyboards have signs of their own.
+fn plain(sign: char) -> char {
+    match sign {
+        '·' | '×' => '*',
+        '−' | '–' => '-',
+        '\u{a0}' | '\u{3000}' => ' ',
+        '！'..='～' => char::from((u32::from(sign) - u32::from('！')) as u8 + b'!'),
+        _ => sign,
+    }
+}
+
 fn spell(typed: &str, names: &Names) -> Result<String, String> {
-    let typed =
-        typed.replace(['·', '×'], "*").replace('−', "-").replace('²', "^2").replace('³', "^3");
+    let typed = typed.replace('²', "^2").replace('³', "^3");
     let (mut spelled, mut last) = (String::new(), "(");
     // For each open bracket, whether the factor under way has had a power.
     let mut raised = vec![false];

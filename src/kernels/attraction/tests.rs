@@ -1,6 +1,6 @@
 use bevy::math::DVec2;
 
-use super::{Attractor, Field, direct_sum, tree_sum};
+use super::{Attractor, Field, Room, direct_sum, tree_sum};
 use crate::model::SolverSettings;
 use crate::scene::Random;
 

@@ -80,6 +80,7 @@ fn a_formula_reads_as_mathematics_does() {
         ("k = 1 + 1; ω = k pi; y = ω x", 6.0 * PI),
         ("g = 2; g", 2.0),
         ("(2^x)^2", 64.0),
+        ("ｋ＝２；\u{3000}k（x – 1）", 4.0),
         ("x + 2 * 3 - 1 / 2", 8.5),
     ];
     for (typed, value) in cases {

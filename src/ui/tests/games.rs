@@ -3,6 +3,7 @@
 use super::player::*;
 use crate::editor::document;
 use crate::editor::timeline::Timeline;
+use crate::measure::Recording;
 use crate::model::{Call, Clock, Game, Match, Playback, Solids};
 use crate::scene::{self, Scene, built_in};
 use crate::tools::camera::Viewport;
