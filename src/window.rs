@@ -72,11 +72,12 @@ fn open(options: Play) -> Result<ExitCode, Failure> {
     Ok(if exit.is_ok_and(|exit| exit.is_success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Bevy's own words for the two usual failures are meant for programmers.
+/// Bevy's own words for the usual failures are meant for programmers.
 fn explain(reason: &str) -> String {
     let reason = match reason {
         _ if reason.starts_with("Failed to build event loop") => text!("no-display"),
         _ if reason.starts_with("Unable to find a GPU") => text!("no-adapter"),
+        _ if reason.contains("RequestDeviceError") => text!("driver-refused"),
         _ => reason.to_owned(),
     };
     text!("window-failed", reason = reason)

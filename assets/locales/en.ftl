@@ -51,6 +51,7 @@ window-failed =
     It needs a display and a graphics driver (Vulkan, DirectX 12 or Metal). `sloshbox run` and `sloshbox render` need neither.
 no-display = no display could be opened. Start it from a desktop; under X11, also install libxkbcommon-x11.
 no-adapter = no graphics adapter can be used. Update the graphics driver; on Linux, mesa-vulkan-drivers also draws without a graphics card.
+driver-refused = the graphics driver would not start. Update it, or on Windows try another: set the environment variable WGPU_BACKEND to vulkan or dx12.
 no-threads = cannot start the threads: { $reason }
 same-file = `{ $file }` is also given for { $other }; choose another file
 too-many-steps = { $seconds } s at a step of { $step } s is beyond the limit of { $limit } steps

@@ -51,6 +51,7 @@ window-failed =
     窗口需要显示器和显卡驱动（Vulkan、DirectX 12 或 Metal）。`sloshbox run` 和 `sloshbox render` 则都不需要。
 no-display = 无法打开显示器。请在桌面环境中启动；使用 X11 时还需安装 libxkbcommon-x11。
 no-adapter = 没有可用的图形适配器。请更新显卡驱动；在 Linux 上，安装 mesa-vulkan-drivers 后没有显卡也能显示。
+driver-refused = 显卡驱动无法启动。请更新驱动；在 Windows 上，也可以把环境变量 WGPU_BACKEND 设为 vulkan 或 dx12 再试。
 no-threads = 无法启动线程：{ $reason }
 same-file = `{ $file }` 已用于 { $other }；请另选一个文件
 too-many-steps = 以 { $step } s 的步长运行 { $seconds } s，超过了 { $limit } 步的上限
