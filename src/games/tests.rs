@@ -62,6 +62,23 @@ fn after_a_full_hit_follow_goes_on_and_draw_comes_back_at_two_sevenths_of_the_ro
     }
 }
 
+#[test]
+fn a_hard_break_scatters_the_rack() {
+    let aims = [-0.01, -0.003, 0.0, 0.003, 0.01];
+    for (name, aim) in ["eight-ball", "billiards"].into_iter().flat_map(|n| aims.map(|a| (n, a))) {
+        let mut scene = scene::from_text(name, built_in::find(name).unwrap(), &[]).unwrap();
+        let centre = scene.balls[1..].iter().map(|ball| ball.position).sum::<DVec2>() / 15.0;
+        let velocity = DVec2::from_angle(aim) * billiards::HARDEST;
+        scene.balls[0] = struck(&scene.balls[0], velocity, DVec2::ZERO);
+        let mut world = refereed_world();
+        scene.spawn(&mut world);
+        take_steps(&mut world, 900);
+        let balls = billiards::balls(&mut world);
+        let left = balls.iter().filter(|ball| ball.position.distance(centre) < 0.3).count();
+        assert!(left <= 6, "{name}, aimed at {aim}: {left} balls stay by the rack");
+    }
+}
+
 /// The first player has the solids, unless the table is open.
 fn judged(
     solids: Solids,
