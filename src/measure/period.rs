@@ -30,7 +30,7 @@ pub fn period(points: &[DVec2]) -> Option<f64> {
         cycles.extend(times.windows(2).map(|pair| pair[1] - pair[0]));
     }
     if let [only] = cycles[..] {
-        return begins_again(points, start, only).then_some(only);
+        return repeats_around(points, start, only).then_some(only);
     }
     cycles.sort_by(f64::total_cmp);
     let (median, all) = (*cycles.get(cycles.len() / 2)?, cycles.len());
@@ -38,16 +38,16 @@ pub fn period(points: &[DVec2]) -> Option<f64> {
     (2 * cycles.len() > all).then(|| cycles.iter().sum::<f64>() / cycles.len() as f64)
 }
 
-/// A lone cycle has no other to agree with, so what follows it must look like its beginning.
-fn begins_again(points: &[DVec2], start: f64, length: f64) -> bool {
+/// A lone cycle has no other to agree with, so what comes before and after it must look like it.
+fn repeats_around(points: &[DVec2], start: f64, length: f64) -> bool {
     let cycle: Vec<DVec2> =
         points.iter().copied().filter(|point| (start..start + length).contains(&point.x)).collect();
     let heights: Vec<DVec2> = cycle.iter().map(|point| DVec2::X * point.y).collect();
-    let difference =
-        curve::rms_difference(&cycle, |time| curve::interpolate(points, time + length));
-    difference
-        .zip(curve::range(&heights))
-        .is_none_or(|((rms, _), [low, high])| rms < 2.0 * STRAY * (high - low))
+    [-length, length].into_iter().all(|shift| {
+        curve::rms_difference(&cycle, |time| curve::interpolate(points, time + shift))
+            .zip(curve::range(&heights))
+            .is_none_or(|((rms, _), [low, high])| rms < 2.0 * STRAY * (high - low))
+    })
 }
 
 /// When `height` rises through zero, on its way from under −`clearance` to over it.

@@ -38,6 +38,9 @@ fn what_does_not_repeat_has_no_period() {
     // A fall, one bounce and rest cross the mean like one cycle, as a swing and a half does.
     let bounce = |t: f64| (8.0 - 4.9 * t * t).max(2.0 - 4.9 * (t - 1.92).powi(2)).max(0.0);
     assert_eq!(period(&sampled(6.0, bounce)), None);
+    // So does a curve that dives, and then happens to swing once.
+    let dive = |t: f64| (TAU * t).cos() + 8.0 * (-30.0 * t).exp();
+    assert_eq!(period(&sampled(1.4, dive)), None);
     assert!(
         period(&sampled(1.5, |t| (TAU * t).cos())).is_some_and(|found| (found - 1.0).abs() < 1e-6)
     );
