@@ -8,6 +8,7 @@ pub mod attraction;
 pub mod baize;
 pub mod body;
 pub mod bottle;
+pub mod counting_sort;
 pub mod flight;
 pub mod geometry;
 pub mod grid;

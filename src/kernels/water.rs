@@ -9,8 +9,10 @@
 
 mod cells;
 mod kernel;
+mod packed;
 mod pairs;
 mod shore;
+mod shortlist;
 mod sight;
 pub mod solids;
 pub mod sound;
@@ -19,10 +21,12 @@ mod survey;
 
 use bevy::math::DVec2;
 
-use cells::Cells;
-use pairs::{Batch, Crowd, Packed, SHARE, Vectors};
+use cells::{Batch, Cells};
+use packed::{Packed, SHARE, Vectors, WINDOW};
+use pairs::Crowd;
 use rayon::prelude::*;
 use shore::Shore;
+use shortlist::Shortlists;
 use solids::Solid;
 
 use super::geometry::Region;
@@ -74,11 +78,11 @@ pub struct Water {
     cells: Cells,
     /// Those of each share.
     batches: Vec<Vec<Batch>>,
+    shortlists: Vec<Shortlists>,
     shore: Shore,
     /// One for each of its touches.
     presses: Vec<solids::Press>,
-    /// The particles as the sums read them.
-    packed: Vec<Packed>,
+    packed: Packed,
     /// Each one's pressure over c², with what damps sound.
     pushes: Vec<f32>,
     vectors: Vectors,
@@ -98,20 +102,18 @@ impl Water {
     /// Sorts the particles, so that each finds its neighbours in a few runs.
     pub fn find_neighbours(&mut self) {
         let Self { particles, unsorted, packed, batches, cells, reach, sound, .. } = self;
-        let (order, lanes) = (cells.sort(particles), self.vectors.lanes());
+        let (count, lanes) = (particles.len(), self.vectors.lanes());
+        cells.sort(particles);
         std::mem::swap(particles, unsorted);
-        particles.resize(order.len(), Particle::default());
-        packed.resize(order.len(), Packed::default());
-        batches.resize_with(order.len().div_ceil(SHARE), Vec::new);
-        let shares = (particles.par_chunks_mut(SHARE), packed.par_chunks_mut(SHARE), batches);
+        particles.resize(count, Particle::default());
+        batches.resize_with(count.div_ceil(SHARE), Vec::new);
+        let shares = (particles.par_chunks_mut(SHARE), packed.shares(count), batches);
         shares.into_par_iter().enumerate().for_each(|(number, (particles, packed, batches))| {
             let first = number * SHARE;
-            for ((particle, packed), &index) in
-                particles.iter_mut().zip(packed).zip(&order[first..])
-            {
-                *particle = unsorted[index as usize];
-                *packed = Packed::new(particle, cells, *reach, *sound);
+            for (particle, (old, _)) in particles.iter_mut().zip(cells.order(first)) {
+                *particle = unsorted[old];
             }
+            packed.fill(particles, cells.order(first).map(|(_, place)| place), (*reach, *sound));
             cells.batch(first..first + particles.len(), lanes, batches);
             for batch in batches {
                 let own = &particles[batch.own.start - first..batch.own.end - first];
@@ -125,37 +127,36 @@ impl Water {
     pub fn compress(&mut self, h: f64) {
         let (stiffness, crossings) = (self.sound.powi(2), h * self.sound / self.reach);
         let softness = stiffness.recip();
-        let crowd =
-            Crowd { all: &self.packed, screens: &self.shore.screens, vectors: self.vectors };
-        let press = |((particle, push), [sum, rate]): ((&mut Particle, &mut f32), [f32; 2])| {
-            let followed = particle.pressure * softness + crossings * f64::from(rate);
-            let summed = f64::from(sum) - 1.0;
+        let (all, screens, vectors) = (&self.packed, &self.shore.screens, self.vectors);
+        let press = |((particle, push), (sum, rate)): ((&mut Particle, &mut f32), (&f32, &f32))| {
+            let (summed, rate) = (f64::from(*sum) - 1.0, f64::from(*rate));
+            let followed = particle.pressure * softness + crossings * rate;
             let mended = followed + MENDING * crossings * (summed - followed);
             let excess = mended.min(summed.max(0.0) + LEEWAY).max(0.0);
             particle.pressure = stiffness * excess;
             // Crowded particles have more neighbours to push, which would make them too stiff for
             // the substep. So each pushes less by as much: a = −∇p / ρ, with its own ρ.
             let thinning = (1.0 + excess).recip();
-            *push = ((excess + HUSH * f64::from(rate) * thinning) * thinning).max(0.0) as f32;
+            *push = ((excess + HUSH * rate * thinning) * thinning).max(0.0) as f32;
             let hush = f64::from(*push) - excess * thinning;
-            particle.area * hush * f64::from(rate)
+            particle.area * hush * rate
         };
-        self.pushes.resize(self.particles.len(), 0.0);
-        let (particles, pushes) =
-            (self.particles.par_chunks_mut(SHARE), self.pushes.par_chunks_mut(SHARE));
-        let shares = (particles, pushes, &self.batches, &self.shore.surveys).into_par_iter();
-        let hushed = parallel::sum(shares, |(particles, pushes, batches, survey)| {
-            let mut crowding = crowd.crowding(batches);
+        self.pushes.resize(self.particles.len() + WINDOW, 0.0);
+        self.shortlists.resize_with(self.batches.len(), Shortlists::default);
+        let rows = self.particles.par_chunks_mut(SHARE).zip(self.pushes.par_chunks_mut(SHARE));
+        let shares = (rows, &self.batches, &mut self.shortlists, &self.shore.surveys);
+        let hushed = parallel::sum(shares.into_par_iter(), |share| {
+            let ((particles, pushes), batches, shortlists, survey) = share;
+            shortlists.draw_up(batches, all, vectors);
+            let [sums, rates] =
+                &mut Crowd { all, batches, shortlists, screens, vectors }.crowding();
             for touch in &survey.touches {
                 let (index, solid) = (touch.particle as usize % SHARE, touch.solid as usize);
-                self.solids[solid].crowd(
-                    &particles[index],
-                    touch,
-                    self.sound,
-                    &mut crowding[index],
-                );
+                let [sum, rate] = self.solids[solid].crowding(&particles[index], touch, self.sound);
+                sums[index] += sum;
+                rates[index] += rate;
             }
-            particles.iter_mut().zip(pushes).zip(crowding).map(press).sum()
+            particles.iter_mut().zip(pushes).zip(sums.iter().zip(&*rates)).map(press).sum()
         });
         self.work[Account::Viscosity] -= hushed * stiffness * crossings;
     }
@@ -171,22 +172,17 @@ impl Water {
             self.effective_viscosity(viscosity).min(sound::THICKEST * self.reach.powi(2) / h);
         let viscosity = (viscosity / (self.sound * self.reach)) as f32;
         let unit = self.sound.powi(2) / self.reach;
-        let crowd =
-            Crowd { all: &self.packed, screens: &self.shore.screens, vectors: self.vectors };
+        let (all, screens, vectors) = (&self.packed, &self.shore.screens, self.vectors);
         self.accelerations.resize(self.particles.len(), DVec2::ZERO);
-        let shares = (
-            self.accelerations.par_chunks_mut(SHARE),
-            self.particles.par_chunks(SHARE),
-            &self.batches,
-        );
-        let work = parallel::sum(shares.into_par_iter(), |(accelerations, particles, batches)| {
-            let sums = crowd.accelerations(batches, &self.pushes, viscosity);
-            let rows = accelerations.iter_mut().zip(particles).zip(sums);
-            let powers = rows.map(|((acceleration, particle), [x, y, power])| {
+        let rows = self.accelerations.par_chunks_mut(SHARE).zip(self.particles.par_chunks(SHARE));
+        let shares = (rows, &self.batches, &self.shortlists).into_par_iter();
+        let work = parallel::sum(shares, |((accelerations, particles), batches, shortlists)| {
+            let crowd = Crowd { all, batches, shortlists, screens, vectors };
+            let [x, y, powers] = &crowd.accelerations(&self.pushes, viscosity);
+            for (acceleration, (&x, &y)) in accelerations.iter_mut().zip(x.iter().zip(y)) {
                 *acceleration = self.gravity + DVec2::new(x.into(), y.into()) * unit;
-                particle.area * f64::from(power)
-            });
-            powers.sum()
+            }
+            particles.iter().zip(powers).map(|(each, &power)| each.area * f64::from(power)).sum()
         });
         self.work[Account::Viscosity] += work * unit * self.sound * h;
     }

@@ -9,16 +9,30 @@ use bevy::math::{DVec2, IVec2};
 use rayon::prelude::*;
 
 use super::Particle;
-use super::pairs::Batch;
+use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::geometry::Region;
+use crate::kernels::grid::Circle;
 use crate::kernels::parallel;
 
-/// Places are whole numbers, 2 to this power to a reach, which wrap around. The difference of two is
-/// then as exact far from the origin as near it.
-pub const FINENESS: u32 = 16;
+/// Places are whole numbers of ticks, 2 to this power to a reach, which wrap around. The difference of
+/// two is then as exact far from the origin as near it.
+const FINENESS: u32 = 16;
+pub const TICKS: f32 = (1 << FINENESS) as f32;
 /// A reach is 2 to this power columns wide.
 const SPLIT: u32 = 2;
 const COLUMNS_IN_REACH: usize = 1 << SPLIT;
+
+/// Particles that lie close together in one row, and fit in one vector.
+#[derive(Clone, Default)]
+pub struct Batch {
+    pub own: Range<usize>,
+    /// The circle that their bells lie in.
+    pub range: Circle,
+    /// The runs of particles that hold all its neighbours.
+    pub others: [Range<u32>; 6],
+    /// The walls that may stand between it and them.
+    pub screens: Range<usize>,
+}
 
 #[derive(Default)]
 pub struct Cells {
@@ -27,10 +41,10 @@ pub struct Cells {
     /// Powers of two.
     columns: usize,
     rows: usize,
-    /// Where each cell starts among the particles, and then where the last one ends.
-    starts: Vec<u32>,
-    /// The cell of each particle.
+    /// The place and the cell of each particle, in the order that they had before the sort.
+    places: Vec<IVec2>,
     homes: Vec<u32>,
+    sorted: CountingSort,
 }
 
 impl Cells {
@@ -46,60 +60,44 @@ impl Cells {
             *if self.columns >> SPLIT > self.rows { &mut self.columns } else { &mut self.rows } /=
                 2;
         }
-        (self.corner, self.scale) = (region.min - 1.1 * reach, f64::from(1 << FINENESS) / reach);
+        (self.corner, self.scale) = (region.min - 1.1 * reach, f64::from(TICKS) / reach);
     }
 
-    pub fn place(&self, position: DVec2) -> IVec2 {
-        ((position - self.corner) * self.scale).as_i64vec2().as_ivec2()
-    }
-
-    /// A counting sort, which keeps the order within each cell. Returns the indices in the new order.
-    pub fn sort(&mut self, particles: &[Particle]) -> Vec<u32> {
-        let cell_of = |particle: &Particle| {
-            let place = self.place(particle.position);
-            let column = (place.x >> (FINENESS - SPLIT)) as usize & (self.columns - 1);
-            (((place.y >> FINENESS) as usize & (self.rows - 1)) * self.columns + column) as u32
+    pub fn sort(&mut self, particles: &[Particle]) {
+        let Self { corner, scale, columns, rows, .. } = *self;
+        let locate = move |particle: &Particle| {
+            let place = ((particle.position - corner) * scale).as_i64vec2().as_ivec2();
+            let column = (place.x >> (FINENESS - SPLIT)) as usize & (columns - 1);
+            (place, (((place.y >> FINENESS) as usize & (rows - 1)) * columns + column) as u32)
         };
-        let cells: Vec<u32> = particles
-            .par_iter()
-            .with_min_len(parallel::least(particles.len()))
-            .map(cell_of)
-            .collect();
-        self.starts.clear();
-        self.starts.resize(self.columns * self.rows + 1, 0);
-        cells.iter().for_each(|&cell| self.starts[cell as usize] += 1);
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        let mut order = vec![0; particles.len()];
-        self.homes.resize(particles.len(), 0);
-        for (particle, &cell) in cells.iter().enumerate().rev() {
-            self.starts[cell as usize] -= 1;
-            let index = self.starts[cell as usize] as usize;
-            (order[index], self.homes[index]) = (particle as u32, cell);
-        }
-        order
+        let particles = particles.par_iter().with_min_len(parallel::least(particles.len()));
+        particles.map(locate).unzip_into_vecs(&mut self.places, &mut self.homes);
+        self.sorted.sort(&self.homes, columns * rows);
     }
 
-    /// Cuts a share of the sorted particles into batches that lie close together in one row.
+    /// From `first` on in the new order, each particle's index in the old one, and its place.
+    pub fn order(&self, first: usize) -> impl Iterator<Item = (usize, IVec2)> {
+        self.sorted.order[first..].iter().map(|&old| (old as usize, self.places[old as usize]))
+    }
+
+    /// Cuts a share of the sorted particles into batches.
     pub fn batch(&self, share: Range<usize>, lanes: usize, batches: &mut Vec<Batch>) {
         batches.clear();
         let (mut first, row_shift) = (share.start, self.columns.ilog2());
-        while let Some(&cell) = self.homes[..share.end].get(first) {
-            let (row, left) = (cell as usize >> row_shift, cell as usize & (self.columns - 1));
+        let CountingSort { starts, order } = &self.sorted;
+        let home = |index: usize| self.homes[order[index] as usize] as usize;
+        while first < share.end {
+            let (row, left) = (home(first) >> row_shift, home(first) & (self.columns - 1));
             let beyond = (left + 3 * COLUMNS_IN_REACH).min(self.columns);
-            let end = (first + lanes)
-                .min(share.end)
-                .min(self.starts[row * self.columns + beyond] as usize);
-            let right = self.homes[end - 1] as usize & (self.columns - 1);
+            let end =
+                (first + lanes).min(share.end).min(starts[row * self.columns + beyond] as usize);
+            let right = home(end - 1) & (self.columns - 1);
             let from = (left + self.columns - COLUMNS_IN_REACH) & (self.columns - 1);
             let to = from + (right - left + 1 + 2 * COLUMNS_IN_REACH).min(self.columns);
             let mut batch = Batch { own: first..end, ..Batch::default() };
             for (index, runs) in batch.others.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-                let starts = &self.starts
-                    [((row + self.rows - 1 + index) & (self.rows - 1)) * self.columns..];
+                let starts =
+                    &starts[((row + self.rows - 1 + index) & (self.rows - 1)) * self.columns..];
                 // The first run is what wraps round the end of the row.
                 *runs = [
                     starts[0]..starts[to.saturating_sub(self.columns)],

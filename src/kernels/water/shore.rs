@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::Water;
 use super::kernel::Cover;
-use super::pairs::{SHARE, Screen};
+use super::packed::SHARE;
+use super::pairs::Screen;
 use super::sight::Line;
 use super::survey::Survey;
 use crate::kernels::geometry::Region;

@@ -50,19 +50,13 @@ impl Solid {
         self.velocity.truncate() + self.sweep(point) * self.velocity.z
     }
 
-    /// Adds its part to the density of a particle that it touches, and to how fast that grows.
-    pub(super) fn crowd(
-        &self,
-        particle: &Particle,
-        touch: &Touch,
-        sound: f64,
-        [sum, rate]: &mut [f32; 2],
-    ) {
+    /// Its part in the density of a particle that it touches, and in how fast that grows.
+    pub(super) fn crowding(&self, particle: &Particle, touch: &Touch, sound: f64) -> [f32; 2] {
         let slip = particle.velocity - self.velocity_at(particle.position);
-        *sum += touch.cover.volume as f32;
         // Its mirror image comes to meet it, so it closes twice as fast. The push is doubled
         // likewise, and were one of them not, the wall would pump energy in.
-        *rate += (2.0 * slip.dot(touch.normal.rotate(touch.cover.slope)) / sound) as f32;
+        let rate = 2.0 * slip.dot(touch.normal.rotate(touch.cover.slope)) / sound;
+        [touch.cover.volume as f32, rate as f32]
     }
 
     /// A force at a point, and its torque.

@@ -9,8 +9,9 @@ use super::Water;
 const CROSSING: f64 = 0.6;
 /// The most that ν h / reach² may be before viscosity overshoots.
 pub const THICKEST: f64 = 0.03;
-/// Up to this many substeps a second, c stays ten times the speed of the flow.
-const LAVISH: f64 = 1680.0;
+/// Up to this many substeps a second, c stays ten times the speed of the flow. That is 28 to the
+/// usual step, less a little for what viscosity adds.
+const LAVISH: f64 = 1675.0;
 /// The seconds over which past pressures and speeds are remembered.
 const MEMORY: f64 = 0.5;
 /// Water that has given by more than this share, for so many steps running, has no room.

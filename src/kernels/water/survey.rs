@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::Particle;
+use super::cells::Batch;
 use super::kernel;
-use super::pairs::Batch;
 use super::shore::Touch;
 use super::sight::{self, Line, Sight};
 use super::solids::Solid;
