@@ -47,7 +47,7 @@ struct Entry {
     home: Home,
     /// The number of its level.
     level: i16,
-    /// If it is sorted, its place in that order. If it has moved, the next circle in its cell.
+    /// If it has moved, the next circle in its cell.
     link: u32,
 }
 
@@ -104,7 +104,7 @@ impl Grid {
         let entry = self.entries[index as usize];
         match entry.home {
             Home::Absent => {}
-            Home::Sorted => self.sorted.remove(&entry),
+            Home::Sorted => self.sorted.remove(index),
             Home::Moved => self.moved.remove(index, &mut self.entries),
         }
         self.entries[index as usize].circle = circle;
@@ -127,7 +127,7 @@ impl Grid {
         self.stream(index);
         let entry = &self.entries[index as usize];
         if entry.home == Home::Sorted {
-            let _ = self.sorted.partners(entry, &mut visit);
+            let _ = self.sorted.partners((index, entry), &mut visit);
         }
     }
 }

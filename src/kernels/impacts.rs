@@ -82,8 +82,8 @@ impl<'a> Impacts<'a> {
             return Ok(self.outcome);
         }
         let forecaster = self.forecaster();
-        let mut queue =
-            Queue::new(self.neighbours.map_groups(|group| forecaster.first(group)).concat());
+        let foreseen = self.neighbours.map_groups(|group| forecaster.first(group));
+        let mut queue = Queue::new(&foreseen, self.rules.substep);
         let mut events_left = 10_000_000 + 500 * self.balls.len();
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(event) = queue.pop(&self.forecaster()) {

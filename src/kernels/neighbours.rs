@@ -64,8 +64,11 @@ impl Neighbours {
         self.is_idle = self.labels.iter().all(Label::is_idle);
         let balls = if self.is_idle { &[] } else { balls };
         self.walls = walls.fingerprint;
+        let common = search::common_travel(balls, time);
         let bounds = balls.par_iter().with_min_len(BLOCK).inspect(|ball| stream(*ball));
-        self.grid.par_rebuild(bounds.map(|ball| (search::first_bound(ball, time), ball.collides)));
+        self.grid.par_rebuild(
+            bounds.map(|ball| (search::first_bound(ball, time, common), ball.collides)),
+        );
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
 
         let finish = |group: &mut Group| {

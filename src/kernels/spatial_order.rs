@@ -71,12 +71,21 @@ impl SpatialOrder {
     fn sort(&mut self) {
         let Self { keys, last_keys, sorted } = self;
         sorted.retain(|&(key, ball)| keys.get(ball as usize) == Some(&key));
-        let kept = sorted.len();
         let all = keys.iter().copied().zip(0..);
-        sorted.extend(all.filter(|(key, ball)| last_keys.get(*ball as usize) != Some(key)));
-        sorted[kept..].sort_unstable_by_key(|ball| ball.0);
-        // This sort finds the two runs, and only merges them.
-        sorted.sort_by_key(|ball| ball.0);
+        let mut moved: Vec<_> =
+            all.filter(|(key, ball)| last_keys.get(*ball as usize) != Some(key)).collect();
+        moved.sort_unstable_by_key(|ball| ball.0);
+        // A merge from the back, which shifts whole stretches of those that stayed.
+        let mut stayed = sorted.len();
+        sorted.resize(stayed + moved.len(), (0, 0));
+        for (earlier, &ball) in moved.iter().enumerate().rev() {
+            let before = sorted[..stayed]
+                .iter()
+                .rposition(|other| other.0 < ball.0)
+                .map_or(0, |last| last + 1);
+            sorted.copy_within(before..stayed, before + earlier + 1);
+            (sorted[before + earlier], stayed) = (ball, before);
+        }
     }
 }
 
@@ -100,4 +109,37 @@ pub fn interleave(cell: UVec2) -> u64 {
         (bits | bits << 1) & 0x5555_5555_5555_5555
     };
     spread(cell.x) | spread(cell.y) << 1
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::DVec2;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn update(order: &mut SpatialOrder, columns: &[u8]) {
+        let ids: Vec<Id> = (0..columns.len() as u32).map(Id).collect();
+        let at = |&column: &u8| Position(DVec2::X * 100.0 * f64::from(column));
+        let positions: Vec<Position> = columns.iter().map(at).collect();
+        let radii = vec![Radius(1.0); ids.len()];
+        order.update(&[Places { ids: &ids, radii: &radii, positions: Some(&positions) }]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn an_order_does_not_depend_on_the_one_before(
+            steps in prop::collection::vec(prop::collection::vec(0..4_u8, 0..40), 3),
+        ) {
+            let mut order = SpatialOrder::default();
+            for columns in steps {
+                update(&mut order, &columns);
+                let mut expected: Vec<u32> = (0..columns.len() as u32).collect();
+                expected.sort_by_key(|&ball| columns[ball as usize]);
+                prop_assert!(order.sorted().iter().map(|ball| ball.1).eq(expected));
+            }
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use bevy::math::{DVec2, I64Vec2};
 
 use super::{Circle, Entry};
+use crate::kernels::parallel::map_ranges;
 
 /// The fewest columns or rows. With fewer, a cell's neighbours on both sides could be one cell.
 const NARROWEST: usize = 8;
@@ -33,7 +34,8 @@ impl Scale {
             radius if radius > largest && radius <= 2.0 * median => radius,
             _ => largest,
         };
-        let unit = 2.0 * entries.iter().fold(median, common);
+        let blocks = map_ranges(entries.len(), |block| entries[block].iter().fold(median, common));
+        let unit = 2.0 * blocks.into_iter().fold(median, f64::max);
         let (x, y) = (sample(|circle| circle.centre.x), sample(|circle| circle.centre.y));
         Self { unit, aspect: (x(0.9) - x(0.1) + unit) / (y(0.9) - y(0.1) + unit) }
     }
@@ -89,6 +91,13 @@ impl Level {
     pub fn slot(&self, cell: I64Vec2) -> usize {
         let wrapped = cell & (self.shape - 1);
         (wrapped.y * self.shape.x + wrapped.x) as usize
+    }
+
+    /// The slot one row up and one column to the left, on the torus.
+    #[inline]
+    pub fn above_left(&self, slot: usize) -> usize {
+        let columns = self.shape.x as usize;
+        (slot + columns) & (self.count() - columns) | slot.wrapping_sub(1) & (columns - 1)
     }
 
     /// The lowest, leftmost cell that may hold a circle that overlaps this one, and how many more

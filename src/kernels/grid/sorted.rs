@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use super::level::{Level, Scale};
 use super::{Circle, Entry, Home};
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::counting_sort::CountingSort;
+use crate::kernels::parallel::{self, BLOCK, least};
+use crate::kernels::prefetch::stream;
 
 /// Circles are tested so many at a time, with no branch, since a wrong guess costs more than that.
 const LANES: usize = 4;
@@ -21,89 +23,96 @@ struct Numbered {
 
 #[derive(Clone, Default)]
 pub(super) struct Sorted {
-    /// From fine to coarse, each with the place of its first cell in `starts`.
+    /// From fine to coarse, each with the number of its first cell among those of all levels.
     levels: Vec<(Level, usize)>,
-    /// Where each cell starts in the order, and then where the last one ends.
-    starts: Vec<u32>,
+    /// Of each entry: the number of its cell, and its place in the order.
+    homes: Vec<u32>,
+    places: Vec<u32>,
+    cells: CountingSort,
     /// With some to spare at the end, for lanes that run past it.
     circles: Vec<Numbered>,
 }
 
-impl Sorted {
-    /// A counting sort. It tells each entry its level and its place.
-    pub fn rebuild(&mut self, entries: &mut [Entry], scale: Scale) {
-        let count = self.make_levels(entries, scale);
-        let (starts, circles) = (&mut self.starts, &mut self.circles);
-        let levels = &self.levels;
-        let locate = |entries: &mut [Entry]| {
-            for entry in entries.iter_mut().filter(|entry| entry.home == Home::Sorted) {
-                let (level, first) = &levels[position(levels, entry.level)];
-                entry.link = (first + level.slot(level.cell(entry.circle.centre))) as u32;
-            }
+/// How many circles a level holds, and the largest radius among them.
+#[derive(Clone, Copy)]
+struct Census {
+    level: i16,
+    count: usize,
+    largest: f64,
+}
+
+impl Census {
+    #[inline]
+    fn add_to(self, all: &mut Vec<Self>) {
+        let Some(same) = all.iter_mut().find(|same| same.level == self.level) else {
+            return all.push(self);
         };
-        // Writing them in order first brings them into the cache far sooner than the sort would.
-        let mut wipe = || {
-            circles.clear();
-            circles.resize(count + LANES, Numbered::default());
-        };
-        if count > 2 * BLOCK {
-            rayon::join(wipe, || entries.par_chunks_mut(BLOCK).for_each(locate));
-        } else {
-            wipe();
-            locate(entries);
-        }
-        for entry in entries.iter().filter(|entry| entry.home == Home::Sorted) {
-            starts[entry.link as usize] += 1;
-        }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        for (index, entry) in
-            entries.iter_mut().enumerate().rev().filter(|(_, entry)| entry.home == Home::Sorted)
-        {
-            let start = &mut self.starts[entry.link as usize];
-            *start -= 1;
-            entry.link = *start;
-            self.circles[*start as usize] = Numbered { circle: entry.circle, index: index as u32 };
+        same.count += self.count;
+        if self.largest > same.largest {
+            same.largest = self.largest;
         }
     }
+}
 
-    /// Makes the levels that the entries need, with empty cells, and returns how many are present.
-    fn make_levels(&mut self, entries: &mut [Entry], scale: Scale) -> usize {
-        // The number of each level, how many it holds, and the largest radius among them.
-        let mut census: Vec<(i16, usize, f64)> = Vec::new();
-        for entry in entries.iter_mut().filter(|entry| entry.home == Home::Sorted) {
-            entry.level = scale.level_of(entry.circle);
-            match census.iter_mut().find(|level| level.0 == entry.level) {
-                Some((_, count, largest)) => {
-                    *count += 1;
-                    if entry.circle.radius > *largest {
-                        *largest = entry.circle.radius;
-                    }
-                }
-                None => census.push((entry.level, 1, entry.circle.radius)),
+impl Sorted {
+    /// Tells each entry its level, too.
+    pub fn rebuild(&mut self, entries: &mut [Entry], scale: Scale) {
+        let (cell_count, least) = (self.make_levels(entries, scale), least(entries.len()));
+        let Self { levels, homes, places, cells, circles } = self;
+        let locate = |entry: &Entry| {
+            if entry.home != Home::Sorted {
+                return u32::MAX;
             }
-        }
-        census.sort_unstable_by_key(|level| level.0);
+            let (level, first) = &levels[position(levels, entry.level)];
+            (first + level.slot(level.cell(entry.circle.centre))) as u32
+        };
+        entries.par_iter().with_min_len(least).map(locate).collect_into_vec(homes);
+        cells.sort(homes, cell_count);
+
+        circles.resize(cells.order.len() + LANES, Numbered::default());
+        places.resize(entries.len(), 0);
+        let copy = || {
+            let rows = circles.par_iter_mut().zip(&cells.order).with_min_len(least);
+            rows.for_each(|(copy, &index)| {
+                stream(copy);
+                *copy = Numbered { circle: entries[index as usize].circle, index };
+            });
+        };
+        let note =
+            || (0..).zip(&cells.order).for_each(|(place, &index)| places[index as usize] = place);
+        parallel::join(entries.len() / 2, note, copy);
+    }
+
+    /// Makes the levels that the entries need, and returns how many cells they have in all.
+    fn make_levels(&mut self, entries: &mut [Entry], scale: Scale) -> usize {
+        let grain = parallel::grain(entries.len());
+        let blocks = entries.par_chunks_mut(BLOCK).with_min_len(grain).map(|entries| {
+            let mut census = Vec::new();
+            for entry in entries.iter_mut().filter(|entry| entry.home == Home::Sorted) {
+                entry.level = scale.level_of(entry.circle);
+                Census { level: entry.level, count: 1, largest: entry.circle.radius }
+                    .add_to(&mut census);
+            }
+            census
+        });
+        let mut census = Vec::new();
+        blocks.collect::<Vec<_>>().concat().into_iter().for_each(|part| part.add_to(&mut census));
+        census.sort_unstable_by_key(|each| each.level);
         self.levels.clear();
         let mut cells = 0;
-        for &(number, count, largest_radius) in &census {
-            let mut level = Level::new(number, 3 * count / 2, scale);
-            level.largest_radius = largest_radius;
+        for Census { level, count, largest } in census {
+            let mut level = Level::new(level, 3 * count / 2, scale);
+            level.largest_radius = largest;
             let first = cells;
             cells += level.count();
             self.levels.push((level, first));
         }
-        self.starts.clear();
-        self.starts.resize(cells + 1, 0);
-        census.iter().map(|level| level.1).sum()
+        cells
     }
 
     /// It keeps its place, but overlaps nothing.
-    pub fn remove(&mut self, entry: &Entry) {
-        self.circles[entry.link as usize].circle.radius = f64::NAN;
+    pub fn remove(&mut self, index: u32) {
+        self.circles[self.places[index as usize] as usize].circle.radius = f64::NAN;
     }
 
     pub fn overlapping(
@@ -118,15 +127,15 @@ impl Sorted {
     #[inline]
     pub fn partners(
         &self,
-        entry: &Entry,
+        (index, entry): (u32, &Entry),
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (position, circle) = (position(&self.levels, entry.level), entry.circle);
-        let own @ (level, _) = &self.levels[position];
-        let cell = level.cell(circle.centre);
-        let [mut right, wrapped] = self.runs(own, cell, 2);
-        right.start = entry.link as usize + 1;
-        let [above, above_wrapped] = self.runs(own, cell.wrapping_add(I64Vec2::new(-1, 1)), 3);
+        let own @ (level, first) = &self.levels[position];
+        let slot = self.homes[index as usize] as usize - first;
+        let [mut right, wrapped] = self.runs(own, slot, 2);
+        right.start = self.places[index as usize] as usize + 1;
+        let [above, above_wrapped] = self.runs(own, level.above_left(slot), 3);
         self.scan(right, circle, visit)?;
         self.scan(above, circle, visit)?;
         if !wrapped.is_empty() || !above_wrapped.is_empty() {
@@ -145,7 +154,8 @@ impl Sorted {
     ) -> ControlFlow<()> {
         let (first, more) = level.0.around(circle);
         for row in 0..=more.y {
-            for run in self.runs(level, first.wrapping_add(I64Vec2::Y * row), more.x as usize + 1) {
+            let slot = level.0.slot(first.wrapping_add(I64Vec2::Y * row));
+            for run in self.runs(level, slot, more.x as usize + 1) {
                 self.scan(run, circle, visit)?;
             }
         }
@@ -157,12 +167,12 @@ impl Sorted {
     fn runs(
         &self,
         (level, first): &(Level, usize),
-        cell: I64Vec2,
+        slot: usize,
         cells: usize,
     ) -> [Range<usize>; 2] {
-        let (slot, columns) = (level.slot(cell), level.shape.x as usize);
+        let columns = level.shape.x as usize;
         let (row, column) = (first + (slot & !(columns - 1)), slot & (columns - 1));
-        let start = |column: usize| self.starts[row + column] as usize;
+        let start = |column: usize| self.cells.starts[row + column] as usize;
         if column + cells <= columns {
             [start(column)..start(column + cells), 0..0]
         } else {

@@ -7,9 +7,8 @@ use bevy::math::DVec2;
 use super::{Group, Pair};
 use crate::kernels::body::Body;
 use crate::kernels::grid::{Circle, Grid};
-use crate::kernels::prefetch::{stream, stream_lines};
-
 use crate::kernels::parallel::BLOCK;
+use crate::kernels::prefetch::{stream, stream_lines};
 use crate::kernels::walls::Walls;
 
 /// The least and the most room in a ball's first bound of a step, in radii.
@@ -26,12 +25,23 @@ const TURNING_ROOM: f64 = 0.5;
 /// Balls that look for walls together.
 const RUN: usize = 16;
 
+/// How far the balls commonly fly in this time: the root mean square over a sample of them.
+pub fn common_travel(balls: &[Body], time: f64) -> f64 {
+    let sample = balls.iter().step_by(balls.len() / 128 + 1);
+    let count = sample.len().max(1) as f64;
+    (sample.map(|ball| travel(ball, time).powi(2)).sum::<f64>() / count).sqrt()
+}
+
+/// `common` is the [`common_travel`]. A slow ball that is in the open may be struck, and go as far.
 #[inline]
-pub fn first_bound(ball: &Body, step: f64) -> Circle {
-    let least = if ball.is_buried() { BURIED_MARGIN } else { MARGINS.0 } * ball.radius;
-    let most = MARGINS.1 * ball.radius;
+pub fn first_bound(ball: &Body, step: f64, common: f64) -> Circle {
+    let (all_round, most) = (TURNING_ROOM * ball.radius, MARGINS.1 * ball.radius);
+    let least = match ball.support.contacts {
+        0 => common.min(all_round).max(MARGINS.0 * ball.radius),
+        1 => MARGINS.0 * ball.radius,
+        _ => BURIED_MARGIN * ball.radius,
+    };
     let travel = if ball.is_movable() { travel(ball, step) } else { 0.0 };
-    let all_round = TURNING_ROOM * ball.radius;
     if travel <= all_round {
         return Circle { centre: ball.position, radius: ball.radius + travel.max(least) };
     }
@@ -44,7 +54,6 @@ pub fn first_bound(ball: &Body, step: f64) -> Circle {
 /// Lists a block's own pairs in its group. Returns its pairs with walls and with other blocks.
 pub fn block(grid: &Grid, balls: &[Body], walls: &Walls, group: &mut Group) -> [Vec<Pair>; 2] {
     let (mut crossing, own) = (Vec::new(), group.balls.clone());
-
     // A pile is packed next, and for that its balls are fetched now.
     let is_pile = balls[own.clone()].iter().step_by(BLOCK / 4).any(Body::is_buried);
     for index in own.start as u32..own.end as u32 {
