@@ -81,19 +81,14 @@ impl Neighbours {
             loads.restore(group, &self.labels, walls);
         };
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
-        let found: Vec<[Vec<Pair>; 2]> = (blocks
-            .par_iter_mut()
-            .zip(beside)
-            .enumerate()
-            .with_max_len(1))
-        .map(|(block, (group, beside))| {
+        let blocks = blocks.par_iter_mut().zip(beside).enumerate();
+        let found = parallel::map(blocks, 1, |(block, (group, beside))| {
             group.restart(FIRST_BLOCK + block, block * BLOCK..balls.len().min((block + 1) * BLOCK));
             let outer = search::block(&self.grid, balls, walls, group);
             finish(group);
             then(group, beside);
             outer
-        })
-        .collect();
+        });
         for number in [WALLS, CROSSING] {
             shared[number].restart(number, 0..0);
             shared[number].pairs.extend(found.iter().flat_map(|outer| &outer[number]));
@@ -118,7 +113,7 @@ impl Neighbours {
     pub fn keep<B: Send>(&mut self, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         shared.iter_mut().for_each(|group| group.loosen(&self.labels));
-        blocks.par_iter_mut().zip(beside).with_max_len(1).for_each(|(group, beside)| {
+        parallel::map(blocks.par_iter_mut().zip(beside), 1, |(group, beside)| {
             group.loosen(&self.labels);
             then(group, beside);
         });
@@ -256,12 +251,7 @@ impl Neighbours {
     /// Calls `work` on each group, on all cores.
     pub fn map_groups<R: Send>(&self, work: impl Fn(&Group) -> R + Sync + Send) -> Vec<R> {
         let items = self.groups.iter().map(|group| group.pairs.len() + group.balls.len()).sum();
-        self.groups
-            .par_iter()
-            .with_min_len(parallel::grain(items))
-            .with_max_len(1)
-            .map(work)
-            .collect()
+        parallel::map(self.groups.par_iter(), parallel::grain(items), work)
     }
 
     /// Calls `work` on each group of ball pairs: first the blocks, on all cores if the sum of their

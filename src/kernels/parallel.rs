@@ -1,7 +1,7 @@
 //! Spreads work over the cores with the same result on any number of them: the pieces are blocks
 //! of a fixed size, and what they return is combined in their order.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::Yield;
@@ -24,21 +24,51 @@ pub fn with_cores_awake<R: Send>(cores: usize, work: impl FnOnce() -> R + Send) 
         return work();
     }
     let is_done = AtomicBool::new(false);
-    let stand_by = |_: &rayon::Scope| {
-        let mut last_job = Instant::now();
-        while !is_done.load(Ordering::Relaxed) && last_job.elapsed() < PATIENCE {
-            match rayon::yield_now() {
-                Some(Yield::Executed) => last_job = Instant::now(),
-                _ => std::thread::yield_now(),
-            }
-        }
-    };
     rayon::scope(|scope| {
-        (1..cores.min(rayon::current_num_threads())).for_each(|_| scope.spawn(stand_by));
+        for _ in 1..cores.min(rayon::current_num_threads()) {
+            scope.spawn(|_| stand_by(|| is_done.load(Ordering::Relaxed)));
+        }
         let result = work();
         is_done.store(true, Ordering::Relaxed);
         result
     })
+}
+
+/// Takes whatever jobs there are, without sleeping between them.
+fn stand_by(is_done: impl Fn() -> bool) {
+    let mut last_job = Instant::now();
+    while !is_done() && last_job.elapsed() < PATIENCE {
+        match rayon::yield_now() {
+            Some(Yield::Executed) => last_job = Instant::now(),
+            _ => std::thread::yield_now(),
+        }
+    }
+}
+
+/// Calls `work` on each of a few heavy pieces, unless `grain` asks for more than there are. Unlike in a
+/// parallel iterator, a core that has to wait for the last piece stays awake.
+pub fn map<T: Send, R: Send>(
+    pieces: impl IndexedParallelIterator<Item = T>,
+    grain: usize,
+    work: impl Fn(T) -> R + Sync + Send,
+) -> Vec<R> {
+    let pieces = pieces.with_min_len(usize::MAX);
+    if pieces.len() <= grain {
+        return pieces.map(work).collect();
+    }
+    let mut slots: Vec<_> = pieces.map(|piece| (Some(piece), None)).collect();
+    let (left, work) = (&AtomicUsize::new(slots.len()), &work);
+    rayon::scope(|scope| {
+        // A core takes its own jobs from the last to the first.
+        for (piece, result) in slots.iter_mut().rev() {
+            scope.spawn(move |_| {
+                *result = piece.take().map(work);
+                left.fetch_sub(1, Ordering::Relaxed);
+            });
+        }
+        stand_by(|| left.load(Ordering::Relaxed) == 0);
+    });
+    slots.into_iter().filter_map(|slot| slot.1).collect()
 }
 
 /// The fewest blocks that a core takes. Light work on two blocks is done sooner than it is shared.
@@ -52,9 +82,8 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
     (beside, grain): (impl IndexedParallelIterator<Item = B>, usize),
     work: impl Fn(usize, &mut [A], B) -> R + Sync,
 ) -> Vec<R> {
-    let blocks =
-        items.par_chunks_mut(BLOCK).zip(beside).enumerate().with_min_len(grain).with_max_len(1);
-    blocks.map(|(number, (block, beside))| work(number, block, beside)).collect()
+    let blocks = items.par_chunks_mut(BLOCK).zip(beside).enumerate();
+    map(blocks, grain, |(number, (block, beside))| work(number, block, beside))
 }
 
 /// Calls `work` on each item. It is taken to be so light that a few blocks are not worth sharing.
@@ -96,5 +125,5 @@ pub fn sum<T: Send>(
     blocks: impl IndexedParallelIterator<Item = T>,
     work: impl Fn(T) -> f64 + Sync + Send,
 ) -> f64 {
-    blocks.with_max_len(2).map(work).collect::<Vec<f64>>().into_iter().sum()
+    map(blocks, 1, work).into_iter().sum()
 }

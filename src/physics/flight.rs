@@ -64,7 +64,7 @@ pub fn finish_flight(
         body.support = Support { spent: substep.rules.is_spent(body), ..default() };
         body.support.push_out =
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
-        true
+        is_within_limits(body)
     });
     for index in 0..accumulators.pushes.len() {
         let Push { slot, force, source, account } = accumulators.pushes[index];

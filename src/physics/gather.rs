@@ -151,28 +151,24 @@ pub fn gather_balls(
         nearby.labels.par_chunks_mut(BLOCK),
     );
     let fill = || {
-        blocks
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|(order, bodies, balls, labels)| {
-                let mut are_same = true;
-                for (index, (body, ball)) in bodies.iter_mut().zip(balls).enumerate() {
-                    if let Some((table, row)) =
-                        order.get(index + AHEAD).map(|ahead| locate(ahead.1))
-                    {
-                        tables[table].prefetch(row);
-                    }
-                    stream(body);
-                    stream(ball);
-                    let (table, row) = locate(order[index].1);
-                    *body = tables[table].body(row, &world, &walls);
-                    *ball = tables[table].accumulator(row, body);
-                    stream(&labels[index]);
-                    are_same &= labels[index].renew(body);
+        parallel::map(blocks.into_par_iter(), 1, |(order, bodies, balls, labels)| {
+            let mut are_same = true;
+            for (index, (body, ball)) in bodies.iter_mut().zip(balls).enumerate() {
+                if let Some((table, row)) = order.get(index + AHEAD).map(|ahead| locate(ahead.1)) {
+                    tables[table].prefetch(row);
                 }
-                are_same
-            })
-            .reduce(|| true, |a, b| a && b)
+                stream(body);
+                stream(ball);
+                let (table, row) = locate(order[index].1);
+                *body = tables[table].body(row, &world, &walls);
+                *ball = tables[table].accumulator(row, body);
+                stream(&labels[index]);
+                are_same &= labels[index].renew(body);
+            }
+            are_same
+        })
+        .into_iter()
+        .all(|same| same)
     };
     let label = || {
         for (slot, &(_, ball)) in (0..).zip(order) {

@@ -27,6 +27,13 @@ pub fn is_within_limits(ball: &Body) -> bool {
         && turning.cmple(limit * ball.radius).all()
 }
 
+/// Whether anything may have changed a ball since its flight, which ends with a check of its own.
+pub fn may_be_kicked(nearby: Res<Nearby>, links: Res<Links>, pool: Res<Pool>) -> bool {
+    nearby.groups().iter().any(|group| group.has_rested)
+        || !links.bonds.is_empty()
+        || !pool.entities.is_empty()
+}
+
 pub fn check_finite(bodies: Res<Bodies>, mut tally: ResMut<Tally>) {
     let lost = parallel::map_ranges(bodies.len(), |range| {
         bodies[range]
