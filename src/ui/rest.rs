@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::time::TimeSystems;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::EguiContext;
 
 use crate::editor::Notice;
 use crate::editor::timeline::Timeline;
@@ -48,7 +49,7 @@ fn forget_the_nap(mut rest: ResMut<Rest>, mut time: ResMut<Time<Real>>) {
 
 fn choose_pace(
     (mut rest, settings): (ResMut<Rest>, Option<ResMut<WinitSettings>>),
-    mut redraws: ResMut<Messages<RequestRedraw>>,
+    (mut redraws, mut panels): (ResMut<Messages<RequestRedraw>>, Query<&mut EguiContext>),
     (time, mut events): (Res<Time<Real>>, MessageReader<WindowEvent>),
     (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
     (pointer, claims): (Res<Pointer>, Res<InputClaims>),
@@ -74,8 +75,12 @@ fn choose_pace(
     rest.is_resting = now > rest.busy + LINGERING;
     if rest.is_resting {
         rest.drowsy = LATE_FRAMES;
-        // The panels ask for another frame after every frame, even when nothing has happened.
+        // The panels ask for another frame after every frame, even when nothing has happened. They do
+        // so by a message, and by a call that wakes the window.
         redraws.clear();
+        panels
+            .iter_mut()
+            .for_each(|mut panels| panels.get_mut().set_request_repaint_callback(|_| ()));
     }
     if let Some(mut settings) = settings {
         let napping = UpdateMode::reactive_low_power(NAP);

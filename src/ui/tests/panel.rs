@@ -191,8 +191,14 @@ fn a_paused_window_rests_until_it_is_touched() {
             player.get::<crate::ui::rest::Rest>().is_resting
         })
     };
+    // As a real window has it.
+    let (wake, wakings) = std::sync::mpsc::channel();
+    player.context().set_request_repaint_callback(move |_| wake.send(()).unwrap());
     assert!(rests(&mut player));
     assert!(player.get::<bevy::prelude::Messages<bevy::window::RequestRedraw>>().is_empty());
+    assert!(wakings.try_iter().count() > 0);
+    player.wait(5);
+    assert_eq!(wakings.try_iter().count(), 0);
     player.move_to([3.0, 3.0]);
     assert!(!player.get::<crate::ui::rest::Rest>().is_resting);
     assert!(rests(&mut player));
