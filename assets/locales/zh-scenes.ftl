@@ -71,3 +71,17 @@ scene-billiards = 台球练习
     .description = 一张不设规则的九英尺球台，可以练习高杆和低杆。理论：击打球心时，球先滑动，再以初速度的 5/7 纯滚动；击球点高于球心 0.4 倍半径时，球立即纯滚动。
 scene-bottle-flip = 抛瓶挑战
     .description = 抛起一个半升的瓶子，让它翻转一周后立住。理论：水沿瓶身散开，使转动变慢，落地时又吸收了冲击。
+
+scene-plot-energy = 能量
+scene-plot-given-and-taken = 能量的输入与损耗
+scene-plot-heights = 高度
+scene-plot-momentum-along-x = x 方向的动量
+scene-plot-one-velocity-against-the-other = 两个速度的关系
+scene-plot-positions = 位置
+scene-plot-positions-along-x = x 方向的位置
+scene-plot-speeds = 速率
+scene-plot-stretches-slow-resonant-and-fast = 伸长量：低频、共振与高频
+scene-plot-the-centre-of-the-water = 水的质心
+scene-plot-the-two-tips = 两个摆的末端
+scene-plot-the-water-at-each-wall = 两侧瓶壁处的水位
+scene-plot-velocities-along-the-wind = 顺风方向的速度

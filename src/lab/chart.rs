@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::{names, speeds};
 use crate::measure::{Axes, Recording, Sample};
 use crate::model::{Clock, Plot, PlotKind, Quantity, WorldSettings};
+use crate::scene::built_in;
 use crate::text::{brief, text};
 
 pub const SKETCH_POINTS: usize = 2000;
@@ -51,7 +52,7 @@ impl Chart {
             PlotKind::Speeds => speeds::histogram(world),
         };
         if !plot.title.is_empty() {
-            chart.title.clone_from(&plot.title);
+            chart.title = built_in::translated(&plot.title);
         }
         chart.lay_over(&plot.overlays, world.resource::<WorldSettings>().gravity.length());
         chart

@@ -64,20 +64,26 @@ pub fn load_all() -> impl Iterator<Item = (&'static str, super::Scene)> {
     ALL.iter().map(move |&(name, text)| (name, load(name, text)))
 }
 
-/// The title or the description of a built-in scene in the user's language, and any other text as it
-/// is. Scenes hold the English, so that they are saved alike in every language.
+/// The English words of the built-in scenes, each with the key of its translation.
+pub static KEYS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+    let mut keys = HashMap::new();
+    for (name, text) in ALL {
+        let top: toml::Table = text.parse().expect("a built-in scene is valid");
+        let words = |key: &str| top[key].as_str().unwrap_or_default().to_owned();
+        keys.insert(words("title"), format!("scene-{name}"));
+        keys.insert(words("description"), format!("scene-{name}.description"));
+        let plots = top.get("plot").and_then(toml::Value::as_array).into_iter().flatten();
+        for title in plots.filter_map(|plot| plot.get("title")?.as_str()) {
+            let key = title.to_lowercase().replace([':', ','], "").replace(' ', "-");
+            keys.insert(title.to_owned(), format!("scene-plot-{key}"));
+        }
+    }
+    keys
+});
+
+/// The title, the description or a plot's title of a built-in scene in the user's language, and any
+/// other text as it is. Scenes hold the English, so that they are saved alike in every language.
 pub fn translated(words: &str) -> String {
-    static KEYS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
-        let keyed = ALL.iter().flat_map(|(name, text)| {
-            let top: toml::Table = text.parse().expect("a built-in scene is valid");
-            let words = |key: &str| top[key].as_str().unwrap_or_default().to_owned();
-            [
-                (words("title"), format!("scene-{name}")),
-                (words("description"), format!("scene-{name}.description")),
-            ]
-        });
-        keyed.collect()
-    });
     KEYS.get(words)
         .and_then(|key| lookup(Language::current(), key, &[]))
         .unwrap_or_else(|| words.to_owned())

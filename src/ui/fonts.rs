@@ -81,14 +81,13 @@ mod tests {
     }
 
     #[test]
-    fn every_built_in_scene_has_a_title_and_a_description_in_chinese() {
-        for (name, _) in built_in::ALL {
-            for key in [format!("scene-{name}"), format!("scene-{name}.description")] {
-                assert!(
-                    lookup(Language::Chinese, &key, &[]).is_some_and(|words| !words.is_ascii()),
-                    "{key}"
-                );
-            }
+    fn every_built_in_scene_has_its_title_its_description_and_its_plots_in_chinese() {
+        assert!(built_in::KEYS.len() > 2 * built_in::ALL.len());
+        for key in built_in::KEYS.values() {
+            assert!(
+                lookup(Language::Chinese, key, &[]).is_some_and(|words| !words.is_ascii()),
+                "{key}"
+            );
         }
     }
 }
