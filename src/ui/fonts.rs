@@ -83,9 +83,13 @@ mod tests {
     #[test]
     fn every_built_in_scene_has_its_title_its_description_and_its_plots_in_chinese() {
         assert!(built_in::KEYS.len() > 2 * built_in::ALL.len());
-        for key in built_in::KEYS.values() {
+        // By name too, since two scenes with the same words would share one entry.
+        let of_scenes = built_in::ALL
+            .iter()
+            .flat_map(|(name, _)| [format!("scene-{name}"), format!("scene-{name}.description")]);
+        for key in of_scenes.chain(built_in::KEYS.values().cloned()) {
             assert!(
-                lookup(Language::Chinese, key, &[]).is_some_and(|words| !words.is_ascii()),
+                lookup(Language::Chinese, &key, &[]).is_some_and(|words| !words.is_ascii()),
                 "{key}"
             );
         }

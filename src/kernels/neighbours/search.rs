@@ -36,10 +36,12 @@ pub fn common_travel(balls: &[Body], time: f64) -> f64 {
 #[inline]
 pub fn first_bound(ball: &Body, step: f64, common: f64) -> Circle {
     let (all_round, most) = (TURNING_ROOM * ball.radius, MARGINS.1 * ball.radius);
-    let least = match ball.support.contacts {
-        0 => common.min(all_round).max(MARGINS.0 * ball.radius),
-        1 => MARGINS.0 * ball.radius,
-        _ => BURIED_MARGIN * ball.radius,
+    let least = if ball.is_buried() {
+        BURIED_MARGIN * ball.radius
+    } else if ball.support.contacts > 0 {
+        MARGINS.0 * ball.radius
+    } else {
+        common.min(all_round).max(MARGINS.0 * ball.radius)
     };
     let travel = if ball.is_movable() { travel(ball, step) } else { 0.0 };
     if travel <= all_round {
