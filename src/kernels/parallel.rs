@@ -1,6 +1,7 @@
 //! Spreads work over the cores with the same result on any number of them: the pieces are blocks
 //! of a fixed size, and what they return is combined in their order.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -45,30 +46,54 @@ fn stand_by(is_done: impl Fn() -> bool) {
     }
 }
 
-/// Calls `work` on each of a few heavy pieces, unless `grain` asks for more than there are. Unlike in a
-/// parallel iterator, a core that has to wait for the last piece stays awake.
+/// A piece of work, and then its result. Each has lines of the cache to itself.
+#[repr(align(128))]
+struct Job<T, R> {
+    is_taken: AtomicBool,
+    state: Mutex<(Option<T>, Option<R>)>,
+}
+
+/// Calls `work` on each of a few heavy pieces, unless `grain` asks for more than there are.
+///
+/// Unlike in a parallel iterator, a core that has to wait for the last piece stays awake. And each
+/// starts at the same piece every time, whose data it is likely to have in its cache.
 pub fn map<T: Send, R: Send>(
     pieces: impl IndexedParallelIterator<Item = T>,
     grain: usize,
     work: impl Fn(T) -> R + Sync + Send,
 ) -> Vec<R> {
-    let pieces = pieces.with_min_len(usize::MAX);
-    if pieces.len() <= grain {
+    let (count, pieces) = (pieces.len(), pieces.with_min_len(usize::MAX));
+    let cores = rayon::current_num_threads().min(count);
+    if count <= grain || cores <= 1 {
         return pieces.map(work).collect();
     }
-    let mut slots: Vec<_> = pieces.map(|piece| (Some(piece), None)).collect();
-    let (left, work) = (&AtomicUsize::new(slots.len()), &work);
+    let job = |piece: T| Job { is_taken: false.into(), state: Mutex::new((Some(piece), None)) };
+    let jobs: Vec<Job<T, R>> = pieces.map(job).collect();
+    let take_part = |core: usize| {
+        // Two cores start at the two ends of a stretch, and work toward each other.
+        let start = core.next_multiple_of(2) * count / cores.next_multiple_of(2);
+        for turn in 0..count {
+            let index = if core % 2 == 0 { start + turn } else { start + count - 1 - turn };
+            let Job { is_taken, state } = &jobs[index % count];
+            if !is_taken.load(Ordering::Relaxed) && !is_taken.swap(true, Ordering::Relaxed) {
+                let (piece, result) = &mut *state.lock().expect("only one core takes a job");
+                *result = piece.take().map(&work);
+            }
+        }
+    };
+    let helpers = AtomicUsize::new(cores - 1);
     rayon::scope(|scope| {
-        // A core takes its own jobs from the last to the first.
-        for (piece, result) in slots.iter_mut().rev() {
+        for core in 1..cores {
+            let (take_part, helpers) = (&take_part, &helpers);
             scope.spawn(move |_| {
-                *result = piece.take().map(work);
-                left.fetch_sub(1, Ordering::Relaxed);
+                take_part(core);
+                helpers.fetch_sub(1, Ordering::Relaxed);
             });
         }
-        stand_by(|| left.load(Ordering::Relaxed) == 0);
+        take_part(0);
+        stand_by(|| helpers.load(Ordering::Relaxed) == 0);
     });
-    slots.into_iter().filter_map(|slot| slot.1).collect()
+    jobs.into_iter().filter_map(|job| job.state.into_inner().ok()?.1).collect()
 }
 
 /// The fewest blocks that a core takes. Light work on two blocks is done sooner than it is shared.
@@ -126,4 +151,26 @@ pub fn sum<T: Send>(
     work: impl Fn(T) -> f64 + Sync + Send,
 ) -> f64 {
     map(blocks, 1, work).into_iter().sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_cores_does_each_piece_once_and_keeps_their_order() {
+        for cores in 1..=5 {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().unwrap();
+            for count in 0..12_usize {
+                let done = AtomicUsize::new(0);
+                let double = |piece: usize| {
+                    done.fetch_add(1, Ordering::Relaxed);
+                    2 * piece
+                };
+                let results = pool.install(|| map((0..count).into_par_iter(), 1, double));
+                assert!(results.into_iter().eq((0..count).map(|piece| 2 * piece)));
+                assert_eq!(done.into_inner(), count);
+            }
+        }
+    }
 }

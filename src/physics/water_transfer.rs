@@ -23,12 +23,10 @@ pub fn gather_water(
     let mut ranked: Vec<_> = particles.iter().collect();
     ranked.sort_by_key(|particle| particle.1);
     pool.entities = ranked.iter().map(|particle| particle.0).collect();
-    pool.water.fill((0..).zip(ranked).map(|(origin, (.., position, velocity, parcel))| Particle {
-        position: position.0,
-        velocity: velocity.0,
-        pressure: parcel.pressure / WATER_DENSITY,
-        area: parcel.area,
-        origin,
+    pool.water.fill((0..).zip(ranked).map(|(origin, (.., position, velocity, parcel))| {
+        let particle =
+            Particle { position: position.0, velocity: velocity.0, area: parcel.area, origin };
+        (particle, parcel.pressure / WATER_DENSITY)
     }));
 }
 
@@ -97,19 +95,14 @@ pub fn check_water(
     ids: Query<&Id>,
     mut tally: ResMut<Tally>,
 ) {
-    let is_sound = |particle: &&Particle| {
+    let is_sound = |particle: &Particle, pressure: f64| {
         let largest = particle.position.abs().max(particle.velocity.abs());
         largest.cmple(DVec2::splat(limits::LARGEST)).all()
             && (particle.position + particle.velocity).is_finite()
-            && particle.pressure * WATER_DENSITY <= limits::LARGEST
+            && pressure * WATER_DENSITY <= limits::LARGEST
     };
-    let lost = pool
-        .water
-        .particles
-        .iter()
-        .filter(|particle| !is_sound(particle))
-        .map(|particle| particle.origin)
-        .min();
+    let rows = pool.water.particles.iter().zip(&pool.water.pressures);
+    let lost = rows.filter(|row| !is_sound(row.0, *row.1)).map(|row| row.0.origin).min();
     let lost = lost.and_then(|origin| ids.get(pool.entities[origin as usize]).ok());
     let past = memory.water.filter(|_| !pool.water.particles.is_empty());
     let crushed = past.is_some_and(|past| past.after(&pool.water, solver.step).is_crushing());
@@ -143,7 +136,8 @@ pub fn scatter_water(
             continue;
         };
         force.0 = mass.0 * (particle.velocity - velocity.0) / solver.step;
-        (previous.position, parcel.pressure) = (position.0, particle.pressure * WATER_DENSITY);
+        (previous.position, parcel.pressure) =
+            (position.0, pool.water.pressures[place] * WATER_DENSITY);
         (position.0, velocity.0) = (particle.position, particle.velocity);
     }
     let is_wet = !pool.water.particles.is_empty();

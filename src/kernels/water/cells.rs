@@ -13,6 +13,7 @@ use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::geometry::Region;
 use crate::kernels::grid::Circle;
 use crate::kernels::parallel;
+use crate::kernels::prefetch::stream;
 
 /// Places are whole numbers of ticks, 2 to this power to a reach, which wrap around. The difference of
 /// two is then as exact far from the origin as near it.
@@ -32,6 +33,13 @@ pub struct Batch {
     pub others: [Range<u32>; 6],
     /// The walls that may stand between it and them.
     pub screens: Range<usize>,
+}
+
+impl Batch {
+    /// How many particles its runs hold.
+    pub fn candidates(&self) -> usize {
+        self.others.iter().map(|run| run.len()).sum()
+    }
 }
 
 #[derive(Default)]
@@ -66,6 +74,7 @@ impl Cells {
     pub fn sort(&mut self, particles: &[Particle]) {
         let Self { corner, scale, columns, rows, .. } = *self;
         let locate = move |particle: &Particle| {
+            stream(particle);
             let place = ((particle.position - corner) * scale).as_i64vec2().as_ivec2();
             let column = (place.x >> (FINENESS - SPLIT)) as usize & (columns - 1);
             (place, (((place.y >> FINENESS) as usize & (rows - 1)) * columns + column) as u32)

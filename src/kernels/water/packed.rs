@@ -8,12 +8,10 @@ use rayon::prelude::*;
 
 use super::Particle;
 
-/// In the widest vector of any processor.
+/// In the widest vector of any processor. Each column has as many rows to spare at its end.
 pub const MOST_LANES: usize = 16;
 /// The particles that a core takes at a time. No batch lies in two shares.
 pub const SHARE: usize = 384;
-/// Columns are read so many rows at a time, and have as many to spare at the end.
-pub const WINDOW: usize = 64;
 
 /// The vector instructions that the sums use: the widest that the processor has.
 #[derive(Clone, Copy)]
@@ -54,7 +52,7 @@ impl Packed {
             column: &mut Vec<T>,
             count: usize,
         ) -> rayon::slice::ChunksMut<'_, T> {
-            column.resize(count + WINDOW, T::default());
+            column.resize(count + MOST_LANES, T::default());
             column[..count].par_chunks_mut(SHARE)
         }
         let [x, y] = [&mut self.x, &mut self.y].map(|column| cut(column, count));
@@ -82,11 +80,6 @@ impl Rows<'_> {
             *area = (particle.area * per_area) as f32;
         }
     }
-}
-
-#[inline(always)]
-pub fn window<T>(column: &[T], first: usize) -> &[T; WINDOW] {
-    column[first..].first_chunk().expect("a column has a window to spare")
 }
 
 /// A vector of a column's rows, from `first` on.

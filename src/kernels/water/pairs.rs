@@ -1,4 +1,5 @@
-//! The sums over each particle's neighbours.
+//! The two sums over each particle's neighbours. The first takes all that does not depend on the
+//! pressure. That follows from it, and the second is the pressure's push.
 //!
 //! A batch of particles meets each neighbour together, in f32, a lane of a vector to each. A lane adds
 //! its terms in the order of memory, and those of neighbours out of reach are zero. So the result does
@@ -6,59 +7,38 @@
 //!
 //! Terms are in ticks, as places are. Each sum is brought to reaches once it is complete.
 
-use bevy::math::Vec2;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::cells::{Batch, TICKS};
 use super::kernel::{HEIGHT, LATTICE_SUM, SLOPE};
-use super::packed::{MOST_LANES, Packed, SHARE, Vectors, WINDOW, load, window};
-use super::shortlist::{Picks, Shortlists};
+use super::meetings::Meetings;
+use super::packed::{MOST_LANES, Packed, SHARE, Vectors, load};
+use super::screen::Screen;
+use super::shortlist;
 
 /// The pull K (v·r) ∇W between neighbours makes a viscosity of K / 28.8, by this kernel's moments.
 const SHEAR: f32 = 28.8;
+/// Takes a sum of weights times a way to one of ∇W. A weight is A (1 − r)³.
+const GRADIENT: f32 = SLOPE as f32 / (TICKS * TICKS * TICKS * TICKS);
 
 /// One sum for each particle of a share, and room for the last batch's spare lanes.
 pub type Sums = [f32; SHARE + MOST_LANES];
 
-/// The two ends of a wall as each lane sees them, the second anticlockwise from the first.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Screen([[f32; MOST_LANES]; 4]);
-
-impl Screen {
-    /// The ends are given in reaches.
-    pub fn set(&mut self, lane: usize, a: Vec2, b: Vec2) {
-        let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
-        for (lanes, part) in self.0.iter_mut().zip([a.x, a.y, b.x, b.y]) {
-            lanes[lane] = part * TICKS;
-        }
-    }
-
-    /// Whether the point lies within the wedge of the two ends, and beyond the line between them.
-    #[inline(always)]
-    fn hides<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> S::mask32s {
-        let [ax, ay, bx, by] = &self.0;
-        let [ax, ay, bx, by]: [S::f32s; 4] =
-            [load(simd, ax, 0), load(simd, ay, 0), load(simd, bx, 0), load(simd, by, 0)];
-        let (after_a, before_b) = (ax * y - ay * x, x * by - y * bx);
-        after_a.simd_ge(0.0)
-            & before_b.simd_ge(0.0)
-            & (after_a + before_b).simd_gt(ax * by - ay * bx)
-    }
+/// What the first sum finds for each particle of a share.
+pub struct Crowding {
+    /// Its density over that at rest, Σ A W.
+    pub densities: Sums,
+    /// How fast that grows, Σ A v·∇W.
+    pub rates: Sums,
+    /// The x and y of its acceleration by a unit viscosity, −Σ A K (v·r) ∇W.
+    pub drags: [Sums; 2],
 }
 
-/// How one neighbour stands to each lane.
-struct Meeting<V> {
-    /// From the lane to the neighbour.
-    x: V,
-    y: V,
-    /// The reach less r, and the neighbour's area times its cube.
-    nearness: V,
-    weight: V,
-    /// r times the speed at which they approach.
-    closing: V,
-    /// Their two added up, for a sum that is given them.
-    pushes: V,
+impl Default for Crowding {
+    fn default() -> Self {
+        Self { densities: [0.0; _], rates: [0.0; _], drags: [[0.0; _]; 2] }
+    }
 }
 
 /// What the sums over one share read.
@@ -66,87 +46,147 @@ struct Meeting<V> {
 pub struct Crowd<'a> {
     pub all: &'a Packed,
     pub batches: &'a [Batch],
-    pub shortlists: &'a Shortlists,
     pub screens: &'a [Screen],
     pub vectors: Vectors,
 }
 
 impl Crowd<'_> {
-    /// Each particle's density over that at rest, Σ A W, and how fast it grows, Σ A v·∇W.
-    pub fn crowding(self) -> [Sums; 2] {
+    pub fn measure(self, meetings: &mut Meetings, found: &mut Crowding) {
         // The bell's 1 + 4 r is −4 (nearness − 5/4).
-        let factors =
-            [(-4.0 * HEIGHT / *LATTICE_SUM) as f32 / TICKS.powi(5), SLOPE as f32 / TICKS.powi(4)];
-        let mut share = [[0.0; _]; 2];
-        dispatch!(self.vectors.0, simd => for batch in self.batches.iter().zip(self.shortlists.each()) {
-            self.sum(simd, batch, None, (factors, &mut share), #[inline(always)] |meeting| {
-                let Meeting { nearness, weight, closing, .. } = meeting;
-                [weight * nearness * (nearness - 1.25 * TICKS), weight * closing]
-            });
+        let bell = (-4.0 * HEIGHT / *LATTICE_SUM) as f32 / TICKS.powi(5);
+        let shear = -SHEAR * GRADIENT / TICKS;
+        meetings.restart(self.batches, self.vectors.lanes());
+        dispatch!(self.vectors.0, simd => for batch in self.batches {
+            let [density, rate, x, y] = self.meet(simd, batch, meetings);
+            file(density * bell, batch, &mut found.densities);
+            file(rate * GRADIENT, batch, &mut found.rates);
+            file(x * shear, batch, &mut found.drags[0]);
+            file(y * shear, batch, &mut found.drags[1]);
         });
-        share
     }
 
-    /// Each particle's acceleration, −Σ A (p + p′ + K v·r) ∇W. Each pair pushes equally and
-    /// oppositely along the line between them, which keeps both momenta. The third sum is the power of
-    /// viscosity, of which each of a pair takes half.
-    pub fn accelerations(self, pushes: &[f32], viscosity: f32) -> [Sums; 3] {
-        let (thickness, mut share) = (SHEAR * viscosity / TICKS, [[0.0; _]; 3]);
-        let factors =
-            [1.0, 1.0, thickness / 2.0].map(|factor| factor * -SLOPE as f32 / TICKS.powi(4));
-        dispatch!(self.vectors.0, simd => for batch in self.batches.iter().zip(self.shortlists.each()) {
-            self.sum(simd, batch, Some(pushes), (factors, &mut share), #[inline(always)] |meeting| {
-                let Meeting { x, y, weight, closing, pushes, .. } = meeting;
-                let push = weight * (pushes + closing * thickness);
-                [push * x, push * y, weight * closing * closing]
-            });
+    /// The x and y of each particle's acceleration by pressure, −Σ A (p + p′) ∇W. Here as in viscosity,
+    /// each pair pushes equally and oppositely along the line between them, which keeps both momenta.
+    pub fn push(self, meetings: &mut Meetings, pushes: &[f32]) -> [Sums; 2] {
+        let mut found = [[0.0; _]; 2];
+        dispatch!(self.vectors.0, simd => for (number, batch) in self.batches.iter().enumerate() {
+            if !meetings.are_kept {
+                self.meet(simd, batch, meetings);
+            }
+            let [x, y] = self.sum_pushes(simd, batch, meetings.of(number), pushes);
+            file(x * -GRADIENT, batch, &mut found[0]);
+            file(y * -GRADIENT, batch, &mut found[1]);
         });
-        share
+        found
     }
 
-    /// Adds up some terms of a batch's meetings, and files each sum, times its factor, in its share.
-    /// Lanes past the batch's end are worked out for nothing, and the next batch writes over them.
+    /// Adds a batch to the meetings, and returns its first sums.
     #[inline(always)]
-    fn sum<S: Simd, const N: usize>(
+    fn meet<S: Simd>(self, simd: S, batch: &Batch, meetings: &mut Meetings) -> [S::f32s; 4] {
+        let met = meetings.add(
+            #[inline(always)]
+            |list| shortlist::draw_up(simd, batch, self.all, list),
+        );
+        // Most have no screen, and so get a loop that does not look for any.
+        match &self.screens[batch.screens.clone()] {
+            [] => self.sum_crowding(simd, batch, met, &[]),
+            screens => self.sum_crowding(simd, batch, met, screens),
+        }
+    }
+
+    #[inline(always)]
+    fn sum_crowding<S: Simd>(
         self,
         simd: S,
-        (batch, shortlist): (&Batch, &[Picks]),
-        pushes: Option<&[f32]>,
-        (factors, share): ([f32; N], &mut [Sums; N]),
-        terms: impl Fn(Meeting<S::f32s>) -> [S::f32s; N],
-    ) {
-        let (all, own, zero) = (self.all, batch.own.start, S::f32s::splat(simd, 0.0));
-        let [own_x, own_y]: [S::i32s; 2] = [load(simd, &all.x, own), load(simd, &all.y, own)];
-        let [own_vx, own_vy]: [S::f32s; 2] = [load(simd, &all.vx, own), load(simd, &all.vy, own)];
-        let own_push = if let Some(pushes) = pushes { load(simd, pushes, own) } else { zero };
-        let (screens, mut sums) = (&self.screens[batch.screens.clone()], [zero; N]);
-        for &Picks { first, mut bits } in shortlist {
-            let [xs, ys] = [window(&all.x, first), window(&all.y, first)];
-            let [vxs, vys] = [window(&all.vx, first), window(&all.vy, first)];
-            let areas = window(&all.area, first);
-            let pushes = pushes.map_or(&[0.0; WINDOW], |pushes| window(pushes, first));
-            while bits != 0 {
-                let other = bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                let x = S::f32s::float_from(S::i32s::splat(simd, xs[other]) - own_x);
-                let y = S::f32s::float_from(S::i32s::splat(simd, ys[other]) - own_y);
-                let mut area = S::f32s::splat(simd, areas[other]);
-                for screen in screens {
-                    area = screen.hides(simd, x, y).select(zero, area);
-                }
-                let nearness = (S::f32s::splat(simd, TICKS) - (x * x + y * y).sqrt()).max(zero);
-                let weight = area * nearness * (nearness * nearness);
-                let closing = (own_vx - vxs[other]) * x + (own_vy - vys[other]) * y;
-                let pushes = own_push + pushes[other];
-                let terms = terms(Meeting { x, y, nearness, weight, closing, pushes });
-                for term in 0..N {
-                    sums[term] += terms[term];
-                }
+        batch: &Batch,
+        (others, weights): (&[u32], &mut [f32]),
+        screens: &[Screen],
+    ) -> [S::f32s; 4] {
+        let (places, own) = (Places::seen_by(simd, batch, self.all), batch.own.start);
+        let [vxs, vys, areas] =
+            [&self.all.vx, &self.all.vy, &self.all.area].map(|column| places.trim(column));
+        let [own_vx, own_vy]: [S::f32s; 2] = [load(simd, vxs, own), load(simd, vys, own)];
+        let zero = S::f32s::splat(simd, 0.0);
+        let [mut density, mut rate, mut drag_x, mut drag_y] = [zero; 4];
+        for (&other, kept) in others.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
+            let other = other as usize;
+            let ([x, y], mut area) = (places.way_to(other), S::f32s::splat(simd, areas[other]));
+            for screen in screens {
+                area = screen.hides(simd, x, y).select(zero, area);
             }
+            let nearness = (S::f32s::splat(simd, TICKS) - (x * x + y * y).sqrt()).max(zero);
+            let weight = area * nearness * (nearness * nearness);
+            weight.store_slice(kept);
+            density += weight * (nearness * (nearness - 1.25 * TICKS));
+            // r times the speed at which they approach, weighted.
+            let closing = weight * ((own_vx - vxs[other]) * x + (own_vy - vys[other]) * y);
+            rate += closing;
+            drag_x += closing * x;
+            drag_y += closing * y;
         }
-        for term in 0..N {
-            let lanes = &mut share[term][own % SHARE..][..S::f32s::LEN];
-            (sums[term] * factors[term]).store_slice(lanes);
+        [density, rate, drag_x, drag_y]
+    }
+
+    #[inline(always)]
+    fn sum_pushes<S: Simd>(
+        self,
+        simd: S,
+        batch: &Batch,
+        (others, weights): (&[u32], &[f32]),
+        pushes: &[f32],
+    ) -> [S::f32s; 2] {
+        let places = Places::seen_by(simd, batch, self.all);
+        let pushes = places.trim(pushes);
+        let own_push: S::f32s = load(simd, pushes, batch.own.start);
+        let [mut sum_x, mut sum_y] = [S::f32s::splat(simd, 0.0); 2];
+        for (&other, weight) in others.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
+            let [x, y] = places.way_to(other as usize);
+            let push = (own_push + pushes[other as usize]) * S::f32s::from_slice(simd, weight);
+            sum_x += push * x;
+            sum_y += push * y;
+        }
+        [sum_x, sum_y]
+    }
+}
+
+/// The places of all particles, and those of one batch's lanes.
+struct Places<'a, S: Simd> {
+    simd: S,
+    xs: &'a [i32],
+    ys: &'a [i32],
+    own: [S::i32s; 2],
+}
+
+impl<'a, S: Simd> Places<'a, S> {
+    #[inline(always)]
+    fn seen_by(simd: S, batch: &Batch, all: &'a Packed) -> Self {
+        let (xs, ys) = (&all.x[..], &all.y[..all.x.len()]);
+        Self {
+            simd,
+            xs,
+            ys,
+            own: [load(simd, xs, batch.own.start), load(simd, ys, batch.own.start)],
         }
     }
+
+    /// Shows the compiler that a column is as long as these, so that it checks an index only once.
+    #[inline(always)]
+    fn trim<'b>(&self, column: &'b [f32]) -> &'b [f32] {
+        &column[..self.xs.len()]
+    }
+
+    /// From each lane to another particle.
+    #[inline(always)]
+    fn way_to(&self, other: usize) -> [S::f32s; 2] {
+        let x = S::i32s::splat(self.simd, self.xs[other]) - self.own[0];
+        let y = S::i32s::splat(self.simd, self.ys[other]) - self.own[1];
+        [S::f32s::float_from(x), S::f32s::float_from(y)]
+    }
+}
+
+/// Files a batch's sums in its share. Lanes past its end are worked out for nothing, and the next
+/// batch writes over them.
+#[inline(always)]
+fn file<S: Simd, V: SimdBase<S, Element = f32>>(lanes: V, batch: &Batch, share: &mut Sums) {
+    lanes.store_slice(&mut share[batch.own.start % SHARE..][..V::LEN]);
 }

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 
 use super::Water;
 use super::kernel::Cover;
-use super::packed::SHARE;
-use super::pairs::Screen;
+use super::screen::Screen;
 use super::sight::Line;
 use super::survey::Survey;
 use crate::kernels::geometry::Region;
 use crate::kernels::grid::{Circle, Grid};
+use crate::kernels::parallel;
 use crate::kernels::walls::Walls;
 
 /// With more pieces than this near a share, each batch looks its own up in their tree.
@@ -43,14 +43,6 @@ pub struct Shore {
     balls: Grid,
 }
 
-impl Shore {
-    /// From a particle to the nearest wall, but no more than the reach.
-    #[inline]
-    pub fn clearance(&self, particle: usize) -> f64 {
-        self.surveys[particle / SHARE].clearances[particle % SHARE]
-    }
-}
-
 /// A circle that holds the bells of all particles in a region.
 pub fn reached_from(region: Region, reach: f64) -> Circle {
     Circle { centre: region.centre(), radius: region.size().length() / 2.0 + reach }
@@ -75,7 +67,7 @@ impl Water {
         let lines_near = |range: Circle| {
             walls.near_now(range.centre, range.radius).map(|piece| Line::new(piece, walls))
         };
-        (&mut shore.surveys, &*batches).into_par_iter().for_each(|(survey, batches)| {
+        parallel::map((&mut shore.surveys, &*batches).into_par_iter(), 1, |(survey, batches)| {
             survey.restart(reach);
             let ranges = batches.iter().map(|batch| batch.range);
             let regions = ranges

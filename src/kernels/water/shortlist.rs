@@ -1,61 +1,50 @@
 //! Of the particles in the cells around a batch, about a fifth are out of reach of all of it. They are
 //! struck off here, a vector at a time, before the sums meet the rest one by one.
 
-use std::ops::Range;
-
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
 
 use super::cells::{Batch, TICKS};
-use super::packed::{Packed, Vectors, WINDOW, load};
+use super::packed::{Packed, load};
 
-/// Some of a window's particles, with a bit for each from `first` on.
-#[derive(Clone, Copy)]
-pub struct Picks {
-    pub first: usize,
-    pub bits: u64,
-}
-
-/// For each batch of a share, the particles within a reach of the box around it.
-#[derive(Default)]
-pub struct Shortlists {
-    picks: Vec<Picks>,
-    by_batch: Vec<Range<usize>>,
-}
-
-impl Shortlists {
-    pub fn each(&self) -> impl Iterator<Item = &[Picks]> {
-        self.by_batch.iter().map(|own| &self.picks[own.clone()])
-    }
-
-    pub fn draw_up(&mut self, batches: &[Batch], all: &Packed, vectors: Vectors) {
-        self.picks.clear();
-        self.by_batch.clear();
-        dispatch!(vectors.0, simd => for batch in batches {
-            self.add(simd, batch, all);
-        });
-    }
-
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, batch: &Batch, all: &Packed) {
-        let (across, up) = (Extent::of(simd, &all.x, batch), Extent::of(simd, &all.y, batch));
-        let first_pick = self.picks.len();
-        for run in &batch.others {
-            let (mut first, end) = (run.start as usize, run.end as usize);
-            while first < end {
-                let (count, mut row, mut bits) = ((end - first).min(WINDOW), 0, 0);
-                while row < count {
-                    let x = across.beyond(load(simd, &all.x, first + row));
-                    let y = up.beyond(load(simd, &all.y, first + row));
-                    bits |= (x * x + y * y).simd_lt(TICKS * TICKS).to_bitmask() << row;
-                    row += S::f32s::LEN;
-                }
-                self.picks.push(Picks { first, bits: bits & u64::MAX >> (WINDOW - count) });
-                first += count;
-            }
+/// For each byte, the places of its ones.
+static ONES: [[u32; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
+    while byte < 256 {
+        let (mut rest, mut count) = (byte, 0);
+        while rest != 0 {
+            table[byte][count] = rest.trailing_zeros();
+            (rest, count) = (rest & (rest - 1), count + 1);
         }
-        self.by_batch.push(first_pick..self.picks.len());
+        byte += 1;
     }
+    table
+};
+
+/// Lists the particles within a reach of the box around a batch, and returns how many they are. The
+/// list needs room for all its candidates and a vector more.
+#[inline(always)]
+pub fn draw_up<S: Simd>(simd: S, batch: &Batch, all: &Packed, list: &mut [u32]) -> usize {
+    let (across, up) = (Extent::of(simd, &all.x, batch), Extent::of(simd, &all.y, batch));
+    let mut count = 0;
+    for run in &batch.others {
+        let (mut first, end) = (run.start as usize, run.end as usize);
+        while first < end {
+            let x = across.beyond(load(simd, &all.x, first));
+            let y = up.beyond(load(simd, &all.y, first));
+            let in_run = (1 << (end - first).min(S::f32s::LEN)) - 1;
+            let bits = (x * x + y * y).simd_lt(TICKS * TICKS).to_bitmask() & in_run;
+            for row in (0..S::f32s::LEN).step_by(8) {
+                // Eight are written, and those past the last that is near get written over.
+                let byte = (bits >> row) as u8;
+                let near = u32x8::from_slice(simd, &ONES[byte as usize]) + (first + row) as u32;
+                near.store_slice(&mut list[count..count + 8]);
+                count += byte.count_ones() as usize;
+            }
+            first += S::f32s::LEN;
+        }
+    }
+    count
 }
 
 /// What a batch covers along one axis. Places wrap around, so it is measured from one of its own.

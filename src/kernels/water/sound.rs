@@ -32,8 +32,9 @@ pub struct Stress {
 
 impl Stress {
     pub fn of(water: &Water) -> Self {
-        let (area, pressure) = (water.particles.iter()).fold((0.0, 0.0), |sums, each| {
-            (sums.0 + each.area, sums.1 + each.area * each.pressure)
+        let rows = water.particles.iter().zip(&water.pressures);
+        let (area, pressure) = rows.fold((0.0, 0.0), |sums, (each, pressure)| {
+            (sums.0 + each.area, sums.1 + each.area * pressure)
         });
         Self { head: 2.0 * pressure / area, ..Self::default() }
     }

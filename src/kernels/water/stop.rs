@@ -2,9 +2,11 @@
 //! may come nearer than a quarter of its gap.
 
 use bevy::math::DVec2;
+use rayon::prelude::*;
 
+use super::packed::SHARE;
 use super::solids::{GROUND, Solid};
-use super::{Particle, REACH, Water};
+use super::{LIGHT, Particle, REACH, Water};
 use crate::kernels::geometry::{Region, Segment};
 use crate::kernels::parallel;
 use crate::kernels::walls::Walls;
@@ -49,19 +51,23 @@ impl Water {
         let (walls_moved, widest, mut near) =
             (walls.moved(), SKIN * self.reach / REACH, Vec::new());
         // Most are too far from any wall to be worth a square root.
-        let is_near = |&index: &usize| {
-            let room = self.shore.clearance(index) - walls_moved - widest;
-            let position = self.particles[index].position;
-            room <= 0.0
-                || position.distance_squared(self.starts[index]) >= room * room
-                || !arena.contains(position)
-        };
-        let blocks = parallel::map_ranges(self.particles.len(), |range| {
-            range.filter(is_near).collect::<Vec<_>>()
+        let rows =
+            (self.particles.par_chunks(SHARE), self.starts.par_chunks(SHARE), &self.shore.surveys);
+        let shares = parallel::map(rows.into_par_iter().enumerate(), LIGHT, |(number, share)| {
+            let ((particles, starts, survey), mut near) = (share, Vec::new());
+            let rows = particles.iter().zip(starts).zip(&survey.clearances);
+            for (row, ((particle, start), &clearance)) in rows.enumerate() {
+                let room = clearance - walls_moved - widest;
+                let may_touch =
+                    (room <= 0.0) | (particle.position.distance_squared(*start) >= room * room);
+                if may_touch | !arena.contains(particle.position) {
+                    near.push((number * SHARE + row, clearance));
+                }
+            }
+            near
         });
-        for index in blocks.into_iter().flatten() {
-            let (particle, start, clearance) =
-                (&mut self.particles[index], self.starts[index], self.shore.clearance(index));
+        for (index, clearance) in shares.into_iter().flatten() {
+            let (particle, start) = (&mut self.particles[index], self.starts[index]);
             let (skin, moved) =
                 (SKIN * particle.area.sqrt(), particle.position.distance(start) + walls_moved);
             if moved + skin > clearance {
