@@ -10,8 +10,9 @@
 mod level;
 mod moved;
 mod sorted;
+mod spots;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use bevy::math::DVec2;
 use level::Scale;
@@ -115,20 +116,23 @@ impl Grid {
 
     /// Visits the circles that overlap this one, until `visit` breaks.
     pub fn overlapping(&self, circle: Circle, mut visit: impl FnMut(u32) -> ControlFlow<()>) {
-        if self.sorted.overlapping(circle, &mut visit).is_continue() {
+        let mut if_so = |other: u32| {
+            if self.circle(other).overlaps(&circle) { visit(other) } else { ControlFlow::Continue(()) }
+        };
+        if self.sorted.near(circle, &mut if_so).is_continue() {
             let _ = self.moved.overlapping(circle, &self.entries, &mut visit);
         }
     }
 
-    /// Like [`Self::overlapping`], before any circle has moved, but finds each pair from only one of
-    /// its two circles. No search then has to cross a grid finer than its own.
+    /// Like [`Self::overlapping`] for each of these circles in turn, before any has moved. It finds each
+    /// pair from only one of its two circles, so no search has to cross a grid finer than its own.
     #[inline]
-    pub fn partners(&self, index: u32, mut visit: impl FnMut(u32) -> ControlFlow<()>) {
-        self.stream(index);
-        let entry = &self.entries[index as usize];
-        if entry.home == Home::Sorted {
-            let _ = self.sorted.partners((index, entry), &mut visit);
-        }
+    pub fn partners(&self, indices: Range<usize>, mut visit: impl FnMut(u32, u32) -> ControlFlow<()>) {
+        let mut if_so = |own: u32, other: u32| {
+            let overlaps = self.circle(own).overlaps(&self.circle(other));
+            if overlaps { visit(own, other) } else { ControlFlow::Continue(()) }
+        };
+        self.sorted.partners((indices, &self.entries), &mut if_so);
     }
 }
 

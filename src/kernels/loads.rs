@@ -18,31 +18,35 @@ pub struct Label {
     rank: u64,
     /// An edit clears a ball's support, and its loads go with that.
     pub is_supported: bool,
-    /// Whether it moves, meets balls and meets walls.
-    roles: [bool; 3],
+    /// A bit each for whether it moves, meets balls and meets walls.
+    roles: u8,
 }
 
 impl Label {
     #[inline]
     fn of(ball: &Body) -> Self {
         let rank = u64::from((ball.radius as f32).to_bits()) << 32 | u64::from(ball.id);
-        Self {
-            rank,
-            is_supported: ball.support.contacts > 0,
-            roles: [ball.is_movable(), ball.collides, ball.hits_walls],
-        }
+        let [moves, collides, hits_walls] = [ball.is_movable(), ball.collides, ball.hits_walls].map(u8::from);
+        Self { rank, is_supported: ball.support.contacts > 0, roles: moves | collides << 1 | hits_walls << 2 }
+    }
+
+    #[inline]
+    pub fn is_movable(&self) -> bool {
+        self.roles & 1 == 1
     }
 
     /// Whether its ball passes through everything.
     pub fn is_idle(&self) -> bool {
-        self.roles[1..] == [false; 2]
+        self.roles >> 1 == 0
     }
 
     /// Takes in a ball, and returns whether it is the same as before, with the same size and roles.
     #[inline]
     pub fn renew(&mut self, ball: &Body) -> bool {
-        let last = std::mem::replace(self, Self::of(ball));
-        (last.rank, last.roles) == (self.rank, self.roles)
+        let new = Self::of(ball);
+        let is_same = (self.rank == new.rank) & (self.roles == new.roles);
+        *self = new;
+        is_same
     }
 }
 

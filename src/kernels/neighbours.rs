@@ -84,7 +84,7 @@ impl Neighbours {
         let blocks = blocks.par_iter_mut().zip(beside).enumerate();
         let found = parallel::map(blocks, 1, |(block, (group, beside))| {
             group.restart(FIRST_BLOCK + block, block * BLOCK..balls.len().min((block + 1) * BLOCK));
-            let outer = search::block(&self.grid, balls, walls, group);
+            let outer = search::block(&self.grid, (balls, &self.labels), walls, group);
             finish(group);
             then(group, beside);
             outer

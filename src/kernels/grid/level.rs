@@ -2,11 +2,14 @@
 
 use bevy::math::{DVec2, I64Vec2};
 
+use super::spots::Spot;
 use super::{Circle, Entry};
 use crate::kernels::parallel::map_ranges;
 
 /// The fewest columns or rows. With fewer, a cell's neighbours on both sides could be one cell.
 const NARROWEST: usize = 8;
+/// Across a cell.
+const TICKS: f64 = 1024.0;
 
 /// What all levels share.
 #[derive(Clone, Copy, Default)]
@@ -84,6 +87,11 @@ impl Level {
     pub fn cell(&self, point: DVec2) -> I64Vec2 {
         // The shift makes truncation round down on both sides of zero, faster than `floor`.
         (point * self.cells_per_metre + 4_294_967_296.0).as_i64vec2()
+    }
+
+    #[inline]
+    pub fn spot(&self, circle: Circle) -> Spot {
+        Spot::new(circle, TICKS * self.cells_per_metre)
     }
 
     /// Where a cell comes, row by row, on the torus.

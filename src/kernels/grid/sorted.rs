@@ -6,19 +6,25 @@ use bevy::math::I64Vec2;
 use rayon::prelude::*;
 
 use super::level::{Level, Scale};
+use super::spots::{self, Spot, Spots};
 use super::{Circle, Entry, Home};
 use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::parallel::{self, BLOCK, least};
 use crate::kernels::prefetch::stream;
 
-/// Circles are tested so many at a time, with no branch, since a wrong guess costs more than that.
-const LANES: usize = 4;
+/// So many circles find their nearby partners before any is visited.
+const RUN: usize = 64;
+/// The most circles in the two cells on the right, and in the three above, that are tested at once.
+const AT_ONCE: [usize; 2] = [8, spots::MOST];
 
+/// What a circle may overlap among those after it in its row and those in the row above.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Numbered {
-    circle: Circle,
-    index: u32,
+struct Glance {
+    /// The first place of each of the two, and a bit for each place from there on, one after the other.
+    firsts: [u32; 2],
+    hits: u32,
+    /// If not, the rest is not filled in.
+    saw_all: bool,
 }
 
 #[derive(Clone, Default)]
@@ -29,8 +35,7 @@ pub(super) struct Sorted {
     homes: Vec<u32>,
     places: Vec<u32>,
     cells: CountingSort,
-    /// With some to spare at the end, for lanes that run past it.
-    circles: Vec<Numbered>,
+    spots: Spots,
 }
 
 /// How many circles a level holds, and the largest radius among them.
@@ -58,7 +63,7 @@ impl Sorted {
     /// Tells each entry its level, too.
     pub fn rebuild(&mut self, entries: &mut [Entry], scale: Scale) {
         let (cell_count, least) = (self.make_levels(entries, scale), least(entries.len()));
-        let Self { levels, homes, places, cells, circles } = self;
+        let Self { levels, homes, places, cells, spots } = self;
         let locate = |entry: &Entry| {
             if entry.home != Home::Sorted {
                 return u32::MAX;
@@ -69,14 +74,12 @@ impl Sorted {
         entries.par_iter().with_min_len(least).map(locate).collect_into_vec(homes);
         cells.sort(homes, cell_count);
 
-        circles.resize(cells.order.len() + LANES, Numbered::default());
         places.resize(entries.len(), 0);
         let copy = || {
-            let rows = circles.par_iter_mut().zip(&cells.order).with_min_len(least);
-            rows.for_each(|(copy, &index)| {
-                stream(copy);
-                *copy = Numbered { circle: entries[index as usize].circle, index };
-            });
+            spots.fill(cells.order.par_iter().with_min_len(least).map(|&index| {
+                let entry = &entries[index as usize];
+                levels[position(levels, entry.level)].0.spot(entry.circle)
+            }));
         };
         let note =
             || (0..).zip(&cells.order).for_each(|(place, &index)| places[index as usize] = place);
@@ -110,12 +113,12 @@ impl Sorted {
         cells
     }
 
-    /// It keeps its place, but overlaps nothing.
     pub fn remove(&mut self, index: u32) {
-        self.circles[self.places[index as usize] as usize].circle.radius = f64::NAN;
+        self.spots.remove(self.places[index as usize] as usize);
     }
 
-    pub fn overlapping(
+    /// Visits the circles that overlap this one, and perhaps some that nearly do.
+    pub fn near(
         &self,
         circle: Circle,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
@@ -123,27 +126,74 @@ impl Sorted {
         self.levels.iter().try_for_each(|level| self.search(level, circle, visit))
     }
 
-    /// Those in coarser levels, and in its own level those after it in its row or in the row above.
+    /// Likewise for each of these circles, but only those in coarser levels, and in its own level those
+    /// after it in its row or in the row above.
     #[inline]
     pub fn partners(
         &self,
-        (index, entry): (u32, &Entry),
+        (indices, entries): (Range<usize>, &[Entry]),
+        visit: &mut impl FnMut(u32, u32) -> ControlFlow<()>,
+    ) {
+        for first in indices.clone().step_by(RUN) {
+            let run = (first..indices.end.min(first + RUN)).map(|index| (index, &entries[index]));
+            let run = run.filter(|(_, entry)| entry.home == Home::Sorted);
+            let mut glances = [Glance::default(); RUN];
+            for (index, entry) in run.clone() {
+                stream(entry);
+                glances[index - first] = self.glance(index, entry);
+            }
+            for (index, entry) in run {
+                let visit = &mut |partner: u32| visit(index as u32, partner);
+                let _ = self.visit_partners((index, entry), glances[index - first], visit);
+            }
+        }
+    }
+
+    /// The runs after a circle in its row and in the row above. The last two wrap round the end.
+    #[inline(always)]
+    fn runs_beside(&self, index: usize, entry: &Entry) -> [Range<usize>; 4] {
+        let own @ (level, first) = &self.levels[position(&self.levels, entry.level)];
+        let slot = self.homes[index] as usize - first;
+        let [right, wrapped] = self.runs(own, slot, 2);
+        let [above, above_wrapped] = self.runs(own, level.above_left(slot), 3);
+        [self.places[index] as usize + 1..right.end, above, wrapped, above_wrapped]
+    }
+
+    #[inline(always)]
+    fn glance(&self, index: usize, entry: &Entry) -> Glance {
+        let [right, above, wrapped, above_wrapped] = self.runs_beside(index, entry);
+        let spot = self.spots.get(self.places[index] as usize);
+        Glance {
+            firsts: [right.start as u32, above.start as u32],
+            saw_all: (right.len() <= AT_ONCE[0])
+                & (above.len() <= AT_ONCE[1])
+                & (wrapped.len() + above_wrapped.len() == 0),
+            hits: self.spots.overlapping::<{ AT_ONCE[0] }>(right, spot)
+                | self.spots.overlapping::<{ AT_ONCE[1] }>(above, spot) << AT_ONCE[0],
+        }
+    }
+
+    #[inline(always)]
+    fn visit_partners(
+        &self,
+        (index, entry): (usize, &Entry),
+        Glance { firsts, mut hits, saw_all }: Glance,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (position, circle) = (position(&self.levels, entry.level), entry.circle);
-        let own @ (level, first) = &self.levels[position];
-        let slot = self.homes[index as usize] as usize - first;
-        let [mut right, wrapped] = self.runs(own, slot, 2);
-        right.start = self.places[index as usize] as usize + 1;
-        let [above, above_wrapped] = self.runs(own, level.above_left(slot), 3);
-        self.scan(right, circle, visit)?;
-        self.scan(above, circle, visit)?;
-        if !wrapped.is_empty() || !above_wrapped.is_empty() {
-            [wrapped, above_wrapped]
-                .into_iter()
-                .try_for_each(|run| self.scan(run, circle, visit))?;
+        if saw_all {
+            while hits != 0 {
+                let bit = hits.trailing_zeros() as usize;
+                let row = usize::from(bit >= AT_ONCE[0]);
+                visit(self.cells.order[firsts[row] as usize + bit - row * AT_ONCE[0]])?;
+                hits &= hits - 1;
+            }
+        } else {
+            let spot = self.spots.get(self.places[index] as usize);
+            let runs = self.runs_beside(index, entry);
+            runs.into_iter().try_for_each(|run| self.scan(run, spot, visit))?;
         }
-        self.levels[position + 1..].iter().try_for_each(|level| self.search(level, circle, visit))
+        let coarser = &self.levels[position(&self.levels, entry.level) + 1..];
+        coarser.iter().try_for_each(|level| self.search(level, entry.circle, visit))
     }
 
     fn search(
@@ -152,11 +202,11 @@ impl Sorted {
         circle: Circle,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (first, more) = level.0.around(circle);
+        let ((first, more), spot) = (level.0.around(circle), level.0.spot(circle));
         for row in 0..=more.y {
             let slot = level.0.slot(first.wrapping_add(I64Vec2::Y * row));
             for run in self.runs(level, slot, more.x as usize + 1) {
-                self.scan(run, circle, visit)?;
+                self.scan(run, spot, visit)?;
             }
         }
         ControlFlow::Continue(())
@@ -184,21 +234,17 @@ impl Sorted {
     fn scan(
         &self,
         run: Range<usize>,
-        circle: Circle,
+        spot: Spot,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut first = run.start;
         while first < run.end {
-            let (some, mut hits) = (&self.circles[first..first + LANES], 0_u32);
-            for (lane, other) in some.iter().enumerate() {
-                hits |= u32::from(other.circle.overlaps(&circle)) << lane;
-            }
-            hits &= (1 << (run.end - first).min(LANES)) - 1;
+            let mut hits = self.spots.overlapping::<4>(first..run.end, spot);
             while hits != 0 {
-                visit(some[hits.trailing_zeros() as usize % LANES].index)?;
+                visit(self.cells.order[first + hits.trailing_zeros() as usize])?;
                 hits &= hits - 1;
             }
-            first += LANES;
+            first += 4;
         }
         ControlFlow::Continue(())
     }

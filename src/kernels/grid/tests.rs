@@ -32,12 +32,10 @@ proptest! {
     fn the_grid_finds_once_each_pair_that_all_pairs_finds(circles in prop::collection::vec(circle(), 0..400)) {
         let (grid, count) = (grid_of(&circles), circles.len() as u32);
         let mut found = Vec::new();
-        for a in 0..count {
-            grid.partners(a, |b| {
-                found.push((a.min(b), a.max(b)));
-                Continue(())
-            });
-        }
+        grid.partners(0..circles.len(), |a, b| {
+            found.push((a.min(b), a.max(b)));
+            Continue(())
+        });
         found.sort_unstable();
         let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
         let expected: Vec<_> = all.filter(|&(a, b)| circles[a as usize].overlaps(&circles[b as usize])).collect();

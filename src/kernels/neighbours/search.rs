@@ -7,8 +7,8 @@ use bevy::math::DVec2;
 use super::{Group, Pair};
 use crate::kernels::body::Body;
 use crate::kernels::grid::{Circle, Grid};
-use crate::kernels::parallel::BLOCK;
-use crate::kernels::prefetch::{stream, stream_lines};
+use crate::kernels::loads::Label;
+use crate::kernels::prefetch::stream;
 use crate::kernels::walls::Walls;
 
 /// The least and the most room in a ball's first bound of a step, in radii.
@@ -54,34 +54,24 @@ pub fn first_bound(ball: &Body, step: f64, common: f64) -> Circle {
 }
 
 /// Lists a block's own pairs in its group. Returns its pairs with walls and with other blocks.
-pub fn block(grid: &Grid, balls: &[Body], walls: &Walls, group: &mut Group) -> [Vec<Pair>; 2] {
+pub fn block(grid: &Grid, (balls, labels): (&[Body], &[Label]), walls: &Walls, group: &mut Group) -> [Vec<Pair>; 2] {
     let (mut crossing, own) = (Vec::new(), group.balls.clone());
-    // A pile is packed next, and for that its balls are fetched now.
-    let is_pile = balls[own.clone()].iter().step_by(BLOCK / 4).any(Body::is_buried);
-    for index in own.start as u32..own.end as u32 {
-        let (ball, mut found, mut crowd) = (&balls[index as usize], 0, 0);
-        if is_pile {
-            ball.stream_state();
-        } else {
-            stream_lines(ball, [0]);
+    // The ball whose partners are coming, how many it has so far, and how many of those crowd it.
+    let (mut latest, mut found, mut crowd) = (u32::MAX, 0, 0);
+    grid.partners(own.clone(), |ball, partner| {
+        if !labels[ball as usize].is_movable() && !labels[partner as usize].is_movable() {
+            return ControlFlow::Continue(());
         }
-        group.pairs.last().into_iter().for_each(stream);
-        grid.partners(index, |partner| {
-            let other = &balls[partner as usize];
-            if !ball.is_movable() && !other.is_movable() {
-                return ControlFlow::Continue(());
-            }
-            let list =
-                if own.contains(&(partner as usize)) { &mut group.pairs } else { &mut crossing };
-            list.push(Pair::new(index, partner));
-            found += 1;
-            if found < FEW {
-                ControlFlow::Continue(())
-            } else {
-                count_crowd(&mut crowd, ball, other)
-            }
-        });
-    }
+        let list = if own.contains(&(partner as usize)) { &mut group.pairs } else { &mut crossing };
+        stream(list.push_mut(Pair::new(ball, partner)));
+        let is_same = std::mem::replace(&mut latest, ball) == ball;
+        (found, crowd) = (usize::from(is_same) * found + 1, usize::from(is_same) * crowd);
+        if found < FEW {
+            ControlFlow::Continue(())
+        } else {
+            count_crowd(&mut crowd, &balls[ball as usize], &balls[partner as usize])
+        }
+    });
     [with_walls(grid, balls, walls, own), crossing]
 }
 
