@@ -117,7 +117,11 @@ impl Grid {
     /// Visits the circles that overlap this one, until `visit` breaks.
     pub fn overlapping(&self, circle: Circle, mut visit: impl FnMut(u32) -> ControlFlow<()>) {
         let mut if_so = |other: u32| {
-            if self.circle(other).overlaps(&circle) { visit(other) } else { ControlFlow::Continue(()) }
+            if self.circle(other).overlaps(&circle) {
+                visit(other)
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         if self.sorted.near(circle, &mut if_so).is_continue() {
             let _ = self.moved.overlapping(circle, &self.entries, &mut visit);
@@ -127,7 +131,11 @@ impl Grid {
     /// Like [`Self::overlapping`] for each of these circles in turn, before any has moved. It finds each
     /// pair from only one of its two circles, so no search has to cross a grid finer than its own.
     #[inline]
-    pub fn partners(&self, indices: Range<usize>, mut visit: impl FnMut(u32, u32) -> ControlFlow<()>) {
+    pub fn partners(
+        &self,
+        indices: Range<usize>,
+        mut visit: impl FnMut(u32, u32) -> ControlFlow<()>,
+    ) {
         let mut if_so = |own: u32, other: u32| {
             let overlaps = self.circle(own).overlaps(&self.circle(other));
             if overlaps { visit(own, other) } else { ControlFlow::Continue(()) }

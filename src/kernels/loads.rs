@@ -26,13 +26,23 @@ impl Label {
     #[inline]
     fn of(ball: &Body) -> Self {
         let rank = u64::from((ball.radius as f32).to_bits()) << 32 | u64::from(ball.id);
-        let [moves, collides, hits_walls] = [ball.is_movable(), ball.collides, ball.hits_walls].map(u8::from);
-        Self { rank, is_supported: ball.support.contacts > 0, roles: moves | collides << 1 | hits_walls << 2 }
+        let [moves, collides, hits_walls] =
+            [ball.is_movable(), ball.collides, ball.hits_walls].map(u8::from);
+        Self {
+            rank,
+            is_supported: ball.support.contacts > 0,
+            roles: moves | collides << 1 | hits_walls << 2,
+        }
     }
 
     #[inline]
     pub fn is_movable(&self) -> bool {
         self.roles & 1 == 1
+    }
+
+    #[inline]
+    pub fn collides(&self) -> bool {
+        self.roles & 2 == 2
     }
 
     /// Whether its ball passes through everything.

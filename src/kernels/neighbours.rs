@@ -17,7 +17,7 @@ use super::body::Body;
 use super::grid::{Circle, Grid};
 use super::loads::{Label, Loads};
 use super::parallel::{self, BLOCK};
-use super::prefetch::{prefetch, stream};
+use super::prefetch::prefetch;
 use super::resting::Contact;
 use super::sides::TwoBalls;
 use super::walls::Walls;
@@ -65,10 +65,11 @@ impl Neighbours {
         let balls = if self.is_idle { &[] } else { balls };
         self.walls = walls.fingerprint;
         let common = search::common_travel(balls, time);
-        let bounds = balls.par_iter().with_min_len(BLOCK).inspect(|ball| stream(*ball));
-        self.grid.par_rebuild(
-            bounds.map(|ball| (search::first_bound(ball, time, common), ball.collides)),
-        );
+        let bounds = balls.par_iter().zip(&self.labels).with_min_len(BLOCK).map(|(ball, label)| {
+            ball.stream_state();
+            (search::first_bound(ball, time, common), label.collides())
+        });
+        self.grid.par_rebuild(bounds);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
 
         let finish = |group: &mut Group| {

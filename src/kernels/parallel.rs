@@ -114,7 +114,7 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
 /// Calls `work` on each item. It is taken to be so light that a few blocks are not worth sharing.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
     let grain = grain(items.len() / 2);
-    items.par_chunks_mut(BLOCK).with_min_len(grain).for_each(|block| {
+    map(items.par_chunks_mut(BLOCK), grain, |block| {
         for item in block {
             stream(item);
             work(item);
@@ -127,8 +127,8 @@ pub fn map_ranges<R: Send>(
     count: usize,
     work: impl Fn(std::ops::Range<usize>) -> R + Sync,
 ) -> Vec<R> {
-    let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().with_min_len(grain(count));
-    blocks.map(|block| work(block * BLOCK..count.min((block + 1) * BLOCK))).collect()
+    let blocks = (0..count.div_ceil(BLOCK)).into_par_iter();
+    map(blocks, grain(count), |block| work(block * BLOCK..count.min((block + 1) * BLOCK)))
 }
 
 /// Does two jobs at once, if there are enough items for that to pay.

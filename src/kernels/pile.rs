@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use super::body::Body;
 use super::loads::Loads;
 use super::neighbours::{Group, Neighbours};
-use super::parallel::BLOCK;
+use super::parallel::{self, BLOCK};
 use super::prefetch::{prefetch, stream, stream_lines};
 use super::resting;
 use super::rules::Rules;
@@ -115,7 +115,7 @@ impl Pile {
             self.speeds.par_chunks_mut(BLOCK),
             self.places.par_chunks_mut(BLOCK),
         );
-        blocks.into_par_iter().with_max_len(1).map(|(part, balls, speeds, places)| Block {
+        blocks.into_par_iter().map(|(part, balls, speeds, places)| Block {
             part,
             balls,
             speeds,
@@ -127,13 +127,13 @@ impl Pile {
     /// blocks. Returns the sum of what the passes return.
     fn run(&mut self, balls: &mut [Body], pass: Pass) -> f64 {
         let view = self.view;
-        let sums = self.blocks(balls).map(|mut block| {
+        let sums = parallel::map(self.blocks(balls), 1, |mut block| {
             block.exchange_fringe(view);
             let sum = block.part.contacts.run(pass, block.speeds, block.places);
             block.exchange_fringe(view);
             sum
         });
-        let inner: f64 = sums.collect::<Vec<f64>>().into_iter().sum();
+        let inner: f64 = sums.into_iter().sum();
         let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.places);
         for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
             self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
@@ -158,7 +158,7 @@ impl Pile {
         // What matters is the mean velocity of the flight, which is ½ a h more than its first.
         self.view.ahead = h / 2.0;
         let view = self.view;
-        self.blocks(balls).for_each(|mut block| block.take_all(view, None));
+        parallel::map(self.blocks(balls), 1, |mut block| block.take_all(view, None));
         self.run(balls, Pass::BeginHolding(self.kick));
         self.sweeps_left = rules.sweeps();
     }
@@ -181,7 +181,7 @@ impl Pile {
         self.view.ahead = 0.0;
         self.drift += self.view.velocity * rules.substep;
         let (view, drift) = (self.view, self.drift);
-        self.blocks(balls).for_each(|mut block| block.take_all(view, Some(drift)));
+        parallel::map(self.blocks(balls), 1, |mut block| block.take_all(view, Some(drift)));
         self.run(balls, Pass::BeginRelaxing(self.kick));
     }
 
@@ -191,8 +191,7 @@ impl Pile {
     }
 
     fn end_kick(&mut self, balls: &mut [Body], rate: Option<f64>) -> f64 {
-        let work: Vec<f64> = self.blocks(balls).map(|mut block| block.give_all(rate)).collect();
-        work.into_iter().sum()
+        parallel::sum(self.blocks(balls), |mut block| block.give_all(rate))
     }
 
     /// Gives the pairs their loads, and books the impulses of the step.
@@ -201,22 +200,26 @@ impl Pile {
     /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
     pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
         let ((crossing, groups), rate) = (neighbours.between_balls(), self.kick.rate);
-        let stresses = self.blocks(balls).zip(groups).map(|(Block { part, balls, .. }, group)| {
-            let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
-            group.pairs.iter().step_by(2).for_each(prefetch);
-            let stress = part.contacts.unpack(group, rate, |ball, [push, rub]| {
-                impulses[ball][0] += push;
-                impulses[ball][1] += rub;
-            });
-            for index in part.admitted.iter().map(|&index| index as usize) {
-                let (ball, member) = (&mut balls[index], &part.members[index]);
-                stream_lines(ball, [0, 3]);
-                stream(member);
-                receive(ball, impulses[index], member.total);
-            }
-            stress
-        });
-        let inner: DVec2 = stresses.collect::<Vec<_>>().into_iter().sum();
+        let stresses = parallel::map(
+            self.blocks(balls).zip(groups),
+            1,
+            |(Block { part, balls, .. }, group)| {
+                let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
+                group.pairs.iter().step_by(2).for_each(prefetch);
+                let stress = part.contacts.unpack(group, rate, |ball, [push, rub]| {
+                    impulses[ball][0] += push;
+                    impulses[ball][1] += rub;
+                });
+                for index in part.admitted.iter().map(|&index| index as usize) {
+                    let (ball, member) = (&mut balls[index], &part.members[index]);
+                    stream_lines(ball, [0, 3]);
+                    stream(member);
+                    receive(ball, impulses[index], member.total);
+                }
+                stress
+            },
+        );
+        let inner: DVec2 = stresses.into_iter().sum();
         self.stresses = inner
             + self
                 .crossing

@@ -52,6 +52,8 @@ pub struct Accumulators {
     /// As they were in this step.
     pub gravity: DVec2,
     pub wind: DVec2,
+    /// Whether any ball may have had a `drag` in this step.
+    pub has_drag: bool,
     /// Those of this substep, which are booked once the balls have flown.
     pub pushes: Vec<Push>,
     /// What each ball has had in this step from each source that varies. It is empty for one that

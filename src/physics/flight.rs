@@ -23,6 +23,7 @@ pub fn integrate(
 ) {
     let h = substep.rules.substep;
     for_each_movable(&mut bodies, &mut accumulators, &mut tally, |body, ball, work| {
+        stream(ball);
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
         body.pull = ball.force * body.inverse_mass;
         let damping = Damping::new(ball.drag * h * body.inverse_mass, solver.integrator);
@@ -46,11 +47,16 @@ pub fn finish_flight(
     mut tally: ResMut<Tally>,
 ) {
     let h = substep.rules.substep;
+    // In still, thin air there is no need to fetch the accumulators.
+    let is_airy = accumulators.has_drag || world.wind != DVec2::ZERO;
     for_each_movable(&mut bodies, &mut accumulators, &mut tally, |body, ball, work| {
+        if is_airy {
+            stream(ball);
+        }
         body.fly_to(h);
-        let moved = body.position - ball.start;
+        let moved = if is_airy { body.position - ball.start } else { DVec2::ZERO };
         work[Account::Wind] += world.wind.dot(moved);
-        if ball.drag > 0.0 {
+        if is_airy && ball.drag > 0.0 {
             let Damping { bend, landing, catch_up, .. } =
                 Damping::new(ball.drag * h * body.inverse_mass, solver.integrator);
             let in_flight = body.pull * ball.mass * (bend - 1.0);
@@ -98,7 +104,6 @@ fn for_each_movable(
             let (mut work, mut lost) = (Work::default(), None);
             for (body, ball) in bodies.iter_mut().zip(balls) {
                 body.stream_state();
-                stream(ball);
                 if body.is_movable() && !advance(body, ball, &mut work) {
                     lost = Some(Fault::NotFinite(Id(body.id)));
                 }

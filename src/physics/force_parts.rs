@@ -32,7 +32,9 @@ impl ForceParts<'_> {
         let body = self.bodies.get(slot.0 as usize).filter(|_| self.tally.fault.is_none());
         let rate = self.substep.rules.step.recip();
         body.map_or_else(default, |body| {
-            mean_forces(body, (&self.accumulators, slot.0 as usize), rate)
+            let ball = &self.accumulators[slot.0 as usize];
+            let weighed = if ball.feels_gravity { ball.mass } else { 0.0 };
+            mean_forces((body, weighed), (&self.accumulators, slot.0 as usize), rate)
         })
     }
 
@@ -42,14 +44,15 @@ impl ForceParts<'_> {
     }
 }
 
-/// Each source's impulse in the step, times `rate`, which is one over the step's length.
+/// Each source's impulse in the step, times `rate`, which is one over the step's length. `weighed` is the
+/// mass that gravity acts on.
 #[inline]
 pub fn mean_forces(
-    body: &Body,
+    (body, weighed): (&Body, f64),
     (accumulators, slot): (&Accumulators, usize),
     rate: f64,
 ) -> BySource<DVec2> {
-    let (ball, mut forces) = (&accumulators[slot], BySource::default());
+    let mut forces = BySource::default();
     if body.is_movable() {
         for source in [
             Source::OwnForce,
@@ -63,12 +66,13 @@ pub fn mean_forces(
                 .get(slot)
                 .map_or(DVec2::ZERO, |impulse| impulse * rate);
         }
-        forces[Source::Gravity] =
-            accumulators.gravity * if ball.feels_gravity { ball.mass } else { 0.0 };
+        forces[Source::Gravity] = accumulators.gravity * weighed;
         forces[Source::Wind] = accumulators.wind;
     }
     forces[Source::Link] += body.link_impulse * rate;
-    forces[Source::Drag] = ball.drag_impulse * rate;
+    if accumulators.has_drag {
+        forces[Source::Drag] = accumulators[slot].drag_impulse * rate;
+    }
     forces[Source::Contact] = body.normal_impulse * rate;
     forces[Source::Friction] += body.friction_impulse * rate;
     forces

@@ -55,6 +55,7 @@ fn add_own(balls: &mut Accumulators, force: impl Fn(&Powered) -> DVec2) {
 /// F = −k v. It changes as fast as the velocity does, so the integrator is given k itself.
 pub fn apply_drag(world: Res<WorldSettings>, mut balls: ResMut<Accumulators>) {
     if world.drag > 0.0 {
+        balls.has_drag = true;
         for_each(&mut balls, |ball| ball.drag += world.drag);
     }
 }
@@ -84,6 +85,7 @@ pub fn apply_quadratic_drag(
     if world.quadratic_drag == 0.0 {
         return;
     }
+    balls.has_drag = true;
     let rows = balls.par_iter_mut().zip(&bodies[..]).with_min_len(BLOCK);
     rows.for_each(|(ball, body)| {
         let kick = substep.rules.substep / 2.0 * body.inverse_mass;

@@ -182,6 +182,7 @@ pub fn gather_balls(
     let (are_same, ()) = parallel::join(order.len(), fill, label);
     nearby.is_current = is_kept && are_same;
     (accumulators.gravity, accumulators.wind) = (world.gravity, world.wind);
+    accumulators.has_drag = false;
     accumulators.pushes.clear();
     accumulators.impulses.0.iter_mut().for_each(Vec::clear);
 }

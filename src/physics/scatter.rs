@@ -51,6 +51,8 @@ pub fn check_finite(bodies: Res<Bodies>, mut tally: ResMut<Tally>) {
 #[query_data(mutable, contiguous(mutable))]
 pub struct BallAtEnd {
     slot: &'static Slot,
+    mass: &'static Mass,
+    roles: &'static Roles,
     position: &'static mut Position,
     velocity: &'static mut Velocity,
     turning: &'static mut Turning,
@@ -91,13 +93,14 @@ fn scatter_table(
     let motion =
         (&mut *table.position, &mut *table.velocity, &mut *table.turning, &mut *table.previous);
     let forces = (&mut *table.support, &mut *table.force);
-    let slots = table.slot;
+    let (slots, masses, roles) = (table.slot, table.mass, table.roles);
     let rows = (0..slots.len(), motion.into_par_iter(), forces.into_par_iter()).into_par_iter();
     rows.with_min_len(BLOCK).for_each(|(row, motion, (support, force))| {
         if let Some(ahead) = slots.get(row + AHEAD) {
             bodies[ahead.0 as usize].prefetch_all();
-            prefetch(&accumulators[ahead.0 as usize].mass);
-            prefetch(&accumulators[ahead.0 as usize].feels_gravity);
+            if accumulators.has_drag {
+                prefetch(&accumulators[ahead.0 as usize].drag_impulse);
+            }
         }
         stream(motion.0);
         stream(motion.1);
@@ -111,7 +114,8 @@ fn scatter_table(
         *previous = PreviousPose { position: position.0, angle: turning.angle };
         (position.0, velocity.0, *support) = (body.position, body.motion.velocity, body.support);
         turn(turning, body);
-        let parts = mean_forces(body, (accumulators, slot.0 as usize), rate);
+        let weighed = if roles[row].feels_gravity { masses[row].0 } else { 0.0 };
+        let parts = mean_forces((body, weighed), (accumulators, slot.0 as usize), rate);
         // A pin cancels whatever else acts.
         force.0 = if body.is_movable() { parts.0.iter().sum() } else { DVec2::ZERO };
     });

@@ -54,7 +54,12 @@ pub fn first_bound(ball: &Body, step: f64, common: f64) -> Circle {
 }
 
 /// Lists a block's own pairs in its group. Returns its pairs with walls and with other blocks.
-pub fn block(grid: &Grid, (balls, labels): (&[Body], &[Label]), walls: &Walls, group: &mut Group) -> [Vec<Pair>; 2] {
+pub fn block(
+    grid: &Grid,
+    (balls, labels): (&[Body], &[Label]),
+    walls: &Walls,
+    group: &mut Group,
+) -> [Vec<Pair>; 2] {
     let (mut crossing, own) = (Vec::new(), group.balls.clone());
     // The ball whose partners are coming, how many it has so far, and how many of those crowd it.
     let (mut latest, mut found, mut crowd) = (u32::MAX, 0, 0);
