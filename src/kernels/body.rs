@@ -58,7 +58,7 @@ impl Material {
 /// A ball, or the body that carries a wall. The layout is fixed so that what the contact sweeps
 /// read, down to `radius`, shares one cache line.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(64))]
+#[repr(C, align(128))]
 pub struct Body {
     pub motion: Motion,
     /// Zero for what nothing can move.

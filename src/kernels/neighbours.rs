@@ -147,11 +147,11 @@ impl Neighbours {
         search::again(&mut self.grid, index, (balls, walls), (now, until), &mut found);
         found.sort_unstable();
         let mut is_new = vec![true; found.len()];
-        for (other, key) in self.partners(index) {
+        self.for_each_partner(index, |other, key| {
             if let Ok(known) = found.binary_search(&(key.is_wall(), other)) {
                 is_new[known] = false;
             }
-        }
+        });
         for (&(is_wall, other), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
             if !is_wall && self.welded.contains(&(index.min(other), index.max(other))) {
                 continue;
@@ -186,7 +186,7 @@ impl Neighbours {
     }
 
     /// The two bodies of a pair.
-    #[inline]
+    #[inline(always)]
     pub fn bodies<'a>(
         &self,
         key: PairKey,
@@ -197,17 +197,18 @@ impl Neighbours {
         (&balls[a as usize], if key.is_wall() { walls.body(b) } else { &balls[b as usize] })
     }
 
-    /// Each ball or piece of wall that `ball` is paired with, and their pair.
-    #[inline]
-    pub fn partners(&self, ball: u32) -> impl Iterator<Item = (u32, PairKey)> {
-        let (block, link) = (&self.groups[FIRST_BLOCK + ball as usize / BLOCK], |index: u32| {
-            self.links.get(index as usize)
-        });
-        let inner = block.partners(ball).iter().map(|&(other, index)| (other, block.key(index)));
-        let outer = std::iter::successors(link(self.first_links[ball as usize]), move |last| {
-            link(last.next)
-        });
-        inner.chain(outer.map(|link| (link.other, link.key)))
+    /// Visits each ball or piece of wall that `ball` is paired with, and their pair.
+    #[inline(always)]
+    pub fn for_each_partner(&self, ball: u32, mut visit: impl FnMut(u32, PairKey)) {
+        let block = &self.groups[FIRST_BLOCK + ball as usize / BLOCK];
+        for &(other, index) in block.partners(ball) {
+            visit(other, block.key(index));
+        }
+        let mut next = self.first_links[ball as usize];
+        while let Some(link) = self.links.get(next as usize) {
+            visit(link.other, link.key);
+            next = link.next;
+        }
     }
 
     #[inline]

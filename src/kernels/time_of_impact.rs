@@ -26,6 +26,7 @@ pub fn may_touch(a: &Body, b: &Body, now: f64, end: f64) -> bool {
 }
 
 /// Between `now` and `end`. Balls that already overlap touch as soon as they approach.
+#[inline(always)]
 pub fn of_balls(a: &Body, b: &Body, now: f64, end: f64) -> Option<Touch> {
     let reach = a.radius + b.radius;
     let offset = b.position_at(now) - a.position_at(now);

@@ -75,21 +75,17 @@ impl Sorted {
         cells.sort(homes, cell_count);
 
         places.resize(entries.len(), 0);
-        let copy = || {
-            spots.fill(cells.order.par_iter().with_min_len(least).map(|&index| {
-                let entry = &entries[index as usize];
-                levels[position(levels, entry.level)].0.spot(entry.circle)
-            }));
-        };
-        let note =
-            || (0..).zip(&cells.order).for_each(|(place, &index)| places[index as usize] = place);
-        parallel::join(entries.len() / 2, note, copy);
+        (0..).zip(&cells.order).for_each(|(place, &index)| places[index as usize] = place);
+        spots.fill(&cells.order, |index| {
+            let entry = &entries[index as usize];
+            levels[position(levels, entry.level)].0.spot(entry.circle)
+        });
     }
 
     /// Makes the levels that the entries need, and returns how many cells they have in all.
     fn make_levels(&mut self, entries: &mut [Entry], scale: Scale) -> usize {
         let grain = parallel::grain(entries.len());
-        let blocks = entries.par_chunks_mut(BLOCK).with_min_len(grain).map(|entries| {
+        let blocks = parallel::map(entries.par_chunks_mut(BLOCK), grain, |entries| {
             let mut census = Vec::new();
             for entry in entries.iter_mut().filter(|entry| entry.home == Home::Sorted) {
                 entry.level = scale.level_of(entry.circle);
@@ -99,7 +95,7 @@ impl Sorted {
             census
         });
         let mut census = Vec::new();
-        blocks.collect::<Vec<_>>().concat().into_iter().for_each(|part| part.add_to(&mut census));
+        blocks.concat().into_iter().for_each(|part| part.add_to(&mut census));
         census.sort_unstable_by_key(|each| each.level);
         self.levels.clear();
         let mut cells = 0;

@@ -7,6 +7,7 @@ use bevy::math::{IVec2, IVec4, Vec4};
 use rayon::prelude::*;
 
 use super::Circle;
+use crate::kernels::parallel::{self, BLOCK};
 
 /// The most that are tested at once.
 pub const MOST: usize = 12;
@@ -37,14 +38,19 @@ pub struct Spots {
 }
 
 impl Spots {
-    pub fn fill(&mut self, spots: impl IndexedParallelIterator<Item = Spot>) {
-        let rows = spots.len() + MOST;
+    /// Fills a row for each of these indices.
+    pub fn fill(&mut self, indices: &[u32], spot_of: impl Fn(u32) -> Spot + Sync) {
+        let rows = indices.len() + MOST;
         self.x.resize(rows, 0);
         self.y.resize(rows, 0);
         self.radii.resize(rows, 0.0);
-        let columns = (&mut self.x, &mut self.y, &mut self.radii).into_par_iter();
-        spots.zip(columns).for_each(|(spot, (x, y, radius))| {
-            (*x, *y, *radius) = (spot.place.x, spot.place.y, spot.radius);
+        let [x, y] = [&mut self.x, &mut self.y].map(|column| column.par_chunks_mut(BLOCK));
+        let blocks = (indices.par_chunks(BLOCK), x, y, self.radii.par_chunks_mut(BLOCK));
+        parallel::map(blocks.into_par_iter(), parallel::grain(rows), |(indices, xs, ys, radii)| {
+            for (((&index, x), y), radius) in indices.iter().zip(xs).zip(ys).zip(radii) {
+                let spot = spot_of(index);
+                (*x, *y, *radius) = (spot.place.x, spot.place.y, spot.radius);
+            }
         });
     }
 

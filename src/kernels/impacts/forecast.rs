@@ -55,6 +55,7 @@ pub struct Forecaster<'a> {
 }
 
 impl Forecaster<'_> {
+    #[inline(always)]
     fn bodies(&self, key: PairKey) -> (&Body, &Body) {
         self.neighbours.bodies(key, self.balls, self.walls)
     }
@@ -71,15 +72,12 @@ impl Forecaster<'_> {
     /// left out: their kick has just put them right.
     pub fn first(&self, group: &Group) -> Vec<Event> {
         // In this order, which fetches the block's balls in the order that they lie in.
-        let mut events: Vec<Event> = group
-            .balls
-            .clone()
-            .filter_map(|ball| {
-                self.balls[ball].stream_flight();
-                self.neighbours.stream_bound(ball as u32);
-                self.straying(ball as u32, 0.0)
-            })
-            .collect();
+        let mut events = Vec::with_capacity(group.balls.len() / 4);
+        for ball in group.balls.clone() {
+            self.balls[ball].stream_flight();
+            self.neighbours.stream_bound(ball as u32);
+            events.extend(self.straying(ball as u32, 0.0));
+        }
         for (order, &index) in group.loose.iter().enumerate() {
             group
                 .loose
@@ -99,12 +97,18 @@ impl Forecaster<'_> {
 
     /// Adds the impacts of a ball whose flight has just changed. Returns how many partners it has.
     pub fn again(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
-        self.neighbours.partners(ball).fold(0, |count, partner| {
-            if self.may_meet(ball, partner, now) {
-                events.extend(self.impact(partner.1, now));
-            }
-            count + 1
-        })
+        let mut count = 0;
+        self.neighbours.for_each_partner(
+            ball,
+            #[inline(always)]
+            |other, key| {
+                if self.may_meet(ball, (other, key), now) {
+                    events.extend(self.impact(key, now));
+                }
+                count += 1;
+            },
+        );
+        count
     }
 
     #[inline(always)]
@@ -153,13 +157,14 @@ impl Forecaster<'_> {
             }
         };
         let touch = touch_at(ball.radius)?;
-        let walled = self.neighbours.partners(pair.a).filter(|(_, key)| key.is_wall());
-        let sunk = (walled.map(|(_, key)| self.neighbours.pair(key)))
-            .filter(|other| other.state == State::Resting && other.b != pair.b)
-            .map(|other| {
-                -walls.segment_at(other.b, ball.time).gap(ball.position, ball.radius).width
-            })
-            .fold(0.0, f64::max);
+        let mut sunk = 0.0_f64;
+        self.neighbours.for_each_partner(pair.a, |piece, key| {
+            if key.is_wall() && piece != pair.b && self.neighbours.pair(key).state == State::Resting
+            {
+                let gap = walls.segment_at(piece, ball.time).gap(ball.position, ball.radius);
+                sunk = sunk.max(-gap.width);
+            }
+        });
         if sunk > 0.0 {
             touch_at(ball.radius - (2.0 * sunk).min(0.1 * ball.radius))
         } else {

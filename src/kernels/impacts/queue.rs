@@ -50,9 +50,9 @@ impl Queue {
     }
 
     pub fn pop(&mut self, forecaster: &Forecaster) -> Option<Event> {
-        let event = self.take_earliest();
+        let event = self.take_earliest()?;
         self.prefetch(forecaster);
-        event
+        Some(event)
     }
 
     fn take_earliest(&mut self) -> Option<Event> {
@@ -97,19 +97,28 @@ impl Queue {
             },
             Happening::Straying(ball) => [ball; 2],
         };
+        // Past the end of the spell, any ball will do.
+        let struck_ahead = |stages: usize| ahead(stages).map_or([0; 2], struck);
         if let Some(Happening::Impact(key)) = ahead(4).map(|event| event.happening) {
             prefetch(neighbours.pair(key));
         }
-        for ball in ahead(3).map(struck).into_iter().flatten() {
+        for ball in struck_ahead(3) {
             balls[ball as usize].prefetch_all();
             neighbours.prefetch_entries(ball);
         }
-        for ball in ahead(2).map(struck).into_iter().flatten() {
+        for ball in struck_ahead(2) {
             neighbours.prefetch_partners(ball);
         }
-        for ball in ahead(1).map(struck).into_iter().flatten() {
-            let others = neighbours.partners(ball).filter(|(_, key)| !key.is_wall());
-            others.for_each(|(other, _)| balls[other as usize].prefetch_flight());
+        for ball in struck_ahead(1) {
+            neighbours.for_each_partner(
+                ball,
+                #[inline(always)]
+                |other, key| {
+                    if !key.is_wall() {
+                        balls[other as usize].prefetch_flight();
+                    }
+                },
+            );
         }
     }
 }
