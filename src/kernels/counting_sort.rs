@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::parallel::BLOCK;
+use super::parallel::{self, BLOCK};
 
 /// Every band looks at every item, so many would not pay.
 const MOST_BANDS: usize = 4;
@@ -44,7 +44,7 @@ impl CountingSort {
             order: take(&mut order, firsts[band + 1] - firsts[band]),
         };
         let bands: Vec<Band> = (0..bands).map(band).collect();
-        bands.into_par_iter().for_each(|band| band.sort(homes));
+        parallel::map(bands.into_par_iter(), 1, |band| band.sort(homes));
     }
 }
 

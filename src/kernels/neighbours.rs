@@ -20,6 +20,7 @@ use super::parallel::{self, BLOCK};
 use super::prefetch::prefetch;
 use super::resting::Contact;
 use super::sides::TwoBalls;
+use super::spatial_order::Spacings;
 use super::walls::Walls;
 
 /// An entry in a ball's linked list of its pairs with walls and with other blocks.
@@ -36,6 +37,7 @@ pub struct Neighbours {
     grid: Grid,
     /// One for each ball, which whoever changes the balls must renew.
     pub labels: Vec<Label>,
+    pub spacings: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,
     /// The fingerprint of the walls that they were listed for.
@@ -65,9 +67,11 @@ impl Neighbours {
         let balls = if self.is_idle { &[] } else { balls };
         self.walls = walls.fingerprint;
         let common = search::common_travel(balls, time);
-        let bounds = balls.par_iter().zip(&self.labels).with_min_len(BLOCK).map(|(ball, label)| {
+        let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
+        let bounds = rows.map(|(index, (ball, label))| {
             ball.stream_state();
-            (search::first_bound(ball, time, common), label.collides())
+            let spacing = self.spacings.around(index);
+            (search::first_bound(ball, time, (common, spacing)), label.collides())
         });
         self.grid.par_rebuild(bounds);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
@@ -144,7 +148,8 @@ impl Neighbours {
         added: &mut Vec<PairKey>,
     ) {
         let mut found = std::mem::take(&mut self.found);
-        search::again(&mut self.grid, index, (balls, walls), (now, until), &mut found);
+        let spacing = self.spacings.around(index as usize);
+        search::again(&mut self.grid, (index, spacing), (balls, walls), (now, until), &mut found);
         found.sort_unstable();
         let mut is_new = vec![true; found.len()];
         self.for_each_partner(index, |other, key| {

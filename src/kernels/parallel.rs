@@ -73,7 +73,8 @@ pub fn map<T: Send, R: Send>(
         // Two cores start at the two ends of a stretch, and work toward each other.
         let start = core.next_multiple_of(2) * count / cores.next_multiple_of(2);
         for turn in 0..count {
-            let index = if core % 2 == 0 { start + turn } else { start + count - 1 - turn };
+            let index =
+                if core.is_multiple_of(2) { start + turn } else { start + count - 1 - turn };
             let Job { is_taken, state } = &jobs[index % count];
             if !is_taken.load(Ordering::Relaxed) && !is_taken.swap(true, Ordering::Relaxed) {
                 let (piece, result) = &mut *state.lock().expect("only one core takes a job");

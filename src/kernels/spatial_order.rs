@@ -11,6 +11,8 @@ use crate::model::{Id, Position, Radius};
 
 /// A cell of the curve is about 2 to this power radii wide.
 const CELL: i64 = 5;
+/// So many balls in a row share one measure of their spacing.
+const RUN: usize = 32;
 
 /// Some balls, as columns.
 pub struct Places<'a> {
@@ -28,12 +30,39 @@ pub struct SpatialOrder {
     keys: Vec<u64>,
     last_keys: Vec<u64>,
     sorted: Vec<(u64, u32)>,
+    cells_per_metre: f64,
+}
+
+/// About how far apart the balls are, along the order.
+#[derive(Clone, Default)]
+pub struct Spacings(Vec<f64>);
+
+impl Spacings {
+    /// Around the ball in this place. It is zero in a crowd, and among too few to tell.
+    #[inline]
+    pub fn around(&self, place: usize) -> f64 {
+        self.0.get(place / RUN).or(self.0.last()).copied().unwrap_or_default()
+    }
 }
 
 impl SpatialOrder {
     /// Each ball's key, and its number when the lists are put end to end.
     pub fn sorted(&self) -> &[(u64, u32)] {
         &self.sorted
+    }
+
+    /// The length of the curve that a run of balls takes up is the area that they have. A run that
+    /// leaps across a void has less than it seems, so each gets the least of its own and the next ones'.
+    pub fn spacings(&self) -> Spacings {
+        let cells = self.sorted.iter().step_by(RUN).map(|ball| ball.0 >> 32);
+        let areas: Vec<u64> =
+            cells.clone().zip(cells.skip(1)).map(|(from, to)| to - from).collect();
+        let spacing = |run: usize| {
+            let around = &areas[run.saturating_sub(1)..areas.len().min(run + 2)];
+            let least = around.iter().min().copied().unwrap_or_default();
+            (least as f64 / RUN as f64).sqrt() / self.cells_per_metre
+        };
+        Spacings((0..areas.len()).map(spacing).collect())
     }
 
     /// Keeps each ball's key, however the balls have moved or are listed. Returns false if they are
@@ -55,6 +84,7 @@ impl SpatialOrder {
         std::mem::swap(&mut self.keys, &mut self.last_keys);
         self.keys.clear();
         let scale = cells_per_metre(lists);
+        self.cells_per_metre = scale;
         for Places { ids, positions, .. } in lists {
             self.keys.par_extend(ids.par_iter().enumerate().with_min_len(2 * BLOCK).map(
                 |(row, id)| {
@@ -69,7 +99,7 @@ impl SpatialOrder {
     }
 
     fn sort(&mut self) {
-        let Self { keys, last_keys, sorted } = self;
+        let Self { keys, last_keys, sorted, .. } = self;
         sorted.retain(|&(key, ball)| keys.get(ball as usize) == Some(&key));
         let all = keys.iter().copied().zip(0..);
         let mut moved: Vec<_> =
@@ -124,6 +154,23 @@ mod tests {
         let positions: Vec<Position> = columns.iter().map(at).collect();
         let radii = vec![Radius(1.0); ids.len()];
         order.update(&[Places { ids: &ids, radii: &radii, positions: Some(&positions) }]);
+    }
+
+    #[test]
+    fn the_spacing_is_that_of_a_sparse_gas_and_nothing_in_crowds_far_apart() {
+        let spacings = |place: fn(f64, f64) -> DVec2| {
+            let ids: Vec<Id> = (0..10_000).map(Id).collect();
+            let at = |id: &Id| Position(place((id.0 % 100).into(), (id.0 / 100).into()));
+            let positions: Vec<Position> = ids.iter().map(at).collect();
+            let (radii, mut order) = (vec![Radius(0.01); ids.len()], SpatialOrder::default());
+            order.update(&[Places { ids: &ids, radii: &radii, positions: Some(&positions) }]);
+            let spacings = order.spacings();
+            (0..ids.len()).map(move |place| spacings.around(place))
+        };
+        let gas = spacings(|x, y| 0.7 * DVec2::new(x, y));
+        assert!(gas.filter(|spacing| (0.55..0.85).contains(spacing)).count() > 9000);
+        let mut crowds = spacings(|x, y| DVec2::new(50.0 * x, 1e-3 * y));
+        assert!(crowds.all(|spacing| spacing == 0.0));
     }
 
     proptest! {

@@ -140,6 +140,7 @@ pub fn gather_balls(
     if !is_kept {
         order.update(&columns);
     }
+    nearby.spacings = order.spacings();
     let (order, accumulators) = (order.sorted(), &mut *accumulators);
     bodies.resize(order.len(), Body::default());
     nearby.labels.resize(order.len(), default());

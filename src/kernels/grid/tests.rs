@@ -25,11 +25,23 @@ fn grid_of(circles: &[Circle]) -> Grid {
     grid
 }
 
+/// Of one size or nearly, from sparse to crowded, and many just touching.
+fn alike() -> impl Strategy<Value = Vec<Circle>> {
+    let circle = |(at, larger): ([u8; 2], bool), (width, away): (u8, i32)| Circle {
+        centre: DVec2::from(at.map(|place| f64::from(place % width))) * 0.1 - 10_f64.powi(away),
+        radius: if larger { 0.3 } else { 0.25 },
+    };
+    (prop::collection::vec(any::<([u8; 2], bool)>(), 0..400), (20..=255_u8, 0..15))
+        .prop_map(move |(each, cloud)| each.into_iter().map(|own| circle(own, cloud)).collect())
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_grid_finds_once_each_pair_that_all_pairs_finds(circles in prop::collection::vec(circle(), 0..400)) {
+    fn the_grid_finds_once_each_pair_that_all_pairs_finds(
+        circles in prop_oneof![prop::collection::vec(circle(), 0..400), alike()],
+    ) {
         let (grid, count) = (grid_of(&circles), circles.len() as u32);
         let mut found = Vec::new();
         grid.partners(0..circles.len(), |a, b| {

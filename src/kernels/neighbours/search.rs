@@ -15,6 +15,8 @@ use crate::kernels::walls::Walls;
 const MARGINS: (f64, f64) = (0.2, 2.0);
 /// The least for one that is buried, and seldom knocked far.
 const BURIED_MARGIN: f64 = 0.1;
+/// For those limits, a ball counts as having a radius of at least this share of the spacing.
+const GIRTH: f64 = 0.3;
 /// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
 /// crowd apart, and spares the n² pairs of n balls on one spot.
 const CROWD: usize = 24;
@@ -34,8 +36,8 @@ pub fn common_travel(balls: &[Body], time: f64) -> f64 {
 
 /// `common` is the [`common_travel`]. A slow ball that is in the open may be struck, and go as far.
 #[inline]
-pub fn first_bound(ball: &Body, step: f64, common: f64) -> Circle {
-    let (all_round, most) = (TURNING_ROOM * ball.radius, MARGINS.1 * ball.radius);
+pub fn first_bound(ball: &Body, step: f64, (common, spacing): (f64, f64)) -> Circle {
+    let [all_round, most] = [TURNING_ROOM, MARGINS.1].map(|radii| radii * girth(ball, spacing));
     let least = if ball.is_buried() {
         BURIED_MARGIN * ball.radius
     } else if ball.support.contacts > 0 {
@@ -103,13 +105,13 @@ fn with_walls(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -
 /// the balls that it may meet from there.
 pub fn again(
     grid: &mut Grid,
-    index: u32,
+    (index, spacing): (u32, f64),
     (balls, walls): (&[Body], &Walls),
     (now, until): (f64, f64),
     found: &mut Vec<(bool, u32)>,
 ) {
     let ball = &balls[index as usize];
-    let (centre, most) = (ball.position_at(now), MARGINS.1 * ball.radius);
+    let (centre, most) = (ball.position_at(now), MARGINS.1 * girth(ball, spacing));
     let least = (MARGINS.0 * ball.radius).max(1e-12 * centre.abs().max_element());
     // The bound doubles while it meets little, so that a speck crosses a void in few strides.
     let previous = grid.circle(index).radius - ball.radius;
@@ -134,6 +136,13 @@ pub fn again(
         }
         margin /= 4.0;
     }
+}
+
+/// The radius that limits a ball's room. Where balls are far apart, a small one may have as much as a
+/// larger one, or it would stray many times in each step.
+#[inline]
+fn girth(ball: &Body, spacing: f64) -> f64 {
+    ball.radius.max(GIRTH * spacing)
 }
 
 /// How far a ball may fly in this time, with some to spare.
