@@ -56,7 +56,7 @@ impl Material {
 }
 
 /// A ball, or the body that carries a wall. The layout is fixed so that what the contact sweeps
-/// read, down to `radius`, shares one cache line.
+/// read, down to `radius`, shares one cache line, and its flight one pair of lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(128))]
 pub struct Body {

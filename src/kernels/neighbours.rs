@@ -37,6 +37,7 @@ pub struct Neighbours {
     grid: Grid,
     /// One for each ball, which whoever changes the balls must renew.
     pub labels: Vec<Label>,
+    /// Likewise renewed with the balls.
     pub spacings: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,

@@ -52,7 +52,7 @@ pub struct Accumulators {
     /// As they were in this step.
     pub gravity: DVec2,
     pub wind: DVec2,
-    /// Whether any ball may have had a `drag` in this step.
+    /// Whether any ball may have had a `drag` in this step. A force that adds one must set it.
     pub has_drag: bool,
     /// Those of this substep, which are booked once the balls have flown.
     pub pushes: Vec<Push>,

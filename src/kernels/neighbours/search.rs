@@ -11,18 +11,18 @@ use crate::kernels::loads::Label;
 use crate::kernels::prefetch::stream;
 use crate::kernels::walls::Walls;
 
-/// The least and the most room in a ball's first bound of a step, in radii.
+/// The least room in a ball's first bound of a step, in radii, and the most, in girths.
 const MARGINS: (f64, f64) = (0.2, 2.0);
 /// The least for one that is buried, and seldom knocked far.
 const BURIED_MARGIN: f64 = 0.1;
-/// For those limits, a ball counts as having a radius of at least this share of the spacing.
+/// The least [`girth`], as a share of the spacing of the balls.
 const GIRTH: f64 = 0.3;
 /// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
 /// crowd apart, and spares the n² pairs of n balls on one spot.
 const CROWD: usize = 24;
 /// A ball's first few partners are not looked at for that.
 const FEW: usize = 8;
-/// The most room that a ball has behind it, in radii.
+/// The most room that a ball has behind it, in girths.
 const TURNING_ROOM: f64 = 0.5;
 /// Balls that look for walls together.
 const RUN: usize = 16;

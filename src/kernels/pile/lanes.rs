@@ -1,9 +1,9 @@
 //! Eight numbers at a time, with whatever vector instructions the processor turns out to have. Each
 //! lane is rounded as a lone f32 would be, so the result does not depend on those.
 
-use bevy::math::{DVec2, Mat4, Vec4};
+use bevy::math::{DVec2, Vec4};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8};
+use fearless_simd::{f32x4, f32x8, i32x8, u8x32};
 
 pub const LANES: usize = 8;
 
@@ -53,40 +53,47 @@ impl Vectors {
 /// Eight balls' records, as a vector for each of the four numbers in a record.
 #[inline(always)]
 pub fn gather<S: Simd>(simd: S, records: &[Vec4], balls: &[u32; LANES]) -> [f32x8<S>; 4] {
-    let (low, high) = (four(records, &balls[..4]), four(records, &balls[4..]));
-    [
-        join(simd, low.x_axis, high.x_axis),
-        join(simd, low.y_axis, high.y_axis),
-        join(simd, low.z_axis, high.z_axis),
-        join(simd, low.w_axis, high.w_axis),
-    ]
+    transpose([
+        two(simd, records, [balls[0], balls[4]]),
+        two(simd, records, [balls[1], balls[5]]),
+        two(simd, records, [balls[2], balls[6]]),
+        two(simd, records, [balls[3], balls[7]]),
+    ])
 }
 
 #[inline(always)]
-fn four(records: &[Vec4], balls: &[u32]) -> Mat4 {
-    let record = |lane: usize| records[balls[lane] as usize];
-    Mat4::from_cols(record(0), record(1), record(2), record(3)).transpose()
-}
-
-#[inline(always)]
-fn join<S: Simd>(simd: S, low: Vec4, high: Vec4) -> f32x8<S> {
-    let (low, high): (f32x4<S>, f32x4<S>) =
-        (low.to_array().simd_into(simd), high.to_array().simd_into(simd));
-    low.combine(high)
+fn two<S: Simd>(simd: S, records: &[Vec4], [low, high]: [u32; 2]) -> f32x8<S> {
+    let low: f32x4<S> = records[low as usize].to_array().simd_into(simd);
+    low.combine(records[high as usize].to_array())
 }
 
 /// The reverse of [`gather`].
 #[inline(always)]
-pub fn scatter<S: Simd>([x, y, z, w]: [f32x8<S>; 4], records: &mut [Vec4], balls: &[u32; LANES]) {
-    let (x, y, z, w) = (x.split(), y.split(), z.split(), w.split());
-    put_four([x.0, y.0, z.0, w.0], records, &balls[..4]);
-    put_four([x.1, y.1, z.1, w.1], records, &balls[4..]);
+pub fn scatter<S: Simd>(numbers: [f32x8<S>; 4], records: &mut [Vec4], balls: &[u32; LANES]) {
+    for (lane, two) in transpose(numbers).into_iter().enumerate() {
+        let (low, high) = two.split();
+        records[balls[lane] as usize] = Vec4::from_array(low.into());
+        records[balls[lane + 4] as usize] = Vec4::from_array(high.into());
+    }
 }
 
+/// Of the 4 × 4 matrix in the low halves, and of that in the high ones.
 #[inline(always)]
-fn put_four<S: Simd>([x, y, z, w]: [f32x4<S>; 4], records: &mut [Vec4], balls: &[u32]) {
-    let four = Mat4::from_cols_array_2d(&[x.into(), y.into(), z.into(), w.into()]).transpose();
-    for lane in 0..4 {
-        records[balls[lane] as usize] = four.col(lane);
-    }
+fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let (ac_low, ac_high, bd_low, bd_high) =
+        (mix::<S, 0>(a, c), mix::<S, 2>(a, c), mix::<S, 0>(b, d), mix::<S, 2>(b, d));
+    [
+        mix::<S, 0>(ac_low, bd_low),
+        mix::<S, 2>(ac_low, bd_low),
+        mix::<S, 0>(ac_high, bd_high),
+        mix::<S, 2>(ac_high, bd_high),
+    ]
+}
+
+/// In each half: `a[N], b[N], a[N + 1], b[N + 1]`. Written so, it compiles to one instruction.
+#[inline(always)]
+fn mix<S: Simd, const N: usize>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    let twice = u8x32::from_fn(a.simd, |byte| (4 * (N + byte % 16 / 8) + byte % 4) as u8);
+    let is_b = i32x8::from_fn(a.simd, |lane| lane as i32 % 2).simd_eq(1);
+    is_b.select(b.swizzle_dyn_within_blocks(twice), a.swizzle_dyn_within_blocks(twice))
 }
