@@ -37,8 +37,8 @@ pub struct Neighbours {
     grid: Grid,
     /// One for each ball, which whoever changes the balls must renew.
     pub labels: Vec<Label>,
-    /// Likewise renewed with the balls.
-    pub spacings: Spacings,
+    /// The least girth of each, which limits its room.
+    girths: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,
     /// The fingerprint of the walls that they were listed for.
@@ -54,6 +54,11 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
+    /// Call before each search, with the substeps that its pairs are to serve for.
+    pub fn allow_for(&mut self, spacings: Spacings, substeps: u32) {
+        self.girths = search::least_girths(spacings, substeps);
+    }
+
     /// Lists the pairs that may meet within `time`, and gives them their loads. It calls `then` on each
     /// block's group and its item of `beside`, while the block is still in the cache.
     pub fn rebuild<B: Send>(
@@ -71,8 +76,8 @@ impl Neighbours {
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
         let bounds = rows.map(|(index, (ball, label))| {
             ball.stream_state();
-            let spacing = self.spacings.around(index);
-            (search::first_bound(ball, time, (common, spacing)), label.collides())
+            let girth = ball.radius.max(self.girths.around(index));
+            (search::first_bound(ball, time, (common, girth)), label.collides())
         });
         self.grid.par_rebuild(bounds);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
@@ -149,8 +154,8 @@ impl Neighbours {
         added: &mut Vec<PairKey>,
     ) {
         let mut found = std::mem::take(&mut self.found);
-        let spacing = self.spacings.around(index as usize);
-        search::again(&mut self.grid, (index, spacing), (balls, walls), (now, until), &mut found);
+        let girth = balls[index as usize].radius.max(self.girths.around(index as usize));
+        search::again(&mut self.grid, (index, girth), (balls, walls), (now, until), &mut found);
         found.sort_unstable();
         let mut is_new = vec![true; found.len()];
         self.for_each_partner(index, |other, key| {

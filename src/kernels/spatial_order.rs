@@ -38,6 +38,11 @@ pub struct SpatialOrder {
 pub struct Spacings(Vec<f64>);
 
 impl Spacings {
+    pub fn times(mut self, factor: f64) -> Self {
+        self.0.iter_mut().for_each(|spacing| *spacing *= factor);
+        self
+    }
+
     /// Around the ball in this place. It is zero in a crowd, and among too few to tell.
     #[inline]
     pub fn around(&self, place: usize) -> f64 {

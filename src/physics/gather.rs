@@ -140,7 +140,6 @@ pub fn gather_balls(
     if !is_kept {
         order.update(&columns);
     }
-    nearby.spacings = order.spacings();
     let (order, accumulators) = (order.sorted(), &mut *accumulators);
     bodies.resize(order.len(), Body::default());
     nearby.labels.resize(order.len(), default());
@@ -209,7 +208,7 @@ pub fn rebuild_walls(
 /// Once a step, and again if a bottle has gone farther than was allowed for.
 pub fn find_neighbours(
     (mut bodies, mut walls): (ResMut<Bodies>, ResMut<SolidWalls>),
-    (memory, substep): (Res<SolverMemory>, Res<Substep>),
+    (memory, substep, order): (Res<SolverMemory>, Res<Substep>, Res<Order>),
     (mut nearby, mut pile): (ResMut<Nearby>, ResMut<Heap>),
 ) {
     if substep.number > 1 && !walls.drags_anchor(substep.rules.substep) {
@@ -228,6 +227,7 @@ pub fn find_neighbours(
         loads.collect(&nearby, &walls);
         loads
     });
+    nearby.allow_for(order.spacings(), substep.planned);
     let search = (!nearby.can_be_kept(&walls))
         .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.loads)));
     walls.drop_anchors(substep.step_left, &bodies);

@@ -9,13 +9,14 @@ use crate::kernels::body::Body;
 use crate::kernels::grid::{Circle, Grid};
 use crate::kernels::loads::Label;
 use crate::kernels::prefetch::stream;
+use crate::kernels::spatial_order::Spacings;
 use crate::kernels::walls::Walls;
 
 /// The least room in a ball's first bound of a step, in radii, and the most, in girths.
 const MARGINS: (f64, f64) = (0.2, 2.0);
 /// The least for one that is buried, and seldom knocked far.
 const BURIED_MARGIN: f64 = 0.1;
-/// The least [`girth`], as a share of the spacing of the balls.
+/// The least girth with one substep, as a share of the spacing of the balls.
 const GIRTH: f64 = 0.3;
 /// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
 /// crowd apart, and spares the n² pairs of n balls on one spot.
@@ -27,6 +28,13 @@ const TURNING_ROOM: f64 = 0.5;
 /// Balls that look for walls together.
 const RUN: usize = 16;
 
+/// A ball's *girth* is the radius that limits its room. Where balls are far apart, a small one may have as
+/// much as a larger one, or it would stray many times in each step. But pairs grow as the square of the
+/// room, and each is looked at in every substep.
+pub fn least_girths(spacings: Spacings, substeps: u32) -> Spacings {
+    spacings.times(GIRTH / f64::from(substeps).sqrt())
+}
+
 /// How far the balls commonly fly in this time: the root mean square over a sample of them.
 pub fn common_travel(balls: &[Body], time: f64) -> f64 {
     let sample = balls.iter().step_by(balls.len() / 128 + 1);
@@ -36,8 +44,8 @@ pub fn common_travel(balls: &[Body], time: f64) -> f64 {
 
 /// `common` is the [`common_travel`]. A slow ball that is in the open may be struck, and go as far.
 #[inline]
-pub fn first_bound(ball: &Body, step: f64, (common, spacing): (f64, f64)) -> Circle {
-    let [all_round, most] = [TURNING_ROOM, MARGINS.1].map(|radii| radii * girth(ball, spacing));
+pub fn first_bound(ball: &Body, step: f64, (common, girth): (f64, f64)) -> Circle {
+    let [all_round, most] = [TURNING_ROOM, MARGINS.1].map(|radii| radii * girth);
     let least = if ball.is_buried() {
         BURIED_MARGIN * ball.radius
     } else if ball.support.contacts > 0 {
@@ -105,13 +113,13 @@ fn with_walls(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -
 /// the balls that it may meet from there.
 pub fn again(
     grid: &mut Grid,
-    (index, spacing): (u32, f64),
+    (index, girth): (u32, f64),
     (balls, walls): (&[Body], &Walls),
     (now, until): (f64, f64),
     found: &mut Vec<(bool, u32)>,
 ) {
     let ball = &balls[index as usize];
-    let (centre, most) = (ball.position_at(now), MARGINS.1 * girth(ball, spacing));
+    let (centre, most) = (ball.position_at(now), MARGINS.1 * girth);
     let least = (MARGINS.0 * ball.radius).max(1e-12 * centre.abs().max_element());
     // The bound doubles while it meets little, so that a speck crosses a void in few strides.
     let previous = grid.circle(index).radius - ball.radius;
@@ -136,13 +144,6 @@ pub fn again(
         }
         margin /= 4.0;
     }
-}
-
-/// The radius that limits a ball's room. Where balls are far apart, a small one may have as much as a
-/// larger one, or it would stray many times in each step.
-#[inline]
-fn girth(ball: &Body, spacing: f64) -> f64 {
-    ball.radius.max(GIRTH * spacing)
 }
 
 /// How far a ball may fly in this time, with some to spare.
