@@ -86,18 +86,20 @@ impl Scales<'_, '_> {
         let mut totals =
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
-        for (position, velocity, turning, mass, radius, inertia, roles) in &self.balls {
-            stream(position);
-            stream(velocity);
-            stream(turning);
-            totals.add(
-                mass.0,
-                position.0,
-                velocity.0,
-                if roles.feels_gravity { gravity } else { DVec2::ZERO },
-            );
-            totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
-        }
+        self.balls.iter().for_each(
+            |(position, velocity, turning, mass, radius, inertia, roles)| {
+                stream(position);
+                stream(velocity);
+                stream(turning);
+                totals.add(
+                    mass.0,
+                    position.0,
+                    velocity.0,
+                    if roles.feels_gravity { gravity } else { DVec2::ZERO },
+                );
+                totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
+            },
+        );
         for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.baize.is_some()) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
         }

@@ -7,7 +7,7 @@ use resvg::tiny_skia::{
     Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
 };
 
-use crate::render::{Kind, Shape, palette};
+use crate::render::{Kind, Shape, Shapes, palette};
 
 pub fn blank([width, height]: [u32; 2]) -> io::Result<Pixmap> {
     let mut picture = Pixmap::new(width, height).ok_or(io::ErrorKind::OutOfMemory)?;
@@ -16,11 +16,11 @@ pub fn blank([width, height]: [u32; 2]) -> io::Result<Pixmap> {
     Ok(picture)
 }
 
-pub fn paint(shapes: &[Shape], picture: &mut Pixmap) {
+pub fn paint(shapes: &Shapes, picture: &mut Pixmap) {
     let middle = Vec2::new(picture.width() as f32, picture.height() as f32) / 2.0;
     let mut brush =
         Brush { picture, upright: Transform::from_row(1.0, 0.0, 0.0, -1.0, middle.x, middle.y) };
-    for shape in shapes {
+    for shape in shapes.each() {
         let (from, to, radius) = (Vec2::from(shape.from), Vec2::from(shape.to), shape.radius);
         let is = |kind: Kind| shape.kind == kind as u32;
         if is(Kind::Stroke) {
@@ -34,7 +34,7 @@ pub fn paint(shapes: &[Shape], picture: &mut Pixmap) {
             // Smooth edges would show as seams between the triangles of a sheet.
             brush.fill(through(&[from, to, Vec2::new(radius, shape.angle)]), shape.color, false);
         } else {
-            brush.ball(shape, is(Kind::PinnedBall));
+            brush.ball(&shape, is(Kind::PinnedBall));
         }
     }
 }

@@ -8,7 +8,6 @@ use bevy::render::render_resource::AsBindGroup;
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
-use bytemuck::Zeroable;
 
 use super::canvas::{Shape, Shapes};
 
@@ -72,10 +71,8 @@ pub fn upload(
             quads: needed,
         }
     });
-    shapes.resize(batch.quads, Shape::zeroed());
-    let filled = ShaderBuffer::new(bytemuck::cast_slice(&shapes), RenderAssetUsages::default());
+    let filled = ShaderBuffer { data: Some(shapes.take_bytes(batch.quads)), ..default() };
     buffers.insert(&batch.buffer, filled).expect("the batch holds its handle");
-    shapes.clear();
 }
 
 /// A vertex holds only its corner, as ±1 in x and y, and its quad's number, in z.

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use crate::kernels::geometry::Region;
+use crate::kernels::prefetch::stream;
 use crate::model::Rgb;
 use crate::tools::Layout;
 use crate::tools::camera::Viewport;
@@ -39,8 +40,21 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Paint(pub Rgb, pub f32);
 
+/// They are kept as bytes, which can go to the graphics device with no copy.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub struct Shapes(Vec<Shape>);
+pub struct Shapes(Vec<[u8; size_of::<Shape>()]>);
+
+impl Shapes {
+    pub fn each(&self) -> impl Iterator<Item = Shape> {
+        self.iter().map(|&bytes| bytemuck::cast(bytes))
+    }
+
+    /// Gives up the bytes of just so many shapes, of which any extra ones are blank, and starts anew.
+    pub fn take_bytes(&mut self, count: usize) -> Vec<u8> {
+        self.resize(count, [0; _]);
+        std::mem::replace(&mut self.0, Vec::with_capacity(count)).into_flattened()
+    }
+}
 
 /// Words over the shapes, centred on a pixel of the window.
 pub struct Label {
@@ -62,6 +76,7 @@ pub struct Canvas<'w> {
 }
 
 impl Canvas<'_> {
+    #[inline(always)]
     fn pixel(&self, place: DVec2) -> DVec2 {
         (self.viewport.pixel_of(place) - self.viewport.window / 2.0) * DVec2::new(1.0, -1.0)
     }
@@ -71,26 +86,32 @@ impl Canvas<'_> {
         Region::around(DVec2::ZERO, self.viewport.window / 2.0 + margin)
     }
 
+    #[inline(always)]
     fn add(&mut self, kind: Kind, ends: [DVec2; 2], radius: f64, angle: f64, paint: Paint) {
         let Paint([red, green, blue], opacity) = paint;
         let [from, to] = ends.map(|end| end.as_vec2().to_array());
         let (radius, angle) = (radius as f32, angle as f32);
         let color = [red, green, blue, (opacity * 255.0) as u8];
-        self.shapes.push(Shape { from, to, radius, angle, color, kind: kind as u32 });
+        let shape = Shape { from, to, radius, angle, color, kind: kind as u32 };
+        stream(self.shapes.push_mut(bytemuck::cast(shape)));
     }
 
+    #[inline(always)]
     fn round(&mut self, kind: Kind, centre: DVec2, pixels: f64, angle: f64, paint: Paint) {
         let centre = self.pixel(centre);
-        if self.visible(pixels + 2.0).contains(centre) {
+        if centre.abs().cmple(self.visible(pixels + 2.0).max).all() {
             self.add(kind, [centre; 2], pixels, angle, paint);
         }
     }
 
     /// `angle` is in degrees.
+    #[inline(always)]
     pub fn ball(&mut self, centre: DVec2, radius: f64, angle: f64, pinned: bool, paint: Paint) {
         let kind = if pinned { Kind::PinnedBall } else { Kind::Ball };
         let pixels = radius * self.viewport.pixels_per_metre;
-        self.round(kind, centre, pixels, (angle % 360.0).to_radians(), paint);
+        // `%` is slow, even when it has nothing to take off.
+        let angle = if angle.abs() < 360.0 { angle } else { angle % 360.0 };
+        self.round(kind, centre, pixels, angle.to_radians(), paint);
     }
 
     pub fn ring(&mut self, centre: DVec2, radius: f64, paint: Paint) {

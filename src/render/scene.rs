@@ -48,24 +48,26 @@ pub fn draw_balls(
         .filter(|fast| fast.is_finite());
     peaks.speed = fast.map_or(0.0, |fast| fast.max(peaks.speed));
 
-    for (&id, position, velocity, turning, previous, radius, appearance, roles) in &balls {
-        stream(position);
-        stream(turning);
-        stream(previous);
-        stream(appearance);
-        let centre = previous.toward(position, playback.blend);
-        let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
-        let color = match peaks.speed {
-            0.0 => palette::of_ball(id, appearance, roles),
-            fast => palette::of_level(velocity.length() / fast),
-        };
-        let paint = Paint(color, 1.0);
-        let radius = radius.max(least);
-        canvas.ball(centre, radius, angle, roles.pinned, paint);
-        if selection.0 == Some(Item::Ball(id)) {
-            selected = Some((centre, radius));
-        }
-    }
+    balls.iter().for_each(
+        |(&id, position, velocity, turning, previous, radius, appearance, roles)| {
+            stream(position);
+            stream(turning);
+            stream(previous);
+            stream(appearance);
+            let centre = previous.toward(position, playback.blend);
+            let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
+            let color = match peaks.speed {
+                0.0 => palette::of_ball(id, appearance, roles),
+                fast => palette::of_level(velocity.length() / fast),
+            };
+            let paint = Paint(color, 1.0);
+            let radius = radius.max(least);
+            canvas.ball(centre, radius, angle, roles.pinned, paint);
+            if selection.0 == Some(Item::Ball(id)) {
+                selected = Some((centre, radius));
+            }
+        },
+    );
     if let Some((centre, radius)) = selected {
         let paint = Paint(palette::ACCENT, 1.0);
         canvas.ring(centre, radius + canvas.viewport.metres(4.0), paint);

@@ -30,6 +30,7 @@ impl Default for Viewport {
 const FLIP: DVec2 = DVec2::new(1.0, -1.0);
 
 impl Viewport {
+    #[inline]
     pub fn pixel_of(&self, place: DVec2) -> DVec2 {
         self.stage.centre() + (place - self.centre) * FLIP * self.pixels_per_metre
     }

@@ -8,6 +8,7 @@ use super::camera::Viewport;
 use crate::editor;
 use crate::kernels::geometry::Segment;
 use crate::kernels::polygon;
+use crate::kernels::prefetch::stream;
 use crate::measure::Links;
 use crate::model::*;
 
@@ -27,9 +28,17 @@ pub fn balls_where(
 ) -> Vec<(Id, DVec2, f64)> {
     let blend = world.resource::<Playback>().blend;
     let mut balls = world.query::<(&Id, &Position, &PreviousPose, &Radius)>();
-    let drawn =
-        balls.iter(world).map(|(id, now, then, radius)| (*id, then.toward(now, blend), radius.0));
-    drawn.filter(|&(_, centre, radius)| wanted(centre, radius)).collect()
+    let mut found = Vec::new();
+    // Unlike a filter, this runs straight down the columns.
+    balls.iter(world).for_each(|(id, now, then, radius)| {
+        stream(now);
+        stream(then);
+        let centre = then.toward(now, blend);
+        if wanted(centre, radius.0) {
+            found.push((*id, centre, radius.0));
+        }
+    });
+    found
 }
 
 /// The like for the particles of water, as they are now.
@@ -64,7 +73,9 @@ pub fn walls_where(world: &mut World, wanted: impl Fn(Segment) -> bool) -> Vec<I
 /// Of several, the one whose centre is nearest, so that a small ball over a large one can be had.
 pub fn ball_at(world: &mut World, at: DVec2) -> Option<Id> {
     let reach = world.resource::<Viewport>().metres(REACH);
-    let under = balls_where(world, |centre, radius| centre.distance(at) <= radius.max(reach));
+    let under = balls_where(world, |centre, radius| {
+        centre.distance_squared(at) <= radius.max(reach).powi(2)
+    });
     let nearest = under.into_iter().min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)));
     nearest.map(|ball| ball.0)
 }
