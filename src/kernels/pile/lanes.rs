@@ -97,3 +97,28 @@ fn mix<S: Simd, const N: usize>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     let is_b = i32x8::from_fn(a.simd, |lane| lane as i32 % 2).simd_eq(1);
     is_b.select(b.swizzle_dyn_within_blocks(twice), a.swizzle_dyn_within_blocks(twice))
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn records_go_into_their_lanes_and_back_with_the_narrowest_and_the_widest_vectors() {
+        let record = |ball: u32| Vec4::new(0.1, 0.2, 0.3, 0.4) + ball as f32;
+        let (records, balls): (Vec<_>, _) =
+            ((0..8).map(record).collect(), [5, 0, 7, 2, 1, 6, 3, 4]);
+        for level in [Level::baseline(), Level::new()] {
+            let mut copies = [Vec4::ZERO; 8];
+            dispatch!(level, simd => {
+                let numbers = gather(simd, &records, &balls);
+                for (part, lanes) in numbers.into_iter().enumerate() {
+                    assert_eq!(Lanes::from(lanes).0, balls.map(|ball| record(ball)[part]));
+                }
+                scatter(numbers, &mut copies, &balls);
+            });
+            assert_eq!(copies[..], records);
+        }
+    }
+}
