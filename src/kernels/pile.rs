@@ -127,13 +127,12 @@ impl Pile {
     /// blocks. Returns the sum of what the passes return.
     fn run(&mut self, balls: &mut [Body], pass: Pass) -> f64 {
         let view = self.view;
-        let sums = parallel::map(self.blocks(balls), 1, |mut block| {
+        let inner = parallel::sum(self.blocks(balls), |mut block| {
             block.exchange_fringe(view);
             let sum = block.part.contacts.run(pass, block.speeds, block.places);
             block.exchange_fringe(view);
             sum
         });
-        let inner: f64 = sums.into_iter().sum();
         let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.places);
         for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
             self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
