@@ -3,9 +3,16 @@
 //! Its interface is the command line and the scene format. Each module may import only those that
 //! come before it here.
 
+// The system's own maths serves the tests as an independent reference.
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
+mod maths;
+
 mod text;
 
 mod model;
+
+mod formula;
 
 mod kernels;
 

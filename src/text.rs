@@ -49,7 +49,7 @@ pub fn rounded(number: f64, digits: usize) -> f64 {
 
 /// The least 1, 2 or 5 times a power of ten that is no less.
 pub fn round_up(least: f64) -> f64 {
-    let decade = 10_f64.powf(least.log10().floor());
+    let decade = libm::exp10(libm::log10(least).floor());
     let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| decade * factor >= least);
     rounded(decade * factor.unwrap_or(10.0), 1)
 }

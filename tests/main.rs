@@ -1,5 +1,8 @@
 //! Tests of the program from outside, as its users' scripts see it.
 
+// The system's own maths serves the tests as an independent reference.
+#![allow(clippy::disallowed_methods)]
+
 mod bad_input;
 mod bottles;
 mod built_in_scenes;

@@ -15,6 +15,7 @@ use crate::editor::history::History;
 use crate::editor::timeline::{self, Timeline};
 use crate::editor::{self, Edit, Notice};
 use crate::lab::job::{Job, Progress};
+use crate::maths;
 use crate::model::*;
 use crate::physics::{self, SolidWalls};
 use crate::scene::{Ball, Random, Scene};
@@ -98,7 +99,7 @@ pub fn choose(scene: &Scene, progress: &Progress) -> Option<Ball> {
         .then(|| best_of(escapes(&world, scene, game)))
         .flatten();
     let (_, cue) = escape.into_iter().chain(pot).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let tremble = DVec2::from_angle(
+    let tremble = maths::direction(
         TREMBLE * Random::new(scene.about.seed ^ scene.clock.collisions).in_disc().x,
     );
     Some(Ball { velocity: tremble.rotate(cue.velocity), roll: tremble.rotate(cue.roll), ..cue })
@@ -154,7 +155,7 @@ fn pots(world: &World, scene: &Scene, game: &Game) -> Vec<Ball> {
 /// Straight at each ball that it may strike, and then all round, to find one off the cushions.
 fn escapes(world: &World, scene: &Scene, game: &Game) -> Vec<Ball> {
     let around = |count: u32| {
-        (0..count).map(move |turn| DVec2::from_angle(TAU * f64::from(turn) / f64::from(count)))
+        (0..count).map(move |turn| maths::direction(TAU * f64::from(turn) / f64::from(count)))
     };
     let places = targets(scene, game)
         .flat_map(|ball| around(12).map(|way| ball.position + way * 6.0 * ball.radius));

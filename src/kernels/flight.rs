@@ -46,10 +46,10 @@ impl Damping {
                 Self { launch: (1.0 - z).max(0.0), bend: z.max(1.0).recip(), ..Self::default() }
             }
             Integrator::Verlet => {
-                let phi1 = -(-z).exp_m1() / z;
+                let phi1 = -libm::expm1(-z) / z;
                 // For a small z, 1 − φ₁ cancels to noise and the series is better.
                 let phi2 = if z < 1e-4 { 0.5 - z / 6.0 + z * z / 24.0 } else { (1.0 - phi1) / z };
-                let (bend, landing) = (2.0 * phi2, (-z).exp() / phi1);
+                let (bend, landing) = (2.0 * phi2, libm::exp(-z) / phi1);
                 Self { launch: phi1, bend, landing, catch_up: phi1 - landing * bend }
             }
         }

@@ -2,6 +2,8 @@
 
 use bevy::math::{DVec2, DVec3};
 
+use crate::maths;
+
 /// The axes of a contact: x along the normal, and y along the tangent.
 #[derive(Clone, Copy, Debug)]
 pub struct Axes {
@@ -116,7 +118,7 @@ pub struct Pose {
 
 impl Pose {
     pub fn new(position: DVec2, radians: f64) -> Self {
-        Self { position, turn: DVec2::from_angle(radians) }
+        Self { position, turn: maths::direction(radians) }
     }
 
     /// From x, y and degrees.

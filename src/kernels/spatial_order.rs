@@ -130,7 +130,7 @@ fn cells_per_metre(lists: &[Places]) -> f64 {
         |list: &Places| list.radii.iter().map(|radius| radius.to_bits() >> 52).sum::<u64>();
     let count: usize = lists.iter().map(|list| list.radii.len()).sum();
     let mean = lists.iter().map(exponents).sum::<u64>() / count.max(1) as u64;
-    ((1023 - mean as i64 - CELL) as f64).exp2()
+    libm::exp2((1023 - mean as i64 - CELL) as f64)
 }
 
 /// Interleaves the bits of a column and a row, which gives their place along the curve.

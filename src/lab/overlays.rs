@@ -3,7 +3,8 @@
 use bevy::math::DVec2;
 
 use super::chart::{Chart, Series, Style};
-use crate::measure::Formula;
+use crate::formula::Formula;
+use crate::maths;
 use crate::measure::curve::{self, Polynomial};
 use crate::model::{Fit, Overlays};
 use crate::text::{brief, text};
@@ -35,12 +36,12 @@ impl Chart {
         let whole = self.series[0].points.clone();
         let counted = overlays.within(&whole);
         if let Some((formula, range)) =
-            Formula::parse(&overlays.formula, gravity).ok().zip(curve::range(&whole))
+            Formula::of_plot(&overlays.formula, gravity).ok().zip(curve::range(&whole))
         {
-            self.add("series-formula", Style::Theory, graph(range, |x| formula.at(x)));
+            self.add("series-formula", Style::Theory, graph(range, |x| formula.at(&[x])));
             self.note_difference(
                 "series-formula",
-                curve::rms_difference(&counted, |x| formula.at(x)),
+                curve::rms_difference(&counted, |x| formula.at(&[x])),
             );
         }
         if overlays.fit != Fit::None {
@@ -94,8 +95,9 @@ impl Chart {
         // A term that is only rounding beside the points is left out.
         let size = points.iter().map(|point| point.abs()).fold(DVec2::ZERO, DVec2::max);
         let terms = (0..3).zip(fit.coefficients()).zip(["", " x", " x²"]);
-        let terms = terms
-            .filter(|((power, factor), _)| (factor * size.x.powi(*power)).abs() > 1e-11 * size.y);
+        let terms = terms.filter(|((power, factor), _)| {
+            (factor * maths::power(size.x, *power)).abs() > 1e-11 * size.y
+        });
         let mut terms: Vec<_> = terms.map(|((_, factor), power)| brief(factor) + power).collect();
         terms.reverse();
         terms.extend(terms.is_empty().then(|| brief(0.0)));

@@ -40,7 +40,8 @@ pub fn histogram(world: &mut World) -> Chart {
     let masses: Vec<f64> =
         balls.iter().step_by(balls.len().div_ceil(MASSES)).map(|ball| ball.1 / warmth).collect();
     let maxwell = |v: f64| {
-        masses.iter().map(|m| m * v * (-m * v * v / 2.0).exp()).sum::<f64>() / masses.len() as f64
+        masses.iter().map(|m| m * v * libm::exp(-m * v * v / 2.0)).sum::<f64>()
+            / masses.len() as f64
     };
     let speeds = (0..=3 * bins).map(|third| third as f64 * width / 3.0);
     let curve = speeds.map(|v| DVec2::new(v, count * width * maxwell(v))).collect();

@@ -2,7 +2,6 @@
 
 mod bottle;
 pub mod curve;
-mod formula;
 mod links;
 mod meters;
 mod period;
@@ -15,7 +14,6 @@ mod totals;
 mod trace;
 
 pub use bottle::Gauge;
-pub use formula::Formula;
 pub use links::{Links, PlacedLink};
 pub use meters::read;
 pub use period::period;

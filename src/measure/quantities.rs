@@ -4,6 +4,7 @@
 use bevy::math::{DVec2, DVec3};
 
 use super::{Gauge, Sounding, Totals};
+use crate::maths;
 use crate::model::{Account, Burden, Clock, Ledger, Quantity, Subject, Turning};
 
 pub(super) type Table<T> = &'static [(&'static str, &'static str, fn(&T) -> f64)];
@@ -93,7 +94,7 @@ pub(super) const LINK: Table<OfLink> = &[
     ("stretch", "m", |link| link.stretch),
     ("tension", "N", |link| link.tension),
     ("energy", "J", |link| link.energy),
-    ("swing", "°", |link| DVec2::NEG_Y.angle_to(link.way).to_degrees()),
+    ("swing", "°", |link| maths::angle_between(DVec2::NEG_Y, link.way).to_degrees()),
 ];
 
 pub(super) struct OfBottle {

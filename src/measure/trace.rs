@@ -39,7 +39,7 @@ impl Trace {
     fn thin(&mut self) {
         let (start, recent) = (self.samples[0].time, self.samples[MOST_SAMPLES / 2].time);
         // As a power of two, each spacing is a multiple of the last, so no gaps add up.
-        let spacing = ((recent - start) / (MOST_SAMPLES / 4) as f64).log2().ceil().exp2();
+        let spacing = libm::exp2(libm::log2((recent - start) / (MOST_SAMPLES / 4) as f64).ceil());
         let mut last_slot = -1.0;
         self.thinned_until = recent;
         self.samples.retain(|sample| {

@@ -7,6 +7,7 @@ use super::Fault;
 use super::workspace::*;
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::geometry::Pose;
+use crate::maths;
 use crate::model::*;
 
 /// The radians that a bottle may turn in a substep, and the cycles of a shake.
@@ -101,7 +102,7 @@ pub fn scatter_bottles(
     for ((body, hull), &entity) in walls.moving().iter().zip(&hulls.each).zip(&hulls.entities) {
         let Ok((mut bottle, mut previous, mut burden)) = bottles.get_mut(entity) else { continue };
         let (before, arm) =
-            (bottle.place(clock.time), DVec2::from_angle(body.rolled).rotate(hull.centre));
+            (bottle.place(clock.time), maths::direction(body.rolled).rotate(hull.centre));
         *previous = PreviousPose { position: before.truncate(), angle: before.z };
         let mean = (hull.water_impulse + hull.ball_impulse) / solver.step;
         *burden = Burden { force: mean.truncate(), torque: mean.z + arm.perp_dot(mean.truncate()) };

@@ -70,7 +70,7 @@ pub fn apply_drives(clock: Res<Clock>, substep: Res<Substep>, mut balls: ResMut<
         if amplitude == DVec2::ZERO {
             amplitude
         } else {
-            amplitude * ((TAU * frequency * middle).sin() * half_turn.sin() / half_turn)
+            amplitude * (libm::sin(TAU * frequency * middle) * libm::sin(half_turn) / half_turn)
         }
     });
 }

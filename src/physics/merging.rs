@@ -59,7 +59,7 @@ impl MergedItem<'_, '_> {
             [&*self, other].map(|ball| ball.moment_of_inertia() * ball.turning.spin.to_radians());
         let angular_momentum = spins[0] + spins[1] + self.mass.0 * share * arm.perp_dot(relative);
         self.mass.0 = mass.min(limits::LARGEST);
-        self.radius.0 = self.radius.hypot(other.radius.0).min(limits::LARGEST);
+        self.radius.0 = libm::hypot(self.radius.0, other.radius.0).min(limits::LARGEST);
         if !self.roles.pinned {
             self.position.0 += arm * share;
             self.velocity.0 += relative * share;

@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::kernels::geometry::Region;
 use crate::kernels::prefetch::stream;
+use crate::maths;
 use crate::model::Rgb;
 use crate::tools::Layout;
 use crate::tools::camera::Viewport;
@@ -146,7 +147,7 @@ impl Canvas<'_> {
 
     pub fn arrow(&mut self, from: DVec2, to: DVec2, width: f64, paint: Paint) {
         let back = (from - to).clamp_length_max(self.viewport.metres(4.0 * width));
-        let barb = |turn: f64| to + DVec2::from_angle(turn).rotate(back);
+        let barb = |turn: f64| to + maths::direction(turn).rotate(back);
         self.line(from, to, width, paint);
         self.polyline(&[barb(0.45), to, barb(-0.45)], width, paint);
     }

@@ -7,6 +7,7 @@ use super::canvas::{Canvas, Paint};
 use super::palette;
 use crate::games::billiards::{HARDEST, number};
 use crate::kernels::geometry::Region;
+use crate::maths;
 use crate::model::*;
 use crate::text::{readable, text};
 use crate::tools::{Aim, Intent};
@@ -56,7 +57,7 @@ pub fn draw_stripes(
                 previous.toward(position, playback.blend),
                 radius.0 * canvas.viewport.pixels_per_metre,
             );
-            let along = DVec2::from_angle(turning.angle.to_radians()) * 0.5 * radius.0;
+            let along = maths::direction(turning.angle.to_radians()) * 0.5 * radius.0;
             canvas.dot(centre, 1.8 * pixels, Paint(IVORY, 1.0));
             canvas.line(
                 centre - along,

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
 use super::palette;
+use crate::maths;
 use crate::measure::Sounding;
 use crate::model::{Instrument, InstrumentKind, Lab, Parcel, Position, Rgb};
 use crate::text::{brief, readable, round_up, text};
@@ -46,8 +47,8 @@ fn draw_protractor(protractor: &Instrument, canvas: &mut Canvas) {
     let corner = protractor.position;
     let [from, to] =
         [protractor.from, protractor.to].map(|end| (end - corner).normalize_or(DVec2::X));
-    let (angle, radius) = (from.angle_to(to), canvas.viewport.metres(34.0));
-    let way = |share: f64| DVec2::from_angle(angle * share).rotate(from);
+    let (angle, radius) = (maths::angle_between(from, to), canvas.viewport.metres(34.0));
+    let way = |share: f64| maths::direction(angle * share).rotate(from);
     let arc: Vec<_> = (0..=24).map(|step| corner + way(f64::from(step) / 24.0) * radius).collect();
     canvas.polyline(&[protractor.from, corner, protractor.to], 2.0, PAINT);
     canvas.polyline(&arc, 1.5, PAINT);

@@ -74,7 +74,7 @@ fn draw_coil(placed: &PlacedLink, paint: Paint, canvas: &mut Canvas) {
     let (start, run) = (a.centre + along * (a.radius + 0.1 * room), 0.8 * room);
     let corner = |index: u32| {
         let share = f64::from(index) / f64::from(TURNS * CORNERS);
-        let (sin, cos) = (TAU * f64::from(TURNS) * share).sin_cos();
+        let (sin, cos) = libm::sincos(TAU * f64::from(TURNS) * share);
         start + along.rotate(DVec2::new(run * share + 0.3 * wide * (1.0 - cos), wide * sin))
     };
     let coil = (0..=TURNS * CORNERS).map(corner);
@@ -95,7 +95,7 @@ fn draw_string(placed: &PlacedLink, width: f64, paint: Paint, canvas: &mut Canva
         let bulge = across * height * if across.y > 0.0 { -1.0 } else { 1.0 };
         let shares = (0..=24).map(|index| f64::from(index) / 24.0);
         let arch: Vec<_> =
-            shares.map(|share| from.lerp(to, share) + bulge * (PI * share).sin()).collect();
+            shares.map(|share| from.lerp(to, share) + bulge * libm::sin(PI * share)).collect();
         canvas.polyline(&arch, width, paint);
     }
     if let Some(wheel) = placed.pulley {

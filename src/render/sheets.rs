@@ -51,5 +51,5 @@ fn shade([a, b, c]: [DVec2; 3], [p, q, r]: [f64; 3]) -> f64 {
     // Heron's formula gives twice the area at rest.
     let at_rest = ((p + q + r) * (q + r - p) * (p + r - q) * (p + q - r)).sqrt() / 2.0;
     let share = (b - a).perp_dot(c - a).abs() / at_rest;
-    if share.is_finite() { (1.5 * (share - 1.0)).tanh() * 0.45 + 0.12 } else { 0.0 }
+    if share.is_finite() { libm::tanh(1.5 * (share - 1.0)) * 0.45 + 0.12 } else { 0.0 }
 }

@@ -4,8 +4,8 @@ use bevy::math::DVec2;
 
 use super::field::{Field, Section};
 use super::{Ball, InputError, Particle, error};
+use crate::formula::Formula;
 use crate::kernels::polygon;
-use crate::measure::Formula;
 use crate::model::{Arena, Bottle, Link, LinkKind, Plot, limits};
 use crate::text::{exact, text};
 
@@ -104,7 +104,7 @@ pub fn plot(plot: &Plot) -> Result<(), (&'static str, String)> {
     if overlays.formula.trim().is_empty() {
         return Ok(());
     }
-    Formula::parse(&overlays.formula, 0.0).map(drop).map_err(|cause| ("formula", cause))
+    Formula::of_plot(&overlays.formula, 0.0).map(drop).map_err(|cause| ("formula", cause))
 }
 
 pub fn lab_counts(plots: usize, instruments: usize) -> Result<(), String> {

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::{Drag, Pointer, pick, tilt};
 use crate::editor;
 use crate::kernels::geometry::{Pose, Region};
+use crate::maths;
 use crate::model::{Clock, Enclosure, Id, Item, Selection};
 
 pub struct Carry {
@@ -35,7 +36,7 @@ impl Drag for Carry {
         if !world.resource::<Pointer>().shift {
             self.place += (to - from).extend(0.0);
         } else if pick::is_drag(world, base, from) && pick::is_drag(world, base, to) {
-            self.place.z += (from - base).angle_to(to - base).to_degrees();
+            self.place.z += maths::angle_between(from - base, to - base).to_degrees();
         }
         // The hand would take it through anything, so it is kept within the arena.
         let (pose, mut place) = (Pose::of(self.place), self.place);

@@ -157,7 +157,7 @@ fn scroll(world: &mut World, wheel: &MouseWheel) {
         MouseScrollUnit::Pixel => wheel.y / 50.0,
     };
     if let Some(pixel) = world.resource::<Pointer>().over_scene(world.resource()) {
-        camera::zoom(world, pixel, 1.15_f64.powf(notches.into()));
+        camera::zoom(world, pixel, libm::pow(1.15, notches.into()));
     }
 }
 

@@ -20,7 +20,8 @@ pub fn circular_velocity(world: &mut World, new: &Ball) -> Option<DVec2> {
     let acceleration = |index: usize| field_at(&all, index, settings.softening).acceleration;
     let own = acceleration(balls.len());
 
-    let distance = |ball: &Ball| ball.position.distance(new.position).hypot(settings.softening);
+    let distance =
+        |ball: &Ball| libm::hypot(ball.position.distance(new.position), settings.softening);
     let pull = |ball: &Ball| settings.attraction * ball.mass / distance(ball).powi(2);
     let strong = balls.iter().enumerate().filter(|(_, ball)| pull(ball) > 0.1 * own.length());
     let primary =

@@ -214,7 +214,7 @@ impl Row<'_, '_> {
         let far = size > 0.0
             && (tiny || size > most * 1.001)
             && !matches!(self.field.allowed, Allowed::Between(..));
-        let scale = usual * if far { 10_f64.powf((size / middle).log10().round()) } else { 1.0 };
+        let scale = usual * if far { libm::exp10(libm::log10(size / middle).round()) } else { 1.0 };
         Slider {
             least: if number < 0.0 { -most } else { least } * scale,
             most: most * scale,

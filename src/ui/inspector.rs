@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 pub fn form(world: &World) -> Form {
     let width = world.resource::<Viewport>().size().x;
     Form {
-        length_scale: 10_f64.powf((width / 16.0).log10().round()),
+        length_scale: libm::exp10(libm::log10(width / 16.0).round()),
         world: *world.resource(),
         view: *world.resource(),
         substeps: world.resource::<SolverMemory>().substeps,

@@ -13,6 +13,7 @@ use super::lab::{Stopwatch, seconds};
 use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
+use crate::maths;
 use crate::model::{
     About, Bottle, Call, Clock, Game, Match, Playback, Rgb, ViewSettings, WorldSettings,
 };
@@ -206,7 +207,7 @@ impl Overlay {
         let speed = text!(
             "arrow-velocity",
             speed = readable(arrow.velocity.length(), 3),
-            angle = exact(arrow.velocity.to_angle().to_degrees().round()),
+            angle = exact(maths::angle_of(arrow.velocity).to_degrees().round()),
         );
         let tip = point(viewport, arrow.to);
         let beside = self.free().shrink2(vec2(70.0, 20.0)).clamp(tip + vec2(0.0, -30.0));

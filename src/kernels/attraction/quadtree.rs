@@ -120,7 +120,7 @@ impl Quadtree {
         let square = |cell: &Cell| {
             let [first, last] =
                 [cell.bodies.start, cell.bodies.end - 1].map(|body| whole(&self.bodies[body]));
-            let side = f64::from(u32::BITS - (first ^ last).max_element().leading_zeros()).exp2();
+            let side = (1_u64 << (u32::BITS - (first ^ last).max_element().leading_zeros())) as f64;
             let unit = side * self.width / f64::from(u32::MAX);
             let min = self.corner + (first.as_dvec2() / side).floor() * unit;
             Region { min, max: min + unit }

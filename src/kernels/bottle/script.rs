@@ -44,7 +44,7 @@ fn tilted(entries: &[DVec2], time: f64) -> f64 {
 fn shaken(shake: &Shake, time: f64) -> DVec2 {
     let ending = shake.until.map_or(1.0, |until| smoothstep((until - time) * shake.frequency));
     shake.amplitude
-        * (smoothstep(time * shake.frequency) * ending * (TAU * shake.frequency * time).sin())
+        * (smoothstep(time * shake.frequency) * ending * libm::sin(TAU * shake.frequency * time))
 }
 
 /// A cubic between each two rows (Hermite's), which passes each at the speed of the parabola through

@@ -50,7 +50,7 @@ impl Scale {
         if 0.25 * self.unit < width && width <= self.unit {
             0
         } else {
-            (width / self.unit).log2().ceil() as i16
+            libm::log2(width / self.unit).ceil() as i16
         }
     }
 }
@@ -73,7 +73,7 @@ impl Level {
         let columns = columns.next_power_of_two();
         Self {
             number,
-            cells_per_metre: (-f64::from(number)).exp2() / scale.unit,
+            cells_per_metre: libm::exp2(-f64::from(number)) / scale.unit,
             largest_radius: 0.0,
             shape: I64Vec2::new(columns as i64, (cells / columns) as i64),
         }

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use bevy::math::DVec2;
 
 use crate::kernels::grid::Circle;
+use crate::maths;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pulley {
@@ -23,7 +24,7 @@ impl Pulley {
     /// The wrap now. The ends alone do not tell whole turns, so those are as they were.
     pub fn wrap_at(&self, ends: [DVec2; 2]) -> f64 {
         let [a, b] = ends.map(|end| end - self.wheel.centre);
-        let between = a.perp_dot(b).atan2(a.dot(b));
+        let between = maths::angle_between(a, b);
         between + TAU * ((self.wrap - between) / TAU).round()
     }
 }
@@ -57,7 +58,7 @@ impl Span {
             // The tangent leaves the line to the centre by an angle whose sine is radius / distance.
             let turn = DVec2::new(arms[end], side * radius) / distance;
             pulls[end] = turn.rotate((centre - ends[end]).normalize_or(DVec2::Y));
-            arc -= arms[end].atan2(radius);
+            arc -= libm::atan2(arms[end], radius);
         }
         (arc > 0.0).then_some(Self {
             length: arms[0] + arms[1] + arc * radius,

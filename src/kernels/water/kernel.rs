@@ -8,11 +8,13 @@ use std::sync::LazyLock;
 
 use bevy::math::{DMat2, DVec2, DVec4, dvec4};
 
+use crate::maths;
+
 pub const HEIGHT: f64 = 7.0 / PI;
 pub const SLOPE: f64 = 140.0 / PI;
 
 fn bell(r: f64) -> f64 {
-    HEIGHT * (1.0 - r).max(0.0).powi(4) * (1.0 + 4.0 * r)
+    HEIGHT * maths::power((1.0 - r).max(0.0), 4) * (1.0 + 4.0 * r)
 }
 
 /// What the bells of an endless square lattice add up to. It is a hair more than 1.
@@ -75,7 +77,7 @@ pub fn behind_line(distance: f64, from: f64, to: f64) -> Cover {
 fn shadow_edge(distance: f64, end: f64) -> (DVec2, DMat2) {
     let (way, r) = DVec2::new(distance, end).normalize_and_length();
     let (r, across) = (r.min(1.0), way.perp());
-    let sum = HEIGHT * (1.0 - r).powi(5) * (1.0 + 2.0 * r) / 3.0;
+    let sum = HEIGHT * maths::power(1.0 - r, 5) * (1.0 + 2.0 * r) / 3.0;
     let moment = (1.0 - r * r * spread(r)) / TAU;
     // The last term is for a stretch that lies more to one side of the particle than the other.
     (across * sum, DMat2::from_cols(across * way.x, across * way.y + DVec2::X) * moment)
@@ -100,7 +102,7 @@ fn sum_along(distance: f64, from: f64, to: f64) -> DVec4 {
         }
     }
     // The wedge that the stretch fills as seen from the particle, less the part in front of it.
-    let wedge = (distance * (to - from)).atan2(distance * distance + from * to);
+    let wedge = libm::atan2(distance * (to - from), distance * distance + from * to);
     let volume = (wedge - in_front) / TAU;
     dvec4(volume, slope, volume + distance * slope, volume)
 }
@@ -131,7 +133,7 @@ fn sum_over_disc(distance: f64, radius: f64) -> DVec4 {
         let r = distance + width * (f64::from(index) + 0.5);
         let cos = ((r * r + distance * (centre + radius)) / (2.0 * r * centre)).min(1.0);
         let (half_arc, sin, steepness) =
-            (cos.acos(), (1.0 - cos * cos).sqrt(), SLOPE * r * (1.0 - r).powi(3));
+            (libm::acos(cos), (1.0 - cos * cos).sqrt(), SLOPE * r * maths::power(1.0 - r, 3));
         let moment = steepness * r;
         r * width
             * dvec4(

@@ -74,7 +74,7 @@ impl Rows<'_> {
         for ((x, y), place) in x.iter_mut().zip(y).zip(places) {
             (*x, *y) = place.into();
         }
-        let (per_speed, per_area) = (sound.recip(), reach.powi(-2));
+        let (per_speed, per_area) = (sound.recip(), reach.powi(2).recip());
         for (((vx, vy), area), particle) in vx.iter_mut().zip(vy).zip(area).zip(particles) {
             (*vx, *vy) = (particle.velocity * per_speed).as_vec2().into();
             *area = (particle.area * per_area) as f32;

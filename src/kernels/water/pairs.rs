@@ -17,6 +17,8 @@ use super::packed::{MOST_LANES, Packed, SHARE, Vectors, load};
 use super::screen::Screen;
 use super::shortlist;
 
+use crate::maths;
+
 /// The pull K (v·r) ∇W between neighbours makes a viscosity of K / 28.8, by this kernel's moments.
 const SHEAR: f32 = 28.8;
 /// Takes a sum of weights times a way to one of ∇W. A weight is A (1 − r)³.
@@ -53,7 +55,7 @@ pub struct Crowd<'a> {
 impl Crowd<'_> {
     pub fn measure(self, meetings: &mut Meetings, found: &mut Crowding) {
         // The bell's 1 + 4 r is −4 (nearness − 5/4).
-        let bell = (-4.0 * HEIGHT / *LATTICE_SUM) as f32 / TICKS.powi(5);
+        let bell = (-4.0 * HEIGHT / *LATTICE_SUM) as f32 / maths::power(TICKS.into(), 5) as f32;
         let shear = -SHEAR * GRADIENT / TICKS;
         meetings.restart(self.batches, self.vectors.lanes());
         dispatch!(self.vectors.0, simd => for batch in self.batches {

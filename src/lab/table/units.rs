@@ -46,7 +46,7 @@ fn resolve(unit: &str) -> Option<(String, f64)> {
     for part in unit.split_inclusive(['/', '·']) {
         let name = part.trim_end_matches(['/', '·', '²']);
         let (_, base, factor) = UNITS.iter().find(|(names, ..)| names.contains(&name))?;
-        size *= factor.powi(sign * if part.contains('²') { 2 } else { 1 });
+        size *= libm::pow(*factor, f64::from(sign * if part.contains('²') { 2 } else { 1 }));
         spelled = spelled + base + &part[name.len()..];
         sign = if part.ends_with('/') { -1 } else { sign };
     }

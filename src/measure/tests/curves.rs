@@ -1,11 +1,11 @@
-//! Periods, fits, formulas and the thinning of traces.
+//! Periods, fits and the thinning of traces.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use bevy::math::{DVec2, dvec2};
 
 use crate::measure::curve::Polynomial;
-use crate::measure::{Formula, Sample, Trace, period};
+use crate::measure::{Sample, Trace, period};
 
 fn sampled(seconds: f64, function: impl Fn(f64) -> f64) -> Vec<DVec2> {
     (0..=(60.0 * seconds) as u32)
@@ -60,56 +60,6 @@ fn a_fit_recovers_its_polynomial_far_from_the_origin() {
     assert!(
         Polynomial::fit(&points[..2], 2).is_none() && Polynomial::fit(&points[..1], 1).is_none()
     );
-}
-
-#[test]
-fn a_formula_reads_as_mathematics_does() {
-    let cases = [
-        ("-x^2", -9.0),
-        ("2^-x", 0.125),
-        ("1 - -x^2", 10.0),
-        ("18/-x^2", -2.0),
-        ("exp(-x²)", (-9.0_f64).exp()),
-        ("10 - x - 1", 6.0),
-        ("12/x/2", 2.0),
-        ("12/x*2", 8.0),
-        ("1 - x + 4", 2.0),
-        ("2x(1 + x)", 24.0),
-        ("1e-3 t", 0.003),
-        ("sin(x)^2", 3.0_f64.sin().powi(2)),
-        ("-sin(x)^2", -3.0_f64.sin().powi(2)),
-        ("2^sqrt(x + 1)", 4.0),
-        ("g x**2 / 2", 45.0),
-        ("k = 1 + 1; ω = k pi; y = ω x", 6.0 * PI),
-        ("g = 2; g", 2.0),
-        ("(2^x)^2", 64.0),
-        ("ｋ＝２；\u{3000}k（x – 1）", 4.0),
-        ("x + 2 * 3 - 1 / 2", 8.5),
-    ];
-    for (typed, value) in cases {
-        let found = Formula::parse(typed, 10.0).unwrap().at(3.0).unwrap();
-        assert!((found - value).abs() < 1e-12, "{typed} gives {found}");
-    }
-    assert_eq!(Formula::parse("sqrt(-x)", 0.0).unwrap().at(1.0), None);
-}
-
-#[test]
-fn a_doubtful_formula_is_refused_with_its_cause() {
-    let deep = "(".repeat(5000);
-    let cases = [
-        ("2^3^2", "two readings"),
-        ("0,5 x", "point"),
-        ("sin x", "brackets"),
-        ("(x", "unfinished"),
-        ("x)", "unfinished"),
-        ("x +", "unfinished"),
-        ("q x", "`q`"),
-        ("1 000", "`000`"),
-        (&deep, "too long"),
-    ];
-    for (typed, cause) in cases {
-        assert!(Formula::parse(typed, 0.0).err().unwrap().contains(cause), "{typed}");
-    }
 }
 
 #[test]

@@ -6,8 +6,9 @@ use bevy_egui::egui::{DragValue, Ui};
 
 use super::choices;
 use super::import::{Destination, Target};
+use crate::formula::Formula;
 use crate::lab::chart::Chart;
-use crate::measure::{Formula, curve};
+use crate::measure::curve;
 use crate::model::{Fit, Overlays};
 use crate::render::palette;
 use crate::text::text;
@@ -73,7 +74,7 @@ fn formula(ui: &mut Ui, formula: &mut String) {
     if let Some(typed) =
         ui.horizontal(|ui| choices::words(ui, "plot-formula", shown, f32::INFINITY)).inner
     {
-        let cause = Formula::parse(&typed, 0.0).err().filter(|_| !typed.trim().is_empty());
+        let cause = Formula::of_plot(&typed, 0.0).err().filter(|_| !typed.trim().is_empty());
         mistake = cause.map(|cause| (typed.clone(), cause));
         if mistake.is_none() {
             *formula = typed;

@@ -1,0 +1,187 @@
+use std::f64::consts::PI;
+
+use proptest::prelude::*;
+
+use super::{FUNCTIONS, Formula};
+use crate::testing::seeded;
+
+#[test]
+fn a_formula_reads_as_mathematics_does() {
+    let cases = [
+        ("-x^2", -9.0),
+        ("2^-x", 0.125),
+        ("1 - -x^2", 10.0),
+        ("18/-x^2", -2.0),
+        ("exp(-x²)", (-9.0_f64).exp()),
+        ("10 - x - 1", 6.0),
+        ("12/x/2", 2.0),
+        ("12/x*2", 8.0),
+        ("1 - x + 4", 2.0),
+        ("2x(1 + x)", 24.0),
+        ("1e-3 t", 0.003),
+        ("sin(x)^2", 3.0_f64.sin().powi(2)),
+        ("-sin(x)^2", -3.0_f64.sin().powi(2)),
+        ("2^sqrt(x + 1)", 4.0),
+        ("g x**2 / 2", 45.0),
+        ("k = 1 + 1; ω = k pi; y = ω x", 6.0 * PI),
+        ("g = 2; g", 2.0),
+        ("(2^x)^2", 64.0),
+        ("ｋ＝２；\u{3000}k（x – 1）", 4.0),
+        ("sin(t*2*pi/12)", 1.0),
+        ("sqrt(x*2*g)", 60_f64.sqrt()),
+        ("exp(-t*0.5*2)", (-3.0_f64).exp()),
+        ("sin(x+1+2)", 6_f64.sin()),
+        ("2^--x", 8.0),
+        ("1/2x", 1.5),
+        ("x + 2 * 3 - 1 / 2", 8.5),
+    ];
+    for (typed, value) in cases {
+        let found = Formula::of_plot(typed, 10.0).unwrap().at(&[3.0]).unwrap();
+        assert!((found - value).abs() < 1e-12, "{typed} gives {found}");
+    }
+    assert_eq!(Formula::of_plot("sqrt(-x)", 0.0).unwrap().at(&[1.0]), None);
+}
+
+#[test]
+fn a_doubtful_formula_is_refused_with_its_cause() {
+    let deep = "(".repeat(5000);
+    let cases = [
+        ("2^3^2", "two readings"),
+        ("0,5 x", "point"),
+        ("sin x", "brackets"),
+        ("(x", "unfinished"),
+        ("x)", "unfinished"),
+        ("x +", "unfinished"),
+        ("q x", "`q`"),
+        ("1 000", "`000`"),
+        ("x²3", "`3`"),
+        ("inf", "`inf`"),
+        (&deep, "too long"),
+    ];
+    for (typed, cause) in cases {
+        assert!(Formula::of_plot(typed, 0.0).err().unwrap().contains(cause), "{typed}");
+    }
+}
+
+#[test]
+fn a_named_part_is_worked_out_once_and_a_constant_one_before_any_evaluation() {
+    let doubled = Formula::of_plot(&format!("a = x;{}", "a = a + a;".repeat(100)), 0.0).unwrap();
+    assert_eq!((doubled.operations.len(), doubled.at(&[1.0])), (100, Some(2_f64.powi(100))));
+    assert_eq!(Formula::of_plot("sqrt(2 pi / g) x", 9.81).unwrap().operations.len(), 1);
+}
+
+#[derive(Clone, Debug)]
+enum Tree {
+    Number(f64),
+    Name(&'static str),
+    Minus(Box<Tree>),
+    Call(&'static str, Box<Tree>),
+    /// A space stands for a product with no sign.
+    Binary(Box<Tree>, char, Box<Tree>),
+}
+
+impl Tree {
+    fn walk(&self, x: f64) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Name("pi") => PI,
+            Self::Name("g") => 9.81,
+            Self::Name(_) => x,
+            Self::Minus(inner) => -inner.walk(x),
+            Self::Call(name, inner) => {
+                FUNCTIONS.iter().find(|entry| entry.0 == *name).unwrap().1(inner.walk(x))
+            }
+            Self::Binary(left, sign, right) => match (left.walk(x), sign, right.walk(x)) {
+                (a, '+', b) => a + b,
+                (a, '-', b) => a - b,
+                (a, '/', b) => a / b,
+                (a, '^', 2.0) => a * a,
+                (a, '^', b) => libm::pow(a, b),
+                (a, _, b) => a * b,
+            },
+        }
+    }
+
+    /// With no more brackets than mathematics needs, in a place that binds so tightly.
+    fn written(&self, place: u8) -> String {
+        let (binding, text) = match self {
+            Self::Number(number) => (4, number.to_string()),
+            Self::Name(name) => (4, name.to_string()),
+            Self::Call(name, inner) => (4, format!("{name}({})", inner.written(0))),
+            Self::Minus(inner) => (2, format!("-{}", inner.written(2))),
+            Self::Binary(a, '^', b) => (3, format!("{}^{}", a.written(4), b.written(4))),
+            Self::Binary(a, sign, b) => {
+                let binding = if matches!(sign, '+' | '-') { 0 } else { 1 };
+                let right = b.written(binding + 1);
+                let needs_sign = *sign == ' ' && !right.starts_with(|c: char| c == '(' || c > '9');
+                let sign = if needs_sign { '*' } else { *sign };
+                (binding, format!("{}{sign}{right}", a.written(binding)))
+            }
+        };
+        if binding < place { format!("({text})") } else { text }
+    }
+}
+
+fn tree() -> impl Strategy<Value = Tree> {
+    use prop::sample::select;
+    let leaf = prop_oneof![
+        select(vec![0.5, 1.0, 2.0, 3.0, 0.125, 7.25]).prop_map(Tree::Number),
+        select(vec!["x", "t", "x", "pi", "g"]).prop_map(Tree::Name),
+    ];
+    leaf.prop_recursive(6, 40, 2, |inner| {
+        let inner = inner.prop_map(Box::new);
+        let (functions, signs) =
+            (FUNCTIONS.map(|entry| entry.0).to_vec(), vec!['+', '-', '*', ' ', '/', '^']);
+        prop_oneof![
+            1 => inner.clone().prop_map(Tree::Minus),
+            2 => (select(functions), inner.clone()).prop_map(|(name, a)| Tree::Call(name, a)),
+            6 => (inner.clone(), select(signs), inner).prop_map(|(a, sign, b)| Tree::Binary(a, sign, b)),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 20_000, ..seeded() })]
+
+    #[test]
+    fn any_expression_gives_just_what_a_walk_of_its_tree_does(tree in tree(), x in -1.0..4.0) {
+        let (typed, walked) = (tree.written(0), Some(tree.walk(x)).filter(|value| value.abs() <= 1e60));
+        let found = Formula::of_plot(&typed, 9.81).unwrap().at(&[x]);
+        prop_assert_eq!(found, walked, "{}", typed);
+    }
+
+    #[test]
+    fn no_text_makes_the_parser_panic(typed in "[-+*/^()x2.e;=²,ω sin]{0,16}") {
+        prop_assert!(Formula::of_plot(&typed, 9.81).map_or_else(|cause| !cause.is_empty(), |formula| {
+            formula.at(&[0.5]).is_none_or(f64::is_finite)
+        }));
+    }
+}
+
+#[test]
+fn each_function_is_the_one_that_its_name_says() {
+    let std: [fn(f64) -> f64; 17] = [
+        f64::sqrt,
+        f64::cbrt,
+        f64::exp,
+        f64::ln,
+        f64::log10,
+        f64::log2,
+        f64::abs,
+        f64::floor,
+        f64::sin,
+        f64::cos,
+        f64::tan,
+        f64::asin,
+        f64::acos,
+        f64::atan,
+        f64::sinh,
+        f64::cosh,
+        f64::tanh,
+    ];
+    let names = "sqrt cbrt exp ln log10 log2 abs floor sin cos tan asin acos atan sinh cosh tanh";
+    for (name, function) in names.split(' ').zip(std) {
+        let found = Formula::of_plot(&format!("{name}(x)"), 0.0).unwrap().at(&[0.7]).unwrap();
+        assert!((found - function(0.7)).abs() < 1e-15, "{name}");
+    }
+}
