@@ -84,7 +84,7 @@ fn a_file_that_is_not_a_scene_of_this_format_is_refused() {
         (&b"novelty = 1\nformat = 2"[..], "has format 2"),
         (b"", "`format` is missing"),
         (b"format = '1'", "must be 1"),
-        (b"format = 1\ntitle = '\xff'", "line 2 is not text in UTF-8"),
+        (b"format = 1\ntitle = '\xff\0'", "line 2 is not text"),
     ] {
         folder.write("other.toml", contents);
         refuses(&folder, "other.toml --seconds 1", &["other.toml", expected]);
@@ -101,6 +101,10 @@ fn input_beyond_the_limits_is_refused_before_any_work() {
     refuses_scene(
         "[[lattice]]\nposition = [0, 0]\nspacing = [1, 1]\nrows = 2e6\ncolumns = 2e6",
         &["4000000000000 balls"],
+    );
+    refuses_scene(
+        "[[cloth]]\nfrom = [0, 0]\nto = [1, 1]\nrows = 1414\ncolumns = 1414",
+        &["11982238 links"],
     );
     refuses_scene(&format!("title = {}", "[".repeat(100_000)), &["line 2", "not valid TOML"]);
     let folder = Folder::with("");

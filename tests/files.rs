@@ -1,6 +1,6 @@
 //! Scenes as people's editors save them, and as earlier releases did.
 
-use encoding_rs::GBK;
+use encoding_rs::{GBK, WINDOWS_1252};
 
 use crate::harness::*;
 
@@ -34,6 +34,28 @@ fn any_usual_encoding_line_end_or_whole_number_reads_as_the_clean_file_does() {
     ];
     for (index, bytes) in variants.iter().enumerate() {
         assert_eq!(saved(bytes), clean, "variant {index}");
+    }
+}
+
+#[test]
+fn a_scene_and_a_table_read_a_short_name_alike_in_every_encoding() {
+    let folder = Folder::with("");
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let cases: [(&str, &dyn Fn(&str) -> Vec<u8>); 5] = [
+        ("球", &|text| GBK.encode(text).0.into_owned()),
+        ("角度°", &|text| GBK.encode(text).0.into_owned()),
+        ("durée²", &|text| WINDOWS_1252.encode(text).0.into_owned()),
+        ("小球", &wide),
+        ("小球", &|text| wide(&format!("\u{feff}{text}"))),
+    ];
+    for (name, encode) in cases {
+        folder.write(
+            "a.toml",
+            encode(&format!("format = 1\n[[ball]]\nname = '{name}'\nposition = [0, 0]")),
+        );
+        folder.write("a.csv", encode(&format!("t,{name}\n0,1\n")));
+        assert_eq!(rows(&folder.run("run a.toml --seconds 0 --bodies -"))[0]["name"], name);
+        assert_eq!(folder.run("table a.csv"), format!("t,{name}\n0,1\n"));
     }
 }
 

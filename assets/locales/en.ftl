@@ -64,7 +64,7 @@ no-such-scene = no such file or built-in scene; { $advice }
 cannot-read = cannot read it: { $reason }
 cannot-write = cannot write it: { $reason }
 file-too-large = the file is larger than the limit of { $limit } MiB
-not-text = line { $line } is not text in UTF-8, UTF-16 or GBK; save the file as UTF-8
+not-text = line { $line } is not text; save the file as UTF-8
 not-toml = not valid TOML ({ $reason }): `{ $line }`
 not-toml-anywhere = not valid TOML ({ $reason })
 no-format = the key `format` is missing; begin the file with `format = { $format }`
@@ -113,7 +113,7 @@ too-many-instruments = { $count } instruments is beyond the limit of { $limit }
 too-many-rows = { $count } measured points is beyond the limit of { $limit }
 too-many-bottles = { $count } bottles is beyond the limit of { $limit }
 too-many-particles = { $count } particles of water is beyond the limit of { $limit }
-too-many-profile-points = { $count } points is beyond the limit of { $limit }
+too-many-profile-points = { $count } points in a bottle's profile is beyond the limit of { $limit }
 link-no-name = no ball is named `{ $name }`; { $advice }
 link-no-names = give a [[ball]] that `name`
 link-no-id = no ball has the id { $id }
@@ -921,7 +921,10 @@ table-too-wide = this row has { $cells } cells, but the header names { $named };
 table-both-marks = `{ $point }` has a decimal point and `{ $comma }` a decimal comma; use one of the two throughout
 table-doubtful = in `{ $cell }` the mark may part the decimals or the thousands, and no other cell says which; write one number with more or fewer than three decimals
 table-spaces = this row has { $cells } cells, but the header has { $named } words; part the columns with commas or tabs
-table-odd-row = only this row has nothing in its first column, so it may hold sums or names; remove it, or fill that cell
+table-spaced-gap = this row has { $cells } cells of { $columns }, and spaces do not show which is missing; write NaN in the gap, or part the columns with commas or tabs
+table-odd-row = this row has nothing in its first column, and holds the sums or the means of the rows above; remove it, or fill that cell
+table-errors = Cells with a spreadsheet error were read as gaps: { $count }, the first of them `{ $cell }` in line { $line }.
+table-numbered-header = this row has nothing in its first column, and may number the columns; name the columns with words, or fill that cell
 
 ## Games
 

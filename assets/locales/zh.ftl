@@ -64,7 +64,7 @@ no-such-scene = 没有这个文件或内置场景；{ $advice }
 cannot-read = 无法读取：{ $reason }
 cannot-write = 无法写入：{ $reason }
 file-too-large = 文件超过了 { $limit } MiB 的上限
-not-text = 第 { $line } 行不是 UTF-8、UTF-16 或 GBK 文本；请把文件另存为 UTF-8
+not-text = 第 { $line } 行不是文本；请把文件保存为 UTF-8
 not-toml = 不是有效的 TOML（{ $reason }）：`{ $line }`
 not-toml-anywhere = 不是有效的 TOML（{ $reason }）
 no-format = 缺少键 `format`；请在文件开头写上 `format = { $format }`
@@ -113,7 +113,7 @@ too-many-instruments = 测量工具有 { $count } 件，超过了上限 { $limit
 too-many-rows = 实测点有 { $count } 个，超过了上限 { $limit }
 too-many-bottles = 瓶子有 { $count } 个，超过了上限 { $limit }
 too-many-particles = 水粒子有 { $count } 个，超过了上限 { $limit }
-too-many-profile-points = 点有 { $count } 个，超过了上限 { $limit }
+too-many-profile-points = 瓶子轮廓有 { $count } 个点，超过了 { $limit } 的上限
 link-no-name = 没有名为 `{ $name }` 的小球；{ $advice }
 link-no-names = 请把某个 [[ball]] 的 `name` 设为此名称
 link-no-id = 没有编号为 { $id } 的小球
@@ -921,7 +921,10 @@ table-too-wide = 此行有 { $cells } 个单元格，但表头只有 { $named } 
 table-both-marks = `{ $point }` 用点作小数点，而 `{ $comma }` 用逗号；请全表统一
 table-doubtful = `{ $cell }` 中的符号可能是小数点，也可能是千位分隔符，从其他单元格也无法判断；请把某个数的小数位数写成多于或少于三位
 table-spaces = 此行有 { $cells } 个单元格，但表头有 { $named } 个词；请用逗号或制表符分隔各列
-table-odd-row = 只有此行的第一列为空，它可能是合计或名称；请删除此行，或填上该单元格
+table-spaced-gap = 此行只有 { $columns } 列中的 { $cells } 个单元格，而空格无法表明缺的是哪一个；请在空缺处写 NaN，或用逗号或制表符分隔各列
+table-odd-row = 此行的第一列为空，而且是上面各行的合计或平均值；请删除此行，或填上该单元格
+table-errors = 含电子表格错误的单元格已按空缺处理：共 { $count } 个，第一个是第 { $line } 行的 `{ $cell }`。
+table-numbered-header = 此行的第一列为空，它可能是各列的编号；请用文字命名各列，或填上该单元格
 
 ## Games
 

@@ -94,7 +94,7 @@ pub fn excuses(
 }
 
 /// A user's table, as it was understood.
-pub fn write_measured(Table(columns): &Table, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_measured(Table { columns, .. }: &Table, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<_> =
         columns.iter().map(|column| with_unit(&column.name, &column.unit)).collect();
     write_header(&[], &names, out)?;

@@ -1,18 +1,20 @@
 //! Reads a table of measurements as Tracker, Excel or a phone app saves it. What has two readings is
 //! refused, with the reason.
 
+mod extent;
 mod headings;
+mod lines;
 mod numbers;
+mod rows;
 #[cfg(test)]
 mod tests;
-mod text_rows;
 mod units;
 
 use std::path::Path;
 
 use bevy::math::DVec2;
-use numbers::{Mark, is_missing, is_number};
-use text_rows::Row;
+use numbers::{Mark, is_missing, is_spreadsheet_error};
+use rows::Row;
 pub use units::Conversion;
 
 use crate::model::limits;
@@ -30,16 +32,24 @@ pub struct Column {
     pub values: Vec<Option<f64>>,
 }
 
-/// The columns that hold numbers. There are at least two.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table(pub Vec<Column>);
+pub struct Table {
+    /// Those that hold numbers. There are at least two.
+    pub columns: Vec<Column>,
+    /// What the user should know about how it was read.
+    pub note: Option<String>,
+}
 
 /// The line at fault, if it is one, and the cause.
 type Refusal = (Option<u64>, String);
 
+fn too_large() -> Refusal {
+    (None, text!("table-too-large", rows = limits::MEASURED_ROWS, columns = MOST_COLUMNS))
+}
+
 impl Table {
     pub fn open(path: &Path) -> Result<Self, InputError> {
-        Self::read(&scene::read_bytes(path, MOST_BYTES)?).map_err(|(line, cause)| match line {
+        Self::read(scene::read_bytes(path, MOST_BYTES)?).map_err(|(line, cause)| match line {
             Some(line) => {
                 InputError::new(text!("file-line", file = path.display(), line = line), cause)
             }
@@ -47,27 +57,26 @@ impl Table {
         })
     }
 
-    fn read(bytes: &[u8]) -> Result<Self, Refusal> {
-        let (rows, separator) = text_rows::split(&text_rows::decode(bytes)?)?;
-        let first = rows.iter().position(Row::is_data).unwrap_or_default();
-        let last = rows.iter().rposition(Row::is_data).unwrap_or_default();
-        let (above, data) = (&rows[..first], &rows[first..=last]);
-        let width = data.iter().map(Row::width).max().unwrap_or_default();
-        if data.len() > limits::MEASURED_ROWS || width > MOST_COLUMNS {
-            return Err((
-                None,
-                text!("table-too-large", rows = limits::MEASURED_ROWS, columns = MOST_COLUMNS),
-            ));
+    fn read(bytes: Vec<u8>) -> Result<Self, Refusal> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err((None, text!("table-workbook")));
         }
-        let headings = headings::of(above);
+        let text = scene::decode(bytes).map_err(|_| (None, text!("table-not-text")))?;
+        let lines = lines::of(&text)?;
+        let (rows, separator) = rows::split(&lines)?;
+        let extent = extent::of_data(&rows);
+        let (above, below, data) = (&rows[..extent.start], rows.get(extent.end), &rows[extent]);
+        if data.len() > limits::MEASURED_ROWS {
+            return Err(too_large());
+        }
+        let (headings, numeric) = (headings::of(above), extent::numeric_columns(data));
         check_widths(data, &headings, separator)?;
-        let numeric: Vec<usize> =
-            (0..width).filter(|&index| data.iter().any(|row| is_number(row.cell(index)))).collect();
-        check_edges((above, rows.get(last + 1)), data, &numeric)?;
+        extent::check_edges((above, below), &numeric)?;
         let cells = data
             .iter()
             .flat_map(|row| numeric.iter().map(move |&index| (row.line, index, row.cell(index))));
         let mark = Mark::of(cells, separator)?;
+        extent::check_unlabelled(data, !headings.is_empty(), mark)?;
         let column = |&index: &usize| {
             let (name, unit) = headings.get(index).cloned().unwrap_or_default();
             let name =
@@ -76,12 +85,13 @@ impl Table {
                 data.iter().map(|row| row.number(index, mark)).collect::<Result<_, _>>()?;
             Ok(Column { name, unit, values })
         };
-        numeric.iter().map(column).collect::<Result<_, _>>().map(Self)
+        let columns = numeric.iter().map(column).collect::<Result<_, _>>()?;
+        Ok(Self { columns, note: note_on_errors(data) })
     }
 
     /// One column against another, each in the unit of its axis, from the rows that have both.
     pub fn points(&self, columns: [usize; 2], units: [&str; 2]) -> Vec<DVec2> {
-        let [x, y] = columns.map(|index| &self.0[index]);
+        let [x, y] = columns.map(|index| &self.columns[index]);
         let factor = DVec2::new(
             Conversion::between(&x.unit, units[0]).factor(),
             Conversion::between(&y.unit, units[1]).factor(),
@@ -94,7 +104,7 @@ impl Table {
     }
 }
 
-impl Row {
+impl Row<'_> {
     fn number(&self, index: usize, mark: Mark) -> Result<Option<f64>, Refusal> {
         let cell = self.cell(index);
         let refused = || {
@@ -104,42 +114,11 @@ impl Row {
     }
 }
 
-/// A first or last line with a mistake in it is no header or footer, and a row of sums is no point.
-fn check_edges(
-    (above, below): (&[Row], Option<&Row>),
-    data: &[Row],
-    numeric: &[usize],
-) -> Result<(), Refusal> {
-    let begins_as_number = |row: &Row| {
-        row.cell(numeric[0])
-            .trim_start_matches(['-', '+', '.'])
-            .starts_with(|first: char| first.is_ascii_digit())
-    };
-    let has_number = |row: &Row| numeric.iter().any(|&index| is_number(row.cell(index)));
-    let under_header = above.iter().rev().skip(1).any(|row| row.width() > 1);
-    let first = above.last().filter(|row| begins_as_number(row) || under_header && has_number(row));
-    for row in first
-        .into_iter()
-        .chain(below.filter(|row| begins_as_number(row)))
-        .filter(|row| row.width() > 1)
-    {
-        if let Some(&index) = numeric
-            .iter()
-            .find(|&&index| !is_number(row.cell(index)) && !is_missing(row.cell(index)))
-        {
-            row.number(index, Mark::Point)?;
-        }
-    }
-    let unnumbered: Vec<&Row> = data.iter().filter(|row| row.cell(numeric[0]).is_empty()).collect();
-    match unnumbered[..] {
-        [row]
-            if data.len() > 2
-                && [&data[0], &data[data.len() - 1]].iter().any(|edge| edge.line == row.line) =>
-        {
-            Err((Some(row.line), text!("table-odd-row")))
-        }
-        _ => Ok(()),
-    }
+fn note_on_errors(data: &[Row]) -> Option<String> {
+    let cells = data.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell)));
+    let mut errors = cells.filter(|(_, cell)| is_spreadsheet_error(cell));
+    let (line, cell) = errors.next()?;
+    Some(text!("table-errors", count = 1 + errors.count(), cell = excerpt(cell), line = line))
 }
 
 /// Commas that part both the columns and the decimals make more cells than there are columns.
@@ -162,7 +141,19 @@ fn check_widths(data: &[Row], headings: &[(String, String)], separator: u8) -> R
         (named @ 1.., cells) if separator == b' ' && cells < named => {
             text!("table-spaces", cells = cells, named = named)
         }
+        _ if separator == b' ' => return check_spaced_gaps(data),
         _ => return Ok(()),
     };
     Err((Some(widest.line), cause))
+}
+
+/// Between spaces an empty cell leaves no trace, so the numbers after it would slip a column.
+fn check_spaced_gaps(data: &[Row]) -> Result<(), Refusal> {
+    let columns = extent::numeric_columns(data).last().map_or(0, |last| last + 1);
+    match data.iter().find(|row| (2..columns).contains(&row.width())) {
+        Some(row) => {
+            Err((Some(row.line), text!("table-spaced-gap", cells = row.width(), columns = columns)))
+        }
+        None => Ok(()),
+    }
 }

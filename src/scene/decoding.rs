@@ -1,40 +1,32 @@
-//! From bytes to text, in whatever encoding an editor saved them.
+//! From bytes to text, for scenes and measured tables alike.
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+use std::borrow::Cow;
 
-/// The text with plain line ends, or else the line of the first byte that fits no encoding.
-pub fn decode(mut bytes: Vec<u8>) -> Result<String, usize> {
-    let (marked, mark) = Encoding::for_bom(&bytes).unzip();
-    bytes.drain(..mark.unwrap_or(0));
-    // A scene begins with plain letters, each of which has a zero byte in UTF-16.
-    let known = marked.or(match bytes[..] {
-        [1..=0x7f, 0, ..] => Some(UTF_16LE),
-        [0, 1..=0x7f, ..] => Some(UTF_16BE),
-        _ => None,
-    });
-    let text = match known.filter(|&encoding| encoding != UTF_8) {
-        Some(wide) => strictly(wide, &bytes)?,
-        None => match String::from_utf8(bytes) {
-            Ok(text) => text,
-            // GB18030 takes in GBK, which is what Notepad calls ANSI in China.
-            Err(error) if known.is_none() => {
-                strictly(GB18030, error.as_bytes()).or_else(|line| {
-                    strictly(UTF_8, error.as_bytes()).map_err(|other| other.max(line))
-                })?
-            }
-            Err(error) => strictly(UTF_8, error.as_bytes())?,
-        },
+use encoding_rs::{GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The text, or else the line of its first zero byte, which no text has.
+///
+/// The order is fixed, since stored files rely on it. A statistical detector has too little to go on
+/// in a header or a name, and misreads `角度(°)` in GBK or `m/s²` in Windows-1252.
+pub fn decode(bytes: Vec<u8>) -> Result<String, usize> {
+    let encoding = match bytes[..] {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
+        // It takes in GBK, which is what Notepad calls ANSI in China.
+        _ if !GB18030.decode(&bytes).2 => GB18030,
+        _ => WINDOWS_1252,
     };
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
-}
-
-fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, usize> {
-    match encoding.decode_without_bom_handling(bytes) {
-        (text, false) => Ok(text.into_owned()),
-        (text, true) => Err(1 + text
-            .chars()
-            .take_while(|&letter| letter != char::REPLACEMENT_CHARACTER)
-            .filter(|&letter| letter == '\n')
-            .count()),
+    // A byte-order mark overrules the encoding.
+    let text = match encoding.decode(&bytes).0 {
+        // A scene may be a gigabyte long, so plain UTF-8 is not copied.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        text => text.into_owned(),
+    };
+    match text.find('\0') {
+        Some(zero) => Err(1 + text[..zero].matches('\n').count()),
+        None => Ok(text),
     }
 }

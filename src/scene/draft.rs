@@ -68,6 +68,17 @@ impl Table {
         Self::Game,
     ];
 
+    /// Those that make many bodies from a few lines.
+    pub const GENERATORS: [Self; 7] = [
+        Self::Lattice,
+        Self::Scatter,
+        Self::Galaxy,
+        Self::Rope,
+        Self::Cloth,
+        Self::SoftBody,
+        Self::Water,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::World => "world",
@@ -229,15 +240,14 @@ impl Draft {
         let generated = lattices
             .chain(self.scatters.iter().map(|scatter| scatter.count))
             .chain(self.galaxies.iter().map(|galaxy| galaxy.count + 1))
-            .chain(self.nets().map(|(.., net)| net.knots()));
+            .chain(self.nets().map(|(.., net)| net.knots()))
+            .chain(self.bottles.iter().map(|(_, contents)| contents.beads));
         validate::ball_count(generated.fold(self.scene.balls.len() as u64, u64::saturating_add))?;
-        validate::generator_count(
-            self.lattices.len()
-                + self.scatters.len()
-                + self.galaxies.len()
-                + self.nets().count()
-                + self.blocks.len(),
+        let written = self.links.iter().map(Vec::len).sum::<usize>() as u64;
+        validate::link_count(
+            self.nets().map(|(.., net)| net.links()).fold(written, u64::saturating_add) as usize,
         )?;
+        validate::generator_count(Table::GENERATORS.map(|table| self.count(table)).iter().sum())?;
         validate::bottle_count(self.bottles.len())?;
         validate::pocket_count(self.scene.tabletop.pockets.len())?;
         validate::lab_counts(self.plots.len(), self.instruments.iter().map(Vec::len).sum())?;

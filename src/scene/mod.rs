@@ -2,6 +2,7 @@
 
 pub mod atomic_file;
 pub mod built_in;
+mod census;
 mod decoding;
 mod draft;
 mod error;
@@ -29,6 +30,7 @@ mod tests;
 pub mod validate;
 mod write;
 
+pub use decoding::decode;
 pub use error::{InputError, advice, excerpt};
 pub use generate::Random;
 pub use load::from_text;

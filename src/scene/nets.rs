@@ -27,8 +27,10 @@ pub struct Net {
 
 /// A table that makes a [`Net`].
 pub trait Weave {
-    /// How many balls it makes, at most. It makes no more than nine links for each.
+    /// How many balls it makes, at most.
     fn knots(&self) -> u64;
+    /// How many links it makes, at most.
+    fn links(&self) -> u64;
     /// `others` are the balls of the scene, and `ids` gives each new one its own.
     fn weave(&self, others: &[Ball], ids: &mut dyn Iterator<Item = Id>) -> Result<Net, String>;
 }

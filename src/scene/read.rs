@@ -12,7 +12,7 @@ use super::draft::{self, Draft, Table};
 use super::error::{advice, excerpt};
 use super::field::{BallName, Ends, Field, Kind, Section, Value};
 use super::pieces::{self, Names, Piece};
-use super::{FORMAT, InputError, slips, validate};
+use super::{FORMAT, InputError, census, slips, validate};
 use crate::text::text;
 
 type Node<'a> = Spanned<DeValue<'a>>;
@@ -30,6 +30,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&mut self) -> Result<Draft, InputError> {
+        census::check(self.text).map_err(|cause| InputError::new(self.file, cause))?;
         self.read_in_pieces().unwrap_or_else(|| {
             let whole = Piece::parse((0, self.text)).map_err(|error| self.syntax_error(&error))?;
             let mut draft = Draft::default();

@@ -223,3 +223,45 @@ fn a_mistake_in_a_long_file_names_its_own_line_and_entry() {
     assert_eq!(place("[world]", "[world]\n"), "long, line 6003");
     assert_eq!(place("ball = [{ position = [0, 1] }]", ""), "long, line 3");
 }
+
+#[test]
+fn a_net_knows_its_counts_before_it_is_woven() {
+    use super::nets::{Cloth, SoftBody, Weave};
+    let cloth = |columns, rows, shear, bending| -> Box<dyn Weave> {
+        Box::new(Cloth { to: DVec2::ONE, columns, rows, shear, bending, ..Cloth::default() })
+    };
+    let blob = |rings| -> Box<dyn Weave> { Box::new(SoftBody { rings, ..SoftBody::default() }) };
+    let nets = [
+        cloth(2, 2, 0.1, 0.1),
+        cloth(7, 4, 0.0, 0.1),
+        cloth(3, 9, 0.1, 0.0),
+        blob(1),
+        blob(2),
+        blob(7),
+    ];
+    for net in nets {
+        let woven = net.weave(&[], &mut (0..).map(Id)).unwrap();
+        assert_eq!(
+            (woven.balls.len() as u64, woven.links.len() as u64),
+            (net.knots(), net.links())
+        );
+    }
+}
+
+#[test]
+fn what_a_file_lists_is_counted_before_it_is_parsed() {
+    // Each ends in a mistake, which parsing would find first.
+    let cause =
+        |text: String| from_text("", &format!("format = 1\n{text}\n= ="), &[]).unwrap_err().cause;
+    let wall = format!("[[wall]] # [[wall]]\npoints = [\n{}]\n", "[0, 1],".repeat(500_001));
+    assert!(cause(wall.repeat(2)).starts_with("1000002 wall points"));
+    assert!(cause("[[ 'ball' ]]\n".repeat(2_000_001)).starts_with("2000001 balls"));
+    assert!(
+        cause(format!("bottle = [{}]", "{ size = [1, 1] },".repeat(101)))
+            .starts_with("101 bottles")
+    );
+    assert!(
+        cause(format!("title = \'\'\'{}\'\'\'", "\n[[bottle]]".repeat(101)))
+            .contains("not valid TOML")
+    );
+}

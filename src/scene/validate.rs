@@ -67,8 +67,7 @@ pub fn link(
 /// On failure, returns the key at fault and the cause.
 pub fn bottle(bottle: &Bottle) -> Result<(), (&'static str, String)> {
     let (profile, script) = (&bottle.profile, &bottle.motion.script);
-    at_most("too-many-profile-points", profile.len() as u64, limits::PROFILE_POINTS)
-        .map_err(|cause| ("profile", cause))?;
+    profile_point_count(profile.len()).map_err(|cause| ("profile", cause))?;
     if let Some((first, second)) = polygon::self_crossing(profile) {
         return Err(("profile", text!("profile-crosses", first = first, second = second)));
     }
@@ -99,8 +98,7 @@ pub fn plot(plot: &Plot) -> Result<(), (&'static str, String)> {
     let overlays = &plot.overlays;
     at_most("too-many-curves", plot.y.len() as u64, limits::CURVES)
         .map_err(|cause| ("y", cause))?;
-    at_most("too-many-rows", overlays.measured.len() as u64, limits::MEASURED_ROWS)
-        .map_err(|cause| ("measured", cause))?;
+    measured_point_count(overlays.measured.len()).map_err(|cause| ("measured", cause))?;
     if overlays.formula.trim().is_empty() {
         return Ok(());
     }
@@ -134,6 +132,14 @@ pub fn ball_count(count: u64) -> Result<(), String> {
 
 pub fn wall_point_count(count: usize) -> Result<(), String> {
     at_most("too-many-wall-points", count as u64, limits::WALL_POINTS)
+}
+
+pub fn profile_point_count(count: usize) -> Result<(), String> {
+    at_most("too-many-profile-points", count as u64, limits::PROFILE_POINTS)
+}
+
+pub fn measured_point_count(count: usize) -> Result<(), String> {
+    at_most("too-many-rows", count as u64, limits::MEASURED_ROWS)
 }
 
 pub fn generator_count(count: usize) -> Result<(), String> {

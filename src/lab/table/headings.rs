@@ -1,6 +1,6 @@
 //! Each column's name and unit, from the rows above the numbers.
 
-use super::text_rows::Row;
+use super::rows::Row;
 use super::units::{bare, is_unit};
 
 /// A row of one cell is a title. Units may stand in the names, in a row under them, or in one above.

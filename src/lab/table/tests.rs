@@ -6,7 +6,7 @@ use super::{Conversion, Table};
 /// Each must give these three points, in s and m.
 #[track_caller]
 fn reads(bytes: impl AsRef<[u8]>) -> Table {
-    let table = Table::read(bytes.as_ref()).unwrap();
+    let table = Table::read(bytes.as_ref().to_vec()).unwrap();
     let (found, wanted) = (
         table.points([0, 1], ["s", "m"]),
         [dvec2(0.0, 1.25), dvec2(0.5, -0.002), dvec2(1.0, 1500.0)],
@@ -20,7 +20,7 @@ fn reads(bytes: impl AsRef<[u8]>) -> Table {
 
 #[track_caller]
 fn refuses(bytes: impl AsRef<[u8]>, line: Option<u64>, cause: &str) {
-    let refusal = Table::read(bytes.as_ref()).unwrap_err();
+    let refusal = Table::read(bytes.as_ref().to_vec()).unwrap_err();
     assert!(refusal.0 == line && refusal.1.contains(cause), "{refusal:?}");
 }
 
@@ -29,7 +29,7 @@ fn it_reads_what_tracker_saves() {
     let table =
         reads("mass_A\nt\tx\tv_{x}\n0.0E0\t1.25E0\t\n5.0E-1\t-2.0E-3\t3.1E0\n1.0E0\t1.5E3\t\n");
     assert_eq!(
-        (&*table.0[2].name, &table.0[2].values[..]),
+        (&*table.columns[2].name, &table.columns[2].values[..]),
         ("v_{x}", &[None, Some(3.1), None][..])
     );
     reads("#multi:\n,mass A,\nt,x,\n0,1.25,\n0.25,,\n0.5,-0.002,\n1,1500,\n");
@@ -54,10 +54,11 @@ fn it_reads_each_encoding() {
     let utf16: Vec<u8> =
         format!("\u{feff}{chinese}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [chinese.as_bytes(), &GBK.encode(chinese).0, &utf16] {
-        assert_eq!(reads(bytes).0[1].name, "位移");
+        assert_eq!(reads(bytes).columns[1].name, "位移");
     }
     assert_eq!(
-        reads(WINDOWS_1252.encode("t;x;a (m/s²)\n0;1,25;1\n0,5;-0,002;1\n1;1500;1").0).0[2].unit,
+        reads(WINDOWS_1252.encode("t;x;a (m/s²)\n0;1,25;1\n0,5;-0,002;1\n1;1500;1").0).columns[2]
+            .unit,
         "m/s²"
     );
 }
@@ -97,7 +98,10 @@ fn what_has_two_readings_is_refused_with_the_reason() {
     refuses("t,x\n0,1.5\n1,2.5\n2,3.O\n", Some(4), "`3.O` in column 2");
     refuses("t,x\n0,1.5\n1,2\n\nt,x\n0,3\n", Some(5), "one table to a file");
     refuses("t\n0.5\n1.5\n", None, "two numbers");
-    refuses("t (ms),v\n0,#DIV/0!\n100,2.5\n200,3\n", Some(2), "`#DIV/0!`");
+    refuses("t;x\n0.000;1,250\n2;2,500\n", Some(2), "decimals or the thousands");
+    refuses("t x y\n0 1.5 1\n1 2.5\n2 3 4\n", Some(3), "which is missing");
+    refuses(",0,1\n0,1.5,7\n1,2.5,8\n", Some(1), "number the columns");
+    refuses("t,x\n0,1.5\n1,2.5\n2,3\n,2.33\n", Some(5), "means");
     refuses("t,x\n0,1.5\n1,2.5\n2s,3.5\n", Some(4), "`2s`");
     refuses("t,x,y\n0,1.5,1\n1,2.5,2\n,4,3\n", Some(4), "sums");
     refuses("my time my x\n0 1.5\n1 2.5\n", Some(2), "4 words");
@@ -105,4 +109,81 @@ fn what_has_two_readings_is_refused_with_the_reason() {
     refuses("t,x\nabout 0,1.5\n1,2.5\n2,3\n", Some(2), "`about 0`");
     refuses("", None, "two numbers");
     refuses(b"PK\x03\x04 and so on", None, "workbook");
+}
+
+/// Each column as its name, its unit and its values, with `_` for a gap.
+fn columns(text: &str) -> Vec<String> {
+    let shown = |column: super::Column| {
+        let value = |value: &Option<f64>| value.map_or("_".to_owned(), |value| value.to_string());
+        let values: Vec<_> = column.values.iter().map(value).collect();
+        format!("{} [{}] {}", column.name, column.unit, values.join(" "))
+    };
+    Table::read(text.into()).unwrap().columns.into_iter().map(shown).collect()
+}
+
+#[test]
+fn a_gap_in_any_cell_skips_that_point_alone() {
+    let clean =
+        [["0", "5", "start"], ["100", "25", "rise"], ["200", "50", ""], ["300", "70", "top"]];
+    for separator in [",", ";", "\t"] {
+        for gap in ["", "NaN", "#N/A", "#DIV/0!", "#WERT!", "Err:502"] {
+            // Each bit takes out one of the eight numbers. One row is always left whole.
+            for gaps in (0..256_u32).filter(|gaps| (0..4).any(|row| gaps >> (2 * row) & 3 == 0)) {
+                let cell = |row: usize, column: usize, gap: &'static str| {
+                    let is_gap = column < 2 && gaps >> (2 * row + column) & 1 == 1;
+                    if is_gap { gap } else { clean[row][column] }
+                };
+                let line = |row| [0, 1, 2].map(|column| cell(row, column, gap)).join(separator);
+                let text = ["t (ms)", "x (cm)", "note"].join(separator)
+                    + "\n"
+                    + &[0, 1, 2, 3].map(line).join("\n");
+                let table = Table::read(text.clone().into())
+                    .unwrap_or_else(|error| panic!("{text}\n{error:?}"));
+                for (column, name) in ["t", "x"].into_iter().enumerate() {
+                    let wanted = (0..4).filter_map(|row| cell(row, column, "").parse::<f64>().ok());
+                    let found = &table.columns[column];
+                    assert!(
+                        found.name == name && found.values.iter().flatten().copied().eq(wanted),
+                        "{text}"
+                    );
+                }
+                assert_eq!(table.note.is_some(), gaps > 0 && gap.len() > 3, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_run_may_be_longer_than_another() {
+    assert_eq!(
+        columns(
+            "t (s) #1,x (m) #1,t (s) #2,x (m) #2\n0.0,0.1,0.0,0.2\n0.1,0.2,0.1,0.3\n,,0.2,0.5\n"
+        ),
+        ["t #1 [s] 0 0.1 _", "x #1 [m] 0.1 0.2 _", "t #2 [s] 0 0.1 0.2", "x #2 [m] 0.2 0.3 0.5"]
+    );
+}
+
+#[test]
+fn zero_reads_the_same_with_either_decimal_mark() {
+    assert_eq!(columns("t;x\n0.000;3,10E-02\n0,1;0,12\n"), ["t [] 0 0.1", "x [] 0.031 0.12"]);
+    assert_eq!(columns("t;x\n0,0;1.5\n0.1;-0,00E0\n"), ["t [] 0 0.1", "x [] 1.5 -0"]);
+    assert_eq!(columns("t;x\n0,000;1,250\n1;2,500\n"), ["t [] 0 1", "x [] 1.25 2.5"]);
+}
+
+#[test]
+fn a_spreadsheets_errors_are_counted_in_a_note() {
+    let note = Table::read("t,v\n\n0,#DIV/0!\n1,2.5\n2,#N/A\n3,4\n".into()).unwrap().note.unwrap();
+    assert!(note.contains("2, the first of them `#DIV/0!` in line 3"), "{note}");
+}
+
+#[test]
+fn the_limits_count_rows_and_columns_but_not_blanks() {
+    let rows = |count: usize| format!("t,x\n{}", "1,2\n\n".repeat(count));
+    assert_eq!(Table::read(rows(100_000).into()).unwrap().columns[0].values.len(), 100_000);
+    refuses(rows(100_001), None, "beyond the limit");
+    let wide = |count: usize| format!("{}{}\n", "1.5,".repeat(count), ",".repeat(16_000)).repeat(2);
+    assert_eq!(Table::read(wide(200).into()).unwrap().columns.len(), 200);
+    refuses(wide(201), None, "beyond the limit");
+    refuses(wide(1000), None, "beyond the limit");
+    refuses("t,x\r\n\r\r\n\n0,1\r\n1,2\r\n2,oops\r\n3,4", Some(7), "`oops`");
 }

@@ -58,6 +58,13 @@ impl Weave for Cloth {
         self.columns * self.rows
     }
 
+    fn links(&self) -> u64 {
+        let reaching = |right: u64, down: u64| (self.columns - right) * (self.rows - down);
+        let diagonals = if self.shear > 0.0 { 2 } else { 1 };
+        let bends = if self.bending > 0.0 { reaching(2, 0) + reaching(0, 2) } else { 0 };
+        reaching(1, 0) + reaching(0, 1) + diagonals * reaching(1, 1) + bends
+    }
+
     fn weave(&self, _: &[Ball], ids: &mut dyn Iterator<Item = Id>) -> Result<Net, String> {
         let region = Region::between(self.from, self.to);
         if region.size().min_element() <= 0.0 {

@@ -78,6 +78,10 @@ impl Weave for Rope {
         self.links + 1
     }
 
+    fn links(&self) -> u64 {
+        self.links
+    }
+
     fn weave(&self, others: &[Ball], ids: &mut dyn Iterator<Item = Id>) -> Result<Net, String> {
         let ball_at = |point: Option<&DVec2>| {
             let distance =

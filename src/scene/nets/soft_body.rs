@@ -40,6 +40,14 @@ impl Weave for SoftBody {
         3 * self.rings * (self.rings + 1) + 1
     }
 
+    fn links(&self) -> u64 {
+        // There are three directions of each kind. A row loses a knot at its end for each step that
+        // a spring reaches along it.
+        let (knots, rings) = (self.knots(), self.rings);
+        let (next, skipping, across) = (2 * rings + 1, 2 * (2 * rings + 1), 4 * rings + 1);
+        3 * (3 * knots - next - skipping - across)
+    }
+
     fn weave(&self, _: &[Ball], ids: &mut dyn Iterator<Item = Id>) -> Result<Net, String> {
         let (rings, spacing) = (self.rings as i64, self.size / self.rings as f64);
         let square = (-rings..=rings).flat_map(|right| (-rings..=rings).map(move |up| (right, up)));

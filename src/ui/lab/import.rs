@@ -41,12 +41,12 @@ pub fn open(world: &mut World, path: &Path, destination: Destination) {
             // The first columns whose units suit the axes, or else the first two.
             let suits = |index: &usize, axis: usize| {
                 matches!(
-                    Conversion::between(&table.0[*index].unit, destination.units[axis]),
+                    Conversion::between(&table.columns[*index].unit, destination.units[axis]),
                     Conversion::By(_)
                 )
             };
-            let x = (0..table.0.len()).find(|index| suits(index, 0)).unwrap_or(0);
-            let y = (0..table.0.len())
+            let x = (0..table.columns.len()).find(|index| suits(index, 0)).unwrap_or(0);
+            let y = (0..table.columns.len())
                 .find(|index| *index != x && suits(index, 1))
                 .unwrap_or(usize::from(x == 0));
             world.insert_resource(Dialog::Import(Import { table, destination, columns: [x, y] }));
@@ -59,7 +59,7 @@ impl Import {
     /// Returns whether it is finished.
     pub fn show(&mut self, ui: &mut Ui, world: &mut World) -> bool {
         Grid::new("columns").striped(true).show(ui, |ui| {
-            for (index, column) in self.table.0.iter().enumerate() {
+            for (index, column) in self.table.columns.iter().enumerate() {
                 ui.radio_value(&mut self.columns[0], index, "x");
                 ui.radio_value(&mut self.columns[1], index, "y");
                 ui.label(with_unit(
@@ -80,7 +80,7 @@ impl Import {
         ui.separator();
         let units = self.destination.units;
         for (axis, name) in ["x", "y"].into_iter().enumerate() {
-            let unit = &self.table.0[self.columns[axis]].unit;
+            let unit = &self.table.columns[self.columns[axis]].unit;
             let conversion = Conversion::between(unit, units[axis]);
             let message = match conversion {
                 Conversion::By(1.0) => continue,
@@ -96,6 +96,9 @@ impl Import {
                 wanted = units[axis],
                 factor = brief(conversion.factor())
             ));
+        }
+        if let Some(note) = &self.table.note {
+            ui.label(note);
         }
         let measured = self.table.points(self.columns, units);
         ui.label(text!("import-count", count = measured.len()));
