@@ -11,6 +11,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BESIDE = ["QUICKSTART.md", "QUICKSTART.zh.md", "LICENSE"]
+MAC_TARGETS = ["aarch64-apple-darwin", "x86_64-apple-darwin"]
 NOTICES = re.compile(r"licen[cs]e|copying|notice|^ofl|^ufl", re.IGNORECASE)
 
 
@@ -18,10 +19,18 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def build() -> Path:
-    lines = output_of("cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics")
+def build(targets: list[str]) -> list[Path]:
+    """The program for each of these targets, or for this system if there are none."""
+    flags = ["--release", "--locked", "--message-format=json-render-diagnostics"]
+    lines = output_of("cargo", "build", *flags, *(f"--target={target}" for target in targets))
     programs = (json.loads(line).get("executable") for line in lines.splitlines())
-    return Path([program for program in programs if program][-1])
+    return [Path(program) for program in programs if program]
+
+
+def open_to_all(folder: Path) -> None:
+    """An archive keeps the permissions of what it packs, and a temporary folder is its owner's alone."""
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(0o755 if path.is_dir() or path.name == "sloshbox" else 0o644)
 
 
 def notices(packages: list[dict[str, Any]]) -> str:
@@ -37,18 +46,25 @@ def notices(packages: list[dict[str, Any]]) -> str:
 
 
 def main() -> None:
-    program = build()
     system = output_of("rustc", "-vV").split("host: ")[1].split()[0]
+    is_mac = system in MAC_TARGETS
+    programs = build(MAC_TARGETS if is_mac else [])
     metadata = output_of("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={system}")
     packages = json.loads(metadata)["packages"]
     version = next(package["version"] for package in packages if package["name"] == "sloshbox")
     with tempfile.TemporaryDirectory() as folder:
-        for file in [program, *(ROOT / name for name in BESIDE)]:
-            shutil.copy(file, folder)
+        if is_mac:
+            output_of("lipo", "-create", *map(str, programs), "-output", str(Path(folder, "sloshbox")))
+            system = "universal-apple-darwin"
+        else:
+            shutil.copy(programs[-1], folder)
+        for name in BESIDE:
+            shutil.copy(ROOT / name, folder)
         for name in ["scenes", "docs"]:
             shutil.copytree(ROOT / name, Path(folder, name))
         libraries = [package for package in packages if package["source"]]
         Path(folder, "THIRD-PARTY.txt").write_text(notices(libraries), "utf-8")
+        open_to_all(Path(folder))
         kind = "zip" if "windows" in system else "gztar"
         print(shutil.make_archive(str(ROOT / "dist" / f"sloshbox-{version}-{system}"), kind, folder))
 

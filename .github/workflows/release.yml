@@ -11,18 +11,35 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu, since a program runs only on a C library as new as the one that it was built on.
-        os: [windows-latest, macos-latest, ubuntu-22.04]
+        include:
+          - os: windows-latest
+          - os: macos-latest
+          # A program runs only on a C library as new as the one that it was built on. The container
+          # keeps that old, whichever runner images are on offer.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
+    env:
+      LANG: C.UTF-8
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - name: Give the container a compiler, Python and rustup
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install --yes build-essential curl git python-is-python3
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
         with:
-          python-version: "3.11"
+          python-version: "3.13"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
+        if: runner.os == 'macOS'
       - run: python packaging/release.py
       - name: Run it from a path with a space and Chinese in it
         run: |
@@ -31,7 +48,8 @@ jobs:
           cd "物理 竞赛"
           ./sloshbox run galperin --seconds 20 --set ball.heavy.mass=1e6 --measure collisions | grep 3141
           ./sloshbox --lang zh scenes | grep 八球
-      - uses: actions/upload-artifact@v4
+          [ "$RUNNER_OS" != macOS ] || lipo sloshbox -verify_arch arm64 x86_64
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
           path: dist/*
@@ -43,7 +61,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./sloshbox-*
