@@ -10,6 +10,10 @@ mod maths;
 
 mod text;
 
+mod atomic_file;
+
+mod signals;
+
 mod model;
 
 mod formula;

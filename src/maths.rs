@@ -25,9 +25,14 @@ pub fn angle_between(from: DVec2, to: DVec2) -> f64 {
     libm::atan2(from.perp_dot(to), from.dot(to))
 }
 
-/// A small whole power, by repeated multiplication. `powi` calls the system's `pow` on Windows,
+/// A small whole power, by repeated squaring. `powi` calls the system's `pow` on Windows,
 /// which is safe only for a square.
 #[inline]
 pub fn power(base: f64, exponent: u32) -> f64 {
-    (0..exponent).fold(1.0, |product, _| product * base)
+    let (mut product, mut square) = (1.0, base);
+    for bit in 0..u32::BITS - exponent.leading_zeros() {
+        product *= if exponent >> bit & 1 == 1 { square } else { 1.0 };
+        square *= square;
+    }
+    product
 }

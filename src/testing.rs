@@ -3,7 +3,8 @@
 use bevy::prelude::World;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{physics, scene};
+use crate::physics;
+use crate::scene::{Scene, Source};
 
 /// Makes a property test try the same cases on every run.
 pub fn seeded() -> Config {
@@ -11,8 +12,12 @@ pub fn seeded() -> Config {
 }
 
 /// The text needs no format line.
-pub fn scene_of(text: &str) -> scene::Scene {
-    scene::from_text("test", &format!("format = 1\n{text}"), &[]).unwrap()
+pub fn source_of(text: &str) -> Source {
+    Source::new("test", format!("format = 1\n{text}"))
+}
+
+pub fn scene_of(text: &str) -> Scene {
+    source_of(text).load().unwrap()
 }
 
 pub fn world_of(text: &str) -> World {

@@ -1,25 +1,32 @@
-//! Puts the game together, opens its window, and sees to the work when that closes.
+//! Puts the game together, and opens its window.
 
+mod closing;
 mod desktop;
+mod graphics;
+mod screen;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Once;
+use std::sync::OnceLock;
 
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::window::{ExitSystems, WindowResizeConstraints};
+use bevy::render::RenderPlugin;
 
-use crate::cli::{self, Failure, Output, Play};
+use crate::cli::{Failure, Output, Play};
+use crate::editor::document::{self, Origin};
+use crate::editor::keeper::Keeper;
 use crate::editor::preferences::Preferences;
 use crate::editor::recovery::{self, Recovery};
-use crate::editor::reload::Watch;
-use crate::editor::{self, document};
 use crate::model::Playback;
-use crate::scene::{Scene, built_in};
+use crate::scene::{Scene, Source, built_in};
 use crate::text::text;
-use crate::{games, lab, physics, render, tools, ui};
+use crate::{atomic_file, editor, games, lab, physics, render, tools, ui};
+
+/// The first thing that went wrong with the window. One failure may bring others after it.
+static FAILURE: OnceLock<String> = OnceLock::new();
 
 /// The whole game but for its drawing, which needs a graphics adapter.
 pub fn game(app: &mut App) {
@@ -30,13 +37,9 @@ pub fn game(app: &mut App) {
         games::plugin,
         tools::plugin,
         ui::plugin,
-    ))
-    .init_resource::<SaveOnClose>()
-    .add_systems(Last, close.after(ExitSystems).run_if(on_message::<AppExit>));
+        closing::plugin,
+    ));
 }
-
-#[derive(Resource, Default)]
-struct SaveOnClose(Option<PathBuf>);
 
 pub fn play(options: Play) -> Result<ExitCode, Failure> {
     desktop::leave_own_console();
@@ -44,87 +47,75 @@ pub fn play(options: Play) -> Result<ExitCode, Failure> {
 }
 
 fn open(options: Play) -> Result<ExitCode, Failure> {
-    let scene = match &options.scene {
-        Some(source) => options.setup.load(source)?,
-        None => options.setup.load_built_in(built_in::FIRST)?,
+    let (name, text) = built_in::FIRST;
+    let source = match &options.scene {
+        Some(path) => options.setup.source(path)?,
+        None => options.setup.prepare(Source::new(name, text))?,
     };
+    let scene = source.load()?;
     // Better to hear now than after an hour's work that it cannot be saved there.
     options.save.as_deref().map(Output::create).transpose()?;
 
-    // Bevy panics when it finds no display or no graphics adapter.
+    // Bevy panics when it finds no display, and so does `graphics` when it finds no adapter.
     panic::set_hook(Box::new(|panic| {
-        let reason = panic.payload_as_str().unwrap_or_default();
-        // One failure may bring others after it.
-        static TOLD: Once = Once::new();
-        TOLD.call_once(|| {
-            let message = explain(reason);
-            cli::tell(&text!("failure", message = message));
-            desktop::alert(&message);
-        });
+        FAILURE.get_or_init(|| panic.payload_as_str().unwrap_or_default().to_owned());
     }));
     let exit = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut app = App::new();
-        app.add_plugins((engine(), game, render::plugin, desktop::plugin))
+        app.add_plugins((engine(), game, render::plugin, desktop::plugin, screen::plugin))
+            .add_plugins(closing::listen)
             .insert_resource(Preferences::usual());
-        start(app.world_mut(), scene, options, recovery::usual_folder());
+        start(app.world_mut(), (scene, source), options, recovery::usual_folder());
         app.run()
     }));
-    Ok(if exit.is_ok_and(|exit| exit.is_success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    // A clip may have been in the making.
+    drop(atomic_file::abandon_all());
+    closing::pass_on_signal();
+    match (exit, FAILURE.get()) {
+        (Ok(AppExit::Success), _) => Ok(ExitCode::SUCCESS),
+        (_, Some(reason)) => graphics::try_next_driver(reason).ok_or_else(|| explain(reason)),
+        (_, None) => Ok(ExitCode::FAILURE),
+    }
 }
 
 /// Bevy's own words for the usual failures are meant for programmers.
-fn explain(reason: &str) -> String {
-    let reason = match reason {
-        _ if reason.starts_with("Failed to build event loop") => text!("no-display"),
-        _ if reason.starts_with("Unable to find a GPU") => text!("no-adapter"),
-        _ if reason.contains("RequestDeviceError") => text!("driver-refused"),
-        _ => reason.to_owned(),
-    };
-    text!("window-failed", reason = reason)
+fn explain(reason: &str) -> Failure {
+    Failure::Other(match reason {
+        _ if graphics::has_drawn() => text!("window-stopped", reason = reason),
+        _ if reason.starts_with("Failed to build event loop") => {
+            text!("window-failed", reason = text!("no-display"))
+        }
+        _ => text!("window-failed", reason = reason),
+    })
 }
 
 fn engine() -> impl PluginGroup {
     let window = Window {
         title: "Sloshbox".into(),
         name: Some("sloshbox".into()),
-        resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: 720.0,
-            min_height: 420.0,
-            ..default()
-        },
-        ..default()
+        ..screen::first_window()
     };
-    DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(LogPlugin {
-        level: Level::ERROR,
-        filter: "sctk_adwaita=off".into(),
-        ..default()
-    })
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
+        .disable::<TerminalCtrlCHandlerPlugin>()
+        .add_before::<RenderPlugin>(graphics::plugin)
+        .disable::<RenderPlugin>()
 }
 
-pub fn start(world: &mut World, scene: Scene, options: Play, unsaved_work: Option<PathBuf>) {
+/// Takes a scene, and what it was loaded from.
+pub fn start(
+    world: &mut World,
+    (scene, source): (Scene, Source),
+    options: Play,
+    unsaved_work: Option<PathBuf>,
+) {
     world.resource_mut::<Recovery>().folder = unsaved_work;
     world.resource_mut::<Playback>().paused = options.paused;
-    world.insert_resource(SaveOnClose(options.save));
-    document::open(world, scene, options.scene.clone().filter(|source| source.is_file()));
-    world.resource_mut::<Watch>().settings = options.setup.settings;
+    world.resource_mut::<Keeper>().save_on_close = options.save;
+    let path = options.scene.clone().filter(|path| path.is_file());
+    document::open(world, scene, Origin { path, source: Some(source) });
     if options.scene.is_none() && !world.resource::<Recovery>().kept.is_empty() {
         world.insert_resource(ui::Dialog::UnsavedWork);
     }
-}
-
-fn close(world: &mut World) {
-    let path = world.resource_mut::<SaveOnClose>().0.take();
-    let saved = path.map_or(Ok(()), |path| save(world, &path));
-    let kept = recovery::keep(world).map_err(|error| Failure::Other(error.to_string()));
-    for failure in [saved, kept].into_iter().filter_map(Result::err) {
-        failure.report();
-        world.write_message(AppExit::error());
-    }
-}
-
-fn save(world: &mut World, path: &Path) -> Result<(), Failure> {
-    Output::save(path, world)?;
-    document::mark_saved(world);
-    Ok(())
 }

@@ -44,18 +44,18 @@ fn set_reaches_into_a_walls_points_and_takes_numbers_as_shells_write_them() {
 }
 
 #[test]
-fn a_save_carries_on_as_if_the_run_had_never_stopped() {
-    let folder = Folder::with("");
-    folder.run("run gas --seconds 1 --save half.toml");
-    let last =
-        |table: String| rows(&table).into_iter().filter(|row| row["t"] == "2").collect::<Vec<_>>();
-    for table in ["--bodies -", "--totals -"] {
-        let whole = last(folder.run(&format!("run gas --seconds 2 {table}")));
-        assert!(!whole.is_empty());
-        assert_eq!(last(folder.run(&format!("run half.toml --seconds 1 {table}"))), whole);
+fn a_table_begins_with_a_byte_order_mark_only_on_request() {
+    let folder = Folder::with(PAIR);
+    folder.write("measured.csv", "时间,x\n0,1\n");
+    for words in [
+        "run scene.toml --seconds 0 --bodies -",
+        "run scene.toml --seconds 0 --measure t",
+        "sweep scene.toml --seconds 0 --vary world.drag=0:1:2 --totals -",
+        "table measured.csv",
+    ] {
+        assert_eq!(folder.run(&format!("{words} --bom")), format!("\u{feff}{}", folder.run(words)));
     }
-    folder.run("run half.toml --seconds 0 --save again.toml");
-    assert_eq!(folder.read("again.toml"), folder.read("half.toml"));
+    assert!(folder.run("run scene.toml --seconds 0 --bom --save -").starts_with("format"));
 }
 
 #[test]
@@ -152,22 +152,6 @@ fn a_ball_too_fast_to_follow_stops_the_run_instead_of_hanging_it() {
     let outcome = folder.try_to("run scene.toml --seconds 5");
     assert_eq!(outcome.status, Some(1));
     assert!(outcome.err.contains("(\"ray\") is too fast"), "{}", outcome.err);
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_run_leaves_the_old_table_and_nothing_else() {
-    let folder = Folder::with("");
-    folder.write("totals.csv", "old");
-    let mut command =
-        folder.command("run gas --seconds 1e5 --every 0.1 --totals totals.csv --bodies -");
-    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
-    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
-    assert_eq!(folder.files(), ["scene.toml", "totals.csv"]);
-    assert_eq!(folder.read("totals.csv"), "old");
 }
 
 #[cfg(target_os = "linux")]

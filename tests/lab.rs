@@ -47,12 +47,56 @@ fn a_sweep_of_two_keys_gives_the_period_of_a_spring_at_any_number_of_threads() {
 
 #[test]
 fn a_sweep_of_the_fill_follows_the_law_of_sloshing() {
-    let table = Folder::with("").run("sweep tank --seconds 5 --vary bottle.tank.fill=0.2:0.6:3 --measure bottle.tank.water_x:period");
+    // The shallowest gets 1,200 particles.
+    let table = Folder::with("").run("sweep tank --set bottle.tank.particles=2400 --seconds 5 --vary bottle.tank.fill=0.2:0.6:3 --measure bottle.tank.water_x:period");
     assert_eq!(rows(&table).len(), 3);
     for row in rows(&table) {
         let theory = TAU / (G * PI / 0.6 * (PI * number(&row, "bottle.tank.fill")).tanh()).sqrt();
         near(number(&row, "bottle.tank.water_x:period") / theory, 1.0, 0.015);
     }
+}
+
+#[test]
+fn a_sweep_keeps_the_size_of_waters_particles_unless_their_count_is_varied() {
+    let bottle = "[[bottle]]\nshape = 'box'\nposition = [0, 0]\nsize = [1, 1]\n";
+    let folder = Folder::with(&format!("{bottle}fill = 0.4\nparticles = 1000"));
+    folder.write("usual.toml", format!("format = 1\n{bottle}fill = 0.6"));
+    folder.write("empty.toml", format!("format = 1\n{bottle}particles = 2000"));
+    folder.write(
+        "block.toml",
+        "format = 1\n[[water]]\nfrom = [0, 0]\nto = [1, 0.4]\nparticles = 1000",
+    );
+    folder.run("run scene.toml --seconds 0 --save saved.toml");
+    let counts = |words: &str| -> Vec<f64> {
+        let table = rows(&folder.run(&format!("sweep {words} --seconds 0 --measure water")));
+        table.iter().map(|row| number(row, "water")).collect()
+    };
+    for scene in ["scene", "usual", "empty", "saved"] {
+        assert_eq!(
+            counts(&format!("{scene}.toml --vary bottle.0.fill=0.2:0.8:3")),
+            [500.0, 1250.0, 2000.0],
+            "{scene}"
+        );
+    }
+    assert_eq!(counts("block.toml --vary water.0.to.y=0.2:0.8:3"), [500.0, 1250.0, 2000.0]);
+    assert_eq!(counts("scene.toml --vary bottle.0.size.x=0.5:2:2"), [500.0, 2000.0]);
+    assert_eq!(counts("scene.toml --vary bottle.0.particles=250:4000:2"), [250.0, 4000.0]);
+}
+
+#[test]
+fn a_sweep_rounds_a_whole_number_and_shows_the_value_that_it_used() {
+    let folder = Folder::with("[[scatter]]\ncount = 1\nto = [9, 9]");
+    let table =
+        folder.run("sweep scene.toml --seconds 0 --vary scatter.0.count=10:30:4 --measure balls");
+    assert_eq!(table, "scatter.0.count,balls\n10,10\n17,17\n23,23\n30,30\n");
+}
+
+#[test]
+fn a_formula_is_right_whatever_its_argument_ends_in() {
+    let folder =
+        Folder::with(&format!("{SPRING}[[plot]]\ny = 'ball.bob.x'\nformula = 'sin(t*2*pi)'"));
+    folder.run("render scene.toml --seconds 1 --plot 0 --out curve.csv");
+    near(number(&rows(&folder.read("curve.csv"))[150], "Formula (m)"), 1.0, 1e-12);
 }
 
 #[test]
@@ -158,6 +202,8 @@ fn render_makes_a_picture_and_a_clip_with_no_display() {
     folder.run("render scene.toml --seconds 0.5 --out a.png --size 320x200");
     let picture = resvg::tiny_skia::Pixmap::load_png(folder.path("a.png")).unwrap();
     assert_eq!((picture.width(), picture.height()), (320, 200));
+    folder.run("render scene.toml --seconds 0.5 --out bare --size 320x200");
+    assert_eq!(fs::read(folder.path("bare.png")).unwrap(), fs::read(folder.path("a.png")).unwrap());
     folder.run("render scene.toml --seconds 0.4 --out a.GIF --size 320x200");
     let clip = gif::Decoder::new(fs::File::open(folder.path("a.GIF")).unwrap()).unwrap();
     let frames: Vec<_> = clip.into_iter().map(Result::unwrap).collect();

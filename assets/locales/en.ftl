@@ -12,9 +12,10 @@ help-seconds = Scene seconds to run, counted on from the scene's clock
 help-every = Write rows at each multiple of this many seconds, besides the start and the end
 help-bodies = Write a row for each body here (- for standard output)
 help-totals = Write energy, momentum and counts here (- for standard output)
+help-bom = Begin each table with a byte-order mark, so that Excel shows Chinese names rightly
 help-save = Save the last state here, as a scene
 help-sweep = Run a scene for each value of one or more parameters, on all cores
-help-vary = COUNT evenly spaced values of a key, both ends included; several give every combination
+help-vary = COUNT evenly spaced values of a key, both ends included, and rounded if the key is a whole number; several give every combination
 help-measure = Print a figure of the run, such as ball.moon.x:period or impact_loss
 help-render = Make a picture, a clip or a plot of a scene, with no window and no graphics driver
 help-out = A .png of the last moment or a .gif of the whole run; with --plot, a .csv, .svg or .png
@@ -25,6 +26,8 @@ help-table-file = A table as Tracker, Excel or a phone app saves it
 no-such-quantity = `{ $key }` cannot be measured; { $advice }
 no-such-statistic = unknown statistic `{ $word }`; { $advice }
 no-period = it has no steady period; a run needs about two whole cycles
+period-in-noise = it has no steady period; it stays still, or swings by no more than the simulation's own noise
+period-too-quick = it swings too quickly for the step, since a cycle must last four steps; shorten solver.step
 no-value = it has no value; what it measures is absent, or no step was taken
 vary-misshapen = write it as KEY=FROM:TO:COUNT with a whole COUNT, such as world.drag=0:0.5:6
 vary-not-finite = the two ends must be finite
@@ -37,21 +40,27 @@ sweep-run-failed = failed: { $cause }
 sweep-summary = runs: { $runs }, in { $elapsed } s
 sweep-failed = { $failed } of { $runs } runs failed; the others are written
 unknown-ending = the name must end in one of { $endings }
+extension-added = the name has no ending, so the file is { $file }
 size-misshapen = write it as WIDTHxHEIGHT, such as 1280x720, each from { $least } to { $most }
 clip-too-long = a clip plays for at most five minutes, which is { $longest } s of this scene; lower it, or raise view.speed
 picture-time = t = { $time } s
 picture-time-and-grid = t = { $time } s; the grid is { $spacing } m
 failure = error: { $message }
+warning = warning: { $message }
 run-summary = t = { $time } s; steps: { $steps }, in { $elapsed } s; balls: { $balls }; collisions: { $collisions }; energy: { $energy } J
 clock-too-far = the clock cannot count to { $time } s in steps of { $step } s
 output-closed = standard output was closed, so the run stopped and no file was written
 interrupted = interrupted; no file was written
 window-failed =
     the window cannot run: { $reason }
-    It needs a display and a graphics driver (Vulkan, DirectX 12 or Metal). `sloshbox run` and `sloshbox render` need neither.
+    It needs a display and a graphics driver (Vulkan, DirectX 12, Metal or OpenGL 3.3). `sloshbox run` and `sloshbox render` need neither.
 no-display = no display could be opened. Start it from a desktop; under X11, also install libxkbcommon-x11.
 no-adapter = no graphics adapter can be used. Update the graphics driver; on Linux, mesa-vulkan-drivers also draws without a graphics card.
-driver-refused = the graphics driver would not start. Update it, or on Windows try another: set the environment variable WGPU_BACKEND to vulkan or dx12.
+driver-refused = no graphics driver would start ({ $reason }). Update the driver.
+window-stopped = the window had to close: { $reason }. Any unsaved work is kept, and the next start will offer it.
+graphics-failed = the graphics driver failed ({ $reason })
+trying-next-driver = The window would not start on { $driver }, so the next graphics driver is tried. The reason: { $reason }
+software-rendering = No graphics card is in use, so the window is drawn in software and may be slow. The results are the same. ({ $adapter })
 no-threads = cannot start the threads: { $reason }
 same-file = `{ $file }` is also given for { $other }; choose another file
 too-many-steps = { $seconds } s at a step of { $step } s is beyond the limit of { $limit } steps
@@ -153,6 +162,7 @@ ball-named = ball { $id } ("{ $name }")
 fault-not-finite = { $ball } stopped being finite: its position or speed outgrew the limits. The scene is kept at its last good state, t = { $time } s
 fault-crushed = the water is being crushed: a bottle that is scripted or held leaves it too little room. Move the bottle clear of other walls. The scene is kept at its last good state, t = { $time } s
 fault-too-fast = { $ball } is too fast to follow: it hits things millions of times in a substep. Try a shorter step. The scene is kept at its last good state, t = { $time } s
+fault-escaped = { $ball } would pass through a wall of the arena: the step is too long for its motion, or it is being forced through. Shorten solver.step. The scene is kept at its last good state, t = { $time } s
 
 ## Parameters: each one's label in the panel, and its help for the tooltip and the manual
 
@@ -222,6 +232,20 @@ clock-time = Time
     .help = Scene time so far. A run counts on from it.
 clock-collisions = Collisions
     .help = Impacts so far, with walls too.
+memory-substeps = Substeps
+    .help = How many the last step planned. A save writes this table so that the run goes on as it would have; it is safe to delete.
+memory-link_substeps = Substeps for links
+    .help = How many rods and strings have lately needed.
+memory-attraction_stiffness = Stiffness of attraction
+    .help = A typical ball's acceleration by attraction, over the length on which that changes.
+memory-contact_stress = Contact stress
+    .help = The load on the harder-pressed contacts, as an acceleration in radii.
+memory-sound_speed = Speed of sound
+    .help = That of the water in the last step.
+memory-water_head = Head of water
+    .help = Twice the water's recent mean pressure, over its density.
+memory-water_slip = Slip of water
+    .help = The recent mean square of the water's speed past solids.
 ball-id = Id
     .help = Its number in the tables, which never changes. When unset, the lowest that is free.
 ball-name = Name
@@ -616,6 +640,15 @@ untitled = Untitled scene
 unsaved-work = Unsaved work
     .help = Scenes that were left with edits that no file has
 unsaved-work-title = You left work that was not saved
+kept-on-editing = Sloshbox did not close in the usual way: the computer was shut down, the program was cut off, or it is still open in another window.
+kept-on-signal = Sloshbox was told to stop by the system or by another program.
+kept-on-graphics = Sloshbox had to close, because the graphics driver failed.
+kept-on-sudden-end = Sloshbox was ended at once, as by Cmd+Q on a Mac or by a crash.
+work-is-kept = Your unsaved work is kept, and the next start will offer it.
+replace-title = Replace the file?
+replace-question = { $file } is already there.
+replace = Replace
+    .help = Write over the file that is there.
 restore = Restore
     .help = Open it as you left it
 discard = Discard
@@ -676,6 +709,10 @@ plot-offset = Offset
     .help = Added to the x of each measured point.
 ledger-energy = Energy
     .help = When it was saved. A change to the energy since then is booked to the hand.
+ledger-peak_kinetic = Peak kinetic energy
+    .help = The most so far. The error is judged against this and the entries together.
+ledger-peak_error = Peak error
+    .help = The largest so far that was more than the settling of bodies at rest.
 ruler-from = From
     .help = One end.
 ruler-to = To
@@ -803,6 +840,7 @@ series-measured = Measured
 series-maxwell = Maxwell, in two dimensions
 note-backfill = Replaying the run, to fill in its past…
 note-period = Period of { $name }: { $period } s
+note-no-period = Period of { $name }: { $reason }
 note-rms = { $name }: rms difference { $rms } { $unit }, over { $count } points
 note-no-overlap = { $name }: no points to compare
 note-doubles-back = The curve doubles back in x, so it has no one difference from the table.
@@ -845,7 +883,16 @@ ledger-given = Given
 ledger-taken = Taken
 ledger-now = Now
 ledger-left = Left over
-ledger-share = The error is { $percent }% of what was given, what was taken and the kinetic energy together.
+ledger-share = The error is { $percent }% of the energy in play: the most kinetic energy so far, and all that was given or taken.
+imbalance = The energy ledger does not close: its error has reached { $percent }% of the energy in play. Likely cause: { $cause }
+cause-solver-settings = the integrator or the number of substeps was set by hand. Let the solver choose.
+cause-long-step = the step is too long for this motion. Shorten solver.step.
+cause-solid-links = a rope, a cloth or a solid link overlaps another body, or is stretched too fast to follow. Start it clear of other bodies, or shorten solver.step.
+cause-water = water that splashes or is squeezed has energy that the ledger misses. Check whether the result changes with more particles.
+cause-lost-balls = a ball was merged or potted while a spring or attraction held energy in it.
+cause-springs = a spring rings too quickly to follow. Soften it, or shorten solver.step.
+cause-close-passes = attracting balls pass too close to follow. Give the world some softening, or shorten solver.step.
+cause-contacts = bodies overlap deeply, or are pressed too hard for the step. Start them apart, or shorten solver.step.
 plot-ledger = Plot the ledger
     .help = Add a plot of the entries that are in use.
 sweep-choose = Choose a parameter
@@ -863,6 +910,7 @@ sweep-start = Run the sweep
     .help = It runs on all cores, and you can go on playing.
 sweep-result = { $statistic } of { $quantity }
 sweep-failed-at = At { $value }: { $cause }
+sweep-imbalance = Runs that are not to be trusted: { $count }. The worst is at { $value }. { $warning }
 sweep-not-at-start = Reset would remove what you chose. Pause, and add it or move it, to make it part of the start.
 statistic-final = Final value
     .help = At the end of the run.

@@ -12,9 +12,10 @@ help-seconds = 运行的场景秒数，从场景时钟的当前时刻算起
 help-every = 除起止时刻外，每到此秒数的整数倍也输出数据行
 help-bodies = 把每个物体各写一行到此文件（- 表示标准输出）
 help-totals = 把能量、动量和各项计数写到此文件（- 表示标准输出）
+help-bom = 在每个表格开头加上字节顺序标记，使 Excel 能正确显示中文名称
 help-save = 把最终状态作为场景保存到此文件
 help-sweep = 对一个或多个参数的每个取值各运行一次场景，使用全部核心
-help-vary = 为一个键等间隔取 COUNT 个值，含两端；给出多个时遍历所有组合
+help-vary = 某个键的 COUNT 个等间距取值，包含两端；键为整数时会取整；给出多个时取所有组合
 help-measure = 输出本次运行的一个测量值，如 ball.moon.x:period 或 impact_loss
 help-render = 生成场景的图片、动图或图表，无需窗口和显卡驱动
 help-out = .png 为最后时刻的画面，.gif 为整个过程；带 --plot 时可为 .csv、.svg 或 .png
@@ -25,6 +26,8 @@ help-table-file = Tracker、Excel 或手机应用保存的表格
 no-such-quantity = 无法测量 `{ $key }`；{ $advice }
 no-such-statistic = 未知的统计量 `{ $word }`；{ $advice }
 no-period = 没有稳定的周期；至少要运行约两个完整周期
+period-in-noise = 它没有稳定的周期；它保持不变，或起伏不超过模拟本身的噪声
+period-too-quick = 它的振动对当前步长来说太快，一个周期至少需要四步；请缩短 solver.step
 no-value = 没有数值；测量对象不存在，或一步也未运行
 vary-misshapen = 请写成 KEY=FROM:TO:COUNT，其中 COUNT 为整数，如 world.drag=0:0.5:6
 vary-not-finite = 两端必须是有限值
@@ -37,21 +40,27 @@ sweep-run-failed = 失败：{ $cause }
 sweep-summary = 运行 { $runs } 次，用时 { $elapsed } s
 sweep-failed = { $runs } 次运行中有 { $failed } 次失败；其余结果已写出
 unknown-ending = 文件名必须以下列之一结尾：{ $endings }
+extension-added = 文件名没有扩展名，因此写入 { $file }
 size-misshapen = 请写成 WIDTHxHEIGHT，如 1280x720，宽和高都在 { $least } 到 { $most } 之间
 clip-too-long = 动图最长五分钟，相当于本场景的 { $longest } s；请缩短时间，或调高 view.speed
 picture-time = t = { $time } s
 picture-time-and-grid = t = { $time } s；网格间距 { $spacing } m
 failure = 错误：{ $message }
+warning = 警告：{ $message }
 run-summary = t = { $time } s；步数：{ $steps }，用时 { $elapsed } s；小球：{ $balls }；碰撞：{ $collisions }；能量：{ $energy } J
 clock-too-far = 时钟无法以 { $step } s 的步长计到 { $time } s
 output-closed = 标准输出已关闭，运行中止，未写入任何文件
 interrupted = 已中断；未写入任何文件
 window-failed =
     窗口无法运行：{ $reason }
-    窗口需要显示器和显卡驱动（Vulkan、DirectX 12 或 Metal）。`sloshbox run` 和 `sloshbox render` 则都不需要。
+    窗口需要显示器和显卡驱动（Vulkan、DirectX 12、Metal 或 OpenGL 3.3）。`sloshbox run` 和 `sloshbox render` 则都不需要。
 no-display = 无法打开显示器。请在桌面环境中启动；使用 X11 时还需安装 libxkbcommon-x11。
 no-adapter = 没有可用的图形适配器。请更新显卡驱动；在 Linux 上，安装 mesa-vulkan-drivers 后没有显卡也能显示。
-driver-refused = 显卡驱动无法启动。请更新驱动；在 Windows 上，也可以把环境变量 WGPU_BACKEND 设为 vulkan 或 dx12 再试。
+driver-refused = 所有显卡驱动都无法启动（{ $reason }）。请更新驱动。
+window-stopped = 窗口不得不关闭：{ $reason }。未保存的内容已保留，下次启动时会提示恢复。
+graphics-failed = 显卡驱动出错（{ $reason }）
+trying-next-driver = 窗口无法用 { $driver } 启动，正在尝试下一个显卡驱动。原因：{ $reason }
+software-rendering = 未使用显卡，窗口由软件绘制，可能较慢。计算结果不受影响。（{ $adapter }）
 no-threads = 无法启动线程：{ $reason }
 same-file = `{ $file }` 已用于 { $other }；请另选一个文件
 too-many-steps = 以 { $step } s 的步长运行 { $seconds } s，超过了 { $limit } 步的上限
@@ -153,6 +162,7 @@ ball-named = 小球 { $id } ("{ $name }")
 fault-not-finite = { $ball } 的数值已发散：位置或速度超出了范围。场景保留在最后的正常状态，t = { $time } s
 fault-crushed = 水被过度挤压：按脚本运动或被抓住的瓶子留给水的空间太小。请把瓶子移离其他墙。场景保留在最后的正常状态，t = { $time } s
 fault-too-fast = { $ball } 太快，无法追踪：它在一个子步内碰撞了数百万次。请试试更短的步长。场景保留在最后的正常状态，t = { $time } s
+fault-escaped = { $ball } 将穿过场地的墙：步长对它的运动来说太长，或者它正被强行挤出。请缩短 solver.step。场景停在最后的正常状态，t = { $time } s
 
 ## Parameters: each one's label in the panel, and its help for the tooltip and the manual
 
@@ -222,6 +232,20 @@ clock-time = 时间
     .help = 已经过的场景时间。运行时从这里接着计时。
 clock-collisions = 碰撞次数
     .help = 已发生的碰撞次数，包括与墙的碰撞。
+memory-substeps = 子步数
+    .help = 上一步计划的子步数。保存时写入此表，使运行照原样继续；删掉也无妨。
+memory-link_substeps = 连接所需子步数
+    .help = 杆和绳最近需要的子步数。
+memory-attraction_stiffness = 引力刚度
+    .help = 典型的球由引力产生的加速度，除以该加速度变化的长度尺度。
+memory-contact_stress = 接触应力
+    .help = 受压较大的接触所承受的载荷，表示为以半径为单位的加速度。
+memory-sound_speed = 声速
+    .help = 上一步中水的声速。
+memory-water_head = 水头
+    .help = 水最近平均压强的两倍，除以其密度。
+memory-water_slip = 水的滑移
+    .help = 水最近流过固体的速度的均方值。
 ball-id = 编号
     .help = 它在表格中的编号，始终不变。未设置时取最小的空闲编号。
 ball-name = 名称
@@ -616,6 +640,15 @@ untitled = 未命名场景
 unsaved-work = 未保存内容
     .help = 离开时还有修改未存入文件的场景
 unsaved-work-title = 你有尚未保存的内容
+kept-on-editing = Sloshbox 没有正常关闭：计算机已关机、程序被强行终止，或者它仍在另一个窗口中打开。
+kept-on-signal = 系统或其他程序要求 Sloshbox 停止运行。
+kept-on-graphics = 显卡驱动出错，Sloshbox 不得不关闭。
+kept-on-sudden-end = Sloshbox 被立即结束，例如在 Mac 上按了 Cmd+Q，或程序崩溃。
+work-is-kept = 未保存的内容已保留，下次启动时会提示恢复。
+replace-title = 要替换文件吗？
+replace-question = { $file } 已存在。
+replace = 替换
+    .help = 覆盖已有的文件。
 restore = 恢复
     .help = 按离开时的样子打开
 discard = 丢弃
@@ -676,6 +709,10 @@ plot-offset = 偏移
     .help = 加到每个实测点的 x 上。
 ledger-energy = 能量
     .help = 保存时的能量。此后对能量的改动记为手做的功。
+ledger-peak_kinetic = 峰值动能
+    .help = 到目前为止的最大值。误差以它和各项账目之和为基准来衡量。
+ledger-peak_error = 峰值误差
+    .help = 到目前为止超出静止物体沉降量的最大误差。
 ruler-from = 起点
     .help = 一端。
 ruler-to = 终点
@@ -803,6 +840,7 @@ series-measured = 实测
 series-maxwell = 二维麦克斯韦分布
 note-backfill = 正在重演，以补全之前的数据…
 note-period = 周期（{ $name }）：{ $period } s
+note-no-period = { $name }的周期：{ $reason }
 note-rms = { $name }：方均根偏差 { $rms } { $unit }，共 { $count } 个点
 note-no-overlap = { $name }：没有可比较的点
 note-doubles-back = 曲线沿 x 方向有折返，无法唯一确定它与实测数据的偏差。
@@ -845,7 +883,16 @@ ledger-given = 输入
 ledger-taken = 损耗
 ledger-now = 当前
 ledger-left = 差额
-ledger-share = 误差占输入、损耗与动能三者之和的 { $percent }%。
+ledger-share = 误差为参与能量的 { $percent }%。参与能量是迄今最大的动能，加上所有输入和耗散的能量。
+imbalance = 能量账目不平：误差已达到参与能量的 { $percent }%。可能的原因：{ $cause }
+cause-solver-settings = 积分器或子步数是手动设定的。请让求解器自行选择。
+cause-long-step = 步长对这种运动来说太长。请缩短 solver.step。
+cause-solid-links = 绳、布或实体连接与其他物体重叠，或被拉得太快而无法跟上。请让它起初不碰到其他物体，或缩短 solver.step。
+cause-water = 飞溅或受挤压的水有一部分能量没有记入账目。请检查增加粒子数后结果是否改变。
+cause-lost-balls = 有球在弹簧或引力仍储有能量时被合并或落袋。
+cause-springs = 弹簧振动太快，无法跟上。请减小劲度系数，或缩短 solver.step。
+cause-close-passes = 相互吸引的球靠得太近，无法跟上。请设置一些软化长度，或缩短 solver.step。
+cause-contacts = 物体重叠过深，或受压太大，当前步长无法处理。请让它们起初彼此分开，或缩短 solver.step。
 plot-ledger = 绘制收支图
     .help = 为用到的各收支项添加一张图表。
 sweep-choose = 选择参数
@@ -863,6 +910,7 @@ sweep-start = 开始扫描
     .help = 扫描使用全部核心，期间可以继续操作。
 sweep-result = { $quantity }（{ $statistic }）
 sweep-failed-at = 取 { $value } 时：{ $cause }
+sweep-imbalance = 不可信的运行有 { $count } 次，最严重的在 { $value }。{ $warning }
 sweep-not-at-start = 重置会移除你所选的对象。请先暂停，再添加或移动它，使它成为初始状态的一部分。
 statistic-final = 末值
     .help = 运行结束时的值。

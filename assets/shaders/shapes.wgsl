@@ -23,7 +23,16 @@ const TRIANGLE = 6u;
 // Room for the smoothing, and for the outer half of a ring.
 const MARGIN = 2.0;
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> shapes: array<Shape>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var shapes: texture_2d<u32>;
+
+// Each shape takes two texels, side by side.
+fn load_shape(number: u32) -> Shape {
+    let width = textureDimensions(shapes).x;
+    let at = vec2(2u * number % width, 2u * number / width);
+    let ends = bitcast<vec4<f32>>(textureLoad(shapes, at, 0));
+    let rest = textureLoad(shapes, at + vec2(1u, 0u), 0);
+    return Shape(ends.xy, ends.zw, bitcast<f32>(rest.x), bitcast<f32>(rest.y), rest.z, rest.w);
+}
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -41,7 +50,7 @@ fn linear_from_srgb(color: vec3<f32>) -> vec3<f32> {
 
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
-    let shape = shapes[u32(corner.z)];
+    let shape = load_shape(u32(corner.z));
     let run = shape.end - shape.start;
     let half_length = length(run) / 2.0;
     var along = vec2(cos(shape.angle), sin(shape.angle));
@@ -60,7 +69,7 @@ fn vertex(@location(0) corner: vec3<f32>) -> Fragment {
         // The quad's two upper corners meet in the third.
         place = select(select(shape.start, shape.end, corner.x > 0.0), vec2(shape.radius, shape.angle), corner.y > 0.0);
     }
-    let color = unpack4x8unorm(shape.color);
+    let color = vec4<f32>((vec4(shape.color) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) / 255.0;
     return Fragment(
         view.clip_from_world * vec4(place, 0.0, 1.0),
         local,

@@ -5,7 +5,6 @@ use std::time::Instant;
 use bevy::camera::RenderTargetInfo;
 use bevy::input::InputPlugin;
 use bevy::prelude::*;
-use bevy::render::storage::ShaderBuffer;
 use bevy::window::{PrimaryWindow, WindowEvent};
 use clap::Parser;
 
@@ -26,11 +25,11 @@ fn game() -> App {
         .init_asset::<Image>()
         .init_asset::<Shader>()
         .init_asset::<Mesh>()
-        .init_asset::<ShaderBuffer>()
         .add_plugins((window::game, render::plugin));
     let options = Arguments::parse_from(["sloshbox", "gas", "--paused"]).play;
     let world = app.world_mut();
-    window::start(world, scene::from_text("gas", GAS, &[]).expect("a valid scene"), options, None);
+    let source = Source::new("gas", GAS);
+    window::start(world, (source.load().expect("a valid scene"), source), options, None);
     app.update();
     let world = app.world_mut();
     let target = RenderTargetInfo { physical_size: UVec2::new(1920, 1080), scale_factor: 1.0 };

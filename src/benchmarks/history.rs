@@ -8,7 +8,8 @@ use crate::editor::timeline::{self, Timeline};
 use crate::editor::{self, document};
 use crate::lab::{live, traces};
 use crate::model::Lab;
-use crate::{physics, scene};
+use crate::physics;
+use crate::scene::Source;
 
 const GAS: &str = "format = 1
 world = { gravity = [0, 0], restitution = 1, friction = 0 }
@@ -24,7 +25,11 @@ fn opened() -> World {
     let mut app = App::empty();
     app.add_plugins((physics::plugin, editor::plugin));
     let mut world = std::mem::take(app.world_mut());
-    document::open(&mut world, scene::from_text("gas", GAS, &[]).expect("a valid scene"), None);
+    document::open(
+        &mut world,
+        Source::new("gas", GAS).load().expect("a valid scene"),
+        document::Origin::default(),
+    );
     world.run_system_cached(traces::choose).expect("it has its resources");
     world
 }

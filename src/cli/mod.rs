@@ -18,8 +18,10 @@ use clap::{Args, Parser, Subcommand};
 pub use failure::{Failure, tell};
 pub use output::Output;
 
+use crate::atomic_file;
 use crate::lab::table::Table;
-use crate::scene::{self, InputError, Scene, built_in};
+use crate::scene::{InputError, Source, built_in};
+use crate::signals::{self, Signal};
 use crate::text::text;
 
 #[derive(Parser)]
@@ -50,6 +52,8 @@ pub enum Command {
     Table {
         #[arg(help = text!("help-table-file"))]
         file: PathBuf,
+        #[arg(long, help = text!("help-bom"))]
+        bom: bool,
     },
 }
 
@@ -69,23 +73,20 @@ pub struct Play {
 #[derive(Args)]
 pub struct Setup {
     #[arg(long = "set", value_name = "KEY=VALUE", help = text!("help-set"))]
-    pub settings: Vec<String>,
+    settings: Vec<String>,
     #[arg(long, value_name = "N", help = text!("help-threads"), allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 impl Setup {
-    /// Loads a file or a built-in scene, and starts the threads that will step it.
-    pub fn load(&self, source: &Path) -> Result<Scene, Failure> {
-        self.start_threads()?;
-        Ok(scene::load(source, &self.settings)?)
+    /// Finds a file or a built-in scene, and starts the threads that will step it.
+    pub fn source(&self, path: &Path) -> Result<Source, Failure> {
+        self.prepare(Source::find(path)?)
     }
 
-    /// Likewise, whatever files there are of that name.
-    pub fn load_built_in(&self, (name, text): (&str, &str)) -> Result<Scene, Failure> {
-        self.start_threads()?;
-        Ok(scene::from_text(name, text, &self.settings)?)
+    pub fn prepare(&self, source: Source) -> Result<Source, Failure> {
+        self.start_threads().map(|()| source.with(&self.settings))
     }
 
     fn start_threads(&self) -> Result<(), Failure> {
@@ -96,18 +97,29 @@ impl Setup {
 
 impl Command {
     pub fn execute(self) -> Result<(), Failure> {
+        signals::on_request_to_end(end_at_once);
         match self {
             Self::Scenes => list_scenes().map_err(|error| Failure::writing("-".as_ref(), error)),
             Self::Run(run) => run.execute(),
             Self::Sweep(sweep) => sweep.execute(),
             Self::Render(render) => render.execute(),
-            Self::Table { file } => {
-                let (table, mut out) = (Table::open(&file)?, Output::create("-".as_ref())?);
+            Self::Table { file, bom } => {
+                let (table, mut out) = (Table::open(&file)?, Output::table("-".as_ref(), bom)?);
                 out.write(|out| tables::write_measured(&table, out))?;
+                table.note.iter().for_each(|note| tell(note));
                 out.finish()
             }
         }
     }
+}
+
+/// Leaves the old files as they were, and no temporary ones.
+fn end_at_once(signal: Signal) {
+    let unfinished = atomic_file::abandon_all();
+    if !unfinished.any_replaced {
+        Failure::Other(text!("interrupted")).report();
+    }
+    if signal.is_ctrl_c() { std::process::exit(1) } else { signal.end_process() }
 }
 
 fn list_scenes() -> std::io::Result<()> {

@@ -1,18 +1,19 @@
 //! Where a command writes: a file, which appears only when it is whole, or standard output.
 
-use std::io::{self, BufWriter, Seek, Stdout, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::World;
+use same_file::Handle;
 use tempfile::SpooledTempFile;
 
 use super::{Failure, bad_flag};
+use crate::atomic_file::{self, AtomicFile, resolve};
 use crate::scene::Scene;
-use crate::scene::atomic_file::{AtomicFile, resolve};
 use crate::text::text;
 
 enum Sink {
-    Standard(BufWriter<Stdout>),
+    Standard(BufWriter<Box<dyn Write + Send + Sync>>),
     File(AtomicFile),
     /// Rows that wait for their turn in another output.
     Spool(BufWriter<SpooledTempFile>),
@@ -27,14 +28,37 @@ fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Standard output or standard error, if a path leads to the file that the shell has sent it to.
+/// Writing through the stream keeps our place among whatever else is written there.
+fn standard_stream(path: &Path) -> Option<Box<dyn Write + Send + Sync>> {
+    let is = |stream: fn() -> io::Result<Handle>| {
+        path.is_file()
+            && atomic_file::names_a_descriptor(path)
+            && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
+    };
+    if is_standard(path) || is(Handle::stdout) {
+        Some(Box::new(io::stdout()))
+    } else {
+        is(Handle::stderr).then(|| Box::new(io::stderr()) as _)
+    }
+}
+
 impl Output {
     pub fn create(path: &Path) -> Result<Self, Failure> {
-        let sink = if is_standard(path) {
-            Sink::Standard(BufWriter::new(io::stdout()))
-        } else {
-            Sink::File(AtomicFile::create(path).map_err(|error| Failure::writing(path, error))?)
+        let sink = match standard_stream(path) {
+            Some(stream) => Sink::Standard(BufWriter::new(stream)),
+            None => {
+                Sink::File(AtomicFile::create(path).map_err(|error| Failure::writing(path, error))?)
+            }
         };
         Ok(Self { path: path.to_owned(), sink })
+    }
+
+    /// One for CSV. Without a byte-order mark, Excel takes UTF-8 for the system's own encoding.
+    pub fn table(path: &Path, with_mark: bool) -> Result<Self, Failure> {
+        let mut output = Self::create(path)?;
+        output.write(|out| out.write_all(if with_mark { "\u{feff}".as_bytes() } else { &[] }))?;
+        Ok(output)
     }
 
     pub fn spool() -> Self {
@@ -54,11 +78,8 @@ impl Output {
         })
     }
 
-    /// Writes the world as a scene.
-    pub fn save(path: &Path, world: &mut World) -> Result<(), Failure> {
-        let mut output = Self::create(path)?;
-        output.write(|mut out| Scene::for_saving(world).write(&mut out))?;
-        output.finish()
+    pub fn write_scene(&mut self, world: &mut World) -> Result<(), Failure> {
+        self.write(|mut out| Scene::for_saving(world).write(&mut out))
     }
 
     pub fn write(
@@ -74,12 +95,25 @@ impl Output {
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        let finished = match self.sink {
-            Sink::Standard(mut out) => out.flush(),
-            Sink::File(file) => file.finish(),
-            Sink::Spool(_) => Ok(()),
-        };
-        finished.map_err(|error| Failure::writing(&self.path, error))
+        Self::finish_all([self])
+    }
+
+    /// No file is replaced until all of them are whole.
+    pub fn finish_all(outputs: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
+        let (mut paths, mut files) = (Vec::new(), Vec::new());
+        for Self { path, sink } in outputs {
+            let failure = |error| Failure::writing(&path, error);
+            match sink {
+                Sink::Standard(mut out) => out.flush().map_err(failure)?,
+                Sink::File(file) => {
+                    files.push(file.close().map_err(failure)?);
+                    paths.push(path);
+                }
+                Sink::Spool(_) => {}
+            }
+        }
+        atomic_file::put_in_place(&files)
+            .map_err(|(index, error)| Failure::writing(&paths[index], error))
     }
 }
 

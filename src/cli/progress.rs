@@ -1,16 +1,12 @@
-//! A bar that shows how far a command has come, and Ctrl+C to stop it.
+//! A bar that shows how far a command has come.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failure, tell};
-use crate::text::text;
+use super::tell;
 
 const PARTS: f64 = 10_000.0;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// On standard error, if that is a terminal, once a command has lasted long enough to need it.
 pub struct Progress {
@@ -20,22 +16,15 @@ pub struct Progress {
 
 impl Progress {
     pub fn start() -> Self {
-        // Stopping by ourselves lets the unfinished files be removed.
-        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {eta}");
         let bar = ProgressBar::new(PARTS as u64).with_style(style.expect("a valid template"));
         Self { bar, started: Instant::now() }
     }
 
-    /// Shows what share is done. It fails once the user has asked to stop.
-    pub fn show(&self, share: f64) -> Result<(), Failure> {
+    /// Shows what share is done.
+    pub fn show(&self, share: f64) {
         if self.started.elapsed() > Duration::from_millis(500) {
             self.bar.set_position((share * PARTS) as u64);
-        }
-        if INTERRUPTED.load(Ordering::Relaxed) {
-            Err(Failure::Other(text!("interrupted")))
-        } else {
-            Ok(())
         }
     }
 

@@ -1,15 +1,16 @@
 //! `sloshbox render`: a picture or a clip of a scene, or one of its plots, with no window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::output::{Output, check_distinct};
 use super::progress::Progress;
 use super::timing::check_number;
-use super::{Failure, Setup, bad_flag};
+use super::{Failure, Setup, bad_flag, tell};
 use crate::lab::chart::Chart;
 use crate::lab::trial;
+use crate::measure::Imbalance;
 use crate::publish::studio::{MOST_FRAMES, Studio};
 use crate::publish::{self, Format};
 use crate::scene::field::Allowed;
@@ -42,17 +43,19 @@ fn parse_size(written: &str) -> Result<[u32; 2], String> {
 }
 
 impl Render {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(mut self) -> Result<(), Failure> {
         check_number("--seconds", self.seconds, Allowed::NotNegative)?;
-        let format = Format::of(
-            &self.out,
-            if self.plot.is_some() { Format::OF_PLOTS } else { Format::OF_VIEWS },
-        )?;
+        let is_bare =
+            self.out.extension().is_none() && !self.out.exists() && self.out != Path::new("-");
+        if is_bare && self.out.set_extension(Format::Png.extension()) {
+            tell(&text!("extension-added", file = self.out.display()));
+        }
+        let format = Format::of(&self.out, Format::allowed(self.plot.is_some()))?;
         check_distinct(&[
             ("SCENE", Some(&*self.scene).filter(|scene| scene.is_file())),
             ("--out", Some(&self.out)),
         ])?;
-        let scene = self.setup.load(&self.scene)?;
+        let scene = self.setup.source(&self.scene)?.load()?;
         let (start, plots) = (scene.clock.time, &scene.lab.plots);
         let end = start + trial::step_count(&scene, self.seconds)? as f64 * scene.solver.step;
         let missing = |index: usize| {
@@ -71,24 +74,30 @@ impl Render {
             return Err(bad_flag("--seconds", text!("clip-too-long", longest = brief(longest))));
         }
         let (mut output, progress) = (Output::create(&self.out)?, Progress::start());
-        let may_go_on = |time: f64| progress.show((time - start) / (end - start)).is_ok();
-        let written = output.write(|out| {
+        let may_go_on = |time: f64| {
+            progress.show((time - start) / (end - start));
+            true
+        };
+        output.write(|out| {
             if format == Format::Gif {
                 return studio.write_gif(end, out, may_go_on);
             }
             studio.play_until(end, may_go_on)?;
             match &plot {
                 Some(plot) => publish::write_chart(
-                    &Chart::of(&mut studio.world, plot),
+                    &Chart::of(&mut studio.world, plot).with_warning(&mut studio.world),
                     format,
                     self.size,
                     out,
                 ),
                 None => studio.write_png(out),
             }
-        });
-        progress.show(1.0).and(written)?;
+        })?;
+        drop(progress);
         output.finish()?;
+        if let Some(imbalance) = Imbalance::of(&mut studio.world) {
+            tell(&text!("warning", message = imbalance));
+        }
         studio
             .fault
             .map_or(Ok(()), |fault| Err(Failure::stopped(&self.scene, fault, &mut studio.world)))

@@ -11,7 +11,7 @@ use super::progress::Progress;
 use super::timing::Timing;
 use super::{Failure, Setup, tables, tell};
 use crate::lab::trial::Trial;
-use crate::measure::Totals;
+use crate::measure::{Imbalance, Totals};
 use crate::model::Clock;
 use crate::text::{brief, text};
 
@@ -33,9 +33,10 @@ impl Run {
     fn step_and_write(&self) -> Result<(), Failure> {
         let timing = &self.timing;
         let measures = timing.check(self.save.as_deref())?;
-        let mut trial = Trial::new(self.setup.load(&timing.scene)?, timing.seconds, &measures)?;
-        // Tried now, so that a long run does not end with nowhere to save.
-        self.save.as_deref().map(Output::create).transpose()?;
+        let scene = self.setup.source(&timing.scene)?.load()?;
+        let mut trial = Trial::new(scene, timing.seconds, &measures)?;
+        // Opened now, so that a long run does not end with nowhere to save.
+        let mut save = self.save.as_deref().map(Output::create).transpose()?;
         let mut outputs = timing.open_tables(&[])?;
         let (progress, steps, mut done) = (Progress::start(), trial.steps, 0.0);
         // Inside the thread pool, so that no step waits for a thread to wake.
@@ -47,18 +48,22 @@ impl Run {
         })?;
         let elapsed = progress.started.elapsed();
         drop(progress);
-        outputs.into_iter().flatten().try_for_each(Output::finish)?;
-        if let Some(path) = &self.save {
-            Output::save(path, &mut trial.world)?;
+        // Two of them may share a terminal, so each is written out before the next begins.
+        outputs.iter_mut().flatten().try_for_each(|table| table.write(|out| out.flush()))?;
+        if let Some(save) = &mut save {
+            save.write_scene(&mut trial.world)?;
+        }
+        let results = if outcome.is_ok() { trial.results() } else { Vec::new() };
+        let mut measured = if outcome.is_ok() { timing.open_results(&[])? } else { None };
+        if let Some(measured) = &mut measured {
+            measured.write(|out| tables::write_results(&[], &results, out))?;
+        }
+        Output::finish_all(outputs.into_iter().chain([save, measured]).flatten())?;
+        tables::excuses(&timing.measure, &results).for_each(|excuse| tell(&excuse));
+        if let Some(imbalance) = Imbalance::of(&mut trial.world) {
+            tell(&text!("warning", message = imbalance));
         }
         outcome.map_err(|fault| Failure::stopped(&timing.scene, fault, &mut trial.world))?;
-        if !measures.is_empty() {
-            let (results, mut out) = (trial.results(), Output::create("-".as_ref())?);
-            out.write(|out| tables::write_header(&[], &timing.measure, out))?;
-            out.write(|out| tables::write_results(&[], &results, out))?;
-            out.finish()?;
-            tables::excuses(&timing.measure, &results).for_each(|excuse| tell(&excuse));
-        }
         tell(&summary(&mut trial.world, steps, elapsed));
         Ok(())
     }

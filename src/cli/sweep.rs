@@ -10,8 +10,9 @@ use super::timing::{Tables, Timing};
 use super::{Failure, Setup, bad_flag, tables, tell};
 use crate::lab::sweep::{Range, Sweep};
 use crate::lab::trial::{Measure, Trial};
+use crate::measure::Imbalance;
 use crate::model::limits;
-use crate::scene::{self, InputError};
+use crate::scene::InputError;
 use crate::text::{exact, text};
 
 /// A run's progress is counted in so many parts.
@@ -33,6 +34,7 @@ pub struct Arguments {
 struct Outcome {
     rows: Tables,
     results: Result<Vec<Result<f64, String>>, String>,
+    imbalance: Option<Imbalance>,
 }
 
 struct Work<'a> {
@@ -63,13 +65,11 @@ impl Arguments {
         {
             return Err(bad_flag("--vary", text!("vary-twice", key = key)));
         }
-        let (name, text) = (timing.scene.display().to_string(), scene::text_of(&timing.scene)?);
-        let sweep = Sweep { name, text, settings: self.setup.settings.clone(), ranges };
-        let runs = sweep.runs();
+        let runs = ranges.iter().map(|range| range.count).fold(1, u64::saturating_mul);
         if runs > limits::RUNS {
             return Err(bad_flag("--vary", text!("too-many-runs", limit = limits::RUNS)));
         }
-        self.setup.start_threads()?;
+        let sweep = Sweep::new(self.setup.source(&timing.scene)?, ranges);
         let work = Work { timing, sweep, measures, parts_done: AtomicU64::new(0) };
         if let Err(error) = work.trial(0) {
             let mut others = (1..runs).rev().step_by(runs.div_ceil(TRIED) as usize);
@@ -81,7 +81,7 @@ impl Arguments {
 
 impl Work<'_> {
     fn trial(&self, run: u64) -> Result<Trial, InputError> {
-        Trial::new(self.sweep.scene(run)?, self.timing.seconds, &self.measures)
+        self.sweep.trial(run, self.timing.seconds, &self.measures)
     }
 
     fn leading(&self, run: u64) -> Vec<String> {
@@ -92,27 +92,25 @@ impl Work<'_> {
         let mut rows = self.timing.spools();
         let mut trial = match self.trial(run) {
             Ok(trial) => trial,
-            Err(error) => return Ok(Outcome { rows, results: Err(error.to_string()) }),
+            Err(error) => {
+                return Ok(Outcome { rows, results: Err(error.to_string()), imbalance: None });
+            }
         };
         let (parts, all) = (PARTS / trial.steps.max(1), (PARTS * self.sweep.runs()) as f64);
         let stepped = || progress.show(self.parts_done.fetch_add(parts, Relaxed) as f64 / all);
         let outcome = self.timing.follow(&mut trial, (&mut rows, &self.leading(run)), stepped)?;
         let results =
             outcome.map(|()| trial.results()).map_err(|fault| fault.describe(&mut trial.world));
-        Ok(Outcome { rows, results })
+        Ok(Outcome { rows, results, imbalance: Imbalance::of(&mut trial.world) })
     }
 
     /// Returns how many runs failed.
     fn run_all(&self) -> Result<u64, Failure> {
         let keys: Vec<String> = self.sweep.ranges.iter().map(|range| range.key.clone()).collect();
         let (mut outputs, runs) = (self.timing.open_tables(&keys)?, self.sweep.runs());
-        let mut measured =
-            (!self.measures.is_empty()).then(|| Output::create("-".as_ref())).transpose()?;
-        measured.iter_mut().try_for_each(|out| {
-            out.write(|out| tables::write_header(&keys, &self.timing.measure, out))
-        })?;
+        let mut measured = self.timing.open_results(&keys)?;
         let (progress, mut failed, mut ending) = (Progress::start(), 0, Ok(()));
-        let mut take = |run: u64, Outcome { rows, results }: Outcome| {
+        let mut take = |run: u64, Outcome { rows, results, imbalance }: Outcome| {
             for (output, rows) in outputs.iter_mut().flatten().zip(rows.into_iter().flatten()) {
                 output.append(rows)?;
             }
@@ -130,6 +128,9 @@ impl Work<'_> {
                     tables::excuses(&self.timing.measure, results).for_each(|excuse| say(&excuse))
                 }
                 Err(cause) => say(&text!("sweep-run-failed", cause = cause)),
+            }
+            if let Some(imbalance) = imbalance {
+                say(&text!("warning", message = imbalance));
             }
             // With no bar, a line marks each tenth of the way.
             if results.is_ok() && progress.is_hidden() && 10 * (run + 1) / runs > 10 * run / runs {
@@ -152,7 +153,7 @@ impl Work<'_> {
         let elapsed = format!("{:.2}", progress.started.elapsed().as_secs_f64());
         drop(progress);
         ending?;
-        outputs.into_iter().flatten().chain(measured).try_for_each(Output::finish)?;
+        Output::finish_all(outputs.into_iter().flatten().chain(measured))?;
         tell(&text!("sweep-summary", runs = runs, elapsed = elapsed));
         Ok(failed)
     }

@@ -28,6 +28,8 @@ pub struct Timing {
     totals: Option<PathBuf>,
     #[arg(long, value_name = "QUANTITY[:final|peak|mean|period]", help = text!("help-measure"))]
     pub measure: Vec<String>,
+    #[arg(long, help = text!("help-bom"))]
+    bom: bool,
 }
 
 /// The bodies and the totals, where they were asked for.
@@ -67,7 +69,9 @@ impl Timing {
 
     /// With their headers, after these leading columns.
     pub fn open_tables(&self, leading: &[String]) -> Result<Tables, Failure> {
-        let open = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
+        let open = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Output::table(path, self.bom)).transpose()
+        };
         let mut outputs = [open(&self.bodies)?, open(&self.totals)?];
         for (output, header) in outputs.iter_mut().zip(tables::headers()) {
             output.iter_mut().try_for_each(|output| {
@@ -75,6 +79,16 @@ impl Timing {
             })?;
         }
         Ok(outputs)
+    }
+
+    /// The table of measures with its header, if any were asked for.
+    pub fn open_results(&self, leading: &[String]) -> Result<Option<Output>, Failure> {
+        if self.measure.is_empty() {
+            return Ok(None);
+        }
+        let mut output = Output::table("-".as_ref(), self.bom)?;
+        output.write(|out| tables::write_header(leading, &self.measure, out))?;
+        Ok(Some(output))
     }
 
     pub fn spools(&self) -> Tables {
@@ -87,7 +101,7 @@ impl Timing {
         &self,
         trial: &mut Trial,
         (outputs, leading): (&mut Tables, &[String]),
-        mut stepped: impl FnMut() -> Result<(), Failure>,
+        mut stepped: impl FnMut(),
     ) -> Result<Result<(), Fault>, Failure> {
         let mut last_time = None;
         let mut record = |world: &mut World| {
@@ -118,7 +132,7 @@ impl Timing {
             if beat(&trial.world) != before {
                 record(&mut trial.world)?;
             }
-            stepped()?;
+            stepped();
         }
         record(&mut trial.world).map(Ok)
     }

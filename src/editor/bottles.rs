@@ -8,7 +8,7 @@ use super::snapshot::Snapshot;
 use crate::kernels::geometry::Pose;
 use crate::kernels::polygon;
 use crate::model::{Bottle, BottleMotion, Id, Support};
-use crate::scene::filling::{Block, Contents, Filler};
+use crate::scene::filling::{Block, Contents, Filler, Resolution};
 use crate::scene::spawn::Counters;
 use crate::scene::{InputError, Scene, validate};
 
@@ -61,9 +61,10 @@ impl Rework {
             }
             Self::Place(id, place) => set_down(scene, *id, *place),
             Self::Block(block) => {
-                let planned = [(block.region().size().element_product(), block.particles)];
-                Filler::new(scene, ids, &planned)
-                    .fill_block(block)
+                let planned = [(block.area(), block.particles)];
+                let each = Resolution::of_fills(scene, &planned).particle_area(0);
+                Filler::new(scene, ids)
+                    .fill_block(block, each)
                     .map_err(|cause| InputError::new("water", cause))?;
             }
         }

@@ -5,27 +5,34 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::history::History;
+use super::keeper::{Keeper, Occasion};
 use super::reload::Watch;
 use super::timeline::Timeline;
 use super::{Notice, recovery};
 use crate::measure::Recording;
 use crate::model::{Hand, Selection};
 use crate::scene::spawn::Counters;
-use crate::scene::{self, InputError, Scene};
+use crate::scene::{InputError, Scene, Source};
 use crate::text::text;
+
+/// Where a scene came from.
+#[derive(Default)]
+pub struct Origin {
+    /// The file that it was opened from or saved to.
+    pub path: Option<PathBuf>,
+    /// What it was made from, until it is saved. Its settings hold for each reload too.
+    pub source: Option<Source>,
+}
 
 #[derive(Resource, Default)]
 pub struct Document {
-    /// The file that it was opened from or saved to.
-    pub path: Option<PathBuf>,
+    pub origin: Origin,
     /// Whether it has edits that this file lacks.
     pub unsaved: bool,
     /// Counts the scenes opened, so that the camera and the tools can tell a new one.
     pub number: u64,
-    /// Where its unsaved edits are kept.
-    pub(super) copy: Option<PathBuf>,
-    /// Whether it has edits that the copy lacks.
-    pub(super) copy_is_stale: bool,
+    /// Whether it has edits that its copy among the unsaved work lacks.
+    pub copy_is_stale: bool,
 }
 
 impl Document {
@@ -35,18 +42,17 @@ impl Document {
 }
 
 /// Replaces the scene, first putting any unsaved work aside. Returns whether it could.
-pub fn open(world: &mut World, scene: Scene, path: Option<PathBuf>) -> bool {
-    if let Err(error) = recovery::keep(world) {
+pub fn open(world: &mut World, scene: Scene, origin: Origin) -> bool {
+    if let Err(error) = recovery::keep(world, Occasion::Left) {
         Notice::complain(world, text!("open-would-lose-work", reason = error));
         // Having been told, the user may insist.
         world.resource_mut::<Document>().unsaved = false;
         return false;
     }
     let number = world.resource::<Document>().number + 1;
-    let mut watch = world.resource_mut::<Watch>();
-    watch.follow(path.as_deref());
-    watch.settings.clear();
-    world.insert_resource(Document { path, number, ..default() });
+    world.resource::<Watch>().follow(origin.path.as_deref());
+    world.resource_mut::<Keeper>().release();
+    world.insert_resource(Document { origin, number, ..default() });
     world.insert_resource(History::default());
     world.insert_resource(Counters::default());
     world.insert_resource(Selection::default());
@@ -60,8 +66,10 @@ pub fn open(world: &mut World, scene: Scene, path: Option<PathBuf>) -> bool {
 
 /// A file that will not load leaves the present scene as it is.
 pub fn open_file(world: &mut World, path: &Path) -> bool {
-    match scene::from_file(path, &[]) {
-        Ok(scene) => open(world, scene, Some(path.to_owned())),
+    match Source::of_file(path).and_then(|source| Ok((source.load()?, source))) {
+        Ok((scene, source)) => {
+            open(world, scene, Origin { path: Some(path.to_owned()), source: Some(source) })
+        }
         Err(error) => {
             Notice::complain(world, error);
             false
@@ -72,10 +80,9 @@ pub fn open_file(world: &mut World, path: &Path) -> bool {
 pub fn save(world: &mut World, path: &Path) {
     match Scene::for_saving(world).save(path) {
         Ok(()) => {
-            let mut watch = world.resource_mut::<Watch>();
-            watch.follow(Some(path));
-            watch.settings.clear();
-            world.resource_mut::<Document>().path = Some(path.to_owned());
+            world.resource::<Watch>().follow(Some(path));
+            world.resource_mut::<Document>().origin =
+                Origin { path: Some(path.to_owned()), source: None };
             mark_saved(world);
             Notice::inform(world, text!("saved", file = path.display()));
         }
@@ -86,7 +93,7 @@ pub fn save(world: &mut World, path: &Path) {
 pub fn mark_saved(world: &mut World) {
     let mut document = world.resource_mut::<Document>();
     (document.unsaved, document.copy_is_stale) = (false, false);
-    if let Some(copy) = document.copy.take() {
+    if let Some(copy) = world.resource_mut::<Keeper>().release() {
         recovery::discard(world, &copy);
     }
 }

@@ -5,6 +5,7 @@ pub mod document;
 mod edit;
 pub mod history;
 mod items;
+pub mod keeper;
 mod notice;
 #[cfg(test)]
 mod pile_tests;
@@ -23,6 +24,7 @@ pub use edit::{Edit, edit, edit_lab};
 pub use items::{ball, bottle, link, wall};
 pub use notice::Notice;
 pub use playback::play;
+pub use snapshot::Snapshot;
 
 use crate::measure::Recording;
 use crate::model::{Playback, Selection};
@@ -31,6 +33,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<document::Document>()
         .init_resource::<history::History>()
         .init_resource::<recovery::Recovery>()
+        .init_resource::<keeper::Keeper>()
         .init_resource::<Recording>()
         .init_resource::<timeline::Timeline>()
         .init_resource::<Notice>()
@@ -38,8 +41,6 @@ pub fn plugin(app: &mut App) {
         .init_resource::<reload::Watch>()
         .init_resource::<Playback>()
         .init_resource::<Selection>()
-        .add_systems(
-            Update,
-            (reload::open_if_changed, playback::play, recovery::keep_now_and_then).chain(),
-        );
+        .add_systems(Update, (reload::open_if_changed, playback::play).chain())
+        .add_systems(Last, recovery::keep_up);
 }

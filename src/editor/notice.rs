@@ -13,7 +13,16 @@ pub struct Notice {
 
 impl Notice {
     pub fn inform(world: &mut World, text: String) {
-        let until = Some(Instant::now() + Duration::from_secs(4));
+        Self::show_for(world, text, Duration::from_secs(4));
+    }
+
+    /// For something longer to read, which the user did not ask for.
+    pub fn advise(world: &mut World, text: String) {
+        Self::show_for(world, text, Duration::from_secs(10));
+    }
+
+    fn show_for(world: &mut World, text: String, time: Duration) {
+        let until = Some(Instant::now() + time);
         world.insert_resource(Self { text, is_error: false, until });
     }
 

@@ -20,7 +20,7 @@ fn settled() -> World {
     let mut app = App::empty();
     app.add_plugins((physics::plugin, editor::plugin));
     let mut world = std::mem::take(app.world_mut());
-    document::open(&mut world, scene_of(HEAP), None);
+    document::open(&mut world, scene_of(HEAP), document::Origin::default());
     take_steps(&mut world, 420);
     while !world.resource::<SolverMemory>().keeps_pairs() && world.resource::<Clock>().time < 9.0 {
         take_steps(&mut world, 1);

@@ -4,17 +4,19 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use bevy::prelude::*;
 
 use super::Notice;
 use super::document::{self, Document};
-use crate::scene::{self, InputError, Scene};
+use super::keeper::{Keeper, Occasion};
+use crate::model::Clock;
+use crate::scene::{InputError, Scene, Source};
 use crate::text::text;
 
-/// How much work a crash can cost.
-const INTERVAL: Duration = Duration::from_secs(30);
+/// The most of the window's time that may go into copying the scene.
+const TIME_SHARE: f64 = 0.1;
 
 #[derive(Resource, Default)]
 pub struct Recovery {
@@ -29,6 +31,7 @@ pub struct KeptWork {
     pub path: PathBuf,
     pub title: String,
     pub time: SystemTime,
+    pub occasion: Occasion,
 }
 
 pub fn usual_folder() -> Option<PathBuf> {
@@ -36,39 +39,60 @@ pub fn usual_folder() -> Option<PathBuf> {
     Some(folders.data_local_dir().join("unsaved"))
 }
 
+/// Hands the open scene to the keeper, and names its copy if it has unsaved edits.
+fn hand_over(world: &mut World) -> Result<(), InputError> {
+    let scene = Scene::for_saving(world);
+    let mut document = world.resource_mut::<Document>();
+    // After a failure, the next edit brings the next try.
+    let (is_edited, unsaved, number) =
+        (std::mem::take(&mut document.copy_is_stale), document.unsaved, document.number);
+    let folder = world.resource::<Recovery>().folder.clone();
+    let mut keeper = world.resource_mut::<Keeper>();
+    keeper.take_in(scene, is_edited);
+    if unsaved && keeper.copy.is_none() {
+        let folder = folder
+            .ok_or_else(|| InputError::new(text!("unsaved-work"), text!("no-data-folder")))?;
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        keeper.copy = Some(folder.join(format!("{now}-{}-{number}.toml", std::process::id())));
+    }
+    Ok(())
+}
+
 /// Writes the open scene's copy, if it has unsaved edits.
-pub fn keep(world: &mut World) -> Result<(), InputError> {
+pub fn keep(world: &mut World, occasion: Occasion) -> Result<(), InputError> {
     if !world.resource::<Document>().unsaved {
         return Ok(());
     }
-    // After a failure, the next edit brings the next try.
-    world.resource_mut::<Document>().copy_is_stale = false;
-    let Some(folder) = world.resource::<Recovery>().folder.clone() else {
-        return Err(InputError::new(text!("unsaved-work"), text!("no-data-folder")));
-    };
-    let mut document = world.resource_mut::<Document>();
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    let name = format!("{now}-{}-{}.toml", std::process::id(), document.number);
-    let path = document.copy.get_or_insert_with(|| folder.join(name)).clone();
-    fs::create_dir_all(&folder).and_then(|()| Scene::for_saving(world).save(&path)).map_err(
-        |error| InputError::new(folder.display(), text!("cannot-keep-work", reason = error)),
-    )
+    hand_over(world)?;
+    world.resource_mut::<Keeper>().write_now(occasion)
 }
 
-pub fn keep_now_and_then(world: &mut World, mut fresh_at: Local<Duration>) {
-    let now = world.resource::<Time<Real>>().elapsed();
-    if !world.resource::<Document>().copy_is_stale {
-        *fresh_at = now;
+/// When the scene was last handed over, and what that took.
+#[derive(Default)]
+pub struct LastHandover {
+    cost: Option<(Instant, Duration)>,
+    clock: Clock,
+}
+
+pub fn keep_up(world: &mut World, mut last: Local<LastHandover>) {
+    let document = world.resource::<Document>();
+    let clock = *world.resource::<Clock>();
+    // A run that merely goes on is no work to keep, unless `--save` asks for its last state.
+    let has_moved = world.resource::<Keeper>().is_behind(clock != last.clock);
+    let is_affordable = last.cost.is_none_or(|(at, cost)| at.elapsed() >= cost.div_f64(TIME_SHARE));
+    let mut outcome = Ok(());
+    if (document.copy_is_stale || has_moved) && is_affordable {
+        let started = Instant::now();
+        outcome = hand_over(world);
+        *last = LastHandover { cost: Some((started, started.elapsed())), clock };
     }
-    if now - *fresh_at >= INTERVAL
-        && let Err(error) = keep(world)
-    {
+    if let Err(error) = outcome.and(world.resource_mut::<Keeper>().write_soon()) {
         Notice::complain(world, error);
     }
 }
 
 pub fn look_for_work(world: &mut World) {
-    let own = world.resource::<Document>().copy.clone();
+    let own = world.resource::<Keeper>().copy.clone();
     let mut recovery = world.resource_mut::<Recovery>();
     let files = recovery.folder.iter().flat_map(fs::read_dir).flatten().flatten();
     let paths = files.map(|file| file.path()).filter(|path| Some(path) != own.as_ref());
@@ -81,9 +105,17 @@ pub fn look_for_work(world: &mut World) {
 fn describe(path: PathBuf) -> io::Result<KeptWork> {
     let file = File::open(&path)?;
     let time = file.metadata()?.modified()?;
-    let head: Vec<String> = BufReader::new(file).lines().take(2).map_while(Result::ok).collect();
-    let title = scene::from_text("", &head.join("\n"), &[]).map(|scene| scene.about.title);
-    Ok(KeptWork { path, title: title.unwrap_or_default(), time })
+    let mut head: Vec<String> =
+        BufReader::new(file).lines().take(3).map_while(Result::ok).collect();
+    let occasion = head.first().and_then(|line| Occasion::of_heading(line));
+    head.truncate(2 + usize::from(occasion.is_some()));
+    let title = Source::new("", head.join("\n")).load().map(|scene| scene.about.title);
+    Ok(KeptWork {
+        path,
+        title: title.unwrap_or_default(),
+        time,
+        occasion: occasion.unwrap_or(Occasion::Left),
+    })
 }
 
 /// Opens kept work, which stays unsaved and kept.
@@ -91,7 +123,9 @@ pub fn restore(world: &mut World, path: &Path) {
     if document::open_file(world, path) {
         world.resource::<super::reload::Watch>().follow(None);
         let mut document = world.resource_mut::<Document>();
-        (document.copy, document.unsaved) = (document.path.take(), true);
+        document.unsaved = true;
+        let copy = document.origin.path.take();
+        world.resource_mut::<Keeper>().copy = copy;
         look_for_work(world);
     }
 }

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use bevy::prelude::*;
 
 use super::Notice;
-use super::document::{self, Document};
-use crate::scene;
+use super::document::{self, Document, Origin};
+use crate::scene::Source;
 use crate::text::text;
 
 /// Between looks at the file. A change counts once it has stood that long, since an editor may write in parts.
@@ -27,8 +27,6 @@ pub struct Watch {
     /// The file, and its stamp as this program last read or wrote it.
     file: Arc<Mutex<Option<(PathBuf, Stamp)>>>,
     has_changed: Arc<AtomicBool>,
-    /// The `--set` that the scene was opened with, which holds for each reload too.
-    pub settings: Vec<String>,
 }
 
 impl Watch {
@@ -73,25 +71,27 @@ impl Watch {
 
 /// A mistake in the file leaves the running scene as it is. Unsaved edits are put aside, not lost.
 pub fn open_if_changed(world: &mut World) {
-    let (watch, path) = (world.resource::<Watch>(), world.resource::<Document>().path.as_ref());
+    let (watch, path) =
+        (world.resource::<Watch>(), world.resource::<Document>().origin.path.as_ref());
     let Some(path) = path.filter(|_| watch.has_changed.swap(false, Relaxed)).cloned() else {
         return;
     };
-    let (settings, had_edits) = (watch.settings.clone(), world.resource::<Document>().unsaved);
+    let Document { origin, unsaved: had_edits, .. } = world.resource();
+    let settings = origin.source.as_ref().map_or(&[][..], |source| &source.settings);
+    let had_edits = *had_edits;
     // The file may be written again while it is being read.
     let before = stamp(&path);
-    let scene = match scene::from_file(&path, &settings) {
-        Ok(scene) => scene,
+    let source = Source::of_file(&path).map(|source| source.with(settings));
+    let (scene, source) = match source.and_then(|source| Ok((source.load()?, source))) {
+        Ok(loaded) => loaded,
         Err(error) => return Notice::complain(world, error),
     };
-    if !document::open(world, scene, Some(path.clone())) {
+    if !document::open(world, scene, Origin { path: Some(path.clone()), source: Some(source) }) {
         // The edits could not be put aside. Only the user may insist on losing them.
         world.resource_mut::<Document>().unsaved = had_edits;
         return;
     }
-    let mut watch = world.resource_mut::<Watch>();
-    watch.expect(Some((path.clone(), before)));
-    watch.settings = settings;
+    world.resource::<Watch>().expect(Some((path.clone(), before)));
     Notice::inform(
         world,
         text!(if had_edits { "reloaded-over-edits" } else { "reloaded" }, file = path.display()),

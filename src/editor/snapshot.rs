@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::model::{Ledger, Rank, Support, Tension};
-use crate::physics::Keepsake;
+use crate::physics::{self, Keepsake};
 use crate::scene::Scene;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,13 @@ impl Snapshot {
         self.scene.spawn_supported(world, self.supports, self.tensions);
         self.memory.restore(world);
         world.insert_resource(self.ledger);
+    }
+
+    /// One with no window, which can be stepped.
+    pub fn into_world(self) -> World {
+        let mut world = physics::headless_world();
+        self.restore(&mut world);
+        world
     }
 
     /// Near enough for a memory budget.

@@ -145,6 +145,7 @@ pub fn advance(world: &mut World) -> Result<(), Fault> {
     } else {
         let touch = Touch::of(world);
         physics::step(world)?;
+        measure::audit(world);
         let (end, mut timeline) = (now(world), world.resource_mut::<Timeline>());
         timeline.end = end;
         if let Some(oldest) = timeline.touches.note(time, touch) {
@@ -160,6 +161,7 @@ fn replay_step(world: &mut World) -> Result<(), Fault> {
     let reach = timeline.frames.at(time).map_or(f64::INFINITY, |last| last.reach);
     let next = timeline.frames.after(time).cloned();
     timeline.touches.at(time).during(world, physics::step)?;
+    measure::audit(world);
     if let Some(next) =
         next.filter(|next| now(world) >= reach || next.edited && now(world) >= next.time)
     {
@@ -211,8 +213,7 @@ pub fn step_back(world: &mut World) {
 
 /// A world with no window, and with the same present, past and recording.
 pub fn copy(world: &mut World) -> World {
-    let mut copy = physics::headless_world();
-    Snapshot::capture(world).restore(&mut copy);
+    let mut copy = Snapshot::capture(world).into_world();
     copy.insert_resource(Timeline { sought: None, ..world.resource::<Timeline>().clone() });
     copy.insert_resource(world.resource::<Recording>().clone());
     copy

@@ -152,9 +152,10 @@ proptest! {
 
     #[test]
     fn no_text_makes_the_parser_panic(typed in "[-+*/^()x2.e;=²,ω sin]{0,16}") {
-        prop_assert!(Formula::of_plot(&typed, 9.81).map_or_else(|cause| !cause.is_empty(), |formula| {
-            formula.at(&[0.5]).is_none_or(f64::is_finite)
-        }));
+        match Formula::of_plot(&typed, 9.81) {
+            Ok(formula) => prop_assert!(formula.at(&[0.5]).is_none_or(f64::is_finite)),
+            Err(cause) => prop_assert!(!cause.starts_with("formula-"), "no message for {}", cause),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::editor::{self, Edit, history};
 use crate::model::*;
 use crate::physics::SolidWalls;
 use crate::scene::spawn::BallParts;
-use crate::scene::{self, Ball, built_in};
+use crate::scene::{Ball, Source, built_in};
 
 pub const CUE_BALL: &str = "cue";
 /// That of a hard break, in m/s.
@@ -20,7 +20,7 @@ const STILL: f64 = 1e-3;
 
 static USUAL_RACK: LazyLock<Vec<Ball>> = LazyLock::new(|| {
     let text = built_in::find("eight-ball").expect("it is built in");
-    scene::from_text("eight-ball", text, &[]).expect("a built-in scene is valid").balls
+    Source::new("eight-ball", text).load().expect("a built-in scene is valid").balls
 });
 
 /// Of an object ball.

@@ -6,7 +6,7 @@ use super::{eight_ball, opponent, refereed_world};
 use crate::lab::job::Progress;
 use crate::measure::Totals;
 use crate::model::*;
-use crate::scene::{self, Ball, Scene, built_in};
+use crate::scene::{Ball, Scene, Source, built_in};
 use crate::testing::{scene_of, take_steps};
 
 const CLOTH: &str =
@@ -66,7 +66,7 @@ fn after_a_full_hit_follow_goes_on_and_draw_comes_back_at_two_sevenths_of_the_ro
 fn a_hard_break_scatters_the_rack() {
     let aims = [-0.01, -0.003, 0.0, 0.003, 0.01];
     for (name, aim) in ["eight-ball", "billiards"].into_iter().flat_map(|n| aims.map(|a| (n, a))) {
-        let mut scene = scene::from_text(name, built_in::find(name).unwrap(), &[]).unwrap();
+        let mut scene = Source::new(name, built_in::find(name).unwrap()).load().unwrap();
         let centre = scene.balls[1..].iter().map(|ball| ball.position).sum::<DVec2>() / 15.0;
         let velocity = DVec2::from_angle(aim) * billiards::HARDEST;
         scene.balls[0] = struck(&scene.balls[0], velocity, DVec2::ZERO);
@@ -119,7 +119,7 @@ fn eight_ball_is_judged_by_its_rules() {
 
 #[test]
 fn the_computer_plays_itself_to_a_win_with_the_books_in_order() {
-    let mut scene = scene::from_text("", built_in::find("eight-ball").unwrap(), &[]).unwrap();
+    let mut scene = Source::new("", built_in::find("eight-ball").unwrap()).load().unwrap();
     let (mut shots, mut fouls) = (0, 0);
     while !scene.game.as_ref().unwrap().is_over() {
         let cue = opponent::choose(&scene, &Progress::default()).unwrap();

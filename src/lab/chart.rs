@@ -3,9 +3,10 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::{names, speeds};
-use crate::measure::{Axes, Recording, Sample};
-use crate::model::{Clock, Plot, PlotKind, Quantity, WorldSettings};
+use super::periods::NoPeriod;
+use super::{names, periods, speeds};
+use crate::measure::{Axes, Imbalance, Recording, Sample};
+use crate::model::{Clock, Plot, PlotKind, WorldSettings};
 use crate::scene::built_in;
 use crate::text::{brief, text};
 
@@ -41,6 +42,8 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// Figures that were measured on it.
     pub notes: Vec<String>,
+    /// Why it is not to be trusted.
+    pub warning: Option<String>,
     /// For each series, enough of its points to show it whole in a panel. [`Self::sketch`] picks them.
     pub sketches: Vec<Vec<DVec2>>,
 }
@@ -56,6 +59,11 @@ impl Chart {
         }
         chart.lay_over(&plot.overlays, world.resource::<WorldSettings>().gravity.length());
         chart
+    }
+
+    /// For a figure of the world's own run, which will be seen without the window's warning.
+    pub fn with_warning(self, world: &mut World) -> Self {
+        Self { warning: Imbalance::of(world).map(|imbalance| imbalance.to_string()), ..self }
     }
 
     pub fn sketch(&mut self) {
@@ -90,6 +98,7 @@ fn curves(world: &mut World, plot: &Plot) -> Chart {
     let titles: Vec<String> = plot.y.iter().map(|&y| names::of_quantity(world, y)).collect();
     let (x_name, x_unit) = (names::of_quantity(world, plot.x), plot.x.unit());
     let mut chart = Chart { title: titles.join(", "), x_name, x_unit, ..default() };
+    let periods: Vec<_> = plot.y.iter().map(|&y| periods::of_plot(world, plot, y)).collect();
     let (recording, now) = (world.resource::<Recording>(), world.resource::<Clock>().time);
     let mut ghosts = Vec::new();
     for (hue, (&y, name)) in plot.y.iter().zip(titles).enumerate() {
@@ -110,18 +119,16 @@ fn curves(world: &mut World, plot: &Plot) -> Chart {
         if recording.partial.contains(&axes) && chart.notes.is_empty() {
             chart.notes.push(text!("note-backfill"));
         }
-        // Against another quantity, the period is still one of time.
-        let counts =
-            |sample: &Sample| plot.x != Quantity::TIME || plot.overlays.includes(sample.point.x);
-        let runs = [
-            (name.clone(), &recording.traces, now),
-            (text!("series-ghost", name = name), &recording.ghosts, f64::INFINITY),
-        ];
-        for (name, traces, until) in runs {
-            let period = traces.get(&axes).and_then(|trace| trace.period(until, counts));
-            chart.notes.extend(
-                period.map(|period| text!("note-period", name = name, period = brief(period))),
-            );
+        for (name, period) in
+            [name.clone(), text!("series-ghost", name = name)].iter().zip(periods[hue])
+        {
+            chart.notes.extend(match period {
+                Ok(period) => Some(text!("note-period", name = name, period = brief(period))),
+                Err(reason @ NoPeriod::TooQuick) => {
+                    Some(text!("note-no-period", name = name, reason = reason.message()))
+                }
+                Err(NoPeriod::Unsteady | NoPeriod::Noise) => None,
+            });
         }
         chart.series.push(series(name, Style::Line, past));
     }

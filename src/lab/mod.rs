@@ -5,6 +5,7 @@ pub mod job;
 pub mod live;
 pub mod names;
 mod overlays;
+pub mod periods;
 mod speeds;
 pub mod sweep;
 pub mod table;
@@ -20,6 +21,9 @@ use crate::editor;
 pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (traces::choose.before(editor::play), traces::backfill.after(editor::play)),
+        (
+            traces::choose.before(editor::play),
+            (traces::backfill, periods::watch_plots).chain().after(editor::play),
+        ),
     );
 }

@@ -7,8 +7,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 
+use super::trial::{Measure, Trial};
 use crate::model::limits;
-use crate::scene::{self, InputError, Scene, excerpt};
+use crate::scene::field::Kind;
+use crate::scene::filling::Resolution;
+use crate::scene::{InputError, Scene, Source, excerpt};
 use crate::text::{exact, rounded, text};
 
 /// `KEY=FROM:TO:COUNT`
@@ -18,8 +21,8 @@ pub struct Range {
     pub from: f64,
     pub to: f64,
     pub count: u64,
-    /// Whether its values are rounded to whole numbers.
-    pub whole: bool,
+    /// Whether its values are rounded to whole numbers, as its key requires.
+    whole: bool,
 }
 
 impl Range {
@@ -66,17 +69,32 @@ impl Range {
     }
 }
 
-/// A scene as text, and the ways in which it is changed.
+/// A scene as it was written, and the ways in which it is changed. The window and the command line
+/// both sweep through this.
 pub struct Sweep {
-    pub name: String,
-    pub text: String,
-    pub settings: Vec<String>,
+    source: Source,
     pub ranges: Vec<Range>,
+    /// The results of water depend on the size of its particles, so every run has the same.
+    resolution: Resolution,
 }
 
 impl Sweep {
+    pub fn new(source: Source, mut ranges: Vec<Range>) -> Self {
+        for range in &mut ranges {
+            range.whole = source.kind_of(&range.key) == Some(Kind::Count);
+        }
+        let mut sweep = Self { source, ranges, resolution: Resolution::default() };
+        if !sweep.ranges.iter().any(|range| range.key.ends_with(".particles")) {
+            // A bottle that the scene leaves empty takes its size from one end of the sweep.
+            for varied in [Vec::new(), sweep.varied(sweep.runs() - 1), sweep.varied(0)] {
+                sweep.resolution = sweep.resolution.or(&sweep.source.resolution(&varied));
+            }
+        }
+        sweep
+    }
+
     pub fn runs(&self) -> u64 {
-        self.ranges.iter().map(|range| range.count).fold(1, u64::saturating_mul)
+        self.ranges.iter().map(|range| range.count).product()
     }
 
     /// One for each range. The last changes fastest.
@@ -94,19 +112,20 @@ impl Sweep {
         pairs.map(|(range, value)| format!("{}={}", range.key, exact(value))).collect()
     }
 
-    pub fn scene(&self, run: u64) -> Result<Scene, InputError> {
+    pub fn trial(&self, run: u64, seconds: f64, measures: &[Measure]) -> Result<Trial, InputError> {
+        Trial::new(self.scene(run)?, seconds, measures)
+    }
+
+    fn scene(&self, run: u64) -> Result<Scene, InputError> {
         let varied = self.varied(run);
-        scene::from_text(&self.name, &self.text, &[&self.settings[..], &varied].concat()).map_err(
-            |error| {
-                let setting = varied
-                    .iter()
-                    .find(|setting| error.place == format!("--set {}", excerpt(setting)));
-                InputError {
-                    place: setting.map_or(error.place, |setting| format!("--vary {setting}")),
-                    ..error
-                }
-            },
-        )
+        self.source.load_varied(&varied, &self.resolution).map_err(|error| {
+            let setting =
+                varied.iter().find(|setting| error.place == format!("--set {}", excerpt(setting)));
+            InputError {
+                place: setting.map_or(error.place, |setting| format!("--vary {setting}")),
+                ..error
+            }
+        })
     }
 
     /// Does `work` for each run, on so many threads, and gives the results to `take` in order,

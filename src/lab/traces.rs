@@ -73,7 +73,9 @@ fn replay(mut world: World, wanted: &BTreeSet<Axes>, progress: &Progress) -> Rec
         while world.resource::<Clock>().time < end
             && progress.is_wanted()
             && timeline::advance(&mut world).is_ok()
-        {}
+        {
+            super::periods::watch_plots(&mut world);
+        }
     }
     world.remove_resource().unwrap_or_default()
 }

@@ -3,7 +3,8 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::measure;
+use super::periods::{NoPeriod, Swing};
+use crate::measure::{self, AliasChecks};
 use crate::model::{Clock, Quantity, limits};
 use crate::physics::{self, Fault};
 use crate::scene::{InputError, Scene, advice, excerpt};
@@ -67,6 +68,7 @@ struct Tally {
     points: Vec<DVec2>,
     /// The time that has passed, and the area under the curve.
     integral: DVec2,
+    alias_checks: AliasChecks,
 }
 
 impl Tally {
@@ -87,13 +89,21 @@ impl Tally {
         self.points.push(DVec2::new(time, value));
     }
 
-    fn result(&self) -> Option<f64> {
-        match self.statistic {
+    fn swing(&mut self, quantity: Quantity) -> Swing<'_> {
+        Swing { quantity, points: &self.points, checks: &mut self.alias_checks }
+    }
+
+    fn result(&mut self, world: &mut World, quantity: Quantity) -> Result<f64, String> {
+        let value = match self.statistic {
+            _ if self.points.is_empty() => None,
             Statistic::Mean if self.integral.x > 0.0 => Some(self.integral.y / self.integral.x),
             Statistic::Final | Statistic::Mean => self.latest.is_finite().then_some(self.latest),
             Statistic::Peak => self.peak,
-            Statistic::Period => measure::period(&self.points),
-        }
+            Statistic::Period => {
+                return self.swing(quantity).period(world).map_err(NoPeriod::message);
+            }
+        };
+        value.ok_or_else(|| text!("no-value"))
     }
 }
 
@@ -133,15 +143,21 @@ impl Trial {
     }
 
     pub fn step(&mut self) -> Result<(), Fault> {
-        physics::step(&mut self.world).map(|()| self.read())
+        physics::step(&mut self.world)?;
+        measure::audit(&mut self.world);
+        self.read();
+        for (tally, &quantity) in self.tallies.iter_mut().zip(&self.quantities) {
+            if tally.statistic == Statistic::Period {
+                tally.swing(quantity).watch(&mut self.world);
+            }
+        }
+        Ok(())
     }
 
     /// One for each measure, or why it has none.
-    pub fn results(&self) -> Vec<Result<f64, String>> {
-        let why = |tally: &Tally| {
-            text!(if tally.statistic == Statistic::Period { "no-period" } else { "no-value" })
-        };
-        self.tallies.iter().map(|tally| tally.result().ok_or_else(|| why(tally))).collect()
+    pub fn results(&mut self) -> Vec<Result<f64, String>> {
+        let tallies = self.tallies.iter_mut().zip(&self.quantities);
+        tallies.map(|(tally, &quantity)| tally.result(&mut self.world, quantity)).collect()
     }
 }
 

@@ -1,9 +1,11 @@
 //! Measuring the world, recording it, and working on what was recorded.
 
+mod audit;
 mod bottle;
 pub mod curve;
 mod links;
 mod meters;
+pub mod noise;
 mod period;
 mod probe;
 pub mod quantities;
@@ -13,10 +15,11 @@ mod tests;
 mod totals;
 mod trace;
 
+pub use audit::{Imbalance, audit};
 pub use bottle::Gauge;
 pub use links::{Links, PlacedLink};
 pub use meters::read;
-pub use period::period;
+pub use period::{AliasChecks, period};
 pub use probe::Sounding;
 pub use recording::{Axes, Recording, record};
 pub use totals::{Scales, Totals, open_ledger};

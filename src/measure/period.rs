@@ -9,8 +9,32 @@ const CLEARANCE: f64 = 0.04;
 /// A cycle that differs from the median by more than this share is a start or a stumble.
 const STRAY: f64 = 0.1;
 
+/// The periods that a curve has shown, each with whether it was found to be an alias: the slow beat
+/// that a quick swing makes when it is read only once a step.
+#[derive(Clone, Debug, Default)]
+pub struct AliasChecks {
+    pub found: Vec<(f64, bool)>,
+    /// The time of the last look at the curve.
+    pub looked_at: f64,
+}
+
+impl AliasChecks {
+    /// `None` if no period like this one has been checked.
+    pub fn is_alias(&self, period: f64) -> Option<bool> {
+        self.found.iter().find(|found| (period / found.0 - 1.0).abs() <= STRAY).map(|found| found.1)
+    }
+}
+
 /// Of points in the order of time. `None` unless it has a whole cycle, and most of its cycles agree.
-pub fn period(points: &[DVec2]) -> Option<f64> {
+/// It must also be found in the cycles that go farther than `noise` to both sides of the mean.
+pub fn period(points: &[DVec2], noise: f64) -> Option<f64> {
+    let clear = mean_cycle(points, noise)?;
+    // A swing that is dying into the noise still adds its later cycles, if they agree.
+    let all = (noise > 0.0).then(|| mean_cycle(points, 0.0)).flatten();
+    all.filter(|all| (all / clear - 1.0).abs() <= STRAY).or(Some(clear))
+}
+
+fn mean_cycle(points: &[DVec2], noise: f64) -> Option<f64> {
     let span = points.last()?.x - points.first()?.x;
     let area = |pair: &[DVec2]| (pair[1].x - pair[0].x) * pair[0].y.midpoint(pair[1].y);
     let mean = points.windows(2).map(area).sum::<f64>() / span;
@@ -18,7 +42,7 @@ pub fn period(points: &[DVec2]) -> Option<f64> {
         .iter()
         .fold((mean, mean), |(low, high), point| (low.min(point.y), high.max(point.y)));
     // What varies only by rounding is steady.
-    let clearance = (CLEARANCE * (high - low)).max(1e-9 * mean.abs());
+    let clearance = (CLEARANCE * (high - low)).max(1e-9 * mean.abs()).max(noise);
     // A swing that dies away rises through the mean ever later and falls ever sooner, or the
     // reverse. Taking both ways cancels that.
     let (mut cycles, mut start) = (Vec::new(), 0.0);

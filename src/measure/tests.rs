@@ -117,3 +117,21 @@ fn every_quantity_has_a_name_a_value_and_a_place_in_the_manual() {
         }
     }
 }
+
+#[test]
+fn energy_from_nothing_is_an_imbalance_however_it_is_booked() {
+    use crate::model::{Account, Ledger};
+    // Each is a gain in J that is booked to impacts, to friction, and nowhere.
+    for (gains, is_flagged) in [
+        ([1e6, -1e6, 0.0], false),
+        ([1e6, -1e6, 40.0], true),
+        ([40.0, 0.0, 0.0], true),
+        ([1.0, 0.0, 0.0], false),
+    ] {
+        let mut world = crate::testing::world_of("[[ball]]\nposition = [0, 0]\nvelocity = [3, 0]");
+        let mut ledger = world.resource_mut::<Ledger>();
+        (ledger.work[Account::Impacts], ledger.work[Account::Friction]) = (gains[0], gains[1]);
+        ledger.opening -= gains.iter().sum::<f64>();
+        assert_eq!(super::Imbalance::of(&mut world).is_some(), is_flagged, "{gains:?}");
+    }
+}

@@ -140,6 +140,10 @@ impl Scales<'_, '_> {
 
 /// Starts the ledger afresh, from the energy that there is now.
 pub fn open_ledger(world: &mut World) {
-    let opening = Totals::of(world).energy();
-    world.insert_resource(Ledger { opening, ..default() });
+    let totals = Totals::of(world);
+    world.insert_resource(Ledger {
+        opening: totals.energy(),
+        peak_kinetic: totals.kinetic,
+        ..default()
+    });
 }

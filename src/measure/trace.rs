@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::Deref;
 
-use super::period;
+use super::{AliasChecks, period};
 
 /// When a trace has this many samples, its older half is thinned.
 const MOST_SAMPLES: usize = 16_384;
@@ -20,6 +20,7 @@ pub struct Trace {
     #[deref]
     samples: Vec<Sample>,
     thinned_until: f64,
+    pub alias_checks: AliasChecks,
 }
 
 impl Trace {
@@ -50,14 +51,18 @@ impl Trace {
 
     /// The period of those up to a time that `counts`. Thinned samples would show a quick swing as a
     /// slow one, so they are used only for a period too long to be seen in the rest.
-    pub fn period(&self, until: f64, counts: impl Fn(&Sample) -> bool) -> Option<f64> {
+    pub fn period(
+        &self,
+        (until, noise): (f64, f64),
+        counts: impl Fn(&Sample) -> bool,
+    ) -> Option<f64> {
         let counted = self.until(until).iter().filter(|sample| counts(sample));
         let swing: Vec<DVec2> = counted.map(|sample| sample.point.with_x(sample.time)).collect();
         let whole = &swing[swing.partition_point(|point| point.x < self.thinned_until)..];
-        period(whole).or_else(|| {
+        period(whole, noise).or_else(|| {
             swing.first().filter(|first| first.x < self.thinned_until)?;
             let longest = self.samples.last()?.time - self.thinned_until;
-            period(&swing).filter(|period| 3.0 * period > longest)
+            period(&swing, noise).filter(|period| 3.0 * period > longest)
         })
     }
 
@@ -69,5 +74,8 @@ impl Trace {
     pub fn forget_after(&mut self, time: f64) {
         self.samples.truncate(self.until(time).len());
         self.thinned_until = self.thinned_until.min(time);
+        if self.samples.len() < 2 {
+            self.alias_checks = AliasChecks::default();
+        }
     }
 }

@@ -84,12 +84,34 @@ pub struct Ledger {
     /// The kinetic and potential energy at that time.
     pub opening: f64,
     pub work: Work,
+    /// The most kinetic energy at any audit, and the largest error that was more than settling.
+    pub peak_kinetic: f64,
+    pub peak_error: f64,
 }
 
 impl Ledger {
     /// What an account took if it is a loss, and else what it gave.
     pub fn entry(&self, account: Account) -> f64 {
         if account.is_loss() { -self.work[account] } else { self.work[account] }
+    }
+
+    /// They are added with their signs, since a solver that has blown up can book a vast gain to one
+    /// and as vast a loss to another.
+    pub fn losses(&self) -> f64 {
+        Account::ALL
+            .into_iter()
+            .filter(|account| account.is_loss())
+            .map(|account| self.entry(account))
+            .sum()
+    }
+
+    /// An error, as a share of the energy in play: that of motion, and all that was given or taken.
+    pub fn share_of(&self, error: f64) -> f64 {
+        let work = Account::ALL.into_iter().filter(|account| !account.is_loss());
+        let in_play = self.peak_kinetic
+            + self.losses().abs()
+            + work.map(|account| self.work[account].abs()).sum::<f64>();
+        if error > 0.0 { error / in_play.max(error) } else { 0.0 }
     }
 
     /// How much of this energy the books do not explain.

@@ -11,6 +11,8 @@ pub enum Fault {
     NotFinite(Id),
     /// This ball meets things too often to be followed.
     TooFast(Id),
+    /// This ball passed through a wall of the arena.
+    Escaped(Id),
     /// Walls that nothing can stop have left the water too little room.
     Crushed,
 }
@@ -22,6 +24,7 @@ impl Fault {
         let (message, id) = match self {
             Self::Crushed => return text!("fault-crushed", time = time),
             Self::NotFinite(id) => ("fault-not-finite", id),
+            Self::Escaped(id) => ("fault-escaped", id),
             Self::TooFast(id) => ("fault-too-fast", id),
         };
         let mut balls = world.query::<(&Id, &Appearance)>();

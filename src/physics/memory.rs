@@ -51,6 +51,47 @@ impl SolverMemory {
     }
 }
 
+/// What a save keeps of it: the figures from which the substeps and the speed of sound are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SavedMemory {
+    pub substeps: u64,
+    pub attraction_stiffness: f64,
+    pub contact_stress: f64,
+    pub link_substeps: f64,
+    pub sound_speed: Option<f64>,
+    pub water_head: f64,
+    pub water_slip: f64,
+}
+
+impl From<&SolverMemory> for SavedMemory {
+    fn from(memory: &SolverMemory) -> Self {
+        let water = memory.water.unwrap_or_default();
+        Self {
+            substeps: memory.planned.into(),
+            attraction_stiffness: memory.sharpness,
+            contact_stress: memory.stress,
+            link_substeps: memory.for_ties,
+            sound_speed: water.sound,
+            water_head: water.head,
+            water_slip: water.rush,
+        }
+    }
+}
+
+impl From<SavedMemory> for SolverMemory {
+    fn from(saved: SavedMemory) -> Self {
+        let (head, rush, sound) = (saved.water_head, saved.water_slip, saved.sound_speed);
+        Self {
+            planned: saved.substeps as u32,
+            sharpness: saved.attraction_stiffness,
+            stress: saved.contact_stress,
+            for_ties: saved.link_substeps,
+            water: sound.map(|_| Stress { head, rush, sound, squeezed: 0 }),
+            ..default()
+        }
+    }
+}
+
 pub fn note_calm(
     (bodies, walls, substep, tally): (Res<Bodies>, Res<SolidWalls>, Res<Substep>, Res<Tally>),
     mut memory: ResMut<SolverMemory>,

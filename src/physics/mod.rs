@@ -33,7 +33,7 @@ pub use fault::Fault;
 pub use force_parts::{ForceParts, Slot};
 pub use gather::rebuild_walls;
 pub use link_transfer::drop_loose_links;
-pub use memory::{Keepsake, SolverMemory};
+pub use memory::{Keepsake, SavedMemory, SolverMemory};
 pub use schedule::{AfterStep, step};
 pub use water_transfer::WaterFigures;
 pub use workspace::SolidWalls;

@@ -34,17 +34,30 @@ pub fn may_be_kicked(nearby: Res<Nearby>, links: Res<Links>, pool: Res<Pool>) ->
         || !pool.entities.is_empty()
 }
 
-pub fn check_finite(bodies: Res<Bodies>, mut tally: ResMut<Tally>) {
+/// Stops a step that has lost a ball: to numbers beyond the limits, or through a wall of the arena.
+pub fn check_balls(
+    (bodies, arena): (Res<Bodies>, Res<Enclosure>),
+    at_start: Query<(&Slot, &Position)>,
+    mut tally: ResMut<Tally>,
+) {
+    let is_held = |place: DVec2| arena.is_none_or(|arena| arena.contains(place));
     let lost = parallel::map_ranges(bodies.len(), |range| {
-        bodies[range]
-            .iter()
-            .inspect(|ball| ball.stream_flight())
-            .filter(|ball| !is_within_limits(ball))
-            .map(|ball| ball.id)
-            .min()
+        let is_lost =
+            |ball: &Body| !is_within_limits(ball) || ball.hits_walls && !is_held(ball.position);
+        bodies[range].iter().inspect(|ball| ball.stream_flight()).any(is_lost)
     });
-    let lost = lost.into_iter().flatten().min().map(|id| Fault::NotFinite(Id(id)));
-    tally.fault = tally.fault.or(lost);
+    if !lost.contains(&true) {
+        return;
+    }
+    let faults = at_start.iter().filter_map(|(slot, start)| {
+        let ball = &bodies[slot.0 as usize];
+        let has_escaped = ball.hits_walls && is_held(start.0) && !is_held(ball.position);
+        match is_within_limits(ball) {
+            false => Some((ball.id, Fault::NotFinite(Id(ball.id)))),
+            true => has_escaped.then_some((ball.id, Fault::Escaped(Id(ball.id)))),
+        }
+    });
+    tally.fault = tally.fault.or(faults.min_by_key(|fault| fault.0).map(|fault| fault.1));
 }
 
 #[derive(QueryData)]

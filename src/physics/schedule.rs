@@ -105,7 +105,7 @@ fn add_transfers(app: &mut App) {
         EndStep,
         (
             piles::close_pile.run_if(piles::is_open),
-            scatter::check_finite.run_if(scatter::may_be_kicked),
+            scatter::check_balls.run_if(scatter::may_be_kicked),
             bottle_transfer::check_bottles,
             water_transfer::check_water,
             (

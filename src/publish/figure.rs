@@ -7,7 +7,7 @@ use std::ops::Range;
 use bevy::math::DVec2;
 use plotters::prelude::*;
 
-use super::lettering::printable;
+use super::lettering::{printable, wrapped};
 use crate::lab::chart::{Chart, Series, Style, thinned};
 use crate::model::Rgb;
 use crate::render::palette;
@@ -60,7 +60,10 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
     page.fill(&WHITE)?;
     let keyed = if chart.series.len() > 1 { &chart.series[..] } else { &[] };
     let lines = (keyed.len().max(chart.notes.len()) as u32).min(height / 3 / LINE_HEIGHT);
-    let (above, below) = page.split_vertically((height - lines * LINE_HEIGHT - 8) * FINE);
+    let warning = chart.warning.iter().flat_map(|warning| wrapped(warning, width - 40));
+    let warning: Vec<String> = warning.take((height / 4 / LINE_HEIGHT) as usize).collect();
+    let (above, below) =
+        page.split_vertically((height - (lines + warning.len() as u32) * LINE_HEIGHT - 8) * FINE);
     let mut axes = ChartBuilder::on(&above)
         .caption(printable(&chart.title), font(18))
         .margin(12 * FINE)
@@ -128,6 +131,13 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
             &printable(note),
             &font(13),
             at(if keyed.is_empty() { 20 } else { width * 2 / 5 }, line, 1),
+        )?;
+    }
+    for (line, words) in (lines..).zip(&warning) {
+        below.draw_text(
+            &printable(words),
+            &font(13).color(&color(palette::ALARM)),
+            at(20, line, 1),
         )?;
     }
     Ok(page.present()?)

@@ -30,6 +30,14 @@ pub fn printable(text: &str) -> String {
     text.chars().take(200).map(|letter| if is_barred(letter) { ' ' } else { letter }).collect()
 }
 
+/// In lines that fit so many pixels, in the type of a figure's notes.
+pub fn wrapped(text: &str, pixels: u32) -> Vec<String> {
+    /// Of a Latin letter, in pixels. A Chinese character counts as two.
+    const LETTER_WIDTH: u32 = 7;
+    let columns = (pixels / LETTER_WIDTH).min(180) as usize;
+    textwrap::wrap(text, columns).into_iter().map(String::from).collect()
+}
+
 pub fn paint_svg(svg: &str, scale: f32, picture: &mut Pixmap) -> io::Result<()> {
     let resolvers = usvg::Resolvers { font: &*FONTS, ..Default::default() };
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)

@@ -27,6 +27,10 @@ impl Format {
     pub const OF_PLOTS: &[Self] = &[Self::Csv, Self::Svg, Self::Png];
     pub const OF_VIEWS: &[Self] = &[Self::Png, Self::Gif];
 
+    pub fn allowed(is_plot: bool) -> &'static [Self] {
+        if is_plot { Self::OF_PLOTS } else { Self::OF_VIEWS }
+    }
+
     pub fn extension(self) -> &'static str {
         ["csv", "svg", "png", "gif"][self as usize]
     }

@@ -10,9 +10,9 @@ use super::{lettering, raster};
 use crate::editor::timeline::{self, Timeline};
 use crate::games;
 use crate::kernels::geometry::Region;
-use crate::lab::traces;
 use crate::lab::trial::ROUNDING;
-use crate::measure::{self, Recording};
+use crate::lab::{periods, traces};
+use crate::measure::{self, Imbalance, Recording};
 use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
 use crate::physics::Fault;
 use crate::render::{self, Label, Labels, Peaks, Shapes, grid, palette};
@@ -78,6 +78,7 @@ impl Studio {
                 return Err(io::Error::other(text!("interrupted")));
             }
             self.fault = timeline::advance(&mut self.world).err();
+            periods::watch_plots(&mut self.world);
         }
         Ok(())
     }
@@ -162,12 +163,21 @@ fn picture(world: &mut World, time: Option<f64>) -> io::Result<Pixmap> {
         "picture-time"
     };
     let text = text!(message, time = time, spacing = readable(grid::spacing(&viewport), 3));
+    let warning = Imbalance::of(world).map(|imbalance| imbalance.to_string());
     let mut labels = world.resource_mut::<Labels>();
     labels.push(Label {
         pixel: DVec2::new(viewport.window.x / 2.0, viewport.window.y - 14.0),
         text,
         color: palette::INK,
     });
+    let lines = warning
+        .iter()
+        .flat_map(|warning| lettering::wrapped(warning, (0.85 * viewport.window.x) as u32));
+    labels.extend((0..).zip(lines).map(|(line, text)| Label {
+        pixel: DVec2::new(viewport.window.x / 2.0, 14.0 + 18.0 * f64::from(line)),
+        text,
+        color: palette::ALARM,
+    }));
     lettering::paint_labels(&labels, &mut picture)?;
     Ok(picture)
 }

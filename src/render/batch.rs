@@ -1,20 +1,22 @@
-//! One mesh of blank quads, and one material that reads each quad's shape from a buffer.
+//! One mesh of blank quads, and one material that reads each quad's shape from a texture. Old
+//! versions of OpenGL have no storage buffers.
 
 use bevy::asset::{RenderAssetUsages, uuid_handle};
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
-use bevy::render::storage::ShaderBuffer;
+use bevy::render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat};
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
 
-use super::canvas::{Shape, Shapes};
+use super::canvas::Shapes;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f1d3c0a-52b7-4e8e-9d41-7a0c5be2f913");
-const FEWEST_QUADS: usize = 2048;
-/// What fits in the smallest storage buffer that a graphics card may have, 128 MiB.
-const MOST_QUADS: usize = (128 << 20) / size_of::<Shape>();
+const FEWEST_QUADS: usize = ROW;
+/// The shapes in a row of the texture. Each takes two texels.
+const ROW: usize = 2048;
+/// What fits in a texture of 4,096 by 2,048.
+const MOST_QUADS: usize = 2048 * ROW;
 
 pub fn plugin(app: &mut App) {
     let source = include_str!("../../assets/shaders/shapes.wgsl");
@@ -25,8 +27,8 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub struct ShapeMaterial {
-    #[storage(0, read_only)]
-    shapes: Handle<ShaderBuffer>,
+    #[texture(0, sample_type = "u_int", visibility(vertex))]
+    shapes: Handle<Image>,
 }
 
 impl Material2d for ShapeMaterial {
@@ -45,34 +47,40 @@ impl Material2d for ShapeMaterial {
 
 pub struct Batch {
     entity: Entity,
-    buffer: Handle<ShaderBuffer>,
+    texture: Handle<Image>,
     quads: usize,
 }
 
 pub fn upload(
     mut shapes: ResMut<Shapes>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
+    mut textures: ResMut<Assets<Image>>,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ShapeMaterial>>),
     mut batch: Local<Option<Batch>>,
     mut commands: Commands,
 ) {
-    // The buffer keeps its size while it can, since a new size needs a new mesh and material.
+    // The texture keeps its size while it can, since a new size needs a new mesh and material.
     let needed = shapes.len().next_power_of_two().clamp(FEWEST_QUADS, MOST_QUADS);
     if let Some(outgrown) = batch.take_if(|batch| !(needed..=4 * needed).contains(&batch.quads)) {
         commands.entity(outgrown.entity).despawn();
     }
     let batch = batch.get_or_insert_with(|| {
-        let buffer = buffers.reserve_handle();
-        let material = MeshMaterial2d(materials.add(ShapeMaterial { shapes: buffer.clone() }));
+        let texture = textures.reserve_handle();
+        let material = MeshMaterial2d(materials.add(ShapeMaterial { shapes: texture.clone() }));
         let mesh = Mesh2d(meshes.add(blank_quads(needed)));
         Batch {
             entity: commands.spawn((mesh, material, NoFrustumCulling)).id(),
-            buffer,
+            texture,
             quads: needed,
         }
     });
-    let filled = ShaderBuffer { data: Some(shapes.take_bytes(batch.quads)), ..default() };
-    buffers.insert(&batch.buffer, filled).expect("the batch holds its handle");
+    let size = Extent3d {
+        width: 2 * ROW as u32,
+        height: (batch.quads / ROW) as u32,
+        depth_or_array_layers: 1,
+    };
+    let (bytes, usage) = (shapes.take_bytes(batch.quads), RenderAssetUsages::RENDER_WORLD);
+    let filled = Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba32Uint, usage);
+    textures.insert(&batch.texture, filled).expect("the batch holds its handle");
 }
 
 /// A vertex holds only its corner, as ±1 in x and y, and its quad's number, in z.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::Source;
 use crate::text::{Language, lookup};
 
 macro_rules! scenes {
@@ -60,7 +61,7 @@ pub fn find(name: &str) -> Option<&'static str> {
 
 /// Each one's name and scene.
 pub fn load_all() -> impl Iterator<Item = (&'static str, super::Scene)> {
-    let load = |name, text| super::from_text(name, text, &[]).expect("a built-in scene is valid");
+    let load = |name, text| Source::new(name, text).load().expect("a built-in scene is valid");
     ALL.iter().map(move |&(name, text)| (name, load(name, text)))
 }
 

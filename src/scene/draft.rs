@@ -1,5 +1,7 @@
 //! A scene as it was written, before its generators have made their balls.
 
+use std::collections::HashSet;
+
 use super::field::{Field, Section};
 use super::filling::{Block, Contents};
 use super::galaxy::Galaxy;
@@ -7,8 +9,8 @@ use super::generate::{Lattice, Scatter};
 use super::links::WrittenLink;
 use super::nets::{Cloth, Rope, SoftBody, Weave};
 use super::plots::WrittenPlot;
-use super::{Scene, validate};
-use crate::model::{Bottle, Instrument, InstrumentKind, LinkKind};
+use super::{Ball, Scene, validate};
+use crate::model::{Bottle, Id, Instrument, InstrumentKind, LinkKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Table {
@@ -18,6 +20,7 @@ pub enum Table {
     Solver,
     Clock,
     Ledger,
+    Memory,
     Ball,
     Wall,
     Link(LinkKind),
@@ -38,13 +41,14 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 27] = [
+    pub const ALL: [Self; 28] = [
         Self::World,
         Self::View,
         Self::Arena,
         Self::Solver,
         Self::Clock,
         Self::Ledger,
+        Self::Memory,
         Self::Ball,
         Self::Wall,
         Self::Link(LinkKind::Spring),
@@ -87,6 +91,7 @@ impl Table {
             Self::Solver => "solver",
             Self::Clock => "clock",
             Self::Ledger => "ledger",
+            Self::Memory => "memory",
             Self::Ball => "ball",
             Self::Wall => "wall",
             Self::Lattice => "lattice",
@@ -121,6 +126,7 @@ impl Table {
                 | Self::Solver
                 | Self::Clock
                 | Self::Ledger
+                | Self::Memory
                 | Self::Baize
                 | Self::Game
         )
@@ -147,6 +153,8 @@ pub struct Draft {
     pub plots: Vec<WrittenPlot>,
     /// A list for each kind.
     pub instruments: [Vec<Instrument>; InstrumentKind::ALL.len()],
+    /// The balls that a saved run had lost from its arena.
+    pub escaped: HashSet<Id>,
 }
 
 impl Draft {
@@ -167,6 +175,7 @@ impl Draft {
             Table::Solver => scene.solver.fields(),
             Table::Clock => scene.clock.fields(),
             Table::Ledger => scene.ledger.get_or_insert_default().fields(),
+            Table::Memory => scene.memory.get_or_insert_default().fields(),
             Table::Baize => scene.tabletop.baize.get_or_insert_default().fields(),
             Table::Game => scene.game.get_or_insert_default().fields(),
             Table::Pocket => entry(&mut scene.tabletop.pockets, index),
@@ -218,8 +227,21 @@ impl Draft {
             Table::Game => usize::from(self.scene.game.is_some()),
             Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
-            Table::World | Table::View | Table::Solver | Table::Clock | Table::Ledger => 1,
+            Table::World
+            | Table::View
+            | Table::Solver
+            | Table::Clock
+            | Table::Ledger
+            | Table::Memory => 1,
         }
+    }
+
+    /// A save must open whatever its run came to, so such balls are left where they are.
+    pub fn note_escaped(&mut self) {
+        let arena = self.scene.arena.filter(|_| self.scene.clock.time > 0.0);
+        let is_outside = |ball: &&Ball| arena.is_some_and(|arena| !arena.contains(ball.position));
+        self.escaped =
+            self.scene.balls.iter().filter(is_outside).filter_map(|ball| ball.id).collect();
     }
 
     /// Each table that makes a net, with its index.

@@ -2,9 +2,12 @@
 
 mod beads;
 pub(super) mod held;
+mod resolution;
 mod rows;
 
 use bevy::math::DVec2;
+
+pub use resolution::Resolution;
 
 use super::obstacles::Obstacles;
 use super::{Particle, Scene, validate};
@@ -13,11 +16,6 @@ use crate::kernels::grid::Circle;
 use crate::kernels::polygon;
 use crate::model::{Bottle, Id, Parcel, WATER_DENSITY, limits};
 use crate::text::text;
-
-/// How many particles a scene's water comes to, where it does not say.
-const USUAL_COUNT: f64 = 1500.0;
-/// The most that one fill takes by itself, in order to match finer water.
-const MOST_TO_MATCH: f64 = 10_000.0;
 
 /// A rectangle of water.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +38,10 @@ impl Block {
     pub fn region(&self) -> Region {
         Region::between(self.from, self.to)
     }
+
+    pub fn area(&self) -> f64 {
+        self.region().size().element_product()
+    }
 }
 
 /// Fills one scene.
@@ -50,40 +52,26 @@ pub struct Filler<'a> {
     pools: Vec<Vec<DVec2>>,
     /// The water that was there before.
     earlier: Obstacles,
-    /// Of a particle, where no count is given.
-    usual_area: Option<f64>,
 }
 
 impl<'a> Filler<'a> {
-    /// `planned` is the area of each fill to come, and its count if it has one. Water works best
-    /// with all its particles alike, so a fill with no count takes after the others.
-    pub fn new(
-        scene: &'a mut Scene,
-        ids: &'a mut dyn Iterator<Item = Id>,
-        planned: &[(f64, Option<u64>)],
-    ) -> Self {
-        let counted = planned.iter().filter_map(|&(area, count)| Some(area / count? as f64));
-        let present = scene.particles.iter().map(|particle| particle.parcel.area);
-        let total: f64 = planned.iter().map(|fill| fill.0).sum();
-        let usual_area = counted.chain(present).filter(|&area| area > 0.0).reduce(f64::max);
-        let usual_area = usual_area.or((total > 0.0).then_some(total / USUAL_COUNT));
+    pub fn new(scene: &'a mut Scene, ids: &'a mut dyn Iterator<Item = Id>) -> Self {
         let earlier = Obstacles::of_circles(scene.particles.iter().map(Particle::circle));
-        Self { scene, ids, pools: Vec::new(), earlier, usual_area }
+        Self { scene, ids, pools: Vec::new(), earlier }
     }
 
-    pub fn fill_block(&mut self, block: &Block) -> Result<(), String> {
+    /// `each` is the area of a particle, as a [`Resolution`] gives it.
+    pub fn fill_block(&mut self, block: &Block, each: Option<f64>) -> Result<(), String> {
         let mut region = block.region();
-        let area = region.size().element_product();
-        if area < limits::SMALLEST {
+        let Some(each) = each.filter(|_| block.area() >= limits::SMALLEST) else {
             return Err(text!("no-area"));
-        }
+        };
         if let Some(arena) = self.scene.arena {
             region = Region { min: region.min.max(DVec2::ZERO), max: region.max.min(arena.size) };
             if region.size().min_element() <= 0.0 {
                 return Err(text!("water-outside-arena"));
             }
         }
-        let each = self.area_of_each(area, block.particles);
         let gravity = self.scene.world.gravity;
         self.pour(&region.outline()[..4], Pose::new(DVec2::ZERO, 0.0), each, None, gravity, |_| {
             block.velocity
@@ -94,14 +82,12 @@ impl<'a> Filler<'a> {
         &mut self,
         bottle: &Bottle,
         fill: f64,
-        particles: Option<u64>,
+        each: Option<f64>,
     ) -> Result<(), String> {
         let (time, gravity) = (self.scene.clock.time, self.scene.world.gravity);
         let (pose, inside) = (bottle.pose(time), bottle.inside());
         let area = fill * polygon::area(&inside);
-        if area < limits::SMALLEST {
-            return Ok(());
-        }
+        let Some(each) = each.filter(|_| area >= limits::SMALLEST) else { return Ok(()) };
         let around = Region::of_points(bottle.outline(time).into_iter());
         let room = self.scene.arena.map(|arena| Region::between(DVec2::ZERO, arena.size));
         if around.zip(room).is_some_and(|(around, room)| !around.meets(&room)) {
@@ -113,13 +99,7 @@ impl<'a> Filler<'a> {
         let outline: Vec<_> = inside.iter().map(|&point| frame.own(pose.place(point))).collect();
         let weight =
             if bottle.free && bottle.speeds(time).length() > 0.0 { DVec2::ZERO } else { gravity };
-        let each = self.area_of_each(area, particles);
         self.pour(&lowest(&outline, area), frame, each, bottle.id, weight, bottle.flow(time))
-    }
-
-    fn area_of_each(&self, area: f64, count: Option<u64>) -> f64 {
-        let usual = (area / self.usual_area.unwrap_or(area)).round().clamp(1.0, MOST_TO_MATCH);
-        area / count.map_or(usual, |count| count as f64)
     }
 
     /// Fills an outline that is given in `frame`, with particles of about this area each.
@@ -204,6 +184,7 @@ impl Scene {
         self.particles.retain(|particle| particle.parcel.bottle != bottle.id);
         self.set_beads(bottle, contents.beads, ids)?;
         let planned = [(contents.fill * polygon::area(&bottle.inside()), contents.particles)];
-        Filler::new(self, ids, &planned).fill_bottle(bottle, contents.fill, contents.particles)
+        let each = Resolution::of_fills(self, &planned).particle_area(0);
+        Filler::new(self, ids).fill_bottle(bottle, contents.fill, each)
     }
 }

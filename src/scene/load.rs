@@ -3,27 +3,63 @@
 use std::collections::HashSet;
 
 use super::draft::{Draft, Table};
-use super::filling::Filler;
+use super::field::Kind;
 use super::filling::held::Held;
+use super::filling::{Filler, Resolution};
 use super::links::Directory;
 use super::nets::Net;
 use super::read::Reader;
-use super::{Ball, InputError, Scene, generate, overrides, validate};
-use crate::kernels::polygon;
+use super::{Ball, InputError, Scene, Source, generate, overrides, validate};
 use crate::model::Id;
 use crate::text::text;
 
-/// `name` stands for the text in messages.
-pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, InputError> {
-    let mut reader = Reader::new(name, text.trim_start_matches('\u{feff}'));
-    let mut draft = reader.read()?;
-    let held = (!settings.is_empty()).then(|| Held::declare(&mut draft));
-    for setting in settings {
-        overrides::apply(&mut draft, setting)?;
+impl Source {
+    pub fn load(&self) -> Result<Scene, InputError> {
+        self.load_varied(&[], &Resolution::default())
     }
-    held.into_iter().for_each(|held| held.settle(&mut draft));
-    draft.check_counts().map_err(|cause| InputError::new(name, cause))?;
 
+    /// With these further settings, and with its water in particles of these sizes.
+    pub fn load_varied(
+        &self,
+        varied: &[String],
+        resolution: &Resolution,
+    ) -> Result<Scene, InputError> {
+        let (reader, draft) = self.draft(varied)?;
+        build(&self.name, &reader, draft, resolution)
+    }
+
+    /// The size that its particles would have with these further settings.
+    pub fn resolution(&self, varied: &[String]) -> Resolution {
+        self.draft(varied).map(|(_, draft)| Resolution::of(&draft)).unwrap_or_default()
+    }
+
+    /// What a key of `--set` takes, if the scene has that key.
+    pub fn kind_of(&self, key: &str) -> Option<Kind> {
+        overrides::kind_of(&mut self.draft(&[]).ok()?.1, key)
+    }
+
+    fn draft(&self, varied: &[String]) -> Result<(Reader<'_>, Draft), InputError> {
+        let mut reader = Reader::new(&self.name, self.text.trim_start_matches('\u{feff}'));
+        let mut draft = reader.read()?;
+        draft.note_escaped();
+        let settings = [&self.settings, varied].concat();
+        let held = (!settings.is_empty()).then(|| Held::declare(&mut draft));
+        for setting in &settings {
+            overrides::apply(&mut draft, setting)?;
+        }
+        held.into_iter().for_each(|held| held.settle(&mut draft));
+        draft.check_counts().map_err(|cause| InputError::new(&self.name, cause))?;
+        Ok((reader, draft))
+    }
+}
+
+fn build(
+    name: &str,
+    reader: &Reader,
+    mut draft: Draft,
+    resolution: &Resolution,
+) -> Result<Scene, InputError> {
+    let resolution = resolution.or(&Resolution::of(&draft));
     let mut scene = std::mem::take(&mut draft.scene);
     for (index, (bottle, _)) in draft.bottles.iter().enumerate() {
         validate::bottle(bottle).map_err(|(key, cause)| {
@@ -31,7 +67,7 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
         })?;
         scene.bottles.push(bottle.clone());
     }
-    let ids = check_written(&scene)
+    let ids = check_written(&scene, &draft.escaped)
         .map_err(|(table, index, key, cause)| reader.error_in(table, index, Some(key), cause))?;
     let mut free_ids = (0..).map(Id).filter(|id| !ids.contains(id));
     scene.balls.iter_mut().for_each(|ball| enrol(ball, &mut free_ids));
@@ -39,9 +75,9 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
         wall.id = Some(Id(index));
     }
     generate_all(&draft, &mut scene, &mut free_ids)
-        .and_then(|()| fill_all(&draft, &mut scene, &mut free_ids))
+        .and_then(|()| fill_all(&draft, &resolution, &mut scene, &mut free_ids))
         .map_err(|(table, index, cause)| reader.error_in(table, index, None, cause))?;
-    add_links(&draft, &mut scene, &reader)?;
+    add_links(&draft, &mut scene, reader)?;
     validate::link_count(scene.links.len()).map_err(|cause| InputError::new(name, cause))?;
     scene.lab.instruments = draft.instruments.concat();
     (0..).zip(&mut scene.lab.instruments).for_each(|(id, instrument)| instrument.id = Id(id));
@@ -57,10 +93,15 @@ pub fn from_text(name: &str, text: &str, settings: &[String]) -> Result<Scene, I
 type Ids<'a> = &'a mut dyn Iterator<Item = Id>;
 
 /// Checks the places and the ids of what the file lists, and returns those ids.
-fn check_written(scene: &Scene) -> Result<HashSet<Id>, (Table, usize, &'static str, String)> {
+fn check_written(
+    scene: &Scene,
+    escaped: &HashSet<Id>,
+) -> Result<HashSet<Id>, (Table, usize, &'static str, String)> {
     let (arena, mut ids) = (scene.arena.as_ref(), HashSet::new());
-    let balls =
-        scene.balls.iter().map(|ball| (Table::Ball, ball.id, validate::inside(ball, arena)));
+    let balls = scene.balls.iter().map(|ball| {
+        let is_held = ball.id.is_none_or(|id| !escaped.contains(&id));
+        (Table::Ball, ball.id, validate::inside(ball, arena.filter(|_| is_held)))
+    });
     let bottles = scene.bottles.iter().map(|bottle| (Table::Bottle, bottle.id, Ok(())));
     let water = scene
         .particles
@@ -104,7 +145,12 @@ fn generate_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table
 }
 
 /// Beads come before water, which flows round them, and bottles before blocks.
-fn fill_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table, usize, String)> {
+fn fill_all(
+    draft: &Draft,
+    resolution: &Resolution,
+    scene: &mut Scene,
+    ids: Ids,
+) -> Result<(), (Table, usize, String)> {
     for bottle in &mut scene.bottles {
         bottle.id = bottle.id.or_else(|| ids.next());
         if !bottle.free {
@@ -122,20 +168,16 @@ fn fill_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table, us
             .add_beads(bottle, contents.beads as usize, ids)
             .map_err(|cause| (Table::Bottle, index, cause))?;
     }
-    let in_bottles = bottles.iter().map(|(bottle, contents)| {
-        (contents.fill * polygon::area(&bottle.inside()), contents.particles)
-    });
-    let in_blocks =
-        draft.blocks.iter().map(|block| (block.region().size().element_product(), block.particles));
-    let mut filler = Filler::new(scene, ids, &in_bottles.chain(in_blocks).collect::<Vec<_>>());
+    let mut filler = Filler::new(scene, ids);
     for (index, (bottle, contents)) in bottles.iter().enumerate() {
         filler
-            .fill_bottle(bottle, contents.fill, contents.particles)
+            .fill_bottle(bottle, contents.fill, resolution.particle_area(index))
             .map_err(|cause| (Table::Bottle, index, cause))?;
     }
-    let mut blocks = draft.blocks.iter().enumerate();
-    blocks.try_for_each(|(index, block)| {
-        filler.fill_block(block).map_err(|cause| (Table::Water, index, cause))
+    draft.blocks.iter().enumerate().try_for_each(|(index, block)| {
+        filler
+            .fill_block(block, resolution.particle_area(bottles.len() + index))
+            .map_err(|cause| (Table::Water, index, cause))
     })
 }
 

@@ -1,6 +1,5 @@
 //! The scene: its file format, validation, spawning and saving.
 
-pub mod atomic_file;
 pub mod built_in;
 mod census;
 mod decoding;
@@ -33,11 +32,10 @@ mod write;
 pub use decoding::decode;
 pub use error::{InputError, advice, excerpt};
 pub use generate::Random;
-pub use load::from_text;
 pub use read::wrong_kind;
 pub use records::{Ball, Particle, Scene, Wall};
 pub use slips::plain;
-pub use source::{from_file, load, read_bytes, text_of};
+pub use source::{Source, read_bytes};
 
 /// The version of the file format that this program writes, and the newest that it reads.
 const FORMAT: u64 = 1;

@@ -16,7 +16,30 @@ pub fn apply(draft: &mut Draft, setting: &str) -> Result<(), InputError> {
 fn set(draft: &mut Draft, setting: &str) -> Result<(), String> {
     let (path, written) = setting.split_once('=').ok_or_else(|| text!("set-no-value"))?;
     let (path, written) = (path.trim(), written.trim());
-    // Indices after the key reach into its value, as in `wall.0.points.2.x`.
+    let (path, indices) = split_indices(path);
+    let (mut fields, key) = locate(draft, path)?;
+    if read::is_group(&fields, key) {
+        let node =
+            DeValue::parse(written).map_err(|_| validate::refusal(text!("rule-group"), written))?;
+        return read::fill_key(&mut fields, key, &node, written).map_err(|(_, cause)| cause);
+    }
+    let field = read::find(&mut fields, key)?;
+    let value = match &indices[..] {
+        [] => parse(written, field.slot.kind())?,
+        _ => with_part(field, &indices, written)?,
+    };
+    field.slot.set(Some(value));
+    validate::field(field, || written.to_owned())
+}
+
+/// What a key takes, if the scene has it.
+pub fn kind_of(draft: &mut Draft, path: &str) -> Option<Kind> {
+    let (mut fields, key) = locate(draft, split_indices(path).0).ok()?;
+    read::find(&mut fields, key).ok().map(|field| field.slot.kind())
+}
+
+/// Indices after the key reach into its value, as in `wall.0.points.2.x`.
+fn split_indices(path: &str) -> (&str, Vec<usize>) {
     let (mut path, mut indices) = (path, Vec::new());
     while let Some((rest, index)) = path.rsplit_once('.').filter(|(rest, _)| rest.contains('.')) {
         let is_key = rest.starts_with("plot.") && rest.matches('.').count() == 1;
@@ -31,19 +54,7 @@ fn set(draft: &mut Draft, setting: &str) -> Result<(), String> {
         indices.insert(0, index);
         path = rest;
     }
-    let (mut fields, key) = locate(draft, path)?;
-    if read::is_group(&fields, key) {
-        let node =
-            DeValue::parse(written).map_err(|_| validate::refusal(text!("rule-group"), written))?;
-        return read::fill_key(&mut fields, key, &node, written).map_err(|(_, cause)| cause);
-    }
-    let field = read::find(&mut fields, key)?;
-    let value = match &indices[..] {
-        [] => parse(written, field.slot.kind())?,
-        _ => with_part(field, &indices, written)?,
-    };
-    field.slot.set(Some(value));
-    validate::field(field, || written.to_owned())
+    (path, indices)
 }
 
 /// The fields of the table that a path leads to, and the key that it ends with.

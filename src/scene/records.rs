@@ -5,6 +5,7 @@ use bevy::math::DVec2;
 use super::error::excerpt;
 use crate::kernels::grid::Circle;
 use crate::model::*;
+use crate::physics::SavedMemory;
 use crate::text::text;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +26,7 @@ pub struct Scene {
     pub game: Option<Game>,
     /// Of a run that was saved on its way.
     pub ledger: Option<SavedLedger>,
+    pub memory: Option<SavedMemory>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +118,8 @@ pub struct SavedLedger {
     pub energy: f64,
     /// For each account, as [`Ledger::entry`] gives it.
     pub entries: [f64; Account::ALL.len()],
+    pub peak_kinetic: f64,
+    pub peak_error: f64,
 }
 
 /// Of water.

@@ -3,38 +3,59 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::decoding::decode;
 use super::error::advice;
-use super::{InputError, Scene, built_in, from_text};
+use super::{InputError, Scene, built_in};
 use crate::model::limits;
 use crate::text::text;
 
-/// Loads a file, or else the built-in scene of that name, and applies each `KEY=VALUE`.
-pub fn load(source: &Path, settings: &[String]) -> Result<Scene, InputError> {
-    from_text(&source.to_string_lossy(), &text_of(source)?, settings)
+/// A scene as it was written, which can be loaded again with other values.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// It stands for the text in messages.
+    pub name: String,
+    pub text: Arc<String>,
+    /// Each is `KEY=VALUE`, as for `--set`.
+    pub settings: Vec<String>,
 }
 
-pub fn from_file(path: &Path, settings: &[String]) -> Result<Scene, InputError> {
-    from_text(&path.to_string_lossy(), &read_text(path)?, settings)
-}
-
-/// Of a file, or else of the built-in scene of that name.
-pub fn text_of(source: &Path) -> Result<String, InputError> {
-    let name = source.to_string_lossy();
-    match built_in::find(&name) {
-        Some(text) if !source.is_file() => Ok(text.to_owned()),
-        _ if source.extension().is_none() && source.iter().count() == 1 && !source.exists() => {
-            let advice = advice(&name, built_in::ALL.iter().map(|(name, _)| *name));
-            Err(InputError::new(name, text!("no-such-scene", advice = advice)))
-        }
-        _ => read_text(source),
+impl Source {
+    pub fn new(name: &str, text: impl Into<String>) -> Self {
+        Self { name: name.to_owned(), text: Arc::new(text.into()), settings: Vec::new() }
     }
-}
 
-fn read_text(path: &Path) -> Result<String, InputError> {
-    decode(read_bytes(path, limits::FILE_BYTES)?)
-        .map_err(|line| InputError::new(path.display(), text!("not-text", line = line)))
+    /// A file, or else the built-in scene of that name.
+    pub fn find(path: &Path) -> Result<Self, InputError> {
+        let name = path.to_string_lossy();
+        match built_in::find(&name) {
+            Some(text) if !path.is_file() => Ok(Self::new(&name, text)),
+            _ if path.extension().is_none() && path.iter().count() == 1 && !path.exists() => {
+                let advice = advice(&name, built_in::ALL.iter().map(|(name, _)| *name));
+                Err(InputError::new(name, text!("no-such-scene", advice = advice)))
+            }
+            _ => Self::of_file(path),
+        }
+    }
+
+    pub fn of_file(path: &Path) -> Result<Self, InputError> {
+        let text = decode(read_bytes(path, limits::FILE_BYTES)?)
+            .map_err(|line| InputError::new(path.display(), text!("not-text", line = line)))?;
+        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
+        Ok(Self::new(&path.to_string_lossy(), text))
+    }
+
+    /// As a save would write it.
+    pub fn of_scene(scene: &Scene) -> Self {
+        let mut text = Vec::new();
+        scene.write(&mut text).expect("memory takes every write");
+        Self::new("", String::from_utf8_lossy(&text))
+    }
+
+    pub fn with(self, settings: &[String]) -> Self {
+        Self { settings: settings.to_vec(), ..self }
+    }
 }
 
 /// Refuses a file of more than `limit` bytes.

@@ -8,7 +8,7 @@ use super::records::SavedLedger;
 use super::{Ball, Particle, Scene, Wall, validate};
 use crate::measure;
 use crate::model::*;
-use crate::physics::SolverMemory;
+use crate::physics::{SavedMemory, SolverMemory};
 
 /// The next unused numbers. They only grow, so a removed ball's id does not pass to a new one.
 #[derive(Resource, Clone, Copy, Default)]
@@ -174,14 +174,16 @@ pub fn add_water(world: &mut World, particles: Vec<Particle>) {
 impl Scene {
     /// Replaces whatever the world held.
     pub fn spawn(self, world: &mut World) {
-        let saved = self.ledger;
+        let (saved, memory) = (self.ledger, self.memory);
         self.spawn_supported(world, Vec::new(), Vec::new());
         measure::open_ledger(world);
+        world.insert_resource(memory.map(SolverMemory::from).unwrap_or_default());
         if let Some(saved) = saved {
             let mut ledger = world.resource_mut::<Ledger>();
             for (account, entry) in Account::ALL.into_iter().zip(saved.entries) {
                 ledger.work[account] = if account.is_loss() { -entry } else { entry };
             }
+            (ledger.peak_kinetic, ledger.peak_error) = (saved.peak_kinetic, saved.peak_error);
             // If the file has been changed since, that was the user's hand.
             let energy = std::mem::replace(&mut ledger.opening, saved.opening);
             ledger.work[Account::Hand] += energy - saved.energy;
@@ -220,17 +222,23 @@ impl Scene {
         add_water(world, self.particles);
     }
 
-    /// With the ledger, if that has anything to carry on.
+    /// With the ledger and the solver's memory, if those have anything to carry on.
     pub fn for_saving(world: &mut World) -> Self {
-        let (energy, ledger) = (measure::Totals::of(world).energy(), *world.resource::<Ledger>());
+        let (totals, ledger) = (measure::Totals::of(world), *world.resource::<Ledger>());
+        let energy = totals.energy();
         let mut saved = SavedLedger {
             opening: ledger.opening,
             energy,
             entries: Account::ALL.map(|account| ledger.entry(account)),
+            peak_kinetic: ledger.peak_kinetic,
+            peak_error: ledger.peak_error,
         };
-        let is_worth = ledger != Ledger { opening: energy, ..default() }
-            && validate::section("ledger", &mut saved).is_ok();
-        Self { ledger: is_worth.then_some(saved), ..Self::capture(world) }
+        let fresh = Ledger { opening: energy, peak_kinetic: totals.kinetic, ..default() };
+        let is_worth = ledger != fresh && validate::section("ledger", &mut saved).is_ok();
+        let memory = Some(SavedMemory::from(world.resource::<SolverMemory>())).filter(|memory| {
+            *memory != default() && validate::section("memory", &mut { *memory }).is_ok()
+        });
+        Self { ledger: is_worth.then_some(saved), memory, ..Self::capture(world) }
     }
 
     pub fn capture(world: &mut World) -> Self {
@@ -248,6 +256,7 @@ impl Scene {
             about: world.resource::<About>().clone(),
             lab: world.resource::<Lab>().clone(),
             ledger: None,
+            memory: None,
             tabletop: world.resource::<Tabletop>().clone(),
             game: world.resource::<Match>().0.clone(),
             world: *world.resource(),

@@ -12,6 +12,7 @@ use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use super::{Ball, Wall};
 use crate::model::*;
+use crate::physics::SavedMemory;
 
 /// TOML's whole numbers end a little above this.
 const LARGEST_COUNT: f64 = 9.2e18;
@@ -110,6 +111,22 @@ impl Section for Clock {
             Field::new("clock", "time", &mut self.time).unit("s").allow(NotNegative),
             Field::new("clock", "collisions", &mut self.collisions)
                 .allow(Between(0.0, LARGEST_COUNT)),
+        ]
+    }
+}
+
+impl Section for SavedMemory {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let field = |key, slot| Field::new("memory", key, slot).allow(NotNegative);
+        let substeps = Between(0.0, limits::SUBSTEPS as f64);
+        vec![
+            field("substeps", &mut self.substeps).allow(substeps),
+            field("link_substeps", &mut self.link_substeps).allow(substeps),
+            field("attraction_stiffness", &mut self.attraction_stiffness).unit("1/s²"),
+            field("contact_stress", &mut self.contact_stress).unit("1/s²"),
+            field("sound_speed", &mut self.sound_speed).unit("m/s").allow(Positive),
+            field("water_head", &mut self.water_head).unit("m²/s²"),
+            field("water_slip", &mut self.water_slip).unit("m²/s²"),
         ]
     }
 }

@@ -2,7 +2,8 @@ use bevy::math::DVec2;
 use proptest::prelude::*;
 
 use super::field::{Allowed, Field, Kind, Section, Value};
-use super::{Ball, Particle, Scene, Wall, atomic_file::AtomicFile, from_text};
+use super::{Ball, Particle, Scene, Source, Wall};
+use crate::atomic_file::AtomicFile;
 use crate::model::{Arena, Bottle, Id, Link, LinkKind};
 use crate::physics;
 use crate::testing::seeded;
@@ -119,6 +120,7 @@ fn scene() -> impl Strategy<Value = Scene> {
             particles
                 .retain(|particle| arena.is_none_or(|arena| arena.contains(particle.position)));
             Scene {
+                memory: None,
                 lab: Default::default(),
                 ledger: None,
                 game: None,
@@ -148,7 +150,7 @@ proptest! {
         scene.clone().spawn(&mut world);
         let mut file = Vec::new();
         Scene::capture(&mut world).write(&mut file).unwrap();
-        prop_assert_eq!(from_text("saved", str::from_utf8(&file).unwrap(), &[]), Ok(scene));
+        prop_assert_eq!(Source::new("saved", str::from_utf8(&file).unwrap()).load(), Ok(scene));
     }
 
     #[test]
@@ -164,7 +166,7 @@ proptest! {
         // A file numbers the links that are left afresh.
         (0..).zip(&mut after.links).for_each(|(index, link)| link.id = Id(index));
         after.write(&mut file).unwrap();
-        prop_assert_eq!(from_text("saved", str::from_utf8(&file).unwrap(), &[]), Ok(after));
+        prop_assert_eq!(Source::new("saved", str::from_utf8(&file).unwrap()).load(), Ok(after));
     }
 }
 
@@ -190,7 +192,7 @@ fn many_balls(count: usize) -> String {
 fn a_long_file_reads_as_its_tables_do_wherever_it_is_cut() {
     let balls = many_balls(3000);
     assert!(super::pieces::cut(&balls).len() > 2);
-    let read = |text: String| from_text("long", &text, &[]);
+    let read = |text: String| Source::new("long", text).load();
 
     let scene = read(format!("format = 1\n{balls}[world]\ndrag = 2\n{balls}")).unwrap();
     assert_eq!((scene.balls.len(), scene.world.drag), (6000, 2.0));
@@ -212,7 +214,7 @@ fn a_long_file_reads_as_its_tables_do_wherever_it_is_cut() {
 fn a_mistake_in_a_long_file_names_its_own_line_and_entry() {
     let balls = many_balls(3000);
     let place = |start: &str, end: &str| {
-        from_text("long", &format!("format = 1\n{start}\n{balls}{end}"), &[]).unwrap_err().place
+        Source::new("long", format!("format = 1\n{start}\n{balls}{end}")).load().unwrap_err().place
     };
     assert_eq!(
         place("", "[[ball]]\nposition = [0, 1]\nmass = -1\n"),
@@ -251,8 +253,9 @@ fn a_net_knows_its_counts_before_it_is_woven() {
 #[test]
 fn what_a_file_lists_is_counted_before_it_is_parsed() {
     // Each ends in a mistake, which parsing would find first.
-    let cause =
-        |text: String| from_text("", &format!("format = 1\n{text}\n= ="), &[]).unwrap_err().cause;
+    let cause = |text: String| {
+        Source::new("", format!("format = 1\n{text}\n= =")).load().unwrap_err().cause
+    };
     let wall = format!("[[wall]] # [[wall]]\npoints = [\n{}]\n", "[0, 1],".repeat(500_001));
     assert!(cause(wall.repeat(2)).starts_with("1000002 wall points"));
     assert!(cause("[[ 'ball' ]]\n".repeat(2_000_001)).starts_with("2000001 balls"));

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::path::Path;
 
 use toml_writer::TomlWrite;
 
@@ -10,10 +11,16 @@ use super::field::{BallName, Ends, Section, Value};
 use super::links::{Directory, WrittenLink};
 use super::plots::WrittenPlot;
 use super::{Ball, FORMAT, Particle, Scene, Wall};
+use crate::atomic_file::AtomicFile;
 use crate::model::{About, Bottle, Game, Instrument, LinkKind, Pocket};
+use crate::physics::SavedMemory;
 use crate::text::exact;
 
 impl Scene {
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        AtomicFile::write_whole(path, |file| self.write(file))
+    }
+
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "format = {FORMAT}")?;
         write_fields(out, &self.about, &values(About::default()))?;
@@ -26,6 +33,9 @@ impl Scene {
         write_table(out, Table::Solver, &self.solver, &[])?;
         write_table(out, Table::Clock, &self.clock, &[])?;
         self.ledger.iter().try_for_each(|ledger| write_table(out, Table::Ledger, ledger, &[]))?;
+        self.memory.iter().try_for_each(|memory| {
+            write_table(out, Table::Memory, memory, &values(SavedMemory::default()))
+        })?;
         self.game
             .iter()
             .try_for_each(|game| write_table(out, Table::Game, game, &values(Game::default())))?;

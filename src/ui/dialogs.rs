@@ -24,17 +24,46 @@ pub enum Dialog {
     None,
     Gallery(Gallery),
     File(Box<FileDialog>, Purpose),
+    /// Asks before a file is written over, whose name was completed after the chooser had looked.
+    Replace(PathBuf, Purpose),
     Import(Import),
     UnsavedWork,
 }
 
 /// What a file is being chosen for.
+#[derive(Clone)]
 pub enum Purpose {
     Open,
     Save,
     Table(Destination),
-    /// Of a chart, or else of the view.
-    Export(Option<Chart>),
+    /// Of a chart, or else of the view, in this format unless the name says another.
+    Export(Option<Chart>, Format),
+}
+
+impl Purpose {
+    /// Adds the extension that a name lacks. What follows a dot may be none, as in `fill 0.5`.
+    fn complete(&self, path: &Path) -> PathBuf {
+        let lacking = match self {
+            Self::Save => Some("toml"),
+            Self::Export(chart, format) => Format::of(path, Format::allowed(chart.is_some()))
+                .is_err()
+                .then(|| format.extension()),
+            Self::Open | Self::Table(_) => None,
+        };
+        let lacking = lacking
+            .filter(|&wanted| path.extension().is_none_or(|own| !own.eq_ignore_ascii_case(wanted)));
+        lacking.map_or(path.to_owned(), |extension| path.with_added_extension(extension))
+    }
+
+    fn carry_out(&self, world: &mut World, path: PathBuf) {
+        match self {
+            Self::Open => drop(document::open_file(world, &path)),
+            Self::Save => document::save(world, &path),
+            Self::Table(destination) => import::open(world, &path, *destination),
+            Self::Export(chart, _) => export::save(world, &path, chart.as_ref()),
+        }
+        world.insert_resource(LastFile(path));
+    }
 }
 
 impl Dialog {
@@ -45,7 +74,7 @@ impl Dialog {
     pub(super) fn open_file(near: Option<&Path>) -> Self {
         let kind = text!("scene-files");
         let mut chooser = chooser(near, "open-title")
-            .add_file_filter_extensions(&kind, vec!["toml"])
+            .add_file_filter_extensions(&kind, vec!["toml", "TOML", "Toml"])
             .default_file_filter(&kind);
         chooser.pick_file();
         Self::File(Box::new(chooser), Purpose::Open)
@@ -79,7 +108,7 @@ impl Dialog {
             .default_save_extension(&kind)
             .default_file_name(&name);
         chooser.save_file();
-        Self::File(Box::new(chooser), Purpose::Export(chart))
+        Self::File(Box::new(chooser), Purpose::Export(chart, format))
     }
 }
 
@@ -88,10 +117,11 @@ impl Dialog {
 struct LastFile(PathBuf);
 
 fn last_file(world: &World) -> Option<&Path> {
-    world
-        .get_resource::<LastFile>()
-        .map(|last| &*last.0)
-        .or(world.resource::<Document>().path.as_deref())
+    world.get_resource::<LastFile>().map(|last| &*last.0).or(world
+        .resource::<Document>()
+        .origin
+        .path
+        .as_deref())
 }
 
 fn chooser(near: Option<&Path>, title: &str) -> FileDialog {
@@ -131,6 +161,10 @@ pub fn show(context: &Context, world: &mut World) {
         Dialog::Gallery(gallery) => modal(context, "gallery-title", |ui| gallery.show(ui, world)),
         Dialog::UnsavedWork => modal(context, "unsaved-work-title", |ui| unsaved_work(ui, world)),
         Dialog::File(chooser, purpose) => choose_file(context, world, chooser, purpose),
+        Dialog::Replace(path, purpose) => modal(context, "replace-title", |ui| {
+            ui.label(text!("replace-question", file = path.display()));
+            button(ui, "replace", true).then(|| purpose.carry_out(world, path.clone())).is_some()
+        }),
         Dialog::Import(import) => modal(context, "import-title", |ui| import.show(ui, world)),
     };
     if !finished {
@@ -174,6 +208,9 @@ fn unsaved_work(ui: &mut Ui, world: &mut World) -> bool {
             };
             ui.add(egui::Label::new(title).truncate());
         });
+        if let Some(explanation) = work.occasion.explanation() {
+            ui.small(explanation);
+        }
     }
     if kept.len() > 1 && button(ui, "discard-all", true) {
         kept.iter().for_each(|work| recovery::discard(world, &work.path));
@@ -196,14 +233,13 @@ fn choose_file(
     purpose: &Purpose,
 ) -> bool {
     chooser.update(context);
-    if let Some(path) = chooser.take_picked() {
-        match purpose {
-            Purpose::Open => drop(document::open_file(world, &path)),
-            Purpose::Save => document::save(world, &path),
-            Purpose::Table(destination) => import::open(world, &path, *destination),
-            Purpose::Export(chart) => export::save(world, &path, chart.as_ref()),
+    if let Some(typed) = chooser.take_picked() {
+        let path = purpose.complete(&typed);
+        if path != typed && path.exists() {
+            world.insert_resource(Dialog::Replace(path, purpose.clone()));
+        } else {
+            purpose.carry_out(world, path);
         }
-        world.insert_resource(LastFile(path));
     }
     *chooser.state() != DialogState::Open || context.input(|input| input.key_pressed(Key::Escape))
 }

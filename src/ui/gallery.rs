@@ -7,10 +7,10 @@ use bevy::prelude::World;
 use bevy_egui::egui::load::SizedTexture;
 use bevy_egui::egui::{self, Button, ColorImage, TextureHandle, Ui};
 
-use crate::editor::document;
+use crate::editor::document::{self, Origin};
 use crate::lab::job::Job;
 use crate::publish::studio;
-use crate::scene::{Scene, built_in};
+use crate::scene::{Scene, Source, built_in};
 
 /// In points. The pictures have twice as many pixels each way.
 const PICTURE: [usize; 2] = [176, 104];
@@ -73,13 +73,17 @@ impl Gallery {
                     .on_hover_text(built_in::translated(&scene.about.description))
                     .clicked()
                 {
-                    chosen = Some(scene);
+                    chosen = Some(index);
                 }
                 if (index + 1) % columns == 0 {
                     ui.end_row();
                 }
             }
         });
-        chosen.map(|scene| document::open(world, scene.clone(), None)).is_some()
+        let Some(index) = chosen else { return false };
+        let (name, text) = built_in::ALL[index];
+        let origin = Origin { path: None, source: Some(Source::new(name, text)) };
+        document::open(world, self.scenes[index].clone(), origin);
+        true
     }
 }

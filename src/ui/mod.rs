@@ -6,6 +6,7 @@ mod fields;
 mod fonts;
 mod gallery;
 mod game;
+mod input_method;
 mod inspector;
 mod lab;
 mod overlay;
@@ -37,7 +38,7 @@ const INSPECTOR_WIDTH: f32 = 372.0;
 const LAB_WIDTH: f32 = 362.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((EguiPlugin::default(), rest::plugin))
+    app.add_plugins((EguiPlugin::default(), input_method::plugin, rest::plugin))
         .init_resource::<Dialog>()
         .init_resource::<lab::export::Clip>()
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(Drawing))
@@ -116,7 +117,7 @@ fn region(rect: egui::Rect) -> Region {
 }
 
 fn name_window(about: Res<About>, document: Res<Document>, mut window: Single<&mut Window>) {
-    let file = document.path.as_ref().and_then(|path| path.file_name());
+    let file = document.origin.path.as_ref().and_then(|path| path.file_name());
     let name =
         file.map_or(built_in::translated(&about.title).into(), |file| file.to_string_lossy());
     // The window system takes no control characters, and a name cut short serves as well.

@@ -14,6 +14,7 @@ use super::theme::color;
 use super::toolbar;
 use crate::editor::Notice;
 use crate::maths;
+use crate::measure::Imbalance;
 use crate::model::{
     About, Bottle, Call, Clock, Game, Match, Playback, Rgb, ViewSettings, WorldSettings,
 };
@@ -115,6 +116,12 @@ impl Overlay {
         let hint = if self.magnification > 1.0 { text!("hint-presenting") } else { hint };
         let bottom = self.free().center_bottom() - vec2(0.0, 10.0);
         self.tag(bottom, Align2::CENTER_BOTTOM, &hint, (palette::FLOOR, palette::INK));
+
+        if let Some(imbalance) = Imbalance::so_far(world) {
+            let above_scale = pos2(bottom.x, self.free().bottom() - GUTTER.y);
+            let colors = (palette::CAUTION, palette::INK);
+            self.tag(above_scale, Align2::CENTER_BOTTOM, &imbalance.to_string(), colors);
+        }
 
         let (top, notice) =
             (self.stage().center_top() + vec2(0.0, MARGIN), world.resource::<Notice>());

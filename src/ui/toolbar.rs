@@ -103,7 +103,7 @@ fn files(ui: &mut Ui, world: &mut World) {
     let pressed = |ui: &egui::Ui, modifiers, key| {
         !busy && ui.input_mut(|input| input.consume_key(modifiers, key))
     };
-    let path = world.resource::<Document>().path.clone();
+    let path = world.resource::<Document>().origin.path.clone();
     // Ctrl+S would also take Ctrl+Shift+S, so that one is asked about first.
     let save_as_pressed = pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     if button(ui, "gallery", true) {

@@ -14,13 +14,17 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>));
 }
 
-/// A resting window must be woken to reload.
-fn watch_file(watch: Res<Watch>, proxy: Res<EventLoopProxyWrapper>) {
-    let proxy = (**proxy).clone();
-    watch.clone().start(move || {
+fn watch_file(world: &World) {
+    world.resource::<Watch>().clone().start(waker(world));
+}
+
+/// A call that makes a resting window draw a frame, from any thread.
+pub fn waker(world: &World) -> impl Fn() + Send + use<> {
+    let proxy = (**world.resource::<EventLoopProxyWrapper>()).clone();
+    move || {
         // It fails only once the window has closed.
         let _ = proxy.send_event(WinitUserEvent::WakeUp);
-    });
+    }
 }
 
 fn set_icon(_main_thread: NonSendMarker) {

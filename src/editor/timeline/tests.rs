@@ -16,7 +16,7 @@ fn opened(scene: &str) -> World {
     let mut app = App::empty();
     app.add_plugins((physics::plugin, editor::plugin));
     let mut world = std::mem::take(app.world_mut());
-    document::open(&mut world, scene_of(scene), None);
+    document::open(&mut world, scene_of(scene), document::Origin::default());
     world.resource_mut::<Recording>().want(&[Axes::KINETIC].into(), false);
     world
 }

@@ -21,13 +21,13 @@ const CRUSHED: (f64, u32) = (0.08, 12);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stress {
     /// Twice the mean pressure, which is g times the depth in a still tank.
-    head: f64,
+    pub head: f64,
     /// The mean square of its speed past solids.
-    rush: f64,
+    pub rush: f64,
     /// The last speed of sound, if there was one.
-    sound: Option<f64>,
+    pub sound: Option<f64>,
     /// For how many steps it has been squeezed hard.
-    squeezed: u32,
+    pub squeezed: u32,
 }
 
 impl Stress {

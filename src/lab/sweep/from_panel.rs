@@ -7,14 +7,16 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::{Range, Sweep};
+use crate::editor::document::Document;
 use crate::editor::history;
 use crate::lab::chart::{Chart, Series, Style};
 use crate::lab::job::{Job, Progress};
 use crate::lab::names;
-use crate::lab::trial::{Measure, Statistic, Trial};
+use crate::lab::trial::{Measure, Statistic};
+use crate::measure::Imbalance;
 use crate::model::{Quantity, Subject};
-use crate::scene::field::{Allowed, Field, Kind, Section, Value};
-use crate::scene::{InputError, Scene, validate};
+use crate::scene::field::{Allowed, Field, Section, Value};
+use crate::scene::{InputError, Scene, Source, validate};
 use crate::text::{exact, text};
 
 /// A number of the scene that can be varied.
@@ -27,7 +29,6 @@ pub struct Parameter {
     pub unit: &'static str,
     pub value: f64,
     pub allowed: Allowed,
-    whole: bool,
 }
 
 /// Those of a subject, as a reset would leave them.
@@ -40,7 +41,6 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
             unit: field.unit,
             value,
             allowed: field.allowed,
-            whole: field.slot.kind() == Kind::Count,
         };
         match field.slot.get() {
             _ if field.key == "id" => vec![],
@@ -112,7 +112,7 @@ impl Plan {
             from: self.from,
             to: self.to,
             count: self.count,
-            whole: self.parameter.whole,
+            whole: false,
         };
         range.check().map_err(refused)?;
         if let Some(rule) = Allowed::Positive.broken_by(self.seconds) {
@@ -124,12 +124,10 @@ impl Plan {
         let chart = Arc::new(Mutex::new(self.empty_chart(world)));
         let (shared, seconds, measure) =
             (chart.clone(), self.seconds, Measure { path, statistic: self.statistic });
+        let opened = world.resource::<Document>().origin.source.clone();
         let job = Job::start(move |progress| {
-            let mut text = Vec::new();
-            scene.write(&mut text).expect("memory takes every write");
-            let text = String::from_utf8_lossy(&text).into_owned();
-            let sweep =
-                Sweep { name: String::new(), text, settings: Vec::new(), ranges: vec![range] };
+            let source = opened.filter(|source| can_stand_for(source, &scene, &range.key));
+            let sweep = Sweep::new(source.unwrap_or_else(|| Source::of_scene(&scene)), vec![range]);
             fill(&shared, &sweep, (seconds, measure), progress);
         });
         Ok(Running { job: Some(job), chart })
@@ -154,6 +152,18 @@ impl Plan {
     }
 }
 
+/// An unedited scene is swept as it was written, so that what its file leaves to be worked out, such
+/// as a spring's length or the pressure in its water, follows the parameter as on the command line.
+fn can_stand_for(source: &Source, scene: &Scene, key: &str) -> bool {
+    let is_same = |mut written: Scene| {
+        written.lab.plots.clear();
+        (written.view, written.about) = (scene.view, scene.about.clone());
+        (written.ledger, written.memory) = (None, None);
+        written == *scene
+    };
+    source.kind_of(key).is_some() && source.load().is_ok_and(is_same)
+}
+
 fn fill(
     chart: &Mutex<Chart>,
     sweep: &Sweep,
@@ -162,10 +172,8 @@ fn fill(
 ) {
     const MOST_NOTES: usize = 8;
     let taken = AtomicU64::new(0);
-    let run = |run: u64| -> Result<f64, String> {
-        let trial = sweep
-            .scene(run)
-            .and_then(|scene| Trial::new(scene, seconds, std::slice::from_ref(&measure)));
+    let run = |run: u64| -> Result<(f64, Option<Imbalance>), String> {
+        let trial = sweep.trial(run, seconds, std::slice::from_ref(&measure));
         let mut trial = trial.map_err(|error| error.cause)?;
         let all = trial.steps as f64 * sweep.runs() as f64;
         for _ in (0..trial.steps)
@@ -173,15 +181,31 @@ fn fill(
         {
             trial.step().map_err(|fault| fault.describe(&mut trial.world))?;
         }
-        trial.results().remove(0)
+        Ok((trial.results().remove(0)?, Imbalance::of(&mut trial.world)))
     };
+    let (mut unbalanced, mut worst) = (0, None::<(f64, Imbalance)>);
     sweep.for_each(rayon::current_num_threads(), run, |run, result| {
         let Some(mut chart) = chart.lock().ok().filter(|_| progress.is_wanted()) else {
             return false;
         };
         let value = sweep.values(run)[0];
         match result {
-            Ok(result) => chart.series[0].points.push(DVec2::new(value, result)),
+            Ok((result, imbalance)) => {
+                chart.series[0].points.push(DVec2::new(value, result));
+                unbalanced += u64::from(imbalance.is_some());
+                worst = [worst, imbalance.map(|imbalance| (value, imbalance))]
+                    .into_iter()
+                    .flatten()
+                    .max_by(|a, b| a.1.share.total_cmp(&b.1.share));
+                chart.warning = worst.map(|(value, imbalance)| {
+                    text!(
+                        "sweep-imbalance",
+                        count = unbalanced,
+                        value = exact(value),
+                        warning = imbalance
+                    )
+                });
+            }
             Err(cause) if chart.notes.len() < MOST_NOTES => {
                 chart.notes.push(text!("sweep-failed-at", value = exact(value), cause = cause))
             }

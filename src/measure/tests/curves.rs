@@ -5,7 +5,11 @@ use std::f64::consts::TAU;
 use bevy::math::{DVec2, dvec2};
 
 use crate::measure::curve::Polynomial;
-use crate::measure::{Sample, Trace, period};
+use crate::measure::{Sample, Trace};
+
+fn period(points: &[DVec2]) -> Option<f64> {
+    crate::measure::period(points, 0.0)
+}
 
 fn sampled(seconds: f64, function: impl Fn(f64) -> f64) -> Vec<DVec2> {
     (0..=(60.0 * seconds) as u32)
@@ -80,7 +84,7 @@ fn a_thinned_trace_shows_no_false_period_and_still_finds_a_slow_one() {
         sampled(3600.0, |t| (TAU * t / period).sin())
             .into_iter()
             .for_each(|point| trace.push(Sample { time: point.x, point }));
-        assert!((trace.period(3600.0, |_| true).unwrap() / period - 1.0).abs() < 1e-4);
-        assert_eq!(trace.period(2000.0, |_| true).is_some(), period > 100.0);
+        assert!((trace.period((3600.0, 0.0), |_| true).unwrap() / period - 1.0).abs() < 1e-4);
+        assert_eq!(trace.period((2000.0, 0.0), |_| true).is_some(), period > 100.0);
     }
 }

@@ -1,6 +1,7 @@
 //! The parameters of plots, of instruments and of a saved ledger.
 
 use crate::model::{Account, Instrument, InstrumentKind, Overlays};
+use crate::scene::field::Allowed::NotNegative;
 use crate::scene::field::{Field, Section};
 use crate::scene::plots::WrittenPlot;
 use crate::scene::records::SavedLedger;
@@ -62,6 +63,10 @@ impl Section for SavedLedger {
             .into_iter()
             .zip(&mut self.entries)
             .map(|(account, entry)| Field::new("quantity", account.key(), entry));
-        ends.into_iter().chain(entries).map(|field| field.unit("J")).collect()
+        let peaks = [
+            Field::new("ledger", "peak_kinetic", &mut self.peak_kinetic).allow(NotNegative),
+            Field::new("ledger", "peak_error", &mut self.peak_error).allow(NotNegative),
+        ];
+        ends.into_iter().chain(entries).chain(peaks).map(|field| field.unit("J")).collect()
     }
 }

@@ -69,6 +69,9 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
         });
     }
     chart.notes.iter().for_each(|note| drop(ui.small(note)));
+    if let Some(warning) = &chart.warning {
+        ui.label(RichText::new(warning).small().color(color(palette::ALARM)));
+    }
     let ends = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
     let ends = ends.filter(|_| marking && shown.response.dragged())?;
     Some(DVec2::from([ends.0, ends.1].map(|end| shown.transform.value_from_position(end).x)))

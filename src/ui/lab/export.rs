@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{ProgressBar, Ui};
 
 use super::choices;
+use crate::atomic_file::AtomicFile;
 use crate::editor::Notice;
 use crate::editor::timeline;
 use crate::kernels::geometry::Region;
@@ -17,7 +18,6 @@ use crate::model::ViewSettings;
 use crate::publish::studio::{self, MOST_FRAMES, Studio};
 use crate::publish::{self, Format};
 use crate::scene::InputError;
-use crate::scene::atomic_file::AtomicFile;
 use crate::text::text;
 use crate::tools::{InputClaims, Layout};
 use crate::ui::Dialog;
@@ -38,11 +38,12 @@ impl Default for Clip {
     }
 }
 
-pub fn chart_menu(ui: &mut Ui, world: &mut World, chart: &Chart) {
+pub fn chart_menu(ui: &mut Ui, world: &mut World, chart: impl Fn(&mut World) -> Chart) {
     ui.menu_button(text!("export-plot"), |ui| {
         for &format in Format::OF_PLOTS {
             if ui.button(format.extension().to_uppercase()).clicked() {
-                world.insert_resource(Dialog::export(world, Some(chart.clone()), format));
+                let chart = chart(world);
+                world.insert_resource(Dialog::export(world, Some(chart), format));
             }
         }
     });
@@ -84,10 +85,7 @@ fn report(world: &mut World, path: &Path, outcome: io::Result<()>) {
 pub fn save(world: &mut World, path: &Path, chart: Option<&Chart>) {
     let view =
         world.resource::<InputClaims>().free.unwrap_or(Region::between(DVec2::ZERO, DVec2::ONE));
-    let outcome = match (
-        chart,
-        Format::of(path, if chart.is_some() { Format::OF_PLOTS } else { Format::OF_VIEWS }),
-    ) {
+    let outcome = match (chart, Format::of(path, Format::allowed(chart.is_some()))) {
         (_, Err(error)) => return Notice::complain(world, error),
         (Some(chart), Ok(format)) => {
             AtomicFile::write_whole(path, |out| publish::write_chart(chart, format, FIGURE, out))

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Grid, Rect, Sense, Ui, vec2};
 
 use super::Tab;
 use crate::editor;
-use crate::measure::Totals;
+use crate::measure::{Imbalance, Totals};
 use crate::model::{Account, Ledger, Plot, Quantity, Rgb};
 use crate::render::palette;
 use crate::text::{brief, readable, text};
@@ -53,10 +53,13 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             }
         }
     });
-    let exchanged = Account::ALL.iter().map(|&account| ledger.work[account].abs()).sum::<f64>()
-        + totals.kinetic;
-    if exchanged > 0.0 {
-        ui.small(text!("ledger-share", percent = readable(100.0 * error.abs() / exchanged, 2)));
+    let peak_kinetic = ledger.peak_kinetic.max(totals.kinetic);
+    if peak_kinetic > 0.0 {
+        let share = Ledger { peak_kinetic, ..ledger }.share_of(error.abs());
+        ui.small(text!("ledger-share", percent = readable(100.0 * share, 2)));
+    }
+    if let Some(imbalance) = Imbalance::so_far(world) {
+        ui.colored_label(color(palette::ALARM), imbalance.to_string());
     }
     if button(ui, "plot-ledger", true) {
         let used = Account::ALL

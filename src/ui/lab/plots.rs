@@ -6,6 +6,7 @@ use bevy_egui::egui::{Align, Label, Layout, RichText, Ui};
 use super::import::Target;
 use super::{chart, choices, export, overlays};
 use crate::editor;
+use crate::lab::chart::Chart;
 use crate::lab::{live, names};
 use crate::measure::Recording;
 use crate::model::{Lab, Plot, PlotKind};
@@ -50,7 +51,7 @@ fn one(ui: &mut Ui, world: &mut World, index: usize, mut plot: Plot) -> Option<P
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             closed = button(ui, "close-plot", true);
-            export::chart_menu(ui, world, &chart);
+            export::chart_menu(ui, world, |world| Chart::clone(&chart).with_warning(world));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(&chart.title).strong()).truncate())
             });

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 overlays.stretch = chart::show(ui, &chart, overlays.stretch).or(overlays.stretch)
             });
             overlays::show(ui, world, overlays, &chart, Target::Sweep);
-            export::chart_menu(ui, world, &chart);
+            export::chart_menu(ui, world, |_| chart.clone());
         }
     });
 }

@@ -1,11 +1,16 @@
 //! The gallery, opening, saving and unsaved work.
 
 use std::fs;
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::World;
+use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler};
 
 use super::player::*;
 use crate::editor::document::{self, Document};
+use crate::editor::keeper::Occasion;
 use crate::editor::recovery::Recovery;
-use crate::scene;
+use crate::scene::Source;
 
 const OFFER: &str = "You left work";
 
@@ -14,6 +19,25 @@ fn quit(mut player: Player) -> tempfile::TempDir {
     player.wait(1);
     assert!(player.has_quit());
     player.folder
+}
+
+/// Why each copy was kept, and how many balls it has.
+fn kept_work(folder: &Path) -> Vec<(Occasion, usize)> {
+    let files =
+        fs::read_dir(folder.join("unsaved")).into_iter().flatten().map(|file| file.unwrap().path());
+    let read = |path: PathBuf| {
+        let source = Source::of_file(&path).unwrap();
+        (
+            Occasion::of_heading(source.text.lines().next().unwrap()).unwrap(),
+            source.load().unwrap().balls.len(),
+        )
+    };
+    files.filter(|path| path.extension().is_some()).map(read).collect()
+}
+
+/// Lets the keeper catch up with the last edit, which it may put off for ten times what a copy takes.
+fn settle(player: &mut Player) {
+    player.wait_until("the keeper", |player| !player.get::<Document>().copy_is_stale);
 }
 
 #[test]
@@ -58,7 +82,7 @@ fn save_writes_the_open_file_and_a_bad_file_leaves_the_scene_as_it_is() {
     player.wait(2);
     player.click([3.0, 3.0]);
     player.control("s");
-    let saved = scene::from_file(&good, &[]).unwrap();
+    let saved = Source::of_file(&good).and_then(|source| source.load()).unwrap();
     assert_eq!((&saved, saved.balls.len()), (&player.scene(), 1));
     assert!(!player.get::<Document>().unsaved);
 
@@ -75,7 +99,10 @@ fn save_as_writes_the_name_typed_and_gives_the_keys_back_to_the_scene() {
     player.click_on("Save as");
     player.keys("second");
     player.press(Key::Enter);
-    assert_eq!(scene::from_file(&player.path("second.toml"), &[]), Ok(player.scene()));
+    assert_eq!(
+        Source::of_file(&player.path("second.toml")).and_then(|source| source.load()),
+        Ok(player.scene())
+    );
     player.keys(".");
     assert!(player.scene().clock.time > 0.0);
 }
@@ -103,10 +130,8 @@ fn unsaved_work_survives_a_quit_and_is_offered_unless_a_scene_is_given() {
 fn unsaved_work_is_kept_against_a_crash_and_when_another_scene_is_opened() {
     let mut player = Player::with(ROOM);
     player.click([3.0, 3.0]);
-    player.set_frame_rate(0.1);
-    player.wait(4);
-    assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
-    player.set_frame_rate(60.0);
+    player.wait_until("the copy", |player| !kept_work(player.folder.path()).is_empty());
+    assert_eq!(kept_work(player.folder.path()), [(Occasion::Editing, 1)]);
     player.click([5.0, 3.0]);
     for name in ["Gallery", "A gas", "Unsaved work", "Restore"] {
         player.click_on(name);
@@ -134,6 +159,71 @@ fn closing_the_window_keeps_unsaved_work_too() {
     player.click([3.0, 3.0]);
     player.close_window();
     assert_eq!(fs::read_dir(player.path("unsaved")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_world_that_is_cleared_with_no_last_frame_keeps_the_work_and_the_next_start_says_so() {
+    let mut player = Player::with(ROOM);
+    player.click([3.0, 3.0]);
+    player.click([5.0, 3.0]);
+    settle(&mut player);
+    // This is all that Bevy does on Cmd+Q.
+    player.app.world_mut().clear_all();
+    assert_eq!(kept_work(player.folder.path()), [(Occasion::SuddenEnd, 2)]);
+    assert!(Player::start("", "sloshbox --paused", player.folder).sees("as by Cmd+Q"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let saved = folder.path().join("saved.toml");
+    let mut player =
+        Player::start(ROOM, &format!("sloshbox given --paused --save {}", saved.display()), folder);
+    player.click([3.0, 3.0]);
+    settle(&mut player);
+    player.app.world_mut().clear_all();
+    assert_eq!(Source::of_file(&saved).unwrap().load().unwrap().balls.len(), 1);
+    assert_eq!(kept_work(player.folder.path()), []);
+}
+
+#[test]
+fn a_lost_graphics_device_keeps_the_work_and_the_next_start_says_so() {
+    let mut player = Player::with(ROOM);
+    player.click([3.0, 3.0]);
+    let lost = RenderError { ty: ErrorType::DeviceLost, description: String::new(), source: None };
+    let handle = player.get::<RenderErrorHandler>().0;
+    handle(&lost, player.app.world_mut(), &mut World::new());
+    assert!(player.app.should_exit().unwrap().is_error());
+    drop(player.app);
+    assert_eq!(kept_work(player.folder.path()), [(Occasion::GraphicsFailure, 1)]);
+    assert!(
+        Player::start("", "sloshbox --paused", player.folder).sees("the graphics driver failed")
+    );
+}
+
+#[test]
+fn a_name_gets_the_extension_that_it_lacks_and_replaces_a_file_only_on_request() {
+    let mut player = Player::with(ONE_BALL);
+    let (first, other) = (player.path("first.toml"), player.path("other.toml"));
+    document::save(player.app.world_mut(), &first);
+    fs::write(&other, "old").unwrap();
+    let type_name = |player: &mut Player, name: &str| {
+        player.wait(2);
+        player.control("a");
+        player.keys(name);
+        player.press(Key::Enter);
+    };
+    for name in ["bare", "fill 0.5", "other"] {
+        player.click_on("Save as");
+        type_name(&mut player, name);
+    }
+    assert!(player.path("bare.toml").is_file() && player.path("fill 0.5.toml").is_file());
+    assert_eq!(fs::read_to_string(&other).unwrap(), "old");
+    player.wait(3);
+    player.click_on("Replace");
+    assert!(Source::of_file(&other).unwrap().load().is_ok());
+
+    let dialog = crate::ui::Dialog::export(player.app.world(), None, crate::publish::Format::Png);
+    player.app.insert_resource(dialog);
+    type_name(&mut player, "picture");
+    assert!(player.path("picture.png").is_file(), "{}", player.error());
 }
 
 #[test]
@@ -167,5 +257,8 @@ fn a_dropped_file_opens_and_follows_its_changes_but_not_its_mistakes() {
     write(&mut player, ROOM);
     assert!(player.scene().balls.is_empty() && player.error().is_empty());
     let kept = &player.get::<Recovery>().kept;
-    assert_eq!(scene::from_file(&kept[0].path, &[]).unwrap().balls.len(), 3);
+    assert_eq!(
+        Source::of_file(&kept[0].path).and_then(|source| source.load()).unwrap().balls.len(),
+        3
+    );
 }

@@ -5,14 +5,14 @@ use crate::editor::document;
 use crate::editor::timeline::Timeline;
 use crate::measure::Recording;
 use crate::model::{Call, Clock, Game, Match, Playback, Solids};
-use crate::scene::{self, Scene, built_in};
+use crate::scene::{Scene, Source, built_in};
 use crate::tools::camera::Viewport;
 
 fn playing(name: &str, arrange: impl FnOnce(&mut Scene)) -> Player {
     let (mut player, mut scene) =
-        (Player::with(""), scene::from_text(name, built_in::find(name).unwrap(), &[]).unwrap());
+        (Player::with(""), Source::new(name, built_in::find(name).unwrap()).load().unwrap());
     arrange(&mut scene);
-    document::open(player.app.world_mut(), scene, None);
+    document::open(player.app.world_mut(), scene, document::Origin::default());
     player.wait(3);
     player
 }

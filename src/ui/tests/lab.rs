@@ -7,9 +7,14 @@ use bevy_egui::egui::accesskit::Role;
 
 use super::player::*;
 use crate::lab::chart::Chart;
+use crate::lab::sweep::from_panel::{Plan, parameters};
+use crate::lab::sweep::{Range, Sweep};
+use crate::lab::trial::{Measure, Statistic};
 use crate::measure::Recording;
-use crate::model::{Clock, Lab};
+use crate::model::{Clock, Id, Lab, Quantity, Subject};
 use crate::render::Labels;
+use crate::scene::Source;
+use crate::testing::source_of;
 use crate::tools::Layout;
 use crate::ui::lab::export;
 use crate::ui::lab::import::{self, Destination, Target};
@@ -30,14 +35,8 @@ impl Player {
         self.keys(&".".repeat(count));
     }
 
-    /// For work that goes on beside the window. It waits for as long as that takes.
-    #[track_caller]
     fn wait_to_see(&mut self, text: &str) {
-        let seen = (0..100_000).any(|_| {
-            self.wait(1);
-            self.sees(text)
-        });
-        assert!(seen, "{text} never came");
+        self.wait_until(text, |player| player.sees(text));
     }
 
     fn step(&self) -> f64 {
@@ -161,6 +160,59 @@ fn a_sweep_from_the_panel_plots_its_result_and_reports_a_failed_run() {
     player.click_on("Run the sweep");
     player.wait_to_see("over 8 points");
     assert!(player.sees("At 0: must be greater than 0"));
+}
+
+#[test]
+fn a_sweep_from_the_panel_gives_just_what_the_command_line_does() {
+    let tank = "[[bottle]]\nshape = 'box'\nposition = [0, 0]\nsize = [1, 1]\nfill = 0.4\nparticles = 150\n";
+    let mut player = Player::with(tank);
+    let compare =
+        |player: &mut Player, source: Source, (subject, key, path): (Subject, &str, &str)| {
+            let scene = player.scene();
+            let parameter =
+                parameters(&scene, subject).into_iter().find(|each| each.key == key).unwrap();
+            let (from, to, result) =
+                (0.5 * parameter.value, 1.5 * parameter.value, Quantity::of_world("kinetic"));
+            let plan = Plan {
+                parameter,
+                from,
+                to,
+                count: 3,
+                seconds: 0.2,
+                result,
+                statistic: Statistic::Peak,
+            };
+            let running = plan.start(player.world()).unwrap();
+            player.wait_until("the sweep", |_| running.chart().series[0].points.len() == 3);
+
+            let sweep =
+                Sweep::new(source, vec![Range::parse(&format!("{path}={from}:{to}:3")).unwrap()]);
+            for (run, point) in (0..).zip(&running.chart().series[0].points) {
+                let mut trial =
+                    sweep.trial(run, 0.2, &[Measure::parse("kinetic:peak").unwrap()]).unwrap();
+                (0..trial.steps).for_each(|_| trial.step().unwrap());
+                assert_eq!(trial.results(), [Ok(point.y)], "{key}");
+            }
+        };
+    let fill = (Subject::Bottle(Id(0)), "fill", "bottle.0.fill");
+    compare(&mut player, source_of(tank), fill);
+    compare(&mut player, source_of(tank), (Subject::World, "gravity.y", "world.gravity.y"));
+    // Once it is edited, it is swept as its save would be.
+    player.enter("Drag", "0.5");
+    let saved = Source::of_scene(&player.scene());
+    compare(&mut player, saved, fill);
+}
+
+#[test]
+fn the_window_warns_of_a_ledger_that_does_not_close_until_it_is_reset() {
+    let ringing = "[[ball]]\nposition = [0, 0]\npinned = true\n[[ball]]\nposition = [2.01, 0]\n\
+        [[spring]]\nbetween = [0, 1]\nlength = 2\nstiffness = 1e10\n";
+    let mut player = Player::with(ringing);
+    player.click_through(&["Lab", "Ledger"]);
+    player.take_steps(60);
+    assert!(player.sees("does not close"));
+    player.keys("r");
+    assert!(!player.sees("does not close"));
 }
 
 #[test]

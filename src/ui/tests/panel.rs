@@ -211,3 +211,22 @@ fn a_paused_window_rests_until_it_is_touched() {
     player.wait(200);
     assert!(!player.get::<crate::ui::rest::Rest>().is_resting);
 }
+
+#[test]
+fn keys_that_edit_a_composition_leave_the_text_box_alone() {
+    let mut player = Player::with(ONE_BALL);
+    player.click([8.0, 5.0]);
+    player.type_in("Name", "ab");
+    player.send_composition("qiu", false);
+    player.wait(2);
+    for key in [Key::ArrowLeft, Key::Backspace, Key::Backspace, Key::Escape, Key::Home] {
+        player.press(key);
+    }
+    player.send_composition("球", true);
+    player.press(Key::Enter);
+    assert!(!player.has_quit() && player.ball(0).appearance.name.is_empty());
+    player.keys("cd");
+    player.press(Key::Backspace);
+    player.press(Key::Enter);
+    assert_eq!(player.ball(0).appearance.name, "ab球c");
+}

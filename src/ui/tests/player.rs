@@ -21,7 +21,7 @@ pub use bevy::math::{DVec2, dvec2};
 use crate::cli::Arguments;
 use crate::editor::Notice;
 use crate::scene::{Ball, Scene};
-use crate::testing::scene_of;
+use crate::testing::{scene_of, source_of};
 use crate::tools::camera::Viewport;
 use crate::window;
 
@@ -56,7 +56,7 @@ impl Player {
         let options = Arguments::parse_from(command_line.split(' ')).play;
         window::start(
             app.world_mut(),
-            scene_of(scene),
+            (scene_of(scene), source_of(scene)),
             options,
             Some(folder.path().join("unsaved")),
         );
@@ -95,6 +95,16 @@ impl Player {
 
     pub fn wait(&mut self, frames: usize) {
         (0..frames).for_each(|_| self.app.update());
+    }
+
+    /// For work that goes on beside the window.
+    pub fn wait_until(&mut self, what: &str, mut is_done: impl FnMut(&mut Self) -> bool) {
+        let is_done = (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            self.wait(1);
+            is_done(self)
+        });
+        assert!(is_done, "gave up waiting for {what}");
     }
 
     pub fn get<T: Resource>(&self) -> &T {
@@ -141,6 +151,19 @@ impl Player {
     pub fn drop_file(&mut self, path: &Path) {
         self.send(FileDragAndDrop::DroppedFile { window: self.window, path_buf: path.to_owned() });
         self.wait(3);
+    }
+
+    /// Shows what an input method has so far, or with `is_done` takes it.
+    pub fn send_composition(&mut self, text: &str, is_done: bool) {
+        let (window, value) = (self.window, text.to_owned());
+        self.send(Ime::Preedit {
+            window,
+            value: if is_done { String::new() } else { value.clone() },
+            cursor: None,
+        });
+        if is_done {
+            self.send(Ime::Commit { window, value });
+        }
     }
 
     pub fn send_move(&mut self, pixel: DVec2) {

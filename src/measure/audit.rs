@@ -1,0 +1,131 @@
+//! Checks now and then that the energy ledger closes, and names the likely cause if it does not.
+
+use std::fmt;
+
+use bevy::prelude::*;
+
+use super::Scales;
+use crate::model::*;
+use crate::text::{readable, text};
+
+/// The share of the energy in play that the error may reach without a warning.
+const TOLERANCE: f64 = 0.03;
+/// The steps between looks at the kinetic energy, and between those at the error, which costs as
+/// much as a substep where balls attract. Neither divides a second, with which a swing may keep time.
+const INTERVALS: (u64, u64) = (7, 49);
+/// Bodies at rest still settle a little, which is no cause for a warning. That may take these shares
+/// of the energy that lifts each by its own size, of water's pressure times its volume, since it
+/// gives by about 1%, and of the energy of springs and attraction.
+const SETTLING: (f64, f64, f64) = (0.03, 0.015, 3e-4);
+/// The share of a sum that its rounding may come to.
+const ROUNDING: f64 = 1e-9;
+
+/// Call after each step. It goes by the clock, so a replay or a saved run is audited alike.
+pub fn audit(world: &mut World) {
+    let steps = world.resource::<Clock>().time / world.resource::<SolverSettings>().step;
+    let steps = steps.round() as u64;
+    if steps.is_multiple_of(INTERVALS.0) {
+        let ledger = audited(world, steps.is_multiple_of(INTERVALS.1));
+        world.insert_resource(ledger);
+    }
+}
+
+/// The ledger, with the present taken into its peaks.
+fn audited(world: &mut World, with_error: bool) -> Ledger {
+    world.run_system_cached_with(take_in_present, with_error).unwrap_or_default()
+}
+
+fn take_in_present(
+    In(with_error): In<bool>,
+    (scales, ledger): (Scales, Res<Ledger>),
+    (balls, water): (Query<(&Mass, &Radius, &Roles)>, Query<(&Mass, &Parcel)>),
+    (bottles, world): (Query<&Bottle>, Res<WorldSettings>),
+) -> Ledger {
+    let (mut ledger, moving) = (*ledger, scales.without_fields());
+    ledger.peak_kinetic = ledger.peak_kinetic.max(moving.kinetic);
+    if with_error {
+        let weighed = balls.iter().filter(|(.., roles)| roles.feels_gravity && !roles.pinned);
+        let shells =
+            bottles.iter().filter(|bottle| bottle.free).map(|bottle| bottle.shell(world.thickness));
+        let lifting: f64 = (weighed.map(|(mass, radius, _)| mass.0 * radius.0))
+            .chain(water.iter().map(|(mass, parcel)| mass.0 * parcel.gap()))
+            .chain(shells.map(|shell| shell.mass * shell.reach))
+            .sum();
+        let totals = scales.totals();
+        let compression: f64 = water.iter().map(|(_, parcel)| parcel.pressure * parcel.area).sum();
+        let negligible = SETTLING.0 * lifting * world.gravity.length()
+            + SETTLING.1 * compression * world.thickness
+            + SETTLING.2 * (totals.potential - moving.potential).abs()
+            + ROUNDING * ledger.opening.abs();
+        // A gain that is booked as a negative loss is no better than one that is not booked. But n balls
+        // on one spot are lifted by about √n radii as they part, and a merger ends a negative potential.
+        let lifted = 2.0 * lifting * world.gravity.length() * (totals.balls as f64).sqrt();
+        let from_nothing = if world.merge { 0.0 } else { -ledger.losses() - lifted };
+        let error = ledger.error(totals.energy()).abs().max(from_nothing);
+        if error > negligible {
+            ledger.peak_error = ledger.peak_error.max(error);
+        }
+    }
+    ledger
+}
+
+/// A ledger that does not close. As text, it is the warning.
+#[derive(Clone, Copy, Debug)]
+pub struct Imbalance {
+    /// Of the energy in play.
+    pub share: f64,
+    /// The key of a message.
+    cause: &'static str,
+}
+
+impl Imbalance {
+    pub fn of(world: &mut World) -> Option<Self> {
+        let ledger = audited(world, true);
+        Self::in_ledger(&ledger, world)
+    }
+
+    /// As of the last audit, which costs nothing to ask in every frame.
+    pub fn so_far(world: &World) -> Option<Self> {
+        Self::in_ledger(world.resource(), world)
+    }
+
+    fn in_ledger(ledger: &Ledger, world: &World) -> Option<Self> {
+        let share = ledger.share_of(ledger.peak_error);
+        (share > TOLERANCE).then(|| Self { share, cause: likely_cause(world) })
+    }
+}
+
+impl fmt::Display for Imbalance {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&text!(
+            "imbalance",
+            percent = readable(100.0 * self.share, 2),
+            cause = text!(self.cause)
+        ))
+    }
+}
+
+/// The first that the scene has of the known sources of error, from the gravest to the mildest.
+fn likely_cause(world: &World) -> &'static str {
+    fn any<T: Component>(world: &World, test: impl FnMut(&T) -> bool) -> bool {
+        world.try_query::<&T>().is_some_and(|mut all| all.iter(world).any(test))
+    }
+    let (settings, solver) =
+        (world.resource::<WorldSettings>(), world.resource::<SolverSettings>());
+    let has_springs = any(world, |link: &Link| link.kind == LinkKind::Spring);
+    let loses_balls = settings.merge || !world.resource::<Tabletop>().pockets.is_empty();
+    match () {
+        _ if solver.integrator != Integrator::Verlet || solver.substeps.is_some() => {
+            "cause-solver-settings"
+        }
+        _ if solver.step > 10.0 * SolverSettings::default().step && settings.attraction == 0.0 => {
+            "cause-long-step"
+        }
+        _ if any(world, |link: &Link| link.solid) => "cause-solid-links",
+        _ if any(world, |_: &Parcel| true) => "cause-water",
+        _ if loses_balls && (has_springs || settings.attraction > 0.0) => "cause-lost-balls",
+        _ if has_springs => "cause-springs",
+        _ if settings.attraction > 0.0 => "cause-close-passes",
+        _ => "cause-contacts",
+    }
+}
