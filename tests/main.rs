@@ -10,6 +10,7 @@ mod commands;
 mod files;
 mod flight;
 mod harness;
+mod hashes;
 mod impacts;
 mod lab;
 mod languages;
@@ -17,8 +18,13 @@ mod ledger;
 mod links;
 mod nets;
 mod orbits;
+#[cfg(target_os = "linux")]
+mod outputs;
+mod periods;
 mod properties;
 mod resting;
+mod saves;
+mod warnings;
 mod water;
 #[cfg(target_os = "linux")]
 mod window;
