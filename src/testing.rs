@@ -21,7 +21,7 @@ pub fn scene_of(text: &str) -> Scene {
 }
 
 pub fn world_of(text: &str) -> World {
-    let mut world = physics::headless_world();
+    let mut world = crate::simulation::headless_world();
     scene_of(text).spawn(&mut world);
     world
 }

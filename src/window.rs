@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::app::{FixedMainScheduleOrder, TerminalCtrlCHandlerPlugin};
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -23,19 +24,27 @@ use crate::editor::recovery::{self, Recovery};
 use crate::model::Playback;
 use crate::scene::{Scene, Source, built_in};
 use crate::text::text;
-use crate::{atomic_file, editor, games, lab, physics, render, tools, ui};
+use crate::{atomic_file, editor, games, lab, render, simulation, tools, ui};
 
 /// The first thing that went wrong with the window. One failure may bring others after it.
 static FAILURE: OnceLock<String> = OnceLock::new();
 
 /// The whole game but for its drawing, which needs a graphics adapter.
 pub fn game(app: &mut App) {
+    app.edit_schedule(FixedUpdate, |schedule| {
+        _ = schedule.set_executor(SingleThreadedExecutor::new())
+    });
+    // Bevy would run `FixedUpdate` by real time. The game runs it once a step, by scene time.
+    if let Some(mut order) = app.world_mut().get_resource_mut::<FixedMainScheduleOrder>() {
+        order.labels.retain(|label| *label != FixedUpdate.intern());
+    }
     app.add_plugins((
-        physics::plugin,
+        simulation::plugin,
         editor::plugin,
         lab::plugin,
         games::plugin,
         tools::plugin,
+        render::drawing_plugin,
         ui::plugin,
         closing::plugin,
     ));

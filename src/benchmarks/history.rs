@@ -23,7 +23,7 @@ type Step = fn(&mut World);
 
 fn opened() -> World {
     let mut app = App::empty();
-    app.add_plugins((physics::plugin, editor::plugin));
+    app.add_plugins((crate::simulation::plugin, editor::plugin));
     let mut world = std::mem::take(app.world_mut());
     document::open(
         &mut world,

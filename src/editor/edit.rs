@@ -34,7 +34,7 @@ pub enum Edit {
     View(ViewSettings),
     About(About),
     Lab(Lab),
-    Baize(Baize),
+    TableCloth(TableCloth),
     /// Changes the state of the game, and none of the bodies.
     Game(Game),
     /// Puts the hand on a ball, which then moves by the hand's force.
@@ -174,7 +174,7 @@ impl Edit {
                 }
                 world.insert_resource(settings);
             }
-            Self::Baize(baize) => world.resource_mut::<Tabletop>().baize = Some(baize),
+            Self::TableCloth(cloth) => world.resource_mut::<Tabletop>().cloth = Some(cloth),
             Self::Game(game) => world.insert_resource(Match(Some(game))),
             Self::Solver(settings) => world.insert_resource(settings),
             Self::View(settings) => world.insert_resource(settings),

@@ -18,7 +18,7 @@ scatter = [{ count = 4500, radius = 0.2, max_radius = 0.3, speed = 1 }]\n";
 /// In a world that can be edited.
 fn settled() -> World {
     let mut app = App::empty();
-    app.add_plugins((physics::plugin, editor::plugin));
+    app.add_plugins((crate::simulation::plugin, editor::plugin));
     let mut world = std::mem::take(app.world_mut());
     document::open(&mut world, scene_of(HEAP), document::Origin::default());
     take_steps(&mut world, 420);
@@ -64,7 +64,7 @@ fn a_large_pile_comes_to_rest_with_its_books_in_order() {
         "nothing rubs at rest"
     );
     let balls: Vec<_> = world
-        .query::<(&Velocity, &Mass, &Force, &Slot)>()
+        .query::<(&Velocity, &Mass, &MeanForce, &Slot)>()
         .iter(&world)
         .map(|(v, m, f, slot)| (v.0, m.0, f.0, *slot))
         .collect();

@@ -39,7 +39,7 @@ impl Edit {
             Self::Solver(settings) => validate::section("solver", settings),
             Self::View(settings) => validate::section("view", settings),
             Self::About(about) => validate::section("scene", about),
-            Self::Baize(baize) => validate::section("table", baize),
+            Self::TableCloth(cloth) => validate::section("table", cloth),
             Self::Game(game) => validate::section("game", game),
             Self::Lab(lab) => check_lab(lab),
             Self::AddWater(particles) => {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::model::{Ledger, Rank, Support, Tension};
-use crate::physics::{self, Keepsake};
+use crate::physics::SolverSnapshot;
 use crate::scene::Scene;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Snapshot {
     pub supports: Vec<Support>,
     /// One for each of its links.
     pub tensions: Vec<Tension>,
-    memory: Keepsake,
+    memory: SolverSnapshot,
     ledger: Ledger,
 }
 
@@ -25,7 +25,7 @@ impl Snapshot {
             tensions: tensions.iter(world).sort::<&Rank>().map(|link| *link.1).collect(),
             supports: supports.iter(world).sort::<&Rank>().map(|ball| *ball.1).collect(),
             scene: Scene::capture(world),
-            memory: Keepsake::capture(world),
+            memory: SolverSnapshot::capture(world),
             ledger: *world.resource(),
         }
     }
@@ -38,7 +38,7 @@ impl Snapshot {
 
     /// One with no window, which can be stepped.
     pub fn into_world(self) -> World {
-        let mut world = physics::headless_world();
+        let mut world = crate::simulation::headless_world();
         self.restore(&mut world);
         world
     }

@@ -3,8 +3,8 @@
 use bevy::math::DVec2;
 
 use crate::kernels::body::{Body, Motion};
-use crate::kernels::time_of_impact;
-use crate::kernels::walls::Walls;
+use crate::kernels::collision::time_of_impact;
+use crate::kernels::collision::walls::Walls;
 use crate::scene::Ball;
 
 /// How far it looks, in radii.

@@ -29,6 +29,6 @@ pub fn referees(app: &mut App) {
 /// An empty world that can be stepped, and whose game is judged.
 pub fn refereed_world() -> World {
     let mut app = App::empty();
-    app.add_plugins((crate::physics::plugin, referees));
+    app.add_plugins((crate::simulation::plugin, referees));
     std::mem::take(app.world_mut())
 }

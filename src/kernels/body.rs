@@ -1,10 +1,12 @@
 //! A body as the solver sees it during a step.
 
+use std::f64::consts::PI;
+
 use bevy::math::DVec2;
 
 use super::geometry::Axes;
 use super::prefetch::{prefetch, stream_lines};
-use crate::model::{Support, Surface};
+use crate::model::{Support, Surface, limits};
 
 /// A body's speeds. Spin is kept as the speed of the rim, ω r, which is what a contact feels.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,6 +100,16 @@ pub struct Body {
 impl Body {
     pub fn is_movable(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    /// Whether its state is within the limits of a scene. A NaN fails every comparison.
+    #[inline]
+    pub fn is_within_limits(&self) -> bool {
+        let turning = DVec2::new(self.motion.rim_speed, self.rolled).abs() * (180.0 / PI);
+        let limit = DVec2::splat(limits::LARGEST);
+        self.position.abs().cmple(limit).all()
+            && self.motion.velocity.abs().cmple(limit).all()
+            && turning.cmple(limit * self.radius).all()
     }
 
     /// Whether it rests on two contacts or more.

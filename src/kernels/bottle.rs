@@ -1,7 +1,6 @@
 //! A bottle's outline, its mass, and where it is.
 
 pub mod hand;
-pub mod landing;
 mod script;
 
 use bevy::math::{DVec2, DVec3, dvec2};

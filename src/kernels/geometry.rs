@@ -24,7 +24,7 @@ impl Axes {
 
     /// The Coriolis and centrifugal parts of the acceleration of a gap to a wall that turns at `spin`
     /// about a centre at this offset and relative velocity.
-    pub fn swerve(&self, spin: f64, offset: DVec2, velocity: DVec2) -> f64 {
+    pub fn turning_acceleration(&self, spin: f64, offset: DVec2, velocity: DVec2) -> f64 {
         spin * (2.0 * self.normal.perp_dot(velocity) - spin * self.normal.dot(offset))
     }
 

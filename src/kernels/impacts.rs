@@ -11,27 +11,27 @@ mod through_rods;
 use bevy::math::DVec2;
 
 use super::body::Body;
-use super::impulse;
-use super::links::ties::Ties;
-use super::neighbours::{Neighbours, Pair, PairKey};
+use super::collision::neighbours::{Neighbours, Pair, PairKey};
+use super::joints::distance::DistanceConstraints;
+use super::solver::impulse;
 
+use super::collision::sides::{BallAndWall, Sides, TwoBalls};
+use super::collision::walls::Walls;
 use super::rules::Rules;
-use super::sides::{BallAndWall, Sides, TwoBalls};
-use super::walls::Walls;
 use forecast::{Forecaster, Happening, Jam};
 use queue::Queue;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     pub impacts: u64,
-    pub strayings: u64,
+    pub skin_renewals: u64,
     /// Done along the normal, and by friction.
     pub work: DVec2,
 }
 
 /// An impact of a ball with another, or with a wall.
 #[derive(Clone, Copy, Debug)]
-pub struct Blow {
+pub struct Impact {
     pub ball: u32,
     pub other: Option<u32>,
     pub normal: DVec2,
@@ -45,14 +45,14 @@ pub struct Impacts<'a> {
     balls: &'a mut [Body],
     walls: &'a mut Walls,
     neighbours: &'a mut Neighbours,
-    ties: &'a mut Ties,
+    constraints: &'a mut DistanceConstraints,
     rules: &'a Rules,
 
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
     /// Where to list the impacts, if anyone asks.
-    pub log: Option<&'a mut Vec<Blow>>,
+    pub log: Option<&'a mut Vec<Impact>>,
 }
 
 impl<'a> Impacts<'a> {
@@ -60,14 +60,14 @@ impl<'a> Impacts<'a> {
         balls: &'a mut [Body],
         walls: &'a mut Walls,
         neighbours: &'a mut Neighbours,
-        ties: &'a mut Ties,
+        constraints: &'a mut DistanceConstraints,
         rules: &'a Rules,
     ) -> Self {
         Self {
             balls,
             walls,
             neighbours,
-            ties,
+            constraints,
             rules,
             stalled: 0,
             outcome: Outcome::default(),
@@ -103,16 +103,16 @@ impl<'a> Impacts<'a> {
                         .sum::<usize>();
                     keys.extend(self.pairs_of_struck_bottle(key));
                 }
-                Happening::Straying(ball) => {
+                Happening::LeavingSkin(ball) => {
                     let scene = (&*self.balls, &*self.walls);
-                    self.outcome.strayings += 1;
+                    self.outcome.skin_renewals += 1;
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
                     changed.push(ball);
                 }
             }
             let forecaster = self.forecaster();
             events.extend(keys.iter().filter_map(|&key| forecaster.impact(key, now)));
-            events.extend(changed.iter().filter_map(|&ball| forecaster.straying(ball, now)));
+            events.extend(changed.iter().filter_map(|&ball| forecaster.leaving_skin(ball, now)));
             events.drain(..).for_each(|event| queue.push(event));
             events_left = events_left.saturating_sub(1 + (looked_at + keys.len()) / 32);
             if events_left == 0 {
@@ -146,7 +146,7 @@ impl<'a> Impacts<'a> {
             material.restitution = 0.0;
         }
         let struck = &[first, second][..if key.is_wall() { 1 } else { 2 }];
-        let frame = self.ties.frame(struck, self.balls, now).filter(|_| jam == Jam::None);
+        let frame = self.constraints.frame(struck, self.balls, now).filter(|_| jam == Jam::None);
         let moved = frame.as_ref().map_or(struck, |frame| &frame.balls);
         changed.extend(moved.iter().filter(|&&ball| self.balls[ball as usize].is_movable()));
         for &ball in &*changed {
@@ -173,7 +173,7 @@ impl<'a> Impacts<'a> {
             })
         });
         if let Some(log) = &mut self.log {
-            log.push(Blow {
+            log.push(Impact {
                 ball: first,
                 other: (!key.is_wall()).then_some(second),
                 normal: axes.normal,

@@ -8,18 +8,18 @@ use bevy::math::DVec2;
 use super::body::{Body, Material};
 
 /// Surfaces touch when the gap or overlap is within this share of the smaller radius.
-pub const TOUCH: f64 = 1e-3;
+pub const SLOP: f64 = 1e-3;
 
 /// A bounce is too small to follow once it lasts less than this many substeps.
 const SHORTEST_BOUNCE: f64 = 4.0;
 
 /// In radii a substep.
-pub const PIERCING: f64 = 0.1;
+pub const MAX_PENETRATION: f64 = 0.1;
 /// With more balls than this that can move, the effort is 1.
 pub const CHEAP: usize = 2048;
 
 /// The effort of the smallest scenes.
-const FULL_EFFORT: u32 = 512;
+const FULL_BUDGET: u32 = 512;
 
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,49 +29,49 @@ pub struct Rules {
     /// The share of a substep's contact impulse that is given before the flight.
     pub lead: f64,
     /// How much work the scene can afford for each contact. The allowances below scale with it.
-    pub effort: u32,
+    pub budget: u32,
     /// The sweeps that each kick needs, if its buried contacts are solved as a [`Pile`](super::pile::Pile).
     /// It need not be whole, so that the pile stiffens and slackens smoothly.
-    pub pile_sweeps: Option<f64>,
+    pub pile_iterations: Option<f64>,
     pub world: Material,
     /// Balls that meet stick, until the end of the step makes them one.
     pub merging: bool,
 }
 
 /// A scene of few balls can afford to solve its contacts to the last digit.
-pub fn effort_for(balls: usize) -> u32 {
-    ((2 * CHEAP / balls.max(1)) as u32).clamp(1, FULL_EFFORT)
+pub fn budget_for(balls: usize) -> u32 {
+    ((2 * CHEAP / balls.max(1)) as u32).clamp(1, FULL_BUDGET)
 }
 
 impl Rules {
     pub fn is_piled(&self) -> bool {
-        self.pile_sweeps.is_some()
+        self.pile_iterations.is_some()
     }
 
     /// Those that a kick may take.
-    pub fn sweeps(&self) -> u32 {
-        self.pile_sweeps.map_or(self.effort, |sweeps| sweeps.round() as u32)
+    pub fn iterations(&self) -> u32 {
+        self.pile_iterations.map_or(self.budget, |iterations| iterations.round() as u32)
     }
 
     /// How many times its shortfall a sweep corrects each contact by (successive over-relaxation).
     /// With ω = 2 k / (k + 1), each of k sweeps spreads a load ω / (2 − ω) = k times as fast as a
     /// plain one, and the overshoot still dies within them.
-    pub fn overshoot(&self) -> f64 {
-        self.pile_sweeps.map_or(1.0, |sweeps| 2.0 * sweeps / (sweeps + 1.0))
+    pub fn over_relaxation(&self) -> f64 {
+        self.pile_iterations.map_or(1.0, |iterations| 2.0 * iterations / (iterations + 1.0))
     }
 
     /// As how many plain sweeps those of a kick count.
     pub fn firmness(&self) -> f64 {
-        self.pile_sweeps.map_or(self.effort.into(), |sweeps| sweeps * sweeps)
+        self.pile_iterations.map_or(self.budget.into(), |iterations| iterations * iterations)
     }
 
     /// Whether two balls are surely too far apart to start resting. It is a quick bound on what
-    /// [`Self::calm_speed`] and the closing in a substep allow, which spares most pairs the full test.
+    /// [`Self::resting_speed`] and the closing in a substep allow, which spares most pairs the full test.
     #[inline]
     pub fn are_apart(&self, a: &Body, b: &Body) -> bool {
         let (h, pressing) = (self.substep, (held(a) - held(b)).abs().element_sum());
         let closing = self.smallest_bounce(pressing) + pressing * h + 2.0 * push_out_speed(a, b);
-        let reach = (a.radius + b.radius) * (1.0 + PIERCING / 2.0 + TOUCH) + closing * h;
+        let reach = (a.radius + b.radius) * (1.0 + MAX_PENETRATION / 2.0 + SLOP) + closing * h;
         a.position.distance_squared(b.position) > reach * reach
     }
 
@@ -87,17 +87,17 @@ impl Rules {
 
     /// The speed that sinks two bodies a tenth of a radius into each other in a substep. Anything
     /// faster must be an impact, or it might tunnel.
-    pub fn piercing_speed(&self, a: &Body, b: &Body) -> f64 {
-        PIERCING * a.radius.min(b.radius) / self.substep
+    pub fn tunnelling_speed(&self, a: &Body, b: &Body) -> f64 {
+        MAX_PENETRATION * a.radius.min(b.radius) / self.substep
     }
 
     /// The speed along the normal below which two bodies settle on each other and do not bounce.
     /// It is zero when nothing presses them together, so the slowest free collision is exact.
-    pub fn calm_speed(&self, a: &Body, b: &Body, normal: DVec2) -> f64 {
+    pub fn resting_speed(&self, a: &Body, b: &Body, normal: DVec2) -> f64 {
         let calm = self.smallest_bounce(pressing(a, b, normal)) + push_out_speed(a, b);
         // Deep in a lossy pile, a knock dies in countless tiny impacts that no one would see.
         if a.is_buried() && b.is_buried() && self.material(a, b).restitution < 1.0 {
-            calm.max(self.piercing_speed(a, b) / f64::from(self.effort).powi(2))
+            calm.max(self.tunnelling_speed(a, b) / f64::from(self.budget).powi(2))
         } else {
             calm
         }
@@ -106,13 +106,13 @@ impl Rules {
     /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Once
     /// two bodies have each had their share in a substep, a resting contact takes over between them.
     pub fn is_spent(&self, body: &Body) -> bool {
-        !body.is_movable() || body.impacts >= 4 * self.effort
+        !body.is_movable() || body.impacts >= 4 * self.budget
     }
 
     /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many
     /// impacts without movement in a substep, they lose their bounce.
     pub fn stalled_impacts_allowed(&self, balls: usize) -> usize {
-        2048 * self.effort as usize + 32 * balls
+        2048 * self.budget as usize + 32 * balls
     }
 }
 

@@ -126,7 +126,8 @@ impl Trial {
             .iter()
             .map(|measure| Tally { statistic: measure.statistic, ..default() })
             .collect();
-        let mut trial = Self { world: physics::headless_world(), steps, quantities, tallies };
+        let mut trial =
+            Self { world: crate::simulation::headless_world(), steps, quantities, tallies };
         scene.spawn(&mut trial.world);
         trial.read();
         Ok(trial)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use bevy::prelude::*;
 
-use super::Scales;
+use super::TotalsQuery;
 use crate::model::*;
 use crate::text::{readable, text};
 
@@ -37,7 +37,7 @@ fn audited(world: &mut World, with_error: bool) -> Ledger {
 
 fn take_in_present(
     In(with_error): In<bool>,
-    (scales, ledger): (Scales, Res<Ledger>),
+    (scales, ledger): (TotalsQuery, Res<Ledger>),
     (balls, water): (Query<(&Mass, &Radius, &Roles)>, Query<(&Mass, &Parcel)>),
     (bottles, world): (Query<&Bottle>, Res<WorldSettings>),
 ) -> Ledger {

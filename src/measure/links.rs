@@ -5,8 +5,8 @@ use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use crate::kernels::grid::Circle;
-use crate::kernels::links::span::{Pulley, Span};
+use crate::kernels::collision::grid::Circle;
+use crate::kernels::joints::span::{Pulley, Span};
 use crate::model::*;
 
 /// A link where its balls are.

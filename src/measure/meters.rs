@@ -5,7 +5,7 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::quantities::{self, OfBall, OfBottle, OfLink, OfWorld, Table};
-use super::{Gauge, Links, Scales, Sounding};
+use super::{Gauge, Links, ProbeReading, TotalsQuery};
 use crate::model::*;
 use crate::physics::SolverMemory;
 
@@ -17,16 +17,16 @@ pub fn read(world: &mut World, quantities: &[Quantity]) -> Vec<f64> {
 }
 
 type Metered<'a> =
-    (&'a Position, &'a Velocity, &'a Force, &'a Turning, &'a Mass, &'a Radius, &'a Inertia);
+    (&'a Position, &'a Velocity, &'a MeanForce, &'a Turning, &'a Mass, &'a Radius, &'a Inertia);
 
 #[derive(SystemParam)]
 struct Meters<'w, 's> {
     ids: Query<'w, 's, (Entity, &'static Id), With<Radius>>,
     balls: Query<'w, 's, Metered<'static>>,
-    bottles: Query<'w, 's, (&'static Bottle, &'static Burden)>,
+    bottles: Query<'w, 's, (&'static Bottle, &'static Reaction)>,
     water: Query<'w, 's, (&'static Position, &'static Parcel)>,
     links: Links<'w, 's>,
-    scales: Scales<'w, 's>,
+    scales: TotalsQuery<'w, 's>,
     clock: Res<'w, Clock>,
     ledger: Res<'w, Ledger>,
     lab: Res<'w, Lab>,
@@ -104,24 +104,24 @@ impl Meters<'_, '_> {
     }
 
     fn bottle(&self, id: Id) -> Option<OfBottle> {
-        let (bottle, burden) = self.bottles.iter().find(|(bottle, _)| bottle.id == Some(id))?;
+        let (bottle, reaction) = self.bottles.iter().find(|(bottle, _)| bottle.id == Some(id))?;
         let time = self.clock.time;
         let (pose, gauge) = (bottle.pose(time), Gauge::of(bottle, time, self.water.iter()));
         Some(OfBottle {
             place: pose.place(bottle.shell(1.0).centre).extend(bottle.place(time).z),
             speeds: bottle.speeds(time),
-            burden: Burden {
-                force: burden.force * self.known(),
-                torque: burden.torque * self.known(),
+            reaction: Reaction {
+                force: reaction.force * self.known(),
+                torque: reaction.torque * self.known(),
             },
             gauge,
             water_centre: gauge.centre.map_or(DVec2::NAN, |centre| pose.own(centre)),
         })
     }
 
-    fn probe(&self, id: Id) -> Option<Sounding> {
+    fn probe(&self, id: Id) -> Option<ProbeReading> {
         let probe = self.lab.instruments.iter().find(|instrument| instrument.id == id)?;
-        Some(Sounding::at(probe.position, self.water.iter()))
+        Some(ProbeReading::at(probe.position, self.water.iter()))
     }
 }
 

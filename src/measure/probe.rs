@@ -8,7 +8,7 @@ use crate::model::{Parcel, Position};
 const REACH: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sounding {
+pub struct ProbeReading {
     /// In Pa, above that of the air.
     pub pressure: f64,
     /// The y of the surface, of the water that is nearest straight above or below.
@@ -27,7 +27,7 @@ fn tent(distance: f64, reach: f64) -> f64 {
     (1.0 - distance.abs() / reach).max(0.0)
 }
 
-impl Sounding {
+impl ProbeReading {
     pub fn at<'a>(place: DVec2, water: impl Iterator<Item = (&'a Position, &'a Parcel)>) -> Self {
         let (mut column, mut sums) = (Vec::new(), DVec2::ZERO);
         for (position, parcel) in water {

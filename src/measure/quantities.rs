@@ -3,9 +3,9 @@
 
 use bevy::math::{DVec2, DVec3};
 
-use super::{Gauge, Sounding, Totals};
+use super::{Gauge, ProbeReading, Totals};
 use crate::maths;
-use crate::model::{Account, Burden, Clock, Ledger, Quantity, Subject, Turning};
+use crate::model::{Account, Clock, Ledger, Quantity, Reaction, Subject, Turning};
 
 pub(super) type Table<T> = &'static [(&'static str, &'static str, fn(&T) -> f64)];
 
@@ -101,7 +101,7 @@ pub(super) struct OfBottle {
     /// Of the shell's centre, with the angle and the spin.
     pub place: DVec3,
     pub speeds: DVec3,
-    pub burden: Burden,
+    pub reaction: Reaction,
     pub gauge: Gauge,
     /// Of its water, along and across its base from the middle of that.
     pub water_centre: DVec2,
@@ -114,9 +114,9 @@ pub(super) const BOTTLE: Table<OfBottle> = &[
     ("vx", "m/s", |bottle| bottle.speeds.x),
     ("vy", "m/s", |bottle| bottle.speeds.y),
     ("spin", "°/s", |bottle| bottle.speeds.z),
-    ("fx", "N", |bottle| bottle.burden.force.x),
-    ("fy", "N", |bottle| bottle.burden.force.y),
-    ("torque", "N·m", |bottle| bottle.burden.torque),
+    ("fx", "N", |bottle| bottle.reaction.force.x),
+    ("fy", "N", |bottle| bottle.reaction.force.y),
+    ("torque", "N·m", |bottle| bottle.reaction.torque),
     ("water_x", "m", |bottle| bottle.water_centre.x),
     ("water_y", "m", |bottle| bottle.water_centre.y),
     ("left_height", "m", |bottle| bottle.gauge.heights[0]),
@@ -124,7 +124,7 @@ pub(super) const BOTTLE: Table<OfBottle> = &[
     ("spilled", "%", |bottle| 100.0 * bottle.gauge.spilled / bottle.gauge.filled),
 ];
 
-pub(super) const PROBE: Table<Sounding> = &[
+pub(super) const PROBE: Table<ProbeReading> = &[
     ("pressure", "Pa", |probe| probe.pressure),
     ("height", "m", |probe| probe.surface.unwrap_or(f64::NAN)),
 ];

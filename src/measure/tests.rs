@@ -19,7 +19,7 @@ fn first_parts(world: &mut bevy::prelude::World) -> BySource<DVec2> {
 #[test]
 fn force_is_mass_times_the_mean_acceleration_through_any_contact() {
     let mut world = world_of(EVERYTHING);
-    let mut balls = world.query::<(&Velocity, &Mass, &Force)>();
+    let mut balls = world.query::<(&Velocity, &Mass, &MeanForce)>();
     for _ in 0..200 {
         let before: Vec<DVec2> = balls.iter(&world).map(|ball| ball.0.0).collect();
         take_steps(&mut world, 1);
@@ -46,7 +46,7 @@ fn links_book_their_forces() {
     let links = "[[rope]]\npoints = [[1, 7], [5, 7]]\n[[spring]]\nbetween = [30, 31]\nstiffness = 20\n\
         damping = 1\n[[rod]]\nbetween = [32, 33]\n[[string]]\nbetween = [33, 34]";
     let mut world = world_of(&format!("{EVERYTHING}\n{links}"));
-    let mut balls = world.query::<(&Velocity, &Mass, &Force)>();
+    let mut balls = world.query::<(&Velocity, &Mass, &MeanForce)>();
     for _ in 0..200 {
         let before: Vec<DVec2> = balls.iter(&world).map(|ball| ball.0.0).collect();
         take_steps(&mut world, 1);
@@ -83,16 +83,16 @@ fn a_tilted_bottle_reads_its_level_its_weight_and_its_torque() {
         "[[bottle]]\nposition = [2, 1]\nsize = [0.6, 1]\nshape = 'box'\nangle = 20\nfill = 0.4",
     );
     take_steps(&mut world, 180);
-    let (bottle, burden) =
-        world.query::<(&Bottle, &Burden)>().single(&world).map(|(a, b)| (a.clone(), *b)).unwrap();
+    let (bottle, reaction) =
+        world.query::<(&Bottle, &Reaction)>().single(&world).map(|(a, b)| (a.clone(), *b)).unwrap();
     let gauge = super::Gauge::of(&bottle, 3.0, world.query::<(&Position, &Parcel)>().iter(&world));
     let (rise, weight) = (0.3 * 20_f64.to_radians().tan(), 240.0 * 9.81);
     assert!(
         DVec2::from(gauge.heights).distance(DVec2::new(0.4 + rise, 0.4 - rise)) < 0.02,
         "{gauge:?}"
     );
-    assert!(burden.force.distance(DVec2::NEG_Y * weight) < 0.005 * weight, "{burden:?}");
-    assert!((burden.torque / (weight * (2.0 - gauge.centre.unwrap().x)) - 1.0).abs() < 0.01);
+    assert!(reaction.force.distance(DVec2::NEG_Y * weight) < 0.005 * weight, "{reaction:?}");
+    assert!((reaction.torque / (weight * (2.0 - gauge.centre.unwrap().x)) - 1.0).abs() < 0.01);
     assert_eq!(gauge.spilled, 0.0);
 }
 

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::Links;
-use crate::kernels::attraction::{self, Attractor};
+use crate::kernels::gravitation::{self, Attractor};
 use crate::kernels::prefetch::stream;
 use crate::model::*;
 
@@ -54,7 +54,7 @@ impl Totals {
     }
 
     pub fn of(world: &mut World) -> Self {
-        world.run_system_cached(|scales: Scales| scales.totals()).unwrap_or_default()
+        world.run_system_cached(|scales: TotalsQuery| scales.totals()).unwrap_or_default()
     }
 }
 
@@ -63,7 +63,7 @@ type Measured<'a> =
 
 /// Lets a system read the [`Totals`].
 #[derive(SystemParam)]
-pub struct Scales<'w, 's> {
+pub struct TotalsQuery<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
     water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass), With<Parcel>>,
     rolls: Query<'w, 's, (&'static Roll, &'static Mass, &'static Inertia)>,
@@ -74,7 +74,7 @@ pub struct Scales<'w, 's> {
     solver: Res<'w, SolverSettings>,
 }
 
-impl Scales<'_, '_> {
+impl TotalsQuery<'_, '_> {
     pub fn totals(&self) -> Totals {
         let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
         let totals = self.without_fields();
@@ -100,7 +100,7 @@ impl Scales<'_, '_> {
                 totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
             },
         );
-        for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.baize.is_some()) {
+        for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.cloth.is_some()) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
         }
         for (position, velocity, mass) in &self.water {
@@ -132,7 +132,7 @@ impl Scales<'_, '_> {
         let (attractors, masses): (Vec<_>, Vec<_>) = members.map(attractor).unzip();
         let room = &mut default();
         let fields =
-            attraction::fields(&attractors, world.softening, self.solver.opening_angle, room);
+            gravitation::fields(&attractors, world.softening, self.solver.opening_angle, room);
         // Each pair is met from both its ends.
         fields.iter().zip(masses).map(|(field, mass)| mass * field.potential).sum::<f64>() / 2.0
     }

@@ -12,23 +12,31 @@ pub struct Id(pub u32);
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank(pub u64);
 
-/// Of the centre, in m.
-#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+/// Where a body's centre is, in m, with y up.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct Position(pub DVec2);
 
-/// In m/s.
-#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+/// The velocity of a body's centre, in m/s.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct Velocity(pub DVec2);
 
-/// In kg.
+/// The mass of a body, in kg. It must be positive.
 #[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+#[require(Position, Velocity, Force)]
 pub struct Mass(pub f64);
 
-/// The net force in N, contacts included, as a mean over the last step: m Δv / Δt.
+/// An input: the force in N that your systems put on a body, besides those of the scene.
+///
+/// Add to it from a system in [`PhysicsSet::Forces`](crate::PhysicsSet::Forces). What is added anywhere
+/// else acts steadily through the next step. It is zero again after each step.
 #[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct Force(pub DVec2);
 
-/// In m.
+/// The net force in N, contacts included, as a mean over the last step: m Δv / Δt.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct MeanForce(pub DVec2);
+
+/// The radius of a ball, in m. A body that is spawned without one collides with nothing.
 #[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
 pub struct Radius(pub f64);
 

@@ -103,7 +103,7 @@ impl Bottle {
 
 /// What water and balls did to a bottle, as a mean over the last step.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Burden {
+pub struct Reaction {
     /// In N.
     pub force: DVec2,
     /// In N·m, about the middle of its base.

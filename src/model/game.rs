@@ -7,7 +7,7 @@ use super::Id;
 
 /// The cloth that the balls lie on, when the world is a table seen from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Baize {
+pub struct TableCloth {
     /// What presses the balls on it, in m/s².
     pub gravity: f64,
     /// Coefficients of friction: of a ball that slips, of one that rolls, and of its spin on the spot.
@@ -16,7 +16,7 @@ pub struct Baize {
     pub twisting: f64,
 }
 
-impl Default for Baize {
+impl Default for TableCloth {
     fn default() -> Self {
         Self { gravity: 9.81, sliding: 0.2, rolling: 0.01, twisting: 0.013 }
     }
@@ -37,13 +37,13 @@ impl Default for Pocket {
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct Tabletop {
-    pub baize: Option<Baize>,
+    pub cloth: Option<TableCloth>,
     pub pockets: Vec<Pocket>,
 }
 
 impl Tabletop {
     pub fn is_laid(&self) -> bool {
-        self.baize.is_some() || !self.pockets.is_empty()
+        self.cloth.is_some() || !self.pockets.is_empty()
     }
 }
 

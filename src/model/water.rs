@@ -1,4 +1,4 @@
-//! The component of a water particle, besides `Position`, `Velocity`, `Mass` and `Force`.
+//! The component of a water particle, besides `Position`, `Velocity`, `Mass` and `MeanForce`.
 
 use bevy::prelude::Component;
 

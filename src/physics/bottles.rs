@@ -2,48 +2,52 @@
 //!
 //! Either way its walls move in the world frame, so its contents feel every inertial force.
 
+pub mod transfer;
+
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::workspace::*;
+use super::state::*;
 use crate::kernels::body::Body;
 use crate::kernels::bottle::hand;
 use crate::kernels::geometry::Pose;
 use crate::model::{Account, Bottle, Clock, WorldSettings};
 
 /// Where the shell's centre is and its angle in radians, for a place of the base.
-fn centred(place: DVec3, hull: &Hull) -> DVec3 {
-    Pose::of(place).place(hull.centre).extend(place.z.to_radians())
+fn centred(place: DVec3, bottle_state: &BottleState) -> DVec3 {
+    Pose::of(place).place(bottle_state.centre).extend(place.z.to_radians())
 }
 
 /// Gives a free bottle its weight, and any other the parabola through its next two places.
 pub fn drive_bottles(
     bottles: Query<&Bottle>,
-    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     (clock, substep, world): (Res<Clock>, Res<Substep>, Res<WorldSettings>),
 ) {
     let (h, now) = (substep.rules.substep, clock.time + substep.rules.step - substep.step_left);
     walls.begin_substep();
-    let Hulls { each, entities, .. } = &mut *hulls;
-    for ((body, hull), bottle) in
+    let BottleStates { each, entities, .. } = &mut *bottle_states;
+    for ((body, bottle_state), bottle) in
         walls.moving_mut().iter_mut().zip(each).zip(bottles.iter_many(&*entities))
     {
-        hull.by_water = DVec3::ZERO;
+        bottle_state.by_water = DVec3::ZERO;
         if body.is_movable() {
-            hull.acceleration = world.gravity.extend(0.0);
+            bottle_state.acceleration = world.gravity.extend(0.0);
             continue;
         }
-        let places = if hull.is_scripted {
+        let places = if bottle_state.is_scripted {
             [h / 2.0, h].map(|time| bottle.place(now + time))
         } else {
-            let (place, rate) = (hull.place, hull.rate);
+            let (place, rate) = (bottle_state.place, bottle_state.rate);
             let acceleration = hand::acceleration(place, rate, bottle.motion.goal, h);
-            hull.rate += acceleration * h;
+            bottle_state.rate += acceleration * h;
             [h / 2.0, h].map(|time| place + (rate + acceleration * (time / 2.0)) * time)
         };
-        let [middle, end] = places.map(|place| centred(place, hull) - centred(hull.place, hull));
+        let [middle, end] = places
+            .map(|place| centred(place, bottle_state) - centred(bottle_state.place, bottle_state));
         let velocity = (4.0 * middle - end) / h;
-        (hull.place, hull.acceleration) = (places[1], 4.0 * (end - 2.0 * middle) / (h * h));
+        (bottle_state.place, bottle_state.acceleration) =
+            (places[1], 4.0 * (end - 2.0 * middle) / (h * h));
         (body.motion.velocity, body.motion.rim_speed) = (velocity.truncate(), velocity.z);
     }
 }
@@ -53,78 +57,83 @@ pub fn motion_of(body: &Body) -> DVec3 {
 }
 
 /// Whoever moves a bottle against an impulse does work. A loose one pays from its own energy.
-pub fn book_drive(body: &Body, impulse: DVec3, motion: DVec3, tally: &mut Tally) {
+pub fn book_drive(body: &Body, impulse: DVec3, motion: DVec3, totals: &mut StepTotals) {
     if !body.is_movable() {
-        tally.work[Account::Bottles] -= impulse.dot(motion);
+        totals.work[Account::Bottles] -= impulse.dot(motion);
     }
 }
 
 /// Sets each on its parabola. Its spin changes by half a substep's worth now, and half after.
 pub fn integrate_bottles(
     mut walls: ResMut<SolidWalls>,
-    mut hulls: ResMut<Hulls>,
-    (pool, substep): (Res<Pool>, Res<Substep>),
-    mut tally: ResMut<Tally>,
+    mut bottle_states: ResMut<BottleStates>,
+    (fluid, substep): (Res<Fluid>, Res<Substep>),
+    mut totals: ResMut<StepTotals>,
 ) {
     let h = substep.rules.substep;
-    for (body, hull) in walls.moving_mut().iter_mut().zip(&mut hulls.each) {
-        hull.water_impulse += hull.by_water * h;
-        book_drive(body, hull.by_water * h, motion_of(body), &mut tally);
-        hull.acceleration += hull.by_water * hull.lightness;
-        hull.unheld = body.motion.velocity.extend(body.motion.rim_speed) + hull.acceleration * h;
-        (body.pull, body.coasting) = (hull.acceleration.truncate(), body.motion);
+    for (body, bottle_state) in walls.moving_mut().iter_mut().zip(&mut bottle_states.each) {
+        bottle_state.water_impulse += bottle_state.by_water * h;
+        book_drive(body, bottle_state.by_water * h, motion_of(body), &mut totals);
+        bottle_state.acceleration += bottle_state.by_water * bottle_state.lightness;
+        bottle_state.unheld =
+            body.motion.velocity.extend(body.motion.rim_speed) + bottle_state.acceleration * h;
+        (body.pull, body.coasting) = (bottle_state.acceleration.truncate(), body.motion);
         // Among water a free bottle must move as water does, by a whole kick and then a drift. The
         // slightest slip between the two would grow, and a standing bottle would walk.
-        let kicks_first = body.is_movable() && !pool.entities.is_empty();
-        hull.in_flight = if kicks_first { DVec3::ZERO } else { hull.acceleration };
-        let kick = (hull.acceleration - hull.in_flight) * h;
-        body.acceleration = hull.in_flight.truncate();
+        let kicks_first = body.is_movable() && !fluid.entities.is_empty();
+        bottle_state.in_flight = if kicks_first { DVec3::ZERO } else { bottle_state.acceleration };
+        let kick = (bottle_state.acceleration - bottle_state.in_flight) * h;
+        body.acceleration = bottle_state.in_flight.truncate();
         body.motion.velocity += kick.truncate();
-        body.motion.rim_speed += kick.z + hull.in_flight.z * h / 2.0;
+        body.motion.rim_speed += kick.z + bottle_state.in_flight.z * h / 2.0;
     }
 }
 
-pub fn begin_landing(
-    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+pub fn prepare_bottle_contacts(
+    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     substep: Res<Substep>,
 ) {
-    let Hulls { landing, footing, yieldings, .. } = &mut *hulls;
-    landing.begin_holding(&mut walls, yieldings, footing, &substep.rules);
+    let BottleStates { contacts, footing, yieldings, .. } = &mut *bottle_states;
+    contacts.prepare(&mut walls, yieldings, footing, &substep.rules);
 }
 
-pub fn push_bottles_off_walls(
+pub fn solve_bottle_contacts(
     mut walls: ResMut<SolidWalls>,
-    mut hulls: ResMut<Hulls>,
-    mut sweeps: ResMut<Sweeps>,
+    mut bottle_states: ResMut<BottleStates>,
+    mut iterations: ResMut<Iterations>,
 ) {
-    sweeps.correction = sweeps.correction.and(hulls.landing.sweep(&mut walls));
+    iterations.residual = iterations.residual.and(bottle_states.contacts.iterate(&mut walls));
 }
 
-pub fn book_landing(walls: Res<SolidWalls>, mut hulls: ResMut<Hulls>, mut tally: ResMut<Tally>) {
-    tally.work += hulls.landing.book(&walls);
+pub fn book_bottle_contacts(
+    walls: Res<SolidWalls>,
+    mut bottle_states: ResMut<BottleStates>,
+    mut totals: ResMut<StepTotals>,
+) {
+    totals.work += bottle_states.contacts.book(&walls);
 }
 
 pub fn finish_bottle_flight(
     mut walls: ResMut<SolidWalls>,
-    hulls: Res<Hulls>,
+    bottle_states: Res<BottleStates>,
     substep: Res<Substep>,
 ) {
     let h = substep.rules.substep;
-    for (index, hull) in hulls.each.iter().enumerate() {
+    for (index, bottle_state) in bottle_states.each.iter().enumerate() {
         walls.fly_to(index, h);
         let body = &mut walls.moving_mut()[index];
-        body.motion.rim_speed += hull.in_flight.z * h / 2.0;
+        body.motion.rim_speed += bottle_state.in_flight.z * h / 2.0;
         (body.coasting, body.support.push_out) = (body.motion, 0.0);
     }
 }
 
 pub fn begin_relaxing_bottles(
-    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     substep: Res<Substep>,
-    mut tally: ResMut<Tally>,
+    mut totals: ResMut<StepTotals>,
 ) {
-    let Hulls { landing, footing, .. } = &mut *hulls;
-    tally.impacts += landing.begin_relaxing(&mut walls, footing, &substep.rules);
+    let BottleStates { contacts, footing, .. } = &mut *bottle_states;
+    totals.impacts += contacts.begin_relaxing(&mut walls, footing, &substep.rules);
 }
 
 /// On a bottle, in this step so far.
@@ -133,20 +142,20 @@ pub fn impulse_of_balls(body: &Body) -> DVec3 {
 }
 
 /// Notes how contacts held each, and books the work that its motion did on balls.
-pub fn keep_bottle_loads(
-    (mut walls, mut hulls): (ResMut<SolidWalls>, ResMut<Hulls>),
+pub fn store_bottle_impulses(
+    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     substep: Res<Substep>,
-    mut tally: ResMut<Tally>,
+    mut totals: ResMut<StepTotals>,
 ) {
     let h = substep.rules.substep;
-    hulls.footing = hulls.landing.footing(&substep.rules);
-    for (body, hull) in walls.moving_mut().iter_mut().zip(&mut hulls.each) {
+    bottle_states.footing = bottle_states.contacts.footing(&substep.rules);
+    for (body, bottle_state) in walls.moving_mut().iter_mut().zip(&mut bottle_states.each) {
         let motion = motion_of(body);
         if body.is_movable() {
-            body.support.acceleration = (motion - hull.unheld).truncate() / h;
+            body.support.acceleration = (motion - bottle_state.unheld).truncate() / h;
         }
         let total = impulse_of_balls(body);
-        let impulse = total - std::mem::replace(&mut hull.ball_impulse, total);
-        book_drive(body, impulse, motion - hull.in_flight * (h / 2.0), &mut tally);
+        let impulse = total - std::mem::replace(&mut bottle_state.ball_impulse, total);
+        book_drive(body, impulse, motion - bottle_state.in_flight * (h / 2.0), &mut totals);
     }
 }

@@ -5,14 +5,14 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::accumulators::Powered;
-use super::workspace::*;
+use super::state::accumulators::Powered;
+use super::state::*;
 use crate::kernels::body::{Body, Material, Motion};
-use crate::kernels::loads::Loads;
+use crate::kernels::collision::spatial_order::Places;
+use crate::kernels::collision::walls::Walls;
+use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::{AHEAD, prefetch, stream};
-use crate::kernels::spatial_order::Places;
-use crate::kernels::walls::Walls;
 use crate::model::*;
 
 #[derive(QueryData)]
@@ -94,27 +94,23 @@ impl BallAtStartContiguousItem<'_, '_> {
     fn accumulator(&self, row: usize, body: &Body) -> Accumulator {
         let Roles { feels_gravity, attracts, collides: wets, .. } = self.roles[row];
         let touches = body.is_movable() && (body.collides || body.hits_walls);
-        Accumulator {
-            mass: self.mass[row].0,
-            radius: body.radius,
-            feels_gravity,
-            attracts,
-            wets,
-            touches,
-            is_buried: body.is_buried(),
-            ..default()
-        }
+        let mut ball = Accumulator::default();
+        (ball.mass, ball.radius, ball.is_buried) =
+            (self.mass[row].0, body.radius, body.is_buried());
+        (ball.feels_gravity, ball.attracts, ball.wets, ball.touches) =
+            (feels_gravity, attracts, wets, touches);
+        ball
     }
 }
 
 pub fn gather_balls(
     mut balls: Query<(BallAtStart, &mut Slot)>,
     (world, walls, memory): (Res<WorldSettings>, Res<SolidWalls>, Res<SolverMemory>),
-    mut nearby: ResMut<Nearby>,
+    mut broad_phase: ResMut<BroadPhase>,
     (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
-    (mut substep, mut tally, mut order): (ResMut<Substep>, ResMut<Tally>, ResMut<Order>),
+    (mut substep, mut totals, mut order): (ResMut<Substep>, ResMut<StepTotals>, ResMut<Order>),
 ) {
-    (*substep, *tally) = default();
+    (*substep, *totals) = default();
     let (tables, mut slots): (Vec<_>, Vec<_>) = balls
         .contiguous_iter_mut()
         .expect("these components are stored in tables")
@@ -142,13 +138,13 @@ pub fn gather_balls(
     }
     let (order, accumulators) = (order.sorted(), &mut *accumulators);
     bodies.resize(order.len(), Body::default());
-    nearby.labels.resize(order.len(), default());
+    broad_phase.labels.resize(order.len(), default());
     accumulators.balls.resize(order.len(), Accumulator::default());
     let blocks = (
         order.par_chunks(BLOCK),
         bodies.par_chunks_mut(BLOCK),
         accumulators.balls.par_chunks_mut(BLOCK),
-        nearby.labels.par_chunks_mut(BLOCK),
+        broad_phase.labels.par_chunks_mut(BLOCK),
     );
     let fill = || {
         parallel::map(blocks.into_par_iter(), 1, |(order, bodies, balls, labels)| {
@@ -180,11 +176,8 @@ pub fn gather_balls(
         accumulators.powered.sort_by_key(|ball| ball.slot);
     };
     let (are_same, ()) = parallel::join(order.len(), fill, label);
-    nearby.is_current = is_kept && are_same;
-    (accumulators.gravity, accumulators.wind) = (world.gravity, world.wind);
-    accumulators.has_drag = false;
-    accumulators.pushes.clear();
-    accumulators.impulses.0.iter_mut().for_each(Vec::clear);
+    broad_phase.is_current = is_kept && are_same;
+    accumulators.begin_step(&world);
 }
 
 /// Brings [`SolidWalls`] up to date, if a wall or the arena has changed.
@@ -209,27 +202,27 @@ pub fn rebuild_walls(
 pub fn find_neighbours(
     (mut bodies, mut walls): (ResMut<Bodies>, ResMut<SolidWalls>),
     (memory, substep, order): (Res<SolverMemory>, Res<Substep>, Res<Order>),
-    (mut nearby, mut pile): (ResMut<Nearby>, ResMut<Heap>),
+    (mut broad_phase, mut pile): (ResMut<BroadPhase>, ResMut<PileSolver>),
 ) {
     if substep.number > 1 && !walls.drags_anchor(substep.rules.substep) {
         return;
     }
     let latest = (substep.number > 1).then(|| {
         if pile.is_open {
-            pile.close(&mut nearby, &mut bodies);
+            pile.close(&mut broad_phase, &mut bodies);
         }
-        nearby
+        broad_phase
             .labels
             .iter_mut()
             .zip(&bodies[..])
             .for_each(|(label, ball)| label.is_supported = ball.support.contacts > 0);
-        let mut loads = Loads::default();
-        loads.collect(&nearby, &walls);
+        let mut loads = WarmStart::default();
+        loads.collect(&broad_phase, &walls);
         loads
     });
-    nearby.allow_for(order.spacings(), substep.planned);
-    let search = (!nearby.can_be_kept(&walls))
+    broad_phase.allow_for(order.spacings(), substep.planned);
+    let search = (!broad_phase.can_be_kept(&walls))
         .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.loads)));
     walls.drop_anchors(substep.step_left, &bodies);
-    pile.open(&mut nearby, (&bodies, &walls), search, &substep.rules);
+    pile.open(&mut broad_phase, (&bodies, &walls), search, &substep.rules);
 }

@@ -1,49 +1,29 @@
 //! Copies the result of a step back to the entities.
 
-use std::f64::consts::PI;
-
 use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::Fault;
-use super::force_parts::mean_forces;
-use super::workspace::*;
-use super::{link_substeps, substeps};
+use super::state::force_parts::mean_forces;
+use super::state::*;
+use super::{joints, substeps};
 use crate::kernels::body::Body;
 use crate::kernels::prefetch::{AHEAD, prefetch, stream};
 
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::*;
 
-/// Whether a ball's state is within the limits of a scene. A NaN fails every comparison.
-#[inline]
-pub fn is_within_limits(ball: &Body) -> bool {
-    let turning = DVec2::new(ball.motion.rim_speed, ball.rolled).abs() * (180.0 / PI);
-    let limit = DVec2::splat(limits::LARGEST);
-    ball.position.abs().cmple(limit).all()
-        && ball.motion.velocity.abs().cmple(limit).all()
-        && turning.cmple(limit * ball.radius).all()
-}
-
-/// Whether anything may have changed a ball since its flight, which ends with a check of its own.
-pub fn may_be_kicked(nearby: Res<Nearby>, links: Res<Links>, pool: Res<Pool>) -> bool {
-    nearby.groups().iter().any(|group| group.has_rested)
-        || !links.bonds.is_empty()
-        || !pool.entities.is_empty()
-}
-
 /// Stops a step that has lost a ball: to numbers beyond the limits, or through a wall of the arena.
 pub fn check_balls(
     (bodies, arena): (Res<Bodies>, Res<Enclosure>),
     at_start: Query<(&Slot, &Position)>,
-    mut tally: ResMut<Tally>,
+    mut totals: ResMut<StepTotals>,
 ) {
     let is_held = |place: DVec2| arena.is_none_or(|arena| arena.contains(place));
     let lost = parallel::map_ranges(bodies.len(), |range| {
         let is_lost =
-            |ball: &Body| !is_within_limits(ball) || ball.hits_walls && !is_held(ball.position);
+            |ball: &Body| !ball.is_within_limits() || ball.hits_walls && !is_held(ball.position);
         bodies[range].iter().inspect(|ball| ball.stream_flight()).any(is_lost)
     });
     if !lost.contains(&true) {
@@ -52,12 +32,12 @@ pub fn check_balls(
     let faults = at_start.iter().filter_map(|(slot, start)| {
         let ball = &bodies[slot.0 as usize];
         let has_escaped = ball.hits_walls && is_held(start.0) && !is_held(ball.position);
-        match is_within_limits(ball) {
+        match ball.is_within_limits() {
             false => Some((ball.id, Fault::NotFinite(Id(ball.id)))),
             true => has_escaped.then_some((ball.id, Fault::Escaped(Id(ball.id)))),
         }
     });
-    tally.fault = tally.fault.or(faults.min_by_key(|fault| fault.0).map(|fault| fault.1));
+    totals.fault = totals.fault.or(faults.min_by_key(|fault| fault.0).map(|fault| fault.1));
 }
 
 #[derive(QueryData)]
@@ -71,14 +51,14 @@ pub struct BallAtEnd {
     turning: &'static mut Turning,
     previous: &'static mut PreviousPose,
     support: &'static mut Support,
-    force: &'static mut Force,
+    force: &'static mut MeanForce,
 }
 
 pub fn scatter_balls(
     mut balls: Query<BallAtEnd>,
     bodies: Res<Bodies>,
     accumulators: Res<Accumulators>,
-    (solver, walls, nearby): (Res<SolverSettings>, Res<SolidWalls>, Res<Nearby>),
+    (solver, walls, broad_phase): (Res<SolverSettings>, Res<SolidWalls>, Res<BroadPhase>),
     mut memory: ResMut<SolverMemory>,
 ) {
     let tables: Vec<_> =
@@ -91,7 +71,7 @@ pub fn scatter_balls(
     // The loads are filed by one core, so the others scatter meanwhile.
     let file = || {
         if !memory.keeps_pairs() {
-            memory.loads.collect(&nearby, &walls)
+            memory.loads.collect(&broad_phase, &walls)
         }
     };
     parallel::join(bodies.len(), file, scatter);
@@ -111,7 +91,7 @@ fn scatter_table(
     rows.with_min_len(BLOCK).for_each(|(row, motion, (support, force))| {
         if let Some(ahead) = slots.get(row + AHEAD) {
             bodies[ahead.0 as usize].prefetch_all();
-            if accumulators.has_drag {
+            if accumulators.has_drag() {
                 prefetch(&accumulators[ahead.0 as usize].drag_impulse);
             }
         }
@@ -147,26 +127,26 @@ fn turn(turning: &mut Turning, body: &Body) {
 }
 
 pub fn close_step(
-    (bodies, walls, nearby): (Res<Bodies>, Res<SolidWalls>, Res<Nearby>),
-    pile: Res<Heap>,
-    (links, substep, tally): (Res<Links>, Res<Substep>, Res<Tally>),
+    (bodies, walls, broad_phase): (Res<Bodies>, Res<SolidWalls>, Res<BroadPhase>),
+    pile: Res<PileSolver>,
+    (links, substep, totals): (Res<Links>, Res<Substep>, Res<StepTotals>),
     mut memory: ResMut<SolverMemory>,
     mut clock: ResMut<Clock>,
     mut ledger: ResMut<Ledger>,
 ) {
     *memory = SolverMemory {
-        pile_sweeps: substep.rules.pile_sweeps,
+        pile_iterations: substep.rules.pile_iterations,
         grips: links.solids.grips(&bodies),
-        for_ties: link_substeps::for_ties(&links, &bodies, substep.rules.step)
-            .max(substep.for_ties)
-            .max(substeps::SLACKENING * memory.for_ties),
+        for_constraints: joints::substeps::for_constraints(&links, &bodies, substep.rules.step)
+            .max(substep.for_constraints)
+            .max(substeps::SLACKENING * memory.for_constraints),
         planned: substep.planned,
         substeps: substep.number,
-        stress: substeps::stress(&nearby, (&bodies, &walls), &links.solids, pile.stresses)
+        stress: substeps::stress(&broad_phase, (&bodies, &walls), &links.solids, pile.stresses)
             .max(substeps::fading(&substep.rules) * memory.stress),
         ..std::mem::take(&mut memory)
     };
     clock.advance(substep.rules.step);
-    clock.collisions += tally.impacts;
-    ledger.work += tally.work;
+    clock.collisions += totals.impacts;
+    ledger.work += totals.work;
 }

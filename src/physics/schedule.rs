@@ -1,71 +1,61 @@
 //! The order of a step. It is stated here and nowhere else.
 //!
-//! A step copies the entities into flat arrays, runs `FixedUpdate` once for each substep, and
-//! copies the result back.
+//! Each run of `FixedUpdate` is one step. It copies the entities into flat arrays, runs the
+//! [`SubstepSchedule`] once for each substep, and copies the result back. The substeps have a schedule
+//! of their own, so that an app's other `FixedUpdate` systems still run once a step.
 
-use bevy::app::FixedMainScheduleOrder;
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
-use super::Fault;
-use super::workspace::{Bodies, Pool, SolverMemory, Substep, Sweeps, Tally};
-use super::{
-    attraction, bottle_transfer, bottles, flight, forces, gather, impacts, link_substeps,
-    link_transfer, links, memory, merging, pair_collisions, piles, scatter, substeps, tabletop,
-    wall_collisions, water, water_transfer,
-};
+use super::collision::{impacts, merging, pairs, piles, walls};
+use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
+use super::state::{Bodies, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory};
+use super::user_systems::{self, PhysicsSet};
+use super::{bottles, fluid, gather, integration, joints, scatter, substeps};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::WorldSettings;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct BeginStep;
+pub struct BeginStep;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct EndStep;
+pub struct SubstepSchedule;
+
+/// One more iteration of the solver.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Iteration;
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EndStep;
 
 /// For those who watch a step that has ended well, such as a referee. They must not change the bodies.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AfterStep;
 
-/// One more round of corrections to the resting contacts.
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Sweep;
+/// The system in `FixedUpdate` that takes the step.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stepping;
 
-/// The stages of a substep, in order.
+/// The places where a plugin of this crate may add systems that work on the flat arrays.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Stage {
-    /// Each force adds itself to each ball.
+pub enum Hook {
+    Gather,
     Forces,
-    /// The forces set each ball on its parabola.
-    Integration,
-    /// Resting contacts are found, and start from the force that they last carried.
-    Touching,
-    /// Rods and strings hold their ends, and solid links hold off other balls.
-    Linking,
-    /// Walls hold the balls that rest on them.
-    WallCollisions,
-    /// Balls hold the balls that rest on them.
-    PairCollisions,
-    /// Those three take turns until they agree.
-    Settling,
-    /// The balls fly, and meet walls and each other in the order of time.
-    Impacts,
-    /// Resting contacts and ties stop what motion along them is left.
-    Relaxing,
+    AfterImpacts,
+    EndOfSubstep,
+    Scatter,
 }
 
 pub fn plugin(app: &mut App) {
-    // Bevy would run `FixedUpdate` by real time. Here `step` runs it, by scene time.
-    if let Some(mut order) = app.world_mut().get_resource_mut::<FixedMainScheduleOrder>() {
-        order.labels.retain(|label| *label != FixedUpdate.intern());
-    }
-    for label in [
+    let labels = [
         BeginStep.intern(),
-        FixedUpdate.intern(),
-        Sweep.intern(),
+        SubstepSchedule.intern(),
+        Iteration.intern(),
         EndStep.intern(),
         AfterStep.intern(),
-    ] {
+    ];
+    for label in labels {
         let mut schedule = Schedule::new(label);
         // The systems run in one line. The cores share the balls within each system.
         schedule.set_executor(SingleThreadedExecutor::new());
@@ -73,197 +63,218 @@ pub fn plugin(app: &mut App) {
         schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection, ..default() });
         app.add_schedule(schedule);
     }
-
-    use Stage::*;
-    let collisions =
-        (Touching, Linking, WallCollisions, PairCollisions, Settling, Impacts, Relaxing);
-    app.configure_sets(
-        FixedUpdate,
-        (Forces, Integration, collisions.chain().run_if(Tally::is_sound)).chain(),
-    );
-    add_transfers(app);
+    use PhysicsSet::*;
+    let stages = || (Forces, Integration, WallCollisions, PairCollisions).chain();
+    app.configure_sets(FixedUpdate, stages())
+        .configure_sets(SubstepSchedule, stages())
+        .configure_sets(
+            SubstepSchedule,
+            (WallCollisions, PairCollisions).run_if(StepTotals::is_sound),
+        )
+        .add_systems(FixedUpdate, take_step.in_set(Stepping).in_set(PairCollisions));
+    user_systems::lift_into_substeps(app, Stepping);
+    add_gathering(app);
     add_forces(app);
-    add_contacts(app);
+    add_integration(app);
+    add_collisions(app);
+    add_scattering(app);
 }
 
-fn add_transfers(app: &mut App) {
-    app.add_systems(
-        BeginStep,
-        (
-            gather::rebuild_walls,
-            bottle_transfer::gather_bottles,
-            gather::gather_balls,
-            tabletop::gather_rolls.run_if(tabletop::is_laid),
-            link_transfer::gather_links,
-            water_transfer::gather_water,
-            water_transfer::prepare_water,
-        )
-            .chain(),
+fn add_gathering(app: &mut App) {
+    let systems = (
+        gather::rebuild_walls,
+        bottles::transfer::gather_bottles,
+        gather::gather_balls,
+        joints::transfer::gather_links,
+        fluid::transfer::gather_water,
+        fluid::transfer::prepare_water,
     );
-    let merge = (merging::merge_balls, link_transfer::drop_loose_links).chain();
-    app.add_systems(
-        EndStep,
-        (
-            piles::close_pile.run_if(piles::is_open),
-            scatter::check_balls.run_if(scatter::may_be_kicked),
-            bottle_transfer::check_bottles,
-            water_transfer::check_water,
-            (
-                memory::note_calm,
-                scatter::scatter_balls,
-                link_transfer::scatter_links,
-                bottle_transfer::scatter_bottles,
-                water_transfer::scatter_water,
-                scatter::close_step,
-                (tabletop::scatter_table, link_transfer::drop_loose_links)
-                    .chain()
-                    .run_if(tabletop::is_laid),
-                merge.run_if(|world: Res<WorldSettings>| world.merge),
-            )
-                .chain()
-                .run_if(Tally::is_sound),
-        )
-            .chain(),
-    );
+    app.add_systems(BeginStep, systems.chain().before(Hook::Gather));
 }
 
 fn add_forces(app: &mut App) {
     let on_balls = (
         // The first substep finds them clear.
         forces::clear_forces.run_if(not(Substep::is_to_come)),
-        forces::apply_gravity,
-        forces::apply_wind,
-        forces::apply_own_forces,
-        forces::apply_drag,
+        gravity::apply_gravity,
+        wind::apply_wind,
+        driving::apply_own_forces,
+        drag::apply_drag,
         // The forces that change along the way need to know how long it is.
         substeps::choose_substep,
-        link_substeps::sort_links.run_if(Substep::is_first),
-        links::realign_ties,
-        attraction::apply_attraction,
-        links::apply_springs,
-        forces::apply_drives,
-        tabletop::apply_cloth_friction.run_if(tabletop::is_laid),
-        forces::apply_hand,
-        forces::apply_quadratic_drag,
+        joints::substeps::sort_links.run_if(Substep::is_first),
+        joints::correct_lengths,
+        gravitation::apply_attraction,
+        joints::apply_springs,
+        driving::apply_drives,
+        user_systems::run(PhysicsSet::Forces),
     );
-    // Water comes last, since its push on a solid depends on how that is accelerating.
+    // These depend on the other forces: the hand bears them, and drag and water feel the acceleration.
+    let reactions = (hand::apply_hand, drag::apply_quadratic_drag, bottles::drive_bottles);
     let of_water = (
-        water::find_water_neighbours,
-        water::find_shore,
-        water::compress_water,
-        water::apply_gravity_to_water,
-        water::apply_pressure_and_viscosity,
-        water::apply_spoon,
-        water::press_solids,
+        fluid::find_water_neighbours,
+        fluid::find_shore,
+        fluid::compress_water,
+        fluid::apply_gravity_to_water,
+        fluid::apply_pressure_and_viscosity,
+        fluid::apply_spoon,
+        user_systems::push_water,
+        fluid::press_solids,
     );
+    let last = (reactions.chain(), of_water.chain().run_if(Fluid::is_wet)).chain();
+    add_around(app, PhysicsSet::Forces, (on_balls.chain(), Hook::Forces, last));
+}
+
+fn add_integration(app: &mut App) {
+    let systems = (
+        integration::integrate,
+        bottles::integrate_bottles,
+        fluid::integrate_water,
+        user_systems::run(PhysicsSet::Integration),
+    );
+    app.add_systems(SubstepSchedule, systems.chain().in_set(PhysicsSet::Integration));
+}
+
+/// Contacts and joints get a kick, the bodies fly and meet in the order of time, and then they get a
+/// second kick (the RATTLE scheme). Each kick solves joints, walls and pairs by turns until they agree.
+fn add_collisions(app: &mut App) {
+    let with_walls = || {
+        (joints::solve_links, bottles::solve_bottle_contacts, walls::solve_wall_contacts).chain()
+    };
+    let between_balls =
+        || (pairs::solve_pair_contacts, piles::solve_pile.run_if(piles::is_open)).chain();
+    let iteration = || (with_walls(), between_balls()).chain();
+
+    let prepare = (
+        gather::find_neighbours,
+        walls::find_wall_contacts,
+        pairs::find_pair_contacts,
+        joints::prepare_links,
+        bottles::prepare_bottle_contacts,
+        piles::prepare_pile.run_if(piles::is_open),
+    );
+    let first = (prepare.chain(), with_walls(), user_systems::run(PhysicsSet::WallCollisions));
+    app.add_systems(SubstepSchedule, first.chain().in_set(PhysicsSet::WallCollisions));
+
+    let first_kick = (
+        between_balls(),
+        iterate_until_converged,
+        piles::book_pile.run_if(piles::is_open),
+        joints::book_links,
+        walls::book_walls,
+        pairs::book_pairs,
+        bottles::book_bottle_contacts,
+        fluid::jolt_skins::<true>.run_if(Fluid::is_wet),
+        impacts::take_impacts,
+    );
+    let flight = (
+        walls::stop_at_walls,
+        integration::finish_flight,
+        bottles::finish_bottle_flight,
+        fluid::stop_water.run_if(Fluid::is_wet),
+    );
+    let second_kick = (
+        walls::begin_relaxing_walls,
+        pairs::begin_relaxing_pairs,
+        joints::begin_relaxing_links,
+        bottles::begin_relaxing_bottles,
+        piles::begin_relaxing_pile.run_if(piles::is_open),
+        iteration(),
+        iterate_until_converged,
+        piles::store_pile_impulses.run_if(piles::is_open),
+        joints::book_links,
+        joints::store_link_impulses,
+        walls::store_wall_impulses,
+        pairs::store_pair_impulses,
+        bottles::book_bottle_contacts,
+        bottles::store_bottle_impulses,
+        fluid::jolt_skins::<false>.run_if(Fluid::is_wet),
+        user_systems::run(PhysicsSet::PairCollisions),
+    );
+    let rest = (flight.chain(), second_kick.chain()).chain().before(Hook::EndOfSubstep);
+    add_around(app, PhysicsSet::PairCollisions, (first_kick.chain(), Hook::AfterImpacts, rest));
+    app.configure_sets(SubstepSchedule, Hook::EndOfSubstep.in_set(PhysicsSet::PairCollisions));
+
+    let extrapolate =
+        (walls::extrapolate_walls, pairs::extrapolate_pairs, joints::extrapolate_links);
     app.add_systems(
-        FixedUpdate,
-        (
-            (on_balls.chain(), bottles::drive_bottles, of_water.chain().run_if(Pool::is_wet))
-                .chain()
-                .in_set(Stage::Forces),
-            (flight::integrate, bottles::integrate_bottles, water::integrate_water)
-                .chain()
-                .in_set(Stage::Integration),
-        ),
+        Iteration,
+        (extrapolate.chain().run_if(not(Substep::has_pile)), iteration()).chain(),
     );
 }
 
-fn add_contacts(app: &mut App) {
-    use Stage::*;
-    let touching = (
-        gather::find_neighbours,
-        wall_collisions::find_wall_contacts,
-        pair_collisions::find_pair_contacts,
-        links::begin_holding_links,
-        bottles::begin_landing,
-        piles::begin_holding_pile.run_if(piles::is_open),
+fn add_scattering(app: &mut App) {
+    let check = (
+        piles::close_pile.run_if(piles::is_open),
+        scatter::check_balls,
+        bottles::transfer::check_bottles,
+        fluid::transfer::check_water,
     );
-    let off_walls = || (bottles::push_bottles_off_walls, wall_collisions::push_off_walls).chain();
-    let apart = || {
-        (pair_collisions::push_pairs_apart, piles::push_pile_apart.run_if(piles::is_open)).chain()
-    };
-    let sweep = || (links::pull_links, off_walls(), apart()).chain();
-    let settling = (
-        sweep_until_settled,
-        piles::book_pile.run_if(piles::is_open),
-        links::book_links,
-        wall_collisions::book_walls,
-        pair_collisions::book_pairs,
-        bottles::book_landing,
-        water::jolt_skins::<true>.run_if(Pool::is_wet),
+    let copy_back = (
+        memory::note_calm,
+        scatter::scatter_balls,
+        joints::transfer::scatter_links,
+        bottles::transfer::scatter_bottles,
+        fluid::transfer::scatter_water,
+        scatter::close_step,
     );
-    let flying = (
-        impacts::take_impacts,
-        tabletop::grip_at_cushions.run_if(tabletop::is_laid),
-        wall_collisions::stop_at_walls,
-        flight::finish_flight,
-        bottles::finish_bottle_flight,
-        water::stop_water.run_if(Pool::is_wet),
+    let merge = (merging::merge_balls, joints::transfer::drop_loose_links).chain();
+    let merge = merge.run_if(|world: Res<WorldSettings>| world.merge).after(Hook::Scatter);
+    let if_sound = (copy_back.chain().before(Hook::Scatter), merge).run_if(StepTotals::is_sound);
+    app.configure_sets(EndStep, Hook::Scatter.run_if(StepTotals::is_sound))
+        .add_systems(EndStep, (check.chain(), if_sound).chain());
+}
+
+/// Fills a stage of the substep with systems on both sides of a hook.
+fn add_around<A, B>(
+    app: &mut App,
+    stage: PhysicsSet,
+    (before, hook, after): (
+        impl IntoScheduleConfigs<ScheduleSystem, A>,
+        Hook,
+        impl IntoScheduleConfigs<ScheduleSystem, B>,
+    ),
+) {
+    app.configure_sets(SubstepSchedule, hook.in_set(stage)).add_systems(
+        SubstepSchedule,
+        (before.before(hook), after.after(hook)).chain().in_set(stage),
     );
-    let relaxing = (
-        wall_collisions::begin_relaxing_walls,
-        pair_collisions::begin_relaxing_pairs,
-        links::begin_relaxing_links,
-        bottles::begin_relaxing_bottles,
-        piles::begin_relaxing_pile.run_if(piles::is_open),
-        sweep(),
-        sweep_until_settled,
-        piles::keep_pile_loads.run_if(piles::is_open),
-        links::book_links,
-        links::keep_link_loads,
-        wall_collisions::keep_wall_loads,
-        pair_collisions::keep_pair_loads,
-        bottles::book_landing,
-        bottles::keep_bottle_loads,
-        water::jolt_skins::<false>.run_if(Pool::is_wet),
-        tabletop::drop_into_pockets.run_if(tabletop::is_laid),
-    );
-    app.add_systems(
-        FixedUpdate,
-        (
-            touching.chain().in_set(Touching),
-            links::pull_links.in_set(Linking),
-            off_walls().in_set(WallCollisions),
-            apart().in_set(PairCollisions),
-            settling.chain().in_set(Settling),
-            flying.chain().in_set(Impacts),
-            relaxing.chain().in_set(Relaxing),
-        ),
-    );
-    let extrapolate = (
-        wall_collisions::extrapolate_walls,
-        pair_collisions::extrapolate_pairs,
-        links::extrapolate_links,
-    );
-    app.add_systems(Sweep, (extrapolate.chain().run_if(not(Substep::has_pile)), sweep()).chain());
 }
 
 /// Advances the world by one step. After a fault the world is as it was before.
 pub fn step(world: &mut World) -> Result<(), Fault> {
-    let run = |world: &mut World| {
-        world.run_schedule(BeginStep);
-        while !world.resource::<Substep>().is_last() && world.resource::<Tally>().fault.is_none() {
-            world.run_schedule(FixedUpdate);
-        }
-        world.run_schedule(EndStep);
-        if let Some(fault) = world.resource::<Tally>().fault {
-            // The lists of a step that failed are not to be gone on with.
-            world.resource_mut::<SolverMemory>().kept = default();
-            return Err(fault);
-        }
-        world.run_schedule(AfterStep);
-        Ok(())
-    };
-    // A particle of water is about four times the work of a ball.
-    let size = world.resource::<Bodies>().len().max(4 * world.resource::<Pool>().entities.len());
-    parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world))
+    world.run_schedule(FixedUpdate);
+    last_fault(world).map_or(Ok(()), Err)
 }
 
-fn sweep_until_settled(world: &mut World) {
-    let allowed = world.resource::<Substep>().rules.sweeps();
-    while world.resource_mut::<Sweeps>().another(allowed) {
-        world.run_schedule(Sweep);
+/// Why the last step could not be taken, if it could not.
+pub fn last_fault(world: &World) -> Option<Fault> {
+    world.resource::<StepTotals>().fault
+}
+
+fn take_step(world: &mut World) {
+    let run = |world: &mut World| {
+        user_systems::begin_step(world);
+        world.run_schedule(BeginStep);
+        while !world.resource::<Substep>().is_last() && last_fault(world).is_none() {
+            world.run_schedule(SubstepSchedule);
+        }
+        world.run_schedule(EndStep);
+        match last_fault(world) {
+            // The lists of a step that failed are not to be gone on with.
+            Some(_) => world.resource_mut::<SolverMemory>().kept = default(),
+            None => world.run_schedule(AfterStep),
+        }
+    };
+    // A particle of water is about four times the work of a ball.
+    let size = world.resource::<Bodies>().len().max(4 * world.resource::<Fluid>().entities.len());
+    parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world));
+}
+
+fn iterate_until_converged(world: &mut World) {
+    let allowed = world.resource::<Substep>().rules.iterations();
+    while world.resource_mut::<Iterations>().another(allowed) {
+        world.run_schedule(Iteration);
     }
 }
 
@@ -273,27 +284,27 @@ mod tests {
 
     #[test]
     fn a_substep_runs_forces_then_integration_then_walls_then_pairs() {
-        let mut world = crate::physics::headless_world();
+        let mut world = crate::simulation::headless_world();
         step(&mut world).unwrap();
-        let schedule = world.resource::<Schedules>().get(FixedUpdate).unwrap();
+        let schedule = world.resource::<Schedules>().get(SubstepSchedule).unwrap();
         let order: Vec<_> = schedule.systems().unwrap().map(|(_, s)| s.system_type()).collect();
         fn id<M>(system: impl IntoSystem<(), (), M>) -> std::any::TypeId {
             system.system_type_id()
         }
         let places = [
             id(forces::clear_forces),
-            id(forces::apply_gravity),
-            id(forces::apply_wind),
-            id(forces::apply_own_forces),
-            id(forces::apply_drag),
-            id(attraction::apply_attraction),
-            id(links::apply_springs),
-            id(water::apply_pressure_and_viscosity),
-            id(flight::integrate),
-            id(water::integrate_water),
-            id(wall_collisions::push_off_walls),
-            id(pair_collisions::push_pairs_apart),
-            id(piles::push_pile_apart),
+            id(gravity::apply_gravity),
+            id(wind::apply_wind),
+            id(driving::apply_own_forces),
+            id(drag::apply_drag),
+            id(gravitation::apply_attraction),
+            id(joints::apply_springs),
+            id(fluid::apply_pressure_and_viscosity),
+            id(integration::integrate),
+            id(fluid::integrate_water),
+            id(walls::solve_wall_contacts),
+            id(pairs::solve_pair_contacts),
+            id(piles::solve_pile),
             id(impacts::take_impacts),
         ]
         .map(|id| order.iter().position(|system| *system == id).unwrap());

@@ -3,16 +3,18 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::workspace::*;
-use super::{attraction, bottle_transfer, link_substeps, water_transfer};
+use super::forces::gravitation;
+use super::state::*;
+use super::{bottles, fluid, joints};
 use crate::kernels::body::{Body, Material};
-use crate::kernels::links::solid::Solids;
-use crate::kernels::neighbours::Neighbours;
+use crate::kernels::collision::neighbours::Neighbours;
+use crate::kernels::collision::walls::Walls;
+use crate::kernels::joints::solid::Solids;
+use crate::kernels::parallel;
 use crate::kernels::prefetch::stream;
 use crate::kernels::rules::{self, Rules};
-use crate::kernels::walls::Walls;
-use crate::kernels::{parallel, pile, resting};
-use crate::model::{Integrator, SolverSettings, Tabletop, WATER_DENSITY, WorldSettings};
+use crate::kernels::solver::{pile, resting};
+use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
 
 /// Scenes of up to a few thousand balls take at least so many, since they cost little.
 const FEWEST_WHEN_CHEAP: f64 = 8.0;
@@ -29,7 +31,7 @@ const OVERLAP: (f64, f64) = (0.002, 0.04);
 const LARGE: f64 = 16_384.0;
 
 /// The fewest sweeps in a pile's kick, and the most before it takes more substeps instead.
-const PILE_SWEEPS: (f64, f64) = (2.0, 10.0);
+const PILE_ITERATIONS: (f64, f64) = (2.0, 10.0);
 /// A pile is left up to so many times as firm as its load asks, so that at rest its firmness holds still.
 const PILE_PLAY: f64 = 1.1;
 /// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
@@ -41,10 +43,10 @@ pub const SLACKENING: f64 = 0.95;
 
 /// Sets the length of the coming substep, from the steady forces and from how near the balls are.
 pub fn choose_substep(
-    (solver, world, table): (Res<SolverSettings>, Res<WorldSettings>, Res<Tabletop>),
+    (solver, world, plugins): (Res<SolverSettings>, Res<WorldSettings>, Res<PluginNeeds>),
     (bodies, accumulators): (Res<Bodies>, Res<Accumulators>),
     (links, memory): (Res<Links>, Res<SolverMemory>),
-    (pool, walls, hulls): (Res<Pool>, Res<SolidWalls>, Res<Hulls>),
+    (fluid, walls, bottle_states): (Res<Fluid>, Res<SolidWalls>, Res<BottleStates>),
     mut substep: ResMut<Substep>,
 ) {
     if substep.number == 0 {
@@ -52,55 +54,56 @@ pub fn choose_substep(
             step: solver.step,
             substep: 0.0,
             lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
-            effort: rules::effort_for(
+            budget: rules::budget_for(
                 bodies.iter().filter(|body| body.is_movable()).take(rules::CHEAP + 1).count(),
             ),
             world: Material { restitution: world.restitution, friction: world.friction },
             merging: world.merge,
-            pile_sweeps: None,
+            pile_iterations: None,
         };
-        // A pocket takes a ball away in the middle of a step, which a pile does not allow for.
-        let is_piled = table.pockets.is_empty()
-            && pile::is_wanted(&rules, memory.loads.len(), memory.pile_sweeps.is_some());
+        let is_piled = !plugins.removes_balls
+            && pile::is_wanted(&rules, memory.loads.len(), memory.pile_iterations.is_some());
         let for_loads = for_loads(&rules, bodies.len(), &memory);
         let chosen = || {
-            let for_joined = link_substeps::for_springs(&links.bonds, &bodies, solver.step)
-                .max(memory.for_ties)
-                .max(bottle_transfer::substeps_for(
+            let for_joined = joints::substeps::for_springs(&links.joints, &bodies, solver.step)
+                .max(memory.for_constraints)
+                .max(bottles::transfer::substeps_for(
                     walls.moving(),
-                    &hulls.each,
+                    &bottle_states.each,
                     &bodies,
                     solver.step,
                 ));
             let for_forces = rate_for_forces(&accumulators, is_piled && memory.is_calm);
-            let for_loads = for_loads / if is_piled { PILE_SWEEPS.1 } else { 1.0 };
+            let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
             substeps_needed(&rules, &memory, for_forces, for_loads.max(for_joined))
         };
         let mut planned = solver.substeps.map_or_else(chosen, |count| count as u32);
-        if !pool.entities.is_empty() {
+        if !fluid.entities.is_empty() {
             // With fewer, water would not be less exact but would explode.
             let solids =
-                walls.moving().iter().chain(pool.bathers.iter().map(|&(slot, _)| &bodies[slot]));
+                walls.moving().iter().chain(fluid.bathers.iter().map(|&(slot, _)| &bodies[slot]));
             let lightness = solids.map(|body| body.inverse_mass).fold(0.0, f64::max)
                 * WATER_DENSITY
                 * world.thickness;
             let for_water =
-                solver.step * pool.water.substep_rate(world.viscosity / WATER_DENSITY, lightness);
-            planned = planned.max(for_water.min(water_transfer::MOST_SUBSTEPS).ceil() as u32);
+                solver.step * fluid.water.substep_rate(world.viscosity / WATER_DENSITY, lightness);
+            planned = planned.max(for_water.min(fluid::transfer::MOST_SUBSTEPS).ceil() as u32);
         }
-        rules.pile_sweeps = is_piled.then(|| pile_sweeps(for_loads, planned, &memory));
-        *substep = Substep { rules, number: 0, planned, step_left: solver.step, for_ties: 0.0 };
+        rules.pile_iterations = is_piled.then(|| pile_iterations(for_loads, planned, &memory));
+        *substep =
+            Substep { rules, number: 0, planned, step_left: solver.step, for_constraints: 0.0 };
     }
     substep.step_left -= substep.rules.substep;
     let mut rate = f64::from(substep.planned) / solver.step;
     if solver.substeps.is_none() {
         let (balls, settings) = ((&bodies[..], &accumulators[..]), (&*world, &*memory));
-        rate = rate.max(attraction::substep_rate(balls, settings, solver.step, substep.number));
-        if substep.number > 0 && !links.ties.is_empty() {
-            substep.for_ties =
-                substep.for_ties.max(link_substeps::for_ties(&links, &bodies, solver.step));
+        rate = rate.max(gravitation::substep_rate(balls, settings, solver.step, substep.number));
+        if substep.number > 0 && !links.constraints.is_empty() {
+            substep.for_constraints = substep
+                .for_constraints
+                .max(joints::substeps::for_constraints(&links, &bodies, solver.step));
             // A small rise can wait for the next step, since uneven substeps cost accuracy.
-            rate = rate.max(substep.for_ties / 1.5 / solver.step);
+            rate = rate.max(substep.for_constraints / 1.5 / solver.step);
         }
     }
     // What is left is cut evenly, so that the step does not end on a sliver.
@@ -113,7 +116,7 @@ fn for_loads(rules: &Rules, balls: usize, memory: &SolverMemory) -> f64 {
     let overlap = (OVERLAP.1 * (balls as f64 / LARGE).sqrt()).clamp(OVERLAP.0, OVERLAP.1);
     let rate = (resting::sinking(rules) * memory.stress / overlap).sqrt();
     // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
-    (rules.step * rate).min(if rules.effort >= 16 { 32.0 } else { 64.0 })
+    (rules.step * rate).min(if rules.budget >= 16 { 32.0 } else { 64.0 })
 }
 
 fn substeps_needed(
@@ -122,18 +125,18 @@ fn substeps_needed(
     rate_for_forces: f64,
     for_others: f64,
 ) -> u32 {
-    let fewest = if rules.effort > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
-    let for_forces = (rules.step * rate_for_forces).min(64.0 * f64::from(rules.effort.min(4)));
+    let fewest = if rules.budget > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
+    let for_forces = (rules.step * rate_for_forces).min(64.0 * f64::from(rules.budget.min(4)));
     let (needed, last) = (for_others.max(for_forces).max(fewest), f64::from(memory.planned));
     // Each change makes a pile settle anew, so the count falls only when it is well too high.
     if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }
 }
 
 /// In a pile, k sweeps in each kick bear a load as k substeps would, and cost far less.
-fn pile_sweeps(for_loads: f64, substeps: u32, memory: &SolverMemory) -> f64 {
-    let last = memory.pile_sweeps.unwrap_or(1.0) * f64::from(memory.planned);
-    let sweeps = last.clamp(for_loads, for_loads * PILE_PLAY) / f64::from(substeps);
-    sweeps.clamp(PILE_SWEEPS.0, 2.0 * PILE_SWEEPS.1)
+fn pile_iterations(for_loads: f64, substeps: u32, memory: &SolverMemory) -> f64 {
+    let last = memory.pile_iterations.unwrap_or(1.0) * f64::from(memory.planned);
+    let iterations = last.clamp(for_loads, for_loads * PILE_PLAY) / f64::from(substeps);
+    iterations.clamp(PILE_ITERATIONS.0, 2.0 * PILE_ITERATIONS.1)
 }
 
 /// Substeps a second. Flight under steady forces is exact at any rate, so only balls that are
@@ -144,10 +147,10 @@ fn rate_for_forces(accumulators: &Accumulators, is_calm: bool) -> f64 {
         let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
         for ball in &accumulators[range] {
             stream(ball);
-            if ball.touches && (ball.force != DVec2::ZERO || ball.drag > 0.0) {
+            if ball.touches && (ball.force != DVec2::ZERO || ball.drag() > 0.0) {
                 let falling = ball.force.length() / (fall * ball.radius * ball.mass);
                 let falling = if is_calm && ball.is_buried { 0.0 } else { falling };
-                let rate_squared = falling.max((ball.drag / (ball.mass * SLOWING)).powi(2));
+                let rate_squared = falling.max((ball.drag() / (ball.mass * SLOWING)).powi(2));
                 (sum, most) = (sum + rate_squared, rate_squared.max(most));
                 count += 1;
             }

@@ -25,7 +25,7 @@ pub struct Moving {
     previous: &'static PreviousPose,
     velocity: &'static Velocity,
     mass: &'static Mass,
-    force: &'static Force,
+    force: &'static MeanForce,
     slot: &'static Slot,
     roles: &'static Roles,
 }

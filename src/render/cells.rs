@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
 use super::palette;
-use crate::kernels::attraction::{Attractor, divided_squares};
+use crate::kernels::gravitation::{Attractor, divided_squares};
 use crate::model::{Position, Roles, ViewSettings, WorldSettings};
 
 pub fn draw_cells(

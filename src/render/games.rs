@@ -23,7 +23,7 @@ pub fn draw_table(
     mut canvas: Canvas,
 ) {
     let whole = arena.map(|arena| Region::between(DVec2::ZERO, arena.size));
-    if let Some(whole) = whole.filter(|_| table.baize.is_some()) {
+    if let Some(whole) = whole.filter(|_| table.cloth.is_some()) {
         let pockets = Region::of_points(table.pockets.iter().map(|pocket| pocket.position))
             .filter(|_| table.pockets.len() >= 4);
         let cushions = Region::of_points(walls.iter().flat_map(|line| line.iter().copied()));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::canvas::{Canvas, Paint};
 use super::palette;
 use crate::maths;
-use crate::measure::Sounding;
+use crate::measure::ProbeReading;
 use crate::model::{Instrument, InstrumentKind, Lab, Parcel, Position, Rgb};
 use crate::text::{brief, readable, round_up, text};
 
@@ -20,7 +20,7 @@ pub fn draw_instruments(lab: Res<Lab>, water: Query<(&Position, &Parcel)>, mut c
             InstrumentKind::Protractor => draw_protractor(instrument, &mut canvas),
             InstrumentKind::Probe => draw_probe(
                 instrument.position,
-                Sounding::at(instrument.position, water.iter()),
+                ProbeReading::at(instrument.position, water.iter()),
                 &mut canvas,
             ),
         }
@@ -55,7 +55,7 @@ fn draw_protractor(protractor: &Instrument, canvas: &mut Canvas) {
     canvas.label(arc[12], way(0.5), format!("{:.1}°", angle.abs().to_degrees()), COLOR);
 }
 
-fn draw_probe(place: DVec2, sounding: Sounding, canvas: &mut Canvas) {
+fn draw_probe(place: DVec2, sounding: ProbeReading, canvas: &mut Canvas) {
     canvas.label(
         place,
         DVec2::X,

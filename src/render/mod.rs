@@ -25,7 +25,7 @@ use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 pub use canvas::{Kind, Label, Labels, Shape, Shapes};
 
-use crate::tools::Sketch;
+use crate::tools::{Sketch, camera};
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Drawing;
@@ -41,13 +41,20 @@ pub struct Peaks {
     speed: f64,
 }
 
+/// Lists each frame's shapes, which needs no graphics device.
+pub fn drawing_plugin(app: &mut App) {
+    app.init_resource::<Shapes>()
+        .init_resource::<Labels>()
+        .add_systems(PostUpdate, (camera::follow, draw).chain().in_set(Drawing));
+}
+
+/// Shows those shapes in the window.
 pub fn plugin(app: &mut App) {
     let [red, green, blue] = palette::OUTSIDE;
     app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
-        .init_resource::<Shapes>()
         .add_plugins(batch::plugin)
         .add_systems(Startup, spawn_camera)
-        .add_systems(PostUpdate, batch::upload.in_set(Drawing).before(AssetEventSystems));
+        .add_systems(PostUpdate, batch::upload.after(Drawing).before(AssetEventSystems));
 }
 
 /// Lists the [`Shapes`] and the [`Labels`] of the world as its `Viewport` shows it.

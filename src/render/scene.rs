@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Paint};
 use super::{Peaks, palette};
 use crate::kernels::geometry::Region;
 use crate::kernels::prefetch::stream;
-use crate::measure::Scales;
+use crate::measure::TotalsQuery;
 use crate::model::*;
 use crate::text::readable;
 
@@ -111,7 +111,7 @@ pub fn draw_speed_scale(peaks: Res<Peaks>, mut canvas: Canvas) {
 
 pub fn draw_centre_of_mass(
     (view, playback): (Res<ViewSettings>, Res<Playback>),
-    (scales, bodies): (Scales, Query<(&Position, &PreviousPose, &Mass)>),
+    (scales, bodies): (TotalsQuery, Query<(&Position, &PreviousPose, &Mass)>),
     mut canvas: Canvas,
 ) {
     if view.center_of_mass {

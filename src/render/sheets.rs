@@ -5,7 +5,7 @@ use bevy::platform::collections::HashMap;
 
 use super::canvas::{Canvas, Paint};
 use super::palette;
-use crate::kernels::links::web::Web;
+use crate::kernels::joints::graph::Graph;
 use crate::measure::PlacedLink;
 use crate::model::{Look, Rgb};
 
@@ -25,12 +25,12 @@ pub fn draw_sheets(
         });
         sides.push((index, ends));
     }
-    let (web, mut uses) = (Web::new(corners.len(), sides.iter().copied()), vec![0; links.len()]);
+    let (graph, mut uses) =
+        (Graph::new(corners.len(), sides.iter().copied()), vec![0; links.len()]);
     for &(first, [a, b]) in &sides {
         // Each triangle is found from the side opposite its highest-numbered corner.
-        for second in web.at(a).iter().filter(|strand| strand.far_end > a.max(b)) {
-            let Some(third) = web.at(b).iter().find(|strand| strand.far_end == second.far_end)
-            else {
+        for second in graph.at(a).iter().filter(|edge| edge.far_end > a.max(b)) {
+            let Some(third) = graph.at(b).iter().find(|edge| edge.far_end == second.far_end) else {
                 continue;
             };
             let indices = [first, second.link, third.link].map(|index| index as usize);

@@ -11,8 +11,8 @@ pub use resolution::Resolution;
 
 use super::obstacles::Obstacles;
 use super::{Particle, Scene, validate};
+use crate::kernels::collision::grid::Circle;
 use crate::kernels::geometry::{Pose, Region};
-use crate::kernels::grid::Circle;
 use crate::kernels::polygon;
 use crate::model::{Bottle, Id, Parcel, WATER_DENSITY, limits};
 use crate::text::text;

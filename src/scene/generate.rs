@@ -9,8 +9,8 @@ use rand::{Rng, SeedableRng};
 
 use super::obstacles::Obstacles;
 use super::{Ball, Scene};
+use crate::kernels::collision::grid::Circle;
 use crate::kernels::geometry::Region;
-use crate::kernels::grid::Circle;
 use crate::text::{exact, text};
 
 pub struct Random(Xoshiro256PlusPlus);

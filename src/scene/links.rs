@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::error::{advice, excerpt};
 use super::field::{BallName, Ends};
 use super::{Ball, validate};
-use crate::kernels::grid::Circle;
-use crate::kernels::links::span::{Pulley, Span};
+use crate::kernels::collision::grid::Circle;
+use crate::kernels::joints::span::{Pulley, Span};
 use crate::model::{Id, Link, LinkKind};
 use crate::text::text;
 

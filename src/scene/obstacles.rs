@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use bevy::math::DVec2;
 
 use super::Scene;
-use crate::kernels::grid::{Circle, Grid};
-use crate::kernels::walls::Walls;
+use crate::kernels::collision::grid::{Circle, Grid};
+use crate::kernels::collision::walls::Walls;
 use crate::model::{Id, Surface};
 
 #[derive(Default)]

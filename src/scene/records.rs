@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::error::excerpt;
-use crate::kernels::grid::Circle;
+use crate::kernels::collision::grid::Circle;
 use crate::model::*;
 use crate::physics::SavedMemory;
 use crate::text::text;

@@ -112,11 +112,21 @@ pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>
         extras.extend(ball.extras(&table).map(|extras| (index, extras)));
         counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
         counters.rank += 1;
-        (ball.components(), Rank(counters.rank), support, Force::default())
+        (ball.components(), Rank(counters.rank), support, MeanForce::default())
     }));
     let entities: Vec<Entity> = spawned.collect();
     world.insert_batch(extras.into_iter().map(|(index, extras)| (entities[index], extras)));
     world.insert_resource(counters);
+}
+
+/// Makes an entity that is already there a ball, at the end of the scene's order.
+pub fn adopt_ball(world: &mut World, entity: Entity, ball: Ball) {
+    let mut counters = world.get_resource_or_init::<Counters>();
+    let id = Id(counters.ball);
+    (counters.ball, counters.rank) = (counters.ball + 1, counters.rank + 1);
+    let rank = Rank(counters.rank);
+    world.entity_mut(entity).insert((rank, Support::default(), MeanForce::default()));
+    Ball { id: Some(id), ..ball }.put_on(world.entity_mut(entity));
 }
 
 /// Adds a wall that has its id.
@@ -147,7 +157,7 @@ fn add_bottle(world: &mut World, bottle: Bottle) {
     counters.rank += 1;
     let (rank, previous) =
         (Rank(counters.rank), PreviousPose { position: place.truncate(), angle: place.z });
-    world.spawn((bottle, rank, previous, Burden::default()));
+    world.spawn((bottle, rank, previous, Reaction::default()));
 }
 
 /// Adds particles that have their ids.
@@ -164,7 +174,7 @@ pub fn add_water(world: &mut World, particles: Vec<Particle>) {
             Rank(counters.rank),
             motion,
             Mass(parcel.mass(thickness)),
-            Force::default(),
+            MeanForce::default(),
             parcel,
         )
     }));

@@ -146,7 +146,7 @@ proptest! {
 
     #[test]
     fn spawning_saving_and_loading_change_nothing(scene in scene()) {
-        let mut world = physics::headless_world();
+        let mut world = crate::simulation::headless_world();
         scene.clone().spawn(&mut world);
         let mut file = Vec::new();
         Scene::capture(&mut world).write(&mut file).unwrap();
@@ -158,7 +158,7 @@ proptest! {
         scene.solver.substeps = scene.solver.substeps.map(|substeps| substeps % 4 + 1);
         // Balls at random speeds in a closed box would mostly test how long it takes to give up.
         scene.arena = None;
-        let mut world = physics::headless_world();
+        let mut world = crate::simulation::headless_world();
         scene.clone().spawn(&mut world);
         let outcome = physics::step(&mut world);
         let (mut after, mut file) = (Scene::capture(&mut world), Vec::new());

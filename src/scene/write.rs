@@ -40,9 +40,9 @@ impl Scene {
             .iter()
             .try_for_each(|game| write_table(out, Table::Game, game, &values(Game::default())))?;
         self.tabletop
-            .baize
+            .cloth
             .iter()
-            .try_for_each(|baize| write_table(out, Table::Baize, baize, &[]))?;
+            .try_for_each(|cloth| write_table(out, Table::TableCloth, cloth, &[]))?;
         write_list(out, Table::Pocket, Pocket::default(), self.tabletop.pockets.iter().copied())?;
         for instrument in &self.lab.instruments {
             let blank = Instrument { kind: instrument.kind, ..Instrument::default() };

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::kernels::attraction::{Attractor, field_at};
+use crate::kernels::gravitation::{Attractor, field_at};
 use crate::scene::{Ball, Scene};
 
 /// Anticlockwise, at v² = a r, or `None` if nothing pulls it inward.

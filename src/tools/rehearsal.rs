@@ -50,7 +50,7 @@ impl Rehearsal {
                 (seconds / PATH_DOTS, Some(if attraction { 12 } else { 4 }));
         }
         let steps = (seconds / solver.step).ceil().max(FEWEST_STEPS);
-        Self { world: physics::headless_world(), scenery, steps }
+        Self { world: crate::simulation::headless_world(), scenery, steps }
     }
 
     pub fn path(&mut self, ball: Ball) -> Vec<DVec2> {

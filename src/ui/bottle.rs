@@ -28,24 +28,25 @@ const OTHER_KEYS: [&str; 6] = ["name", "shape", "free", "mass", "restitution", "
 /// The selected bottle, or else the first.
 pub fn bottle(ui: &mut Ui, world: &mut World, form: Form) {
     let (selected, time) = (world.resource::<Selection>().0, world.resource::<Clock>().time);
-    let mut bottles = world.query::<(&Rank, &Bottle, &Burden)>();
+    let mut bottles = world.query::<(&Rank, &Bottle, &Reaction)>();
     let shown = bottles
         .iter(world)
         .min_by_key(|&(rank, bottle, _)| (bottle.id.map(Item::Bottle) != selected, *rank));
-    let Some((bottle, burden)) = shown.map(|(_, bottle, burden)| (bottle.clone(), *burden)) else {
+    let Some((bottle, reaction)) = shown.map(|(_, bottle, reaction)| (bottle.clone(), *reaction))
+    else {
         return;
     };
     let gauge = Gauge::of(&bottle, time, world.query::<(&Position, &Parcel)>().iter(world));
     ui.push_id(bottle.id, |ui| {
         section(ui, "heading-bottle", true, |ui| {
-            readouts(ui, world, &bottle, &gauge, burden);
+            readouts(ui, world, &bottle, &gauge, reaction);
             plot(ui, world);
             settings(ui, world, form, bottle, &gauge);
         });
     });
 }
 
-fn readouts(ui: &mut Ui, world: &World, bottle: &Bottle, gauge: &Gauge, burden: Burden) {
+fn readouts(ui: &mut Ui, world: &World, bottle: &Bottle, gauge: &Gauge, reaction: Reaction) {
     let (time, thickness) =
         (world.resource::<Clock>().time, world.resource::<WorldSettings>().thickness);
     let angle = bottle.place(time).z;
@@ -55,8 +56,8 @@ fn readouts(ui: &mut Ui, world: &World, bottle: &Bottle, gauge: &Gauge, burden: 
         rows.push(("readout-water-centre", pair(centre, 1e5 * bottle.size.y, "m")));
         rows.push(("readout-heights", text!("readout-heights.figure", left = left, right = right)));
     }
-    rows.push(("readout-burden", pair(burden.force, 1e5 * burden.force.length(), "N")));
-    rows.push(("readout-torque", format!("{} N·m", brief(burden.torque))));
+    rows.push(("readout-burden", pair(reaction.force, 1e5 * reaction.force.length(), "N")));
+    rows.push(("readout-torque", format!("{} N·m", brief(reaction.torque))));
     if gauge.filled > 0.0 {
         let (mass, share) =
             (WATER_DENSITY * thickness * gauge.spilled, 100.0 * gauge.spilled / gauge.filled);

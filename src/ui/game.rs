@@ -27,10 +27,10 @@ pub fn show(ui: &mut Ui, world: &mut World, form: Form) {
             }
         });
     }
-    if let Some(mut baize) = world.resource::<Tabletop>().baize {
+    if let Some(mut cloth) = world.resource::<Tabletop>().cloth {
         section(ui, "heading-table", false, |ui| {
-            if changed(ui, world, form, baize.fields()) {
-                editor::edit(world, Edit::Baize(baize));
+            if changed(ui, world, form, cloth.fields()) {
+                editor::edit(world, Edit::TableCloth(cloth));
             }
         });
     }

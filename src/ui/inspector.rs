@@ -178,7 +178,7 @@ fn selection(ui: &mut Ui, world: &mut World, form: Form) {
         Item::Ball(id) => editor::ball(world, id).map(|mut ball| {
             heading(ui, world, text!("heading-ball", id = id.0));
             let form = for_ball(form, &ball);
-            let on_table = world.resource::<Tabletop>().baize.is_some();
+            let on_table = world.resource::<Tabletop>().cloth.is_some();
             let is_shown = |field: &Field| field.key != "id" && (on_table || field.key != "roll");
             if changed(ui, world, form, ball.fields().into_iter().filter(is_shown)) {
                 editor::edit(world, Edit::Ball(ball));

@@ -30,7 +30,7 @@ pub use dialogs::Dialog;
 use crate::editor::document::Document;
 use crate::kernels::geometry::Region;
 use crate::model::About;
-use crate::render::{self, Drawing};
+use crate::render::Drawing;
 use crate::scene::built_in;
 use crate::tools::{InputClaims, Layout, camera};
 
@@ -41,7 +41,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), input_method::plugin, rest::plugin))
         .init_resource::<Dialog>()
         .init_resource::<lab::export::Clip>()
-        .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(Drawing))
+        .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(Drawing))
         .add_systems(EguiPrimaryContextPass, show)
         .add_systems(Update, (name_window, fill_screen, lab::set_up, lab::export::report_clip));
 }
@@ -68,8 +68,6 @@ fn show(world: &mut World, mut styled: Local<bool>) {
     let free = ui.available_rect_before_wrap();
     let overlay = overlay::Overlay::new(ui.painter_at(free), world);
     camera::lay_out(world, region(window).size(), region(free).size(), region(overlay.stage()));
-    camera::follow(world);
-    render::draw(world);
     overlay.paint(world);
 
     world.insert_resource(InputClaims {

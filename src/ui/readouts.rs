@@ -57,7 +57,7 @@ pub fn totals(ui: &mut Ui, world: &mut World) {
 
 /// The net force on a ball, and its parts.
 pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
-    let mut balls = world.query::<(&Id, &Force, &Slot)>();
+    let mut balls = world.query::<(&Id, &MeanForce, &Slot)>();
     let Some((_, &net, &slot)) = balls.iter(world).find(|ball| *ball.0 == id) else { return };
     let parts = ForceParts::read(world, slot);
     let scale = parts.0.iter().map(|part| part.length()).fold(0.0, f64::max);

@@ -14,7 +14,7 @@ const BUSY: &str = "[world]\nrestitution = 0.5\nattraction = 0.01\n[arena]\nsize
 
 fn opened(scene: &str) -> World {
     let mut app = App::empty();
-    app.add_plugins((physics::plugin, editor::plugin));
+    app.add_plugins((crate::simulation::plugin, editor::plugin));
     let mut world = std::mem::take(app.world_mut());
     document::open(&mut world, scene_of(scene), document::Origin::default());
     world.resource_mut::<Recording>().want(&[Axes::KINETIC].into(), false);

@@ -1,11 +1,11 @@
 //! Foresees the events of a substep, and decides which touches are impacts.
 
 use crate::kernels::body::Body;
-use crate::kernels::neighbours::{Group, Neighbours, Pair, PairKey, State};
+use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
+use crate::kernels::collision::time_of_impact::{self, Touch};
+use crate::kernels::collision::walls::Walls;
 use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::kernels::rules::{self, Rules};
-use crate::kernels::time_of_impact::{self, Touch};
-use crate::kernels::walls::Walls;
 
 /// Events sort by time, and simultaneous ones by the ids of their bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +33,7 @@ impl Event {
 pub enum Happening {
     Impact(PairKey),
     /// This ball may be about to leave its bound.
-    Straying(u32),
+    LeavingSkin(u32),
 }
 
 /// What is done about balls that keep hitting each other with no room to move.
@@ -63,7 +63,9 @@ impl Forecaster<'_> {
     pub fn still_holds(&self, event: &Event) -> bool {
         let (a, b) = match event.happening {
             Happening::Impact(key) => self.bodies(key),
-            Happening::Straying(ball) => (&self.balls[ball as usize], &self.balls[ball as usize]),
+            Happening::LeavingSkin(ball) => {
+                (&self.balls[ball as usize], &self.balls[ball as usize])
+            }
         };
         a.impacts + b.impacts == event.impacts
     }
@@ -76,7 +78,7 @@ impl Forecaster<'_> {
         for ball in group.balls.clone() {
             self.balls[ball].stream_flight();
             self.neighbours.stream_bound(ball as u32);
-            events.extend(self.straying(ball as u32, 0.0));
+            events.extend(self.leaving_skin(ball as u32, 0.0));
         }
         for (order, &index) in group.loose.iter().enumerate() {
             group
@@ -140,7 +142,7 @@ impl Forecaster<'_> {
     #[inline]
     fn is_too_slow_to_pierce(&self, a: &Body, b: &Body, now: f64) -> bool {
         let gained = (b.acceleration - a.acceleration).abs().element_sum() * self.rules.substep;
-        let room = self.rules.piercing_speed(a, b) - gained;
+        let room = self.rules.tunnelling_speed(a, b) - gained;
         room > 0.0 && a.velocity_at(now).distance_squared(b.velocity_at(now)) < room * room
     }
 
@@ -175,7 +177,7 @@ impl Forecaster<'_> {
     /// A slower touch is left to sink in a little, and rests from the next substep.
     fn slowest_impact(&self, key: PairKey, a: &Body, b: &Body, touch: &Touch) -> f64 {
         let rules = self.rules;
-        let piercing = rules.piercing_speed(a, b);
+        let piercing = rules.tunnelling_speed(a, b);
         let collapsing =
             rules.is_spent(a) && rules.is_spent(b) && rules.material(a, b).restitution < 1.0;
         let slowest = match self.jam {
@@ -184,7 +186,7 @@ impl Forecaster<'_> {
             Jam::None if collapsing => piercing,
             Jam::None => match self.neighbours.pair(key).state {
                 // Half of what it takes to start resting, so that no touch falls between the two.
-                State::Free => (rules.calm_speed(a, b, touch.normal) / 2.0).min(piercing),
+                State::Free => (rules.resting_speed(a, b, touch.normal) / 2.0).min(piercing),
                 State::Resting => self
                     .neighbours
                     .contact(key)
@@ -196,14 +198,14 @@ impl Forecaster<'_> {
     }
 
     #[inline(always)]
-    pub fn straying(&self, index: u32, now: f64) -> Option<Event> {
+    pub fn leaving_skin(&self, index: u32, now: f64) -> Option<Event> {
         let ball = &self.balls[index as usize];
 
         let bound = self.neighbours.bound(index);
         let margin = bound.radius - ball.radius;
         let time =
-            time_of_impact::of_straying(ball, bound.centre, margin, now, self.rules.substep)?;
+            time_of_impact::of_leaving_skin(ball, bound.centre, margin, now, self.rules.substep)?;
         (ball.collides || ball.hits_walls)
-            .then(|| Event::new(time, Happening::Straying(index), ball, ball))
+            .then(|| Event::new(time, Happening::LeavingSkin(index), ball, ball))
     }
 }

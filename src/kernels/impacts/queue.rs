@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::forecast::{Event, Forecaster, Happening};
+use crate::kernels::collision::neighbours::Pair;
 use crate::kernels::counting_sort::CountingSort;
-use crate::kernels::neighbours::Pair;
 use crate::kernels::prefetch::prefetch;
 
 /// About so many of the first events make a spell.
@@ -95,7 +95,7 @@ impl Queue {
                 Pair { a, .. } if key.is_wall() => [a, a],
                 Pair { a, b, .. } => [a, b],
             },
-            Happening::Straying(ball) => [ball; 2],
+            Happening::LeavingSkin(ball) => [ball; 2],
         };
         // Past the end of the spell, any ball will do.
         let struck_ahead = |stages: usize| ahead(stages).map_or([0; 2], struck);

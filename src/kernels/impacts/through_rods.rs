@@ -4,10 +4,10 @@ use bevy::math::DVec2;
 
 use super::Impacts;
 use crate::kernels::body::Material;
+use crate::kernels::collision::neighbours::{Pair, PairKey};
 use crate::kernels::geometry::Axes;
-use crate::kernels::impulse;
-use crate::kernels::links::frame::Frame;
-use crate::kernels::neighbours::{Pair, PairKey};
+use crate::kernels::joints::frame::Frame;
+use crate::kernels::solver::impulse;
 
 /// A frame that gives way by less than this share of what its balls alone would is jammed.
 const JAMMED: f64 = 1e-4;
@@ -40,12 +40,12 @@ impl Impacts<'_> {
         }
         let push =
             (-(1.0 + material.restitution) * normal.speed).max(approach) / normal.inverse_mass;
-        let mut work = DVec2::X * self.give(key, frame, axes, DVec2::X * push, &normal);
+        let mut work = DVec2::X * self.compliance(key, frame, axes, DVec2::X * push, &normal);
         let tangent = self.answer(key, frame, axes, DVec2::Y);
         if tangent.inverse_mass > JAMMED * alone {
             let grip =
                 impulse::within(-tangent.speed / tangent.inverse_mass, material.friction * push);
-            work.y = self.give(key, frame, axes, DVec2::Y * grip, &tangent);
+            work.y = self.compliance(key, frame, axes, DVec2::Y * grip, &tangent);
         }
         Some(work)
     }
@@ -54,10 +54,10 @@ impl Impacts<'_> {
         let Pair { a: first, b: second, .. } = *self.neighbours.pair(key);
         let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
         let way = axes.normal.rotate(axis);
-        let blows = [(first, -way * a.inverse_mass), (second, way * b.inverse_mass)];
-        let blows = &blows[..if key.is_wall() { 1 } else { 2 }];
+        let impacts = [(first, -way * a.inverse_mass), (second, way * b.inverse_mass)];
+        let impacts = &impacts[..if key.is_wall() { 1 } else { 2 }];
         let mut answer = Answer {
-            velocities: self.ties.reaction(frame, blows),
+            velocities: self.constraints.reaction(frame, impacts),
             inverse_mass: impulse::contact_mass(a, b, axes).dot(axis).recip(),
             speed: a.motion.relative(&b.motion, axes).dot(axis),
         };
@@ -65,14 +65,14 @@ impl Impacts<'_> {
             let ball = &self.balls[index as usize];
             let momentum = *velocity / ball.inverse_mass;
             answer.speed += momentum.dot(ball.motion.velocity);
-            let blow = blows.iter().find(|blow| blow.0 == index);
+            let blow = impacts.iter().find(|blow| blow.0 == index);
             answer.inverse_mass += blow.map_or(0.0, |blow| momentum.dot(blow.1));
         }
         answer
     }
 
     /// Gives an impulse along one axis, with the rods' answer to it, and returns its work.
-    fn give(
+    fn compliance(
         &mut self,
         key: PairKey,
         frame: &Frame,

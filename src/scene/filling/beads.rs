@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use bevy::math::DVec2;
 
-use crate::kernels::grid::Circle;
+use crate::kernels::collision::grid::Circle;
 use crate::kernels::polygon;
 use crate::model::{Bottle, Id, Surface};
 use crate::scene::obstacles::Obstacles;

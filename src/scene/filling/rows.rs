@@ -3,8 +3,8 @@
 
 use bevy::math::DVec2;
 
+use crate::kernels::collision::grid::Circle;
 use crate::kernels::geometry::{Pose, Region, Segment};
-use crate::kernels::grid::Circle;
 use crate::kernels::polygon;
 use crate::model::Id;
 use crate::scene::Scene;

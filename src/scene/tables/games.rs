@@ -1,11 +1,11 @@
 //! The parameters of a table, and the state of a game.
 
 use super::LARGEST_COUNT;
-use crate::model::{Baize, Game, Pocket};
+use crate::model::{Game, Pocket, TableCloth};
 use crate::scene::field::Allowed::{Between, NotNegative, Positive};
 use crate::scene::field::{Field, Section};
 
-impl Section for Baize {
+impl Section for TableCloth {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let field = |key, slot| Field::new("table", key, slot).allow(NotNegative);
         vec![

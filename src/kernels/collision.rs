@@ -1,0 +1,12 @@
+//! Collision detection: which bodies are near each other (the broad phase), and where and when they
+//! touch (the narrow phase).
+
+pub mod contact;
+pub mod grid;
+pub mod neighbours;
+pub mod segment_tree;
+pub mod sides;
+pub mod spatial_order;
+pub mod time_of_impact;
+pub mod walls;
+pub mod warm_start;

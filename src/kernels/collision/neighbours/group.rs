@@ -1,0 +1,165 @@
+//! Pairs that are solved in order, on one core.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use bevy::math::DVec2;
+
+use crate::kernels::collision::contact::Contact;
+use crate::kernels::collision::warm_start::Label;
+use crate::kernels::prefetch::{prefetch, stream};
+
+/// The group of balls and walls, and that of balls in different blocks. After them comes a group
+/// for each block, and those share no ball, so the cores can solve them at once.
+pub const WALLS: usize = 0;
+pub const CROSSING: usize = 1;
+pub const FIRST_BLOCK: usize = 2;
+
+/// Two balls, or a ball and a piece of wall.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub struct Pair {
+    pub a: u32,
+    pub b: u32,
+    /// The mean force between them in the last substep, along the normal and the tangent.
+    pub load: DVec2,
+    pub state: State,
+    /// While they are [`State::Resting`], the index of their contact as the substep began.
+    pub contact: u32,
+    /// Whether they have struck or rested on each other in this step.
+    pub met: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Free,
+    Resting,
+    /// They rest for the whole step, deep in a pile, which holds their load until it is closed.
+    Packed,
+}
+
+impl Pair {
+    pub fn new(a: u32, b: u32) -> Self {
+        Self { a, b, load: DVec2::ZERO, state: State::Free, contact: 0, met: false }
+    }
+}
+
+/// Where a pair is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PairKey {
+    pub(super) group: u32,
+    pub(super) index: u32,
+}
+
+impl PairKey {
+    pub fn is_wall(self) -> bool {
+        self.group as usize == WALLS
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Group {
+    pub(super) number: u32,
+    /// The balls of its block, if it is a block's.
+    pub balls: Range<usize>,
+    pub pairs: Vec<Pair>,
+    /// The indices of the pairs that are not packed.
+    pub loose: Vec<u32>,
+    /// Of the loose pairs that rest in this substep.
+    pub contacts: Vec<Contact>,
+    /// Whether any of its pairs may have a load.
+    pub has_rested: bool,
+    /// It is made when it is first needed, which in a pile at rest is never.
+    by_ball: OnceLock<ByBall>,
+}
+
+/// For each ball of a block, the other ball and the index of each of its pairs there.
+#[derive(Clone)]
+pub(super) struct ByBall {
+    starts: Vec<u32>,
+    partners: Vec<(u32, u32)>,
+}
+
+impl Group {
+    pub(super) fn restart(&mut self, number: usize, balls: Range<usize>) {
+        (self.number, self.balls, self.by_ball) = (number as u32, balls, OnceLock::new());
+        self.has_rested = false;
+        self.pairs.clear();
+        self.loose.clear();
+        self.contacts.clear();
+    }
+
+    /// Makes every pair loose again, with its load unless a ball has lost its support.
+    pub(super) fn loosen(&mut self, labels: &[Label]) {
+        let (is_walls, supported) =
+            (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
+        for pair in &mut self.pairs {
+            stream(pair);
+            (pair.state, pair.met) = (State::Free, false);
+            if !(supported(pair.a) && (is_walls || supported(pair.b))) {
+                pair.load = DVec2::ZERO;
+            }
+        }
+        self.loose.clear();
+        self.loose.extend(0..self.pairs.len() as u32);
+    }
+
+    pub fn is_walls(&self) -> bool {
+        self.number as usize == WALLS
+    }
+
+    pub fn key(&self, index: u32) -> PairKey {
+        PairKey { group: self.number, index }
+    }
+
+    pub fn keyed(&self) -> impl Iterator<Item = (PairKey, &Pair)> {
+        (0..).map(|index| self.key(index)).zip(&self.pairs)
+    }
+
+    /// Makes ready for [`Self::partners`], so that one core need not do it for all.
+    pub fn expect_impacts(&self) {
+        if !self.balls.is_empty() {
+            self.by_ball();
+        }
+    }
+
+    /// Of a ball of its block: the other ball and the index of each pair.
+    #[inline]
+    pub(super) fn partners(&self, ball: u32) -> &[(u32, u32)] {
+        let (ByBall { starts, partners }, own) = (self.by_ball(), ball as usize - self.balls.start);
+        &partners[starts[own] as usize..starts[own + 1] as usize]
+    }
+
+    #[inline]
+    pub(super) fn prefetch_start(&self, ball: u32) {
+        prefetch(&self.by_ball().starts[ball as usize - self.balls.start]);
+    }
+
+    #[inline]
+    fn by_ball(&self) -> &ByBall {
+        self.by_ball.get_or_init(|| self.sort_by_ball())
+    }
+
+    /// A counting sort.
+    fn sort_by_ball(&self) -> ByBall {
+        let (first, mut starts) = (self.balls.start, vec![0; self.balls.len() + 1]);
+        for pair in &self.pairs {
+            starts[pair.a as usize - first] += 1;
+            starts[pair.b as usize - first] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut partners = vec![(0, 0); total as usize];
+        for (index, pair) in (0..).zip(&self.pairs) {
+            for (ball, other) in [(pair.a, pair.b), (pair.b, pair.a)] {
+                let start = &mut starts[ball as usize - first];
+                *start -= 1;
+                partners[*start as usize] = (other, index);
+            }
+        }
+        ByBall { starts, partners }
+    }
+}

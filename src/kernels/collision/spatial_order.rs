@@ -1,0 +1,197 @@
+//! Orders balls along a Z-shaped curve through space. Neighbours then sit near each other in
+//! memory, and a block of consecutive balls is a compact patch that one core can solve alone.
+
+use std::collections::HashMap;
+
+use bevy::math::UVec2;
+use rayon::prelude::*;
+
+use crate::kernels::parallel::BLOCK;
+use crate::model::{Id, Position, Radius};
+
+/// A cell of the curve is about 2 to this power radii wide.
+const CELL: i64 = 5;
+/// So many balls in a row share one measure of their spacing.
+const RUN: usize = 32;
+
+/// Some balls, as columns.
+pub struct Places<'a> {
+    pub ids: &'a [Id],
+    pub radii: &'a [Radius],
+    /// Without these, the balls are ordered by id.
+    pub positions: Option<&'a [Position]>,
+}
+
+/// A fresh order depends on the balls alone, and not on how they are listed. It starts from the last
+/// one only to save time: few balls change their cell in a step.
+#[derive(Clone, Default)]
+pub struct SpatialOrder {
+    /// For each ball, its cell and then its id.
+    keys: Vec<u64>,
+    last_keys: Vec<u64>,
+    sorted: Vec<(u64, u32)>,
+    cells_per_metre: f64,
+}
+
+/// About how far apart the balls are, along the order.
+#[derive(Clone, Default)]
+pub struct Spacings(Vec<f64>);
+
+impl Spacings {
+    pub fn times(mut self, factor: f64) -> Self {
+        self.0.iter_mut().for_each(|spacing| *spacing *= factor);
+        self
+    }
+
+    /// Around the ball in this place. It is zero in a crowd, and among too few to tell.
+    #[inline]
+    pub fn around(&self, place: usize) -> f64 {
+        self.0.get(place / RUN).or(self.0.last()).copied().unwrap_or_default()
+    }
+}
+
+impl SpatialOrder {
+    /// Each ball's key, and its number when the lists are put end to end.
+    pub fn sorted(&self) -> &[(u64, u32)] {
+        &self.sorted
+    }
+
+    /// The length of the curve that a run of balls takes up is the area that they have. A run that
+    /// leaps across a void has less than it seems, so each gets the least of its own and the next ones'.
+    pub fn spacings(&self) -> Spacings {
+        let cells = self.sorted.iter().step_by(RUN).map(|ball| ball.0 >> 32);
+        let areas: Vec<u64> =
+            cells.clone().zip(cells.skip(1)).map(|(from, to)| to - from).collect();
+        let spacing = |run: usize| {
+            let around = &areas[run.saturating_sub(1)..areas.len().min(run + 2)];
+            let least = around.iter().min().copied().unwrap_or_default();
+            (least as f64 / RUN as f64).sqrt() / self.cells_per_metre
+        };
+        Spacings((0..areas.len()).map(spacing).collect())
+    }
+
+    /// Keeps each ball's key, however the balls have moved or are listed. Returns false if they are
+    /// not the same balls.
+    pub fn keep(&mut self, lists: &[Places]) -> bool {
+        let ids = || lists.iter().flat_map(|list| list.ids).map(|id| id.0);
+        if ids().eq(self.keys.iter().map(|&key| key as u32)) {
+            return true;
+        }
+        let by_id: HashMap<u32, u64> = self.keys.iter().map(|&key| (key as u32, key)).collect();
+        let keys: Option<Vec<u64>> = ids().map(|id| by_id.get(&id).copied()).collect();
+        let Some(keys) = keys.filter(|keys| keys.len() == by_id.len()) else { return false };
+        self.last_keys = std::mem::replace(&mut self.keys, keys);
+        self.sort();
+        true
+    }
+
+    pub fn update(&mut self, lists: &[Places]) {
+        std::mem::swap(&mut self.keys, &mut self.last_keys);
+        self.keys.clear();
+        let scale = cells_per_metre(lists);
+        self.cells_per_metre = scale;
+        for Places { ids, positions, .. } in lists {
+            self.keys.par_extend(ids.par_iter().enumerate().with_min_len(2 * BLOCK).map(
+                |(row, id)| {
+                    // Cells wrap around far from the origin.
+                    let cell = positions
+                        .map_or(UVec2::ZERO, |all| (all[row].0 * scale).as_i64vec2().as_uvec2());
+                    interleave(cell & 0xffff) << 32 | u64::from(id.0)
+                },
+            ));
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        let Self { keys, last_keys, sorted, .. } = self;
+        sorted.retain(|&(key, ball)| keys.get(ball as usize) == Some(&key));
+        let all = keys.iter().copied().zip(0..);
+        let mut moved: Vec<_> =
+            all.filter(|(key, ball)| last_keys.get(*ball as usize) != Some(key)).collect();
+        moved.sort_unstable_by_key(|ball| ball.0);
+        // A merge from the back, which shifts whole stretches of those that stayed.
+        let mut stayed = sorted.len();
+        sorted.resize(stayed + moved.len(), (0, 0));
+        for (earlier, &ball) in moved.iter().enumerate().rev() {
+            let before = sorted[..stayed]
+                .iter()
+                .rposition(|other| other.0 < ball.0)
+                .map_or(0, |last| last + 1);
+            sorted.copy_within(before..stayed, before + earlier + 1);
+            (sorted[before + earlier], stayed) = (ball, before);
+        }
+    }
+}
+
+/// A power of two, so that it seldom changes, from the mean of the radii's exponents.
+fn cells_per_metre(lists: &[Places]) -> f64 {
+    let exponents =
+        |list: &Places| list.radii.iter().map(|radius| radius.to_bits() >> 52).sum::<u64>();
+    let count: usize = lists.iter().map(|list| list.radii.len()).sum();
+    let mean = lists.iter().map(exponents).sum::<u64>() / count.max(1) as u64;
+    libm::exp2((1023 - mean as i64 - CELL) as f64)
+}
+
+/// Interleaves the bits of a column and a row, which gives their place along the curve.
+pub fn interleave(cell: UVec2) -> u64 {
+    let spread = |coordinate: u32| {
+        let mut bits = u64::from(coordinate);
+        bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
+        bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
+        bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+        bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
+        (bits | bits << 1) & 0x5555_5555_5555_5555
+    };
+    spread(cell.x) | spread(cell.y) << 1
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::DVec2;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn update(order: &mut SpatialOrder, columns: &[u8]) {
+        let ids: Vec<Id> = (0..columns.len() as u32).map(Id).collect();
+        let at = |&column: &u8| Position(DVec2::X * 100.0 * f64::from(column));
+        let positions: Vec<Position> = columns.iter().map(at).collect();
+        let radii = vec![Radius(1.0); ids.len()];
+        order.update(&[Places { ids: &ids, radii: &radii, positions: Some(&positions) }]);
+    }
+
+    #[test]
+    fn the_spacing_is_that_of_a_sparse_gas_and_nothing_in_crowds_far_apart() {
+        let spacings = |place: fn(f64, f64) -> DVec2| {
+            let ids: Vec<Id> = (0..10_000).map(Id).collect();
+            let at = |id: &Id| Position(place((id.0 % 100).into(), (id.0 / 100).into()));
+            let positions: Vec<Position> = ids.iter().map(at).collect();
+            let (radii, mut order) = (vec![Radius(0.01); ids.len()], SpatialOrder::default());
+            order.update(&[Places { ids: &ids, radii: &radii, positions: Some(&positions) }]);
+            let spacings = order.spacings();
+            (0..ids.len()).map(move |place| spacings.around(place))
+        };
+        let gas = spacings(|x, y| 0.7 * DVec2::new(x, y));
+        assert!(gas.filter(|spacing| (0.55..0.85).contains(spacing)).count() > 9000);
+        let mut crowds = spacings(|x, y| DVec2::new(50.0 * x, 1e-3 * y));
+        assert!(crowds.all(|spacing| spacing == 0.0));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn an_order_does_not_depend_on_the_one_before(
+            steps in prop::collection::vec(prop::collection::vec(0..4_u8, 0..40), 3),
+        ) {
+            let mut order = SpatialOrder::default();
+            for columns in steps {
+                update(&mut order, &columns);
+                let mut expected: Vec<u32> = (0..columns.len() as u32).collect();
+                expected.sort_by_key(|&ball| columns[ball as usize]);
+                prop_assert!(order.sorted().iter().map(|ball| ball.1).eq(expected));
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Strings the ties together into chains.
+
+use bevy::math::DVec2;
+
+use super::{DistanceConstraint, DistanceConstraints};
+use crate::kernels::body::Body;
+use crate::kernels::joints::Joint;
+use crate::kernels::joints::chains::Row;
+use crate::kernels::joints::graph::Graph;
+use crate::model::LinkKind;
+
+impl DistanceConstraints {
+    /// Makes ties of the `chosen` bonds.
+    pub fn new(chosen: &[u32], joints: &[Joint], balls: &[Body]) -> Self {
+        let mut constraints = Self::default();
+        if chosen.is_empty() {
+            return constraints;
+        }
+        let numbered = chosen.iter().map(|&index| (index, joints[index as usize].ends));
+        let graph = Graph::new(balls.len(), numbered);
+        let mut used = vec![false; joints.len()];
+        // The chain that last passed through each ball, by the number of its first row.
+        let mut passed = vec![usize::MAX; balls.len()];
+        // A chain that starts at a loose end or a pin runs the whole length of a rope.
+        let is_end =
+            |ball: u32| graph.at(ball).len() % 2 == 1 || !balls[ball as usize].is_movable();
+        let ends = chosen.iter().flat_map(|&index| joints[index as usize].ends);
+        for start in ends.clone().filter(|&ball| is_end(ball)).chain(ends) {
+            while let Some(first) = graph.at(start).iter().find(|edge| !used[edge.link as usize]) {
+                let (chain, kind) = (constraints.rows.len(), joints[first.link as usize].kind);
+                let (mut ball, mut next) = (start, Some(first));
+                while let Some(edge) = next {
+                    let row = Row::new([ball, edge.far_end], balls, constraints.rows.len() > chain);
+                    constraints.add(edge.link, row, &graph, joints, balls);
+                    (used[edge.link as usize], passed[ball as usize]) = (true, chain);
+                    ball = edge.far_end;
+                    // A string may be slack, which cuts a chain, so each is one by itself.
+                    let goes_on = kind != LinkKind::String && balls[ball as usize].is_movable();
+                    next = graph.at(ball).iter().filter(|_| goes_on).find(|edge| {
+                        !used[edge.link as usize]
+                            && joints[edge.link as usize].kind == kind
+                            && passed[edge.far_end as usize] != chain
+                    });
+                }
+            }
+        }
+        let rods = (0..).zip(constraints.constraints.iter().zip(&constraints.rows));
+        let rods = rods.filter(|(_, (constraint, _))| {
+            joints[constraint.joint as usize].kind != LinkKind::String
+        });
+        constraints.rods = Graph::new(balls.len(), rods.map(|(index, (_, row))| (index, row.ends)));
+        constraints.trial = vec![DVec2::ZERO; balls.len()];
+        constraints
+    }
+
+    fn add(&mut self, joint: u32, mut row: Row, graph: &Graph, joints: &[Joint], balls: &[Body]) {
+        let crowding = |end: usize| graph.at(row.ends[end]).len() as f64 * row.inverse_masses[end];
+        self.constraints.push(DistanceConstraint {
+            joint,
+            crowding: crowding(0) + crowding(1),
+            ..DistanceConstraint::default()
+        });
+        row.span = row.span_in(&joints[joint as usize], balls);
+        self.rows.push(row);
+    }
+}

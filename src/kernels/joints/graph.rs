@@ -1,0 +1,55 @@
+//! Which links meet at each ball.
+
+/// Lists, for each ball, its links and the balls at their far ends.
+#[derive(Default)]
+pub struct Graph {
+    /// Where each ball's list starts in `edges`, and then where the last one ends.
+    starts: Vec<u32>,
+    edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Edge {
+    pub link: u32,
+    pub far_end: u32,
+}
+
+impl Graph {
+    /// Takes each link's number and ends.
+    pub fn new(balls: usize, links: impl Iterator<Item = (u32, [u32; 2])> + Clone) -> Self {
+        let mut starts = vec![0; balls + 1];
+        links.clone().flat_map(|(_, ends)| ends).for_each(|end| starts[end as usize] += 1);
+        (1..=balls).for_each(|ball| starts[ball] += starts[ball - 1]);
+        let mut edges = vec![Edge::default(); starts[balls] as usize];
+        for (link, [a, b]) in links {
+            for (end, far_end) in [(a as usize, b), (b as usize, a)] {
+                starts[end] -= 1;
+                edges[starts[end] as usize] = Edge { link, far_end };
+            }
+        }
+        Self { starts, edges }
+    }
+
+    pub fn at(&self, ball: u32) -> &[Edge] {
+        match self.starts.get(ball as usize..ball as usize + 2) {
+            Some(&[start, end]) => &self.edges[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+
+    /// For each ball, the first of all the balls that hang together with it.
+    pub fn pieces(&self) -> Vec<u32> {
+        let mut pieces = vec![u32::MAX; self.starts.len().saturating_sub(1)];
+        let mut reached = Vec::new();
+        for first in 0..pieces.len() as u32 {
+            reached.push(first);
+            while let Some(ball) = reached.pop() {
+                if pieces[ball as usize] == u32::MAX {
+                    pieces[ball as usize] = first;
+                    reached.extend(self.at(ball).iter().map(|edge| edge.far_end));
+                }
+            }
+        }
+        pieces
+    }
+}

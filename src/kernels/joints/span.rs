@@ -1,0 +1,84 @@
+//! The way that a link runs: straight, or round a pulley.
+
+use std::f64::consts::TAU;
+
+use bevy::math::DVec2;
+
+use crate::kernels::collision::grid::Circle;
+use crate::maths;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pulley {
+    pub wheel: Circle,
+    /// The radians from the first end round to the second, the way that the string lately went.
+    pub wrap: f64,
+}
+
+impl Pulley {
+    /// With the string round its far side.
+    pub fn threaded(wheel: Circle, ends: [DVec2; 2]) -> Self {
+        let near_side = Self { wheel, wrap: 0.0 }.wrap_at(ends);
+        Self { wheel, wrap: near_side - TAU.copysign(near_side) }
+    }
+
+    /// The wrap now. The ends alone do not tell whole turns, so those are as they were.
+    pub fn wrap_at(&self, ends: [DVec2; 2]) -> f64 {
+        let [a, b] = ends.map(|end| end - self.wheel.centre);
+        let between = maths::angle_between(a, b);
+        between + TAU * ((self.wrap - between) / TAU).round()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    pub length: f64,
+    /// The unit vector along which tension pulls each end.
+    pub pulls: [DVec2; 2],
+    /// Over a pulley, the straight length from each end to the wheel.
+    pub arms: Option<[f64; 2]>,
+}
+
+impl Span {
+    pub fn between([a, b]: [DVec2; 2], pulley: Option<Pulley>) -> Self {
+        pulley.and_then(|pulley| Self::over(pulley, [a, b])).unwrap_or_else(|| {
+            let length = a.distance(b);
+            // Balls on one spot have no line between them, and any will do.
+            let along = if length > 0.0 { (b - a) / length } else { DVec2::X };
+            Self { length, pulls: [along, -along], arms: None }
+        })
+    }
+
+    /// Two tangents and the arc between them, unless it has lifted off the wheel.
+    fn over(pulley: Pulley, ends: [DVec2; 2]) -> Option<Self> {
+        let (Circle { centre, radius }, wrap) = (pulley.wheel, pulley.wrap_at(ends));
+        let (mut arc, mut pulls, mut arms) = (wrap.abs(), [DVec2::ZERO; 2], [0.0; 2]);
+        for (end, side) in [(0, -wrap.signum()), (1, wrap.signum())] {
+            let distance = centre.distance(ends[end]).max(radius);
+            arms[end] = (distance * distance - radius * radius).sqrt();
+            // The tangent leaves the line to the centre by an angle whose sine is radius / distance.
+            let turn = DVec2::new(arms[end], side * radius) / distance;
+            pulls[end] = turn.rotate((centre - ends[end]).normalize_or(DVec2::Y));
+            arc -= libm::atan2(arms[end], radius);
+        }
+        (arc > 0.0).then_some(Self {
+            length: arms[0] + arms[1] + arc * radius,
+            pulls,
+            arms: Some(arms),
+        })
+    }
+
+    /// How fast it lengthens when its ends have these velocities.
+    pub fn stretching(&self, [a, b]: [DVec2; 2]) -> f64 {
+        -self.pulls[0].dot(a) - self.pulls[1].dot(b)
+    }
+
+    /// Each straight part's length, and the speed at which its end swings sideways.
+    pub fn swings(&self, [a, b]: [DVec2; 2]) -> [(f64, f64); 2] {
+        match self.arms {
+            None => [(self.length, self.pulls[0].perp_dot(b - a)), (self.length, 0.0)],
+            Some(arms) => {
+                [(arms[0], self.pulls[0].perp_dot(a)), (arms[1], self.pulls[1].perp_dot(b))]
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The contacts deep in a large, lossy pile.
+//!
+//! They get the same two kicks as any [`resting`](super::resting) contact. But no small bounce
+//! survives there, so which pairs rest is decided once a step, and their impulses are booked once a
+//! step. The kicks work on a compact copy of the speeds, in f32, eight contacts at a time. A blow
+//! too fast for a resting contact is still an impact, in the pile as outside it.
+
+mod batch;
+mod block;
+mod lanes;
+mod packing;
+mod passes;
+
+use bevy::math::{DVec2, Vec4};
+
+use rayon::prelude::*;
+
+use super::resting;
+use crate::kernels::body::Body;
+use crate::kernels::collision::neighbours::{Group, Neighbours};
+use crate::kernels::collision::walls::Walls;
+use crate::kernels::collision::warm_start::WarmStart;
+use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::prefetch::{prefetch, stream, stream_lines};
+use crate::kernels::rules::Rules;
+use batch::Kick;
+use block::{Block, Part, View};
+use packing::Batches;
+use passes::Pass;
+
+/// A scene gets a pile when so many contacts bear a load, and keeps it down to half as many.
+const FEWEST_LOADS: usize = 1024;
+
+/// Whether a step should have a pile, given the last one's loaded contacts and whether it had.
+pub fn is_wanted(rules: &Rules, loads: usize, had_one: bool) -> bool {
+    let fewest = if had_one { FEWEST_LOADS / 2 } else { FEWEST_LOADS };
+    rules.budget == 1 && !rules.merging && loads >= fewest && packing::STEPS.contains(&rules.step)
+}
+
+#[derive(Default)]
+pub struct Pile {
+    pub is_open: bool,
+    /// Of its contacts when it was closed, in radii/s²: the sum of their squares, and their sum.
+    pub stresses: DVec2,
+    /// One of each for each ball. See [`batch`] for what their four numbers are.
+    speeds: Vec<Vec4>,
+    places: Vec<Vec4>,
+
+    parts: Vec<Part>,
+    crossing: Batches,
+    /// The balls of the fringe that have a crossing contact.
+    crossing_fringe: Vec<u32>,
+    view: View,
+    /// How far the frame has moved since the pile was opened.
+    drift: DVec2,
+    kick: Kick,
+    /// Of the first kick, and the work of friction that its last sweep found.
+    iterations_left: u32,
+    rubbing: f64,
+}
+
+impl Pile {
+    /// Packs the tight pairs, if the rules ask for a pile. First it has the neighbours list those that may
+    /// meet within a time, with these loads, or with no such `search` keep the ones that they have.
+    pub fn open(
+        &mut self,
+        neighbours: &mut Neighbours,
+        (balls, walls): (&[Body], &Walls),
+        search: Option<(f64, &WarmStart)>,
+        rules: &Rules,
+    ) {
+        // An f32 could not tell the speeds apart in a pile that moves fast as a whole.
+        let first = || balls.iter().find(|ball| ball.is_movable() && ball.is_buried());
+        let frame = rules.is_piled().then(first).flatten().map(|ball| ball.motion.velocity);
+        let pack = |group: &mut Group, part: &mut Part| {
+            if let Some(frame) = frame {
+                part.open(group, &balls[group.balls.clone()], frame, rules);
+            }
+        };
+        self.stresses = DVec2::ZERO;
+        self.parts.resize_with(balls.len().div_ceil(BLOCK), Part::default);
+        match search {
+            Some((time, loads)) => {
+                neighbours.rebuild((balls, walls), time, loads, &mut self.parts, pack)
+            }
+            None => neighbours.keep(&mut self.parts, pack),
+        }
+        let Some(frame) = frame.filter(|_| !neighbours.is_idle) else { return };
+        (self.is_open, self.view.velocity, self.drift, self.kick.rate) =
+            (true, frame, DVec2::ZERO, 1.0);
+        self.speeds.resize(balls.len(), Vec4::ZERO);
+        self.places.resize(balls.len(), Vec4::ZERO);
+        let grain = |ball: usize| &self.parts[ball / BLOCK].grains[ball % BLOCK];
+        self.crossing.pack(neighbours.between_balls().0, 0..balls.len(), grain, rules);
+    }
+
+    /// Names the balls that anything else will push on during the kicks of this substep.
+    pub fn set_fringe(&mut self, pushed: impl Iterator<Item = u32>) {
+        self.parts.iter_mut().for_each(Part::clear_fringe);
+        self.crossing_fringe.clear();
+        pushed.map(|ball| ball as usize).for_each(|ball| {
+            if self.parts[ball / BLOCK].add_to_fringe(ball % BLOCK) && self.crossing.holds(ball) {
+                self.crossing_fringe.push(ball as u32);
+            }
+        });
+    }
+
+    fn blocks<'a>(
+        &'a mut self,
+        balls: &'a mut [Body],
+    ) -> impl IndexedParallelIterator<Item = Block<'a>> {
+        let blocks = (
+            &mut self.parts,
+            balls.par_chunks_mut(BLOCK),
+            self.speeds.par_chunks_mut(BLOCK),
+            self.places.par_chunks_mut(BLOCK),
+        );
+        blocks.into_par_iter().map(|(part, balls, speeds, places)| Block {
+            part,
+            balls,
+            speeds,
+            places,
+        })
+    }
+
+    /// Runs a pass over each block's own contacts, on all cores, and then over those that cross between
+    /// blocks. Returns the sum of what the passes return.
+    fn run(&mut self, balls: &mut [Body], pass: Pass) -> f64 {
+        let view = self.view;
+        let inner = parallel::sum(self.blocks(balls), |mut block| {
+            block.exchange_fringe(view);
+            let sum = block.part.contacts.run(pass, block.speeds, block.places);
+            block.exchange_fringe(view);
+            sum
+        });
+        let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.places);
+        for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
+            self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
+                &mut balls[ball],
+                &mut self.speeds[ball],
+                view,
+            );
+        }
+        inner + crossing
+    }
+
+    pub fn prepare(&mut self, balls: &mut [Body], rules: &Rules) {
+        let h = rules.substep;
+        self.kick = Kick {
+            rate: h.recip() as f32,
+            last_rate: self.kick.rate,
+            lead: (h * rules.lead) as f32,
+            rest: (h * (1.0 - rules.lead)) as f32,
+            softness: resting::softness(rules) as f32,
+            max_push_out: (resting::MAX_PUSH_OUT / rules.step) as f32,
+        };
+        // What matters is the mean velocity of the flight, which is ½ a h more than its first.
+        self.view.ahead = h / 2.0;
+        let view = self.view;
+        parallel::map(self.blocks(balls), 1, |mut block| block.take_all(view, None));
+        self.run(balls, Pass::Prepare(self.kick));
+        self.iterations_left = rules.iterations();
+    }
+
+    pub fn iterate(&mut self, balls: &mut [Body], softness: f64, over_relaxation: f64) {
+        // By the last sweep of the first kick, the slips are those of the coming flight.
+        let (firmness, over_relaxation, measures) =
+            ((1.0 + softness).recip() as f32, over_relaxation as f32, self.iterations_left == 1);
+        self.iterations_left = self.iterations_left.saturating_sub(1);
+        self.rubbing += self.run(balls, Pass::Iteration { firmness, over_relaxation, measures });
+    }
+
+    /// Ends the first kick. Returns its work, less that of friction in the whole substep, and that.
+    pub fn finish_first_kick(&mut self, balls: &mut [Body], rules: &Rules) -> DVec2 {
+        let friction = std::mem::take(&mut self.rubbing) / rules.lead;
+        DVec2::new(self.end_kick(balls, None) - friction, friction)
+    }
+
+    pub fn begin_relaxing(&mut self, balls: &mut [Body], rules: &Rules) {
+        self.view.ahead = 0.0;
+        self.drift += self.view.velocity * rules.substep;
+        let (view, drift) = (self.view, self.drift);
+        parallel::map(self.blocks(balls), 1, |mut block| block.take_all(view, Some(drift)));
+        self.run(balls, Pass::BeginRelaxing(self.kick));
+    }
+
+    /// Ends the second kick, and returns its work.
+    pub fn end_relaxing(&mut self, balls: &mut [Body], rules: &Rules) -> f64 {
+        self.end_kick(balls, Some(rules.substep.recip()))
+    }
+
+    fn end_kick(&mut self, balls: &mut [Body], rate: Option<f64>) -> f64 {
+        parallel::sum(self.blocks(balls), |mut block| block.give_all(rate))
+    }
+
+    /// Gives the pairs their loads, and books the impulses of the step.
+    ///
+    /// The speeds that the balls got were rounded to f32. They are exchanged here for those that the
+    /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
+    pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
+        let ((crossing, groups), rate) = (neighbours.between_balls(), self.kick.rate);
+        let stresses = parallel::map(
+            self.blocks(balls).zip(groups),
+            1,
+            |(Block { part, balls, .. }, group)| {
+                let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
+                group.pairs.iter().step_by(2).for_each(prefetch);
+                let stress = part.contacts.unpack(group, rate, |ball, [push, rub]| {
+                    impulses[ball][0] += push;
+                    impulses[ball][1] += rub;
+                });
+                for index in part.admitted.iter().map(|&index| index as usize) {
+                    let (ball, member) = (&mut balls[index], &part.members[index]);
+                    stream_lines(ball, [0, 3]);
+                    stream(member);
+                    receive(ball, impulses[index], member.total);
+                }
+                stress
+            },
+        );
+        let inner: DVec2 = stresses.into_iter().sum();
+        self.stresses = inner
+            + self
+                .crossing
+                .unpack(crossing, rate, |ball, both| receive(&mut balls[ball], both, DVec2::ZERO));
+        self.is_open = false;
+    }
+}
+
+/// Books a normal impulse and one of friction, which replace the velocity that was `given` for them.
+#[inline]
+fn receive(ball: &mut Body, [push, rub]: [DVec2; 2], given: DVec2) {
+    ball.normal_impulse += push;
+    ball.friction_impulse += rub;
+    ball.motion.velocity += (push + rub) * ball.inverse_mass - given;
+}

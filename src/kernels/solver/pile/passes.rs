@@ -1,0 +1,84 @@
+//! The passes over one group's batches.
+
+use bevy::math::{DVec2, Vec4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+use super::batch::Kick;
+use super::packing::Batches;
+use crate::kernels::collision::neighbours::Group;
+use crate::kernels::prefetch::stream;
+
+#[derive(Clone, Copy)]
+pub enum Pass {
+    Prepare(Kick),
+    BeginRelaxing(Kick),
+    /// If it `measures`, it returns the sum of the impulses of friction times their slips.
+    Iteration {
+        firmness: f32,
+        over_relaxation: f32,
+        measures: bool,
+    },
+    Book,
+}
+
+impl Batches {
+    pub fn run(&mut self, pass: Pass, speeds: &mut [Vec4], places: &mut [Vec4]) -> f64 {
+        dispatch!(Level::new(), simd => self.run_with(simd, pass, speeds, places))
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
+        &mut self,
+        simd: S,
+        pass: Pass,
+        speeds: &mut [Vec4],
+        places: &mut [Vec4],
+    ) -> f64 {
+        let (lanes, mut sum) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
+        for (batch, notes) in self.batches.iter_mut().zip(&mut self.notes) {
+            stream(batch);
+            if let Pass::Iteration { firmness, over_relaxation, measures } = pass {
+                let work = batch.iterate(simd, speeds, firmness, over_relaxation);
+                if measures {
+                    sum = lanes.simd_lt(notes.count as f32).select(sum + work, sum);
+                }
+                continue;
+            }
+            stream(notes);
+            match pass {
+                Pass::Prepare(kick) => batch.prepare(simd, notes, speeds, &kick),
+                Pass::BeginRelaxing(kick) => {
+                    batch.begin_relaxing(simd, notes, (speeds, places), &kick)
+                }
+                Pass::Book | Pass::Iteration { .. } => batch.book(simd, notes),
+            }
+        }
+        sum.as_slice().iter().map(|&lane| f64::from(lane)).sum()
+    }
+
+    /// Gives the pairs their loads, and each ball its normal impulses and those of friction. Returns
+    /// the sum of the squares of the stresses, and their sum.
+    #[inline]
+    pub fn unpack(
+        &mut self,
+        group: &mut Group,
+        rate: f32,
+        mut give: impl FnMut(usize, [DVec2; 2]),
+    ) -> DVec2 {
+        self.run(Pass::Book, &mut [], &mut []);
+        let mut stresses = DVec2::ZERO;
+        for (batch, notes) in self.batches.iter().zip(&self.notes) {
+            for lane in 0..notes.count {
+                let load = batch.impulse.lane(lane) * f64::from(rate);
+                group.pairs[notes.pairs[lane] as usize].load = load;
+                let (push, rub) = (notes.pushed.lane(lane), notes.rubbed.lane(lane));
+                give(batch.balls[0][lane] as usize, [-push, -rub]);
+                give(batch.balls[1][lane] as usize, [push, rub]);
+                let stress = load.x / f64::from(batch.mass.x.0[lane] * notes.radius.0[lane]);
+                stresses += DVec2::new(stress * stress, stress);
+            }
+        }
+        stresses
+    }
+}

@@ -1,0 +1,116 @@
+//! Balls that have met during a step become one at its end.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::query::QueryData;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use crate::kernels::gravitation::{Attractor, field_at};
+use crate::model::*;
+use crate::physics::state::{BroadPhase, Slot};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Merged {
+    entity: Entity,
+    slot: &'static Slot,
+    id: &'static Id,
+    roles: &'static Roles,
+    inertia: &'static Inertia,
+    position: &'static mut Position,
+    velocity: &'static mut Velocity,
+    turning: &'static mut Turning,
+    mass: &'static mut Mass,
+    radius: &'static mut Radius,
+}
+
+impl MergedItem<'_, '_> {
+    fn moment_of_inertia(&self) -> f64 {
+        self.inertia.moment(self.mass.0, self.radius.0)
+    }
+
+    /// Kinetic, and in the world's gravity.
+    fn energy(&self, world: &WorldSettings) -> f64 {
+        let weight =
+            if self.roles.feels_gravity { self.mass.0 * world.gravity } else { DVec2::ZERO };
+        let spin = self.turning.spin.to_radians();
+        (self.mass.0 * self.velocity.length_squared() + self.moment_of_inertia() * spin * spin)
+            / 2.0
+            - weight.dot(self.position.0)
+    }
+
+    /// −G m₁ m₂ / r
+    fn binding(&self, other: &Self, world: &WorldSettings) -> f64 {
+        let pair = [self, other].map(|ball| {
+            Attractor::new(ball.position.0, world.attraction * ball.mass.0, ball.radius.0, true)
+        });
+        let attract = self.roles.attracts && other.roles.attracts;
+        if attract { self.mass.0 * field_at(&pair, 0, world.softening).potential } else { 0.0 }
+    }
+
+    /// Keeps mass, area and both momenta, unless this ball is pinned.
+    fn absorb(&mut self, other: &Self) {
+        let mass = self.mass.0 + other.mass.0;
+        let share = other.mass.0 / mass;
+        let (arm, relative) =
+            (other.position.0 - self.position.0, other.velocity.0 - self.velocity.0);
+        let spins =
+            [&*self, other].map(|ball| ball.moment_of_inertia() * ball.turning.spin.to_radians());
+        let angular_momentum = spins[0] + spins[1] + self.mass.0 * share * arm.perp_dot(relative);
+        self.mass.0 = mass.min(limits::LARGEST);
+        self.radius.0 = libm::hypot(self.radius.0, other.radius.0).min(limits::LARGEST);
+        if !self.roles.pinned {
+            self.position.0 += arm * share;
+            self.velocity.0 += relative * share;
+            let spin = (angular_momentum / self.moment_of_inertia()).to_degrees();
+            self.turning.spin = if spin.abs() <= limits::LARGEST { spin } else { 0.0 };
+        }
+    }
+}
+
+pub fn merge_balls(
+    broad_phase: Res<BroadPhase>,
+    (arena, world): (Res<Enclosure>, Res<WorldSettings>),
+    mut balls: Query<Merged>,
+    mut ledger: ResMut<Ledger>,
+    mut commands: Commands,
+) {
+    let pairs = broad_phase.map_groups(|group| {
+        let met = group.keyed().filter(|(key, pair)| pair.met && !key.is_wall());
+        met.map(|(_, pair)| [pair.a, pair.b]).collect::<Vec<_>>()
+    });
+    let pairs = pairs.concat();
+    if pairs.is_empty() {
+        return;
+    }
+    let mut entities: BTreeMap<u32, Entity> =
+        pairs.iter().flatten().map(|&slot| (slot, Entity::PLACEHOLDER)).collect();
+    for ball in &balls {
+        entities.entry(ball.slot.0).and_modify(|entity| *entity = ball.entity);
+    }
+    let mut absorbed_by = BTreeMap::new();
+    for pair in pairs {
+        let survivor =
+            |slot| std::iter::successors(Some(slot), |slot| absorbed_by.get(slot).copied()).last();
+        let survivors = pair.map(|slot| entities[&survivor(slot).unwrap_or(slot)]);
+        // They are one already if both have gone into the same ball.
+        let Ok([mut kept, mut gone]) = balls.get_many_mut(survivors) else { continue };
+        let claim =
+            |ball: &MergedItem| (ball.roles.pinned, ball.mass.0, std::cmp::Reverse(*ball.id));
+        if claim(&gone) > claim(&kept) {
+            std::mem::swap(&mut kept, &mut gone);
+        }
+        if gone.roles.pinned {
+            continue;
+        }
+        let before = kept.energy(&world) + gone.energy(&world) + kept.binding(&gone, &world);
+        kept.absorb(&gone);
+        if let Some(arena) = arena.filter(|_| kept.roles.hits_walls) {
+            kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
+        }
+        ledger.work[Account::Impacts] += kept.energy(&world) - before;
+        absorbed_by.insert(gone.slot.0, kept.slot.0);
+        commands.entity(gone.entity).despawn();
+    }
+}

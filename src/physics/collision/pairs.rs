@@ -1,0 +1,48 @@
+//! Balls that rest on balls. `kernels::resting` explains the two kicks.
+
+use bevy::prelude::*;
+
+use crate::kernels::solver::resting::{self, Residual};
+use crate::physics::state::{Contacts, Iterations, StepTotals};
+
+pub fn find_pair_contacts(mut contacts: Contacts) {
+    contacts.sized(
+        |group| 8 * group.loose.len(),
+        |sides, group, rules| {
+            resting::find(sides, group, rules);
+            // Balls that are about to become one need not be held apart.
+            if rules.merging {
+                group.contacts.clear();
+            }
+        },
+    );
+}
+
+pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
+    let softness = iterations.softness;
+    let residuals = contacts.between_balls(|sides, group, rules| {
+        resting::iterate(sides, &mut group.contacts, softness, rules.over_relaxation())
+    });
+    iterations.residual = residuals.into_iter().fold(iterations.residual, Residual::and);
+}
+
+pub fn extrapolate_pairs(mut contacts: Contacts, iterations: Res<Iterations>) {
+    contacts.between_balls(|sides, group, _| {
+        resting::extrapolate(sides, &mut group.contacts, iterations.momentum())
+    });
+}
+
+pub fn book_pairs(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
+    let work = contacts.between_balls(|sides, group, _| resting::book(sides, &mut group.contacts));
+    totals.add_contact_work(work.into_iter().sum());
+}
+
+pub fn begin_relaxing_pairs(mut contacts: Contacts) {
+    contacts.between_balls(|sides, group, rules| resting::begin_relaxing(sides, group, rules));
+}
+
+pub fn store_pair_impulses(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
+    let work =
+        contacts.between_balls(|sides, group, rules| resting::store_impulses(sides, group, rules));
+    totals.add_contact_work(work.into_iter().sum());
+}

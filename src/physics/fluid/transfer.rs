@@ -1,0 +1,166 @@
+//! Copies the water's entities into a step, and the result back.
+
+use bevy::math::{DVec2, DVec3};
+use bevy::prelude::*;
+
+use crate::kernels::body::Body;
+use crate::kernels::fluid::Particle;
+use crate::kernels::fluid::sound::Stress;
+use crate::kernels::geometry::Region;
+use crate::model::*;
+use crate::physics::state::*;
+
+/// In a step.
+pub const MOST_SUBSTEPS: f64 = 2000.0;
+/// Water is stiffened so many steps before it may meet a wall.
+const WARNING: f64 = 4.0;
+
+pub fn gather_water(
+    particles: Query<(Entity, &Rank, &Position, &Velocity, &Parcel)>,
+    mut fluid: ResMut<Fluid>,
+) {
+    let mut ranked: Vec<_> = particles.iter().collect();
+    ranked.sort_by_key(|particle| particle.1);
+    fluid.entities = ranked.iter().map(|particle| particle.0).collect();
+    fluid.water.fill((0..).zip(ranked).map(|(origin, (.., position, velocity, parcel))| {
+        let particle =
+            Particle { position: position.0, velocity: velocity.0, area: parcel.area, origin };
+        (particle, parcel.pressure / WATER_DENSITY)
+    }));
+}
+
+/// Finds the balls that may get wet in this step, and chooses the speed of sound.
+pub fn prepare_water(
+    mut fluid: ResMut<Fluid>,
+    (bodies, balls, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
+    (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
+) {
+    let Fluid { water, bathers, .. } = &mut *fluid;
+    let (particles, step) = (&water.particles, solver.step);
+    let Some(region) = Region::of_points(particles.iter().map(|particle| particle.position)) else {
+        return;
+    };
+    let fastest = particles
+        .iter()
+        .map(|particle| particle.velocity.length_squared())
+        .fold(0.0, f64::max)
+        .sqrt();
+    let range = |body: &Body, speed: f64| {
+        let room =
+            body.radius + 2.0 * (water.reach + (speed + body.motion.velocity.length()) * step);
+        Region::around(body.position, DVec2::splat(room))
+    };
+    let near = (0..bodies.len())
+        .filter(|&slot| balls[slot].wets && range(&bodies[slot], fastest).meets(&region));
+    *bathers = near
+        .map(|slot| {
+            (
+                slot,
+                memory
+                    .swelling
+                    .get(&bodies[slot].id)
+                    .map_or(bodies[slot].radius, |grown| grown.min(bodies[slot].radius)),
+            )
+        })
+        .collect();
+
+    // Of the balls, only the few fastest are asked.
+    let mut solids: Vec<&Body> = bathers.iter().map(|&(slot, _)| &bodies[slot]).collect();
+    solids.sort_by(|a, b| {
+        b.motion.velocity.length_squared().total_cmp(&a.motion.velocity.length_squared())
+    });
+    let solids = solids.into_iter().take(4).chain(walls.moving());
+    let by_solids = solids.filter_map(|body| {
+        Some(body.motion.velocity.distance(flow_in(particles, range(body, 0.0))?))
+    });
+    let flow = flow_in(particles, region).unwrap_or_default().length();
+    let mut ahead =
+        walls.near_now(region.centre(), region.size().length() / 2.0 + WARNING * flow * step);
+    let by_walls = ahead.any(|piece| walls.mover_of(piece).is_none()).then_some(flow);
+    let threat = by_solids.chain(by_walls).fold(0.0, f64::max);
+    let stress = memory.water.unwrap_or_else(|| Stress::of(water));
+    water.choose_sound(stress, world.gravity.length(), threat, MOST_SUBSTEPS / step);
+}
+
+/// The mean velocity of the water in a region, if there is any.
+fn flow_in(particles: &[Particle], region: Region) -> Option<DVec2> {
+    let within = particles.iter().filter(|particle| region.contains(particle.position));
+    let sum: DVec3 = within.map(|particle| particle.velocity.extend(1.0)).sum();
+    (sum.z > 0.0).then(|| sum.truncate() / sum.z)
+}
+
+pub fn check_water(
+    (fluid, memory, solver): (Res<Fluid>, Res<SolverMemory>, Res<SolverSettings>),
+    ids: Query<&Id>,
+    mut totals: ResMut<StepTotals>,
+) {
+    let is_sound = |particle: &Particle, pressure: f64| {
+        let largest = particle.position.abs().max(particle.velocity.abs());
+        largest.cmple(DVec2::splat(limits::LARGEST)).all()
+            && (particle.position + particle.velocity).is_finite()
+            && pressure * WATER_DENSITY <= limits::LARGEST
+    };
+    let rows = fluid.water.particles.iter().zip(&fluid.water.pressures);
+    let lost = rows.filter(|row| !is_sound(row.0, *row.1)).map(|row| row.0.origin).min();
+    let lost = lost.and_then(|origin| ids.get(fluid.entities[origin as usize]).ok());
+    let past = memory.water.filter(|_| !fluid.water.particles.is_empty());
+    let crushed = past.is_some_and(|past| past.after(&fluid.water, solver.step).is_crushing());
+    let crushed = crushed.then_some(Fault::Crushed);
+    totals.fault = totals.fault.or(lost.map(|&id| Fault::NotFinite(id))).or(crushed);
+}
+
+type Scattered<'a> = (
+    &'a mut Position,
+    &'a mut Velocity,
+    &'a mut PreviousPose,
+    &'a mut MeanForce,
+    &'a mut Parcel,
+    &'a Mass,
+);
+
+pub fn scatter_water(
+    mut entities: Query<Scattered>,
+    (fluid, bodies, solver): (Res<Fluid>, Res<Bodies>, Res<SolverSettings>),
+    mut memory: ResMut<SolverMemory>,
+) {
+    // In the order that they came in, which is that of their entities in memory.
+    let mut places = vec![0; fluid.entities.len()];
+    (0..)
+        .zip(&fluid.water.particles)
+        .for_each(|(place, particle)| places[particle.origin as usize] = place);
+    for (&entity, place) in fluid.entities.iter().zip(places) {
+        let (found, particle) = (entities.get_mut(entity), &fluid.water.particles[place]);
+        let Ok((mut position, mut velocity, mut previous, mut force, mut parcel, mass)) = found
+        else {
+            continue;
+        };
+        force.0 = mass.0 * (particle.velocity - velocity.0) / solver.step;
+        (previous.position, parcel.pressure) =
+            (position.0, fluid.water.pressures[place] * WATER_DENSITY);
+        (position.0, velocity.0) = (particle.position, particle.velocity);
+    }
+    let is_wet = !fluid.water.particles.is_empty();
+    let growing =
+        fluid.bathers.iter().filter(|&&(slot, radius)| is_wet && radius < bodies[slot].radius);
+    memory.swelling = growing.map(|&(slot, radius)| (bodies[slot].id, radius)).collect();
+    memory.water = is_wet.then(|| {
+        memory.water.unwrap_or_else(|| Stress::of(&fluid.water)).after(&fluid.water, solver.step)
+    });
+}
+
+/// What the solver made of the water in the last step.
+pub struct WaterFigures {
+    /// In m/s.
+    pub sound: f64,
+    /// In Pa·s, with what the method adds.
+    pub viscosity: f64,
+}
+
+impl WaterFigures {
+    pub fn of(world: &World) -> Option<Self> {
+        let (water, own) =
+            (&world.resource::<Fluid>().water, world.resource::<WorldSettings>().viscosity);
+        let viscosity = WATER_DENSITY * water.effective_viscosity(own / WATER_DENSITY);
+        world.resource::<SolverMemory>().water.map(|_| Self { sound: water.sound, viscosity })
+    }
+}

@@ -1,0 +1,105 @@
+//! Mutual attraction, and the substeps that it asks for.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use crate::kernels::body::Body;
+use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Room};
+use crate::kernels::parallel::BLOCK;
+use crate::kernels::prefetch::{stream, stream_lines};
+use crate::model::{SolverSettings, Source, WorldSettings};
+use crate::physics::state::{Accumulator, Accumulators, Bodies, SolverMemory, Substep};
+
+/// The radians of its orbit that a pair may turn in a substep, when there are few bodies.
+const TURN: f64 = 0.002;
+/// Under a tree, substeps finer than its own error buy nothing.
+const MOST_WITH_TREE: f64 = 16.0;
+
+/// Lists whose memory is kept from one substep to the next.
+#[derive(Default)]
+pub struct Lists {
+    slots: Vec<usize>,
+    attractors: Vec<Attractor>,
+    /// On which each one's pull changes.
+    lengths: Vec<f64>,
+    room: Room,
+}
+
+/// The slots of the balls that take part.
+fn members(balls: &[Accumulator]) -> impl Iterator<Item = usize> {
+    (0..balls.len()).filter(|&slot| {
+        stream(&balls[slot]);
+        balls[slot].attracts
+    })
+}
+
+/// A ball as it will be after coasting for so long.
+fn attractor(body: &Body, ball: &Accumulator, world: &WorldSettings, ahead: f64) -> Attractor {
+    let position = body.position + body.motion.velocity * ahead;
+    Attractor::new(position, world.attraction * ball.mass, body.radius, body.collides)
+}
+
+/// F = G m₁ m₂ r / (r² + softening²)^1.5
+///
+/// The force is taken where the balls will be halfway through the substep. Held for the whole
+/// parabola, that makes Verlet's drift–kick–drift, whose orbits neither gain nor lose energy.
+pub fn apply_attraction(
+    (world, solver): (Res<WorldSettings>, Res<SolverSettings>),
+    (substep, bodies): (Res<Substep>, Res<Bodies>),
+    mut balls: ResMut<Accumulators>,
+    mut memory: ResMut<SolverMemory>,
+    mut lists: Local<Lists>,
+) {
+    if world.attraction == 0.0 {
+        return;
+    }
+    let Lists { slots, attractors, lengths, room } = &mut *lists;
+    slots.clear();
+    slots.extend(members(&balls));
+    let ahead = substep.rules.substep * (1.0 - substep.rules.lead);
+    let with_length = |&slot: &usize| {
+        stream_lines(&bodies[slot], [0, 3]);
+        (
+            attractor(&bodies[slot], &balls[slot], &world, ahead),
+            bodies[slot].radius.max(world.softening),
+        )
+    };
+    slots.par_iter().with_min_len(BLOCK).map(with_length).unzip_into_vecs(attractors, lengths);
+    let fields = gravitation::fields(attractors, world.softening, solver.opening_angle, room);
+    let mut sharpness = 0.0;
+    for ((&slot, field), &mut length) in slots.iter().zip(fields).zip(lengths) {
+        stream(&balls[slot]);
+        let force = balls[slot].mass * field.acceleration;
+        balls.add(slot, Source::Attraction, force, substep.rules.substep);
+        sharpness += field.acceleration.length_squared() / (length * length);
+    }
+    memory.sharpness = (sharpness / slots.len().max(1) as f64).sqrt();
+}
+
+/// The substeps a second that attraction needs just now, when this step has already had `taken`.
+pub fn substep_rate(
+    (bodies, balls): (&[Body], &[Accumulator]),
+    (world, memory): (&WorldSettings, &SolverMemory),
+    step: f64,
+    taken: u32,
+) -> f64 {
+    if world.attraction == 0.0 {
+        return 0.0;
+    }
+    if balls.iter().filter(|ball| ball.attracts).nth(DIRECT_LIMIT).is_some() {
+        // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
+        return (memory.sharpness / 0.04).sqrt().min(MOST_WITH_TREE / step);
+    }
+    let slots: Vec<usize> = members(balls).collect();
+    let count = slots.len() as f64;
+    // The work of a step is bounded, so more bodies get coarser and fewer substeps.
+    if f64::from(taken) * (count * count + 20.0) > 4e6 {
+        return 0.0;
+    }
+    let attractors: Vec<_> =
+        slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], world, 0.0)).collect();
+    let velocities: Vec<DVec2> = slots.iter().map(|&slot| bodies[slot].motion.velocity).collect();
+    let turn = TURN * (count / 8.0).max(1.0);
+    gravitation::substep_rate(&attractors, &velocities, world.softening, turn).min(1e12 / step)
+}

@@ -1,0 +1,116 @@
+//! Integration: the forces set each ball on a parabola, and it flies to the end of the substep.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::state::accumulators::Push;
+use super::state::*;
+use crate::kernels::body::Body;
+use crate::kernels::integration::Damping;
+use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::prefetch::stream;
+use crate::model::limits::LARGEST;
+use crate::model::{Account, Id, Integrator, SolverSettings, Support, Work, WorldSettings};
+
+pub fn integrate(
+    solver: Res<SolverSettings>,
+    substep: Res<Substep>,
+    (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
+    mut totals: ResMut<StepTotals>,
+) {
+    let h = substep.rules.substep;
+    for_each_movable(&mut bodies, &mut accumulators, &mut totals, |body, ball, work| {
+        stream(ball);
+        (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
+        body.pull = ball.force * body.inverse_mass;
+        let damping = Damping::new(ball.drag() * h * body.inverse_mass, solver.integrator);
+        if ball.drag() > 0.0 {
+            drag_to(body.motion.velocity * damping.launch, body, ball, work);
+        }
+        match solver.integrator {
+            Integrator::Verlet => body.acceleration = body.pull * damping.bend,
+            Integrator::SemiImplicitEuler => body.motion.velocity += body.pull * (h * damping.bend),
+        }
+        body.coasting = body.motion;
+        // Caught here, before the search for impacts has to follow it.
+        body.is_within_limits() && body.position_at(h).abs().element_sum() <= 2.0 * LARGEST
+    });
+}
+
+/// Takes each ball from its last impact to the end of the substep, and books the forces' work.
+pub fn finish_flight(
+    (substep, solver, world): (Res<Substep>, Res<SolverSettings>, Res<WorldSettings>),
+    (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
+    mut totals: ResMut<StepTotals>,
+) {
+    let h = substep.rules.substep;
+    // In still, thin air there is no need to fetch the accumulators.
+    let is_airy = accumulators.has_drag() || world.wind != DVec2::ZERO;
+    for_each_movable(&mut bodies, &mut accumulators, &mut totals, |body, ball, work| {
+        if is_airy {
+            stream(ball);
+        }
+        body.fly_to(h);
+        let moved = if is_airy { body.position - ball.start } else { DVec2::ZERO };
+        work[Account::Wind] += world.wind.dot(moved);
+        if is_airy && ball.drag() > 0.0 {
+            let Damping { bend, landing, catch_up, .. } =
+                Damping::new(ball.drag() * h * body.inverse_mass, solver.integrator);
+            let in_flight = body.pull * ball.mass * (bend - 1.0);
+            ball.drag_impulse += in_flight * h;
+            work[Account::Drag] += in_flight.dot(moved);
+            drag_to(body.motion.velocity * landing + body.pull * (h * catch_up), body, ball, work);
+        }
+        body.coasting = body.motion;
+        // The relaxing contacts say anew how they support it. Their easing is remembered a while.
+        let push_out = body.support.push_out;
+        body.support = Support { spent: substep.rules.is_spent(body), ..default() };
+        body.support.push_out =
+            if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
+        body.is_within_limits()
+    });
+    for index in 0..accumulators.pushes.len() {
+        let Push { slot, force, source, account } = accumulators.pushes[index];
+        if bodies[slot].is_movable() {
+            totals.work[account] += force.dot(bodies[slot].position - accumulators[slot].start);
+            accumulators.book(slot, source, force * h);
+        }
+    }
+}
+
+/// Changes a ball's velocity, and books the change to drag.
+fn drag_to(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut Work) {
+    let impulse = ball.mass * (velocity - body.motion.velocity);
+    ball.drag_impulse += impulse;
+    work[Account::Drag] += impulse.dot(velocity.midpoint(body.motion.velocity));
+    body.motion.velocity = velocity;
+}
+
+/// Runs `advance` on all cores. It books work, and returns whether the ball is still finite.
+fn for_each_movable(
+    bodies: &mut [Body],
+    accumulators: &mut [Accumulator],
+    totals: &mut StepTotals,
+    advance: impl Fn(&mut Body, &mut Accumulator, &mut Work) -> bool + Sync,
+) {
+    let grain = parallel::grain(bodies.len());
+    let blocks = parallel::map_blocks(
+        bodies,
+        (accumulators.par_chunks_mut(BLOCK), grain),
+        |_, bodies, balls| {
+            let (mut work, mut lost) = (Work::default(), None);
+            for (body, ball) in bodies.iter_mut().zip(balls) {
+                body.stream_state();
+                if body.is_movable() && !advance(body, ball, &mut work) {
+                    lost = Some(Fault::NotFinite(Id(body.id)));
+                }
+            }
+            (work, lost)
+        },
+    );
+    for (work, lost) in blocks {
+        totals.fault = totals.fault.or(lost);
+        totals.work += work;
+    }
+}

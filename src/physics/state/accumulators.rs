@@ -1,0 +1,115 @@
+//! Where the forces on the balls are added up. Every substep passes over this several times, so what
+//! only a few balls or a few scenes need is kept apart.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use crate::kernels::parallel::{self, BLOCK};
+use crate::model::{Account, BySource, Drive, Source, WorldSettings};
+
+/// The forces on one ball.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Accumulator {
+    /// Their sum in this substep.
+    pub force: DVec2,
+    /// The k of a force −k v, which the integrator takes exactly.
+    drag: f64,
+    pub mass: f64,
+    pub radius: f64,
+    /// Where the ball began this substep.
+    pub start: DVec2,
+    /// Received in this step.
+    pub drag_impulse: DVec2,
+    pub feels_gravity: bool,
+    pub attracts: bool,
+    /// Whether water meets it.
+    pub wets: bool,
+    /// Whether it can move and run into anything.
+    pub touches: bool,
+    pub is_buried: bool,
+}
+
+impl Accumulator {
+    pub fn drag(&self) -> f64 {
+        self.drag
+    }
+}
+
+/// A ball that has a force of its own.
+pub struct Powered {
+    pub slot: usize,
+    pub force: DVec2,
+    pub drive: Drive,
+}
+
+/// A force on one ball that brings energy from outside the scene.
+pub struct Push {
+    pub slot: usize,
+    pub force: DVec2,
+    pub source: Source,
+    pub account: Account,
+}
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Accumulators {
+    /// One for each of the `Bodies`.
+    #[deref]
+    pub balls: Vec<Accumulator>,
+    pub powered: Vec<Powered>,
+    /// As they were in this step.
+    pub gravity: DVec2,
+    pub wind: DVec2,
+    /// Whether any ball may have had a `drag` in this step.
+    has_drag: bool,
+    /// Those of this substep, which are booked once the balls have flown.
+    pub pushes: Vec<Push>,
+    /// What each ball has had in this step from each source that varies. It is empty for one that
+    /// has not acted.
+    pub impulses: BySource<Vec<DVec2>>,
+}
+
+impl Accumulators {
+    /// The balls themselves are filled in by the caller.
+    pub fn begin_step(&mut self, world: &WorldSettings) {
+        (self.gravity, self.wind, self.has_drag) = (world.gravity, world.wind, false);
+        self.pushes.clear();
+        self.impulses.0.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn begin_substep(&mut self) {
+        self.pushes.clear();
+        parallel::for_each(&mut self.balls, |ball| (ball.force, ball.drag) = default());
+    }
+
+    pub fn has_drag(&self) -> bool {
+        self.has_drag
+    }
+
+    /// Adds a force −k v to each ball. `coefficient` gives the k for a slot.
+    pub fn add_drag(&mut self, coefficient: impl Fn(usize, &Accumulator) -> f64 + Sync) {
+        self.has_drag = true;
+        let balls = self.balls.par_iter_mut().enumerate().with_min_len(2 * BLOCK);
+        balls.for_each(|(slot, ball)| ball.drag += coefficient(slot, ball));
+    }
+
+    /// Adds a force that lasts for a substep `h` long, and whose energy is part of the scene's own.
+    pub fn add(&mut self, slot: usize, source: Source, force: DVec2, h: f64) {
+        self.balls[slot].force += force;
+        self.book(slot, source, force * h);
+    }
+
+    /// Notes an impulse that a ball has had.
+    pub fn book(&mut self, slot: usize, source: Source, impulse: DVec2) {
+        if self.impulses[source].is_empty() {
+            self.impulses[source].resize(self.balls.len(), DVec2::ZERO);
+        }
+        self.impulses[source][slot] += impulse;
+    }
+
+    /// Adds a force whose work the ledger is to book.
+    pub fn push_from_outside(&mut self, push: Push) {
+        self.balls[push.slot].force += push.force;
+        self.pushes.push(push);
+    }
+}

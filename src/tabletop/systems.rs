@@ -1,0 +1,151 @@
+//! A table seen from above: its cloth, its cushions and its pockets. [`cloth`] explains the cloth.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::cloth;
+use crate::kernels::body::Body;
+use crate::kernels::impacts::Impact;
+use crate::model::*;
+use crate::physics::state::accumulators::Push;
+use crate::physics::state::{Accumulators, Bodies, PluginNeeds, Slot, StepTotals, Substep};
+
+/// What a step keeps of the table.
+#[derive(Resource, Default)]
+pub struct TableState {
+    /// One for each of the `Bodies`.
+    rolls: Vec<DVec2>,
+    incidents: Vec<Incident>,
+    potted: Vec<usize>,
+}
+
+pub fn is_laid(table: Res<Tabletop>) -> bool {
+    table.is_laid()
+}
+
+pub fn state_needs(table: Res<Tabletop>, mut needs: ResMut<PluginNeeds>) {
+    *needs = PluginNeeds {
+        impacts: table.is_laid().then(Vec::new),
+        removes_balls: !table.pockets.is_empty(),
+    };
+}
+
+pub fn gather_rolls(
+    balls: Query<(&Slot, &Roll)>,
+    table: Res<Tabletop>,
+    mut surface: ResMut<TableState>,
+) {
+    *surface = TableState { rolls: vec![DVec2::ZERO; balls.iter().len()], ..default() };
+    balls
+        .iter()
+        .filter(|_| table.cloth.is_some())
+        .for_each(|(slot, roll)| surface.rolls[slot.0 as usize] = roll.0);
+}
+
+/// The k of I = k m r², or zero for a ball that does not turn.
+fn share(body: &Body) -> f64 {
+    if body.inverse_rim_mass > 0.0 { body.inverse_mass / body.inverse_rim_mass } else { 0.0 }
+}
+
+/// Of its roll and of its spin on the spot.
+fn spin_energy(body: &Body, roll: DVec2) -> f64 {
+    share(body) * (roll.length_squared() + body.motion.rim_speed.powi(2))
+        / (2.0 * body.inverse_mass)
+}
+
+/// The cloth's friction, as its mean over the substep. It changes the spins at once.
+pub fn apply_cloth_friction(
+    (table, substep): (Res<Tabletop>, Res<Substep>),
+    (mut bodies, mut balls): (ResMut<Bodies>, ResMut<Accumulators>),
+    (mut surface, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
+) {
+    let (Some(cloth), h) = (table.cloth, substep.rules.substep) else { return };
+    let all = bodies.iter_mut().zip(&mut surface.rolls).enumerate();
+    for (slot, (body, roll)) in all.filter(|(_, (body, _))| body.is_movable()) {
+        let (before, velocity) = (spin_energy(body, *roll), body.motion.velocity);
+        let (next, rolled) = cloth::rub(&cloth, (velocity, *roll), share(body), h);
+        (*roll, body.motion.rim_speed) =
+            (rolled, cloth::twist(&cloth, body.motion.rim_speed, share(body), h));
+        totals.work[Account::Friction] += spin_energy(body, *roll) - before;
+        if next != velocity {
+            let force = balls[slot].mass * (next - velocity) / h;
+            balls.push_from_outside(Push {
+                slot,
+                force,
+                source: Source::Friction,
+                account: Account::Friction,
+            });
+        }
+    }
+}
+
+/// Notes the substep's impacts, and lets the cushions grip the balls that struck them.
+pub fn grip_at_cushions(
+    (table, bodies): (Res<Tabletop>, Res<Bodies>),
+    mut needs: ResMut<PluginNeeds>,
+    mut surface: ResMut<TableState>,
+    mut totals: ResMut<StepTotals>,
+) {
+    let TableState { rolls, incidents, .. } = &mut *surface;
+    for Impact { ball, other, normal } in
+        needs.impacts.iter_mut().flat_map(|impacts| impacts.drain(..))
+    {
+        let (body, roll) = (&bodies[ball as usize], &mut rolls[ball as usize]);
+        incidents.push(match other {
+            Some(other) => Incident::Struck(Id(body.id), Id(bodies[other as usize].id)),
+            None => Incident::Cushioned(Id(body.id)),
+        });
+        if other.is_none() && table.cloth.is_some() && body.is_movable() {
+            let before = spin_energy(body, *roll);
+            *roll = cloth::after_cushion(*roll, normal);
+            totals.work[Account::Friction] += spin_energy(body, *roll) - before;
+        }
+    }
+}
+
+/// A ball that has come over a pocket is taken away at the end of the step.
+pub fn drop_into_pockets(
+    (table, world): (Res<Tabletop>, Res<WorldSettings>),
+    (mut bodies, balls): (ResMut<Bodies>, Res<Accumulators>),
+    (mut surface, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
+) {
+    for (slot, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_movable()) {
+        if table
+            .pockets
+            .iter()
+            .any(|pocket| pocket.position.distance(body.position) < pocket.radius)
+        {
+            let (ball, roll) = (&balls[slot], std::mem::take(&mut surface.rolls[slot]));
+            let height = if ball.feels_gravity { -world.gravity.dot(body.position) } else { 0.0 };
+            totals.work[Account::Impacts] -= ball.mass
+                * (body.motion.velocity.length_squared() / 2.0 + height)
+                + spin_energy(body, roll);
+            // For the rest of the step it is a pinned speck, which nothing meets.
+            *body = Body {
+                id: body.id,
+                position: body.position,
+                radius: 1e-9 * body.radius,
+                ..default()
+            };
+            surface.potted.push(slot);
+        }
+    }
+}
+
+pub fn scatter_table(
+    mut balls: Query<(Entity, &Slot, &Id, &Appearance, &mut Roll)>,
+    (mut surface, mut incidents): (ResMut<TableState>, ResMut<Incidents>),
+    mut commands: Commands,
+) {
+    incidents.0 = std::mem::take(&mut surface.incidents);
+    let mut potted = Vec::new();
+    for (entity, slot, &id, appearance, mut roll) in &mut balls {
+        roll.0 = surface.rolls[slot.0 as usize];
+        if let Some(order) = surface.potted.iter().position(|&each| each == slot.0 as usize) {
+            potted.push((order, Incident::Potted(id, appearance.name.clone())));
+            commands.entity(entity).despawn();
+        }
+    }
+    potted.sort_by_key(|each| each.0);
+    incidents.extend(potted.into_iter().map(|each| each.1));
+}
