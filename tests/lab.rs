@@ -81,6 +81,12 @@ fn a_sweep_keeps_the_size_of_waters_particles_unless_their_count_is_varied() {
     assert_eq!(counts("block.toml --vary water.0.to.y=0.2:0.8:3"), [500.0, 1250.0, 2000.0]);
     assert_eq!(counts("scene.toml --vary bottle.0.size.x=0.5:2:2"), [500.0, 2000.0]);
     assert_eq!(counts("scene.toml --vary bottle.0.particles=250:4000:2"), [250.0, 4000.0]);
+    assert_eq!(
+        counts("scene.toml --vary bottle.0.particles=250:1000:2 --vary bottle.0.fill=0.4:0.8:2"),
+        [250.0, 500.0, 1000.0, 2000.0]
+    );
+    let said = folder.try_to("sweep scene.toml --seconds 0 --vary bottle.0.fill=0.1:0.4:2").err;
+    assert_eq!(said.matches("only 250 particles").count(), 1, "{said}");
 }
 
 #[test]

@@ -129,6 +129,21 @@ fn rounding_has_no_period_even_about_zero() {
 }
 
 #[test]
+fn what_is_at_rest_is_not_said_to_swing() {
+    let stack = room(2.0, 3.0, 0.3, 0.3)
+        + &(0..4).map(|row| still([1.0, 0.25 + 0.5 * f64::from(row)], "")).collect::<String>();
+    for (scene, quantity) in [
+        ("scene.toml", "ball.0.y"),
+        ("scene.toml", "ball.3.y"),
+        ("beads", "ball.7.y"),
+        ("beads", "kinetic"),
+    ] {
+        let said = period_of(&stack, &format!("{scene} --seconds 3"), quantity).unwrap_err();
+        assert!(said.contains("no steady period"), "{scene} {quantity}: {said}");
+    }
+}
+
+#[test]
 fn a_plot_gives_the_same_reason() {
     let folder =
         Folder::with(&(oscillator(1.1 * STEP, "damping = 6") + "[[plot]]\ny = 'ball.1.x'"));

@@ -45,9 +45,13 @@ fn parse_size(written: &str) -> Result<[u32; 2], String> {
 impl Render {
     pub fn execute(mut self) -> Result<(), Failure> {
         check_number("--seconds", self.seconds, Allowed::NotNegative)?;
-        let is_bare =
-            self.out.extension().is_none() && !self.out.exists() && self.out != Path::new("-");
-        if is_bare && self.out.set_extension(Format::Png.extension()) {
+        // What follows the dot in `fill0.5` is no ending.
+        let has_ending = self
+            .out
+            .extension()
+            .is_some_and(|ending| ending.to_string_lossy().starts_with(char::is_alphabetic));
+        let is_bare = !has_ending && !self.out.exists() && self.out != Path::new("-");
+        if is_bare && self.out.add_extension(Format::Png.extension()) {
             tell(&text!("extension-added", file = self.out.display()));
         }
         let format = Format::of(&self.out, Format::allowed(self.plot.is_some()))?;

@@ -10,7 +10,6 @@ use super::timing::{Tables, Timing};
 use super::{Failure, Setup, bad_flag, tables, tell};
 use crate::lab::sweep::{Range, Sweep};
 use crate::lab::trial::{Measure, Trial};
-use crate::measure::Imbalance;
 use crate::model::limits;
 use crate::scene::InputError;
 use crate::text::{exact, text};
@@ -34,7 +33,7 @@ pub struct Arguments {
 struct Outcome {
     rows: Tables,
     results: Result<Vec<Result<f64, String>>, String>,
-    imbalance: Option<Imbalance>,
+    warnings: Vec<String>,
 }
 
 struct Work<'a> {
@@ -93,7 +92,7 @@ impl Work<'_> {
         let mut trial = match self.trial(run) {
             Ok(trial) => trial,
             Err(error) => {
-                return Ok(Outcome { rows, results: Err(error.to_string()), imbalance: None });
+                return Ok(Outcome { rows, results: Err(error.to_string()), warnings: Vec::new() });
             }
         };
         let (parts, all) = (PARTS / trial.steps.max(1), (PARTS * self.sweep.runs()) as f64);
@@ -101,7 +100,7 @@ impl Work<'_> {
         let outcome = self.timing.follow(&mut trial, (&mut rows, &self.leading(run)), stepped)?;
         let results =
             outcome.map(|()| trial.results()).map_err(|fault| fault.describe(&mut trial.world));
-        Ok(Outcome { rows, results, imbalance: Imbalance::of(&mut trial.world) })
+        Ok(Outcome { rows, results, warnings: Sweep::warnings(&mut trial) })
     }
 
     /// Returns how many runs failed.
@@ -110,7 +109,7 @@ impl Work<'_> {
         let (mut outputs, runs) = (self.timing.open_tables(&keys)?, self.sweep.runs());
         let mut measured = self.timing.open_results(&keys)?;
         let (progress, mut failed, mut ending) = (Progress::start(), 0, Ok(()));
-        let mut take = |run: u64, Outcome { rows, results, imbalance }: Outcome| {
+        let mut take = |run: u64, Outcome { rows, results, warnings }: Outcome| {
             for (output, rows) in outputs.iter_mut().flatten().zip(rows.into_iter().flatten()) {
                 output.append(rows)?;
             }
@@ -129,8 +128,8 @@ impl Work<'_> {
                 }
                 Err(cause) => say(&text!("sweep-run-failed", cause = cause)),
             }
-            if let Some(imbalance) = imbalance {
-                say(&text!("warning", message = imbalance));
+            for warning in warnings {
+                say(&text!("warning", message = warning));
             }
             // With no bar, a line marks each tenth of the way.
             if results.is_ok() && progress.is_hidden() && 10 * (run + 1) / runs > 10 * run / runs {

@@ -71,11 +71,14 @@ impl Swing<'_> {
             self.check(world, period);
             return verdict(self.checks, period);
         }
-        // A swing in step with the steps looks still, so that is ruled out first.
+        let (whole, recent) =
+            (height(self.points), self.points.iter().rev().take(CLOSE_LOOK.1 as usize));
+        let recent: Vec<f64> = recent.map(|point| point.y).collect();
+        let zigzags = turns(&recent, (TURN * whole).max(2.0 * floor)) as f64
+            > 2.0 * recent.len() as f64 / FEWEST_STEPS - 2.0;
         let was_quick = self.checks.found.iter().any(|&(_, is_alias)| is_alias);
-        Err(match height(self.points) > 2.0 * floor {
-            true if was_quick => NoPeriod::TooQuick,
-            _ if self.is_quick(world, shortest) => NoPeriod::TooQuick,
+        Err(match whole > 2.0 * floor {
+            true if was_quick || zigzags && recent.len() > 8 => NoPeriod::TooQuick,
             true if apparent.is_none() => NoPeriod::Unsteady,
             _ => NoPeriod::Noise,
         })

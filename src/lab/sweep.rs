@@ -8,11 +8,15 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::trial::{Measure, Trial};
-use crate::model::limits;
+use crate::measure::Imbalance;
+use crate::model::{Parcel, limits};
 use crate::scene::field::Kind;
 use crate::scene::filling::Resolution;
 use crate::scene::{InputError, Scene, Source, excerpt};
 use crate::text::{exact, rounded, text};
+
+/// With fewer, a tank's period is several percent off.
+const FEWEST_PARTICLES: usize = 500;
 
 /// `KEY=FROM:TO:COUNT`
 #[derive(Clone, Debug)]
@@ -74,7 +78,8 @@ impl Range {
 pub struct Sweep {
     source: Source,
     pub ranges: Vec<Range>,
-    /// The results of water depend on the size of its particles, so every run has the same.
+    /// The results of water depend on the size of its particles, so every run has the same, unless
+    /// `particles` is varied.
     resolution: Resolution,
 }
 
@@ -84,13 +89,16 @@ impl Sweep {
             range.whole = source.kind_of(&range.key) == Some(Kind::Count);
         }
         let mut sweep = Self { source, ranges, resolution: Resolution::default() };
-        if !sweep.ranges.iter().any(|range| range.key.ends_with(".particles")) {
-            // A bottle that the scene leaves empty takes its size from one end of the sweep.
-            for varied in [Vec::new(), sweep.varied(sweep.runs() - 1), sweep.varied(0)] {
-                sweep.resolution = sweep.resolution.or(&sweep.source.resolution(&varied));
-            }
-        }
+        sweep.resolution = sweep.resolution_with(&[]);
         sweep
+    }
+
+    /// That of the scene as it is written, but for these settings of `particles`.
+    fn resolution_with(&self, counts: &[String]) -> Resolution {
+        // A bottle that the scene leaves empty takes its size from one end of the sweep.
+        let tries = [Vec::new(), self.varied(self.runs() - 1), self.varied(0)];
+        let found = tries.map(|varied| self.source.resolution(&[&varied, counts].concat()));
+        found.iter().fold(Resolution::default(), |first, next| first.or(next))
     }
 
     pub fn runs(&self) -> u64 {
@@ -116,9 +124,25 @@ impl Sweep {
         Trial::new(self.scene(run)?, seconds, measures)
     }
 
+    /// Why a finished run is not to be trusted.
+    pub fn warnings(trial: &mut Trial) -> Vec<String> {
+        let count = trial.world.query::<&Parcel>().iter(&trial.world).len();
+        let is_coarse = (1..FEWEST_PARTICLES).contains(&count);
+        let coarse = is_coarse.then(|| text!("sweep-coarse", count = count));
+        Imbalance::of(&mut trial.world)
+            .map(|imbalance| imbalance.to_string())
+            .into_iter()
+            .chain(coarse)
+            .collect()
+    }
+
     fn scene(&self, run: u64) -> Result<Scene, InputError> {
         let varied = self.varied(run);
-        self.source.load_varied(&varied, &self.resolution).map_err(|error| {
+        let counts: Vec<String> =
+            varied.iter().filter(|setting| setting.contains(".particles=")).cloned().collect();
+        let resolution =
+            if counts.is_empty() { &self.resolution } else { &self.resolution_with(&counts) };
+        self.source.load_varied(&varied, resolution).map_err(|error| {
             let setting =
                 varied.iter().find(|setting| error.place == format!("--set {}", excerpt(setting)));
             InputError {

@@ -1,11 +1,12 @@
 //! How much a quantity varies by the simulation's own noise, when nothing really moves.
 //!
-//! All noise is taken to be an uncertainty δ in where things are: rounding for a ball, and a share of
+//! All noise is taken to be an uncertainty δ in where things are: rounding for a ball, the contacts' slop in a pile, and a share of
 //! the particle spacing for water. In a swing of angular frequency ω, that makes δ ω in a speed,
 //! m δ ω² in a force, and so on.
 
 use bevy::prelude::*;
 
+use crate::kernels::rules::SLOP;
 use crate::model::*;
 
 /// As a share of a body's size and its distance from the origin.
@@ -52,9 +53,11 @@ pub fn floor(world: &mut World, quantity: Quantity, period: f64) -> f64 {
     if floor.is_finite() { floor } else { 0.0 }
 }
 
+type Weighed<'a> = (&'a Id, &'a Position, &'a Mass, &'a Radius, &'a Roles, &'a Support);
+
 fn jitter(
     In(Quantity { subject, key }): In<Quantity>,
-    balls: Query<(&Id, &Position, &Mass, &Radius, &Roles)>,
+    balls: Query<Weighed>,
     water: Query<(&Position, &Mass, &Parcel)>,
     (links, bottles): (Query<&Link>, Query<&Bottle>),
     world: Res<WorldSettings>,
@@ -65,9 +68,10 @@ fn jitter(
         "height" => PROBE,
         _ => MEAN,
     } + RINGING * across;
-    let of_ball = |(_, position, mass, radius, _): (&Id, &Position, &Mass, &Radius, &Roles)| {
+    let of_ball = |(_, position, mass, radius, _, support): Weighed| {
         let size = radius.0 + position.length();
-        Jitter { mass: mass.0, size, distance: ROUNDING * size }
+        let slop = if support.contacts > 1 { SLOP * radius.0 } else { 0.0 };
+        Jitter { mass: mass.0, size, distance: ROUNDING * size + slop }
     };
     let of_water = |(_, mass, parcel): (&Position, &Mass, &Parcel)| Jitter {
         mass: mass.0,

@@ -13,7 +13,6 @@ use crate::lab::chart::{Chart, Series, Style};
 use crate::lab::job::{Job, Progress};
 use crate::lab::names;
 use crate::lab::trial::{Measure, Statistic};
-use crate::measure::Imbalance;
 use crate::model::{Quantity, Subject};
 use crate::scene::field::{Allowed, Field, Section, Value};
 use crate::scene::{InputError, Scene, Source, validate};
@@ -172,7 +171,7 @@ fn fill(
 ) {
     const MOST_NOTES: usize = 8;
     let taken = AtomicU64::new(0);
-    let run = |run: u64| -> Result<(f64, Option<Imbalance>), String> {
+    let run = |run: u64| -> Result<(f64, Vec<String>), String> {
         let trial = sweep.trial(run, seconds, std::slice::from_ref(&measure));
         let mut trial = trial.map_err(|error| error.cause)?;
         let all = trial.steps as f64 * sweep.runs() as f64;
@@ -181,29 +180,20 @@ fn fill(
         {
             trial.step().map_err(|fault| fault.describe(&mut trial.world))?;
         }
-        Ok((trial.results().remove(0)?, Imbalance::of(&mut trial.world)))
+        Ok((trial.results().remove(0)?, Sweep::warnings(&mut trial)))
     };
-    let (mut unbalanced, mut worst) = (0, None::<(f64, Imbalance)>);
+    let mut doubted = Vec::new();
     sweep.for_each(rayon::current_num_threads(), run, |run, result| {
         let Some(mut chart) = chart.lock().ok().filter(|_| progress.is_wanted()) else {
             return false;
         };
         let value = sweep.values(run)[0];
         match result {
-            Ok((result, imbalance)) => {
+            Ok((result, warnings)) => {
                 chart.series[0].points.push(DVec2::new(value, result));
-                unbalanced += u64::from(imbalance.is_some());
-                worst = [worst, imbalance.map(|imbalance| (value, imbalance))]
-                    .into_iter()
-                    .flatten()
-                    .max_by(|a, b| a.1.share.total_cmp(&b.1.share));
-                chart.warning = worst.map(|(value, imbalance)| {
-                    text!(
-                        "sweep-imbalance",
-                        count = unbalanced,
-                        value = exact(value),
-                        warning = imbalance
-                    )
+                doubted.extend(warnings.into_iter().next().map(|warning| (exact(value), warning)));
+                chart.warning = doubted.first().map(|(value, warning)| {
+                    text!("sweep-doubted", count = doubted.len(), value = value, warning = warning)
                 });
             }
             Err(cause) if chart.notes.len() < MOST_NOTES => {

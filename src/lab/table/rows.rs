@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::lines::Line;
+use super::lines::{Line, MOST_OTHER_LINES};
 use super::numbers::is_number;
 use super::{MOST_COLUMNS, Refusal, too_large};
 use crate::model::limits;
@@ -84,7 +84,11 @@ pub fn split<'a>(lines: &'a [Line]) -> Result<(Vec<Row<'a>>, u8), Refusal> {
         line.text.bytes().filter(|&byte| byte == separator).count() >= MOST_COLUMNS
             && Row::of(line, separator).width() > MOST_COLUMNS
     };
-    if last - first >= limits::MEASURED_ROWS || lines[first..=last].iter().any(is_too_wide) {
+    let others = lines.len() - (last - first + 1);
+    if last - first >= limits::MEASURED_ROWS
+        || others > MOST_OTHER_LINES
+        || lines[first..=last].iter().any(is_too_wide)
+    {
         return Err(too_large());
     }
     let rows = lines.iter().map(|line| Row::of(line, separator)).filter(|row| row.width() > 0);

@@ -187,3 +187,22 @@ fn the_limits_count_rows_and_columns_but_not_blanks() {
     refuses(wide(1000), None, "beyond the limit");
     refuses("t,x\r\n\r\r\n\n0,1\r\n1,2\r\n2,oops\r\n3,4", Some(7), "`oops`");
 }
+
+#[test]
+fn a_quoted_cell_may_go_on_over_lines() {
+    let clean = columns("time (ms),x (cm)\n0,\n100,2\n200,3\n");
+    assert_eq!(columns("\"time\n(ms)\",\"x\n(cm)\"\r\n0,\r\n100,2\r\n200,3\r\n"), clean);
+    assert_eq!(columns("time (ms),x (cm),note\n0,,\"start\n\nof run\"\n100,2,\n200,3,\n"), clean);
+    refuses("t,x,note\n0,1,\"a\nb\"\n1,oops,\n2,3,\n", Some(4), "`oops`");
+}
+
+#[test]
+fn a_row_of_means_is_never_a_point() {
+    let clean = columns("trial,L,T\nA,0.5,1.42\nB,0.5,1.40\n");
+    for footer in ["Mean,,1.41", "Mean,0.5,1.41\nSD,0,0.01", "平均,0.5,1.41"] {
+        assert_eq!(columns(&format!("trial,L,T\nA,0.5,1.42\nB,0.5,1.40\n{footer}\n")), clean);
+    }
+    refuses("n,T,L\n1,1.4,0.5\n2,1.4,0.6\n3,1.5,0.7\n,1.4,0.6\n", Some(5), "means");
+    assert_eq!(columns("v,t\n,0\n25,33\n50,67\n,100\n")[1], "t [] 0 33 67 100");
+    refuses(format!("1,2\n2,3\n{}", "a\n".repeat(10_001)), None, "beyond the limit");
+}
