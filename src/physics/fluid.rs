@@ -1,4 +1,5 @@
-//! Water. `kernels::water` explains the method.
+//! The systems that advance water by one substep of weakly compressible SPH, and couple it to balls
+//! and bottles. `kernels::fluid` gives the equations.
 
 pub mod transfer;
 
@@ -12,31 +13,32 @@ use crate::kernels::fluid::solids::Solid;
 use crate::kernels::geometry::Region;
 use crate::model::{Account, Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
 
-/// A ball that is put into water grows at this share of the speed of sound.
-const SWELLING: f64 = 0.005;
-/// The spoon brings the water at its middle to its own speed at this rate, in 1/s.
-const STIRRING: f64 = 30.0;
+/// A ball that is put into water grows at this fraction of the speed of sound.
+const GROWTH_SPEED: f64 = 0.005;
+/// The rate, in 1/s, at which the water at the spoon's centre relaxes to the spoon's velocity.
+const SPOON_RELAXATION_RATE: f64 = 30.0;
 
 pub fn find_water_neighbours(mut fluid: ResMut<Fluid>) {
     fluid.water.find_neighbours();
 }
 
-/// The mass of a square metre of water.
-fn heft(world: &WorldSettings) -> f64 {
+/// The mass of a square metre of water, in kg/m².
+fn areal_density(world: &WorldSettings) -> f64 {
     WATER_DENSITY * world.thickness
 }
 
-/// Shows the water the solids, with the accelerations that all other forces give them.
-pub fn find_shore(
+/// Passes the solids to the water, with the accelerations that all other forces give them, and
+/// finds the boundary contacts.
+pub fn find_boundary(
     mut fluid: ResMut<Fluid>,
     (bodies, balls): (Res<Bodies>, Res<Accumulators>),
     (walls, bottle_states, world): (Res<SolidWalls>, Res<BottleStates>, Res<WorldSettings>),
 ) {
-    let (Fluid { water, bathers, .. }, heft) = (&mut *fluid, heft(&world));
-    let solid = |body: &Body, lightness: DVec3| Solid {
+    let (Fluid { water, immersed, .. }, areal_density) = (&mut *fluid, areal_density(&world));
+    let solid = |body: &Body, inverse_mass: DVec3| Solid {
         centre: body.position,
         velocity: motion_of(body),
-        inertia: body.is_movable().then(|| lightness.recip() / heft),
+        inertia: body.is_movable().then(|| inverse_mass.recip() / areal_density),
         ..default()
     };
     water.solids.clear();
@@ -47,7 +49,7 @@ pub fn find_shore(
             ..solid(body, bottle_state.lightness)
         },
     ));
-    water.solids.extend(bathers.iter().map(|&(slot, radius)| {
+    water.solids.extend(immersed.iter().map(|&(slot, radius)| {
         let (body, ball) = (&bodies[slot], &balls[slot]);
         let force = ball.force - body.motion.velocity * ball.drag();
         let acceleration = (force * body.inverse_mass + body.support.acceleration).extend(0.0);
@@ -58,11 +60,11 @@ pub fn find_shore(
             ..solid(body, DVec3::splat(body.inverse_mass))
         }
     }));
-    water.find_shore(&walls);
+    water.find_boundary(&walls);
 }
 
-pub fn compress_water(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
-    fluid.water.compress(substep.rules.substep);
+pub fn update_water_pressure(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
+    fluid.water.update_pressure(substep.rules.substep);
 }
 
 /// a = g. It is the same for every particle, so it is kept once.
@@ -84,36 +86,42 @@ pub fn apply_pressure_and_viscosity(
 pub fn apply_spoon(mut fluid: ResMut<Fluid>, spoon: Res<Spoon>, substep: Res<Substep>) {
     let (Some(stroke), water) = (spoon.0, &mut fluid.water) else { return };
     let h = substep.rules.substep;
-    let rate = STIRRING.min(h.recip());
+    let rate = SPOON_RELAXATION_RATE.min(h.recip());
     water.push(Account::Hand, h, |particle| {
-        let nearness =
+        let falloff =
             1.0 - particle.position.distance_squared(stroke.centre) / stroke.radius.powi(2);
-        (stroke.velocity - particle.velocity) * (rate * nearness.max(0.0))
+        (stroke.velocity - particle.velocity) * (rate * falloff.max(0.0))
     });
 }
 
 /// Solids push the water, and the water pushes them back.
-pub fn press_solids(
+pub fn apply_boundary_forces(
     mut fluid: ResMut<Fluid>,
     mut balls: ResMut<Accumulators>,
     (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
-    let (Fluid { water, bathers, .. }, heft) = (&mut *fluid, heft(&world));
-    water.press_solids(substep.rules.substep);
+    let (Fluid { water, immersed, .. }, areal_density) = (&mut *fluid, areal_density(&world));
+    water.apply_boundary_forces(substep.rules.substep);
     let (of_bottles, of_balls) = water.solids[1..].split_at(bottle_states.each.len());
-    let BottleStates { each, yieldings, .. } = &mut *bottle_states;
-    for ((bottle_state, yielding), solid) in each.iter_mut().zip(&mut *yieldings).zip(of_bottles) {
-        bottle_state.by_water = solid.force * heft;
-        *yielding = solid.yielding.map_or(*yielding, |own| own / heft);
+    let BottleStates { each, yieldings: mobilities, .. } = &mut *bottle_states;
+    for ((bottle_state, mobility), solid) in each.iter_mut().zip(&mut *mobilities).zip(of_bottles) {
+        bottle_state.by_water = solid.force * areal_density;
+        *mobility = solid.mobility.map_or(*mobility, |own| own / areal_density);
     }
-    // Balls meet a bottle with its skin too, as nearly as a mass and a moment can say.
-    for (body, yielding) in walls.moving_mut().iter_mut().zip(yieldings) {
-        body.inverse_mass = yielding.x_axis.x.max(yielding.y_axis.y);
-        body.inverse_rim_mass = yielding.z_axis.z;
+    // Balls collide with a bottle's added mass too, approximated by a scalar mass and moment of
+    // inertia.
+    for (body, mobility) in walls.moving_mut().iter_mut().zip(mobilities) {
+        body.inverse_mass = mobility.x_axis.x.max(mobility.y_axis.y);
+        body.inverse_rim_mass = mobility.z_axis.z;
     }
-    for (&(slot, _), solid) in bathers.iter().zip(of_balls) {
-        balls.add(slot, Source::Water, solid.force.truncate() * heft, substep.rules.substep);
+    for (&(slot, _), solid) in immersed.iter().zip(of_balls) {
+        balls.add(
+            slot,
+            Source::Water,
+            solid.force.truncate() * areal_density,
+            substep.rules.substep,
+        );
     }
 }
 
@@ -121,25 +129,27 @@ pub fn integrate_water(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
     fluid.water.integrate(substep.rules.substep);
 }
 
-/// After the solids' flight, keeps the water out of them.
-pub fn stop_water(
+/// After the solids have moved, keeps the water out of them and books the impulses and the work.
+pub fn resolve_water_penetration(
     mut fluid: ResMut<Fluid>,
     (mut bodies, mut balls, mut totals): (ResMut<Bodies>, ResMut<Accumulators>, ResMut<StepTotals>),
     (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     (world, arena, substep): (Res<WorldSettings>, Res<Enclosure>, Res<Substep>),
 ) {
-    let (Fluid { water, bathers, .. }, heft, h) =
-        (&mut *fluid, heft(&world), substep.rules.substep);
-    let flown = walls.moving().iter().chain(bathers.iter().map(|&(slot, _)| &bodies[slot]));
-    for (solid, body) in water.solids[1..].iter_mut().zip(flown) {
+    let (Fluid { water, immersed, .. }, areal_density, h) =
+        (&mut *fluid, areal_density(&world), substep.rules.substep);
+    let moved = walls.moving().iter().chain(immersed.iter().map(|&(slot, _)| &bodies[slot]));
+    for (solid, body) in water.solids[1..].iter_mut().zip(moved) {
         (solid.centre, solid.velocity) = (body.position, motion_of(body));
     }
     let everywhere = Region { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
     let inside = |size: DVec2| Region { min: 1e-9 * size, max: size - 1e-9 * size };
-    water.stop_at_solids(&walls, arena.0.map_or(everywhere, |arena| inside(arena.size)), h);
+    water.resolve_penetration(&walls, arena.0.map_or(everywhere, |arena| inside(arena.size)), h);
     let mut work = std::mem::take(&mut water.work);
-    work[Account::Impacts] -= water.solids.iter().map(|solid| solid.lost).sum::<f64>();
-    Account::ALL.into_iter().for_each(|account| totals.work[account] += work[account] * heft);
+    work[Account::Impacts] -= water.solids.iter().map(|solid| solid.dissipated).sum::<f64>();
+    Account::ALL
+        .into_iter()
+        .for_each(|account| totals.work[account] += work[account] * areal_density);
     let (of_bottles, of_balls) = water.solids[1..].split_at(bottle_states.each.len());
     for ((body, bottle_state), solid) in
         walls.moving_mut().iter_mut().zip(&mut bottle_states.each).zip(of_bottles)
@@ -147,48 +157,51 @@ pub fn stop_water(
         (body.motion.velocity, body.motion.rim_speed) =
             (solid.velocity.truncate(), solid.velocity.z);
         body.coasting = body.motion;
-        bottle_state.blow = solid.blow * heft;
+        bottle_state.blow = solid.impulse * areal_density;
         bottle_state.water_impulse += bottle_state.blow;
         bottles::book_drive(body, bottle_state.blow, solid.velocity, &mut totals);
     }
-    for ((slot, radius), solid) in bathers.iter_mut().zip(of_balls) {
-        let (body, blow) = (&mut bodies[*slot], solid.blow.truncate() * heft);
+    for ((slot, radius), solid) in immersed.iter_mut().zip(of_balls) {
+        let (body, impulse) = (&mut bodies[*slot], solid.impulse.truncate() * areal_density);
         if body.is_movable() {
-            balls.book(*slot, Source::Water, blow);
+            balls.book(*slot, Source::Water, impulse);
 
             body.motion.velocity = solid.velocity.truncate();
             body.coasting = body.motion;
         }
-        *radius = body.radius.min(solid.radius + SWELLING * water.sound * h);
+        *radius = body.radius.min(solid.radius + GROWTH_SPEED * water.sound * h);
     }
 }
 
-/// A free bottle takes each blow together with its skin of water, which gets its share here. The water
-/// has already drifted, so before the bottles fly it has that to make up as well.
-pub fn jolt_skins<const BEFORE_FLIGHT: bool>(
+/// A free bottle responds to each impulse together with its added mass, whose particles get their
+/// part here. The water has already drifted, so before the bottles move it must also make up that
+/// displacement.
+pub fn accelerate_added_mass<const BEFORE_FLIGHT: bool>(
     mut fluid: ResMut<Fluid>,
     (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
-    let (BottleStates { each, contacts, yieldings, .. }, fixed) =
+    let (BottleStates { each, contacts, yieldings: mobilities, .. }, fixed) =
         (&mut *bottle_states, walls.fixed_count());
     let time = if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 };
     for (index, (body, bottle_state)) in walls.moving_mut().iter_mut().zip(each).enumerate() {
         let (landed, struck) = (contacts.change(fixed + index), bottles::impulse_of_balls(body));
         let by_walls =
             landed - if BEFORE_FLIGHT { DVec3::ZERO } else { bottle_state.shared_landing };
-        let (of_balls, of_stops) =
+        let (of_balls, of_water) =
             (struck - bottle_state.shared_balls, std::mem::take(&mut bottle_state.blow));
         (bottle_state.shared_landing, bottle_state.shared_balls) = (landed, struck);
         if body.is_movable() {
-            // What the mass and the moment left unsaid keeps the momenta exact.
-            let roughly = of_balls * DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
-            let rest = yieldings[index] * of_balls - roughly;
-            body.motion.velocity += rest.truncate();
-            body.motion.rim_speed += rest.z;
-            let change = by_walls + yieldings[index] * (of_balls + of_stops);
+            // The collisions used a scalar mass and moment. Adding the remainder of the full
+            // mobility matrix conserves linear and angular momentum exactly.
+            let diagonal_part =
+                of_balls * DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
+            let remainder = mobilities[index] * of_balls - diagonal_part;
+            body.motion.velocity += remainder.truncate();
+            body.motion.rim_speed += remainder.z;
+            let change = by_walls + mobilities[index] * (of_balls + of_water);
             bottle_state.water_impulse +=
-                fluid.water.jolt_skin(index + 1, change, time) * heft(&world);
+                fluid.water.accelerate_added_mass(index + 1, change, time) * areal_density(&world);
         }
     }
 }

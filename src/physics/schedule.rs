@@ -113,13 +113,13 @@ fn add_forces(app: &mut App) {
     let reactions = (hand::apply_hand, drag::apply_quadratic_drag, bottles::drive_bottles);
     let of_water = (
         fluid::find_water_neighbours,
-        fluid::find_shore,
-        fluid::compress_water,
+        fluid::find_boundary,
+        fluid::update_water_pressure,
         fluid::apply_gravity_to_water,
         fluid::apply_pressure_and_viscosity,
         fluid::apply_spoon,
         user_systems::push_water,
-        fluid::press_solids,
+        fluid::apply_boundary_forces,
     );
     let last = (reactions.chain(), of_water.chain().run_if(Fluid::is_wet)).chain();
     add_around(app, PhysicsSet::Forces, (on_balls.chain(), Hook::Forces, last));
@@ -164,14 +164,14 @@ fn add_collisions(app: &mut App) {
         walls::book_walls,
         pairs::book_pairs,
         bottles::book_bottle_contacts,
-        fluid::jolt_skins::<true>.run_if(Fluid::is_wet),
+        fluid::accelerate_added_mass::<true>.run_if(Fluid::is_wet),
         impacts::take_impacts,
     );
     let flight = (
         walls::stop_at_walls,
         integration::finish_flight,
         bottles::finish_bottle_flight,
-        fluid::stop_water.run_if(Fluid::is_wet),
+        fluid::resolve_water_penetration.run_if(Fluid::is_wet),
     );
     let second_kick = (
         walls::begin_relaxing_walls,
@@ -188,7 +188,7 @@ fn add_collisions(app: &mut App) {
         pairs::store_pair_impulses,
         bottles::book_bottle_contacts,
         bottles::store_bottle_impulses,
-        fluid::jolt_skins::<false>.run_if(Fluid::is_wet),
+        fluid::accelerate_added_mass::<false>.run_if(Fluid::is_wet),
         user_systems::run(PhysicsSet::PairCollisions),
     );
     let rest = (flight.chain(), second_kick.chain()).chain().before(Hook::EndOfSubstep);

@@ -74,7 +74,7 @@ pub struct Fluid {
     /// By each particle's `origin`.
     pub entities: Vec<Entity>,
     /// The slot of each ball that may get wet, and the radius that the water finds it to have.
-    pub bathers: Vec<(usize, f64)>,
+    pub immersed: Vec<(usize, f64)>,
 }
 
 impl Fluid {

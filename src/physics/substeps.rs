@@ -81,7 +81,7 @@ pub fn choose_substep(
         if !fluid.entities.is_empty() {
             // With fewer, water would not be less exact but would explode.
             let solids =
-                walls.moving().iter().chain(fluid.bathers.iter().map(|&(slot, _)| &bodies[slot]));
+                walls.moving().iter().chain(fluid.immersed.iter().map(|&(slot, _)| &bodies[slot]));
             let lightness = solids.map(|body| body.inverse_mass).fold(0.0, f64::max)
                 * WATER_DENSITY
                 * world.thickness;

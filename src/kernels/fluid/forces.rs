@@ -1,126 +1,157 @@
-//! The pressure, and the forces between particles.
+//! The equation of state, and the pressure and viscous forces of weakly compressible SPH.
+//!
+//! With the excess density e = ρ / ρ₀ − 1, the sums S = Σ A W and D = Σ A (vᵢ − vⱼ)·∇W, the support
+//! radius H, and the coefficients δ of density relaxation and β of bulk viscosity:
+//!
+//! ```text
+//! de/dt = D + δ (c / H) (S − 1 − e)
+//! p     = c² e, with e ≥ 0
+//! P     = max(0, p + β c H D / (1 + e)) / (1 + e)
+//! a     = g − Σ A (Pᵢ + Pⱼ) ∇W + ν ∇²v
+//! ```
 
 use bevy::math::{DVec2, Vec2};
 use rayon::prelude::*;
 
-use super::packed::{MOST_LANES, SHARE};
-use super::pairs::{Crowd, Crowding};
+use super::packed::{CHUNK, MAX_LANES};
+use super::pairs::{DensitySums, PairSums};
 use super::{Water, sound};
 use crate::kernels::parallel;
 use crate::model::Account;
 
-/// Particles that jostle lose their speed to a viscosity of this times c · reach.
-const CALMING: f64 = 0.0003;
-/// Sound dies by a pressure of this times c · reach · the rate of compression. Flow that keeps
-/// its volume does not feel it.
-const HUSH: f32 = 0.15;
-/// The density follows the compression, and is drawn toward the sum of the bells at this times
-/// c / reach. Following alone would drift, and the sum alone would jump at each change.
-const MENDING: f32 = 0.03;
-/// Nor may it pass the sum by more than this. In a violent impact the drift is quick, and always
-/// upward, so it would feed the water energy.
-const LEEWAY: f32 = 0.03;
+/// The artificial kinematic viscosity is this times c H. It damps the particles' random motion.
+const ARTIFICIAL_VISCOSITY: f64 = 0.0003;
+/// Bulk viscosity damps sound with a pressure of this times c H times the rate of compression.
+/// Divergence-free flow does not feel it.
+const BULK_VISCOSITY: f32 = 0.15;
+/// The density is integrated from the continuity equation, and relaxes toward the kernel sum at a
+/// rate of this times c / H. Integration alone would drift, and the sum alone would jump at each
+/// change.
+const DENSITY_RELAXATION: f32 = 0.03;
+/// The most by which the relative density may exceed the kernel sum, or 1 if that is larger. In a
+/// violent impact the drift is fast and always upward, so it would add energy to the water.
+const MAX_DENSITY_DRIFT: f32 = 0.03;
 
-/// How hard a particle is pressed. Pressures are over c².
-struct Squeeze {
-    /// Of its density over that at rest, as a share of it.
+/// A particle's density and pressure. Pressures are divided by c².
+struct Compression {
+    /// The excess density, ρ / ρ₀ − 1.
     excess: f32,
-    /// The pressure with which it pushes, and the part of that which damps sound.
-    push: f32,
-    hush: f32,
+    /// Its term p / ρ in the momentum equation. `bulk_term` is the part due to bulk viscosity.
+    pressure_term: f32,
+    bulk_term: f32,
 }
 
-impl Squeeze {
-    /// From the last excess, after a substep in which sound makes so many `crossings` of a reach.
+impl Compression {
+    /// Advances the `last` excess density by a substep whose CFL number, c h / H, is `cfl`.
     #[inline(always)]
-    fn new(last: f32, density: f32, rate: f32, crossings: f32) -> Self {
-        let (summed, followed) = (density - 1.0, last + crossings * rate);
-        let mended = followed + MENDING * crossings * (summed - followed);
-        let excess = mended.min(summed.max(0.0) + LEEWAY).max(0.0);
-        // Crowded particles have more neighbours to push, which would make them too stiff for the
-        // substep. So each pushes less by as much: a = −∇p / ρ, with its own ρ.
-        let thinning = (1.0 + excess).recip();
-        let push = ((excess + HUSH * rate * thinning) * thinning).max(0.0);
-        Self { excess, push, hush: push - excess * thinning }
+    fn new(last: f32, density: f32, rate: f32, cfl: f32) -> Self {
+        let (summed, integrated) = (density - 1.0, last + cfl * rate);
+        let relaxed = integrated + DENSITY_RELAXATION * cfl * (summed - integrated);
+        let excess = relaxed.min(summed.max(0.0) + MAX_DENSITY_DRIFT).max(0.0);
+        // Compressed particles have more neighbours, which would make them too stiff for the
+        // substep. Dividing by the particle's own density, as in a = −∇p / ρ, cancels that.
+        let inverse_density = (1.0 + excess).recip();
+        let pressure_term =
+            ((excess + BULK_VISCOSITY * rate * inverse_density) * inverse_density).max(0.0);
+        Self { excess, pressure_term, bulk_term: pressure_term - excess * inverse_density }
     }
 }
 
-/// Eight running sums, so that no addition waits for the one before.
-fn total(terms: &[f32; SHARE]) -> f64 {
+/// Adds the terms in eight running sums, so that no addition waits for the one before.
+fn total(terms: &[f32; CHUNK]) -> f64 {
     let add =
         |sums: [f32; 8], terms: &[f32; 8]| std::array::from_fn(|lane| sums[lane] + terms[lane]);
     terms.as_chunks().0.iter().fold([0.0; 8], add).into_iter().map(f64::from).sum()
 }
 
 impl Water {
-    /// dρ/dt = −ρ ∇·v, and p = c² (ρ − ρ₀), but never less than zero: water does not pull.
-    pub fn compress(&mut self, h: f64) {
-        let (stiffness, crossings) = (self.sound.powi(2), h * self.sound / self.reach);
-        let (all, screens, vectors) = (&self.packed, &self.shore.screens, self.vectors);
-        self.pushes.resize(self.particles.len() + MOST_LANES, 0.0);
-        self.findings.resize_with(self.batches.len(), Default::default);
+    /// Advances the density by dρ/dt = −ρ ∇·v, and sets p = c² (ρ − ρ₀). The pressure is clamped at
+    /// zero, so the water carries no tension.
+    pub fn update_pressure(&mut self, h: f64) {
+        let (stiffness, cfl) = (self.sound.powi(2), h * self.sound / self.support_radius);
+        let (packed, occluders, simd_level) =
+            (&self.packed, &self.boundary.occluders, self.simd_level);
+        self.pressure_terms.resize(self.particles.len() + MAX_LANES, 0.0);
+        self.first_pass.resize_with(self.batches.len(), Default::default);
         let rows = (
-            self.particles.par_chunks(SHARE),
-            self.pressures.par_chunks_mut(SHARE),
-            self.pushes.par_chunks_mut(SHARE),
-            all.area.par_chunks(SHARE),
+            self.particles.par_chunks(CHUNK),
+            self.pressures.par_chunks_mut(CHUNK),
+            self.pressure_terms.par_chunks_mut(CHUNK),
+            packed.area.par_chunks(CHUNK),
         );
-        let shares = (rows, &self.batches, &mut self.findings, &self.shore.surveys);
-        let hushed = parallel::sum(shares.into_par_iter(), |share| {
-            let ((particles, pressures, pushes, areas), batches, (meetings, crowding), survey) =
-                share;
-            Crowd { all, batches, screens, vectors }.measure(meetings, crowding);
-            let Crowding { densities, rates, .. } = crowding;
-            for touch in &survey.touches {
-                let (index, solid) = (touch.particle as usize % SHARE, touch.solid as usize);
+        let chunks = (rows, &self.batches, &mut self.first_pass, &self.boundary.searches);
+        let bulk_power = parallel::sum(chunks.into_par_iter(), |chunk| {
+            let (
+                (particles, pressures, pressure_terms, areas),
+                batches,
+                (neighbour_list, density_sums),
+                search,
+            ) = chunk;
+            PairSums { packed, batches, occluders, simd_level }
+                .sum_density(neighbour_list, density_sums);
+            let DensitySums { densities, rates, .. } = density_sums;
+            for contact in &search.contacts {
+                let (index, solid) = (contact.particle as usize % CHUNK, contact.solid as usize);
                 let [density, rate] =
-                    self.solids[solid].crowding(&particles[index], touch, self.sound);
+                    self.solids[solid].density_terms(&particles[index], contact, self.sound);
                 densities[index] += density;
                 rates[index] += rate;
             }
-            let (mut powers, softness) = ([0.0; SHARE], stiffness.recip());
-            let given = densities.iter().zip(&*rates).zip(areas);
-            let wanted = pressures.iter_mut().zip(pushes).zip(&mut powers);
-            for (((&density, &rate), area), ((pressure, push), power)) in given.zip(wanted) {
-                let squeeze =
-                    Squeeze::new((*pressure * softness) as f32, density, rate, crossings as f32);
-                *pressure = stiffness * f64::from(squeeze.excess);
-                (*push, *power) = (squeeze.push, area * squeeze.hush * rate);
+            let (mut powers, inverse_stiffness) = ([0.0; CHUNK], stiffness.recip());
+            let inputs = densities.iter().zip(&*rates).zip(areas);
+            let outputs = pressures.iter_mut().zip(pressure_terms).zip(&mut powers);
+            for (((&density, &rate), area), ((pressure, pressure_term), power)) in
+                inputs.zip(outputs)
+            {
+                let compression = Compression::new(
+                    (*pressure * inverse_stiffness) as f32,
+                    density,
+                    rate,
+                    cfl as f32,
+                );
+                *pressure = stiffness * f64::from(compression.excess);
+                (*pressure_term, *power) =
+                    (compression.pressure_term, area * compression.bulk_term * rate);
             }
             total(&powers)
         });
-        self.work[Account::Viscosity] -= hushed * self.reach.powi(2) * stiffness * crossings;
+        self.work[Account::Viscosity] -= bulk_power * self.support_radius.powi(2) * stiffness * cfl;
     }
 
-    /// The viscosity in m²/s that water of this one has here.
+    /// The given kinematic viscosity plus the artificial viscosity, in m²/s.
     pub fn effective_viscosity(&self, viscosity: f64) -> f64 {
-        viscosity + CALMING * self.sound * self.reach
+        viscosity + ARTIFICIAL_VISCOSITY * self.sound * self.support_radius
     }
 
     /// a = g − ∇p / ρ + ν ∇²v
     pub fn apply_pressure_and_viscosity(&mut self, viscosity: f64, h: f64) {
-        let viscosity =
-            self.effective_viscosity(viscosity).min(sound::THICKEST * self.reach.powi(2) / h);
-        let viscosity = (viscosity / (self.sound * self.reach)) as f32;
-        let (unit, gravity) = (self.sound.powi(2) / self.reach, self.gravity);
-        let (all, screens, vectors) = (&self.packed, &self.shore.screens, self.vectors);
+        let viscosity = self
+            .effective_viscosity(viscosity)
+            .min(sound::MAX_DIFFUSION_NUMBER * self.support_radius.powi(2) / h);
+        let viscosity = (viscosity / (self.sound * self.support_radius)) as f32;
+        let (acceleration_unit, gravity) = (self.sound.powi(2) / self.support_radius, self.gravity);
+        let (packed, occluders, simd_level) =
+            (&self.packed, &self.boundary.occluders, self.simd_level);
         self.accelerations.resize(self.particles.len(), DVec2::ZERO);
-        let columns = [&all.vx, &all.vy, &all.area].map(|column| column.par_chunks(SHARE));
-        let rows = (self.accelerations.par_chunks_mut(SHARE), <(_, _, _)>::from(columns));
-        let shares = (rows, &self.batches, &mut self.findings).into_par_iter();
-        let power = parallel::sum(shares, |share| {
-            let ((accelerations, (vx, vy, areas)), batches, (meetings, crowding)) = share;
-            let [x, y] = &Crowd { all, batches, screens, vectors }.push(meetings, &self.pushes);
-            let (mut powers, count) = ([0.0; SHARE], accelerations.len().min(SHARE));
-            let ([drag_x, drag_y], [vx, vy, areas]) =
-                (&crowding.drags, [vx, vy, areas].map(|column| &column[..count]));
+        let columns = [&packed.vx, &packed.vy, &packed.area].map(|column| column.par_chunks(CHUNK));
+        let rows = (self.accelerations.par_chunks_mut(CHUNK), <(_, _, _)>::from(columns));
+        let chunks = (rows, &self.batches, &mut self.first_pass).into_par_iter();
+        let power = parallel::sum(chunks, |chunk| {
+            let ((accelerations, (vx, vy, areas)), batches, (neighbour_list, density_sums)) = chunk;
+            let [x, y] = &PairSums { packed, batches, occluders, simd_level }
+                .sum_pressure(neighbour_list, &self.pressure_terms);
+            let (mut powers, count) = ([0.0; CHUNK], accelerations.len().min(CHUNK));
+            let ([viscous_x, viscous_y], [vx, vy, areas]) =
+                (&density_sums.viscous, [vx, vy, areas].map(|column| &column[..count]));
             for row in 0..count {
-                let drag = Vec2::new(drag_x[row], drag_y[row]) * viscosity;
-                accelerations[row] = gravity + (Vec2::new(x[row], y[row]) + drag).as_dvec2() * unit;
-                powers[row] = areas[row] * drag.dot(Vec2::new(vx[row], vy[row]));
+                let viscous = Vec2::new(viscous_x[row], viscous_y[row]) * viscosity;
+                accelerations[row] =
+                    gravity + (Vec2::new(x[row], y[row]) + viscous).as_dvec2() * acceleration_unit;
+                powers[row] = areas[row] * viscous.dot(Vec2::new(vx[row], vy[row]));
             }
             total(&powers)
         });
-        self.work[Account::Viscosity] += power * self.reach.powi(2) * unit * self.sound * h;
+        self.work[Account::Viscosity] +=
+            power * self.support_radius.powi(2) * acceleration_unit * self.sound * h;
     }
 }

@@ -1,5 +1,5 @@
-//! The particles as the sums read them: in 32 bits, with a column for each quantity, so that a vector
-//! can be loaded from anywhere. Speeds are shares of c, and areas are in square reaches.
+//! The particles as a structure of arrays of 32-bit numbers, so that a SIMD vector can be loaded
+//! from any index. Velocities are in units of c, and areas in square support radii.
 
 use bevy::math::IVec2;
 use fearless_simd::prelude::*;
@@ -8,22 +8,22 @@ use rayon::prelude::*;
 
 use super::Particle;
 
-/// In the widest vector of any processor. Each column has as many rows to spare at its end.
-pub const MOST_LANES: usize = 16;
-/// The particles that a core takes at a time. No batch lies in two shares.
-pub const SHARE: usize = 384;
+/// The lanes in the widest SIMD vector of any processor. Each column ends in this much padding.
+pub const MAX_LANES: usize = 16;
+/// The number of particles that a thread takes at a time. No batch spans two chunks.
+pub const CHUNK: usize = 384;
 
-/// The vector instructions that the sums use: the widest that the processor has.
+/// The SIMD instruction set that the sums use. The default is the widest that the processor has.
 #[derive(Clone, Copy)]
-pub struct Vectors(pub Level);
+pub struct SimdLevel(pub Level);
 
-impl Default for Vectors {
+impl Default for SimdLevel {
     fn default() -> Self {
         Self(Level::new())
     }
 }
 
-impl Vectors {
+impl SimdLevel {
     /// The most particles in a batch.
     pub fn lanes(self) -> usize {
         fn of<S: Simd>(_: S) -> usize {
@@ -42,39 +42,42 @@ pub struct Packed {
     pub area: Vec<f32>,
 }
 
-/// One share of each column.
-pub struct Rows<'a>([&'a mut [i32]; 2], [&'a mut [f32]; 3]);
+/// One chunk of each column.
+pub struct ChunkColumns<'a>([&'a mut [i32]; 2], [&'a mut [f32]; 3]);
 
 impl Packed {
-    /// Makes room for so many particles, and hands that out to be filled.
-    pub fn shares(&mut self, count: usize) -> impl IndexedParallelIterator<Item = Rows<'_>> {
-        fn cut<T: Copy + Default + Send>(
+    /// Resizes the columns for `count` particles, and returns their chunks to be filled.
+    pub fn chunks(
+        &mut self,
+        count: usize,
+    ) -> impl IndexedParallelIterator<Item = ChunkColumns<'_>> {
+        fn split<T: Copy + Default + Send>(
             column: &mut Vec<T>,
             count: usize,
         ) -> rayon::slice::ChunksMut<'_, T> {
-            column.resize(count + MOST_LANES, T::default());
-            column[..count].par_chunks_mut(SHARE)
+            column.resize(count + MAX_LANES, T::default());
+            column[..count].par_chunks_mut(CHUNK)
         }
-        let [x, y] = [&mut self.x, &mut self.y].map(|column| cut(column, count));
+        let [x, y] = [&mut self.x, &mut self.y].map(|column| split(column, count));
         let [vx, vy, area] =
-            [&mut self.vx, &mut self.vy, &mut self.area].map(|column| cut(column, count));
+            [&mut self.vx, &mut self.vy, &mut self.area].map(|column| split(column, count));
         let columns = (x, y, vx, vy, area).into_par_iter();
-        columns.map(|(x, y, vx, vy, area)| Rows([x, y], [vx, vy, area]))
+        columns.map(|(x, y, vx, vy, area)| ChunkColumns([x, y], [vx, vy, area]))
     }
 }
 
-impl Rows<'_> {
+impl ChunkColumns<'_> {
     pub fn fill(
         self,
         particles: &[Particle],
-        places: impl Iterator<Item = IVec2>,
-        (reach, sound): (f64, f64),
+        fixed_positions: impl Iterator<Item = IVec2>,
+        (support_radius, sound): (f64, f64),
     ) {
         let Self([x, y], [vx, vy, area]) = self;
-        for ((x, y), place) in x.iter_mut().zip(y).zip(places) {
-            (*x, *y) = place.into();
+        for ((x, y), fixed_position) in x.iter_mut().zip(y).zip(fixed_positions) {
+            (*x, *y) = fixed_position.into();
         }
-        let (per_speed, per_area) = (sound.recip(), reach.powi(2).recip());
+        let (per_speed, per_area) = (sound.recip(), support_radius.powi(2).recip());
         for (((vx, vy), area), particle) in vx.iter_mut().zip(vy).zip(area).zip(particles) {
             (*vx, *vy) = (particle.velocity * per_speed).as_vec2().into();
             *area = (particle.area * per_area) as f32;
@@ -82,7 +85,7 @@ impl Rows<'_> {
     }
 }
 
-/// A vector of a column's rows, from `first` on.
+/// Loads a SIMD vector from a column, starting at row `first`.
 #[inline(always)]
 pub fn load<S: Simd, V: SimdBase<S>>(simd: S, column: &[V::Element], first: usize) -> V {
     V::from_slice(simd, &column[first..first + V::LEN])

@@ -1,168 +1,193 @@
-//! The two sums over each particle's neighbours. The first takes all that does not depend on the
-//! pressure. That follows from it, and the second is the pressure's push.
+//! The two SPH summation passes over each particle's neighbours.
 //!
-//! A batch of particles meets each neighbour together, in f32, a lane of a vector to each. A lane adds
-//! its terms in the order of memory, and those of neighbours out of reach are zero. So the result does
-//! not depend on how wide the processor's vectors are.
+//! The density pass sums all that does not depend on the pressure. The pressure follows from it,
+//! and the force pass sums the pressure gradient. With v = vᵢ − vⱼ and r = xᵢ − xⱼ:
 //!
-//! Terms are in ticks, as places are. Each sum is brought to reaches once it is complete.
+//! ```text
+//! density pass:  Σ A W,   Σ A v·∇W,   Σ A K (v·r) ∇W
+//! force pass:    −Σ A (Pᵢ + Pⱼ) ∇W, where P = p / ρ
+//! ```
+//!
+//! A batch of particles is summed against one neighbour at a time, in f32, with a SIMD lane for
+//! each particle. A lane adds its terms in memory order, and terms from outside the support radius
+//! are zero. So the result does not depend on the processor's SIMD width.
+//!
+//! Lengths are in fixed-point units. Each sum is scaled to support radii once it is complete.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::cells::{Batch, TICKS};
-use super::kernel::{HEIGHT, LATTICE_SUM, SLOPE};
-use super::meetings::Meetings;
-use super::packed::{MOST_LANES, Packed, SHARE, Vectors, load};
-use super::screen::Screen;
-use super::shortlist;
+use super::cell_list::{Batch, FIXED_SCALE};
+use super::culling;
+use super::kernel::{GRADIENT_NORM, KERNEL_NORM, LATTICE_SUM};
+use super::neighbour_list::NeighbourList;
+use super::occluder::Occluder;
+use super::packed::{CHUNK, MAX_LANES, Packed, SimdLevel, load};
 
 use crate::maths;
 
-/// The pull K (v·r) ∇W between neighbours makes a viscosity of K / 28.8, by this kernel's moments.
-const SHEAR: f32 = 28.8;
-/// Takes a sum of weights times a way to one of ∇W. A weight is A (1 − r)³.
-const GRADIENT: f32 = SLOPE as f32 / (TICKS * TICKS * TICKS * TICKS);
+/// By this kernel's moments, the pair force K (v·r) ∇W gives a kinematic viscosity of K / 28.8.
+const VISCOSITY_FACTOR: f32 = 28.8;
+/// Scales a sum of weight × offset to a sum of A ∇W. A weight is A (1 − q)³, where q is the
+/// distance in support radii.
+const GRADIENT_SCALE: f32 =
+    GRADIENT_NORM as f32 / (FIXED_SCALE * FIXED_SCALE * FIXED_SCALE * FIXED_SCALE);
 
-/// One sum for each particle of a share, and room for the last batch's spare lanes.
-pub type Sums = [f32; SHARE + MOST_LANES];
+/// One sum for each particle of a chunk, and padding for the last batch's spare lanes.
+pub type Sums = [f32; CHUNK + MAX_LANES];
 
-/// What the first sum finds for each particle of a share.
-pub struct Crowding {
-    /// Its density over that at rest, Σ A W.
+/// The results of the density pass for each particle of a chunk.
+pub struct DensitySums {
+    /// The relative density, ρ / ρ₀ = Σ A W.
     pub densities: Sums,
-    /// How fast that grows, Σ A v·∇W.
+    /// Its rate of change, Σ A v·∇W.
     pub rates: Sums,
-    /// The x and y of its acceleration by a unit viscosity, −Σ A K (v·r) ∇W.
-    pub drags: [Sums; 2],
+    /// The x and y of the acceleration per unit viscosity, Σ A K (v·r) ∇W.
+    pub viscous: [Sums; 2],
 }
 
-impl Default for Crowding {
+impl Default for DensitySums {
     fn default() -> Self {
-        Self { densities: [0.0; _], rates: [0.0; _], drags: [[0.0; _]; 2] }
+        Self { densities: [0.0; _], rates: [0.0; _], viscous: [[0.0; _]; 2] }
     }
 }
 
-/// What the sums over one share read.
+/// The inputs of both passes over one chunk.
 #[derive(Clone, Copy)]
-pub struct Crowd<'a> {
-    pub all: &'a Packed,
+pub struct PairSums<'a> {
+    pub packed: &'a Packed,
     pub batches: &'a [Batch],
-    pub screens: &'a [Screen],
-    pub vectors: Vectors,
+    pub occluders: &'a [Occluder],
+    pub simd_level: SimdLevel,
 }
 
-impl Crowd<'_> {
-    pub fn measure(self, meetings: &mut Meetings, found: &mut Crowding) {
-        // The bell's 1 + 4 r is −4 (nearness − 5/4).
-        let bell = (-4.0 * HEIGHT / *LATTICE_SUM) as f32 / maths::power(TICKS.into(), 5) as f32;
-        let shear = -SHEAR * GRADIENT / TICKS;
-        meetings.restart(self.batches, self.vectors.lanes());
-        dispatch!(self.vectors.0, simd => for batch in self.batches {
-            let [density, rate, x, y] = self.meet(simd, batch, meetings);
-            file(density * bell, batch, &mut found.densities);
-            file(rate * GRADIENT, batch, &mut found.rates);
-            file(x * shear, batch, &mut found.drags[0]);
-            file(y * shear, batch, &mut found.drags[1]);
+impl PairSums<'_> {
+    pub fn sum_density(self, neighbour_list: &mut NeighbourList, sums: &mut DensitySums) {
+        // The kernel's factor 1 + 4 q is computed as −4 ((1 − q) − 5/4).
+        let density_scale =
+            (-4.0 * KERNEL_NORM / *LATTICE_SUM) as f32 / maths::power(FIXED_SCALE.into(), 5) as f32;
+        let viscous_scale = -VISCOSITY_FACTOR * GRADIENT_SCALE / FIXED_SCALE;
+        neighbour_list.reset(self.batches, self.simd_level.lanes());
+        dispatch!(self.simd_level.0, simd => for batch in self.batches {
+            let [density, rate, x, y] = self.list_and_sum(simd, batch, neighbour_list);
+            store(density * density_scale, batch, &mut sums.densities);
+            store(rate * GRADIENT_SCALE, batch, &mut sums.rates);
+            store(x * viscous_scale, batch, &mut sums.viscous[0]);
+            store(y * viscous_scale, batch, &mut sums.viscous[1]);
         });
     }
 
-    /// The x and y of each particle's acceleration by pressure, −Σ A (p + p′) ∇W. Here as in viscosity,
-    /// each pair pushes equally and oppositely along the line between them, which keeps both momenta.
-    pub fn push(self, meetings: &mut Meetings, pushes: &[f32]) -> [Sums; 2] {
-        let mut found = [[0.0; _]; 2];
-        dispatch!(self.vectors.0, simd => for (number, batch) in self.batches.iter().enumerate() {
-            if !meetings.are_kept {
-                self.meet(simd, batch, meetings);
+    /// The x and y of each particle's acceleration by pressure, −Σ A (Pᵢ + Pⱼ) ∇W. As with
+    /// viscosity, a pair's forces are equal, opposite and central, which conserves linear and
+    /// angular momentum.
+    pub fn sum_pressure(
+        self,
+        neighbour_list: &mut NeighbourList,
+        pressure_terms: &[f32],
+    ) -> [Sums; 2] {
+        let mut sums = [[0.0; _]; 2];
+        dispatch!(self.simd_level.0, simd => for (number, batch) in self.batches.iter().enumerate() {
+            if !neighbour_list.is_cached {
+                self.list_and_sum(simd, batch, neighbour_list);
             }
-            let [x, y] = self.sum_pushes(simd, batch, meetings.of(number), pushes);
-            file(x * -GRADIENT, batch, &mut found[0]);
-            file(y * -GRADIENT, batch, &mut found[1]);
+            let [x, y] =
+                self.batch_pressure(simd, batch, neighbour_list.of(number), pressure_terms);
+            store(x * -GRADIENT_SCALE, batch, &mut sums[0]);
+            store(y * -GRADIENT_SCALE, batch, &mut sums[1]);
         });
-        found
+        sums
     }
 
-    /// Adds a batch to the meetings, and returns its first sums.
+    /// Adds a batch to the neighbour list, and returns its sums for the density pass.
     #[inline(always)]
-    fn meet<S: Simd>(self, simd: S, batch: &Batch, meetings: &mut Meetings) -> [S::f32s; 4] {
-        let met = meetings.add(
+    fn list_and_sum<S: Simd>(
+        self,
+        simd: S,
+        batch: &Batch,
+        neighbour_list: &mut NeighbourList,
+    ) -> [S::f32s; 4] {
+        let listed = neighbour_list.add(
             #[inline(always)]
-            |list| shortlist::draw_up(simd, batch, self.all, list),
+            |list| culling::cull(simd, batch, self.packed, list),
         );
-        // Most have no screen, and so get a loop that does not look for any.
-        match &self.screens[batch.screens.clone()] {
-            [] => self.sum_crowding(simd, batch, met, &[]),
-            screens => self.sum_crowding(simd, batch, met, screens),
+        // Most batches have no occluder, and get a copy of the loop that tests for none.
+        match &self.occluders[batch.occluders.clone()] {
+            [] => self.batch_density(simd, batch, listed, &[]),
+            occluders => self.batch_density(simd, batch, listed, occluders),
         }
     }
 
     #[inline(always)]
-    fn sum_crowding<S: Simd>(
+    fn batch_density<S: Simd>(
         self,
         simd: S,
         batch: &Batch,
-        (others, weights): (&[u32], &mut [f32]),
-        screens: &[Screen],
+        (neighbours, weights): (&[u32], &mut [f32]),
+        occluders: &[Occluder],
     ) -> [S::f32s; 4] {
-        let (places, own) = (Places::seen_by(simd, batch, self.all), batch.own.start);
-        let [vxs, vys, areas] =
-            [&self.all.vx, &self.all.vy, &self.all.area].map(|column| places.trim(column));
+        let (positions, own) =
+            (FixedPositions::for_batch(simd, batch, self.packed), batch.own.start);
+        let [vxs, vys, areas] = [&self.packed.vx, &self.packed.vy, &self.packed.area]
+            .map(|column| positions.trim(column));
         let [own_vx, own_vy]: [S::f32s; 2] = [load(simd, vxs, own), load(simd, vys, own)];
         let zero = S::f32s::splat(simd, 0.0);
-        let [mut density, mut rate, mut drag_x, mut drag_y] = [zero; 4];
-        for (&other, kept) in others.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
+        let [mut density, mut rate, mut viscous_x, mut viscous_y] = [zero; 4];
+        for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
             let other = other as usize;
-            let ([x, y], mut area) = (places.way_to(other), S::f32s::splat(simd, areas[other]));
-            for screen in screens {
-                area = screen.hides(simd, x, y).select(zero, area);
+            let ([x, y], mut area) =
+                (positions.offset_to(other), S::f32s::splat(simd, areas[other]));
+            for occluder in occluders {
+                area = occluder.hides(simd, x, y).select(zero, area);
             }
-            let nearness = (S::f32s::splat(simd, TICKS) - (x * x + y * y).sqrt()).max(zero);
-            let weight = area * nearness * (nearness * nearness);
-            weight.store_slice(kept);
-            density += weight * (nearness * (nearness - 1.25 * TICKS));
-            // r times the speed at which they approach, weighted.
+            let one_minus_q =
+                (S::f32s::splat(simd, FIXED_SCALE) - (x * x + y * y).sqrt()).max(zero);
+            let weight = area * one_minus_q * (one_minus_q * one_minus_q);
+            weight.store_slice(cached);
+            density += weight * (one_minus_q * (one_minus_q - 1.25 * FIXED_SCALE));
+            // The weighted product of their distance and their speed of approach.
             let closing = weight * ((own_vx - vxs[other]) * x + (own_vy - vys[other]) * y);
             rate += closing;
-            drag_x += closing * x;
-            drag_y += closing * y;
+            viscous_x += closing * x;
+            viscous_y += closing * y;
         }
-        [density, rate, drag_x, drag_y]
+        [density, rate, viscous_x, viscous_y]
     }
 
     #[inline(always)]
-    fn sum_pushes<S: Simd>(
+    fn batch_pressure<S: Simd>(
         self,
         simd: S,
         batch: &Batch,
-        (others, weights): (&[u32], &[f32]),
-        pushes: &[f32],
+        (neighbours, weights): (&[u32], &[f32]),
+        pressure_terms: &[f32],
     ) -> [S::f32s; 2] {
-        let places = Places::seen_by(simd, batch, self.all);
-        let pushes = places.trim(pushes);
-        let own_push: S::f32s = load(simd, pushes, batch.own.start);
+        let positions = FixedPositions::for_batch(simd, batch, self.packed);
+        let pressure_terms = positions.trim(pressure_terms);
+        let own_pressure: S::f32s = load(simd, pressure_terms, batch.own.start);
         let [mut sum_x, mut sum_y] = [S::f32s::splat(simd, 0.0); 2];
-        for (&other, weight) in others.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
-            let [x, y] = places.way_to(other as usize);
-            let push = (own_push + pushes[other as usize]) * S::f32s::from_slice(simd, weight);
-            sum_x += push * x;
-            sum_y += push * y;
+        for (&other, weight) in neighbours.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
+            let [x, y] = positions.offset_to(other as usize);
+            let term =
+                (own_pressure + pressure_terms[other as usize]) * S::f32s::from_slice(simd, weight);
+            sum_x += term * x;
+            sum_y += term * y;
         }
         [sum_x, sum_y]
     }
 }
 
-/// The places of all particles, and those of one batch's lanes.
-struct Places<'a, S: Simd> {
+/// The fixed-point positions of all particles, and those of one batch's lanes.
+struct FixedPositions<'a, S: Simd> {
     simd: S,
     xs: &'a [i32],
     ys: &'a [i32],
     own: [S::i32s; 2],
 }
 
-impl<'a, S: Simd> Places<'a, S> {
+impl<'a, S: Simd> FixedPositions<'a, S> {
     #[inline(always)]
-    fn seen_by(simd: S, batch: &Batch, all: &'a Packed) -> Self {
-        let (xs, ys) = (&all.x[..], &all.y[..all.x.len()]);
+    fn for_batch(simd: S, batch: &Batch, packed: &'a Packed) -> Self {
+        let (xs, ys) = (&packed.x[..], &packed.y[..packed.x.len()]);
         Self {
             simd,
             xs,
@@ -171,24 +196,25 @@ impl<'a, S: Simd> Places<'a, S> {
         }
     }
 
-    /// Shows the compiler that a column is as long as these, so that it checks an index only once.
+    /// Trims a column to the length of the positions, so that the compiler checks an index only
+    /// once.
     #[inline(always)]
     fn trim<'b>(&self, column: &'b [f32]) -> &'b [f32] {
         &column[..self.xs.len()]
     }
 
-    /// From each lane to another particle.
+    /// The offset from each lane's particle to another particle.
     #[inline(always)]
-    fn way_to(&self, other: usize) -> [S::f32s; 2] {
+    fn offset_to(&self, other: usize) -> [S::f32s; 2] {
         let x = S::i32s::splat(self.simd, self.xs[other]) - self.own[0];
         let y = S::i32s::splat(self.simd, self.ys[other]) - self.own[1];
         [S::f32s::float_from(x), S::f32s::float_from(y)]
     }
 }
 
-/// Files a batch's sums in its share. Lanes past its end are worked out for nothing, and the next
-/// batch writes over them.
+/// Stores a batch's sums in its chunk's array. Lanes past the batch's end hold unused values, which
+/// the next batch overwrites.
 #[inline(always)]
-fn file<S: Simd, V: SimdBase<S, Element = f32>>(lanes: V, batch: &Batch, share: &mut Sums) {
-    lanes.store_slice(&mut share[batch.own.start % SHARE..][..V::LEN]);
+fn store<S: Simd, V: SimdBase<S, Element = f32>>(lanes: V, batch: &Batch, chunk: &mut Sums) {
+    lanes.store_slice(&mut chunk[batch.own.start % CHUNK..][..V::LEN]);
 }

@@ -1,32 +1,37 @@
-//! Chooses the speed of sound, and with it the substep.
+//! Chooses the artificial speed of sound c, and from it the substep h by the CFL condition.
 //!
-//! Real water's 1,500 m/s would take thousands of substeps to a step. Water under a pressure p gives by
-//! p / (ρ c²), so c need only be high enough to keep that small.
+//! Real water's 1,500 m/s would take thousands of substeps to a step. A pressure p compresses water
+//! by p / (ρ c²), so c need only be high enough to keep that small. With the support radius H:
+//!
+//! ```text
+//! 1 / h ≥ c / (CFL_NUMBER · H) + ν / (MAX_DIFFUSION_NUMBER · H²)
+//! ```
 
 use super::Water;
 
-/// The reaches that sound may cross in a substep.
-const CROSSING: f64 = 0.6;
-/// The most that ν h / reach² may be before viscosity overshoots.
-pub const THICKEST: f64 = 0.03;
-/// Up to this many substeps a second, c stays ten times the speed of the flow. That is 28 to the
-/// usual step, less a little for what viscosity adds.
-const LAVISH: f64 = 1675.0;
-/// The seconds over which past pressures and speeds are remembered.
-const MEMORY: f64 = 0.5;
-/// Water that has given by more than this share, for so many steps running, has no room.
-const CRUSHED: (f64, u32) = (0.08, 12);
+/// The CFL number c h / H: the support radii that sound may cross in a substep.
+const CFL_NUMBER: f64 = 0.6;
+/// The largest diffusion number ν h / H² at which explicit viscosity does not overshoot.
+pub const MAX_DIFFUSION_NUMBER: f64 = 0.03;
+/// Up to this many substeps a second, c stays ten times the speed of the flow. That is 28 substeps
+/// in a default step, less a little for those that viscosity adds.
+const SUBSTEP_RATE_BUDGET: f64 = 1675.0;
+/// The time constant, in seconds, over which past pressures and speeds are smoothed.
+const SMOOTHING_TIME: f64 = 0.5;
+/// Water that is compressed by more than this fraction, for this many steps in a row, is being
+/// crushed.
+const CRUSH_LIMIT: (f64, u32) = (0.08, 12);
 
-/// What the water has lately been through, as squares of speeds.
+/// The water's recent pressure and speed, both as squared speeds, from which c is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stress {
     /// Twice the mean pressure, which is g times the depth in a still tank.
     pub head: f64,
-    /// The mean square of its speed past solids.
+    /// The mean square of its speed relative to the solids that it touches.
     pub rush: f64,
     /// The last speed of sound, if there was one.
     pub sound: Option<f64>,
-    /// For how many steps it has been squeezed hard.
+    /// The number of steps in a row for which its compression has exceeded the limit.
     pub squeezed: u32,
 }
 
@@ -40,47 +45,54 @@ impl Stress {
     }
 
     pub fn is_crushing(self) -> bool {
-        self.squeezed >= CRUSHED.1
+        self.squeezed >= CRUSH_LIMIT.1
     }
 
-    /// Takes in a step that has just been made.
+    /// Updates the record with the step that has just been made.
     pub fn after(self, water: &Water, step: f64) -> Self {
-        let (now, share) = (Self::of(water), step / (step + MEMORY));
-        let touches = &water.shore.touches;
-        let rush = touches.iter().map(|touch| water.slip(touch).length_squared()).sum::<f64>()
-            / touches.len().max(1) as f64;
-        let is_squeezed = now.head / 2.0 > CRUSHED.0 * water.sound.powi(2);
+        let (now, blend) = (Self::of(water), step / (step + SMOOTHING_TIME));
+        let contacts = &water.boundary.contacts;
+        let slip_squared = contacts
+            .iter()
+            .map(|contact| water.relative_velocity(contact).length_squared())
+            .sum::<f64>()
+            / contacts.len().max(1) as f64;
+        let is_squeezed = now.head / 2.0 > CRUSH_LIMIT.0 * water.sound.powi(2);
         Self {
             squeezed: if is_squeezed { self.squeezed + 1 } else { 0 },
-            head: self.head + share * (now.head - self.head),
+            head: self.head + blend * (now.head - self.head),
             sound: Some(water.sound),
-            rush: rush.max(self.rush * (1.0 - share / 2.0)),
+            rush: slip_squared.max(self.rush * (1.0 - blend / 2.0)),
         }
     }
 }
 
 impl Water {
-    /// `threat` is the fastest that a solid is coming at the water, and `most` the substeps a second
-    /// that may be spent.
-    pub fn choose_sound(&mut self, stress: Stress, gravity: f64, threat: f64, most: f64) {
+    /// `impact_speed` is the highest speed at which a solid approaches the water, and `max_rate` is
+    /// the most substeps a second that may be spent.
+    pub fn choose_sound(&mut self, stress: Stress, gravity: f64, impact_speed: f64, max_rate: f64) {
         let area: f64 = self.particles.iter().map(|particle| particle.area).sum();
-        let speed_at = |rate: f64| CROSSING * self.reach * rate;
+        let speed_at = |rate: f64| CFL_NUMBER * self.support_radius * rate;
         let at_rest = 10.0 * (gravity * area.sqrt()).sqrt();
         let flow = stress.head.max(stress.rush).sqrt();
-        // Violent water is allowed to give more, so that it still runs in real time.
-        let violent = (5.0 * stress.head.sqrt()).max(3.0 * stress.rush.sqrt().max(threat));
-        let wanted = at_rest.max(violent).max((10.0 * flow.max(threat)).min(speed_at(LAVISH)));
-        // Water that is squeezed gains energy when it is made stiffer, so that is done by degrees.
-        let allowed =
-            stress.sound.map_or(f64::INFINITY, |last| (1.1 * last).max(at_rest).max(3.0 * threat));
-        self.sound = wanted.min(allowed).max(speed_at(most / 500.0)).min(speed_at(most));
+        // Violent flow is allowed to compress more, so that it still runs in real time.
+        let violent = (5.0 * stress.head.sqrt()).max(3.0 * stress.rush.sqrt().max(impact_speed));
+        let wanted = at_rest
+            .max(violent)
+            .max((10.0 * flow.max(impact_speed)).min(speed_at(SUBSTEP_RATE_BUDGET)));
+        // Raising c adds energy to compressed water, so c is raised gradually.
+        let allowed = stress
+            .sound
+            .map_or(f64::INFINITY, |last| (1.1 * last).max(at_rest).max(3.0 * impact_speed));
+        self.sound = wanted.min(allowed).max(speed_at(max_rate / 500.0)).min(speed_at(max_rate));
     }
 
-    /// The substeps a second that it needs, with a viscosity in m²/s. `lightness` is one over the
-    /// area of water that weighs as much as the lightest solid. One that weighs only a few particles
-    /// gives way to them, and so rings faster than they do.
-    pub fn substep_rate(&self, viscosity: f64, lightness: f64) -> f64 {
-        let haste = 1.0 + (lightness * self.reach.powi(2)).min(1.0);
-        haste * self.sound / (CROSSING * self.reach) + viscosity / (THICKEST * self.reach.powi(2))
+    /// The substeps a second that the water needs, for a kinematic viscosity in m²/s.
+    /// `inverse_mass` is that of the lightest solid, with mass measured as an area of water. A
+    /// solid as light as a few particles recoils from them, and so oscillates faster than they do.
+    pub fn substep_rate(&self, viscosity: f64, inverse_mass: f64) -> f64 {
+        let frequency_factor = 1.0 + (inverse_mass * self.support_radius.powi(2)).min(1.0);
+        frequency_factor * self.sound / (CFL_NUMBER * self.support_radius)
+            + viscosity / (MAX_DIFFUSION_NUMBER * self.support_radius.powi(2))
     }
 }

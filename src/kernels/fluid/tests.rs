@@ -4,14 +4,14 @@ use super::*;
 use crate::kernels::collision::walls::Walls;
 use crate::model::{Id, Surface};
 
-/// The pressures and accelerations in jumbled water, with a wall and two balls in it. Far drops make
-/// its grid wrap round.
-fn sums_with(vectors: Vectors) -> Vec<(f64, DVec2)> {
+/// The pressures and accelerations in disordered water, with a wall and two balls in it. Distant
+/// drops make its grid wrap round.
+fn sums_with(simd_level: SimdLevel) -> Vec<(f64, DVec2)> {
     let particle = |origin: u32| {
         let place = DVec2::new((origin % 90).into(), (origin / 90).into());
-        let jumble = DVec2::from_angle(f64::from(origin * origin));
-        let position = if origin < 2 { jumble * 500.0 } else { 0.95 * place + 0.3 * jumble };
-        (Particle { position, velocity: jumble, area: 1.0, origin }, 0.0)
+        let jitter = DVec2::from_angle(f64::from(origin * origin));
+        let position = if origin < 2 { jitter * 500.0 } else { 0.95 * place + 0.3 * jitter };
+        (Particle { position, velocity: jitter, area: 1.0, origin }, 0.0)
     };
     let ball = |x: f64| Solid {
         centre: DVec2::new(x, 9.0),
@@ -20,39 +20,39 @@ fn sums_with(vectors: Vectors) -> Vec<(f64, DVec2)> {
         ..Solid::default()
     };
     let solids = vec![Solid::default(), ball(52.0), ball(50.0)];
-    let mut water = Water { sound: 30.0, vectors, solids, ..Water::default() };
+    let mut water = Water { sound: 30.0, simd_level, solids, ..Water::default() };
     let wall = [DVec2::new(20.2, -1.0), DVec2::new(33.3, 12.0)];
     water.fill((0..1800).map(particle));
     water.find_neighbours();
-    water.find_shore(&Walls::new([(Id(0), &wall[..], Surface::default())].into_iter()));
-    assert!(!water.shore.screens.is_empty());
-    water.compress(0.05);
+    water.find_boundary(&Walls::new([(Id(0), &wall[..], Surface::default())].into_iter()));
+    assert!(!water.boundary.occluders.is_empty());
+    water.update_pressure(0.05);
     water.apply_pressure_and_viscosity(1.0, 0.05);
-    water.press_solids(0.05);
+    water.apply_boundary_forces(0.05);
     water.pressures.into_iter().zip(water.accelerations).collect()
 }
 
 #[test]
 fn the_narrowest_and_the_widest_vectors_give_the_same_sums() {
-    let narrow = sums_with(Vectors(Level::baseline()));
+    let narrow = sums_with(SimdLevel(Level::baseline()));
     assert!(narrow.iter().filter(|(pressure, _)| *pressure > 0.0).count() > 500);
-    assert!(narrow == sums_with(Vectors::default()));
+    assert!(narrow == sums_with(SimdLevel::default()));
 }
 
-/// Water with no solid in it, once it has been compressed.
+/// Water with no solid in it, after one update of the pressure.
 fn compressed(particles: impl Iterator<Item = Particle>) -> Water {
     let mut water = Water { sound: 30.0, solids: vec![Solid::default()], ..Water::default() };
     water.fill(particles.map(|particle| (particle, 5.0)));
     water.find_neighbours();
-    water.find_shore(&Walls::new([].into_iter()));
-    water.compress(0.05);
+    water.find_boundary(&Walls::new([].into_iter()));
+    water.update_pressure(0.05);
     water
 }
 
 #[test]
-fn every_neighbour_is_on_its_shortlist_and_some_strangers_are_not() {
-    // The first two are drops, on either side of where places wrap around as seen from the rest.
-    let wrap = 32_768.0 * REACH;
+fn culling_keeps_every_neighbour_and_drops_some_other_candidates() {
+    // The first two are drops, on either side of where positions wrap around as seen from the rest.
+    let wrap = 32_768.0 * SUPPORT_IN_SPACINGS;
     let water = compressed((0..1200).map(|origin: u32| {
         let place = DVec2::new((origin % 40).into(), (origin / 40).into());
         let position = match origin {
@@ -62,50 +62,53 @@ fn every_neighbour_is_on_its_shortlist_and_some_strangers_are_not() {
         Particle { position, area: 1.0, origin, ..Particle::default() }
     }));
     let (mut listed, mut around) = (0, 0);
-    for (batches, (meetings, _)) in water.batches.iter().zip(&water.findings) {
+    for (batches, (neighbour_list, _)) in water.batches.iter().zip(&water.first_pass) {
         for (number, batch) in batches.iter().enumerate() {
-            let shortlist = meetings.of(number).0;
+            let neighbours = neighbour_list.of(number).0;
             for (other, each) in (0..).zip(&water.particles) {
                 let mut own = water.particles[batch.own.clone()].iter();
-                let is_near =
-                    own.any(|own| own.position.distance(each.position) < 0.9999 * water.reach);
-                assert!(shortlist.contains(&other) || !is_near, "{each:?}");
+                let is_near = own.any(|own| {
+                    own.position.distance(each.position) < 0.9999 * water.support_radius
+                });
+                assert!(neighbours.contains(&other) || !is_near, "{each:?}");
             }
-            (listed, around) = (listed + shortlist.len(), around + batch.candidates());
+            (listed, around) = (listed + neighbours.len(), around + batch.candidates());
         }
     }
     assert!(10 * listed < 9 * around, "{listed} of {around}");
 }
 
 #[test]
-fn the_forces_are_those_of_a_plain_sum_whether_or_not_the_weights_are_kept() {
-    // One coarse drop sets the reach, so fine water has thousands of neighbours to a particle.
-    for (gap, are_kept) in [(1.0, true), (0.1, false)] {
+fn the_forces_are_those_of_a_plain_sum_whether_or_not_the_weights_are_cached() {
+    // One coarse drop sets the support radius, so each fine particle has thousands of neighbours.
+    for (spacing, is_cached) in [(1.0, true), (0.1, false)] {
         let mut water = compressed((0..2500).map(|origin: u32| {
             let place = DVec2::new((origin % 50).into(), (origin / 50).into());
-            let jumble = DVec2::from_angle(f64::from(origin * origin));
-            let area = if origin == 0 { 1.0 } else { gap * gap };
+            let jitter = DVec2::from_angle(f64::from(origin * origin));
+            let area = if origin == 0 { 1.0 } else { spacing * spacing };
             Particle {
-                position: gap * (0.97 * place + 0.2 * jumble),
-                velocity: jumble,
+                position: spacing * (0.97 * place + 0.2 * jitter),
+                velocity: jitter,
                 area,
                 origin,
             }
         }));
-        assert_eq!(water.findings[2].0.are_kept, are_kept);
+        assert_eq!(water.first_pass[2].0.is_cached, is_cached);
         water.apply_pressure_and_viscosity(1.0, 0.05);
-        let (reach, viscosity) = (water.reach, water.effective_viscosity(1.0));
-        let rows = || water.particles.iter().zip(&water.pushes);
+        let (support_radius, viscosity) = (water.support_radius, water.effective_viscosity(1.0));
+        let rows = || water.particles.iter().zip(&water.pressure_terms);
         let (mut power, mut largest) = (0.0, 0.0_f64);
-        let plain = rows().map(|(own, &own_push)| {
-            let terms = rows().map(|(other, &push)| {
-                let way = (other.position - own.position) / reach;
-                let slope = kernel::SLOPE * (1.0 - way.length()).max(0.0).powi(3) * way;
-                let pressure = f64::from(own_push + push) * water.sound.powi(2);
-                let drag = 28.8 * viscosity / reach * (own.velocity - other.velocity).dot(way);
-                let gradient = other.area * slope / reach.powi(3);
-                power -= own.area * drag * gradient.dot(own.velocity);
-                -(pressure + drag) * gradient
+        let plain = rows().map(|(own, &own_term)| {
+            let terms = rows().map(|(other, &other_term)| {
+                let offset = (other.position - own.position) / support_radius;
+                let slope =
+                    kernel::GRADIENT_NORM * (1.0 - offset.length()).max(0.0).powi(3) * offset;
+                let pressure = f64::from(own_term + other_term) * water.sound.powi(2);
+                let viscous =
+                    28.8 * viscosity / support_radius * (own.velocity - other.velocity).dot(offset);
+                let gradient = other.area * slope / support_radius.powi(3);
+                power -= own.area * viscous * gradient.dot(own.velocity);
+                -(pressure + viscous) * gradient
             });
             let sum: DVec2 = terms.sum();
             largest = largest.max(sum.length());

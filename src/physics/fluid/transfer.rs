@@ -1,4 +1,5 @@
-//! Copies the water's entities into a step, and the result back.
+//! Copies the water's entities into the solver's arrays before a step, and the results back after
+//! it.
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
@@ -10,10 +11,10 @@ use crate::kernels::geometry::Region;
 use crate::model::*;
 use crate::physics::state::*;
 
-/// In a step.
+/// The most substeps that water may ask for in one step.
 pub const MOST_SUBSTEPS: f64 = 2000.0;
-/// Water is stiffened so many steps before it may meet a wall.
-const WARNING: f64 = 4.0;
+/// The speed of sound is raised this many steps before the water may hit a wall.
+const LOOKAHEAD_STEPS: f64 = 4.0;
 
 pub fn gather_water(
     particles: Query<(Entity, &Rank, &Position, &Velocity, &Parcel)>,
@@ -35,7 +36,7 @@ pub fn prepare_water(
     (bodies, balls, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
     (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
 ) {
-    let Fluid { water, bathers, .. } = &mut *fluid;
+    let Fluid { water, immersed, .. } = &mut *fluid;
     let (particles, step) = (&water.particles, solver.step);
     let Some(region) = Region::of_points(particles.iter().map(|particle| particle.position)) else {
         return;
@@ -45,14 +46,14 @@ pub fn prepare_water(
         .map(|particle| particle.velocity.length_squared())
         .fold(0.0, f64::max)
         .sqrt();
-    let range = |body: &Body, speed: f64| {
-        let room =
-            body.radius + 2.0 * (water.reach + (speed + body.motion.velocity.length()) * step);
-        Region::around(body.position, DVec2::splat(room))
+    let swept_region = |body: &Body, speed: f64| {
+        let half_size = body.radius
+            + 2.0 * (water.support_radius + (speed + body.motion.velocity.length()) * step);
+        Region::around(body.position, DVec2::splat(half_size))
     };
     let near = (0..bodies.len())
-        .filter(|&slot| balls[slot].wets && range(&bodies[slot], fastest).meets(&region));
-    *bathers = near
+        .filter(|&slot| balls[slot].wets && swept_region(&bodies[slot], fastest).meets(&region));
+    *immersed = near
         .map(|slot| {
             (
                 slot,
@@ -64,26 +65,26 @@ pub fn prepare_water(
         })
         .collect();
 
-    // Of the balls, only the few fastest are asked.
-    let mut solids: Vec<&Body> = bathers.iter().map(|&(slot, _)| &bodies[slot]).collect();
+    // Only the four fastest balls count toward the impact speed.
+    let mut solids: Vec<&Body> = immersed.iter().map(|&(slot, _)| &bodies[slot]).collect();
     solids.sort_by(|a, b| {
         b.motion.velocity.length_squared().total_cmp(&a.motion.velocity.length_squared())
     });
     let solids = solids.into_iter().take(4).chain(walls.moving());
     let by_solids = solids.filter_map(|body| {
-        Some(body.motion.velocity.distance(flow_in(particles, range(body, 0.0))?))
+        Some(body.motion.velocity.distance(mean_velocity_in(particles, swept_region(body, 0.0))?))
     });
-    let flow = flow_in(particles, region).unwrap_or_default().length();
-    let mut ahead =
-        walls.near_now(region.centre(), region.size().length() / 2.0 + WARNING * flow * step);
+    let flow = mean_velocity_in(particles, region).unwrap_or_default().length();
+    let mut ahead = walls
+        .near_now(region.centre(), region.size().length() / 2.0 + LOOKAHEAD_STEPS * flow * step);
     let by_walls = ahead.any(|piece| walls.mover_of(piece).is_none()).then_some(flow);
-    let threat = by_solids.chain(by_walls).fold(0.0, f64::max);
+    let impact_speed = by_solids.chain(by_walls).fold(0.0, f64::max);
     let stress = memory.water.unwrap_or_else(|| Stress::of(water));
-    water.choose_sound(stress, world.gravity.length(), threat, MOST_SUBSTEPS / step);
+    water.choose_sound(stress, world.gravity.length(), impact_speed, MOST_SUBSTEPS / step);
 }
 
 /// The mean velocity of the water in a region, if there is any.
-fn flow_in(particles: &[Particle], region: Region) -> Option<DVec2> {
+fn mean_velocity_in(particles: &[Particle], region: Region) -> Option<DVec2> {
     let within = particles.iter().filter(|particle| region.contains(particle.position));
     let sum: DVec3 = within.map(|particle| particle.velocity.extend(1.0)).sum();
     (sum.z > 0.0).then(|| sum.truncate() / sum.z)
@@ -94,19 +95,19 @@ pub fn check_water(
     ids: Query<&Id>,
     mut totals: ResMut<StepTotals>,
 ) {
-    let is_sound = |particle: &Particle, pressure: f64| {
+    let is_valid = |particle: &Particle, pressure: f64| {
         let largest = particle.position.abs().max(particle.velocity.abs());
         largest.cmple(DVec2::splat(limits::LARGEST)).all()
             && (particle.position + particle.velocity).is_finite()
             && pressure * WATER_DENSITY <= limits::LARGEST
     };
     let rows = fluid.water.particles.iter().zip(&fluid.water.pressures);
-    let lost = rows.filter(|row| !is_sound(row.0, *row.1)).map(|row| row.0.origin).min();
-    let lost = lost.and_then(|origin| ids.get(fluid.entities[origin as usize]).ok());
+    let diverged = rows.filter(|row| !is_valid(row.0, *row.1)).map(|row| row.0.origin).min();
+    let diverged = diverged.and_then(|origin| ids.get(fluid.entities[origin as usize]).ok());
     let past = memory.water.filter(|_| !fluid.water.particles.is_empty());
     let crushed = past.is_some_and(|past| past.after(&fluid.water, solver.step).is_crushing());
     let crushed = crushed.then_some(Fault::Crushed);
-    totals.fault = totals.fault.or(lost.map(|&id| Fault::NotFinite(id))).or(crushed);
+    totals.fault = totals.fault.or(diverged.map(|&id| Fault::NotFinite(id))).or(crushed);
 }
 
 type Scattered<'a> = (
@@ -123,7 +124,7 @@ pub fn scatter_water(
     (fluid, bodies, solver): (Res<Fluid>, Res<Bodies>, Res<SolverSettings>),
     mut memory: ResMut<SolverMemory>,
 ) {
-    // In the order that they came in, which is that of their entities in memory.
+    // Writes in the particles' original order, which is that of their entities in memory.
     let mut places = vec![0; fluid.entities.len()];
     (0..)
         .zip(&fluid.water.particles)
@@ -141,18 +142,18 @@ pub fn scatter_water(
     }
     let is_wet = !fluid.water.particles.is_empty();
     let growing =
-        fluid.bathers.iter().filter(|&&(slot, radius)| is_wet && radius < bodies[slot].radius);
+        fluid.immersed.iter().filter(|&&(slot, radius)| is_wet && radius < bodies[slot].radius);
     memory.swelling = growing.map(|&(slot, radius)| (bodies[slot].id, radius)).collect();
     memory.water = is_wet.then(|| {
         memory.water.unwrap_or_else(|| Stress::of(&fluid.water)).after(&fluid.water, solver.step)
     });
 }
 
-/// What the solver made of the water in the last step.
+/// The speed of sound and the viscosity that the solver used in the last step.
 pub struct WaterFigures {
     /// In m/s.
     pub sound: f64,
-    /// In Pa·s, with what the method adds.
+    /// In Pa·s, including the artificial viscosity.
     pub viscosity: f64,
 }
 

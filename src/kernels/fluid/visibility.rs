@@ -1,4 +1,4 @@
-//! How a piece of wall looks from a particle.
+//! Visibility of walls: which part of a wall segment a particle sees past the other segments.
 
 use bevy::math::DVec2;
 
@@ -6,14 +6,15 @@ use super::solids::GROUND;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Segment;
 
-/// Walls this near to each other, in reaches, are one: the later hides the earlier.
-const SAME_WALL: f64 = 1e-6;
-/// The like for two solids, one of which may sink a little into the other.
-const IN_CONTACT: f64 = 0.1;
+/// Walls closer than this, in support radii, count as one: the later hides the earlier.
+const COINCIDENCE_TOLERANCE: f64 = 1e-6;
+/// The same tolerance for walls of two different solids, one of which may sink a little into the
+/// other.
+const CONTACT_TOLERANCE: f64 = 0.1;
 
-/// A piece of wall.
+/// A straight piece of wall.
 #[derive(Clone, Copy)]
-pub struct Line {
+pub struct WallSegment {
     pub piece: u32,
     pub solid: u32,
     from: DVec2,
@@ -21,20 +22,20 @@ pub struct Line {
     length: f64,
 }
 
-/// A piece as one particle sees it, in reaches.
+/// A wall segment relative to one particle, in support radii.
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct WallView {
     pub piece: u32,
     pub solid: u32,
     pub is_from_left: bool,
-    /// Toward its line, and how far that is.
+    /// The unit normal toward the segment's line, which is `distance` away.
     pub normal: DVec2,
     pub distance: f64,
     /// Its ends, measured anticlockwise from the foot of the normal.
     ends: [f64; 2],
 }
 
-impl Line {
+impl WallSegment {
     pub fn new(piece: u32, walls: &Walls) -> Self {
         let Segment { from, to } = walls.segment(piece);
         let (along, length) = (to - from).normalize_and_length();
@@ -47,20 +48,21 @@ impl Line {
         }
     }
 
-    /// How far a point is to its left, and how far along from there it starts.
-    fn bearings(&self, point: DVec2) -> (f64, f64) {
+    /// A point's distance to the left of the segment, and the offset along it from the point to its
+    /// start.
+    fn local_coordinates(&self, point: DVec2) -> (f64, f64) {
         (self.along.perp_dot(point - self.from), self.along.dot(self.from - point))
     }
 
     pub fn distance_squared(&self, point: DVec2) -> f64 {
-        let (height, start) = self.bearings(point);
+        let (height, start) = self.local_coordinates(point);
         let beside = (start + self.length / 2.0).abs() - self.length / 2.0;
         height * height + if beside > 0.0 { beside * beside } else { 0.0 }
     }
 
-    /// `scale` is one over the reach.
-    pub fn seen_from(&self, point: DVec2, scale: f64) -> Sight {
-        let (height, start) = self.bearings(point);
+    /// `scale` is the reciprocal of the support radius.
+    pub fn view_from(&self, point: DVec2, scale: f64) -> WallView {
+        let (height, start) = self.local_coordinates(point);
         let [from, to] = [start, start + self.length].map(|end| (end * scale).clamp(-1.0, 1.0));
         let is_from_left = height >= 0.0;
         let (normal, ends) = if is_from_left {
@@ -68,7 +70,7 @@ impl Line {
         } else {
             (self.along.perp(), [-to, -from])
         };
-        Sight {
+        WallView {
             piece: self.piece,
             solid: self.solid,
             is_from_left,
@@ -79,44 +81,49 @@ impl Line {
     }
 }
 
-/// The stretch of one of these sights that the others do not hide. A bottle that stands on the floor
-/// must not push twice, and it comes later, so it is the bottle that counts.
-pub fn visible(sights: &[Sight], index: usize) -> [f64; 2] {
-    let (sight, others) =
-        (&sights[index], sights.iter().enumerate().filter(|other| other.0 != index));
-    others.fold(sight.ends, |ends, (place, other)| {
-        let slack = if other.solid == sight.solid { SAME_WALL } else { IN_CONTACT };
-        sight.beside(ends, other, sight.distance + if place > index { slack } else { -slack })
+/// The interval of one of these segments that the others do not hide. Where a bottle stands on the
+/// floor, the water must not be pushed twice. The bottle comes later in the list, so it hides the
+/// floor.
+pub fn visible_interval(views: &[WallView], index: usize) -> [f64; 2] {
+    let (view, others) = (&views[index], views.iter().enumerate().filter(|other| other.0 != index));
+    others.fold(view.ends, |ends, (other_index, other)| {
+        let tolerance =
+            if other.solid == view.solid { COINCIDENCE_TOLERANCE } else { CONTACT_TOLERANCE };
+        view.clip_by_shadow(
+            ends,
+            other,
+            view.distance + if other_index > index { tolerance } else { -tolerance },
+        )
     })
 }
 
-impl Sight {
-    pub fn corners(&self) -> [DVec2; 2] {
+impl WallView {
+    pub fn endpoints(&self) -> [DVec2; 2] {
         self.ends.map(|end| self.normal.rotate(DVec2::new(self.distance, end)))
     }
 
-    /// What is left of the stretch `ends` beside the shadow of whatever part of `other` is nearer
-    /// than `depth`.
-    fn beside(&self, ends: [f64; 2], other: &Self, depth: f64) -> [f64; 2] {
+    /// Clips the interval `ends` by the shadow of the part of `other` that is nearer than `depth`,
+    /// and keeps the longer remainder.
+    fn clip_by_shadow(&self, ends: [f64; 2], other: &Self, depth: f64) -> [f64; 2] {
         let [a, b] = other
-            .corners()
+            .endpoints()
             .map(|corner| DVec2::new(self.normal.dot(corner), self.normal.perp_dot(corner)));
         let (near, far) = if a.x < b.x { (a, b) } else { (b, a) };
-        if near.x >= depth || far.x <= SAME_WALL {
+        if near.x >= depth || far.x <= COINCIDENCE_TOLERANCE {
             return ends;
         }
         let at_depth = |x: f64| near.lerp(far, (x - near.x) / (far.x - near.x));
-        let corners = [
-            if near.x < SAME_WALL { at_depth(SAME_WALL) } else { near },
+        let endpoints = [
+            if near.x < COINCIDENCE_TOLERANCE { at_depth(COINCIDENCE_TOLERANCE) } else { near },
             if far.x > depth { at_depth(depth) } else { far },
         ];
-        let [a, b] = corners.map(|corner| corner.y / corner.x * self.distance);
+        let [a, b] = endpoints.map(|corner| corner.y / corner.x * self.distance);
         let (before, after) = ([ends[0], a.min(b).min(ends[1])], [a.max(b).max(ends[0]), ends[1]]);
         if before[1] - before[0] > after[1] - after[0] { before } else { after }
     }
 
     pub fn hides(&self, point: DVec2) -> bool {
-        let [from, to] = self.corners();
+        let [from, to] = self.endpoints();
         Segment { from, to }.is_crossed(DVec2::ZERO, point)
     }
 }

@@ -1,21 +1,22 @@
-//! A wall that stands between a batch and some of its neighbours.
+//! The line-of-sight test for a wall that stands between a batch and some of its neighbours.
 
 use bevy::math::Vec2;
 use fearless_simd::prelude::*;
 
-use super::cells::TICKS;
-use super::packed::{MOST_LANES, load};
+use super::cell_list::FIXED_SCALE;
+use super::packed::{MAX_LANES, load};
 
-/// The two ends of a wall as each lane sees them, the second anticlockwise from the first.
+/// The two ends of a wall relative to each lane's particle, the second anticlockwise from the
+/// first.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Screen([[f32; MOST_LANES]; 4]);
+pub struct Occluder([[f32; MAX_LANES]; 4]);
 
-impl Screen {
-    /// The ends are given in reaches.
+impl Occluder {
+    /// The ends are given in support radii.
     pub fn set(&mut self, lane: usize, a: Vec2, b: Vec2) {
         let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
         for (lanes, part) in self.0.iter_mut().zip([a.x, a.y, b.x, b.y]) {
-            lanes[lane] = part * TICKS;
+            lanes[lane] = part * FIXED_SCALE;
         }
     }
 

@@ -1,0 +1,134 @@
+//! The cell list for the neighbour search. A counting sort puts the particles in rows one support
+//! radius high, and in columns along each row. A particle's neighbours then lie in three runs of
+//! memory: one in its own row, and one in each adjacent row.
+//!
+//! The grid wraps around like a torus, so water that falls for ever does not make it grow.
+
+use std::ops::Range;
+
+use bevy::math::{DVec2, IVec2};
+use rayon::prelude::*;
+
+use super::Particle;
+use crate::kernels::collision::grid::Circle;
+use crate::kernels::counting_sort::CountingSort;
+use crate::kernels::geometry::Region;
+use crate::kernels::parallel;
+use crate::kernels::prefetch::stream;
+
+/// Positions are wrapping fixed-point numbers, in support radii, with this many fractional bits.
+/// The difference of two is then as exact far from the origin as near it.
+const FRACTION_BITS: u32 = 16;
+pub const FIXED_SCALE: f32 = (1 << FRACTION_BITS) as f32;
+/// A support radius is 2 to this power columns wide.
+const COLUMN_BITS: u32 = 2;
+const COLUMNS_PER_RADIUS: usize = 1 << COLUMN_BITS;
+
+/// Particles that lie close together in one row, and fit in one SIMD vector.
+#[derive(Clone, Default)]
+pub struct Batch {
+    pub own: Range<usize>,
+    /// A circle that contains the supports of all their kernels.
+    pub bounds: Circle,
+    /// The runs of particles that hold all its neighbours.
+    pub candidate_runs: [Range<u32>; 6],
+    /// The indices of the occluders that may stand between the batch and its neighbours.
+    pub occluders: Range<usize>,
+}
+
+impl Batch {
+    /// How many particles its runs hold.
+    pub fn candidates(&self) -> usize {
+        self.candidate_runs.iter().map(|run| run.len()).sum()
+    }
+}
+
+#[derive(Default)]
+pub struct CellList {
+    origin: DVec2,
+    scale: f64,
+    /// The numbers of columns and rows are powers of two.
+    columns: usize,
+    rows: usize,
+    /// Each particle's fixed-point position and cell, in the order from before the sort.
+    fixed_positions: Vec<IVec2>,
+    cell_indices: Vec<u32>,
+    sorted: CountingSort,
+}
+
+impl CellList {
+    pub fn fit(&mut self, particles: &[Particle], support_radius: f64) {
+        let Some(region) = Region::of_points(particles.iter().map(|particle| particle.position))
+        else {
+            return;
+        };
+        let (wanted, max_cells) =
+            (region.size() / support_radius + 3.0, (4 * particles.len()).max(256));
+        let power_of_two = |count: f64| (count.min(max_cells as f64) as usize).next_power_of_two();
+        (self.columns, self.rows) = (power_of_two(wanted.x) << COLUMN_BITS, power_of_two(wanted.y));
+        while self.columns * self.rows > max_cells {
+            *if self.columns >> COLUMN_BITS > self.rows {
+                &mut self.columns
+            } else {
+                &mut self.rows
+            } /= 2;
+        }
+        (self.origin, self.scale) =
+            (region.min - 1.1 * support_radius, f64::from(FIXED_SCALE) / support_radius);
+    }
+
+    pub fn sort(&mut self, particles: &[Particle]) {
+        let Self { origin, scale, columns, rows, .. } = *self;
+        let locate = move |particle: &Particle| {
+            stream(particle);
+            let fixed_position = ((particle.position - origin) * scale).as_i64vec2().as_ivec2();
+            let column =
+                (fixed_position.x >> (FRACTION_BITS - COLUMN_BITS)) as usize & (columns - 1);
+            (
+                fixed_position,
+                (((fixed_position.y >> FRACTION_BITS) as usize & (rows - 1)) * columns + column)
+                    as u32,
+            )
+        };
+        let particles = particles.par_iter().with_min_len(parallel::least(particles.len()));
+        particles.map(locate).unzip_into_vecs(&mut self.fixed_positions, &mut self.cell_indices);
+        self.sorted.sort(&self.cell_indices, columns * rows);
+    }
+
+    /// From `first` on in the sorted order, each particle's old index and fixed-point position.
+    pub fn order(&self, first: usize) -> impl Iterator<Item = (usize, IVec2)> {
+        self.sorted.order[first..]
+            .iter()
+            .map(|&old| (old as usize, self.fixed_positions[old as usize]))
+    }
+
+    /// Splits a chunk of the sorted particles into batches.
+    pub fn batch(&self, chunk: Range<usize>, lanes: usize, batches: &mut Vec<Batch>) {
+        batches.clear();
+        let (mut first, row_shift) = (chunk.start, self.columns.ilog2());
+        let CountingSort { starts, order } = &self.sorted;
+        let cell_of = |index: usize| self.cell_indices[order[index] as usize] as usize;
+        while first < chunk.end {
+            let (row, left) = (cell_of(first) >> row_shift, cell_of(first) & (self.columns - 1));
+            let beyond = (left + 3 * COLUMNS_PER_RADIUS).min(self.columns);
+            let end =
+                (first + lanes).min(chunk.end).min(starts[row * self.columns + beyond] as usize);
+            let right = cell_of(end - 1) & (self.columns - 1);
+            let from = (left + self.columns - COLUMNS_PER_RADIUS) & (self.columns - 1);
+            let to = from + (right - left + 1 + 2 * COLUMNS_PER_RADIUS).min(self.columns);
+            let mut batch = Batch { own: first..end, ..Batch::default() };
+            for (index, runs) in batch.candidate_runs.as_chunks_mut::<2>().0.iter_mut().enumerate()
+            {
+                let starts =
+                    &starts[((row + self.rows - 1 + index) & (self.rows - 1)) * self.columns..];
+                // The first run is what wraps round the end of the row.
+                *runs = [
+                    starts[0]..starts[to.saturating_sub(self.columns)],
+                    starts[from]..starts[to.min(self.columns)],
+                ];
+            }
+            batches.push(batch);
+            first = end;
+        }
+    }
+}
