@@ -1,4 +1,4 @@
-//! A bottle's outline, its mass, and where it is.
+//! A bottle's outline, mass properties and pose.
 
 pub mod hand;
 mod script;
@@ -8,11 +8,13 @@ use bevy::math::{DVec2, DVec3, dvec2};
 use super::geometry::{Pose, Region, Segment};
 use crate::model::{Bottle, BottleMotion, Shape, WorldSettings};
 
-/// A plastic bottle: PET, in kg/m³, with a wall a two-hundredth of its width thick.
-const PLASTIC: (f64, f64) = (1380.0, 0.005);
+/// The density of PET, in kg/m³.
+const PLASTIC_DENSITY: f64 = 1380.0;
+/// The thickness of a bottle's wall, as a fraction of the lesser of its width and height.
+const WALL_THICKNESS: f64 = 0.005;
 
 /// The right half of each shape, from the base up, as shares of its width and height.
-fn half_of(shape: Shape) -> &'static [[f64; 2]] {
+fn right_half(shape: Shape) -> &'static [[f64; 2]] {
     match shape {
         Shape::Box => &[[0.5, 0.0], [0.5, 1.0]],
         Shape::Cup => &[[0.36, 0.0], [0.5, 1.0]],
@@ -22,22 +24,23 @@ fn half_of(shape: Shape) -> &'static [[f64; 2]] {
     }
 }
 
-/// A uniform thin outline.
+/// The mass properties of a bottle, as a thin wall of uniform density.
 #[derive(Clone, Debug)]
 pub struct Shell {
-    /// From the middle of the base. A sealed bottle's ends where it starts.
+    /// The vertices, relative to the middle of the base. A sealed bottle's last vertex repeats its
+    /// first.
     pub outline: Vec<DVec2>,
-    /// Of mass, likewise.
+    /// The centre of mass, relative to the middle of the base.
     pub centre: DVec2,
     pub mass: f64,
-    /// I about that centre.
+    /// The moment of inertia about the centre of mass.
     pub moment: f64,
-    /// From that centre to the farthest corner.
+    /// The bounding radius about the centre of mass.
     pub reach: f64,
 }
 
 impl Bottle {
-    /// From one lip round to the other, measured from the middle of the base.
+    /// The vertices from one lip round to the other, relative to the middle of the base.
     pub fn inside(&self) -> Vec<DVec2> {
         if let Some(region) = Region::of_points(self.profile.iter().copied()) {
             let base = region.centre().with_y(region.min.y);
@@ -47,11 +50,11 @@ impl Bottle {
                 .map(|&point| (point - base) / region.size() * self.size)
                 .collect();
         }
-        let right = half_of(self.shape).iter().map(|&[x, y]| dvec2(x, y) * self.size);
+        let right = right_half(self.shape).iter().map(|&[x, y]| dvec2(x, y) * self.size);
         right.clone().rev().map(|point| point.with_x(-point.x)).chain(right).collect()
     }
 
-    /// In a world of this thickness.
+    /// Its mass properties in a world of this thickness.
     pub fn shell(&self, thickness: f64) -> Shell {
         let mut outline = self.inside();
         outline.extend(outline.first().copied().filter(|_| self.sealed));
@@ -62,16 +65,16 @@ impl Bottle {
         let length: f64 = bars().map(|bar| bar.1).sum();
         let centre = bars().map(|(middle, bar)| middle * (bar / length)).sum::<DVec2>();
         // Each side is a bar, with m L² / 12 about its own middle.
-        let spread: f64 = bars()
+        let gyration_squared: f64 = bars()
             .map(|(middle, bar)| {
                 bar / length * (bar * bar / 12.0 + middle.distance_squared(centre))
             })
             .sum();
-        let mass = self
-            .mass
-            .unwrap_or(PLASTIC.0 * PLASTIC.1 * self.size.min_element() * length * thickness);
+        let mass = self.mass.unwrap_or(
+            PLASTIC_DENSITY * WALL_THICKNESS * self.size.min_element() * length * thickness,
+        );
         let reach = outline.iter().map(|point| point.distance(centre)).fold(0.0, f64::max);
-        Shell { outline, centre, mass, moment: mass * spread, reach }
+        Shell { outline, centre, mass, moment: mass * gyration_squared, reach }
     }
 
     /// The x and y of the middle of its base and its angle in degrees, with its script added.
@@ -84,13 +87,13 @@ impl Bottle {
         Pose::of(self.place(time))
     }
 
-    /// Its walls in the world. A sealed bottle's end where they start.
+    /// Its vertices in world coordinates. A sealed bottle's last vertex repeats its first.
     pub fn outline(&self, time: f64) -> Vec<DVec2> {
         let pose = self.pose(time);
         self.shell(1.0).outline.into_iter().map(|point| pose.place(point)).collect()
     }
 
-    /// Of a free one's shell: ½ m v² + ½ I ω² − m g·x.
+    /// The energy of a free bottle's shell: ½ m v² + ½ I ω² − m g·x.
     pub fn energy(&self, world: &WorldSettings) -> f64 {
         let (shell, motion) = (self.shell(world.thickness), &self.motion);
         let centre = self.pose(0.0).place(shell.centre);
@@ -98,7 +101,7 @@ impl Bottle {
             + shell.moment * motion.spin.to_radians().powi(2) / 2.0
     }
 
-    /// The same place and speeds as it has at this time, with no script.
+    /// A motion with the pose and velocities that it has at this time, and no script.
     pub fn taken_in_hand(&self, time: f64) -> BottleMotion {
         let (place, speeds) = (self.place(time), self.speeds(time));
         let (position, velocity) = (place.truncate(), speeds.truncate());
@@ -111,7 +114,7 @@ impl Bottle {
         }
     }
 
-    /// The velocity that each place would have, were it fixed to the bottle.
+    /// Its rigid velocity field, v + ω × r.
     pub fn flow(&self, time: f64) -> impl Fn(DVec2) -> DVec2 + use<> {
         let (speeds, centre) = (self.speeds(time), self.pose(time).place(self.shell(1.0).centre));
         move |place| speeds.truncate() + (place - centre).perp() * speeds.z.to_radians()

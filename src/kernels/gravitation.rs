@@ -1,6 +1,13 @@
-//! Newton's law of gravitation: a = Σ G m r / (r² + softening²)^1.5.
+//! Newton's law of gravitation, with Plummer softening ε:
+//!
+//! ```text
+//! a =  Σ G m r / (r² + ε²)^(3/2)
+//! φ = −Σ G m / (r² + ε²)^(1/2)
+//! ```
+//!
+//! A few bodies are summed directly, and many through a Barnes–Hut tree, in [`tree_sum`].
 
-mod patch;
+mod local_expansion;
 mod quadtree;
 mod sums;
 #[cfg(test)]
@@ -18,20 +25,20 @@ pub const DIRECT_LIMIT: usize = 256;
 #[derive(Clone, Copy, Debug)]
 pub struct Attractor {
     pub position: DVec2,
-    /// G m
-    pub strength: f64,
-    core: f64,
+    /// The gravitational parameter, G m.
+    pub gm: f64,
+    core_radius: f64,
 }
 
 impl Attractor {
-    /// Solid balls come within half their radii only if they are made on one spot. The pull between
-    /// them grows no further inside that core.
-    pub fn new(position: DVec2, strength: f64, radius: f64, solid: bool) -> Self {
-        Self { position, strength, core: if solid { radius / 2.0 } else { 0.0 } }
+    /// A solid ball has a core of half its radius. Cores overlap only if balls are created on top
+    /// of each other, and the attraction grows no further once they do.
+    pub fn new(position: DVec2, gm: f64, radius: f64, solid: bool) -> Self {
+        Self { position, gm, core_radius: if solid { radius / 2.0 } else { 0.0 } }
     }
 }
 
-/// What the others do at one body.
+/// The gravitational field of all the other bodies at one body.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Field {
     pub acceleration: DVec2,
@@ -39,24 +46,25 @@ pub struct Field {
     pub potential: f64,
 }
 
-/// Memory that one sum leaves to the next. To get it anew would take a tenth of a large step.
+/// Scratch buffers that are reused between sums. Allocating them anew would take a tenth of a large
+/// step.
 #[derive(Default)]
 pub struct Room {
     tree: Quadtree,
-    /// In the tree's order, and in that of the bodies.
+    /// The fields in the tree's order, and in the order of the input.
     sorted: Vec<Field>,
     fields: Vec<Field>,
 }
 
-/// The field at each body. `opening` sets the accuracy of the tree, where one is used.
+/// The field at each body. `opening_angle` is the θ of the Barnes–Hut tree, if one is used.
 pub fn fields<'a>(
     bodies: &[Attractor],
     softening: f64,
-    opening: f64,
+    opening_angle: f64,
     room: &'a mut Room,
 ) -> &'a [Field] {
     if bodies.len() > DIRECT_LIMIT {
-        return tree_sum::fields(bodies, softening, opening, room);
+        return tree_sum::fields(bodies, softening, opening_angle, room);
     }
     room.fields = direct_sum(bodies, softening);
     &room.fields
@@ -70,10 +78,11 @@ fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
 pub fn field_at(bodies: &[Attractor], index: usize, softening: f64) -> Field {
     let mut field = Field::default();
     for other in bodies[..index].iter().chain(&bodies[index + 1..]) {
-        let arm = other.position - bodies[index].position;
-        let inverse = inverse_distance(arm, softening, bodies[index].core + other.core);
-        field.acceleration += arm * inverse * (other.strength * inverse * inverse);
-        field.potential -= other.strength * inverse;
+        let offset = other.position - bodies[index].position;
+        let inverse =
+            inverse_distance(offset, softening, bodies[index].core_radius + other.core_radius);
+        field.acceleration += offset * inverse * (other.gm * inverse * inverse);
+        field.potential -= other.gm * inverse;
     }
     field
 }
@@ -87,21 +96,29 @@ pub fn divided_squares(bodies: &[Attractor]) -> Vec<Region> {
     tree.squares()
 }
 
-/// Points on one spot have no direction to pull in, and give zero.
-fn inverse_distance(arm: DVec2, softening: f64, cores: f64) -> f64 {
-    let squared = (arm.length_squared() + softening * softening).max(cores * cores);
+/// The inverse of the softened distance. It is zero for coincident points with no softening, whose
+/// force has no direction.
+fn inverse_distance(offset: DVec2, softening: f64, min_distance: f64) -> f64 {
+    let squared =
+        (offset.length_squared() + softening * softening).max(min_distance * min_distance);
     if squared > 0.0 { squared.sqrt().recip() } else { 0.0 }
 }
 
-/// The substeps a second that follow every pair closely. Each then turns through at most `turn`
-/// radians of an orbit, at ω = √(G M / r³), and none closes more than a fifth of its distance, so
-/// that no close pass falls between two substeps.
-pub fn substep_rate(bodies: &[Attractor], velocities: &[DVec2], softening: f64, turn: f64) -> f64 {
+/// The substeps per second that resolve every pair's motion. In one substep a pair then turns
+/// through at most `max_angle` radians of an orbit, at ω = √(G M / r³), and closes at most a fifth
+/// of its distance, so no close encounter falls between two substeps.
+pub fn substep_rate(
+    bodies: &[Attractor],
+    velocities: &[DVec2],
+    softening: f64,
+    max_angle: f64,
+) -> f64 {
     let mut rate_squared: f64 = 0.0;
     for (index, (a, velocity)) in bodies.iter().zip(velocities).enumerate() {
         for (b, other_velocity) in bodies[..index].iter().zip(velocities) {
-            let inverse = inverse_distance(b.position - a.position, softening, a.core + b.core);
-            let orbiting = (a.strength + b.strength) * inverse / (turn * turn);
+            let inverse =
+                inverse_distance(b.position - a.position, softening, a.core_radius + b.core_radius);
+            let orbiting = (a.gm + b.gm) * inverse / (max_angle * max_angle);
             let passing = 25.0 * velocity.distance_squared(*other_velocity);
             rate_squared = rate_squared.max(orbiting.max(passing) * inverse * inverse);
         }

@@ -1,10 +1,12 @@
-//! Takes the impacts of a substep in the order of time, each at its true moment.
+//! Event-driven collisions, as in hard-sphere molecular dynamics (Alder and Wainwright, 1959): the
+//! impacts of a substep are resolved in order of time, each at its exact time of impact.
 //!
-//! Every ball is on a known parabola, so the next touch of each pair can be foreseen and queued.
-//! The earliest one is taken. That changes two parabolas, so the forecasts for those two balls are
-//! made again, and the old ones are dropped when they come up.
+//! Every ball is on a known parabola, x + v t + ½ a t², so each pair's next impact can be predicted
+//! and put in an event queue. The earliest is resolved by an impulse. That changes two parabolas,
+//! so the events of those two balls are predicted again. Their stale events stay in the queue, and
+//! are discarded when they reach its front.
 
-mod forecast;
+mod prediction;
 mod queue;
 mod through_rods;
 
@@ -18,14 +20,14 @@ use super::solver::impulse;
 use super::collision::sides::{BallAndWall, Sides, TwoBalls};
 use super::collision::walls::Walls;
 use super::rules::Rules;
-use forecast::{Forecaster, Happening, Jam};
-use queue::Queue;
+use prediction::{EventKind, Jam, Predictor};
+use queue::EventQueue;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     pub impacts: u64,
     pub skin_renewals: u64,
-    /// Done along the normal, and by friction.
+    /// The work done along the normal, and by friction.
     pub work: DVec2,
 }
 
@@ -37,7 +39,7 @@ pub struct Impact {
     pub normal: DVec2,
 }
 
-/// The index of a ball that meets things too often to be followed.
+/// The index of a ball that has too many events to simulate.
 #[derive(Clone, Copy, Debug)]
 pub struct Runaway(pub u32);
 
@@ -51,7 +53,7 @@ pub struct Impacts<'a> {
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
-    /// Where to list the impacts, if anyone asks.
+    /// If this is set, each impact is recorded in it.
     pub log: Option<&'a mut Vec<Impact>>,
 }
 
@@ -81,40 +83,40 @@ impl<'a> Impacts<'a> {
         if self.neighbours.is_idle {
             return Ok(self.outcome);
         }
-        let forecaster = self.forecaster();
-        let foreseen = self.neighbours.map_groups(|group| forecaster.first(group));
-        let mut queue = Queue::new(&foreseen, self.rules.substep);
+        let predictor = self.predictor();
+        let predicted = self.neighbours.map_groups(|group| predictor.initial_events(group));
+        let mut queue = EventQueue::new(&predicted, self.rules.substep);
         let mut events_left = 10_000_000 + 500 * self.balls.len();
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
-        while let Some(event) = queue.pop(&self.forecaster()) {
-            if !self.forecaster().still_holds(&event) {
+        while let Some(event) = queue.pop(&self.predictor()) {
+            if !self.predictor().is_valid(&event) {
                 continue;
             }
-            let (now, mut looked_at) = (event.time(), 0);
+            let (now, mut pairs_tested) = (event.time(), 0);
             changed.clear();
             keys.clear();
-            match event.happening {
-                Happening::Impact(key) => {
-                    self.strike(key, now, &mut changed);
-                    let forecaster = self.forecaster();
-                    looked_at += changed
+            match event.kind {
+                EventKind::Impact(key) => {
+                    self.resolve_impact(key, now, &mut changed);
+                    let predictor = self.predictor();
+                    pairs_tested += changed
                         .iter()
-                        .map(|&ball| forecaster.again(ball, now, &mut events))
+                        .map(|&ball| predictor.events_of_ball(ball, now, &mut events))
                         .sum::<usize>();
                     keys.extend(self.pairs_of_struck_bottle(key));
                 }
-                Happening::LeavingSkin(ball) => {
+                EventKind::LeavingSkin(ball) => {
                     let scene = (&*self.balls, &*self.walls);
                     self.outcome.skin_renewals += 1;
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
                     changed.push(ball);
                 }
             }
-            let forecaster = self.forecaster();
-            events.extend(keys.iter().filter_map(|&key| forecaster.impact(key, now)));
-            events.extend(changed.iter().filter_map(|&ball| forecaster.leaving_skin(ball, now)));
+            let predictor = self.predictor();
+            events.extend(keys.iter().filter_map(|&key| predictor.impact(key, now)));
+            events.extend(changed.iter().filter_map(|&ball| predictor.leaving_skin(ball, now)));
             events.drain(..).for_each(|event| queue.push(event));
-            events_left = events_left.saturating_sub(1 + (looked_at + keys.len()) / 32);
+            events_left = events_left.saturating_sub(1 + (pairs_tested + keys.len()) / 32);
             if events_left == 0 {
                 return Err(Runaway(changed.first().copied().unwrap_or_default()));
             }
@@ -123,31 +125,31 @@ impl<'a> Impacts<'a> {
     }
 
     #[inline]
-    fn forecaster(&self) -> Forecaster<'_> {
+    fn predictor(&self) -> Predictor<'_> {
         let allowed = self.rules.stalled_impacts_allowed(self.balls.len());
         let jam = match self.stalled {
             stalled if stalled < allowed => Jam::None,
-            stalled if stalled < 2 * allowed => Jam::Deadened,
-            _ => Jam::Crushed,
+            stalled if stalled < 2 * allowed => Jam::Inelastic,
+            _ => Jam::SkipImpacts,
         };
         let Self { balls, walls, neighbours, rules, .. } = self;
-        Forecaster { balls, walls, neighbours, rules, jam }
+        Predictor { balls, walls, neighbours, rules, jam }
     }
 
-    /// Takes one impact, and lists the balls whose flight it changed.
-    fn strike(&mut self, key: PairKey, now: f64, changed: &mut Vec<u32>) {
+    /// Resolves one impact, and lists the balls whose trajectories it changed.
+    fn resolve_impact(&mut self, key: PairKey, now: f64, changed: &mut Vec<u32>) {
         let Pair { a: first, b: second, .. } = *self.neighbours.pair(key);
         self.neighbours.pair_mut(key).met = true;
         let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
         let (waited, size) =
             (now - if key.is_wall() { a.time } else { a.time.max(b.time) }, a.radius.min(b.radius));
-        let (jam, mut material) = (self.forecaster().jam, self.rules.material(a, b));
+        let (jam, mut material) = (self.predictor().jam, self.rules.material(a, b));
         if jam != Jam::None || (self.rules.merging && !key.is_wall()) {
             material.restitution = 0.0;
         }
         let struck = &[first, second][..if key.is_wall() { 1 } else { 2 }];
-        let frame = self.constraints.frame(struck, self.balls, now).filter(|_| jam == Jam::None);
-        let moved = frame.as_ref().map_or(struck, |frame| &frame.balls);
+        let island = self.constraints.island(struck, self.balls, now).filter(|_| jam == Jam::None);
+        let moved = island.as_ref().map_or(struck, |island| &island.balls);
         changed.extend(moved.iter().filter(|&&ball| self.balls[ball as usize].is_movable()));
         for &ball in &*changed {
             self.balls[ball as usize].fly_to(now);
@@ -161,8 +163,8 @@ impl<'a> Impacts<'a> {
         let axes = self.with_sides(key, |sides, a, b| sides.gap(a, b).axes);
         let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
         let before = a.motion.relative(&b.motion, axes);
-        let through_rods =
-            frame.and_then(|mut frame| self.strike_frame(key, &mut frame, axes, material));
+        let through_rods = island
+            .and_then(|mut island| self.resolve_through_rods(key, &mut island, axes, material));
         let work = through_rods.unwrap_or_else(|| {
             self.with_sides(key, |sides, a, b| {
                 let (a, b) = sides.bodies(a, b);
@@ -184,7 +186,8 @@ impl<'a> Impacts<'a> {
         self.stalled += usize::from(-before.x * waited < 1e-6 * size);
     }
 
-    /// An impact on a free bottle changes the flight of all its walls.
+    /// An impact on a free bottle changes the motion of all its walls, so all their pairs need new
+    /// predictions.
     fn pairs_of_struck_bottle(&self, key: PairKey) -> impl Iterator<Item = PairKey> {
         let piece = self.neighbours.pair(key).b;
         let struck = (key.is_wall() && self.walls.body(piece).is_movable()).then(|| {

@@ -1,12 +1,12 @@
-//! How a ball moves through one substep when it meets nothing.
+//! The integrators, which move a ball through one substep h when it meets nothing.
 //!
-//! Under a steady force, velocity Verlet is the parabola x + v h + ½ a h², with no error at all.
-//! Semi-implicit Euler adds a h to the velocity first and then flies straight, so it is off by
-//! ½ a h² in each substep.
+//! Under a constant force, velocity Verlet (Swope and others, 1982) is the parabola x + v h + ½ a
+//! h², which is exact. Semi-implicit Euler adds a h to the velocity first and then moves in a
+//! straight line, so it is off by ½ a h² in each substep.
 
 use crate::model::Integrator;
 
-/// The factors by which linear drag changes a substep's flight.
+/// The factors by which linear drag changes a substep's motion: an exponential integrator.
 ///
 /// With z = drag · h / m, the equation dv/dt = a − v z / h has the exact solution
 ///
@@ -15,42 +15,50 @@ use crate::model::Integrator;
 /// Δx   = v h φ₁ + a h² φ₂      φ₂ = (1 − φ₁) / z
 /// ```
 ///
-/// A parabola that starts at v φ₁ and bends by 2 a φ₂ ends at the same place, and scaling its
-/// last velocity gives v(h). Unlike a force held for the substep, a scale cannot overshoot however
-/// strong the drag, and it still slows a ball that an impact has turned around on the way.
+/// A parabola with initial velocity v φ₁ and acceleration 2 a φ₂ ends at the same place, and
+/// scaling its final velocity gives v(h). Unlike a force held for the substep, a scale cannot
+/// overshoot however strong the drag, and it still slows a ball that an impact has reversed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Damping {
+pub struct DragFactors {
     /// Scales the velocity at the start.
-    pub launch: f64,
+    pub start_scale: f64,
     /// Scales the acceleration.
-    pub bend: f64,
+    pub acceleration_scale: f64,
     /// Scales the velocity at the end.
-    pub landing: f64,
-    /// The share of a h that is then still to add.
-    pub catch_up: f64,
+    pub end_scale: f64,
+    /// The fraction of a h that is added to the final velocity after that scaling.
+    pub end_kick: f64,
 }
 
-impl Default for Damping {
+impl Default for DragFactors {
     fn default() -> Self {
-        Self { launch: 1.0, bend: 1.0, landing: 1.0, catch_up: 0.0 }
+        Self { start_scale: 1.0, acceleration_scale: 1.0, end_scale: 1.0, end_kick: 0.0 }
     }
 }
 
-impl Damping {
+impl DragFactors {
     pub fn new(z: f64, integrator: Integrator) -> Self {
         match integrator {
             _ if z == 0.0 => Self::default(),
-            // The textbook's v −= v z, until that would reverse the ball. Then it goes straight to
-            // the terminal velocity, a h / z.
-            Integrator::SemiImplicitEuler => {
-                Self { launch: (1.0 - z).max(0.0), bend: z.max(1.0).recip(), ..Self::default() }
-            }
+            // The explicit update is v −= v z. Where z > 1 would reverse the ball, it goes straight
+            // to the terminal velocity, a h / z.
+            Integrator::SemiImplicitEuler => Self {
+                start_scale: (1.0 - z).max(0.0),
+                acceleration_scale: z.max(1.0).recip(),
+                ..Self::default()
+            },
             Integrator::Verlet => {
                 let phi1 = -libm::expm1(-z) / z;
-                // For a small z, 1 − φ₁ cancels to noise and the series is better.
+                // For a small z, 1 − φ₁ loses its digits to cancellation, so its Taylor series is
+                // used.
                 let phi2 = if z < 1e-4 { 0.5 - z / 6.0 + z * z / 24.0 } else { (1.0 - phi1) / z };
-                let (bend, landing) = (2.0 * phi2, libm::exp(-z) / phi1);
-                Self { launch: phi1, bend, landing, catch_up: phi1 - landing * bend }
+                let (acceleration_scale, end_scale) = (2.0 * phi2, libm::exp(-z) / phi1);
+                Self {
+                    start_scale: phi1,
+                    acceleration_scale,
+                    end_scale,
+                    end_kick: phi1 - end_scale * acceleration_scale,
+                }
             }
         }
     }

@@ -1,5 +1,5 @@
-//! Spreads work over the cores with the same result on any number of them: the pieces are blocks
-//! of a fixed size, and what they return is combined in their order.
+//! Deterministic parallelism. Work is split into blocks of a fixed size, whose results are combined
+//! in order, so the result is the same on any number of cores.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -13,13 +13,13 @@ use super::prefetch::stream;
 /// Balls in a block.
 pub const BLOCK: usize = 2048;
 
-/// A core that has stood by for so long with nothing to do may go to sleep.
-const PATIENCE: Duration = Duration::from_millis(2);
+/// A core that has found no job for this long stops spinning, and may sleep.
+const SPIN_TIMEOUT: Duration = Duration::from_millis(2);
 
-/// Does `work` with up to so many cores, its own among them, kept awake for what it shares out.
+/// Runs `work` while up to `cores` cores, this one among them, spin and wait for its jobs.
 ///
-/// A step shares out work hundreds of times. An idle core soon sleeps, and waking it can take longer
-/// than its share would.
+/// A step forks hundreds of times. An idle core soon sleeps, and waking it can take longer than its
+/// job would.
 pub fn with_cores_awake<R: Send>(cores: usize, work: impl FnOnce() -> R + Send) -> R {
     if cores <= 1 {
         return work();
@@ -27,7 +27,7 @@ pub fn with_cores_awake<R: Send>(cores: usize, work: impl FnOnce() -> R + Send) 
     let is_done = AtomicBool::new(false);
     rayon::scope(|scope| {
         for _ in 1..cores.min(rayon::current_num_threads()) {
-            scope.spawn(|_| stand_by(|| is_done.load(Ordering::Relaxed)));
+            scope.spawn(|_| spin_until(|| is_done.load(Ordering::Relaxed)));
         }
         let result = work();
         is_done.store(true, Ordering::Relaxed);
@@ -35,10 +35,10 @@ pub fn with_cores_awake<R: Send>(cores: usize, work: impl FnOnce() -> R + Send) 
     })
 }
 
-/// Takes whatever jobs there are, without sleeping between them.
-fn stand_by(is_done: impl Fn() -> bool) {
+/// Runs any pending jobs, without sleeping between them, until `is_done` or the timeout.
+fn spin_until(is_done: impl Fn() -> bool) {
     let mut last_job = Instant::now();
-    while !is_done() && last_job.elapsed() < PATIENCE {
+    while !is_done() && last_job.elapsed() < SPIN_TIMEOUT {
         match rayon::yield_now() {
             Some(Yield::Executed) => last_job = Instant::now(),
             _ => std::thread::yield_now(),
@@ -46,17 +46,18 @@ fn stand_by(is_done: impl Fn() -> bool) {
     }
 }
 
-/// A piece of work, and then its result. Each has lines of the cache to itself.
+/// A piece of work, and then its result. The alignment prevents false sharing.
 #[repr(align(128))]
 struct Job<T, R> {
     is_taken: AtomicBool,
     state: Mutex<(Option<T>, Option<R>)>,
 }
 
-/// Calls `work` on each of a few heavy pieces, unless `grain` asks for more than there are.
+/// Calls `work` on each of a few heavy pieces. They run in parallel if there are more than `grain`
+/// of them.
 ///
-/// Unlike in a parallel iterator, a core that has to wait for the last piece stays awake. And each
-/// starts at the same piece every time, whose data it is likely to have in its cache.
+/// Unlike in a parallel iterator, a core that waits for the last piece stays awake. Each core also
+/// starts at the same piece every time, whose data is likely to be in its cache.
 pub fn map<T: Send, R: Send>(
     pieces: impl IndexedParallelIterator<Item = T>,
     grain: usize,
@@ -92,12 +93,12 @@ pub fn map<T: Send, R: Send>(
             });
         }
         take_part(0);
-        stand_by(|| helpers.load(Ordering::Relaxed) == 0);
+        spin_until(|| helpers.load(Ordering::Relaxed) == 0);
     });
     jobs.into_iter().filter_map(|job| job.state.into_inner().ok()?.1).collect()
 }
 
-/// The fewest blocks that a core takes. Light work on two blocks is done sooner than it is shared.
+/// The grain size for [`map`], in blocks. Light work on two blocks or fewer is faster on one core.
 pub fn grain(items: usize) -> usize {
     if items <= 2 * BLOCK { usize::MAX } else { 1 }
 }
@@ -112,7 +113,7 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
     map(blocks, grain, |(number, (block, beside))| work(number, block, beside))
 }
 
-/// Calls `work` on each item. It is taken to be so light that a few blocks are not worth sharing.
+/// Calls `work` on each item. The work is assumed to be light, so a few blocks run on one core.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
     let grain = grain(items.len() / 2);
     map(items.par_chunks_mut(BLOCK), grain, |block| {
@@ -141,7 +142,7 @@ pub fn join<A: Send, B: Send>(
     if items > BLOCK { rayon::join(a, b) } else { (a(), b()) }
 }
 
-/// Likewise for light work that is not done in blocks: the fewest items that a core takes.
+/// The grain size in items, for light work that is not split into blocks.
 pub fn least(items: usize) -> usize {
     grain(items).saturating_mul(BLOCK / 2)
 }

@@ -1,4 +1,4 @@
-//! Closed outlines. The last point joins the first.
+//! Polygons, as lists of vertices. The last vertex joins the first.
 
 use bevy::math::DVec2;
 
@@ -9,7 +9,7 @@ pub fn sides(points: &[DVec2]) -> impl Iterator<Item = Segment> + Clone {
     points.iter().zip(next).map(|(&from, &to)| Segment { from, to })
 }
 
-/// By the shoelace formula.
+/// The area, by the shoelace formula.
 pub fn area(points: &[DVec2]) -> f64 {
     let twice: f64 =
         sides(points).map(|side| (side.from - points[0]).perp_dot(side.to - points[0])).sum();
@@ -24,11 +24,12 @@ pub fn crossings(segments: impl Iterator<Item = Segment>, y: f64) -> impl Iterat
     })
 }
 
+/// Whether a point is inside, by the even–odd rule.
 pub fn contains(points: &[DVec2], point: DVec2) -> bool {
     crossings(sides(points), point.y).filter(|&x| x > point.x).count() % 2 == 1
 }
 
-/// The part that lies below a height.
+/// Clips a polygon to the part below a height (the Sutherland–Hodgman algorithm).
 pub fn below(points: &[DVec2], y: f64) -> Vec<DVec2> {
     let kept = |side: Segment| {
         let cut = crossings([side].into_iter(), y).map(move |x| DVec2::new(x, y));

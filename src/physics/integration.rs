@@ -1,4 +1,7 @@
-//! Integration: the forces set each ball on a parabola, and it flies to the end of the substep.
+//! Integration: the forces set each ball on a parabola, which it follows to the end of the substep.
+//!
+//! With a = F / m, velocity Verlet gives x + v t + ½ a t². Semi-implicit Euler adds a h to v first,
+//! and gives x + v t. Linear drag scales both by the [`DragFactors`].
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -7,7 +10,7 @@ use rayon::prelude::*;
 use super::state::accumulators::Push;
 use super::state::*;
 use crate::kernels::body::Body;
-use crate::kernels::integration::Damping;
+use crate::kernels::integration::DragFactors;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::stream;
 use crate::model::limits::LARGEST;
@@ -24,16 +27,18 @@ pub fn integrate(
         stream(ball);
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
         body.pull = ball.force * body.inverse_mass;
-        let damping = Damping::new(ball.drag() * h * body.inverse_mass, solver.integrator);
+        let factors = DragFactors::new(ball.drag() * h * body.inverse_mass, solver.integrator);
         if ball.drag() > 0.0 {
-            drag_to(body.motion.velocity * damping.launch, body, ball, work);
+            set_velocity_by_drag(body.motion.velocity * factors.start_scale, body, ball, work);
         }
         match solver.integrator {
-            Integrator::Verlet => body.acceleration = body.pull * damping.bend,
-            Integrator::SemiImplicitEuler => body.motion.velocity += body.pull * (h * damping.bend),
+            Integrator::Verlet => body.acceleration = body.pull * factors.acceleration_scale,
+            Integrator::SemiImplicitEuler => {
+                body.motion.velocity += body.pull * (h * factors.acceleration_scale)
+            }
         }
         body.coasting = body.motion;
-        // Caught here, before the search for impacts has to follow it.
+        // A runaway ball is caught here, before collision detection has to follow it.
         body.is_within_limits() && body.position_at(h).abs().element_sum() <= 2.0 * LARGEST
     });
 }
@@ -45,25 +50,31 @@ pub fn finish_flight(
     mut totals: ResMut<StepTotals>,
 ) {
     let h = substep.rules.substep;
-    // In still, thin air there is no need to fetch the accumulators.
-    let is_airy = accumulators.has_drag() || world.wind != DVec2::ZERO;
+    // Without drag or wind there is no need to fetch the accumulators.
+    let has_drag_or_wind = accumulators.has_drag() || world.wind != DVec2::ZERO;
     for_each_movable(&mut bodies, &mut accumulators, &mut totals, |body, ball, work| {
-        if is_airy {
+        if has_drag_or_wind {
             stream(ball);
         }
         body.fly_to(h);
-        let moved = if is_airy { body.position - ball.start } else { DVec2::ZERO };
+        let moved = if has_drag_or_wind { body.position - ball.start } else { DVec2::ZERO };
         work[Account::Wind] += world.wind.dot(moved);
-        if is_airy && ball.drag() > 0.0 {
-            let Damping { bend, landing, catch_up, .. } =
-                Damping::new(ball.drag() * h * body.inverse_mass, solver.integrator);
-            let in_flight = body.pull * ball.mass * (bend - 1.0);
-            ball.drag_impulse += in_flight * h;
-            work[Account::Drag] += in_flight.dot(moved);
-            drag_to(body.motion.velocity * landing + body.pull * (h * catch_up), body, ball, work);
+        if has_drag_or_wind && ball.drag() > 0.0 {
+            let DragFactors { acceleration_scale, end_scale, end_kick, .. } =
+                DragFactors::new(ball.drag() * h * body.inverse_mass, solver.integrator);
+            let drag_force = body.pull * ball.mass * (acceleration_scale - 1.0);
+            ball.drag_impulse += drag_force * h;
+            work[Account::Drag] += drag_force.dot(moved);
+            set_velocity_by_drag(
+                body.motion.velocity * end_scale + body.pull * (h * end_kick),
+                body,
+                ball,
+                work,
+            );
         }
         body.coasting = body.motion;
-        // The relaxing contacts say anew how they support it. Their easing is remembered a while.
+        // The relax pass records the ball's support afresh. Its push-out speed halves in each
+        // substep, until it is negligible.
         let push_out = body.support.push_out;
         body.support = Support { spent: substep.rules.is_spent(body), ..default() };
         body.support.push_out =
@@ -80,7 +91,7 @@ pub fn finish_flight(
 }
 
 /// Changes a ball's velocity, and books the change to drag.
-fn drag_to(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut Work) {
+fn set_velocity_by_drag(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut Work) {
     let impulse = ball.mass * (velocity - body.motion.velocity);
     ball.drag_impulse += impulse;
     work[Account::Drag] += impulse.dot(velocity.midpoint(body.motion.velocity));
@@ -99,18 +110,18 @@ fn for_each_movable(
         bodies,
         (accumulators.par_chunks_mut(BLOCK), grain),
         |_, bodies, balls| {
-            let (mut work, mut lost) = (Work::default(), None);
+            let (mut work, mut fault) = (Work::default(), None);
             for (body, ball) in bodies.iter_mut().zip(balls) {
                 body.stream_state();
                 if body.is_movable() && !advance(body, ball, &mut work) {
-                    lost = Some(Fault::NotFinite(Id(body.id)));
+                    fault = Some(Fault::NotFinite(Id(body.id)));
                 }
             }
-            (work, lost)
+            (work, fault)
         },
     );
-    for (work, lost) in blocks {
-        totals.fault = totals.fault.or(lost);
+    for (work, fault) in blocks {
+        totals.fault = totals.fault.or(fault);
         totals.work += work;
     }
 }

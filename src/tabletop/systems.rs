@@ -10,10 +10,10 @@ use crate::model::*;
 use crate::physics::state::accumulators::Push;
 use crate::physics::state::{Accumulators, Bodies, PluginNeeds, Slot, StepTotals, Substep};
 
-/// What a step keeps of the table.
+/// The table's working state during a step.
 #[derive(Resource, Default)]
 pub struct TableState {
-    /// One for each of the `Bodies`.
+    /// The roll of each of the `Bodies`.
     rolls: Vec<DVec2>,
     incidents: Vec<Incident>,
     potted: Vec<usize>,
@@ -33,39 +33,42 @@ pub fn state_needs(table: Res<Tabletop>, mut needs: ResMut<PluginNeeds>) {
 pub fn gather_rolls(
     balls: Query<(&Slot, &Roll)>,
     table: Res<Tabletop>,
-    mut surface: ResMut<TableState>,
+    mut state: ResMut<TableState>,
 ) {
-    *surface = TableState { rolls: vec![DVec2::ZERO; balls.iter().len()], ..default() };
+    *state = TableState { rolls: vec![DVec2::ZERO; balls.iter().len()], ..default() };
     balls
         .iter()
         .filter(|_| table.cloth.is_some())
-        .for_each(|(slot, roll)| surface.rolls[slot.0 as usize] = roll.0);
+        .for_each(|(slot, roll)| state.rolls[slot.0 as usize] = roll.0);
 }
 
 /// The k of I = k m r², or zero for a ball that does not turn.
-fn share(body: &Body) -> f64 {
+fn inertia_factor(body: &Body) -> f64 {
     if body.inverse_rim_mass > 0.0 { body.inverse_mass / body.inverse_rim_mass } else { 0.0 }
 }
 
-/// Of its roll and of its spin on the spot.
+/// The rotational energy of its roll and of its spin about the vertical.
 fn spin_energy(body: &Body, roll: DVec2) -> f64 {
-    share(body) * (roll.length_squared() + body.motion.rim_speed.powi(2))
+    inertia_factor(body) * (roll.length_squared() + body.motion.rim_speed.powi(2))
         / (2.0 * body.inverse_mass)
 }
 
-/// The cloth's friction, as its mean over the substep. It changes the spins at once.
+/// Applies the cloth's friction as its mean force over the substep. The spins change at once.
 pub fn apply_cloth_friction(
     (table, substep): (Res<Tabletop>, Res<Substep>),
     (mut bodies, mut balls): (ResMut<Bodies>, ResMut<Accumulators>),
-    (mut surface, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
+    (mut state, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
 ) {
     let (Some(cloth), h) = (table.cloth, substep.rules.substep) else { return };
-    let all = bodies.iter_mut().zip(&mut surface.rolls).enumerate();
+    let all = bodies.iter_mut().zip(&mut state.rolls).enumerate();
     for (slot, (body, roll)) in all.filter(|(_, (body, _))| body.is_movable()) {
         let (before, velocity) = (spin_energy(body, *roll), body.motion.velocity);
-        let (next, rolled) = cloth::rub(&cloth, (velocity, *roll), share(body), h);
-        (*roll, body.motion.rim_speed) =
-            (rolled, cloth::twist(&cloth, body.motion.rim_speed, share(body), h));
+        let (next, rolled) =
+            cloth::apply_friction(&cloth, (velocity, *roll), inertia_factor(body), h);
+        (*roll, body.motion.rim_speed) = (
+            rolled,
+            cloth::apply_spin_friction(&cloth, body.motion.rim_speed, inertia_factor(body), h),
+        );
         totals.work[Account::Friction] += spin_energy(body, *roll) - before;
         if next != velocity {
             let force = balls[slot].mass * (next - velocity) / h;
@@ -79,14 +82,14 @@ pub fn apply_cloth_friction(
     }
 }
 
-/// Notes the substep's impacts, and lets the cushions grip the balls that struck them.
+/// Records the substep's impacts, and applies the cushions' friction to the balls that struck them.
 pub fn grip_at_cushions(
     (table, bodies): (Res<Tabletop>, Res<Bodies>),
     mut needs: ResMut<PluginNeeds>,
-    mut surface: ResMut<TableState>,
+    mut state: ResMut<TableState>,
     mut totals: ResMut<StepTotals>,
 ) {
-    let TableState { rolls, incidents, .. } = &mut *surface;
+    let TableState { rolls, incidents, .. } = &mut *state;
     for Impact { ball, other, normal } in
         needs.impacts.iter_mut().flat_map(|impacts| impacts.drain(..))
     {
@@ -107,7 +110,7 @@ pub fn grip_at_cushions(
 pub fn drop_into_pockets(
     (table, world): (Res<Tabletop>, Res<WorldSettings>),
     (mut bodies, balls): (ResMut<Bodies>, Res<Accumulators>),
-    (mut surface, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
+    (mut state, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
 ) {
     for (slot, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_movable()) {
         if table
@@ -115,33 +118,34 @@ pub fn drop_into_pockets(
             .iter()
             .any(|pocket| pocket.position.distance(body.position) < pocket.radius)
         {
-            let (ball, roll) = (&balls[slot], std::mem::take(&mut surface.rolls[slot]));
-            let height = if ball.feels_gravity { -world.gravity.dot(body.position) } else { 0.0 };
+            let (ball, roll) = (&balls[slot], std::mem::take(&mut state.rolls[slot]));
+            let potential =
+                if ball.feels_gravity { -world.gravity.dot(body.position) } else { 0.0 };
             totals.work[Account::Impacts] -= ball.mass
-                * (body.motion.velocity.length_squared() / 2.0 + height)
+                * (body.motion.velocity.length_squared() / 2.0 + potential)
                 + spin_energy(body, roll);
-            // For the rest of the step it is a pinned speck, which nothing meets.
+            // For the rest of the step it is a tiny fixed body that collides with nothing.
             *body = Body {
                 id: body.id,
                 position: body.position,
                 radius: 1e-9 * body.radius,
                 ..default()
             };
-            surface.potted.push(slot);
+            state.potted.push(slot);
         }
     }
 }
 
 pub fn scatter_table(
     mut balls: Query<(Entity, &Slot, &Id, &Appearance, &mut Roll)>,
-    (mut surface, mut incidents): (ResMut<TableState>, ResMut<Incidents>),
+    (mut state, mut incidents): (ResMut<TableState>, ResMut<Incidents>),
     mut commands: Commands,
 ) {
-    incidents.0 = std::mem::take(&mut surface.incidents);
+    incidents.0 = std::mem::take(&mut state.incidents);
     let mut potted = Vec::new();
     for (entity, slot, &id, appearance, mut roll) in &mut balls {
-        roll.0 = surface.rolls[slot.0 as usize];
-        if let Some(order) = surface.potted.iter().position(|&each| each == slot.0 as usize) {
+        roll.0 = state.rolls[slot.0 as usize];
+        if let Some(order) = state.potted.iter().position(|&each| each == slot.0 as usize) {
             potted.push((order, Incident::Potted(id, appearance.name.clone())));
             commands.entity(entity).despawn();
         }

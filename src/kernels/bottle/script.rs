@@ -1,4 +1,4 @@
-//! Where a script has a bottle at any time.
+//! A bottle's scripted, kinematic motion: the sum of a shake, a tilt and a table of poses.
 
 use std::f64::consts::TAU;
 
@@ -7,9 +7,9 @@ use bevy::math::{DVec2, DVec3};
 use crate::model::{Script, Shake};
 
 /// Rises from 0 to 1 with no slope at either end.
-fn smoothstep(share: f64) -> f64 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+fn smoothstep(fraction: f64) -> f64 {
+    let fraction = fraction.clamp(0.0, 1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 impl Script {
@@ -19,18 +19,18 @@ impl Script {
 
     /// What it adds to x, y and the angle.
     pub fn at(&self, time: f64) -> DVec3 {
-        shaken(&self.shake, time).extend(tilted(&self.tilt, time)) + posed(&self.poses, time)
+        shake_offset(&self.shake, time).extend(tilt_angle(&self.tilt, time))
+            + interpolate_poses(&self.poses, time)
     }
 
-    /// How fast that is about to change.
+    /// The time derivative of [`Self::at`], by a second-order forward difference.
     pub fn rate(&self, time: f64) -> DVec3 {
-        let moment = 1e-6 * self.shake.frequency.recip().min(1.0);
-        (4.0 * self.at(time + moment) - self.at(time + 2.0 * moment) - 3.0 * self.at(time))
-            / (2.0 * moment)
+        let dt = 1e-6 * self.shake.frequency.recip().min(1.0);
+        (4.0 * self.at(time + dt) - self.at(time + 2.0 * dt) - 3.0 * self.at(time)) / (2.0 * dt)
     }
 }
 
-fn tilted(entries: &[DVec2], time: f64) -> f64 {
+fn tilt_angle(entries: &[DVec2], time: f64) -> f64 {
     let passed = entries.partition_point(|entry| entry.x <= time);
     match (entries[..passed].last(), entries.get(passed)) {
         (Some(from), Some(to)) => {
@@ -40,39 +40,41 @@ fn tilted(entries: &[DVec2], time: f64) -> f64 {
     }
 }
 
-/// Eased in over its first period, and out over its last.
-fn shaken(shake: &Shake, time: f64) -> DVec2 {
+/// A sinusoid that fades in over its first period, and out over its last.
+fn shake_offset(shake: &Shake, time: f64) -> DVec2 {
     let ending = shake.until.map_or(1.0, |until| smoothstep((until - time) * shake.frequency));
     shake.amplitude
         * (smoothstep(time * shake.frequency) * ending * libm::sin(TAU * shake.frequency * time))
 }
 
-/// A cubic between each two rows (Hermite's), which passes each at the speed of the parabola through
-/// it and its neighbours.
-fn posed(rows: &[[f64; 4]], time: f64) -> DVec3 {
+/// A cubic Hermite spline through the rows. Its slope at each row is that of the parabola through
+/// the row and its two neighbours.
+fn interpolate_poses(rows: &[[f64; 4]], time: f64) -> DVec3 {
     let passed = rows.partition_point(|row| row[0] <= time);
     let pose = |index: usize| DVec3::from_slice(&rows[index][1..]);
     if passed == 0 || passed == rows.len() {
         return if rows.is_empty() { DVec3::ZERO } else { pose(passed.saturating_sub(1)) };
     }
-    let lasts = |index: usize| rows[index + 1][0] - rows[index][0];
-    let slope = |index: usize| (pose(index + 1) - pose(index)) / lasts(index);
-    // Over three times the slope on either side, the cubic would swing wide of the rows there.
-    let within = |speed: DVec3, slope: DVec3| speed.min(3.0 * slope.abs()).max(-3.0 * slope.abs());
+    let duration = |index: usize| rows[index + 1][0] - rows[index][0];
+    let slope = |index: usize| (pose(index + 1) - pose(index)) / duration(index);
+    // With more than three times the secant slope on either side, the cubic would overshoot
+    // (Fritsch and Carlson, 1980).
+    let limit = |speed: DVec3, slope: DVec3| speed.min(3.0 * slope.abs()).max(-3.0 * slope.abs());
     let speed = |index: usize| match index {
         // It is at rest before and after the table, unless the table starts with the scene.
         0 if rows[0][0] <= 0.0 && rows.len() > 2 => {
-            within(slope(0).lerp(slope(1), -lasts(0) / (lasts(0) + lasts(1))), slope(0))
+            limit(slope(0).lerp(slope(1), -duration(0) / (duration(0) + duration(1))), slope(0))
         }
         _ if index == 0 || index + 1 == rows.len() => DVec3::ZERO,
         _ => {
             let (before, after) = (slope(index - 1), slope(index));
-            let share = lasts(index - 1) / (lasts(index - 1) + lasts(index));
-            within(before.lerp(after, share), before.abs().min(after.abs()))
+            let fraction = duration(index - 1) / (duration(index - 1) + duration(index));
+            limit(before.lerp(after, fraction), before.abs().min(after.abs()))
         }
     };
     let from = passed - 1;
-    let share = (time - rows[from][0]) / lasts(from);
-    let bends = speed(from) * (1.0 - share) - speed(passed) * share;
-    pose(from).lerp(pose(passed), smoothstep(share)) + bends * (lasts(from) * share * (1.0 - share))
+    let fraction = (time - rows[from][0]) / duration(from);
+    let tangent_terms = speed(from) * (1.0 - fraction) - speed(passed) * fraction;
+    pose(from).lerp(pose(passed), smoothstep(fraction))
+        + tangent_terms * (duration(from) * fraction * (1.0 - fraction))
 }

@@ -1,16 +1,17 @@
-//! Finds overlapping circles among many, of any mix of sizes, in open space.
+//! The broad phase: a hierarchical hash grid (Ericson, *Real-Time Collision Detection*), which
+//! finds the overlapping pairs among circles of any mix of sizes, in unbounded space.
 //!
-//! Each circle goes into the finest of a stack of grids whose cells are at least as wide as it is,
-//! so a boulder does not coarsen the grid of the sand around it. Each grid wraps around like a
-//! torus, so its memory follows the number of circles and not how far apart they fly.
+//! Each circle goes into the finest level whose cells are at least as wide as it is, so a boulder
+//! does not coarsen the grid of the sand around it. Each level wraps around like a torus, so its
+//! memory depends on the number of circles and not on how far apart they are.
 //!
-//! The circles are sorted by cell once, which makes a row of cells one run of memory. The few that
-//! move afterward are kept apart.
+//! The circles are sorted by cell once, which makes each row of cells contiguous in memory. The few
+//! that move afterward are kept in linked lists.
 
 mod level;
 mod moved;
+mod quantised;
 mod sorted;
-mod spots;
 
 use std::ops::{ControlFlow, Range};
 
@@ -33,9 +34,10 @@ impl Circle {
     }
 }
 
+/// Which structure holds a circle.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Home {
-    /// It cannot be found.
+enum Storage {
+    /// The circle is in neither, and no query returns it.
     Absent,
     Sorted,
     Moved,
@@ -45,7 +47,7 @@ enum Home {
 #[repr(align(32))]
 struct Entry {
     circle: Circle,
-    home: Home,
+    storage: Storage,
     /// The number of its level.
     level: i16,
     /// If it has moved, the next circle in its cell.
@@ -54,7 +56,12 @@ struct Entry {
 
 impl Entry {
     fn new((circle, present): (Circle, bool)) -> Self {
-        Self { circle, home: if present { Home::Sorted } else { Home::Absent }, level: 0, link: 0 }
+        Self {
+            circle,
+            storage: if present { Storage::Sorted } else { Storage::Absent },
+            level: 0,
+            link: 0,
+        }
     }
 }
 
@@ -67,14 +74,14 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Starts again with these circles. Only those marked present can be found.
+    /// Replaces all the circles. Queries return only those that are paired with `true`.
     pub fn rebuild(&mut self, circles: impl Iterator<Item = (Circle, bool)>) {
         self.entries.clear();
         self.entries.extend(circles.map(Entry::new));
         self.sort();
     }
 
-    /// Likewise, with circles that are worked out on all cores.
+    /// Like [`Self::rebuild`], with circles that are computed in parallel.
     pub fn par_rebuild(&mut self, circles: impl IndexedParallelIterator<Item = (Circle, bool)>) {
         circles.map(Entry::new).collect_into_vec(&mut self.entries);
         self.sort();
@@ -103,44 +110,45 @@ impl Grid {
 
     pub fn replace(&mut self, index: u32, circle: Circle) {
         let entry = self.entries[index as usize];
-        match entry.home {
-            Home::Absent => {}
-            Home::Sorted => self.sorted.remove(index),
-            Home::Moved => self.moved.remove(index, &mut self.entries),
+        match entry.storage {
+            Storage::Absent => {}
+            Storage::Sorted => self.sorted.remove(index),
+            Storage::Moved => self.moved.remove(index, &mut self.entries),
         }
         self.entries[index as usize].circle = circle;
-        if entry.home != Home::Absent {
+        if entry.storage != Storage::Absent {
             self.moved.insert(index, &mut self.entries, self.scale);
         }
     }
 
     /// Visits the circles that overlap this one, until `visit` breaks.
     pub fn overlapping(&self, circle: Circle, mut visit: impl FnMut(u32) -> ControlFlow<()>) {
-        let mut if_so = |other: u32| {
+        let mut if_overlapping = |other: u32| {
             if self.circle(other).overlaps(&circle) {
                 visit(other)
             } else {
                 ControlFlow::Continue(())
             }
         };
-        if self.sorted.near(circle, &mut if_so).is_continue() {
+        if self.sorted.near(circle, &mut if_overlapping).is_continue() {
             let _ = self.moved.overlapping(circle, &self.entries, &mut visit);
         }
     }
 
-    /// Like [`Self::overlapping`] for each of these circles in turn, before any has moved. It finds each
-    /// pair from only one of its two circles, so no search has to cross a grid finer than its own.
+    /// Visits the overlapping pairs of each of these circles. It is valid only before any circle
+    /// has moved. Each pair is found from just one of its two circles, so no query has to scan a
+    /// level finer than its own.
     #[inline]
     pub fn partners(
         &self,
         indices: Range<usize>,
         mut visit: impl FnMut(u32, u32) -> ControlFlow<()>,
     ) {
-        let mut if_so = |own: u32, other: u32| {
+        let mut if_overlapping = |own: u32, other: u32| {
             let overlaps = self.circle(own).overlaps(&self.circle(other));
             if overlaps { visit(own, other) } else { ControlFlow::Continue(()) }
         };
-        self.sorted.partners((indices, &self.entries), &mut if_so);
+        self.sorted.partners((indices, &self.entries), &mut if_overlapping);
     }
 }
 

@@ -1,10 +1,11 @@
-//! Finds the wall segments near a point, through a tree of bounding boxes.
+//! A bounding volume hierarchy (an AABB tree) that finds the wall segments near a point. It is
+//! built from the top down, by a median split along each box's longer axis.
 
 use bevy::math::DVec2;
 
 use crate::kernels::geometry::{Region, Segment};
 
-/// The nodes are in depth-first order, so a walk needs no stack.
+/// The nodes are in depth-first order, so a traversal needs no stack.
 #[derive(Default)]
 pub struct SegmentTree {
     nodes: Vec<Node>,
@@ -12,20 +13,20 @@ pub struct SegmentTree {
 
 struct Node {
     region: Region,
-    /// The next node that is not below this one.
+    /// The first node after this one's subtree.
     skip: usize,
-    /// Only a leaf has one.
+    /// A leaf's segment, with its index.
     segment: Option<(u32, Segment)>,
 }
 
 impl SegmentTree {
     pub fn new(segments: impl Iterator<Item = Segment>) -> Self {
         let mut tree = Self::default();
-        tree.grow(&mut (0..).zip(segments).collect::<Vec<_>>());
+        tree.build(&mut (0..).zip(segments).collect::<Vec<_>>());
         tree
     }
 
-    fn grow(&mut self, segments: &mut [(u32, Segment)]) {
+    fn build(&mut self, segments: &mut [(u32, Segment)]) {
         let regions = segments.iter().map(|(_, segment)| Region::between(segment.from, segment.to));
         let Some(region) = regions.reduce(Region::union) else { return };
         let node = self.nodes.len();
@@ -36,26 +37,26 @@ impl SegmentTree {
             let middle = |(_, segment): &(u32, Segment)| (segment.from + segment.to)[axis];
             segments.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
             let (low, high) = segments.split_at_mut(segments.len() / 2);
-            self.grow(low);
-            self.grow(high);
+            self.build(low);
+            self.build(high);
         }
         self.nodes[node].skip = self.nodes.len();
     }
 
-    /// The index of each segment within `reach` of `centre`.
-    pub fn near(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
-        let sought = Region::around(centre, DVec2::splat(reach));
+    /// The index of each segment within `radius` of `centre`.
+    pub fn near(&self, centre: DVec2, radius: f64) -> impl Iterator<Item = u32> {
+        let query = Region::around(centre, DVec2::splat(radius));
         let mut next = 0;
         std::iter::from_fn(move || {
             loop {
                 let node = self.nodes.get(next)?;
-                if !node.region.meets(&sought) {
+                if !node.region.meets(&query) {
                     next = node.skip;
                     continue;
                 }
                 next += 1;
                 match node.segment {
-                    Some((index, segment)) if segment.distance(centre) <= reach => {
+                    Some((index, segment)) if segment.distance(centre) <= radius => {
                         return Some(index);
                     }
                     _ => {}

@@ -1,5 +1,6 @@
-//! Orders balls along a Z-shaped curve through space. Neighbours then sit near each other in
-//! memory, and a block of consecutive balls is a compact patch that one core can solve alone.
+//! Sorts balls into Morton order, along a Z-order curve (Morton, 1966). Neighbours in space are
+//! then near each other in memory, and a block of consecutive balls is a compact region that one
+//! core can solve alone.
 
 use std::collections::HashMap;
 
@@ -10,11 +11,11 @@ use crate::kernels::parallel::BLOCK;
 use crate::model::{Id, Position, Radius};
 
 /// A cell of the curve is about 2 to this power radii wide.
-const CELL: i64 = 5;
-/// So many balls in a row share one measure of their spacing.
-const RUN: usize = 32;
+const LOG2_CELL_RADII: i64 = 5;
+/// This many consecutive balls share one estimate of their spacing.
+const RUN_LENGTH: usize = 32;
 
-/// Some balls, as columns.
+/// A list of balls, as a structure of arrays.
 pub struct Places<'a> {
     pub ids: &'a [Id],
     pub radii: &'a [Radius],
@@ -22,18 +23,18 @@ pub struct Places<'a> {
     pub positions: Option<&'a [Position]>,
 }
 
-/// A fresh order depends on the balls alone, and not on how they are listed. It starts from the last
-/// one only to save time: few balls change their cell in a step.
+/// The order depends only on the balls, and not on how they are listed. Each sort starts from the
+/// previous order only to save time, as few balls change cell in a step.
 #[derive(Clone, Default)]
 pub struct SpatialOrder {
-    /// For each ball, its cell and then its id.
+    /// Each ball's sort key: its cell's Morton code in the high 32 bits, and its id in the low.
     keys: Vec<u64>,
     last_keys: Vec<u64>,
     sorted: Vec<(u64, u32)>,
     cells_per_metre: f64,
 }
 
-/// About how far apart the balls are, along the order.
+/// Estimates of the mean distance between balls, for each run of the order.
 #[derive(Clone, Default)]
 pub struct Spacings(Vec<f64>);
 
@@ -43,29 +44,31 @@ impl Spacings {
         self
     }
 
-    /// Around the ball in this place. It is zero in a crowd, and among too few to tell.
+    /// The spacing around the ball at this index of the order. It is zero where balls are densely
+    /// packed, and where there are too few for an estimate.
     #[inline]
     pub fn around(&self, place: usize) -> f64 {
-        self.0.get(place / RUN).or(self.0.last()).copied().unwrap_or_default()
+        self.0.get(place / RUN_LENGTH).or(self.0.last()).copied().unwrap_or_default()
     }
 }
 
 impl SpatialOrder {
-    /// Each ball's key, and its number when the lists are put end to end.
+    /// Each ball's key, with its index in the concatenated lists.
     pub fn sorted(&self) -> &[(u64, u32)] {
         &self.sorted
     }
 
-    /// The length of the curve that a run of balls takes up is the area that they have. A run that
-    /// leaps across a void has less than it seems, so each gets the least of its own and the next ones'.
+    /// The difference between the Morton codes at the ends of a run is the area that it covers, in
+    /// cells, so spacing = √(area / balls). That is too large for a run that jumps across empty
+    /// space, so each run takes the least area among itself and its two neighbours.
     pub fn spacings(&self) -> Spacings {
-        let cells = self.sorted.iter().step_by(RUN).map(|ball| ball.0 >> 32);
+        let cells = self.sorted.iter().step_by(RUN_LENGTH).map(|ball| ball.0 >> 32);
         let areas: Vec<u64> =
             cells.clone().zip(cells.skip(1)).map(|(from, to)| to - from).collect();
         let spacing = |run: usize| {
             let around = &areas[run.saturating_sub(1)..areas.len().min(run + 2)];
             let least = around.iter().min().copied().unwrap_or_default();
-            (least as f64 / RUN as f64).sqrt() / self.cells_per_metre
+            (least as f64 / RUN_LENGTH as f64).sqrt() / self.cells_per_metre
         };
         Spacings((0..areas.len()).map(spacing).collect())
     }
@@ -96,7 +99,7 @@ impl SpatialOrder {
                     // Cells wrap around far from the origin.
                     let cell = positions
                         .map_or(UVec2::ZERO, |all| (all[row].0 * scale).as_i64vec2().as_uvec2());
-                    interleave(cell & 0xffff) << 32 | u64::from(id.0)
+                    morton_code(cell & 0xffff) << 32 | u64::from(id.0)
                 },
             ));
         }
@@ -124,17 +127,18 @@ impl SpatialOrder {
     }
 }
 
-/// A power of two, so that it seldom changes, from the mean of the radii's exponents.
+/// The scale comes from the mean of the radii's binary exponents. It is a power of two, so that it
+/// seldom changes.
 fn cells_per_metre(lists: &[Places]) -> f64 {
     let exponents =
         |list: &Places| list.radii.iter().map(|radius| radius.to_bits() >> 52).sum::<u64>();
     let count: usize = lists.iter().map(|list| list.radii.len()).sum();
     let mean = lists.iter().map(exponents).sum::<u64>() / count.max(1) as u64;
-    libm::exp2((1023 - mean as i64 - CELL) as f64)
+    libm::exp2((1023 - mean as i64 - LOG2_CELL_RADII) as f64)
 }
 
-/// Interleaves the bits of a column and a row, which gives their place along the curve.
-pub fn interleave(cell: UVec2) -> u64 {
+/// Interleaves the bits of a cell's column and row, which gives its index along the Z-order curve.
+pub fn morton_code(cell: UVec2) -> u64 {
     let spread = |coordinate: u32| {
         let mut bits = u64::from(coordinate);
         bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;

@@ -1,4 +1,5 @@
-//! Sorts bodies into nested square cells, and sums up the mass in each.
+//! The quadtree of the Barnes–Hut method. It is built from the bodies' sorted Morton codes, and
+//! each cell holds its mass, centre of mass and second moment.
 
 use std::ops::Range;
 
@@ -6,57 +7,57 @@ use bevy::math::{DVec2, DVec3, UVec2};
 use rayon::prelude::*;
 
 use super::Attractor;
-use crate::kernels::collision::spatial_order::interleave;
+use crate::kernels::collision::spatial_order::morton_code;
 use crate::kernels::geometry::Region;
 use crate::kernels::parallel::BLOCK;
 
 /// A cell with no more bodies than this is not divided.
-const LEAF: usize = 8;
+const LEAF_SIZE: usize = 8;
 
-/// Lengths are in units of the tree's width, and strengths are shares of the total.
+/// Lengths are in units of the tree's width, and each G m is a fraction of the total.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub bodies: Range<usize>,
     /// The next cell that is not inside this one.
     pub skip: usize,
-    pub strength: f64,
-    /// Of mass.
+    pub gm: f64,
+    /// The centre of mass.
     pub centre: DVec2,
-    /// The mean xx, xy and yy of its mass about that centre.
-    pub spread: DVec3,
+    /// The mass-weighted means of xx, xy and yy about the centre of mass.
+    pub second_moment: DVec3,
     /// None of its bodies is farther than this from that centre.
     pub radius: f64,
-    /// Just round its bodies.
+    /// The bounding box of its bodies.
     pub region: Region,
 }
 
 impl Cell {
     pub fn is_leaf(&self) -> bool {
-        self.bodies.len() <= LEAF
+        self.bodies.len() <= LEAF_SIZE
     }
 
     fn of_body(body: &Attractor) -> Self {
         Self {
-            strength: body.strength,
+            gm: body.gm,
             centre: body.position,
             region: Region::between(body.position, body.position),
             ..Self::default()
         }
     }
 
-    /// By the parallel axis theorem.
+    /// Combines cells. Their second moments add by the parallel axis theorem.
     fn of_parts(parts: impl Iterator<Item = Self> + Clone) -> Self {
-        let strength: f64 = parts.clone().map(|part| part.strength).sum();
-        let share = strength.recip();
-        let centre = parts.clone().map(|part| part.centre * (part.strength * share)).sum();
+        let gm: f64 = parts.clone().map(|part| part.gm).sum();
+        let inverse_gm = gm.recip();
+        let centre = parts.clone().map(|part| part.centre * (part.gm * inverse_gm)).sum();
         let region =
             parts.clone().map(|part| part.region).reduce(Region::union).unwrap_or_default();
-        let mut cell = Self { strength, centre, region, ..Self::default() };
+        let mut cell = Self { gm, centre, region, ..Self::default() };
         for part in parts {
-            let arm = part.centre - centre;
-            let shift = DVec3::new(arm.x * arm.x, arm.x * arm.y, arm.y * arm.y);
-            cell.spread += (part.spread + shift) * (part.strength * share);
-            cell.radius = cell.radius.max(arm.length() + part.radius);
+            let offset = part.centre - centre;
+            let shift = DVec3::new(offset.x * offset.x, offset.x * offset.y, offset.y * offset.y);
+            cell.second_moment += (part.second_moment + shift) * (part.gm * inverse_gm);
+            cell.radius = cell.radius.max(offset.length() + part.radius);
         }
         cell.radius = cell.radius.min((region.max - centre).max(centre - region.min).length());
         cell
@@ -68,16 +69,16 @@ impl Cell {
 pub struct Quadtree {
     /// In depth-first order.
     pub cells: Vec<Cell>,
-    /// Along a Z-shaped curve, so that each cell's bodies are consecutive.
+    /// In Morton order, so that each cell's bodies are consecutive.
     pub bodies: Vec<Attractor>,
-    /// The index that each of those came in at.
-    pub origins: Vec<u32>,
-    /// Each one's place on that curve, and that with its origin.
+    /// Each sorted body's index in the input.
+    pub original_indices: Vec<u32>,
+    /// Each sorted body's Morton code, alone and paired with its index in the input.
     codes: Vec<u64>,
     keys: Vec<(u64, u32)>,
     corner: DVec2,
     pub width: f64,
-    pub strength: f64,
+    pub gm: f64,
 }
 
 impl Quadtree {
@@ -85,27 +86,31 @@ impl Quadtree {
         let points = bodies.iter().map(|body| body.position);
         let region = Region::of_points(points).expect("a tree has bodies");
         let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
-        let strength: f64 = bodies.iter().map(|body| body.strength).sum();
-        let (scale, share) = (width.recip(), strength.recip());
+        let gm: f64 = bodies.iter().map(|body| body.gm).sum();
+        let (scale, inverse_gm) = (width.recip(), gm.recip());
         let scaled = |body: &Attractor| Attractor {
             position: (body.position - region.min) * scale,
-            strength: body.strength * share,
-            core: body.core * scale,
+            gm: body.gm * inverse_gm,
+            core_radius: body.core_radius * scale,
         };
-        let key =
-            |(index, body): (usize, &Attractor)| (interleave(whole(&scaled(body))), index as u32);
-        let Self { keys, codes, origins, .. } = self;
+        let key = |(index, body): (usize, &Attractor)| {
+            (morton_code(quantise(&scaled(body))), index as u32)
+        };
+        let Self { keys, codes, original_indices, .. } = self;
         bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect_into_vec(keys);
-        // The first 24 bits tell nearly all bodies apart, and take three passes to sort by.
+        // The top 24 bits tell nearly all bodies apart, and need only three radix sort passes.
         let coarse = |key: &(u64, u32)| (key.0 >> 40) as u32;
         radsort::sort_by_key(keys, coarse);
         keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
-        keys.par_iter().with_min_len(BLOCK).copied().unzip_into_vecs(codes, origins);
-        let sorted = origins.par_iter().with_min_len(BLOCK).map(|&origin| &bodies[origin as usize]);
+        keys.par_iter().with_min_len(BLOCK).copied().unzip_into_vecs(codes, original_indices);
+        let sorted = original_indices
+            .par_iter()
+            .with_min_len(BLOCK)
+            .map(|&original| &bodies[original as usize]);
         sorted.map(scaled).collect_into_vec(&mut self.bodies);
         self.cells.clear();
-        divide_on_all_cores(&mut self.cells, (codes, &self.bodies), 0..codes.len());
-        (self.corner, self.width, self.strength) = (region.min, width, strength);
+        par_divide(&mut self.cells, (codes, &self.bodies), 0..codes.len());
+        (self.corner, self.width, self.gm) = (region.min, width, gm);
     }
 
     /// The cells directly inside one.
@@ -119,7 +124,7 @@ impl Quadtree {
     pub fn squares(&self) -> Vec<Region> {
         let square = |cell: &Cell| {
             let [first, last] =
-                [cell.bodies.start, cell.bodies.end - 1].map(|body| whole(&self.bodies[body]));
+                [cell.bodies.start, cell.bodies.end - 1].map(|body| quantise(&self.bodies[body]));
             let side = (1_u64 << (u32::BITS - (first ^ last).max_element().leading_zeros())) as f64;
             let unit = side * self.width / f64::from(u32::MAX);
             let min = self.corner + (first.as_dvec2() / side).floor() * unit;
@@ -132,11 +137,11 @@ impl Quadtree {
 /// The codes and the bodies, in order.
 type Sorted<'a> = (&'a [u64], &'a [Attractor]);
 
-/// The runs of a cell's bodies that its children have.
-fn quarters(codes: &[u64], bodies: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+/// The range of a cell's bodies that each of its children holds.
+fn quadrants(codes: &[u64], bodies: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let Range { start: first, end } = bodies;
     let from = move |start: usize| {
-        (start < end).then(|| start..start + quarter_length(&codes[first..end], start - first))
+        (start < end).then(|| start..start + quadrant_length(&codes[first..end], start - first))
     };
     std::iter::successors(from(first), move |last| from(last.end))
 }
@@ -145,34 +150,33 @@ fn quarters(codes: &[u64], bodies: Range<usize>) -> impl Iterator<Item = Range<u
 fn divide(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
     let index = cells.len();
     cells.push(Cell::default());
-    if bodies.len() > LEAF {
-        quarters(all.0, bodies.clone()).for_each(|quarter| divide(cells, all, quarter));
+    if bodies.len() > LEAF_SIZE {
+        quadrants(all.0, bodies.clone()).for_each(|quadrant| divide(cells, all, quadrant));
     }
-    sum_up(cells, index, all, bodies);
+    compute_moments(cells, index, all, bodies);
 }
 
-/// Likewise, to a list that is empty.
-fn divide_on_all_cores(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
+/// Like [`divide`], in parallel. `cells` must be empty.
+fn par_divide(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
     if bodies.len() <= (all.0.len() / 3).max(BLOCK) {
         return divide(cells, all, bodies);
     }
-    let mut branches: Vec<_> = quarters(all.0, bodies.clone())
-        .map(|quarter| (Vec::with_capacity(quarter.len() / 2), quarter))
+    let mut branches: Vec<_> = quadrants(all.0, bodies.clone())
+        .map(|quadrant| (Vec::with_capacity(quadrant.len() / 2), quadrant))
         .collect();
-    branches
-        .par_iter_mut()
-        .for_each(|(cells, quarter)| divide_on_all_cores(cells, all, quarter.clone()));
+    branches.par_iter_mut().for_each(|(cells, quadrant)| par_divide(cells, all, quadrant.clone()));
     cells.push(Cell::default());
     for (branch, _) in branches {
         let (before, branch) = (cells.len(), branch.into_par_iter().with_min_len(BLOCK));
         cells.par_extend(branch.map(|cell| Cell { skip: cell.skip + before, ..cell }));
     }
-    sum_up(cells, 0, all, bodies);
+    compute_moments(cells, 0, all, bodies);
 }
 
-/// Fills in a cell from all those after it, or from its bodies if there are none.
-fn sum_up(cells: &mut [Cell], index: usize, all: Sorted, bodies: Range<usize>) {
-    let summary = if bodies.len() <= LEAF {
+/// Fills in a cell from its children, which follow it in `cells`, or from its bodies if it is a
+/// leaf.
+fn compute_moments(cells: &mut [Cell], index: usize, all: Sorted, bodies: Range<usize>) {
+    let summary = if bodies.len() <= LEAF_SIZE {
         Cell::of_parts(all.1[bodies.clone()].iter().map(Cell::of_body))
     } else {
         Cell::of_parts(
@@ -183,18 +187,18 @@ fn sum_up(cells: &mut [Cell], index: usize, all: Sorted, bodies: Range<usize>) {
 }
 
 /// A scaled body's column and row in the finest cells.
-fn whole(body: &Attractor) -> UVec2 {
+fn quantise(body: &Attractor) -> UVec2 {
     (body.position * f64::from(u32::MAX)).as_uvec2()
 }
 
-/// How many of a cell's sorted codes, from `start` on, lie in one quarter of it. Each two bits of a
-/// code name a quarter, so the first two in which the cell's codes differ divide it.
-fn quarter_length(codes: &[u64], start: usize) -> usize {
+/// How many of a cell's sorted codes, from `start` on, lie in one quadrant. Each pair of bits in a
+/// code names a quadrant, so the highest pair in which the cell's codes differ divides it.
+fn quadrant_length(codes: &[u64], start: usize) -> usize {
     match (codes[0] ^ codes[codes.len() - 1]).checked_ilog2() {
         Some(bit) => {
             codes[start..].partition_point(|code| (code ^ codes[start]) >> (bit & !1) == 0)
         }
-        // Bodies on one spot cannot be parted by place, so they are parted by number.
+        // Coincident bodies cannot be split by position, so they are split by count.
         None => codes.len().div_ceil(4).min(codes.len() - start),
     }
 }

@@ -1,5 +1,6 @@
-//! The pull of bodies and of far cells, in f32, on a vector of places at a time. Each place adds its
-//! terms in the same order at any vector width, so the result does not depend on the processor.
+//! The force kernel: it sums the fields of bodies and of far cells in f32, for one SIMD vector of
+//! targets at a time. Each target adds its terms in the same order at any vector width, so the
+//! result does not depend on the processor.
 
 use bevy::math::{DVec2, Vec2, Vec3};
 
@@ -9,12 +10,13 @@ use super::{Attractor, Field};
 pub const LANES: usize = 8;
 pub type Lanes = [f32; LANES];
 
-/// A body, or a far cell, as seen from the middle of those that it pulls.
+/// The multipole expansion of a far cell, to quadrupole order, or a single body. Its position is
+/// relative to the centre of the target cell.
 #[derive(Clone, Copy)]
-pub struct Pull {
-    pub at: Vec2,
-    pub strength: f32,
-    pub spread: Vec3,
+pub struct Multipole {
+    pub position: Vec2,
+    pub gm: f32,
+    pub second_moment: Vec3,
 }
 
 /// The running sums of a vector of bodies.
@@ -22,77 +24,83 @@ pub struct Pull {
 pub struct Sums {
     pub x: Lanes,
     pub y: Lanes,
-    /// The least squared distance that each feels.
-    floor: Lanes,
+    /// Each target's lower limit on the squared distance, from its core radius.
+    min_distance_squared: Lanes,
     softening_squared: f32,
     /// The acceleration in x and in y, and the potential.
     pub totals: [Lanes; 3],
 }
 
 impl Sums {
-    pub fn at(bodies: &[Attractor], middle: DVec2, softening: f32) -> Self {
+    pub fn at(bodies: &[Attractor], origin: DVec2, softening: f32) -> Self {
         let mut sums = Self {
-            floor: [1.0; LANES],
+            min_distance_squared: [1.0; LANES],
             softening_squared: softening * softening,
             ..Self::default()
         };
         for (lane, body) in bodies.iter().enumerate() {
-            [sums.x[lane], sums.y[lane]] = (body.position - middle).as_vec2().to_array();
-            sums.floor[lane] = ((2.0 * body.core).powi(2) as f32).max(1e-30);
+            [sums.x[lane], sums.y[lane]] = (body.position - origin).as_vec2().to_array();
+            sums.min_distance_squared[lane] = ((2.0 * body.core_radius).powi(2) as f32).max(1e-30);
         }
         sums
     }
 
-    /// The direction u of a pull and the inverse of its softened distance R, or zeros for a body's
-    /// pull on itself.
+    /// The offset to a source over its softened distance R, which is u below, and 1 / R. All are
+    /// zero for a body's action on itself.
     #[inline(always)]
-    fn toward(&self, pull: &Pull, lane: usize) -> (f32, f32, f32) {
-        let (x, y) = (pull.at.x - self.x[lane], pull.at.y - self.y[lane]);
-        let apart = x * x + y * y;
-        let (softened, floor) = (apart + self.softening_squared, self.floor[lane]);
-        let inverse = (if softened > floor { softened } else { floor }).sqrt().recip();
-        let inverse = if apart > 0.0 { inverse } else { 0.0 };
+    fn direction_to(&self, source: &Multipole, lane: usize) -> (f32, f32, f32) {
+        let (x, y) = (source.position.x - self.x[lane], source.position.y - self.y[lane]);
+        let distance_squared = x * x + y * y;
+        let (softened, min_distance_squared) =
+            (distance_squared + self.softening_squared, self.min_distance_squared[lane]);
+        let inverse =
+            (if softened > min_distance_squared { softened } else { min_distance_squared })
+                .sqrt()
+                .recip();
+        let inverse = if distance_squared > 0.0 { inverse } else { 0.0 };
         (x * inverse, y * inverse, inverse)
     }
 
-    /// A far cell of spread S adds the quadrupole terms of its field's series:
+    /// Adds the monopole of each near body. A far cell, with second moment S, adds the quadrupole
+    /// terms too:
     ///
     /// ```text
     /// φ = −M / R  · (1 + (3 u·S u − tr S) / 2R²)
     /// a =  M / R² · (u + ((15 u·S u − 3 tr S) u − 6 S u) / 2R²)
     /// ```
     #[inline(always)]
-    pub fn add(&mut self, near: &[Pull], far: &[Pull]) {
+    pub fn add(&mut self, near: &[Multipole], far: &[Multipole]) {
         let [mut ax, mut ay, mut potential] = self.totals;
-        for pull in near {
+        for source in near {
             for lane in 0..LANES {
-                let (x, y, inverse) = self.toward(pull, lane);
-                let depth = pull.strength * inverse;
-                ax[lane] += depth * inverse * x;
-                ay[lane] += depth * inverse * y;
-                potential[lane] -= depth;
+                let (x, y, inverse) = self.direction_to(source, lane);
+                let monopole = source.gm * inverse;
+                ax[lane] += monopole * inverse * x;
+                ay[lane] += monopole * inverse * y;
+                potential[lane] -= monopole;
             }
         }
-        for pull in far {
-            let Vec3 { x: xx, y: xy, z: yy } = pull.spread;
+        for source in far {
+            let Vec3 { x: xx, y: xy, z: yy } = source.second_moment;
             for lane in 0..LANES {
-                let (x, y, inverse) = self.toward(pull, lane);
-                let (depth, small) = (pull.strength * inverse, inverse * inverse);
-                let (spread_x, spread_y) = ((xx * x + xy * y) * small, (xy * x + yy * y) * small);
-                let (along, trace) = (spread_x * x + spread_y * y, (xx + yy) * small);
+                let (x, y, inverse) = self.direction_to(source, lane);
+                let (monopole, inverse_squared) = (source.gm * inverse, inverse * inverse);
+                let (moment_x, moment_y) =
+                    ((xx * x + xy * y) * inverse_squared, (xy * x + yy * y) * inverse_squared);
+                let (along, trace) = (moment_x * x + moment_y * y, (xx + yy) * inverse_squared);
                 let radial = 1.0 + 7.5 * along - 1.5 * trace;
-                ax[lane] += depth * inverse * (radial * x - 3.0 * spread_x);
-                ay[lane] += depth * inverse * (radial * y - 3.0 * spread_y);
-                potential[lane] -= depth * (1.0 + 1.5 * along - 0.5 * trace);
+                ax[lane] += monopole * inverse * (radial * x - 3.0 * moment_x);
+                ay[lane] += monopole * inverse * (radial * y - 3.0 * moment_y);
+                potential[lane] -= monopole * (1.0 + 1.5 * along - 0.5 * trace);
             }
         }
         self.totals = [ax, ay, potential];
     }
 
-    /// Back in SI units.
+    /// One target's field, converted from the tree's units to SI.
     pub fn field(&self, lane: usize, tree: &Quadtree) -> Field {
         let ([ax, ay, potential], unit) =
-            (self.totals.map(|lanes| lanes[lane]), tree.strength / tree.width);
+            (self.totals.map(|lanes| lanes[lane]), tree.gm / tree.width);
         Field {
             acceleration: Vec2::new(ax, ay).as_dvec2() * (unit / tree.width),
             potential: f64::from(potential) * unit,

@@ -13,8 +13,8 @@ fn clumps(scale: f64) -> Vec<Attractor> {
             (place * place.length_squared() + DVec2::X * f64::from(index % 2 * 3)) * scale;
         Attractor {
             position,
-            strength: scale.powi(3) * f64::from(index % 7 + 1).powi(3),
-            core: 0.0,
+            gm: scale.powi(3) * f64::from(index % 7 + 1).powi(3),
+            core_radius: 0.0,
         }
     };
     (0..3000).map(body).collect()
@@ -50,7 +50,7 @@ fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smalle
 
 #[test]
 fn bodies_on_one_spot_pull_others_as_one_and_stay_finite() {
-    let at = |x: f64| Attractor { position: DVec2::X * x, strength: 1.0, core: 0.0 };
+    let at = |x: f64| Attractor { position: DVec2::X * x, gm: 1.0, core_radius: 0.0 };
     let bodies: Vec<_> = std::iter::repeat_n(at(0.0), 1000).chain([at(2.0)]).collect();
     for fields in
         [&direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5, &mut Room::default())]

@@ -1,85 +1,95 @@
-//! Sums the field through a quadtree. A far cell stands in for its bodies (Barnes and Hut), and what
-//! is far from a whole cell is summed once for all of it, in a [`Patch`] that its children inherit.
+//! The Barnes–Hut tree code (Barnes and Hut, 1986). A cell of radius r at a distance d acts as one
+//! multipole if r < θ d, where θ is the opening angle, and is opened otherwise.
+//!
+//! As in the fast multipole method, whatever is far from a whole cell is summed once for all its
+//! bodies, into a [`LocalExpansion`] that its children inherit.
 
 use bevy::math::{DVec2, Vec3};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::patch::Patch;
+use super::local_expansion::LocalExpansion;
 use super::quadtree::{Cell, Quadtree};
-use super::sums::{LANES, Pull, Sums};
+use super::sums::{LANES, Multipole, Sums};
 use super::{Attractor, Field, Room};
 
-/// The most bodies that share one list of pulls.
-const GROUP: usize = 32;
-/// A cell of more bodies than this shares its children among the cores.
-const SHARED: usize = 1024;
-/// A pull goes into a patch from this many of its half-widths away, over the opening angle.
-const SMOOTH: f64 = 1.35;
+/// The most bodies that share one interaction list.
+const GROUP_SIZE: usize = 32;
+/// The children of a cell with more bodies than this are walked in parallel.
+const PARALLEL_SIZE: usize = 1024;
+/// A source joins a cell's local expansion if θ d exceeds this many of that cell's half-widths.
+const LOCAL_SEPARATION: f64 = 1.35;
 
 pub fn fields<'a>(
     bodies: &[Attractor],
     softening: f64,
-    opening: f64,
+    opening_angle: f64,
     room: &'a mut Room,
 ) -> &'a [Field] {
     let Room { tree, sorted, fields } = room;
     tree.rebuild(bodies);
-    let core = tree.bodies.iter().map(|body| 2.0 * body.core).fold(0.0, f64::max);
-    let summer =
-        Summer { tree, softening: softening / tree.width, opening, core, level: Level::new() };
+    let core_radius = tree.bodies.iter().map(|body| 2.0 * body.core_radius).fold(0.0, f64::max);
+    let walk = TreeWalk {
+        tree,
+        softening: softening / tree.width,
+        opening_angle,
+        core_radius,
+        level: Level::new(),
+    };
     sorted.resize(bodies.len(), Field::default());
-    summer.descend(0, &[0], None, sorted, &mut Pulls::default());
+    walk.descend(0, &[0], None, sorted, &mut InteractionLists::default());
     fields.resize(bodies.len(), Field::default());
-    for (&field, &origin) in sorted.iter().zip(&tree.origins) {
-        fields[origin as usize] = field;
+    for (&field, &original) in sorted.iter().zip(&tree.original_indices) {
+        fields[original as usize] = field;
     }
     fields
 }
 
 #[derive(Default)]
-struct Pulls {
-    /// Single bodies, cells, and cells that go into the patch.
-    near: Vec<Pull>,
-    far: Vec<Pull>,
-    smooth: Vec<Pull>,
+struct InteractionLists {
+    /// Single bodies, far cells, and the cells that go into the local expansion.
+    near: Vec<Multipole>,
+    far: Vec<Multipole>,
+    local: Vec<Multipole>,
 }
 
-struct Summer<'a> {
+struct TreeWalk<'a> {
     tree: &'a Quadtree,
     softening: f64,
-    opening: f64,
-    /// The greatest distance within which a pull stops growing.
-    core: f64,
+    opening_angle: f64,
+    /// The largest distance within which cores overlap, and the force stops growing.
+    core_radius: f64,
     level: Level,
 }
 
-impl Summer<'_> {
-    /// Finds the fields of a cell's bodies. `sources` are the cells that the inherited patch leaves out.
+impl TreeWalk<'_> {
+    /// Finds the fields at a cell's bodies. `sources` are the cells that the inherited expansion
+    /// leaves out.
     fn descend(
         &self,
         index: usize,
         sources: &[u32],
-        inherited: Option<&Patch>,
+        inherited: Option<&LocalExpansion>,
         fields: &mut [Field],
-        pulls: &mut Pulls,
+        lists: &mut InteractionLists,
     ) {
         let (cell, level) = (&self.tree.cells[index], self.level);
-        let (middle, left) = (cell.region.centre(), self.sort_out(cell, sources, pulls));
-        let own = (!pulls.smooth.is_empty()).then(|| {
-            let mut patch = Patch::over(cell.region, self.softening as f32);
-            for sums in &mut patch.sums {
-                dispatch!(level, _simd => add_all(sums, (inherited, middle), &[], &pulls.smooth));
+        let (origin, deferred) =
+            (cell.region.centre(), self.classify_sources(cell, sources, lists));
+        let own = (!lists.local.is_empty()).then(|| {
+            let mut expansion = LocalExpansion::over(cell.region, self.softening as f32);
+            for sums in &mut expansion.sums {
+                dispatch!(level, _simd => add_all(sums, (inherited, origin), &[], &lists.local));
             }
-            patch
+            expansion
         });
-        let patch = own.as_ref().or(inherited);
-        if cell.bodies.len() <= GROUP {
+        let expansion = own.as_ref().or(inherited);
+        if cell.bodies.len() <= GROUP_SIZE {
             for (bodies, fields) in
                 self.tree.bodies[cell.bodies.clone()].chunks(LANES).zip(fields.chunks_mut(LANES))
             {
-                let mut sums = Sums::at(bodies, middle, self.softening as f32);
-                dispatch!(level, _simd => add_all(&mut sums, (patch, middle), &pulls.near, &pulls.far));
+                let mut sums = Sums::at(bodies, origin, self.softening as f32);
+                dispatch!(level, _simd => add_all(&mut sums, (expansion, origin), &lists.near, &lists.far));
                 fields
                     .iter_mut()
                     .enumerate()
@@ -95,58 +105,67 @@ impl Summer<'_> {
                     .expect("they share its bodies"),
             )
         });
-        if cell.bodies.len() > SHARED {
+        if cell.bodies.len() > PARALLEL_SIZE {
             let children = children.collect::<Vec<_>>().into_par_iter();
             children.for_each(|(child, fields)| {
-                self.descend(child, &left, patch, fields, &mut Pulls::default())
+                self.descend(child, &deferred, expansion, fields, &mut InteractionLists::default())
             });
         } else {
-            children.for_each(|(child, fields)| self.descend(child, &left, patch, fields, pulls));
+            children.for_each(|(child, fields)| {
+                self.descend(child, &deferred, expansion, fields, lists)
+            });
         }
     }
 
-    /// Lists the pulls that a cell takes itself, and returns the sources that it leaves to its children.
+    /// Fills a cell's interaction lists, and returns the sources that it defers to its children.
     ///
-    /// A source is far if its radius is less than `opening` times its softened distance, on which its
-    /// series depends. The series is poorer inside the softening than outside, so only half of that counts.
-    fn sort_out(&self, target: &Cell, sources: &[u32], pulls: &mut Pulls) -> Vec<u32> {
-        let (region, is_group) = (target.region, target.bodies.len() <= GROUP);
-        let (middle, half_width) = (region.centre(), region.size().max_element() / 2.0);
-        // For a few bodies, a patch is more work than it saves.
-        let smooth_from = if target.bodies.len() > 2 * LANES {
-            (SMOOTH * half_width).powi(2)
+    /// A source is far if its radius is less than θ times its softened distance, in which its
+    /// multipole series is expanded. The series is less accurate inside the softening length than
+    /// outside, so only half of that length counts.
+    fn classify_sources(
+        &self,
+        target: &Cell,
+        sources: &[u32],
+        lists: &mut InteractionLists,
+    ) -> Vec<u32> {
+        let (region, is_group) = (target.region, target.bodies.len() <= GROUP_SIZE);
+        let (origin, half_width) = (region.centre(), region.size().max_element() / 2.0);
+        // For a few bodies, a local expansion costs more than it saves.
+        let local_from = if target.bodies.len() > 2 * LANES {
+            (LOCAL_SEPARATION * half_width).powi(2)
         } else {
             f64::INFINITY
         };
-        let pull = |at: DVec2, strength: f64, spread: Vec3| Pull {
-            at: (at - middle).as_vec2(),
-            strength: strength as f32,
-            spread,
+        let multipole = |at: DVec2, gm: f64, second_moment: Vec3| Multipole {
+            position: (at - origin).as_vec2(),
+            gm: gm as f32,
+            second_moment,
         };
-        [&mut pulls.near, &mut pulls.far, &mut pulls.smooth].into_iter().for_each(Vec::clear);
-        let mut left = Vec::with_capacity(if is_group { 0 } else { 2 * sources.len() });
+        [&mut lists.near, &mut lists.far, &mut lists.local].into_iter().for_each(Vec::clear);
+        let mut deferred = Vec::with_capacity(if is_group { 0 } else { 2 * sources.len() });
         for &source in sources {
             let (mut index, end) = (source as usize, self.tree.cells[source as usize].skip);
             while index < end {
                 let cell = &self.tree.cells[index];
                 let squared =
                     cell.centre.max(region.min).min(region.max).distance_squared(cell.centre);
-                let allowed = self.opening.powi(2) * (squared + (self.softening / 2.0).powi(2));
-                let apart = cell.bodies.end <= target.bodies.start
+                let allowed =
+                    self.opening_angle.powi(2) * (squared + (self.softening / 2.0).powi(2));
+                let is_disjoint = cell.bodies.end <= target.bodies.start
                     || target.bodies.end <= cell.bodies.start;
-                let is_far = apart && cell.radius.powi(2) < allowed;
-                let whole = || pull(cell.centre, cell.strength, cell.spread.as_vec3());
-                if is_far && smooth_from < allowed && squared > self.core.powi(2) {
-                    pulls.smooth.push(whole());
+                let is_far = is_disjoint && cell.radius.powi(2) < allowed;
+                let as_multipole = || multipole(cell.centre, cell.gm, cell.second_moment.as_vec3());
+                if is_far && local_from < allowed && squared > self.core_radius.powi(2) {
+                    lists.local.push(as_multipole());
                 } else if !is_group && (cell.radius <= half_width || cell.is_leaf()) {
-                    left.push(index as u32);
+                    deferred.push(index as u32);
                 } else if is_group && (is_far || cell.radius == 0.0 && !cell.is_leaf()) {
-                    pulls.far.push(whole());
+                    lists.far.push(as_multipole());
                 } else if cell.is_leaf() {
                     let bodies = self.tree.bodies[cell.bodies.clone()].iter();
-                    pulls
+                    lists
                         .near
-                        .extend(bodies.map(|body| pull(body.position, body.strength, Vec3::ZERO)));
+                        .extend(bodies.map(|body| multipole(body.position, body.gm, Vec3::ZERO)));
                 } else {
                     index += 1;
                     continue;
@@ -154,14 +173,19 @@ impl Summer<'_> {
                 index = cell.skip;
             }
         }
-        left
+        deferred
     }
 }
 
 #[inline(always)]
-fn add_all(sums: &mut Sums, (patch, middle): (Option<&Patch>, DVec2), near: &[Pull], far: &[Pull]) {
-    if let Some(patch) = patch {
-        patch.add_to(sums, middle);
+fn add_all(
+    sums: &mut Sums,
+    (expansion, origin): (Option<&LocalExpansion>, DVec2),
+    near: &[Multipole],
+    far: &[Multipole],
+) {
+    if let Some(expansion) = expansion {
+        expansion.add_to(sums, origin);
     }
     sums.add(near, far);
 }

@@ -1,80 +1,83 @@
-//! The events of a substep, earliest first.
+//! The event queue of a substep: a bucketed priority queue, like a calendar queue (Brown, 1988).
 //!
-//! The substep is cut into *spells*. An event waits unsorted until its spell begins, and then the whole
-//! spell is sorted once. Only what is foreseen for the spell under way needs a heap.
+//! The substep is cut into buckets of equal duration. An event waits unsorted until its bucket is
+//! opened, and then the whole bucket is sorted once. Only events that are predicted for the open
+//! bucket need a heap.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::forecast::{Event, Forecaster, Happening};
+use super::prediction::{Event, EventKind, Predictor};
 use crate::kernels::collision::neighbours::Pair;
 use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::prefetch::prefetch;
 
-/// About so many of the first events make a spell.
-const SPELL: usize = 192;
+/// The mean number of initial events in a bucket.
+const EVENTS_PER_BUCKET: usize = 192;
 /// Events between one stage of prefetching and the next.
-const STAGE: usize = 2;
+const PREFETCH_STRIDE: usize = 2;
 
 #[derive(Default)]
-pub struct Queue {
-    spells_a_second: f64,
-    waiting: Vec<Vec<Event>>,
-    /// How many spells have begun.
-    begun: usize,
-    /// What the latest began with, and how much of that is over.
+pub struct EventQueue {
+    buckets_per_second: f64,
+    buckets: Vec<Vec<Event>>,
+    /// How many buckets have been opened.
+    opened: usize,
+    /// The events that the open bucket began with, and how many of them have been taken.
     sorted: Vec<Event>,
     taken: usize,
-    added: BinaryHeap<Reverse<Event>>,
+    /// The events that were added to the open bucket after it was sorted.
+    heap: BinaryHeap<Reverse<Event>>,
     slices: CountingSort,
 }
 
-impl Queue {
-    pub fn new(first: &[Vec<Event>], substep: f64) -> Self {
-        let spells = first.iter().map(Vec::len).sum::<usize>().div_ceil(SPELL);
-        let waiting = (0..spells).map(|_| Vec::with_capacity(2 * SPELL)).collect();
+impl EventQueue {
+    pub fn new(initial: &[Vec<Event>], substep: f64) -> Self {
+        let count = initial.iter().map(Vec::len).sum::<usize>().div_ceil(EVENTS_PER_BUCKET);
+        let buckets = (0..count).map(|_| Vec::with_capacity(2 * EVENTS_PER_BUCKET)).collect();
         let mut queue =
-            Self { spells_a_second: spells as f64 / substep, waiting, ..Self::default() };
-        first.iter().flatten().for_each(|&event| queue.push(event));
+            Self { buckets_per_second: count as f64 / substep, buckets, ..Self::default() };
+        initial.iter().flatten().for_each(|&event| queue.push(event));
         queue
     }
 
     #[inline]
     pub fn push(&mut self, event: Event) {
-        let spell = ((event.time() * self.spells_a_second) as usize).min(self.waiting.len() - 1);
-        if spell < self.begun {
-            self.added.push(Reverse(event));
+        let bucket =
+            ((event.time() * self.buckets_per_second) as usize).min(self.buckets.len() - 1);
+        if bucket < self.opened {
+            self.heap.push(Reverse(event));
         } else {
-            self.waiting[spell].push(event);
+            self.buckets[bucket].push(event);
         }
     }
 
-    pub fn pop(&mut self, forecaster: &Forecaster) -> Option<Event> {
+    pub fn pop(&mut self, predictor: &Predictor) -> Option<Event> {
         let event = self.take_earliest()?;
-        self.prefetch(forecaster);
+        self.prefetch(predictor);
         Some(event)
     }
 
     fn take_earliest(&mut self) -> Option<Event> {
         loop {
-            match (self.sorted.get(self.taken), self.added.peek()) {
-                (Some(&event), added) if added.is_none_or(|added| event <= added.0) => {
+            match (self.sorted.get(self.taken), self.heap.peek()) {
+                (Some(&event), top) if top.is_none_or(|top| event <= top.0) => {
                     self.taken += 1;
                     return Some(event);
                 }
-                (_, Some(_)) => return self.added.pop().map(|added| added.0),
-                _ => self.begin_spell()?,
+                (_, Some(_)) => return self.heap.pop().map(|top| top.0),
+                _ => self.open_bucket()?,
             }
         }
     }
 
-    /// Events are spread about evenly in time, so dealing them into as many slices of it leaves little
-    /// to sort.
-    fn begin_spell(&mut self) -> Option<()> {
-        let events = std::mem::take(self.waiting.get_mut(self.begun)?);
+    /// Sorts the next bucket. Events are spread about evenly in time, so a counting sort into one
+    /// slice of time for each event leaves little to compare.
+    fn open_bucket(&mut self) -> Option<()> {
+        let events = std::mem::take(self.buckets.get_mut(self.opened)?);
         let slice_of = |event: &Event| {
-            let share = event.time() * self.spells_a_second - self.begun as f64;
-            ((share * events.len() as f64) as u32).min(events.len() as u32 - 1)
+            let fraction = event.time() * self.buckets_per_second - self.opened as f64;
+            ((fraction * events.len() as f64) as u32).min(events.len() as u32 - 1)
         };
         self.slices.sort(&events.iter().map(slice_of).collect::<Vec<_>>(), events.len());
         self.sorted.clear();
@@ -82,24 +85,24 @@ impl Queue {
         for slice in self.slices.starts.windows(2) {
             self.sorted[slice[0] as usize..slice[1] as usize].sort_unstable();
         }
-        (self.begun, self.taken) = (self.begun + 1, 0);
+        (self.opened, self.taken) = (self.opened + 1, 0);
         Some(())
     }
 
-    /// Events that are next in time are far apart in memory. So what each will read is asked for
-    /// ahead, in stages, since each stage tells where the next one lies.
-    fn prefetch(&self, Forecaster { balls, neighbours, .. }: &Forecaster) {
-        let ahead = |stages: usize| self.sorted.get(self.taken + stages * STAGE);
-        let struck = |event: &Event| match event.happening {
-            Happening::Impact(key) => match *neighbours.pair(key) {
+    /// Consecutive events are far apart in memory, so the data that each will read is prefetched.
+    /// That takes several stages, because each stage loads the addresses for the next.
+    fn prefetch(&self, Predictor { balls, neighbours, .. }: &Predictor) {
+        let ahead = |stages: usize| self.sorted.get(self.taken + stages * PREFETCH_STRIDE);
+        let struck = |event: &Event| match event.kind {
+            EventKind::Impact(key) => match *neighbours.pair(key) {
                 Pair { a, .. } if key.is_wall() => [a, a],
                 Pair { a, b, .. } => [a, b],
             },
-            Happening::LeavingSkin(ball) => [ball; 2],
+            EventKind::LeavingSkin(ball) => [ball; 2],
         };
-        // Past the end of the spell, any ball will do.
+        // Past the end of the bucket, ball 0 is prefetched, which is harmless.
         let struck_ahead = |stages: usize| ahead(stages).map_or([0; 2], struck);
-        if let Some(Happening::Impact(key)) = ahead(4).map(|event| event.happening) {
+        if let Some(EventKind::Impact(key)) = ahead(4).map(|event| event.kind) {
             prefetch(neighbours.pair(key));
         }
         for ball in struck_ahead(3) {

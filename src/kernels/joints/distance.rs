@@ -1,12 +1,19 @@
-//! Ties: rods, strings, and springs too quick to follow.
+//! Distance constraints: rods, strings, and springs too stiff for the substep to resolve.
 //!
-//! Like a resting contact, a tie gets its impulse in two kicks (the RATTLE scheme). The first
-//! *holds*: it gives the tie the right length at the end of the flight. The second *relaxes*: it
-//! stops the ends moving along the tie. The scheme runs backward as it runs forward, so a pendulum
-//! keeps its energy.
+//! The method is RATTLE (Andersen, 1983), with soft constraints. Like a resting contact, a
+//! constraint gets its impulse in two kicks. The first gives it the right length at the end of the
+//! substep. The second, the relax pass, removes the relative velocity along it. The scheme is
+//! time-reversible, so a pendulum keeps its energy.
 //!
-//! Each kick takes the tie's force from where the kick leads, and not from where it starts. So no
-//! stiffness can overshoot: ringing that is too fast to follow dies away, and Hooke's law stays.
+//! With stiffness k, damping c and stretch x, the kicks under velocity Verlet are
+//!
+//! ```text
+//! J₁ = (k x + c ū) h / 2              ū is the mean rate of stretch in the substep
+//! J₂ = (k x + (k h + c) u) h / 2      u is the rate of stretch after the kick
+//! ```
+//!
+//! where x is taken at the end of the substep. Both are implicit, so no stiffness is unstable:
+//! oscillations too fast to resolve are damped, and Hooke's law still holds.
 
 mod booking;
 mod layout;
@@ -23,59 +30,67 @@ use crate::kernels::rules::Rules;
 use crate::kernels::solver::resting::Residual;
 use crate::model::LinkKind;
 
-/// The share of a kick by which even a rod falls short. Without it, a rope that is straight between
-/// two pins would need an infinite tension.
+/// The compliance of a rod, relative to its inverse effective mass. Without it, a rope that is
+/// straight between two pins would need an infinite tension.
 const RIGID_COMPLIANCE: f64 = 1e-4;
-/// Under tension T, a ball between ties of length L rings sideways at up to ω² = 4 T / (m L). A tie
-/// yields before (ω h)² passes this, since that ringing would grow from 4 on.
-const WILDEST: f64 = 2.0;
+/// Under tension T, a ball between links of length L oscillates transversely at up to ω² = 4 T / (m
+/// L). The tension is capped so that (ω h)² stays below this, because the oscillation is unstable
+/// from 4 on.
+const STABILITY_LIMIT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct DistanceConstraint {
     joint: u32,
-    /// Σ (ties at the ball) / m over its two balls, which is the 4 / m above along a rope.
-    crowding: f64,
+    /// Σ (constraints at the ball) / m over its two balls. Along a rope it is the 4 / m of
+    /// [`STABILITY_LIMIT`].
+    transverse_inverse_mass: f64,
     stiffness: f64,
     damping: f64,
-    /// At the start of the substep.
+    /// The stretch x₀ at the start of the substep.
     stretch: f64,
-    /// The mean rate of stretch at which the first kick would be nothing.
-    restoring: f64,
-    /// What the first kick did.
-    held_work: f64,
+    /// The bias velocity, −k x₀ / (k h + c): the mean rate of stretch at which the first kick is
+    /// zero.
+    bias: f64,
+    /// The work done by the first kick.
+    first_kick_work: f64,
 }
 
 #[derive(Default)]
 pub struct DistanceConstraints {
     constraints: Vec<DistanceConstraint>,
-    /// One for each tie.
+    /// One row for each constraint.
     pub(super) rows: Vec<Row>,
-    /// Of the rods and the springs, by row.
+    /// The graph of the rods and springs, whose edges are numbered by row.
     pub(super) rods: Graph,
     /// A trial velocity for each ball, which is zero between uses.
-    pub(super) trial: Vec<DVec2>,
-    holding: bool,
+    pub(super) trial_velocities: Vec<DVec2>,
+    is_first_kick: bool,
 }
 
 impl DistanceConstraint {
-    /// As stiff as the substep allows.
-    fn rigid(row: &Row, rules: &Rules) -> f64 {
+    /// The stiffness whose compliance in the first kick is [`RIGID_COMPLIANCE`].
+    fn rigid_stiffness(row: &Row, rules: &Rules) -> f64 {
         (RIGID_COMPLIANCE * row.inverse_mass() * rules.lead * rules.substep.powi(2)).recip()
     }
 
-    /// The part of a rod's or a string's wrong length that its load does not explain.
+    /// The part of a rod's or a string's stretch that its tension does not explain. Position
+    /// correction removes it.
     fn length_error(joint: &Joint, row: &Row, rules: &Rules) -> f64 {
-        let (error, elastic) =
-            (row.span.length - joint.length, joint.tension.load / Self::rigid(row, rules));
+        let (error, elastic) = (
+            row.span.length - joint.length,
+            joint.tension.load / Self::rigid_stiffness(row, rules),
+        );
         error - error.max(elastic.min(0.0)).min(elastic.max(0.0))
     }
 
     fn bounds(&self, joint: &Joint, row: &Row, rules: &Rules) -> [f64; 2] {
-        let most = WILDEST * row.span.length / (self.crowding * rules.substep) * rules.lead;
+        let max_impulse = STABILITY_LIMIT * row.span.length
+            / (self.transverse_inverse_mass * rules.substep)
+            * rules.lead;
         match joint.kind {
             _ if joint.broken => [0.0; 2],
-            LinkKind::String => [0.0, most],
-            LinkKind::Rod | LinkKind::Spring => [-most, most],
+            LinkKind::String => [0.0, max_impulse],
+            LinkKind::Rod | LinkKind::Spring => [-max_impulse, max_impulse],
         }
     }
 }
@@ -93,42 +108,53 @@ impl DistanceConstraints {
     /// Starts the first kick: J = (k · stretch at the end + c · mean stretching) h / 2.
     pub fn prepare(&mut self, joints: &[Joint], balls: &mut [Body], rules: &Rules) {
         let h = rules.substep;
-        self.holding = true;
+        self.is_first_kick = true;
         for (constraint, row) in self.constraints.iter_mut().zip(&mut self.rows) {
-            let (joint, rigid) =
-                (&joints[constraint.joint as usize], DistanceConstraint::rigid(row, rules));
+            let (joint, rigid_stiffness) = (
+                &joints[constraint.joint as usize],
+                DistanceConstraint::rigid_stiffness(row, rules),
+            );
             row.span = row.span_in(joint, balls);
             let error = row.span.length - joint.length;
             (constraint.stiffness, constraint.damping, constraint.stretch) = match joint.kind {
-                LinkKind::Spring => {
-                    (joint.stiffness.min(rigid), joint.damping.min(rigid * h), error)
-                }
-                LinkKind::String if error < 0.0 => (rigid, 0.0, error),
-                _ => (rigid, 0.0, error - DistanceConstraint::length_error(joint, row, rules)),
+                LinkKind::Spring => (
+                    joint.stiffness.min(rigid_stiffness),
+                    joint.damping.min(rigid_stiffness * h),
+                    error,
+                ),
+                LinkKind::String if error < 0.0 => (rigid_stiffness, 0.0, error),
+                _ => (
+                    rigid_stiffness,
+                    0.0,
+                    error - DistanceConstraint::length_error(joint, row, rules),
+                ),
             };
-            let resistance = constraint.stiffness * h + constraint.damping;
-            constraint.restoring = -constraint.stiffness * constraint.stretch / resistance;
+            let total_damping = constraint.stiffness * h + constraint.damping;
+            constraint.bias = -constraint.stiffness * constraint.stretch / total_damping;
             row.restart(
                 0.0,
-                (rules.lead * h * resistance).recip(),
+                (rules.lead * h * total_damping).recip(),
                 constraint.bounds(joint, row, rules),
             );
-            // A spring's stretch already remembers its load, and to remember it twice would ring.
+            // Warm start. A spring has none: its stretch already carries its tension, and counting
+            // that twice would make it oscillate.
             if joint.kind != LinkKind::Spring {
-                row.pull(row.within_bounds(joint.tension.load * rules.lead * h), balls);
+                row.apply_impulse(row.clamp_impulse(joint.tension.load * rules.lead * h), balls);
             }
         }
     }
 
     pub fn iterate(&mut self, balls: &mut [Body], h: f64) -> Residual {
-        if self.holding {
+        if self.is_first_kick {
             for (constraint, row) in self.constraints.iter().zip(&mut self.rows) {
                 let ends = row.ends.map(|end| &balls[end as usize]);
-                // What matters is the mean velocity of the flight, which is ½ a h more than its first.
+                // The constraint is on the substep's mean velocity, which is the initial one plus ½
+                // a h.
                 let gained = row.span.stretching(ends.map(|ball| ball.acceleration)) * h / 2.0;
                 let swings = row.span.swings(ends.map(|ball| ball.velocity_at(h / 2.0)));
-                let opening: f64 = swings.map(|(arm, speed)| drawn_in(arm, speed * h)).iter().sum();
-                row.target = constraint.restoring - gained - opening / h;
+                let swing_stretch: f64 =
+                    swings.map(|(arm, speed)| sagitta(arm, speed * h)).iter().sum();
+                row.target = constraint.bias - gained - swing_stretch / h;
             }
         }
         chains::iterate(&mut self.rows, balls)
@@ -138,16 +164,15 @@ impl DistanceConstraints {
         chains::extrapolate(&mut self.rows, balls, momentum);
     }
 
-    /// After the flight, starts the second kick: the tension that the first one led to, and more
-    /// for any stretching that is left.
+    /// Starts the second kick, after the positions have advanced. It applies the tension at the
+    /// stretch that the first kick led to, and opposes any rate of stretch that is left.
     pub fn begin_relaxing(&mut self, joints: &[Joint], balls: &mut [Body], rules: &Rules) {
-        let (h, rest) = (rules.substep, rules.substep * (1.0 - rules.lead));
-        self.holding = false;
+        let (h, duration) = (rules.substep, rules.substep * (1.0 - rules.lead));
+        self.is_first_kick = false;
         for (constraint, row) in self.constraints.iter().zip(&mut self.rows) {
             let joint = &joints[constraint.joint as usize];
-            let stretch =
-                constraint.stretch + h * (constraint.restoring + row.compliance * row.impulse);
-            let elastic = constraint.stiffness * stretch * rest;
+            let stretch = constraint.stretch + h * (constraint.bias + row.compliance * row.impulse);
+            let elastic = constraint.stiffness * stretch * duration;
             row.span = row.span_in(joint, balls);
             let compliance = ((constraint.stiffness * h + constraint.damping) * h / 2.0).recip();
             let slack =
@@ -158,26 +183,28 @@ impl DistanceConstraints {
                 constraint.bounds(joint, row, rules),
             );
             if joint.kind != LinkKind::Spring {
-                row.pull(row.within_bounds(elastic), balls);
+                row.apply_impulse(row.clamp_impulse(elastic), balls);
             }
         }
     }
 
-    /// In radians a second: the fastest that a tie swings, and that tension rings a ball sideways.
+    /// The highest angular velocity of any link, and the highest angular frequency of a ball's
+    /// transverse oscillation under tension, both in rad/s.
     pub fn rates(&self, joints: &[Joint], balls: &[Body]) -> (f64, f64) {
-        let (mut swinging, mut ringing) = (0.0, 0.0);
+        let (mut swinging, mut transverse) = (0.0, 0.0);
         for (constraint, row) in self.constraints.iter().zip(&self.rows) {
             let swings = row.span.swings(row.ends.map(|end| balls[end as usize].motion.velocity));
             for (arm, speed) in swings.into_iter().filter(|swing| swing.0 > 0.0) {
                 swinging = f64::max(swinging, speed.abs() / arm);
-                ringing = f64::max(
-                    ringing,
-                    joints[constraint.joint as usize].tension.load.abs() * constraint.crowding
+                transverse = f64::max(
+                    transverse,
+                    joints[constraint.joint as usize].tension.load.abs()
+                        * constraint.transverse_inverse_mass
                         / arm,
                 );
             }
         }
-        (swinging, ringing.sqrt())
+        (swinging, transverse.sqrt())
     }
 }
 
@@ -193,9 +220,9 @@ impl Row {
     }
 }
 
-/// How far the end of an arm must come in, to stay on its circle while it moves so far sideways:
-/// L − √(L² − s²). A swing too wide for one substep counts as a narrower one.
-fn drawn_in(arm: f64, sideways: f64) -> f64 {
-    let squared = (sideways * sideways).min(arm * arm / 4.0);
+/// How far the end of an arm of length L must move inward to stay on its circle during a transverse
+/// displacement s: L − √(L² − s²). A swing too wide for one substep is capped at s = L / 2.
+fn sagitta(arm: f64, displacement: f64) -> f64 {
+    let squared = (displacement * displacement).min(arm * arm / 4.0);
     if squared > 0.0 { squared / (arm + (arm * arm - squared).sqrt()) } else { 0.0 }
 }

@@ -1,7 +1,8 @@
-//! A frame: the balls that rods join to a struck one.
+//! The island of an impact: the balls that rods join to a struck one.
 //!
-//! A rigid rod passes a blow on at once. If the struck ball took it alone, the rods would then have
-//! to stop it, and even an elastic impact would lose energy.
+//! A rigid rod transmits an impulse instantly. If the struck ball took it alone, the rods would
+//! then have to stop that ball, and even an elastic impact would lose energy. So the rods' reaction
+//! is solved with the impact, such that no rod's rate of stretch changes.
 
 use std::collections::BTreeSet;
 
@@ -12,35 +13,35 @@ use super::distance::DistanceConstraints;
 use super::span::Span;
 use crate::kernels::body::Body;
 
-/// In a larger frame the struck ball does take the blow alone.
-const MOST_RODS: usize = 256;
-const MOST_SWEEPS: u32 = 64;
-/// Keeps rods that say the same thing twice from dividing by zero.
-const GIVE: f64 = 1e-9;
+/// In a larger island, the struck ball takes the impulse alone.
+const MAX_RODS: usize = 256;
+const MAX_ITERATIONS: u32 = 64;
+/// A relative compliance that keeps redundant rods from causing a division by zero.
+const REGULARISATION: f64 = 1e-9;
 
-pub struct Frame {
-    /// Those that can move, in order.
+pub struct Island {
+    /// Its movable balls, in order of index.
     pub balls: Vec<u32>,
     rows: Vec<Row>,
 }
 
 impl DistanceConstraints {
-    /// The frame of these balls as it stands at `now`, if rods hold any.
-    pub fn frame(&self, struck: &[u32], balls: &[Body], now: f64) -> Option<Frame> {
+    /// The island of these balls at the time `now`, if rods hold any of them.
+    pub fn island(&self, struck: &[u32], balls: &[Body], now: f64) -> Option<Island> {
         if struck.iter().all(|&ball| self.rods.at(ball).is_empty()) {
             return None;
         }
-        let (mut members, mut rows, mut reached) =
+        let (mut members, mut rows, mut stack) =
             (BTreeSet::new(), BTreeSet::new(), struck.to_vec());
-        while let Some(ball) = reached.pop() {
+        while let Some(ball) = stack.pop() {
             if balls[ball as usize].is_movable() && members.insert(ball) {
-                let whole = |link: u32| is_rigid(&self.rows[link as usize]);
-                for edge in self.rods.at(ball).iter().filter(|edge| whole(edge.link)) {
+                let is_rigid_link = |link: u32| is_rigid(&self.rows[link as usize]);
+                for edge in self.rods.at(ball).iter().filter(|edge| is_rigid_link(edge.link)) {
                     rows.insert(edge.link as usize);
-                    reached.push(edge.far_end);
+                    stack.push(edge.far_end);
                 }
             }
-            if rows.len() > MOST_RODS {
+            if rows.len() > MAX_RODS {
                 return None;
             }
         }
@@ -52,18 +53,35 @@ impl DistanceConstraints {
             row
         };
         let rows: Vec<Row> = rows.iter().map(row).collect();
-        (!rows.is_empty()).then(|| Frame { balls: members.into_iter().collect(), rows })
+        (!rows.is_empty()).then(|| Island { balls: members.into_iter().collect(), rows })
     }
 
-    /// The velocity that the rods add to each of a frame's balls, when blows give some of them these.
-    pub fn reaction(&mut self, frame: &mut Frame, impacts: &[(u32, DVec2)]) -> Vec<DVec2> {
-        for row in &mut frame.rows {
-            row.restart(0.0, GIVE * row.inverse_mass(), [f64::NEG_INFINITY, f64::INFINITY]);
+    /// The velocity that the rods add to each of an island's balls, when an impact gives some of
+    /// them these changes of velocity.
+    pub fn reaction(
+        &mut self,
+        island: &mut Island,
+        velocity_changes: &[(u32, DVec2)],
+    ) -> Vec<DVec2> {
+        for row in &mut island.rows {
+            row.restart(
+                0.0,
+                REGULARISATION * row.inverse_mass(),
+                [f64::NEG_INFINITY, f64::INFINITY],
+            );
         }
-        impacts.iter().for_each(|&(ball, velocity)| self.trial[ball as usize] += velocity);
-        chains::settle(&mut frame.rows, &mut self.trial, MOST_SWEEPS);
-        impacts.iter().for_each(|&(ball, velocity)| self.trial[ball as usize] -= velocity);
-        frame.balls.iter().map(|&ball| std::mem::take(&mut self.trial[ball as usize])).collect()
+        velocity_changes
+            .iter()
+            .for_each(|&(ball, velocity)| self.trial_velocities[ball as usize] += velocity);
+        chains::solve(&mut island.rows, &mut self.trial_velocities, MAX_ITERATIONS);
+        velocity_changes
+            .iter()
+            .for_each(|&(ball, velocity)| self.trial_velocities[ball as usize] -= velocity);
+        island
+            .balls
+            .iter()
+            .map(|&ball| std::mem::take(&mut self.trial_velocities[ball as usize]))
+            .collect()
     }
 }
 

@@ -1,6 +1,7 @@
-//! Which links meet at each ball.
+//! The constraint graph, whose vertices are balls and whose edges are links.
 
-/// Lists, for each ball, its links and the balls at their far ends.
+/// Adjacency lists in compressed sparse row form: each ball's links, and the balls at their far
+/// ends.
 #[derive(Default)]
 pub struct Graph {
     /// Where each ball's list starts in `edges`, and then where the last one ends.
@@ -37,16 +38,16 @@ impl Graph {
         }
     }
 
-    /// For each ball, the first of all the balls that hang together with it.
+    /// Labels the connected components: for each ball, the lowest index in its component.
     pub fn pieces(&self) -> Vec<u32> {
         let mut pieces = vec![u32::MAX; self.starts.len().saturating_sub(1)];
-        let mut reached = Vec::new();
+        let mut stack = Vec::new();
         for first in 0..pieces.len() as u32 {
-            reached.push(first);
-            while let Some(ball) = reached.pop() {
+            stack.push(first);
+            while let Some(ball) = stack.pop() {
                 if pieces[ball as usize] == u32::MAX {
                     pieces[ball as usize] = first;
-                    reached.extend(self.at(ball).iter().map(|edge| edge.far_end));
+                    stack.extend(self.at(ball).iter().map(|edge| edge.far_end));
                 }
             }
         }

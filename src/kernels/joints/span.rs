@@ -1,4 +1,5 @@
-//! The way that a link runs: straight, or round a pulley.
+//! The geometry of a link, straight or round a pulley: its length L, and the directions of its
+//! tension, which are the Jacobian −∂L/∂x at each end.
 
 use std::f64::consts::TAU;
 
@@ -10,18 +11,20 @@ use crate::maths;
 #[derive(Clone, Copy, Debug)]
 pub struct Pulley {
     pub wheel: Circle,
-    /// The radians from the first end round to the second, the way that the string lately went.
+    /// The signed angle from the first end round to the second, in radians, when it was last
+    /// measured. It counts whole turns.
     pub wrap: f64,
 }
 
 impl Pulley {
-    /// With the string round its far side.
+    /// Makes a pulley with the string round the far side of its wheel.
     pub fn threaded(wheel: Circle, ends: [DVec2; 2]) -> Self {
         let near_side = Self { wheel, wrap: 0.0 }.wrap_at(ends);
         Self { wheel, wrap: near_side - TAU.copysign(near_side) }
     }
 
-    /// The wrap now. The ends alone do not tell whole turns, so those are as they were.
+    /// The wrap angle for these ends. They fix it only up to whole turns, so this takes the value
+    /// nearest to the last one.
     pub fn wrap_at(&self, ends: [DVec2; 2]) -> f64 {
         let [a, b] = ends.map(|end| end - self.wheel.centre);
         let between = maths::angle_between(a, b);
@@ -42,13 +45,14 @@ impl Span {
     pub fn between([a, b]: [DVec2; 2], pulley: Option<Pulley>) -> Self {
         pulley.and_then(|pulley| Self::over(pulley, [a, b])).unwrap_or_else(|| {
             let length = a.distance(b);
-            // Balls on one spot have no line between them, and any will do.
+            // Coincident balls have no line between them, so any direction will do.
             let along = if length > 0.0 { (b - a) / length } else { DVec2::X };
             Self { length, pulls: [along, -along], arms: None }
         })
     }
 
-    /// Two tangents and the arc between them, unless it has lifted off the wheel.
+    /// The path of two tangents and the arc between them, or `None` if the string has lifted off
+    /// the wheel.
     fn over(pulley: Pulley, ends: [DVec2; 2]) -> Option<Self> {
         let (Circle { centre, radius }, wrap) = (pulley.wheel, pulley.wrap_at(ends));
         let (mut arc, mut pulls, mut arms) = (wrap.abs(), [DVec2::ZERO; 2], [0.0; 2]);
@@ -67,12 +71,12 @@ impl Span {
         })
     }
 
-    /// How fast it lengthens when its ends have these velocities.
+    /// The rate of stretch, dL/dt, when its ends have these velocities.
     pub fn stretching(&self, [a, b]: [DVec2; 2]) -> f64 {
         -self.pulls[0].dot(a) - self.pulls[1].dot(b)
     }
 
-    /// Each straight part's length, and the speed at which its end swings sideways.
+    /// Each straight part's length, and the transverse speed of its end.
     pub fn swings(&self, [a, b]: [DVec2; 2]) -> [(f64, f64); 2] {
         match self.arms {
             None => [(self.length, self.pulls[0].perp_dot(b - a)), (self.length, 0.0)],

@@ -1,4 +1,5 @@
-//! Balls that have met during a step become one at its end.
+//! Merging, a perfectly inelastic collision: balls that have met during a step become one at its
+//! end.
 
 use std::collections::BTreeMap;
 
@@ -30,7 +31,7 @@ impl MergedItem<'_, '_> {
         self.inertia.moment(self.mass.0, self.radius.0)
     }
 
-    /// Kinetic, and in the world's gravity.
+    /// Its kinetic energy, plus its potential energy in the world's uniform gravity.
     fn energy(&self, world: &WorldSettings) -> f64 {
         let weight =
             if self.roles.feels_gravity { self.mass.0 * world.gravity } else { DVec2::ZERO };
@@ -40,8 +41,8 @@ impl MergedItem<'_, '_> {
             - weight.dot(self.position.0)
     }
 
-    /// −G m₁ m₂ / r
-    fn binding(&self, other: &Self, world: &WorldSettings) -> f64 {
+    /// The pair's gravitational potential energy, −G m₁ m₂ / r.
+    fn binding_energy(&self, other: &Self, world: &WorldSettings) -> f64 {
         let pair = [self, other].map(|ball| {
             Attractor::new(ball.position.0, world.attraction * ball.mass.0, ball.radius.0, true)
         });
@@ -49,20 +50,22 @@ impl MergedItem<'_, '_> {
         if attract { self.mass.0 * field_at(&pair, 0, world.softening).potential } else { 0.0 }
     }
 
-    /// Keeps mass, area and both momenta, unless this ball is pinned.
+    /// Conserves mass and area. Unless this ball is pinned, it also conserves linear and angular
+    /// momentum.
     fn absorb(&mut self, other: &Self) {
         let mass = self.mass.0 + other.mass.0;
-        let share = other.mass.0 / mass;
-        let (arm, relative) =
+        let mass_fraction = other.mass.0 / mass;
+        let (offset, relative) =
             (other.position.0 - self.position.0, other.velocity.0 - self.velocity.0);
         let spins =
             [&*self, other].map(|ball| ball.moment_of_inertia() * ball.turning.spin.to_radians());
-        let angular_momentum = spins[0] + spins[1] + self.mass.0 * share * arm.perp_dot(relative);
+        let angular_momentum =
+            spins[0] + spins[1] + self.mass.0 * mass_fraction * offset.perp_dot(relative);
         self.mass.0 = mass.min(limits::LARGEST);
         self.radius.0 = libm::hypot(self.radius.0, other.radius.0).min(limits::LARGEST);
         if !self.roles.pinned {
-            self.position.0 += arm * share;
-            self.velocity.0 += relative * share;
+            self.position.0 += offset * mass_fraction;
+            self.velocity.0 += relative * mass_fraction;
             let spin = (angular_momentum / self.moment_of_inertia()).to_degrees();
             self.turning.spin = if spin.abs() <= limits::LARGEST { spin } else { 0.0 };
         }
@@ -94,23 +97,24 @@ pub fn merge_balls(
         let survivor =
             |slot| std::iter::successors(Some(slot), |slot| absorbed_by.get(slot).copied()).last();
         let survivors = pair.map(|slot| entities[&survivor(slot).unwrap_or(slot)]);
-        // They are one already if both have gone into the same ball.
-        let Ok([mut kept, mut gone]) = balls.get_many_mut(survivors) else { continue };
-        let claim =
+        // This fails if both have already merged into the same ball.
+        let Ok([mut kept, mut absorbed]) = balls.get_many_mut(survivors) else { continue };
+        let priority =
             |ball: &MergedItem| (ball.roles.pinned, ball.mass.0, std::cmp::Reverse(*ball.id));
-        if claim(&gone) > claim(&kept) {
-            std::mem::swap(&mut kept, &mut gone);
+        if priority(&absorbed) > priority(&kept) {
+            std::mem::swap(&mut kept, &mut absorbed);
         }
-        if gone.roles.pinned {
+        if absorbed.roles.pinned {
             continue;
         }
-        let before = kept.energy(&world) + gone.energy(&world) + kept.binding(&gone, &world);
-        kept.absorb(&gone);
+        let before =
+            kept.energy(&world) + absorbed.energy(&world) + kept.binding_energy(&absorbed, &world);
+        kept.absorb(&absorbed);
         if let Some(arena) = arena.filter(|_| kept.roles.hits_walls) {
             kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
         }
         ledger.work[Account::Impacts] += kept.energy(&world) - before;
-        absorbed_by.insert(gone.slot.0, kept.slot.0);
-        commands.entity(gone.entity).despawn();
+        absorbed_by.insert(absorbed.slot.0, kept.slot.0);
+        commands.entity(absorbed.entity).despawn();
     }
 }

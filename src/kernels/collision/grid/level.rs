@@ -1,27 +1,27 @@
-//! The cells of one grid in the stack.
+//! One level of the hierarchical grid.
 
 use bevy::math::{DVec2, I64Vec2};
 
-use super::spots::Spot;
+use super::quantised::QuantisedCircle;
 use super::{Circle, Entry};
 use crate::kernels::parallel::map_ranges;
 
-/// The fewest columns or rows. With fewer, a cell's neighbours on both sides could be one cell.
-const NARROWEST: usize = 8;
-/// Across a cell.
-const TICKS: f64 = 1024.0;
+/// The fewest columns or rows. With fewer, a cell's two opposite neighbours could be the same cell.
+const MIN_SIDE: usize = 8;
+/// The resolution of a [`QuantisedCircle`].
+const TICKS_PER_CELL: f64 = 1024.0;
 
 /// What all levels share.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scale {
     /// The width of the cells of level 0.
     unit: f64,
-    /// The cloud's width over its height.
+    /// The width over the height of the region that holds most of the circles.
     aspect: f64,
 }
 
 impl Scale {
-    /// Fits the unit to the commonest circles.
+    /// Fits level 0 to the typical circle: its cells hold any radius up to twice the median.
     pub fn fitting(entries: &[Entry]) -> Self {
         if entries.is_empty() {
             return Self::default();
@@ -30,7 +30,7 @@ impl Scale {
             let picked = entries.iter().step_by(entries.len() / 128 + 1);
             let mut values: Vec<f64> = picked.map(|entry| value(&entry.circle)).collect();
             values.sort_unstable_by(f64::total_cmp);
-            move |share: f64| values[(share * values.len() as f64) as usize]
+            move |quantile: f64| values[(quantile * values.len() as f64) as usize]
         };
         let median = sample(|circle| circle.radius)(0.5);
         let common = |largest: f64, entry: &Entry| match entry.circle.radius {
@@ -43,7 +43,7 @@ impl Scale {
         Self { unit, aspect: (x(0.9) - x(0.1) + unit) / (y(0.9) - y(0.1) + unit) }
     }
 
-    /// The level whose cells are 2^number units wide, and hold this circle.
+    /// The number n of the level for this circle. That level's cells are 2ⁿ units wide.
     #[inline]
     pub fn level_of(&self, circle: Circle) -> i16 {
         let width = 2.0 * circle.radius;
@@ -60,16 +60,16 @@ pub(super) struct Level {
     pub number: i16,
     cells_per_metre: f64,
     pub largest_radius: f64,
-    /// Columns and rows; powers of two.
+    /// The numbers of columns and rows, which are powers of two.
     pub shape: I64Vec2,
 }
 
 impl Level {
-    /// With at least so many cells, in the shape of the cloud.
+    /// Makes a level of at least `cells` cells, with about the aspect ratio of `scale`.
     pub fn new(number: i16, cells: usize, scale: Scale) -> Self {
-        let cells = cells.next_power_of_two().max(NARROWEST * NARROWEST);
+        let cells = cells.next_power_of_two().max(MIN_SIDE * MIN_SIDE);
         let columns =
-            ((cells as f64 * scale.aspect).sqrt() as usize).clamp(NARROWEST, cells / NARROWEST);
+            ((cells as f64 * scale.aspect).sqrt() as usize).clamp(MIN_SIDE, cells / MIN_SIDE);
         let columns = columns.next_power_of_two();
         Self {
             number,
@@ -90,11 +90,11 @@ impl Level {
     }
 
     #[inline]
-    pub fn spot(&self, circle: Circle) -> Spot {
-        Spot::new(circle, TICKS * self.cells_per_metre)
+    pub fn quantise(&self, circle: Circle) -> QuantisedCircle {
+        QuantisedCircle::new(circle, TICKS_PER_CELL * self.cells_per_metre)
     }
 
-    /// Where a cell comes, row by row, on the torus.
+    /// The hash of a cell: its row-major index after wrapping onto the torus.
     #[inline]
     pub fn slot(&self, cell: I64Vec2) -> usize {
         let wrapped = cell & (self.shape - 1);
@@ -108,12 +108,13 @@ impl Level {
         (slot + columns) & (self.count() - columns) | slot.wrapping_sub(1) & (columns - 1)
     }
 
-    /// The lowest, leftmost cell that may hold a circle that overlaps this one, and how many more
-    /// columns and rows may. Once around the torus meets every circle, and twice would meet them again.
+    /// The lowest, leftmost cell that may hold a circle that overlaps this one, and how many
+    /// further columns and rows may. The extent stops at one lap of the torus, so that no circle is
+    /// visited twice.
     #[inline]
     pub fn around(&self, circle: Circle) -> (I64Vec2, I64Vec2) {
-        let reach = circle.radius + self.largest_radius;
-        let first = self.cell(circle.centre - reach);
-        (first, self.cell(circle.centre + reach).saturating_sub(first).min(self.shape - 1))
+        let search_radius = circle.radius + self.largest_radius;
+        let first = self.cell(circle.centre - search_radius);
+        (first, self.cell(circle.centre + search_radius).saturating_sub(first).min(self.shape - 1))
     }
 }

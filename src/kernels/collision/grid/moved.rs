@@ -5,14 +5,15 @@ use std::ops::ControlFlow;
 use bevy::math::I64Vec2;
 
 use super::level::{Level, Scale};
-use super::{Circle, Entry, Home};
+use super::{Circle, Entry, Storage};
 
-/// Beyond so many levels, one that empties is dropped. A speck that crosses a void would leave hundreds.
+/// With more levels than this, a level is dropped when it empties. Otherwise a tiny ball whose
+/// bounding circle keeps doubling in empty space would leave hundreds behind.
 const KEPT_LEVELS: usize = 8;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone)]
-struct Lists {
+struct CellLists {
     level: Level,
     count: usize,
     /// The first circle in each cell.
@@ -21,7 +22,7 @@ struct Lists {
 
 #[derive(Clone, Default)]
 pub(super) struct Moved {
-    levels: Vec<Lists>,
+    levels: Vec<CellLists>,
 }
 
 impl Moved {
@@ -30,14 +31,14 @@ impl Moved {
         let number = scale.level_of(circle);
         let position = self.position(number).unwrap_or_else(|| {
             let level = Level::new(number, entries.len() / 2, scale);
-            self.levels.push(Lists { heads: vec![NONE; level.count()], level, count: 0 });
+            self.levels.push(CellLists { heads: vec![NONE; level.count()], level, count: 0 });
             self.levels.len() - 1
         });
-        let Lists { level, count, heads } = &mut self.levels[position];
+        let CellLists { level, count, heads } = &mut self.levels[position];
         level.largest_radius = level.largest_radius.max(circle.radius);
         *count += 1;
         let link = std::mem::replace(&mut heads[level.slot(level.cell(circle.centre))], index);
-        entries[index as usize] = Entry { circle, home: Home::Moved, level: number, link };
+        entries[index as usize] = Entry { circle, storage: Storage::Moved, level: number, link };
     }
 
     fn position(&self, number: i16) -> Option<usize> {
@@ -48,7 +49,7 @@ impl Moved {
         let Entry { circle, level, link: next, .. } = entries[index as usize];
         let position = self.position(level).expect("a level lasts while it holds a circle");
         let many = self.levels.len() > KEPT_LEVELS;
-        let Lists { level, count, heads } = &mut self.levels[position];
+        let CellLists { level, count, heads } = &mut self.levels[position];
         *count -= 1;
         if *count == 0 && many {
             self.levels.remove(position);
@@ -68,10 +69,10 @@ impl Moved {
         entries: &[Entry],
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for Lists { level, heads, .. } in &self.levels {
-            let (first, more) = level.around(circle);
-            for row in 0..=more.y {
-                for column in 0..=more.x {
+        for CellLists { level, heads, .. } in &self.levels {
+            let (first, extent) = level.around(circle);
+            for row in 0..=extent.y {
+                for column in 0..=extent.x {
                     let mut next = heads[level.slot(first.wrapping_add(I64Vec2::new(column, row)))];
                     while let Some(entry) = entries.get(next as usize) {
                         if entry.circle.overlaps(&circle) {

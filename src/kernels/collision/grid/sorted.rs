@@ -1,4 +1,4 @@
-//! The circles in the order of their cells, a level after a level and a row after a row.
+//! The circles sorted by cell: by level, then by row, then by column.
 
 mod partners;
 
@@ -8,31 +8,31 @@ use bevy::math::I64Vec2;
 use rayon::prelude::*;
 
 use super::level::{Level, Scale};
-use super::spots::{Spot, Spots};
-use super::{Circle, Entry, Home};
+use super::quantised::{QuantisedCircle, QuantisedCircles};
+use super::{Circle, Entry, Storage};
 use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::parallel::{self, BLOCK, least};
 
 #[derive(Clone, Default)]
 pub(super) struct Sorted {
-    /// From fine to coarse, each with the number of its first cell among those of all levels.
+    /// The levels from fine to coarse, each with the index of its first cell among all cells.
     levels: Vec<(Level, usize)>,
-    /// Of each entry: the number of its cell, and its place in the order.
-    homes: Vec<u32>,
-    places: Vec<u32>,
+    /// For each entry, the index of its cell and its rank in the sorted order.
+    cell_indices: Vec<u32>,
+    ranks: Vec<u32>,
     cells: CountingSort,
-    spots: Spots,
+    quantised: QuantisedCircles,
 }
 
 /// How many circles a level holds, and the largest radius among them.
 #[derive(Clone, Copy)]
-struct Census {
+struct LevelStats {
     level: i16,
     count: usize,
     largest: f64,
 }
 
-impl Census {
+impl LevelStats {
     #[inline]
     fn add_to(self, all: &mut Vec<Self>) {
         let Some(same) = all.iter_mut().find(|same| same.level == self.level) else {
@@ -46,25 +46,25 @@ impl Census {
 }
 
 impl Sorted {
-    /// Tells each entry its level, too.
+    /// Sorts the entries by cell, and records each one's level in it.
     pub fn rebuild(&mut self, entries: &mut [Entry], scale: Scale) {
         let (cell_count, least) = (self.make_levels(entries, scale), least(entries.len()));
-        let Self { levels, homes, places, cells, spots } = self;
+        let Self { levels, cell_indices, ranks, cells, quantised } = self;
         let locate = |entry: &Entry| {
-            if entry.home != Home::Sorted {
+            if entry.storage != Storage::Sorted {
                 return u32::MAX;
             }
             let (level, first) = &levels[position(levels, entry.level)];
             (first + level.slot(level.cell(entry.circle.centre))) as u32
         };
-        entries.par_iter().with_min_len(least).map(locate).collect_into_vec(homes);
-        cells.sort(homes, cell_count);
+        entries.par_iter().with_min_len(least).map(locate).collect_into_vec(cell_indices);
+        cells.sort(cell_indices, cell_count);
 
-        places.resize(entries.len(), 0);
-        (0..).zip(&cells.order).for_each(|(place, &index)| places[index as usize] = place);
-        spots.fill(&cells.order, |index| {
+        ranks.resize(entries.len(), 0);
+        (0..).zip(&cells.order).for_each(|(rank, &index)| ranks[index as usize] = rank);
+        quantised.fill(&cells.order, |index| {
             let entry = &entries[index as usize];
-            levels[position(levels, entry.level)].0.spot(entry.circle)
+            levels[position(levels, entry.level)].0.quantise(entry.circle)
         });
     }
 
@@ -72,20 +72,20 @@ impl Sorted {
     fn make_levels(&mut self, entries: &mut [Entry], scale: Scale) -> usize {
         let grain = parallel::grain(entries.len());
         let blocks = parallel::map(entries.par_chunks_mut(BLOCK), grain, |entries| {
-            let mut census = Vec::new();
-            for entry in entries.iter_mut().filter(|entry| entry.home == Home::Sorted) {
+            let mut stats = Vec::new();
+            for entry in entries.iter_mut().filter(|entry| entry.storage == Storage::Sorted) {
                 entry.level = scale.level_of(entry.circle);
-                Census { level: entry.level, count: 1, largest: entry.circle.radius }
-                    .add_to(&mut census);
+                LevelStats { level: entry.level, count: 1, largest: entry.circle.radius }
+                    .add_to(&mut stats);
             }
-            census
+            stats
         });
-        let mut census = Vec::new();
-        blocks.concat().into_iter().for_each(|part| part.add_to(&mut census));
-        census.sort_unstable_by_key(|each| each.level);
+        let mut stats = Vec::new();
+        blocks.concat().into_iter().for_each(|part| part.add_to(&mut stats));
+        stats.sort_unstable_by_key(|each| each.level);
         self.levels.clear();
         let mut cells = 0;
-        for Census { level, count, largest } in census {
+        for LevelStats { level, count, largest } in stats {
             let mut level = Level::new(level, 3 * count / 2, scale);
             level.largest_radius = largest;
             let first = cells;
@@ -96,7 +96,7 @@ impl Sorted {
     }
 
     pub fn remove(&mut self, index: u32) {
-        self.spots.remove(self.places[index as usize] as usize);
+        self.quantised.remove(self.ranks[index as usize] as usize);
     }
 
     /// Visits the circles that overlap this one, and perhaps some that nearly do.
@@ -114,17 +114,18 @@ impl Sorted {
         circle: Circle,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let ((first, more), spot) = (level.0.around(circle), level.0.spot(circle));
-        for row in 0..=more.y {
+        let ((first, extent), probe) = (level.0.around(circle), level.0.quantise(circle));
+        for row in 0..=extent.y {
             let slot = level.0.slot(first.wrapping_add(I64Vec2::Y * row));
-            for run in self.runs(level, slot, more.x as usize + 1) {
-                self.scan(run, spot, visit)?;
+            for run in self.runs(level, slot, extent.x as usize + 1) {
+                self.scan(run, probe, visit)?;
             }
         }
         ControlFlow::Continue(())
     }
 
-    /// The circles in so many cells of a row. The second run is what wraps round its end.
+    /// The ranks of the circles in `cells` consecutive cells of a row. The second range is the part
+    /// that wraps around the end of the row.
     #[inline(always)]
     fn runs(
         &self,
@@ -146,12 +147,12 @@ impl Sorted {
     fn scan(
         &self,
         run: Range<usize>,
-        spot: Spot,
+        probe: QuantisedCircle,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut first = run.start;
         while first < run.end {
-            let mut hits = self.spots.overlapping::<4>(first..run.end, spot);
+            let mut hits = self.quantised.overlapping::<4>(first..run.end, probe);
             while hits != 0 {
                 visit(self.cells.order[first + hits.trailing_zeros() as usize])?;
                 hits &= hits - 1;
@@ -162,7 +163,7 @@ impl Sorted {
     }
 }
 
-/// Of the level with this number.
+/// The index in `levels` of the level with this number.
 #[inline]
 fn position(levels: &[(Level, usize)], number: i16) -> usize {
     levels.iter().take_while(|(level, _)| level.number < number).count()

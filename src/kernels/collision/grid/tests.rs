@@ -25,8 +25,8 @@ fn grid_of(circles: &[Circle]) -> Grid {
     grid
 }
 
-/// Of one size or nearly, from sparse to crowded, and many just touching.
-fn alike() -> impl Strategy<Value = Vec<Circle>> {
+/// Circles of nearly equal size, from sparse to crowded, many of them just touching.
+fn similar_circles() -> impl Strategy<Value = Vec<Circle>> {
     let circle = |(at, larger): ([u8; 2], bool), (width, away): (u8, i32)| Circle {
         centre: DVec2::from(at.map(|place| f64::from(place % width))) * 0.1 - 10_f64.powi(away),
         radius: if larger { 0.3 } else { 0.25 },
@@ -40,7 +40,7 @@ proptest! {
 
     #[test]
     fn the_grid_finds_once_each_pair_that_all_pairs_finds(
-        circles in prop_oneof![prop::collection::vec(circle(), 0..400), alike()],
+        circles in prop_oneof![prop::collection::vec(circle(), 0..400), similar_circles()],
     ) {
         let (grid, count) = (grid_of(&circles), circles.len() as u32);
         let mut found = Vec::new();

@@ -1,4 +1,4 @@
-//! Pairs that are solved in order, on one core.
+//! A group is a part of the Verlet list whose pairs are solved in order, on one core.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -9,8 +9,8 @@ use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::warm_start::Label;
 use crate::kernels::prefetch::{prefetch, stream};
 
-/// The group of balls and walls, and that of balls in different blocks. After them comes a group
-/// for each block, and those share no ball, so the cores can solve them at once.
+/// The indices of the group of ball–wall pairs, and of the group of pairs that cross between
+/// blocks. A group for each block follows. Those share no ball, so they can be solved in parallel.
 pub const WALLS: usize = 0;
 pub const CROSSING: usize = 1;
 pub const FIRST_BLOCK: usize = 2;
@@ -21,7 +21,7 @@ pub const FIRST_BLOCK: usize = 2;
 pub struct Pair {
     pub a: u32,
     pub b: u32,
-    /// The mean force between them in the last substep, along the normal and the tangent.
+    /// The warm start: their mean force in the last substep, along the normal and the tangent.
     pub load: DVec2,
     pub state: State,
     /// While they are [`State::Resting`], the index of their contact as the substep began.
@@ -34,7 +34,8 @@ pub struct Pair {
 pub enum State {
     Free,
     Resting,
-    /// They rest for the whole step, deep in a pile, which holds their load until it is closed.
+    /// They rest for the whole step deep in a pile, whose solver holds their accumulated impulse
+    /// until it is closed.
     Packed,
 }
 
@@ -44,7 +45,7 @@ impl Pair {
     }
 }
 
-/// Where a pair is kept.
+/// A pair's group, and its index there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PairKey {
     pub(super) group: u32,
@@ -65,31 +66,33 @@ pub struct Group {
     pub pairs: Vec<Pair>,
     /// The indices of the pairs that are not packed.
     pub loose: Vec<u32>,
-    /// Of the loose pairs that rest in this substep.
+    /// The contacts of the loose pairs that rest in this substep.
     pub contacts: Vec<Contact>,
-    /// Whether any of its pairs may have a load.
+    /// Whether any of its pairs may have a warm start that is not zero.
     pub has_rested: bool,
-    /// It is made when it is first needed, which in a pile at rest is never.
-    by_ball: OnceLock<ByBall>,
+    /// This is built on first use, so a pile at rest never pays for it.
+    adjacency: OnceLock<Adjacency>,
 }
 
-/// For each ball of a block, the other ball and the index of each of its pairs there.
+/// For each ball of a block, the other ball and the index of each of its pairs, in compressed
+/// sparse row form.
 #[derive(Clone)]
-pub(super) struct ByBall {
+pub(super) struct Adjacency {
     starts: Vec<u32>,
     partners: Vec<(u32, u32)>,
 }
 
 impl Group {
     pub(super) fn restart(&mut self, number: usize, balls: Range<usize>) {
-        (self.number, self.balls, self.by_ball) = (number as u32, balls, OnceLock::new());
+        (self.number, self.balls, self.adjacency) = (number as u32, balls, OnceLock::new());
         self.has_rested = false;
         self.pairs.clear();
         self.loose.clear();
         self.contacts.clear();
     }
 
-    /// Makes every pair loose again, with its load unless a ball has lost its support.
+    /// Makes every pair loose again. A pair keeps its warm start unless one of its balls has lost
+    /// its support.
     pub(super) fn loosen(&mut self, labels: &[Label]) {
         let (is_walls, supported) =
             (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
@@ -116,32 +119,34 @@ impl Group {
         (0..).map(|index| self.key(index)).zip(&self.pairs)
     }
 
-    /// Makes ready for [`Self::partners`], so that one core need not do it for all.
+    /// Builds the adjacency for [`Self::partners`] now, in parallel with other groups, so that the
+    /// serial event loop need not.
     pub fn expect_impacts(&self) {
         if !self.balls.is_empty() {
-            self.by_ball();
+            self.adjacency();
         }
     }
 
-    /// Of a ball of its block: the other ball and the index of each pair.
+    /// The other ball and the index of each pair that this ball of the block is in.
     #[inline]
     pub(super) fn partners(&self, ball: u32) -> &[(u32, u32)] {
-        let (ByBall { starts, partners }, own) = (self.by_ball(), ball as usize - self.balls.start);
+        let (Adjacency { starts, partners }, own) =
+            (self.adjacency(), ball as usize - self.balls.start);
         &partners[starts[own] as usize..starts[own + 1] as usize]
     }
 
     #[inline]
     pub(super) fn prefetch_start(&self, ball: u32) {
-        prefetch(&self.by_ball().starts[ball as usize - self.balls.start]);
+        prefetch(&self.adjacency().starts[ball as usize - self.balls.start]);
     }
 
     #[inline]
-    fn by_ball(&self) -> &ByBall {
-        self.by_ball.get_or_init(|| self.sort_by_ball())
+    fn adjacency(&self) -> &Adjacency {
+        self.adjacency.get_or_init(|| self.build_adjacency())
     }
 
-    /// A counting sort.
-    fn sort_by_ball(&self) -> ByBall {
+    /// Sorts the pairs by ball, with a counting sort.
+    fn build_adjacency(&self) -> Adjacency {
         let (first, mut starts) = (self.balls.start, vec![0; self.balls.len() + 1]);
         for pair in &self.pairs {
             starts[pair.a as usize - first] += 1;
@@ -160,6 +165,6 @@ impl Group {
                 partners[*start as usize] = (other, index);
             }
         }
-        ByBall { starts, partners }
+        Adjacency { starts, partners }
     }
 }

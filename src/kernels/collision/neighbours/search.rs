@@ -1,4 +1,7 @@
-//! Chooses each ball's bound, and looks up what it overlaps.
+//! Builds the Verlet list (Verlet, 1967): chooses each ball's skin, and finds its neighbours.
+//!
+//! A ball's bounding circle has its radius plus a skin, which covers its expected displacement in a
+//! time t, 1.25 (|v| + |a| t) t. Two balls are neighbours if their bounding circles overlap.
 
 use std::ops::{ControlFlow, Range};
 
@@ -12,55 +15,61 @@ use crate::kernels::collision::walls::Walls;
 use crate::kernels::collision::warm_start::Label;
 use crate::kernels::prefetch::stream;
 
-/// The least room in a ball's first bound of a step, in radii, and the most, in girths.
-const MARGINS: (f64, f64) = (0.2, 2.0);
-/// The least for one that is buried, and seldom knocked far.
-const BURIED_MARGIN: f64 = 0.1;
-/// The least girth with one substep, as a share of the spacing of the balls.
-const GIRTH: f64 = 0.3;
-/// Of the balls that a ball starts deep inside, it lists only so many. That is enough to ease a
-/// crowd apart, and spares the n² pairs of n balls on one spot.
-const CROWD: usize = 24;
-/// A ball's first few partners are not looked at for that.
-const FEW: usize = 8;
-/// The most room that a ball has behind it, in girths.
-const TURNING_ROOM: f64 = 0.5;
-/// Balls that look for walls together.
-const RUN: usize = 16;
+/// The usual lower limit on a skin, in radii.
+const MIN_SKIN: f64 = 0.2;
+/// The thickest skin at the start of a step, in skin scales.
+const MAX_SKIN: f64 = 2.0;
+/// The lower limit at the start of a step for a buried ball, which is seldom knocked far.
+const MIN_BURIED_SKIN: f64 = 0.1;
+/// The least skin scale with one substep, as a fraction of the spacing of the balls.
+const SCALE_PER_SPACING: f64 = 0.3;
+/// A ball lists at most this many balls that it deeply overlaps. That is enough to push them apart,
+/// and avoids the n² pairs of n coincident balls.
+const MAX_DEEP_OVERLAPS: usize = 24;
+/// The count of deep overlaps starts at this many partners.
+const UNCHECKED_PARTNERS: usize = 8;
+/// The thickest skin behind a moving ball, in skin scales.
+const MAX_REAR_SKIN: f64 = 0.5;
+/// This many consecutive balls share one query for walls.
+const WALL_BATCH: usize = 16;
 
-/// A ball's *girth* is the radius that limits its room. Where balls are far apart, a small one may have as
-/// much as a larger one, or it would stray many times in each step. But pairs grow as the square of the
-/// room, and each is looked at in every substep.
+/// The lower limits of the skin scale, the length that caps a ball's skin and is otherwise its
+/// radius.
+///
+/// Where balls are far apart, a small one needs as thick a skin as a large one, or it would leave
+/// its skin many times in each step. But the number of pairs grows as the square of the skin, and
+/// each is tested in every substep, so the limit falls as 1 / √substeps.
 pub fn least_girths(spacings: Spacings, substeps: u32) -> Spacings {
-    spacings.times(GIRTH / f64::from(substeps).sqrt())
+    spacings.times(SCALE_PER_SPACING / f64::from(substeps).sqrt())
 }
 
-/// How far the balls commonly fly in this time: the root mean square over a sample of them.
+/// The root mean square of the expected displacement in this time, over a sample of the balls.
 pub fn common_travel(balls: &[Body], time: f64) -> f64 {
     let sample = balls.iter().step_by(balls.len() / 128 + 1);
     let count = sample.len().max(1) as f64;
-    (sample.map(|ball| travel(ball, time).powi(2)).sum::<f64>() / count).sqrt()
+    (sample.map(|ball| displacement(ball, time).powi(2)).sum::<f64>() / count).sqrt()
 }
 
-/// `common` is the [`common_travel`]. A slow ball that is in the open may be struck, and go as far.
+/// A ball's bounding circle at the start of a step. `rms_displacement` comes from
+/// [`common_travel`]: a slow ball with no contacts may be struck, and then move that far.
 #[inline]
-pub fn first_bound(ball: &Body, step: f64, (common, girth): (f64, f64)) -> Circle {
-    let [all_round, most] = [TURNING_ROOM, MARGINS.1].map(|radii| radii * girth);
-    let least = if ball.is_buried() {
-        BURIED_MARGIN * ball.radius
+pub fn first_bound(ball: &Body, step: f64, (rms_displacement, skin_scale): (f64, f64)) -> Circle {
+    let [rear_skin, max_skin] = [MAX_REAR_SKIN, MAX_SKIN].map(|factor| factor * skin_scale);
+    let min_skin = if ball.is_buried() {
+        MIN_BURIED_SKIN * ball.radius
     } else if ball.support.contacts > 0 {
-        MARGINS.0 * ball.radius
+        MIN_SKIN * ball.radius
     } else {
-        common.min(all_round).max(MARGINS.0 * ball.radius)
+        rms_displacement.min(rear_skin).max(MIN_SKIN * ball.radius)
     };
-    let travel = if ball.is_movable() { travel(ball, step) } else { 0.0 };
-    if travel <= all_round {
-        return Circle { centre: ball.position, radius: ball.radius + travel.max(least) };
+    let displacement = if ball.is_movable() { displacement(ball, step) } else { 0.0 };
+    if displacement <= rear_skin {
+        return Circle { centre: ball.position, radius: ball.radius + displacement.max(min_skin) };
     }
-    // A fast ball seldom turns back, so the rest of its room is ahead of it.
-    let ahead = ((travel - all_round) / 2.0).min(most - all_round);
+    // A fast ball seldom turns back, so its circle is shifted forward along its velocity.
+    let ahead = ((displacement - rear_skin) / 2.0).min(max_skin - rear_skin);
     let centre = ball.position + ball.motion.velocity.normalize_or_zero() * ahead;
-    Circle { centre, radius: ball.radius + all_round + ahead }
+    Circle { centre, radius: ball.radius + rear_skin + ahead }
 }
 
 /// Lists a block's own pairs in its group. Returns its pairs with walls and with other blocks.
@@ -71,8 +80,8 @@ pub fn block(
     group: &mut Group,
 ) -> [Vec<Pair>; 2] {
     let (mut crossing, own) = (Vec::new(), group.balls.clone());
-    // The ball whose partners are coming, how many it has so far, and how many of those crowd it.
-    let (mut latest, mut found, mut crowd) = (u32::MAX, 0, 0);
+    // The current ball, its partners so far, and how many of those it deeply overlaps.
+    let (mut latest, mut found, mut deep_overlaps) = (u32::MAX, 0, 0);
     grid.partners(own.clone(), |ball, partner| {
         if !labels[ball as usize].is_movable() && !labels[partner as usize].is_movable() {
             return ControlFlow::Continue(());
@@ -80,21 +89,22 @@ pub fn block(
         let list = if own.contains(&(partner as usize)) { &mut group.pairs } else { &mut crossing };
         stream(list.push_mut(Pair::new(ball, partner)));
         let is_same = std::mem::replace(&mut latest, ball) == ball;
-        (found, crowd) = (usize::from(is_same) * found + 1, usize::from(is_same) * crowd);
-        if found < FEW {
+        (found, deep_overlaps) =
+            (usize::from(is_same) * found + 1, usize::from(is_same) * deep_overlaps);
+        if found < UNCHECKED_PARTNERS {
             ControlFlow::Continue(())
         } else {
-            count_crowd(&mut crowd, &balls[ball as usize], &balls[partner as usize])
+            count_deep_overlap(&mut deep_overlaps, &balls[ball as usize], &balls[partner as usize])
         }
     });
-    [with_walls(grid, balls, walls, own), crossing]
+    [wall_pairs(grid, balls, walls, own), crossing]
 }
 
-/// Balls that are near in memory are near in space, so most runs of them are cleared at once.
-fn with_walls(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -> Vec<Pair> {
+/// Balls that are near in memory are near in space, so one query rejects most batches whole.
+fn wall_pairs(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -> Vec<Pair> {
     let mut pairs = Vec::new();
-    for first in block.clone().step_by(RUN) {
-        let run = first as u32..block.end.min(first + RUN) as u32;
+    for first in block.clone().step_by(WALL_BATCH) {
+        let run = first as u32..block.end.min(first + WALL_BATCH) as u32;
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
         for Circle { centre, radius } in run.clone().map(|index| grid.circle(index)) {
             (low, high) = (low.min(centre - radius), high.max(centre + radius));
@@ -109,46 +119,47 @@ fn with_walls(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -
     pairs
 }
 
-/// Gives a ball a new bound from `now` until `until`, and lists the wall pieces (marked true) and
-/// the balls that it may meet from there.
+/// Gives a ball a new bounding circle from `now` until `until`, and lists the wall pieces (marked
+/// true) and the balls that it may meet inside it.
 pub fn again(
     grid: &mut Grid,
-    (index, girth): (u32, f64),
+    (index, skin_scale): (u32, f64),
     (balls, walls): (&[Body], &Walls),
     (now, until): (f64, f64),
     found: &mut Vec<(bool, u32)>,
 ) {
     let ball = &balls[index as usize];
-    let (centre, most) = (ball.position_at(now), MARGINS.1 * girth);
-    let least = (MARGINS.0 * ball.radius).max(1e-12 * centre.abs().max_element());
-    // The bound doubles while it meets little, so that a speck crosses a void in few strides.
+    let (centre, max_skin) = (ball.position_at(now), MAX_SKIN * skin_scale);
+    let min_skin = (MIN_SKIN * ball.radius).max(1e-12 * centre.abs().max_element());
+    // The skin doubles while it holds few neighbours, so a tiny ball crosses empty space in few
+    // renewals.
     let previous = grid.circle(index).radius - ball.radius;
-    let mut margin = travel(ball, until - now).min(most.max(2.0 * previous));
+    let mut skin = displacement(ball, until - now).min(max_skin.max(2.0 * previous));
     loop {
-        let bound = Circle { centre, radius: ball.radius + margin.max(least) };
+        let bound = Circle { centre, radius: ball.radius + skin.max(min_skin) };
         found.clear();
         found.extend(walls_near(ball, bound, walls).map(|piece| (true, piece)));
         if ball.collides {
-            let mut crowd = 0;
+            let mut deep_overlaps = 0;
             grid.overlapping(bound, |other| {
                 if other == index {
                     return ControlFlow::Continue(());
                 }
                 found.push((false, other));
-                count_crowd(&mut crowd, ball, &balls[other as usize])
+                count_deep_overlap(&mut deep_overlaps, ball, &balls[other as usize])
             });
         }
-        if found.len() <= CROWD || margin <= most {
+        if found.len() <= MAX_DEEP_OVERLAPS || skin <= max_skin {
             grid.replace(index, bound);
             return;
         }
-        margin /= 4.0;
+        skin /= 4.0;
     }
 }
 
-/// How far a ball may fly in this time, with some to spare.
+/// A ball's expected displacement in this time, with a safety factor.
 #[inline]
-fn travel(ball: &Body, time: f64) -> f64 {
+fn displacement(ball: &Body, time: f64) -> f64 {
     1.25 * (ball.motion.velocity.length() + ball.pull.abs().element_sum() * time) * time
 }
 
@@ -159,10 +170,15 @@ fn walls_near<'a>(ball: &'a Body, bound: Circle, walls: &'a Walls) -> impl Itera
         .filter(move |&piece| ball.is_movable() || walls.body(piece).is_movable())
 }
 
-/// Counts a ball that `ball` is deep inside, and ends the search once they make a crowd.
-fn count_crowd(crowd: &mut usize, ball: &Body, other: &Body) -> ControlFlow<()> {
+/// Counts `other` if `ball` overlaps it deeply, and ends the search at [`MAX_DEEP_OVERLAPS`].
+fn count_deep_overlap(deep_overlaps: &mut usize, ball: &Body, other: &Body) -> ControlFlow<()> {
     let deep = (ball.radius + other.radius).powi(2) / 4.0;
-    let alike = other.radius >= ball.radius / 2.0;
-    *crowd += usize::from(alike && ball.position.distance_squared(other.position) < deep);
-    if *crowd < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    let is_large_enough = other.radius >= ball.radius / 2.0;
+    *deep_overlaps +=
+        usize::from(is_large_enough && ball.position.distance_squared(other.position) < deep);
+    if *deep_overlaps < MAX_DEEP_OVERLAPS {
+        ControlFlow::Continue(())
+    } else {
+        ControlFlow::Break(())
+    }
 }

@@ -1,4 +1,4 @@
-//! What the ties' kicks did to their balls, and to the ledger.
+//! Records the impulses of the distance constraints on their balls, and their work in the ledger.
 
 use super::DistanceConstraints;
 use crate::kernels::body::Body;
@@ -6,39 +6,43 @@ use crate::kernels::joints::Joint;
 use crate::kernels::rules::Rules;
 use crate::model::{Account, LinkKind, Work};
 
-/// In smooth motion the work of a tie's two kicks cancels. If more than this share of it is left,
-/// the tie was jerked. Less is the method's error, and is not booked.
-const JERK: f64 = 0.05;
+/// In smooth motion the work of a constraint's two kicks cancels. If more than this fraction is
+/// left, the link was jerked, and the work is booked as an impact. Less is discretisation error,
+/// and is not booked.
+const JERK_THRESHOLD: f64 = 0.05;
 
 impl DistanceConstraints {
-    /// Books the kick that the sweeps have settled. Returns what dampers, jerks and breaking took.
+    /// Books the kick that has just been solved. Returns the work of dampers, jerks and breaking.
     pub fn book(&mut self, joints: &mut [Joint], balls: &mut [Body], rules: &Rules) -> Work {
         let (h, mut work) = (rules.substep, Work::default());
         for (constraint, row) in self.constraints.iter_mut().zip(&self.rows) {
-            let (joint, mut kick) = (&mut joints[constraint.joint as usize], 0.0);
+            let (joint, mut kick_work) = (&mut joints[constraint.joint as usize], 0.0);
             joint.impulse += row.impulse;
             for (end, pull) in row.ends.into_iter().zip(row.span.pulls) {
                 let ball = &mut balls[end as usize];
                 ball.link_impulse += pull * row.impulse;
-                kick +=
+                kick_work +=
                     row.impulse * pull.dot(ball.coasting.velocity.midpoint(ball.motion.velocity));
-                if !self.holding {
+                if !self.is_first_kick {
                     ball.support.acceleration += pull * (joint.tension.load * ball.inverse_mass);
                 }
             }
-            if self.holding {
+            if self.is_first_kick {
                 (joint.tension.load, joint.tension.stretching) =
                     (row.impulse / (rules.lead * h), None);
-                constraint.held_work = kick;
+                constraint.first_kick_work = kick_work;
             } else if !joint.broken {
                 joint.broken =
                     joint.tension.load.abs() > joint.strongest || row.span.length > joint.longest;
-                let (stretch, both) = (row.span.length - joint.length, constraint.held_work + kick);
+                let (stretch, net_work) =
+                    (row.span.length - joint.length, constraint.first_kick_work + kick_work);
                 if joint.kind == LinkKind::Spring {
                     work[Account::Dampers] -=
                         constraint.damping * (stretch - constraint.stretch).powi(2) / h;
-                } else if both.abs() > JERK * (constraint.held_work.abs() + kick.abs()) {
-                    work[Account::Impacts] += both;
+                } else if net_work.abs()
+                    > JERK_THRESHOLD * (constraint.first_kick_work.abs() + kick_work.abs())
+                {
+                    work[Account::Impacts] += net_work;
                 }
                 if joint.broken {
                     work[Account::Impacts] -= joint.stiffness * stretch * stretch / 2.0;

@@ -1,4 +1,4 @@
-//! Strings the ties together into chains.
+//! Splits the graph of distance constraints into chains, each of which has a tridiagonal system.
 
 use bevy::math::DVec2;
 
@@ -10,7 +10,7 @@ use crate::kernels::joints::graph::Graph;
 use crate::model::LinkKind;
 
 impl DistanceConstraints {
-    /// Makes ties of the `chosen` bonds.
+    /// Makes a distance constraint of each of the `chosen` joints.
     pub fn new(chosen: &[u32], joints: &[Joint], balls: &[Body]) -> Self {
         let mut constraints = Self::default();
         if chosen.is_empty() {
@@ -34,7 +34,8 @@ impl DistanceConstraints {
                     constraints.add(edge.link, row, &graph, joints, balls);
                     (used[edge.link as usize], passed[ball as usize]) = (true, chain);
                     ball = edge.far_end;
-                    // A string may be slack, which cuts a chain, so each is one by itself.
+                    // A string may go slack, which would cut a chain, so each string is a chain by
+                    // itself.
                     let goes_on = kind != LinkKind::String && balls[ball as usize].is_movable();
                     next = graph.at(ball).iter().filter(|_| goes_on).find(|edge| {
                         !used[edge.link as usize]
@@ -49,15 +50,15 @@ impl DistanceConstraints {
             joints[constraint.joint as usize].kind != LinkKind::String
         });
         constraints.rods = Graph::new(balls.len(), rods.map(|(index, (_, row))| (index, row.ends)));
-        constraints.trial = vec![DVec2::ZERO; balls.len()];
+        constraints.trial_velocities = vec![DVec2::ZERO; balls.len()];
         constraints
     }
 
     fn add(&mut self, joint: u32, mut row: Row, graph: &Graph, joints: &[Joint], balls: &[Body]) {
-        let crowding = |end: usize| graph.at(row.ends[end]).len() as f64 * row.inverse_masses[end];
+        let of_end = |end: usize| graph.at(row.ends[end]).len() as f64 * row.inverse_masses[end];
         self.constraints.push(DistanceConstraint {
             joint,
-            crowding: crowding(0) + crowding(1),
+            transverse_inverse_mass: of_end(0) + of_end(1),
             ..DistanceConstraint::default()
         });
         row.span = row.span_in(&joints[joint as usize], balls);

@@ -1,7 +1,9 @@
-//! Brings a rod or a string back to its length, when it was made or knocked out of it.
+//! Position correction, or post-stabilisation: it restores the length of a rod or a string that was
+//! created or knocked out of it.
 //!
-//! The balls are moved and not pushed, so they gain no speed. Rods that contradict each other then
-//! come to rest at a compromise, where a force would grow without end.
+//! The chain solver finds displacements, weighted by inverse mass, that cancel each length error.
+//! They change only positions, so the balls gain no speed. Rods that contradict each other then
+//! settle at a compromise, where a force would grow without limit.
 
 use bevy::math::DVec2;
 
@@ -13,9 +15,9 @@ use crate::kernels::rules::Rules;
 use crate::model::LinkKind;
 
 /// The most that a length is corrected in a step, as a share of it.
-const FASTEST: f64 = 0.1;
-/// A misfit under this share of the length is left alone.
-const NEGLIGIBLE: f64 = 1e-9;
+const MAX_CORRECTION: f64 = 0.1;
+/// An error below this fraction of the length is left alone.
+const TOLERANCE: f64 = 1e-9;
 
 impl DistanceConstraints {
     pub fn correct_lengths(
@@ -33,29 +35,37 @@ impl DistanceConstraints {
                 continue;
             }
             let size = row.span.length.max(joint.length);
-            let most = FASTEST * size * rules.substep / rules.step;
-            let length_error = DistanceConstraint::length_error(joint, row, rules).min(most);
-            let (length_error, wrong, least) = match joint.kind {
+            let max_correction = MAX_CORRECTION * size * rules.substep / rules.step;
+            let length_error =
+                DistanceConstraint::length_error(joint, row, rules).min(max_correction);
+            let (length_error, violation, min_impulse) = match joint.kind {
                 LinkKind::String => (length_error, length_error.max(0.0), 0.0),
-                _ => (length_error.max(-most), length_error.abs().min(most), f64::NEG_INFINITY),
+                _ => (
+                    length_error.max(-max_correction),
+                    length_error.abs().min(max_correction),
+                    f64::NEG_INFINITY,
+                ),
             };
-            needed |= wrong > NEGLIGIBLE * size;
-            // A move along nearly straight rods would overshoot sideways, unless they give more
-            // the more is asked of them (the Levenberg–Marquardt method).
-            let compliance = constraint.crowding * (RIGID_COMPLIANCE + 2.0 * wrong / size);
-            row.restart(-length_error, compliance, [least, f64::INFINITY]);
+            needed |= violation > TOLERANCE * size;
+            // A correction along nearly collinear rods would overshoot sideways, so their
+            // compliance grows with the error (Levenberg–Marquardt damping).
+            let compliance =
+                constraint.transverse_inverse_mass * (RIGID_COMPLIANCE + 2.0 * violation / size);
+            row.restart(-length_error, compliance, [min_impulse, f64::INFINITY]);
         }
         if !needed {
             return;
         }
-        chains::settle(&mut self.rows, &mut self.trial, rules.budget.min(8));
+        chains::solve(&mut self.rows, &mut self.trial_velocities, rules.budget.min(8));
         for end in self.rows.iter().flat_map(|row| row.ends) {
-            let (ball, way) =
-                (&mut balls[end as usize], std::mem::take(&mut self.trial[end as usize]));
-            if way != DVec2::ZERO
-                && !(ball.hits_walls && walls.bar(ball.position, way, ball.radius))
+            let (ball, displacement) = (
+                &mut balls[end as usize],
+                std::mem::take(&mut self.trial_velocities[end as usize]),
+            );
+            if displacement != DVec2::ZERO
+                && !(ball.hits_walls && walls.bar(ball.position, displacement, ball.radius))
             {
-                ball.position += way;
+                ball.position += displacement;
             }
         }
     }

@@ -1,8 +1,9 @@
-//! A block of balls as the pile sees them, and the exchange of their speeds with the bodies.
+//! One block of the pile solver's balls. The solver works on f32 copies of their velocities, and
+//! this module exchanges changes between the copies and the f64 bodies.
 
 use bevy::math::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::packing::{Batches, Grain};
+use super::packing::{Batches, CompactBody};
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::Group;
 use crate::kernels::prefetch::stream;
@@ -13,13 +14,14 @@ use crate::kernels::rules::Rules;
 #[repr(align(64))]
 pub struct Member {
     /// Its speeds as they were at the last exchange.
-    seen: Vec4,
-    /// What the pile has added to its speeds in this kick, and to its velocity in the one before.
-    given: Vec4,
-    held: Vec2,
-    /// What it has added to its velocity in this step.
+    last_speeds: Vec4,
+    /// The change that the pile has made to its speeds in this kick, and to its velocity in the
+    /// previous kick.
+    delta: Vec4,
+    previous_delta: Vec2,
+    /// The change that the pile has made to its velocity in this step.
     pub total: DVec2,
-    /// m, and I / r².
+    /// The mass m and the rim mass I / r².
     masses: Vec2,
 }
 
@@ -28,15 +30,16 @@ pub struct Part {
     pub contacts: Batches,
     /// The balls that are admitted, by their index in the block.
     pub admitted: Vec<u32>,
-    /// One of each for each ball of the block.
+    /// This and the next two have an entry for each ball of the block.
     pub members: Vec<Member>,
-    pub grains: Vec<Grain>,
+    pub grains: Vec<CompactBody>,
     in_fringe: Vec<bool>,
     /// The admitted balls that something outside the pile pushes on in this substep.
     pub fringe: Vec<u32>,
 }
 
-/// The frame that speeds are measured in, and how far ahead in the flight they are taken.
+/// The velocity of the reference frame that speeds are measured in, and the time into the substep
+/// at which they are taken.
 #[derive(Clone, Copy, Default)]
 pub struct View {
     pub velocity: DVec2,
@@ -51,23 +54,24 @@ pub struct Block<'a> {
 }
 
 impl Part {
-    /// Admits what it can of a block's balls, to a pile whose frame has this velocity, and packs their pairs.
+    /// Admits the eligible balls of a block to a pile whose reference frame has the velocity
+    /// `frame`, and packs their pairs.
     pub fn open(&mut self, group: &mut Group, balls: &[Body], frame: DVec2, rules: &Rules) {
         self.admitted.clear();
         self.fringe.clear();
         self.members.resize(balls.len(), Member::default());
-        self.grains.resize(balls.len(), Grain::default());
+        self.grains.resize(balls.len(), CompactBody::default());
         self.in_fringe.clear();
         self.in_fringe.resize(balls.len(), false);
-        for (index, ((ball, grain), member)) in
+        for (index, ((ball, compact), member)) in
             (0..).zip(balls.iter().zip(&mut self.grains).zip(&mut self.members))
         {
             ball.stream_state();
-            stream(grain);
-            *grain = Grain::of(ball, frame, rules);
-            if grain.is_admitted {
+            stream(compact);
+            *compact = CompactBody::of(ball, frame, rules);
+            if compact.is_admitted {
                 stream(member);
-                let masses = Vec2::new(grain.inverse_mass, grain.inverse_rim_mass).recip();
+                let masses = Vec2::new(compact.inverse_mass, compact.inverse_rim_mass).recip();
                 *member = Member {
                     masses: Vec2::select(masses.is_finite_mask(), masses, Vec2::ZERO),
                     ..Member::default()
@@ -84,7 +88,7 @@ impl Part {
         self.fringe.drain(..).for_each(|ball| self.in_fringe[ball as usize] = false);
     }
 
-    /// Returns whether the ball is new there.
+    /// Returns whether the ball was added: it is admitted, and was not in the fringe already.
     #[inline]
     pub fn add_to_fringe(&mut self, ball: usize) -> bool {
         let is_new = self.grains[ball].is_admitted && !self.in_fringe[ball];
@@ -97,46 +101,48 @@ impl Part {
 }
 
 impl Member {
-    /// Lets the pile and all else see what the other has done to a ball.
+    /// Synchronises a body with its copy, so that the pile and the other solvers see each other's
+    /// impulses.
     #[inline(always)]
     pub fn exchange(&mut self, ball: &mut Body, speeds: &mut Vec4, view: View) {
-        self.give(ball, *speeds);
-        *speeds = self.take(ball, view);
+        self.write_back(ball, *speeds);
+        *speeds = self.read(ball, view);
     }
 
-    /// Gives a body what the pile has done to it since the last exchange.
+    /// Applies to a body the change that the pile has made since the last exchange.
     #[inline(always)]
-    fn give(&mut self, ball: &mut Body, speeds: Vec4) {
-        let change = speeds - self.seen;
+    fn write_back(&mut self, ball: &mut Body, speeds: Vec4) {
+        let change = speeds - self.last_speeds;
         ball.motion.velocity += change.xy().as_dvec2();
         ball.motion.rim_speed += f64::from(change.z);
-        self.given += change;
+        self.delta += change;
         self.total += change.xy().as_dvec2();
     }
 
     #[inline(always)]
-    fn take(&mut self, ball: &Body, view: View) -> Vec4 {
+    fn read(&mut self, ball: &Body, view: View) -> Vec4 {
         let velocity = ball.motion.velocity - view.velocity + ball.acceleration * view.ahead;
-        self.seen = Vec4::new(
+        self.last_speeds = Vec4::new(
             velocity.x as f32,
             velocity.y as f32,
             ball.motion.rim_speed as f32,
             ball.inverse_mass as f32,
         );
-        self.seen
+        self.last_speeds
     }
 }
 
 impl Block<'_> {
-    /// Reads the bodies as a kick begins, with how far they have moved beyond the frame's `drift`.
+    /// Reads the bodies at the start of a kick. Given the reference frame's displacement `drift`,
+    /// it also reads their displacements in that frame.
     pub fn take_all(&mut self, view: View, drift: Option<DVec2>) {
         for &index in &self.part.admitted {
             let index = index as usize;
             self.balls[index].stream_flight();
             stream(&self.part.members[index]);
             let (ball, member) = (&self.balls[index], &mut self.part.members[index]);
-            self.speeds[index] = member.take(ball, view);
-            (member.held, member.given) = (member.given.xy(), Vec4::ZERO);
+            self.speeds[index] = member.read(ball, view);
+            (member.previous_delta, member.delta) = (member.delta.xy(), Vec4::ZERO);
             if let Some(drift) = drift {
                 stream(&self.part.grains[index]);
                 self.places[index] = (ball.position - self.part.grains[index].position - drift)
@@ -159,9 +165,9 @@ impl Block<'_> {
         }
     }
 
-    /// Gives the bodies the kick that the sweeps have settled, and returns its work: each impulse
-    /// times the mean of the speeds before and after. After the second kick of a substep, at this
-    /// `rate`, it also notes how the pile supports them.
+    /// Applies the solved kick to the bodies, and returns its work: each impulse times the mean of
+    /// the speeds before and after. For the second kick of a substep, `rate` is 1 / h, and it also
+    /// records how the pile supports each body.
     pub fn give_all(&mut self, rate: Option<f64>) -> f64 {
         let mut work = 0.0;
         for &index in &self.part.admitted {
@@ -173,16 +179,16 @@ impl Block<'_> {
             };
             stream(&self.part.members[index]);
             let (ball, member) = (&mut self.balls[index], &mut self.part.members[index]);
-            member.give(ball, self.speeds[index]);
-            let (before, after, given) = (ball.coasting, ball.motion, member.given.as_dvec4());
-            let (moving, turning) = (
-                given.xy().dot(before.velocity + after.velocity),
-                given.z * (before.rim_speed + after.rim_speed),
+            member.write_back(ball, self.speeds[index]);
+            let (before, after, delta) = (ball.coasting, ball.motion, member.delta.as_dvec4());
+            let (linear, angular) = (
+                delta.xy().dot(before.velocity + after.velocity),
+                delta.z * (before.rim_speed + after.rim_speed),
             );
-            work += member.masses.as_dvec2().dot(DVec2::new(moving, turning));
+            work += member.masses.as_dvec2().dot(DVec2::new(linear, angular));
             if let Some(rate) = rate {
                 let (support, place) = (&mut ball.support, self.places[index]);
-                support.acceleration += (member.held.as_dvec2() + given.xy()) * rate;
+                support.acceleration += (member.previous_delta.as_dvec2() + delta.xy()) * rate;
                 support.push_out = support.push_out.max(place.z.into());
                 support.contacts += place.w as u32;
             }

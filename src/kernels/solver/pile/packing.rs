@@ -1,4 +1,5 @@
-//! Which pairs go into the pile, and how they are dealt into batches.
+//! Selects the pairs that the pile solver takes, and packs them into SIMD batches by greedy graph
+//! colouring, as Box2D v3 does.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -13,72 +14,77 @@ use crate::kernels::prefetch::stream;
 use crate::kernels::rules::{MAX_PENETRATION, Rules};
 use crate::kernels::solver::resting::DEEP;
 
-/// A pair that bears no load is packed if its gap is under so many radii.
-const NEAR: f32 = 0.05;
-/// What keeps every product within the range of an f32, in m, kg and s.
+/// A pair with no warm start is packed if its gap is under this many radii, plus the distance that
+/// it may close in a step.
+const SPECULATIVE_MARGIN: f32 = 0.05;
+/// These ranges, in m, 1/kg and s, keep every product within the range of an f32.
 const RADII: RangeInclusive<f64> = 1e-6..=1e6;
 const INVERSE_MASSES: RangeInclusive<f64> = 1e-12..=1e12;
 pub const STEPS: RangeInclusive<f64> = 1e-5..=1e3;
-const ROUGHEST: f32 = 1e6;
-/// The most radii a substep at which a ball may move past the pile's frame, for an f32 to follow it.
-const FASTEST: f64 = 10.0;
-/// A ball with more contacts than this leaves the rest loose.
-const COLOURS: usize = 16;
+const MAX_FRICTION: f32 = 1e6;
+/// The highest speed in the pile's reference frame that an f32 can follow, in radii per substep.
+const MAX_SPEED: f64 = 10.0;
+/// A contact that finds none of this many colours free stays loose, for the scalar solver.
+const MAX_COLOURS: usize = 16;
 
-/// What packing needs of a ball, as the step begins, in a fraction of a body's memory.
+/// The data that packing needs about a ball at the start of the step. It is much smaller than a
+/// [`Body`].
 #[derive(Clone, Copy, Default)]
-pub struct Grain {
+pub struct CompactBody {
     pub position: DVec2,
-    /// In the pile's frame.
+    /// The velocity in the pile's reference frame.
     velocity: Vec2,
     radius: f32,
     pub inverse_mass: f32,
     pub inverse_rim_mass: f32,
     /// Infinite if the ball sets none.
-    set_friction: f32,
+    own_friction: f32,
     world_friction: f32,
     /// Whether it may be in the pile. If not, the rest is not filled in.
     pub is_admitted: bool,
 }
 
-impl Grain {
-    /// For a pile whose frame moves at this velocity.
+impl CompactBody {
+    /// Copies a ball for a pile whose reference frame has the velocity `frame`.
     #[inline]
     pub fn of(ball: &Body, frame: DVec2, rules: &Rules) -> Self {
         let velocity = ball.motion.velocity - frame;
-        let fastest = FASTEST * ball.radius / rules.substep;
+        let max_speed = MAX_SPEED * ball.radius / rules.substep;
         let is_admitted = ball.is_buried()
             && ball.material.meeting(Material::UNSET, rules.world).restitution < 1.0
             && RADII.contains(&ball.radius)
             && INVERSE_MASSES.contains(&ball.inverse_mass)
-            && velocity.abs().element_sum() + ball.motion.rim_speed.abs() < fastest;
+            && velocity.abs().element_sum() + ball.motion.rim_speed.abs() < max_speed;
         if !is_admitted {
             return Self::default();
         }
         let friction =
-            |of: f64| if of.is_finite() { smaller(of as f32, ROUGHEST) } else { f32::INFINITY };
+            |of: f64| if of.is_finite() { smaller(of as f32, MAX_FRICTION) } else { f32::INFINITY };
         Self {
             position: ball.position,
             velocity: velocity.as_vec2(),
             radius: ball.radius as f32,
             inverse_mass: ball.inverse_mass as f32,
             inverse_rim_mass: ball.inverse_rim_mass as f32,
-            set_friction: friction(ball.material.friction),
+            own_friction: friction(ball.material.friction),
             world_friction: friction(rules.world.friction),
             is_admitted,
         }
     }
 
-    /// Whether two are admitted, touching or nearly, and too slow for an impact.
+    /// Whether two balls are both admitted, touching or nearly so, not deeply overlapping, and too
+    /// slow for an impact.
     #[inline(always)]
-    fn is_tight(&self, other: &Self, is_loaded: bool, [step, substep]: [f32; 2]) -> bool {
-        let (radius, reach) = (smaller(self.radius, other.radius), self.radius + other.radius);
+    fn is_tight(&self, other: &Self, has_warm_start: bool, [step, substep]: [f32; 2]) -> bool {
+        let (radius, radius_sum) = (smaller(self.radius, other.radius), self.radius + other.radius);
         let speed = (other.velocity - self.velocity).abs().max_element();
         let squared = self.position.distance_squared(other.position) as f32;
-        let (nearest, farthest) =
-            (reach - DEEP as f32 * radius, reach + NEAR * radius + speed * step);
+        let (nearest, farthest) = (
+            radius_sum - DEEP as f32 * radius,
+            radius_sum + SPECULATIVE_MARGIN * radius + speed * step,
+        );
         (self.is_admitted & other.is_admitted)
-            & (is_loaded | (squared < farthest * farthest))
+            & (has_warm_start | (squared < farthest * farthest))
             & (squared > nearest * nearest)
             & (speed * substep < MAX_PENETRATION as f32 * radius)
     }
@@ -90,37 +96,39 @@ pub struct Batches {
     pub batches: Vec<Batch>,
     /// One for each batch.
     pub notes: Vec<Notes>,
-    /// For each ball, a bit for each colour that it has a contact of.
-    used: Vec<u16>,
+    /// For each ball, a mask of the colours of its contacts.
+    used_colours: Vec<u16>,
     /// The indices of the tight pairs, and of those of each colour.
     tight: Vec<u32>,
-    colours: [Vec<u32>; COLOURS],
+    colours: [Vec<u32>; MAX_COLOURS],
 }
 
 impl Batches {
-    /// Takes the tight pairs out of a group's loose ones. Its `balls` count from the first.
+    /// Moves a group's tight pairs out of its loose list and into batches. `body_of` takes an index
+    /// relative to the start of `balls`.
     ///
-    /// Each gets the lowest colour that neither of its balls has yet. Contacts of one colour then
-    /// share no ball, so any eight of them can be solved at once.
+    /// Each pair gets the lowest colour that neither of its balls has yet. Contacts of one colour
+    /// then share no ball, so any eight of them can be solved at once.
     pub fn pack<'a>(
         &mut self,
         group: &mut Group,
         balls: Range<usize>,
-        grain: impl Fn(usize) -> &'a Grain,
+        body_of: impl Fn(usize) -> &'a CompactBody,
         rules: &Rules,
     ) {
         let (first, times) = (balls.start as u32, [rules.step as f32, rules.substep as f32]);
-        self.used.clear();
-        self.used.resize(balls.len(), 0);
+        self.used_colours.clear();
+        self.used_colours.resize(balls.len(), 0);
         self.colours.iter_mut().for_each(Vec::clear);
-        // Each pair is written to both lists and kept in one, since a branch here is often guessed wrong.
+        // Each pair is written to both lists and kept in one, because a branch here is often
+        // mispredicted.
         let (mut tight, mut loose) = (0, 0);
         self.tight.resize(group.loose.len(), 0);
         for order in 0..group.loose.len() {
             let index = group.loose[order];
             let pair = &group.pairs[index as usize];
-            let is_tight = grain((pair.a - first) as usize).is_tight(
-                grain((pair.b - first) as usize),
+            let is_tight = body_of((pair.a - first) as usize).is_tight(
+                body_of((pair.b - first) as usize),
                 pair.load.x > 0.0,
                 times,
             );
@@ -131,24 +139,24 @@ impl Batches {
         for &index in &self.tight[..tight] {
             let pair = &mut group.pairs[index as usize];
             let (a, b) = ((pair.a - first) as usize, (pair.b - first) as usize);
-            let colour = (self.used[a] | self.used[b]).trailing_ones() as usize;
-            if colour == COLOURS {
+            let colour = (self.used_colours[a] | self.used_colours[b]).trailing_ones() as usize;
+            if colour == MAX_COLOURS {
                 group.loose.push(index);
                 continue;
             }
-            self.used[a] |= 1 << colour;
-            self.used[b] |= 1 << colour;
+            self.used_colours[a] |= 1 << colour;
+            self.used_colours[b] |= 1 << colour;
             self.colours[colour].push(index);
             pair.state = State::Packed;
         }
         group.has_rested |= !self.colours[0].is_empty();
         self.batches.clear();
         self.notes.clear();
-        dispatch!(Level::new(), simd => self.fill(simd, &group.pairs, &grain, first));
+        dispatch!(Level::new(), simd => self.fill(simd, &group.pairs, &body_of, first));
     }
 
     pub fn holds(&self, ball: usize) -> bool {
-        self.used[ball] != 0
+        self.used_colours[ball] != 0
     }
 
     #[inline(always)]
@@ -156,7 +164,7 @@ impl Batches {
         &mut self,
         simd: S,
         pairs: &[Pair],
-        grain: &impl Fn(usize) -> &'a Grain,
+        body_of: &impl Fn(usize) -> &'a CompactBody,
         first: u32,
     ) {
         for indices in self.colours.iter().flat_map(|colour| colour.chunks(LANES)) {
@@ -165,27 +173,29 @@ impl Batches {
             stream(batch);
             stream(notes);
             notes.count = indices.len();
-            let mut moving = Lanes::default();
+            let mut inverse_masses = Lanes::default();
             for lane in 0..LANES {
                 notes.pairs[lane] = *indices.get(lane).unwrap_or(&indices[0]);
                 let pair = &pairs[notes.pairs[lane] as usize];
                 (batch.balls[0][lane], batch.balls[1][lane]) = (pair.a - first, pair.b - first);
-                let (a, b) = (grain((pair.a - first) as usize), grain((pair.b - first) as usize));
+                let (a, b) =
+                    (body_of((pair.a - first) as usize), body_of((pair.b - first) as usize));
                 let offset = (b.position - a.position).as_vec2();
                 (notes.offset.x.0[lane], notes.offset.y.0[lane]) = (offset.x, offset.y);
                 (notes.reach.0[lane], notes.radius.0[lane]) =
                     (a.radius + b.radius, smaller(a.radius, b.radius));
                 batch.inverse_rim_masses[0].0[lane] = a.inverse_rim_mass;
                 batch.inverse_rim_masses[1].0[lane] = b.inverse_rim_mass;
-                moving.0[lane] = a.inverse_mass + b.inverse_mass;
-                let set = smaller(a.set_friction, b.set_friction);
+                inverse_masses.0[lane] = a.inverse_mass + b.inverse_mass;
+                let set = smaller(a.own_friction, b.own_friction);
                 batch.friction.0[lane] = if set.is_finite() { set } else { a.world_friction };
-                // As if a substep of one second had just ended.
+                // The warm start is a force, so it is stored as the impulse of a substep of one
+                // second.
                 (batch.impulse.x.0[lane], batch.impulse.y.0[lane]) =
                     (pair.load.x as f32, pair.load.y as f32);
             }
             notes.booked = batch.impulse;
-            batch.place(simd, notes, notes.offset.get(simd), moving.get(simd));
+            batch.place(simd, notes, notes.offset.get(simd), inverse_masses.get(simd));
         }
     }
 }

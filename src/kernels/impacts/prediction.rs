@@ -1,8 +1,8 @@
-//! Foresees the events of a substep, and decides which touches are impacts.
+//! Predicts the events of a substep, and decides which collisions are fast enough to be impacts.
 
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
-use crate::kernels::collision::time_of_impact::{self, Touch};
+use crate::kernels::collision::time_of_impact::{self, TimeOfImpact};
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::kernels::rules::{self, Rules};
@@ -10,18 +10,18 @@ use crate::kernels::rules::{self, Rules};
 /// Events sort by time, and simultaneous ones by the ids of their bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Event {
-    /// The bits of a float that is not negative sort as the float does.
+    /// The bits of a non-negative float sort in the same order as its value.
     time_bits: u64,
     ids: [u32; 2],
-    pub happening: Happening,
-    /// How many impacts its bodies had had. Any more, and the forecast is out of date.
-    impacts: u32,
+    pub kind: EventKind,
+    /// How many impacts its bodies had had when it was predicted. Any more make it stale.
+    impact_count: u32,
 }
 
 impl Event {
-    fn new(time: f64, happening: Happening, a: &Body, b: &Body) -> Self {
+    fn new(time: f64, kind: EventKind, a: &Body, b: &Body) -> Self {
         let ids = [a.id.min(b.id), a.id.max(b.id)];
-        Self { time_bits: time.abs().to_bits(), ids, happening, impacts: a.impacts + b.impacts }
+        Self { time_bits: time.abs().to_bits(), ids, kind, impact_count: a.impacts + b.impacts }
     }
 
     pub fn time(&self) -> f64 {
@@ -30,9 +30,9 @@ impl Event {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Happening {
+pub enum EventKind {
     Impact(PairKey),
-    /// This ball may be about to leave its bound.
+    /// This ball may be about to leave its skin in the Verlet list.
     LeavingSkin(u32),
 }
 
@@ -40,13 +40,13 @@ pub enum Happening {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Jam {
     None,
-    /// Impacts lose their bounce, and only the fastest are taken.
-    Deadened,
-    /// That did not end it, so the rest of the substep is left to the resting contacts.
-    Crushed,
+    /// Restitution is zero, and only impacts fast enough to tunnel are resolved.
+    Inelastic,
+    /// The jam persists, so the rest of the substep is left to the resting contacts.
+    SkipImpacts,
 }
 
-pub struct Forecaster<'a> {
+pub struct Predictor<'a> {
     pub balls: &'a [Body],
     pub walls: &'a Walls,
     pub neighbours: &'a Neighbours,
@@ -54,26 +54,26 @@ pub struct Forecaster<'a> {
     pub jam: Jam,
 }
 
-impl Forecaster<'_> {
+impl Predictor<'_> {
     #[inline(always)]
     fn bodies(&self, key: PairKey) -> (&Body, &Body) {
         self.neighbours.bodies(key, self.balls, self.walls)
     }
 
-    pub fn still_holds(&self, event: &Event) -> bool {
-        let (a, b) = match event.happening {
-            Happening::Impact(key) => self.bodies(key),
-            Happening::LeavingSkin(ball) => {
+    pub fn is_valid(&self, event: &Event) -> bool {
+        let (a, b) = match event.kind {
+            EventKind::Impact(key) => self.bodies(key),
+            EventKind::LeavingSkin(ball) => {
                 (&self.balls[ball as usize], &self.balls[ball as usize])
             }
         };
-        a.impacts + b.impacts == event.impacts
+        a.impacts + b.impacts == event.impact_count
     }
 
-    /// What a group's pairs and its block's balls will do, as the substep begins. Resting pairs are
-    /// left out: their kick has just put them right.
-    pub fn first(&self, group: &Group) -> Vec<Event> {
-        // In this order, which fetches the block's balls in the order that they lie in.
+    /// The events of a group's pairs and of its block's balls at the start of the substep. Resting
+    /// pairs are left out, because the contact solver has just corrected their velocities.
+    pub fn initial_events(&self, group: &Group) -> Vec<Event> {
+        // The balls come before the pairs, so that they are fetched in memory order.
         let mut events = Vec::with_capacity(group.balls.len() / 4);
         for ball in group.balls.clone() {
             self.balls[ball].stream_flight();
@@ -97,8 +97,9 @@ impl Forecaster<'_> {
         events
     }
 
-    /// Adds the impacts of a ball whose flight has just changed. Returns how many partners it has.
-    pub fn again(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
+    /// Adds the impacts of a ball whose trajectory has just changed. Returns how many partners it
+    /// has.
+    pub fn events_of_ball(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
         let mut count = 0;
         self.neighbours.for_each_partner(
             ball,
@@ -126,75 +127,79 @@ impl Forecaster<'_> {
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
         let (pair, (a, b)) = (self.neighbours.pair(key), self.bodies(key));
-        if pair.state == State::Packed && self.is_too_slow_to_pierce(a, b, now) {
+        if pair.state == State::Packed && self.is_too_slow_to_tunnel(a, b, now) {
             return None;
         }
-        let touch = if key.is_wall() {
-            self.touch_of_wall(pair, now)?
+        let hit = if key.is_wall() {
+            self.wall_time_of_impact(pair, now)?
         } else {
             time_of_impact::of_balls(a, b, now, self.rules.substep)?
         };
-        (touch.approach > self.slowest_impact(key, a, b, &touch))
-            .then(|| Event::new(touch.time, Happening::Impact(key), a, b))
+        (hit.approach > self.impact_threshold(key, a, b, &hit))
+            .then(|| Event::new(hit.time, EventKind::Impact(key), a, b))
     }
 
-    /// A struck ball touches most of its neighbours in a pile, but is fast enough for few of them.
+    /// A struck ball touches most of its neighbours in a pile, but is fast enough to tunnel into
+    /// few of them. This test saves computing a time of impact for the rest.
     #[inline]
-    fn is_too_slow_to_pierce(&self, a: &Body, b: &Body, now: f64) -> bool {
-        let gained = (b.acceleration - a.acceleration).abs().element_sum() * self.rules.substep;
-        let room = self.rules.tunnelling_speed(a, b) - gained;
-        room > 0.0 && a.velocity_at(now).distance_squared(b.velocity_at(now)) < room * room
+    fn is_too_slow_to_tunnel(&self, a: &Body, b: &Body, now: f64) -> bool {
+        let speed_gain = (b.acceleration - a.acceleration).abs().element_sum() * self.rules.substep;
+        let speed_limit = self.rules.tunnelling_speed(a, b) - speed_gain;
+        speed_limit > 0.0
+            && a.velocity_at(now).distance_squared(b.velocity_at(now)) < speed_limit * speed_limit
     }
 
-    /// A ball sinks a hair into the wall that it rests on, and would trip over the end of the next
-    /// piece in line. So it meets other pieces as a ball that much smaller.
-    fn touch_of_wall(&self, pair: &Pair, now: f64) -> Option<Touch> {
+    /// A ball penetrates slightly into the wall that it rests on, and would catch on the end of the
+    /// next piece (a ghost collision). So it is tested against other pieces with its radius reduced
+    /// by twice that penetration, up to a tenth.
+    fn wall_time_of_impact(&self, pair: &Pair, now: f64) -> Option<TimeOfImpact> {
         let ball = &self.balls[pair.a as usize];
         let (walls, end) = (self.walls, self.rules.substep);
-        let touch_at = |radius: f64| match walls.mover_of(pair.b) {
+        let hit_at = |radius: f64| match walls.mover_of(pair.b) {
             None => time_of_impact::of_wall(ball, radius, &walls.segment(pair.b), now, end),
             Some(_) => {
                 let wall_at = |time: f64| walls.segment_at(pair.b, time);
                 time_of_impact::of_bottle(ball, radius, walls.body(pair.b), wall_at, now, end)
             }
         };
-        let touch = touch_at(ball.radius)?;
-        let mut sunk = 0.0_f64;
+        let hit = hit_at(ball.radius)?;
+        let mut penetration = 0.0_f64;
         self.neighbours.for_each_partner(pair.a, |piece, key| {
             if key.is_wall() && piece != pair.b && self.neighbours.pair(key).state == State::Resting
             {
                 let gap = walls.segment_at(piece, ball.time).gap(ball.position, ball.radius);
-                sunk = sunk.max(-gap.width);
+                penetration = penetration.max(-gap.width);
             }
         });
-        if sunk > 0.0 {
-            touch_at(ball.radius - (2.0 * sunk).min(0.1 * ball.radius))
+        if penetration > 0.0 {
+            hit_at(ball.radius - (2.0 * penetration).min(0.1 * ball.radius))
         } else {
-            Some(touch)
+            Some(hit)
         }
     }
 
-    /// A slower touch is left to sink in a little, and rests from the next substep.
-    fn slowest_impact(&self, key: PairKey, a: &Body, b: &Body, touch: &Touch) -> f64 {
+    /// The approach speed above which a collision is an impact. A slower pair penetrates a little,
+    /// and becomes a resting contact in the next substep.
+    fn impact_threshold(&self, key: PairKey, a: &Body, b: &Body, hit: &TimeOfImpact) -> f64 {
         let rules = self.rules;
-        let piercing = rules.tunnelling_speed(a, b);
+        let tunnelling = rules.tunnelling_speed(a, b);
         let collapsing =
             rules.is_spent(a) && rules.is_spent(b) && rules.material(a, b).restitution < 1.0;
-        let slowest = match self.jam {
-            Jam::Crushed => f64::INFINITY,
-            Jam::Deadened => piercing,
-            Jam::None if collapsing => piercing,
+        let threshold = match self.jam {
+            Jam::SkipImpacts => f64::INFINITY,
+            Jam::Inelastic => tunnelling,
+            Jam::None if collapsing => tunnelling,
             Jam::None => match self.neighbours.pair(key).state {
-                // Half of what it takes to start resting, so that no touch falls between the two.
-                State::Free => (rules.resting_speed(a, b, touch.normal) / 2.0).min(piercing),
+                // Half the resting speed, so that every collision either bounces or rests.
+                State::Free => (rules.resting_speed(a, b, hit.normal) / 2.0).min(tunnelling),
                 State::Resting => self
                     .neighbours
                     .contact(key)
-                    .map_or(piercing, |contact| contact.calm.min(piercing)),
-                State::Packed => piercing,
+                    .map_or(tunnelling, |contact| contact.calm.min(tunnelling)),
+                State::Packed => tunnelling,
             },
         };
-        slowest.max(rules::rounding_speed(a, b))
+        threshold.max(rules::rounding_speed(a, b))
     }
 
     #[inline(always)]
@@ -202,10 +207,10 @@ impl Forecaster<'_> {
         let ball = &self.balls[index as usize];
 
         let bound = self.neighbours.bound(index);
-        let margin = bound.radius - ball.radius;
+        let skin = bound.radius - ball.radius;
         let time =
-            time_of_impact::of_leaving_skin(ball, bound.centre, margin, now, self.rules.substep)?;
+            time_of_impact::of_leaving_skin(ball, bound.centre, skin, now, self.rules.substep)?;
         (ball.collides || ball.hits_walls)
-            .then(|| Event::new(time, Happening::LeavingSkin(index), ball, ball))
+            .then(|| Event::new(time, EventKind::LeavingSkin(index), ball, ball))
     }
 }

@@ -1,5 +1,10 @@
-//! The field of all that is far from a region. It is smooth there, so it is worked out at only 4 × 4
-//! places, and a cubic in x and y gives it everywhere between.
+//! The local expansion of the field of everything far from a region, as in the black-box fast
+//! multipole method (Fong and Darve, 2009). That field is smooth, so it is evaluated at only 4 × 4
+//! Chebyshev nodes, and interpolated with the cubic Lagrange polynomials L:
+//!
+//! ```text
+//! f(x, y) = Σᵢⱼ Lᵢ(x) Lⱼ(y) f(xᵢ, yⱼ)
+//! ```
 
 use bevy::math::{DVec2, Vec2};
 
@@ -7,28 +12,28 @@ use super::Attractor;
 use super::sums::{LANES, Lanes, Sums};
 use crate::kernels::geometry::Region;
 
-/// Chebyshev's nodes, cos((2 k + 1) π / 8), which keep the worst error least.
+/// The Chebyshev nodes, cos((2 k + 1) π / 8), which minimise the bound on the interpolation error.
 const NODES: [f32; 4] = [-0.923_879_5, -0.382_683_43, 0.382_683_43, 0.923_879_5];
 
-pub struct Patch {
+pub struct LocalExpansion {
     centre: DVec2,
     half_size: DVec2,
-    /// At the places, two rows in each.
+    /// The field at the nodes, with two rows of nodes in each.
     pub sums: [Sums; 2],
 }
 
-impl Patch {
-    /// With no field yet.
+impl LocalExpansion {
+    /// Makes an expansion over this region whose field is zero.
     pub fn over(region: Region, softening: f32) -> Self {
         let half_size =
             (region.size() / 2.0).max(DVec2::splat(1e-4 * region.size().max_element() + 1e-30));
-        let place = |index: usize| {
+        let node_at = |index: usize| {
             let offset = Vec2::new(NODES[index % 4], NODES[index / 4]).as_dvec2() * half_size;
             Attractor::new(offset, 0.0, 0.0, false)
         };
         let rows = |first: usize| {
             Sums::at(
-                &std::array::from_fn::<_, LANES, _>(|lane| place(first + lane)),
+                &std::array::from_fn::<_, LANES, _>(|lane| node_at(first + lane)),
                 DVec2::ZERO,
                 softening,
             )
@@ -36,11 +41,14 @@ impl Patch {
         Self { centre: region.centre(), half_size, sums: [rows(0), rows(LANES)] }
     }
 
-    /// Adds its field to sums whose places are measured from `middle`.
+    /// Adds the interpolated field to sums whose positions are measured from `origin`.
     #[inline(always)]
-    pub fn add_to(&self, sums: &mut Sums, middle: DVec2) {
-        let (shift, scale) = ((middle - self.centre).as_vec2(), self.half_size.recip().as_vec2());
-        let (across, up) = (weights(&sums.x, shift.x, scale.x), weights(&sums.y, shift.y, scale.y));
+    pub fn add_to(&self, sums: &mut Sums, origin: DVec2) {
+        let (shift, scale) = ((origin - self.centre).as_vec2(), self.half_size.recip().as_vec2());
+        let (across, up) = (
+            lagrange_weights(&sums.x, shift.x, scale.x),
+            lagrange_weights(&sums.y, shift.y, scale.y),
+        );
         for index in 0..2 * LANES {
             for (total, known) in sums.totals.iter_mut().zip(&self.sums[index / LANES].totals) {
                 for lane in 0..LANES {
@@ -52,18 +60,18 @@ impl Patch {
     }
 }
 
-/// Lagrange's: for each node, the cubic that is one there and zero at the other three.
+/// The Lagrange basis: for each node, the cubic that is one there and zero at the other three.
 #[inline(always)]
-fn weights(places: &Lanes, shift: f32, scale: f32) -> [Lanes; 4] {
+fn lagrange_weights(positions: &Lanes, shift: f32, scale: f32) -> [Lanes; 4] {
     let mut weights = [[0.0; LANES]; 4];
     for (node, weights) in weights.iter_mut().enumerate() {
         let [own, a, b, c] =
             [NODES[node], NODES[(node + 1) % 4], NODES[(node + 2) % 4], NODES[(node + 3) % 4]];
-        let height = ((own - a) * (own - b) * (own - c)).recip();
+        let normaliser = ((own - a) * (own - b) * (own - c)).recip();
         for lane in 0..LANES {
             // A lane that holds no body may lie anywhere.
-            let at = ((places[lane] + shift) * scale).clamp(-2.0, 2.0);
-            weights[lane] = (at - a) * (at - b) * (at - c) * height;
+            let at = ((positions[lane] + shift) * scale).clamp(-2.0, 2.0);
+            weights[lane] = (at - a) * (at - b) * (at - c) * normaliser;
         }
     }
     weights
