@@ -11,7 +11,7 @@ use crate::model::{Incidents, Tabletop};
 use crate::physics::{self, BeginStep, EndStep, Hook, SubstepSchedule};
 
 pub fn plugin(app: &mut App) {
-    let gather = (state_needs, gather_rolls.run_if(is_laid)).chain();
+    let gather = (declare_needs, gather_rolls.run_if(is_laid)).chain();
     let scatter = (scatter_table, physics::drop_loose_links).chain();
     let in_substep = (
         apply_cloth_friction.in_set(Hook::Forces),

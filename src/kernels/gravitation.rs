@@ -49,7 +49,7 @@ pub struct Field {
 /// Scratch buffers that are reused between sums. Allocating them anew would take a tenth of a large
 /// step.
 #[derive(Default)]
-pub struct Room {
+pub struct Scratch {
     tree: Quadtree,
     /// The fields in the tree's order, and in the order of the input.
     sorted: Vec<Field>,
@@ -61,13 +61,13 @@ pub fn fields<'a>(
     bodies: &[Attractor],
     softening: f64,
     opening_angle: f64,
-    room: &'a mut Room,
+    scratch: &'a mut Scratch,
 ) -> &'a [Field] {
     if bodies.len() > DIRECT_LIMIT {
-        return tree_sum::fields(bodies, softening, opening_angle, room);
+        return tree_sum::fields(bodies, softening, opening_angle, scratch);
     }
-    room.fields = direct_sum(bodies, softening);
-    &room.fields
+    scratch.fields = direct_sum(bodies, softening);
+    &scratch.fields
 }
 
 fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {

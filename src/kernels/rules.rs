@@ -105,7 +105,7 @@ impl Rules {
 
     /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Once
     /// two bodies have each had their share in a substep, a resting contact takes over between them.
-    pub fn is_spent(&self, body: &Body) -> bool {
+    pub fn is_collapsing(&self, body: &Body) -> bool {
         !body.is_movable() || body.impacts >= 4 * self.budget
     }
 

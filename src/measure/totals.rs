@@ -130,9 +130,9 @@ impl TotalsQuery<'_, '_> {
             (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
         };
         let (attractors, masses): (Vec<_>, Vec<_>) = members.map(attractor).unzip();
-        let room = &mut default();
+        let scratch = &mut default();
         let fields =
-            gravitation::fields(&attractors, world.softening, self.solver.opening_angle, room);
+            gravitation::fields(&attractors, world.softening, self.solver.opening_angle, scratch);
         // Each pair is met from both its ends.
         fields.iter().zip(masses).map(|(field, mass)| mass * field.potential).sum::<f64>() / 2.0
     }

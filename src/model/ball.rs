@@ -148,5 +148,5 @@ pub struct Support {
     /// How many contacts carried a load.
     pub contacts: u32,
     /// Whether it had as many impacts as a lossy ball may.
-    pub spent: bool,
+    pub is_collapsing: bool,
 }

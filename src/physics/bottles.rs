@@ -74,7 +74,7 @@ pub fn integrate_bottles(
     for (body, bottle_state) in walls.moving_mut().iter_mut().zip(&mut bottle_states.each) {
         bottle_state.water_impulse += bottle_state.by_water * h;
         book_drive(body, bottle_state.by_water * h, motion_of(body), &mut totals);
-        bottle_state.acceleration += bottle_state.by_water * bottle_state.lightness;
+        bottle_state.acceleration += bottle_state.by_water * bottle_state.inverse_mass;
         bottle_state.unheld =
             body.motion.velocity.extend(body.motion.rim_speed) + bottle_state.acceleration * h;
         (body.pull, body.coasting) = (bottle_state.acceleration.truncate(), body.motion);
@@ -93,8 +93,8 @@ pub fn prepare_bottle_contacts(
     (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     substep: Res<Substep>,
 ) {
-    let BottleStates { contacts, footing, yieldings, .. } = &mut *bottle_states;
-    contacts.prepare(&mut walls, yieldings, footing, &substep.rules);
+    let BottleStates { contacts, footing, mobilities, .. } = &mut *bottle_states;
+    contacts.prepare(&mut walls, mobilities, footing, &substep.rules);
 }
 
 pub fn solve_bottle_contacts(

@@ -46,7 +46,7 @@ pub fn find_boundary(
     water.solids.extend(walls.moving().iter().zip(&bottle_states.each).map(
         |(body, bottle_state)| Solid {
             acceleration: bottle_state.acceleration,
-            ..solid(body, bottle_state.lightness)
+            ..solid(body, bottle_state.inverse_mass)
         },
     ));
     water.solids.extend(immersed.iter().map(|&(slot, radius)| {
@@ -104,7 +104,7 @@ pub fn apply_boundary_forces(
     let (Fluid { water, immersed, .. }, areal_density) = (&mut *fluid, areal_density(&world));
     water.apply_boundary_forces(substep.rules.substep);
     let (of_bottles, of_balls) = water.solids[1..].split_at(bottle_states.each.len());
-    let BottleStates { each, yieldings: mobilities, .. } = &mut *bottle_states;
+    let BottleStates { each, mobilities, .. } = &mut *bottle_states;
     for ((bottle_state, mobility), solid) in each.iter_mut().zip(&mut *mobilities).zip(of_bottles) {
         bottle_state.by_water = solid.force * areal_density;
         *mobility = solid.mobility.map_or(*mobility, |own| own / areal_density);
@@ -157,9 +157,9 @@ pub fn resolve_water_penetration(
         (body.motion.velocity, body.motion.rim_speed) =
             (solid.velocity.truncate(), solid.velocity.z);
         body.coasting = body.motion;
-        bottle_state.blow = solid.impulse * areal_density;
-        bottle_state.water_impulse += bottle_state.blow;
-        bottles::book_drive(body, bottle_state.blow, solid.velocity, &mut totals);
+        bottle_state.penetration_impulse = solid.impulse * areal_density;
+        bottle_state.water_impulse += bottle_state.penetration_impulse;
+        bottles::book_drive(body, bottle_state.penetration_impulse, solid.velocity, &mut totals);
     }
     for ((slot, radius), solid) in immersed.iter_mut().zip(of_balls) {
         let (body, impulse) = (&mut bodies[*slot], solid.impulse.truncate() * areal_density);
@@ -181,15 +181,17 @@ pub fn accelerate_added_mass<const BEFORE_FLIGHT: bool>(
     (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
-    let (BottleStates { each, contacts, yieldings: mobilities, .. }, fixed) =
+    let (BottleStates { each, contacts, mobilities, .. }, fixed) =
         (&mut *bottle_states, walls.fixed_count());
     let time = if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 };
     for (index, (body, bottle_state)) in walls.moving_mut().iter_mut().zip(each).enumerate() {
         let (landed, struck) = (contacts.change(fixed + index), bottles::impulse_of_balls(body));
         let by_walls =
             landed - if BEFORE_FLIGHT { DVec3::ZERO } else { bottle_state.shared_landing };
-        let (of_balls, of_water) =
-            (struck - bottle_state.shared_balls, std::mem::take(&mut bottle_state.blow));
+        let (of_balls, of_water) = (
+            struck - bottle_state.shared_balls,
+            std::mem::take(&mut bottle_state.penetration_impulse),
+        );
         (bottle_state.shared_landing, bottle_state.shared_balls) = (landed, struck);
         if body.is_movable() {
             // The collisions used a scalar mass and moment. Adding the remainder of the full

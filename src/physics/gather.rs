@@ -216,13 +216,13 @@ pub fn find_neighbours(
             .iter_mut()
             .zip(&bodies[..])
             .for_each(|(label, ball)| label.is_supported = ball.support.contacts > 0);
-        let mut loads = WarmStart::default();
-        loads.collect(&broad_phase, &walls);
-        loads
+        let mut warm_start = WarmStart::default();
+        warm_start.collect(&broad_phase, &walls);
+        warm_start
     });
     broad_phase.allow_for(order.spacings(), substep.planned);
     let search = (!broad_phase.can_be_kept(&walls))
-        .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.loads)));
+        .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.warm_start)));
     walls.drop_anchors(substep.step_left, &bodies);
     pile.open(&mut broad_phase, (&bodies, &walls), search, &substep.rules);
 }

@@ -76,7 +76,7 @@ pub fn finish_flight(
         // The relax pass records the ball's support afresh. Its push-out speed halves in each
         // substep, until it is negligible.
         let push_out = body.support.push_out;
-        body.support = Support { spent: substep.rules.is_spent(body), ..default() };
+        body.support = Support { is_collapsing: substep.rules.is_collapsing(body), ..default() };
         body.support.push_out =
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
         body.is_within_limits()

@@ -56,5 +56,5 @@ pub fn plugin(app: &mut App) {
 #[cfg(test)]
 pub fn packed_pairs(world: &World) -> usize {
     let groups = world.resource::<state::BroadPhase>().groups().iter();
-    groups.map(|group| group.pairs.len() - group.loose.len()).sum()
+    groups.map(|group| group.pairs.len() - group.unpacked.len()).sum()
 }

@@ -71,7 +71,7 @@ pub fn scatter_balls(
     // The loads are filed by one core, so the others scatter meanwhile.
     let file = || {
         if !memory.keeps_pairs() {
-            memory.loads.collect(&broad_phase, &walls)
+            memory.warm_start.collect(&broad_phase, &walls)
         }
     };
     parallel::join(bodies.len(), file, scatter);
@@ -139,11 +139,11 @@ pub fn close_step(
         grips: links.solids.grips(&bodies),
         for_constraints: joints::substeps::for_constraints(&links, &bodies, substep.rules.step)
             .max(substep.for_constraints)
-            .max(substeps::SLACKENING * memory.for_constraints),
+            .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),
         planned: substep.planned,
         substeps: substep.number,
         stress: substeps::stress(&broad_phase, (&bodies, &walls), &links.solids, pile.stresses)
-            .max(substeps::fading(&substep.rules) * memory.stress),
+            .max(substeps::stress_decay(&substep.rules) * memory.stress),
         ..std::mem::take(&mut memory)
     };
     clock.advance(substep.rules.step);

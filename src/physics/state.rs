@@ -100,13 +100,13 @@ pub struct BottleState {
     /// The part of that acceleration that it has during the flight, and not as a kick before it.
     pub in_flight: DVec3,
     /// One over the shell's own mass and moment, or zeros unless it is loose.
-    pub lightness: DVec3,
+    pub inverse_mass: DVec3,
     /// What its skin of water has shared in so far: the change that walls made in its speeds in this
     /// substep, and the impulse of balls in this step.
     pub shared_landing: DVec3,
     pub shared_balls: DVec3,
     /// The impulse of the water's hard stops that the skin has yet to share in.
-    pub blow: DVec3,
+    pub penetration_impulse: DVec3,
     /// The force and the torque in this substep.
     pub by_water: DVec3,
     /// Received in this step.
@@ -120,7 +120,7 @@ pub struct BottleStates {
     pub each: Vec<BottleState>,
     pub entities: Vec<Entity>,
     /// How it answers a blow from a wall, with the skin of water that it carries.
-    pub yieldings: Vec<DMat3>,
+    pub mobilities: Vec<DMat3>,
     pub contacts: BottleContacts,
     pub footing: Footing,
 }

@@ -33,13 +33,13 @@ const LARGE: f64 = 16_384.0;
 /// The fewest sweeps in a pile's kick, and the most before it takes more substeps instead.
 const PILE_ITERATIONS: (f64, f64) = (2.0, 10.0);
 /// A pile is left up to so many times as firm as its load asks, so that at rest its firmness holds still.
-const PILE_PLAY: f64 = 1.1;
+const PILE_HYSTERESIS: f64 = 1.1;
 /// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
 /// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
-const FADING: f64 = 0.99;
+const STRESS_DECAY: f64 = 0.99;
 
 /// The like for the substeps that ties asked for. A jerk is soon over.
-pub const SLACKENING: f64 = 0.95;
+pub const CONSTRAINT_SUBSTEP_DECAY: f64 = 0.95;
 
 /// Sets the length of the coming substep, from the steady forces and from how near the balls are.
 pub fn choose_substep(
@@ -62,7 +62,7 @@ pub fn choose_substep(
             pile_iterations: None,
         };
         let is_piled = !plugins.removes_balls
-            && pile::is_wanted(&rules, memory.loads.len(), memory.pile_iterations.is_some());
+            && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
         let for_loads = for_loads(&rules, bodies.len(), &memory);
         let chosen = || {
             let for_joined = joints::substeps::for_springs(&links.joints, &bodies, solver.step)
@@ -135,7 +135,7 @@ fn substeps_needed(
 /// In a pile, k sweeps in each kick bear a load as k substeps would, and cost far less.
 fn pile_iterations(for_loads: f64, substeps: u32, memory: &SolverMemory) -> f64 {
     let last = memory.pile_iterations.unwrap_or(1.0) * f64::from(memory.planned);
-    let iterations = last.clamp(for_loads, for_loads * PILE_PLAY) / f64::from(substeps);
+    let iterations = last.clamp(for_loads, for_loads * PILE_HYSTERESIS) / f64::from(substeps);
     iterations.clamp(PILE_ITERATIONS.0, 2.0 * PILE_ITERATIONS.1)
 }
 
@@ -184,7 +184,7 @@ pub fn stress(
             // A net gives way under a load more than its knots' contacts do, at any substep.
             if key.is_wall() || !(solids.holds(pair.a) || solids.holds(pair.b)) {
                 let stress =
-                    pair.load.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius);
+                    pair.warm_start.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius);
                 sums += DVec2::new(stress * stress, stress);
             }
         }
@@ -193,6 +193,6 @@ pub fn stress(
 }
 
 /// A pile slackens smoothly and not by whole substeps, so it may do so twice as fast.
-pub fn fading(rules: &Rules) -> f64 {
-    if rules.is_piled() { FADING * FADING } else { FADING }
+pub fn stress_decay(rules: &Rules) -> f64 {
+    if rules.is_piled() { STRESS_DECAY * STRESS_DECAY } else { STRESS_DECAY }
 }

@@ -23,7 +23,7 @@ pub fn is_laid(table: Res<Tabletop>) -> bool {
     table.is_laid()
 }
 
-pub fn state_needs(table: Res<Tabletop>, mut needs: ResMut<PluginNeeds>) {
+pub fn declare_needs(table: Res<Tabletop>, mut needs: ResMut<PluginNeeds>) {
     *needs = PluginNeeds {
         impacts: table.is_laid().then(Vec::new),
         removes_balls: !table.pockets.is_empty(),

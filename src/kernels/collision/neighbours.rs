@@ -38,7 +38,7 @@ pub struct Neighbours {
     /// One for each ball, which whoever changes the balls must renew.
     pub labels: Vec<Label>,
     /// The least girth of each, which limits its room.
-    girths: Spacings,
+    skin_scales: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,
     /// The fingerprint of the walls that they were listed for.
@@ -56,7 +56,7 @@ pub struct Neighbours {
 impl Neighbours {
     /// Call before each search, with the substeps that its pairs are to serve for.
     pub fn allow_for(&mut self, spacings: Spacings, substeps: u32) {
-        self.girths = search::least_girths(spacings, substeps);
+        self.skin_scales = search::min_skin_scales(spacings, substeps);
     }
 
     /// Lists the pairs that may meet within `time`, and gives them their loads. It calls `then` on each
@@ -65,19 +65,19 @@ impl Neighbours {
         &mut self,
         (balls, walls): (&[Body], &Walls),
         time: f64,
-        loads: &WarmStart,
+        warm_start: &WarmStart,
         beside: &mut [B],
         then: impl Fn(&mut Group, &mut B) + Sync,
     ) {
         self.is_idle = self.labels.iter().all(Label::is_idle);
         let balls = if self.is_idle { &[] } else { balls };
         self.walls = walls.fingerprint;
-        let common = search::common_travel(balls, time);
+        let common = search::rms_displacement(balls, time);
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
         let bounds = rows.map(|(index, (ball, label))| {
             ball.stream_state();
-            let girth = ball.radius.max(self.girths.around(index));
-            (search::first_bound(ball, time, (common, girth)), label.collides())
+            let skin_scale = ball.radius.max(self.skin_scales.around(index));
+            (search::initial_bounding_circle(ball, time, (common, skin_scale)), label.collides())
         });
         self.grid.par_rebuild(bounds);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
@@ -88,8 +88,8 @@ impl Neighbours {
                     .pairs
                     .retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
             }
-            group.loose.extend(0..group.pairs.len() as u32);
-            loads.restore(group, &self.labels, walls);
+            group.unpacked.extend(0..group.pairs.len() as u32);
+            warm_start.restore(group, &self.labels, walls);
         };
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         let blocks = blocks.par_iter_mut().zip(beside).enumerate();
@@ -123,9 +123,9 @@ impl Neighbours {
     /// Goes on with the last step's pairs. They stay right, since a ball that strays is looked up again.
     pub fn keep<B: Send>(&mut self, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
-        shared.iter_mut().for_each(|group| group.loosen(&self.labels));
+        shared.iter_mut().for_each(|group| group.unpack_all(&self.labels));
         parallel::map(blocks.par_iter_mut().zip(beside), 1, |(group, beside)| {
-            group.loosen(&self.labels);
+            group.unpack_all(&self.labels);
             then(group, beside);
         });
     }
@@ -154,8 +154,14 @@ impl Neighbours {
         added: &mut Vec<PairKey>,
     ) {
         let mut found = std::mem::take(&mut self.found);
-        let girth = balls[index as usize].radius.max(self.girths.around(index as usize));
-        search::again(&mut self.grid, (index, girth), (balls, walls), (now, until), &mut found);
+        let skin_scale = balls[index as usize].radius.max(self.skin_scales.around(index as usize));
+        search::again(
+            &mut self.grid,
+            (index, skin_scale),
+            (balls, walls),
+            (now, until),
+            &mut found,
+        );
         found.sort_unstable();
         let mut is_new = vec![true; found.len()];
         self.for_each_partner(index, |other, key| {
@@ -170,7 +176,7 @@ impl Neighbours {
             let group = &mut self.groups[if is_wall { WALLS } else { CROSSING }];
             let key = group.key(group.pairs.len() as u32);
             group.pairs.push(Pair::new(index, other));
-            group.loose.push(key.index);
+            group.unpacked.push(key.index);
             self.link(key);
             added.push(key);
         }

@@ -114,21 +114,24 @@ impl WarmStart {
         let most = neighbours
             .groups()
             .iter()
-            .filter(|group| group.has_rested)
+            .filter(|group| group.has_warm_start)
             .map(|group| group.pairs.len())
             .sum::<usize>();
         self.heads.clear();
         self.heads.resize((SPREAD * most.min(labels.len())).next_power_of_two(), u32::MAX);
         self.entries.clear();
-        for group in neighbours.groups().iter().filter(|group| group.has_rested) {
-            for pair in
-                group.pairs.iter().inspect(|pair| stream(*pair)).filter(|pair| pair.load.x > 0.0)
+        for group in neighbours.groups().iter().filter(|group| group.has_warm_start) {
+            for pair in group
+                .pairs
+                .iter()
+                .inspect(|pair| stream(*pair))
+                .filter(|pair| pair.warm_start.x > 0.0)
             {
                 let (name, index) =
                     (Name::of(pair, group.is_walls(), labels, walls), self.entries.len() as u32);
                 let bucket = name.bucket(self.heads.len());
                 let next = std::mem::replace(&mut self.heads[bucket], index);
-                stream(self.entries.push_mut(Entry { name, next, load: pair.load }));
+                stream(self.entries.push_mut(Entry { name, next, load: pair.warm_start }));
             }
         }
     }
@@ -156,7 +159,7 @@ impl WarmStart {
         for (pair, (name, mut next)) in group.pairs.iter_mut().zip(tries) {
             while let Some(entry) = self.entries.get(next as usize) {
                 if entry.name == name {
-                    (pair.load, group.has_rested) = (entry.load, true);
+                    (pair.warm_start, group.has_warm_start) = (entry.load, true);
                     break;
                 }
                 next = entry.next;

@@ -1,6 +1,6 @@
 use bevy::math::DVec2;
 
-use super::{Attractor, Field, Room, direct_sum, tree_sum};
+use super::{Attractor, Field, Scratch, direct_sum, tree_sum};
 use crate::model::SolverSettings;
 use crate::scene::Random;
 
@@ -35,7 +35,7 @@ fn errors(found: &[Field], exact: &[Field]) -> DVec2 {
 
 #[test]
 fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smaller_angle() {
-    let room = &mut Room::default();
+    let room = &mut Scratch::default();
     for (scale, softening) in [(1e-9, 0.02), (1.0, 0.0), (1.0, 0.1), (1.0, 0.5), (1e18, 0.02)] {
         let (bodies, softening) = (clumps(scale), softening * scale);
         let exact = direct_sum(&bodies, softening);
@@ -53,7 +53,7 @@ fn bodies_on_one_spot_pull_others_as_one_and_stay_finite() {
     let at = |x: f64| Attractor { position: DVec2::X * x, gm: 1.0, core_radius: 0.0 };
     let bodies: Vec<_> = std::iter::repeat_n(at(0.0), 1000).chain([at(2.0)]).collect();
     for fields in
-        [&direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5, &mut Room::default())]
+        [&direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5, &mut Scratch::default())]
     {
         assert!((fields[1000].acceleration.x + 250.0).abs() < 1e-3);
         assert!(fields[..1000].iter().all(|field| (field.acceleration.x - 0.25).abs() < 1e-6));

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::local_expansion::LocalExpansion;
 use super::quadtree::{Cell, Quadtree};
 use super::sums::{LANES, Multipole, Sums};
-use super::{Attractor, Field, Room};
+use super::{Attractor, Field, Scratch};
 
 /// The most bodies that share one interaction list.
 const GROUP_SIZE: usize = 32;
@@ -24,9 +24,9 @@ pub fn fields<'a>(
     bodies: &[Attractor],
     softening: f64,
     opening_angle: f64,
-    room: &'a mut Room,
+    room: &'a mut Scratch,
 ) -> &'a [Field] {
-    let Room { tree, sorted, fields } = room;
+    let Scratch { tree, sorted, fields } = room;
     tree.rebuild(bodies);
     let core_radius = tree.bodies.iter().map(|body| 2.0 * body.core_radius).fold(0.0, f64::max);
     let walk = TreeWalk {

@@ -80,9 +80,9 @@ impl Predictor<'_> {
             self.neighbours.stream_bound(ball as u32);
             events.extend(self.leaving_skin(ball as u32, 0.0));
         }
-        for (order, &index) in group.loose.iter().enumerate() {
+        for (order, &index) in group.unpacked.iter().enumerate() {
             group
-                .loose
+                .unpacked
                 .get(order + AHEAD)
                 .inspect(|&&later| prefetch(&group.pairs[later as usize]));
             let (key, pair) = (group.key(index), &group.pairs[index as usize]);
@@ -183,8 +183,9 @@ impl Predictor<'_> {
     fn impact_threshold(&self, key: PairKey, a: &Body, b: &Body, hit: &TimeOfImpact) -> f64 {
         let rules = self.rules;
         let tunnelling = rules.tunnelling_speed(a, b);
-        let collapsing =
-            rules.is_spent(a) && rules.is_spent(b) && rules.material(a, b).restitution < 1.0;
+        let collapsing = rules.is_collapsing(a)
+            && rules.is_collapsing(b)
+            && rules.material(a, b).restitution < 1.0;
         let threshold = match self.jam {
             Jam::SkipImpacts => f64::INFINITY,
             Jam::Inelastic => tunnelling,

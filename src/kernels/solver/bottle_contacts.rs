@@ -37,7 +37,7 @@ struct Foot {
     /// From each body's centre.
     arms: [DVec2; 2],
     /// The change in each body's velocity and spin from a unit of force and of torque.
-    yieldings: [DMat3; 2],
+    mobilities: [DMat3; 2],
     mass: DVec2,
     friction: f64,
     target: DVec2,
@@ -61,7 +61,7 @@ impl Foot {
         name: Name,
         corner: DVec2,
         side: Segment,
-        (walls, yieldings): (&Walls, &[DMat3]),
+        (walls, mobilities): (&Walls, &[DMat3]),
         rules: &Rules,
     ) -> Option<Self> {
         let bodies = [name.0, name.2].map(|piece| walls.pieces[piece as usize].body as usize);
@@ -75,12 +75,12 @@ impl Foot {
             _ => -height(b.position),
         };
         let (normal, arms) = (-left * outward.signum(), [corner - a.position, corner - b.position]);
-        let yieldings = [name.0, name.2]
-            .map(|piece| walls.mover_of(piece).map_or(DMat3::ZERO, |mover| yieldings[mover]));
+        let mobilities = [name.0, name.2]
+            .map(|piece| walls.mover_of(piece).map_or(DMat3::ZERO, |mover| mobilities[mover]));
         let yielding = |way: DVec2| {
             let wrenches = arms.map(|arm| wrench(arm, way));
-            wrenches[0].dot(yieldings[0] * wrenches[0])
-                + wrenches[1].dot(yieldings[1] * wrenches[1])
+            wrenches[0].dot(mobilities[0] * wrenches[0])
+                + wrenches[1].dot(mobilities[1] * wrenches[1])
         };
         let material = rules.material(a, b);
         let mut foot = Self {
@@ -88,7 +88,7 @@ impl Foot {
             bodies,
             normal,
             arms,
-            yieldings,
+            mobilities,
             mass: DVec2::new(yielding(normal), yielding(normal.perp())).recip(),
             friction: material.friction,
             target: DVec2::ZERO,
@@ -131,7 +131,7 @@ impl Foot {
         let push = self.normal.rotate(impulse);
         for (side, push) in [(0, -push), (1, push)] {
             let body = &mut walls.bodies[self.bodies[side]];
-            let change = self.yieldings[side] * wrench(self.arms[side], push);
+            let change = self.mobilities[side] * wrench(self.arms[side], push);
             body.motion.velocity += change.truncate();
             body.motion.rim_speed += change.z;
         }
@@ -144,7 +144,7 @@ impl BottleContacts {
     pub fn prepare(
         &mut self,
         walls: &mut Walls,
-        yieldings: &[DMat3],
+        mobilities: &[DMat3],
         footing: &Footing,
         rules: &Rules,
     ) {
@@ -167,7 +167,7 @@ impl BottleContacts {
                     let corners = [(false, line.from), (true, line.to)].into_iter();
                     let corners = corners.filter(|&(is_end, _)| !is_end || walls.is_last(holder));
                     self.0.extend(corners.filter_map(|(is_end, corner)| {
-                        Foot::new((holder, is_end, met), corner, side, (walls, yieldings), rules)
+                        Foot::new((holder, is_end, met), corner, side, (walls, mobilities), rules)
                     }));
                 }
             }
@@ -237,7 +237,7 @@ impl BottleContacts {
         let sides = self.0.iter().flat_map(|foot| [(foot, 0, -1.0), (foot, 1, 1.0)]);
         let own = sides.filter(|&(foot, side, _)| foot.bodies[side] == body);
         own.map(|(foot, side, sign)| {
-            foot.yieldings[side] * wrench(foot.arms[side], foot.normal.rotate(foot.impulse) * sign)
+            foot.mobilities[side] * wrench(foot.arms[side], foot.normal.rotate(foot.impulse) * sign)
         })
         .sum()
     }

@@ -24,7 +24,7 @@ use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::{prefetch, stream, stream_lines};
 use crate::kernels::rules::Rules;
 use batch::Kick;
-use block::{Block, Part, View};
+use block::{Block, Part, ReferenceFrame};
 use packing::Batches;
 use passes::Pass;
 
@@ -44,13 +44,13 @@ pub struct Pile {
     pub stresses: DVec2,
     /// One of each for each ball. See [`batch`] for what their four numbers are.
     speeds: Vec<Vec4>,
-    places: Vec<Vec4>,
+    displacements: Vec<Vec4>,
 
     parts: Vec<Part>,
     crossing: Batches,
     /// The balls of the fringe that have a crossing contact.
     crossing_fringe: Vec<u32>,
-    view: View,
+    view: ReferenceFrame,
     /// How far the frame has moved since the pile was opened.
     drift: DVec2,
     kick: Kick,
@@ -89,8 +89,8 @@ impl Pile {
         (self.is_open, self.view.velocity, self.drift, self.kick.rate) =
             (true, frame, DVec2::ZERO, 1.0);
         self.speeds.resize(balls.len(), Vec4::ZERO);
-        self.places.resize(balls.len(), Vec4::ZERO);
-        let grain = |ball: usize| &self.parts[ball / BLOCK].grains[ball % BLOCK];
+        self.displacements.resize(balls.len(), Vec4::ZERO);
+        let grain = |ball: usize| &self.parts[ball / BLOCK].compact_bodies[ball % BLOCK];
         self.crossing.pack(neighbours.between_balls().0, 0..balls.len(), grain, rules);
     }
 
@@ -113,13 +113,13 @@ impl Pile {
             &mut self.parts,
             balls.par_chunks_mut(BLOCK),
             self.speeds.par_chunks_mut(BLOCK),
-            self.places.par_chunks_mut(BLOCK),
+            self.displacements.par_chunks_mut(BLOCK),
         );
-        blocks.into_par_iter().map(|(part, balls, speeds, places)| Block {
+        blocks.into_par_iter().map(|(part, balls, speeds, displacements)| Block {
             part,
             balls,
             speeds,
-            places,
+            displacements,
         })
     }
 
@@ -129,11 +129,11 @@ impl Pile {
         let view = self.view;
         let inner = parallel::sum(self.blocks(balls), |mut block| {
             block.exchange_fringe(view);
-            let sum = block.part.contacts.run(pass, block.speeds, block.places);
+            let sum = block.part.contacts.run(pass, block.speeds, block.displacements);
             block.exchange_fringe(view);
             sum
         });
-        let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.places);
+        let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.displacements);
         for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
             self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
                 &mut balls[ball],
@@ -157,7 +157,7 @@ impl Pile {
         // What matters is the mean velocity of the flight, which is ½ a h more than its first.
         self.view.ahead = h / 2.0;
         let view = self.view;
-        parallel::map(self.blocks(balls), 1, |mut block| block.take_all(view, None));
+        parallel::map(self.blocks(balls), 1, |mut block| block.read_all(view, None));
         self.run(balls, Pass::Prepare(self.kick));
         self.iterations_left = rules.iterations();
     }
@@ -180,7 +180,7 @@ impl Pile {
         self.view.ahead = 0.0;
         self.drift += self.view.velocity * rules.substep;
         let (view, drift) = (self.view, self.drift);
-        parallel::map(self.blocks(balls), 1, |mut block| block.take_all(view, Some(drift)));
+        parallel::map(self.blocks(balls), 1, |mut block| block.read_all(view, Some(drift)));
         self.run(balls, Pass::BeginRelaxing(self.kick));
     }
 
@@ -190,7 +190,7 @@ impl Pile {
     }
 
     fn end_kick(&mut self, balls: &mut [Body], rate: Option<f64>) -> f64 {
-        parallel::sum(self.blocks(balls), |mut block| block.give_all(rate))
+        parallel::sum(self.blocks(balls), |mut block| block.write_back_all(rate))
     }
 
     /// Gives the pairs their loads, and books the impulses of the step.

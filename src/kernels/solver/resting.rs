@@ -59,12 +59,12 @@ fn rests(
         rules::rounding_speed(a, b) + SLOP * h * (a.pull.abs() + b.pull.abs()).max_element();
     let settling = parting.abs() <= calm + still && gap.width + (parting - closing) * h < touch;
     // Overlapping bodies that run into each other bounce first, unless their impacts never end.
-    let endless = [a, b].iter().all(|body| body.support.spent || !body.is_movable());
-    let sunk = gap.width < -touch && (parting >= -calm || endless);
-    (pair.load.x > 0.0 || sunk || settling).then(|| {
+    let is_collapsing = [a, b].iter().all(|body| body.support.is_collapsing || !body.is_movable());
+    let sunk = gap.width < -touch && (parting >= -calm || is_collapsing);
+    (pair.warm_start.x > 0.0 || sunk || settling).then(|| {
         // Its own hop, and the sweeps' errors under its load, must not pass for impacts.
         let hop = (b.pull - a.pull).dot(gap.axes.normal).abs();
-        let load = pair.load.x * (a.inverse_mass + b.inverse_mass);
+        let load = pair.warm_start.x * (a.inverse_mass + b.inverse_mass);
         calm.max(rules.smallest_bounce(hop.max(load))) + still
     })
 }
@@ -73,18 +73,18 @@ fn rests(
 pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
     let h = rules.substep;
     group.contacts.clear();
-    for (order, &index) in group.loose.iter().enumerate() {
-        if let Some(&ahead) = group.loose.get(order + AHEAD) {
+    for (order, &index) in group.unpacked.iter().enumerate() {
+        if let Some(&ahead) = group.unpacked.get(order + AHEAD) {
             let Pair { a, b, .. } = group.pairs[ahead as usize];
             group
-                .loose
+                .unpacked
                 .get(order + 2 * AHEAD)
                 .inspect(|&&later| prefetch(&group.pairs[later as usize].a));
             sides.expect(a, b);
         }
         let pair = &mut group.pairs[index as usize];
         pair.state = State::Free;
-        if pair.load.x == 0.0 && sides.are_apart(pair.a, pair.b, rules) {
+        if pair.warm_start.x == 0.0 && sides.are_apart(pair.a, pair.b, rules) {
             continue;
         }
         let gap = sides.gap(pair.a, pair.b);
@@ -92,9 +92,9 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
         let (a, b) = sides.bodies(pair.a, pair.b);
         let Some(calm) = rests(pair, a, b, &gap, turning_acceleration, rules) else { continue };
         (pair.state, pair.contact, pair.met) = (State::Resting, group.contacts.len() as u32, true);
-        group.has_rested = true;
+        group.has_warm_start = true;
         let mass = impulse::contact_mass(a, b, gap.axes);
-        let impulse = pair.load * (h * rules.lead);
+        let impulse = pair.warm_start * (h * rules.lead);
         impulse::apply(a, b, gap.axes, impulse);
 
         let parting = if gap.width > 0.0 {
@@ -167,18 +167,18 @@ pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) 
         // Past the end of a flat piece the normal leans back, and a kick along it would brake.
         let slid_off = contact.flat && gap.curvature > 0.0 && gap.width > -SLOP * a.radius;
         if knocked_open || slid_off {
-            pair.load = DVec2::ZERO;
+            pair.warm_start = DVec2::ZERO;
             return false;
         }
         let placed = gap.width < -DEEP * a.radius.min(b.radius)
-            && pair.load.x * rules.substep < contact.mass.x * rules::push_out_speed(a, b);
+            && pair.warm_start.x * rules.substep < contact.mass.x * rules::push_out_speed(a, b);
         let impulse = if placed {
             // In a crowd the sweeps would leave some of the easing behind as real speed. So all of
             // it is taken back at once, along the normal that it was given on.
-            pair.load * rules.substep - contact.impulse
+            pair.warm_start * rules.substep - contact.impulse
         } else {
             (contact.axes, contact.mass) = (gap.axes, impulse::contact_mass(a, b, gap.axes));
-            pair.load * (rules.substep * (1.0 - rules.lead))
+            pair.warm_start * (rules.substep * (1.0 - rules.lead))
         };
         impulse::apply(a, b, contact.axes, impulse);
         (contact.impulse, contact.trend) = (contact.impulse + impulse, DVec2::ZERO);
@@ -195,7 +195,7 @@ pub fn store_impulses(sides: &mut impl Sides, group: &mut Group, rules: &Rules) 
         let (a, b) = sides.bodies(contact.a, contact.b);
         work += contact.book(a, b);
         let load = contact.impulse * rate;
-        group.pairs[contact.pair as usize].load = load;
+        group.pairs[contact.pair as usize].warm_start = load;
         if load.x > 0.0 {
             let force = contact.axes.normal.rotate(load);
             for (body, force) in [(a, -force), (b, force)] {

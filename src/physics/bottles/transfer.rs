@@ -42,8 +42,8 @@ pub fn gather_bottles(
         );
         let script = &bottle.motion.script;
         bottle_states.entities.push(entity);
-        let lightness = DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
-        bottle_states.yieldings.push(DMat3::from_diagonal(lightness));
+        let inverse_mass = DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
+        bottle_states.mobilities.push(DMat3::from_diagonal(inverse_mass));
         bottle_states.each.push(BottleState {
             centre: shell.centre,
             is_scripted: !bottle.free && !script.is_empty(),
@@ -54,7 +54,7 @@ pub fn gather_bottles(
             },
             place,
             rate: motion.at(pose.position - body.position).extend(speeds.z),
-            lightness,
+            inverse_mass,
             ..BottleState::default()
         });
     }

@@ -7,7 +7,7 @@ use crate::physics::state::{Contacts, Iterations, StepTotals};
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
     contacts.sized(
-        |group| 8 * group.loose.len(),
+        |group| 8 * group.unpacked.len(),
         |sides, group, rules| {
             resting::find(sides, group, rules);
             // Balls that are about to become one need not be held apart.

@@ -58,7 +58,7 @@ pub fn prepare_water(
             (
                 slot,
                 memory
-                    .swelling
+                    .immersed_radii
                     .get(&bodies[slot].id)
                     .map_or(bodies[slot].radius, |grown| grown.min(bodies[slot].radius)),
             )
@@ -143,7 +143,7 @@ pub fn scatter_water(
     let is_wet = !fluid.water.particles.is_empty();
     let growing =
         fluid.immersed.iter().filter(|&&(slot, radius)| is_wet && radius < bodies[slot].radius);
-    memory.swelling = growing.map(|&(slot, radius)| (bodies[slot].id, radius)).collect();
+    memory.immersed_radii = growing.map(|&(slot, radius)| (bodies[slot].id, radius)).collect();
     memory.water = is_wet.then(|| {
         memory.water.unwrap_or_else(|| Stress::of(&fluid.water)).after(&fluid.water, solver.step)
     });

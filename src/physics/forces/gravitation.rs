@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Room};
+use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Scratch};
 use crate::kernels::parallel::BLOCK;
 use crate::kernels::prefetch::{stream, stream_lines};
 use crate::model::{SolverSettings, Source, WorldSettings};
@@ -23,7 +23,7 @@ pub struct Lists {
     attractors: Vec<Attractor>,
     /// On which each one's pull changes.
     lengths: Vec<f64>,
-    room: Room,
+    scratch: Scratch,
 }
 
 /// The slots of the balls that take part.
@@ -54,7 +54,7 @@ pub fn apply_attraction(
     if world.attraction == 0.0 {
         return;
     }
-    let Lists { slots, attractors, lengths, room } = &mut *lists;
+    let Lists { slots, attractors, lengths, scratch } = &mut *lists;
     slots.clear();
     slots.extend(members(&balls));
     let ahead = substep.rules.substep * (1.0 - substep.rules.lead);
@@ -66,15 +66,15 @@ pub fn apply_attraction(
         )
     };
     slots.par_iter().with_min_len(BLOCK).map(with_length).unzip_into_vecs(attractors, lengths);
-    let fields = gravitation::fields(attractors, world.softening, solver.opening_angle, room);
-    let mut sharpness = 0.0;
+    let fields = gravitation::fields(attractors, world.softening, solver.opening_angle, scratch);
+    let mut attraction_stiffness = 0.0;
     for ((&slot, field), &mut length) in slots.iter().zip(fields).zip(lengths) {
         stream(&balls[slot]);
         let force = balls[slot].mass * field.acceleration;
         balls.add(slot, Source::Attraction, force, substep.rules.substep);
-        sharpness += field.acceleration.length_squared() / (length * length);
+        attraction_stiffness += field.acceleration.length_squared() / (length * length);
     }
-    memory.sharpness = (sharpness / slots.len().max(1) as f64).sqrt();
+    memory.attraction_stiffness = (attraction_stiffness / slots.len().max(1) as f64).sqrt();
 }
 
 /// The substeps a second that attraction needs just now, when this step has already had `taken`.
@@ -89,7 +89,7 @@ pub fn substep_rate(
     }
     if balls.iter().filter(|ball| ball.attracts).nth(DIRECT_LIMIT).is_some() {
         // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
-        return (memory.sharpness / 0.04).sqrt().min(MOST_WITH_TREE / step);
+        return (memory.attraction_stiffness / 0.04).sqrt().min(MOST_WITH_TREE / step);
     }
     let slots: Vec<usize> = members(balls).collect();
     let count = slots.len() as f64;

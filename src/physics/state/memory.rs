@@ -17,13 +17,13 @@ use crate::kernels::solver::bottle_contacts::Footing;
 /// than one for the second number.
 const CALM: (u64, u64) = (100, 50);
 /// A calm pile lists its pairs afresh after so many steps, or once one ball in so many has strayed.
-const RELISTING: (u32, u64) = (16, 200);
+const LIST_LIFETIME: (u32, u64) = (16, 200);
 
 /// All of it but each ball's `Support`, and the pairs of a calm pile.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
     /// As they were when the pairs were last given up.
-    pub loads: WarmStart,
+    pub warm_start: WarmStart,
     pub is_calm: bool,
     /// For how many steps a calm pile has had its pairs, and how often its balls have strayed in those.
     pub kept: (u32, u64),
@@ -31,13 +31,13 @@ pub struct SolverMemory {
     pub grips: Grips,
     pub footing: Footing,
     /// By id, how far each ball has grown that was put into water.
-    pub swelling: BTreeMap<u32, f64>,
+    pub immersed_radii: BTreeMap<u32, f64>,
     pub water: Option<Stress>,
     /// How many substeps the last step planned, and how many it took.
     pub planned: u32,
     pub substeps: u32,
     /// The typical acceleration by attraction, over the length on which it changes, in 1/s².
-    pub sharpness: f64,
+    pub attraction_stiffness: f64,
     /// The load on the harder-pressed contacts, as an acceleration in radii/s².
     pub stress: f64,
     /// The substeps that the ties have lately asked for.
@@ -68,7 +68,7 @@ impl From<&SolverMemory> for SavedMemory {
         let water = memory.water.unwrap_or_default();
         Self {
             substeps: memory.planned.into(),
-            attraction_stiffness: memory.sharpness,
+            attraction_stiffness: memory.attraction_stiffness,
             contact_stress: memory.stress,
             link_substeps: memory.for_constraints,
             sound_speed: water.sound,
@@ -83,7 +83,7 @@ impl From<SavedMemory> for SolverMemory {
         let (head, rush, sound) = (saved.water_head, saved.water_slip, saved.sound_speed);
         Self {
             planned: saved.substeps as u32,
-            sharpness: saved.attraction_stiffness,
+            attraction_stiffness: saved.attraction_stiffness,
             stress: saved.contact_stress,
             for_constraints: saved.link_substeps,
             water: sound.map(|_| Stress { head, rush, sound, squeezed: 0 }),
@@ -100,7 +100,8 @@ pub fn note_calm(
     memory.is_calm =
         substep.rules.is_piled() && totals.impacts * rarity < balls && walls.moving().is_empty();
     let (steps, skin_renewals) = (memory.kept.0 + 1, memory.kept.1 + totals.skin_renewals);
-    let lasts = memory.is_calm && steps < RELISTING.0 && skin_renewals * RELISTING.1 < balls;
+    let lasts =
+        memory.is_calm && steps < LIST_LIFETIME.0 && skin_renewals * LIST_LIFETIME.1 < balls;
     memory.kept = if lasts { (steps, skin_renewals) } else { (0, 0) };
 }
 
@@ -133,7 +134,7 @@ impl SolverSnapshot {
 
     /// Near enough for a memory budget.
     pub fn bytes(&self) -> usize {
-        self.memory.loads.bytes()
+        self.memory.warm_start.bytes()
             + self
                 .pairs
                 .as_ref()

@@ -22,7 +22,7 @@ pub struct Pair {
     pub a: u32,
     pub b: u32,
     /// The warm start: their mean force in the last substep, along the normal and the tangent.
-    pub load: DVec2,
+    pub warm_start: DVec2,
     pub state: State,
     /// While they are [`State::Resting`], the index of their contact as the substep began.
     pub contact: u32,
@@ -41,7 +41,7 @@ pub enum State {
 
 impl Pair {
     pub fn new(a: u32, b: u32) -> Self {
-        Self { a, b, load: DVec2::ZERO, state: State::Free, contact: 0, met: false }
+        Self { a, b, warm_start: DVec2::ZERO, state: State::Free, contact: 0, met: false }
     }
 }
 
@@ -65,11 +65,11 @@ pub struct Group {
     pub balls: Range<usize>,
     pub pairs: Vec<Pair>,
     /// The indices of the pairs that are not packed.
-    pub loose: Vec<u32>,
+    pub unpacked: Vec<u32>,
     /// The contacts of the loose pairs that rest in this substep.
     pub contacts: Vec<Contact>,
     /// Whether any of its pairs may have a warm start that is not zero.
-    pub has_rested: bool,
+    pub has_warm_start: bool,
     /// This is built on first use, so a pile at rest never pays for it.
     adjacency: OnceLock<Adjacency>,
 }
@@ -85,26 +85,26 @@ pub(super) struct Adjacency {
 impl Group {
     pub(super) fn restart(&mut self, number: usize, balls: Range<usize>) {
         (self.number, self.balls, self.adjacency) = (number as u32, balls, OnceLock::new());
-        self.has_rested = false;
+        self.has_warm_start = false;
         self.pairs.clear();
-        self.loose.clear();
+        self.unpacked.clear();
         self.contacts.clear();
     }
 
     /// Makes every pair loose again. A pair keeps its warm start unless one of its balls has lost
     /// its support.
-    pub(super) fn loosen(&mut self, labels: &[Label]) {
+    pub(super) fn unpack_all(&mut self, labels: &[Label]) {
         let (is_walls, supported) =
             (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
         for pair in &mut self.pairs {
             stream(pair);
             (pair.state, pair.met) = (State::Free, false);
             if !(supported(pair.a) && (is_walls || supported(pair.b))) {
-                pair.load = DVec2::ZERO;
+                pair.warm_start = DVec2::ZERO;
             }
         }
-        self.loose.clear();
-        self.loose.extend(0..self.pairs.len() as u32);
+        self.unpacked.clear();
+        self.unpacked.extend(0..self.pairs.len() as u32);
     }
 
     pub fn is_walls(&self) -> bool {

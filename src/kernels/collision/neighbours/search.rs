@@ -39,21 +39,25 @@ const WALL_BATCH: usize = 16;
 /// Where balls are far apart, a small one needs as thick a skin as a large one, or it would leave
 /// its skin many times in each step. But the number of pairs grows as the square of the skin, and
 /// each is tested in every substep, so the limit falls as 1 / √substeps.
-pub fn least_girths(spacings: Spacings, substeps: u32) -> Spacings {
+pub fn min_skin_scales(spacings: Spacings, substeps: u32) -> Spacings {
     spacings.times(SCALE_PER_SPACING / f64::from(substeps).sqrt())
 }
 
 /// The root mean square of the expected displacement in this time, over a sample of the balls.
-pub fn common_travel(balls: &[Body], time: f64) -> f64 {
+pub fn rms_displacement(balls: &[Body], time: f64) -> f64 {
     let sample = balls.iter().step_by(balls.len() / 128 + 1);
     let count = sample.len().max(1) as f64;
     (sample.map(|ball| displacement(ball, time).powi(2)).sum::<f64>() / count).sqrt()
 }
 
 /// A ball's bounding circle at the start of a step. `rms_displacement` comes from
-/// [`common_travel`]: a slow ball with no contacts may be struck, and then move that far.
+/// [`rms_displacement`]: a slow ball with no contacts may be struck, and then move that far.
 #[inline]
-pub fn first_bound(ball: &Body, step: f64, (rms_displacement, skin_scale): (f64, f64)) -> Circle {
+pub fn initial_bounding_circle(
+    ball: &Body,
+    step: f64,
+    (rms_displacement, skin_scale): (f64, f64),
+) -> Circle {
     let [rear_skin, max_skin] = [MAX_REAR_SKIN, MAX_SKIN].map(|factor| factor * skin_scale);
     let min_skin = if ball.is_buried() {
         MIN_BURIED_SKIN * ball.radius

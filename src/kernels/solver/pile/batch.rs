@@ -2,7 +2,7 @@
 //!
 //! The formulas are those of [`resting`](crate::kernels::solver::resting), in the same axes: x along the
 //! normal and y along the tangent. A ball's record in `speeds` is its velocity, its rim speed and
-//! its inverse mass. In `places` it is how far it has moved, its fastest easing, and how many of its
+//! its inverse mass. In `displacements` it is how far it has moved, its fastest easing, and how many of its
 //! contacts bear a load.
 
 use bevy::math::Vec4;
@@ -184,12 +184,12 @@ impl Batch {
         &mut self,
         simd: S,
         notes: &mut Notes,
-        (speeds, places): (&mut [Vec4], &mut [Vec4]),
+        (speeds, displacements): (&mut [Vec4], &mut [Vec4]),
         kick: &Kick,
     ) {
         self.book(simd, notes);
         notes.booked = self.impulse;
-        let (balls, [a, b]) = (self.read(simd, speeds), self.read(simd, places));
+        let (balls, [a, b]) = (self.read(simd, speeds), self.read(simd, displacements));
         let (moving, offset, held) =
             (balls[0][3] + balls[1][3], notes.offset.get(simd), self.impulse.get(simd));
         self.place(
@@ -201,8 +201,8 @@ impl Batch {
 
         let push_out = self.push_out_speed(simd, notes, moving, kick).0;
         let bears = held.x.simd_gt(0.0).select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
-        scatter([a[0], a[1], a[2].max(push_out), a[3] + bears], places, &self.balls[0]);
-        scatter([b[0], b[1], b[2].max(push_out), b[3] + bears], places, &self.balls[1]);
+        scatter([a[0], a[1], a[2].max(push_out), a[3] + bears], displacements, &self.balls[0]);
+        scatter([b[0], b[1], b[2].max(push_out), b[3] + bears], displacements, &self.balls[1]);
 
         let (push, rub) = (notes.load.x.get(simd) * kick.rest, notes.load.y.get(simd) * kick.rest);
         self.impulse = Vectors::of(held.x + push, held.y + rub);

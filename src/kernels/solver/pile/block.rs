@@ -32,7 +32,7 @@ pub struct Part {
     pub admitted: Vec<u32>,
     /// This and the next two have an entry for each ball of the block.
     pub members: Vec<Member>,
-    pub grains: Vec<CompactBody>,
+    pub compact_bodies: Vec<CompactBody>,
     in_fringe: Vec<bool>,
     /// The admitted balls that something outside the pile pushes on in this substep.
     pub fringe: Vec<u32>,
@@ -41,7 +41,7 @@ pub struct Part {
 /// The velocity of the reference frame that speeds are measured in, and the time into the substep
 /// at which they are taken.
 #[derive(Clone, Copy, Default)]
-pub struct View {
+pub struct ReferenceFrame {
     pub velocity: DVec2,
     pub ahead: f64,
 }
@@ -50,7 +50,7 @@ pub struct Block<'a> {
     pub part: &'a mut Part,
     pub balls: &'a mut [Body],
     pub speeds: &'a mut [Vec4],
-    pub places: &'a mut [Vec4],
+    pub displacements: &'a mut [Vec4],
 }
 
 impl Part {
@@ -60,11 +60,11 @@ impl Part {
         self.admitted.clear();
         self.fringe.clear();
         self.members.resize(balls.len(), Member::default());
-        self.grains.resize(balls.len(), CompactBody::default());
+        self.compact_bodies.resize(balls.len(), CompactBody::default());
         self.in_fringe.clear();
         self.in_fringe.resize(balls.len(), false);
         for (index, ((ball, compact), member)) in
-            (0..).zip(balls.iter().zip(&mut self.grains).zip(&mut self.members))
+            (0..).zip(balls.iter().zip(&mut self.compact_bodies).zip(&mut self.members))
         {
             ball.stream_state();
             stream(compact);
@@ -80,7 +80,12 @@ impl Part {
             }
         }
         if !self.admitted.is_empty() || !self.contacts.batches.is_empty() {
-            self.contacts.pack(group, group.balls.clone(), |ball| &self.grains[ball], rules);
+            self.contacts.pack(
+                group,
+                group.balls.clone(),
+                |ball| &self.compact_bodies[ball],
+                rules,
+            );
         }
     }
 
@@ -91,7 +96,7 @@ impl Part {
     /// Returns whether the ball was added: it is admitted, and was not in the fringe already.
     #[inline]
     pub fn add_to_fringe(&mut self, ball: usize) -> bool {
-        let is_new = self.grains[ball].is_admitted && !self.in_fringe[ball];
+        let is_new = self.compact_bodies[ball].is_admitted && !self.in_fringe[ball];
         if is_new {
             self.in_fringe[ball] = true;
             self.fringe.push(ball as u32);
@@ -104,7 +109,7 @@ impl Member {
     /// Synchronises a body with its copy, so that the pile and the other solvers see each other's
     /// impulses.
     #[inline(always)]
-    pub fn exchange(&mut self, ball: &mut Body, speeds: &mut Vec4, view: View) {
+    pub fn exchange(&mut self, ball: &mut Body, speeds: &mut Vec4, view: ReferenceFrame) {
         self.write_back(ball, *speeds);
         *speeds = self.read(ball, view);
     }
@@ -120,7 +125,7 @@ impl Member {
     }
 
     #[inline(always)]
-    fn read(&mut self, ball: &Body, view: View) -> Vec4 {
+    fn read(&mut self, ball: &Body, view: ReferenceFrame) -> Vec4 {
         let velocity = ball.motion.velocity - view.velocity + ball.acceleration * view.ahead;
         self.last_speeds = Vec4::new(
             velocity.x as f32,
@@ -135,7 +140,7 @@ impl Member {
 impl Block<'_> {
     /// Reads the bodies at the start of a kick. Given the reference frame's displacement `drift`,
     /// it also reads their displacements in that frame.
-    pub fn take_all(&mut self, view: View, drift: Option<DVec2>) {
+    pub fn read_all(&mut self, view: ReferenceFrame, drift: Option<DVec2>) {
         for &index in &self.part.admitted {
             let index = index as usize;
             self.balls[index].stream_flight();
@@ -144,17 +149,18 @@ impl Block<'_> {
             self.speeds[index] = member.read(ball, view);
             (member.previous_delta, member.delta) = (member.delta.xy(), Vec4::ZERO);
             if let Some(drift) = drift {
-                stream(&self.part.grains[index]);
-                self.places[index] = (ball.position - self.part.grains[index].position - drift)
-                    .as_vec2()
-                    .extend(0.0)
-                    .extend(0.0);
+                stream(&self.part.compact_bodies[index]);
+                self.displacements[index] =
+                    (ball.position - self.part.compact_bodies[index].position - drift)
+                        .as_vec2()
+                        .extend(0.0)
+                        .extend(0.0);
             }
         }
     }
 
     #[inline]
-    pub fn exchange_fringe(&mut self, view: View) {
+    pub fn exchange_fringe(&mut self, view: ReferenceFrame) {
         for &index in &self.part.fringe {
             let index = index as usize;
             self.part.members[index].exchange(
@@ -168,7 +174,7 @@ impl Block<'_> {
     /// Applies the solved kick to the bodies, and returns its work: each impulse times the mean of
     /// the speeds before and after. For the second kick of a substep, `rate` is 1 / h, and it also
     /// records how the pile supports each body.
-    pub fn give_all(&mut self, rate: Option<f64>) -> f64 {
+    pub fn write_back_all(&mut self, rate: Option<f64>) -> f64 {
         let mut work = 0.0;
         for &index in &self.part.admitted {
             let index = index as usize;
@@ -187,7 +193,7 @@ impl Block<'_> {
             );
             work += member.masses.as_dvec2().dot(DVec2::new(linear, angular));
             if let Some(rate) = rate {
-                let (support, place) = (&mut ball.support, self.places[index]);
+                let (support, place) = (&mut ball.support, self.displacements[index]);
                 support.acceleration += (member.previous_delta.as_dvec2() + delta.xy()) * rate;
                 support.push_out = support.push_out.max(place.z.into());
                 support.contacts += place.w as u32;

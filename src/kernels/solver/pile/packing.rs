@@ -122,26 +122,26 @@ impl Batches {
         self.colours.iter_mut().for_each(Vec::clear);
         // Each pair is written to both lists and kept in one, because a branch here is often
         // mispredicted.
-        let (mut tight, mut loose) = (0, 0);
-        self.tight.resize(group.loose.len(), 0);
-        for order in 0..group.loose.len() {
-            let index = group.loose[order];
+        let (mut tight, mut unpacked) = (0, 0);
+        self.tight.resize(group.unpacked.len(), 0);
+        for order in 0..group.unpacked.len() {
+            let index = group.unpacked[order];
             let pair = &group.pairs[index as usize];
             let is_tight = body_of((pair.a - first) as usize).is_tight(
                 body_of((pair.b - first) as usize),
-                pair.load.x > 0.0,
+                pair.warm_start.x > 0.0,
                 times,
             );
-            (self.tight[tight], group.loose[loose]) = (index, index);
-            (tight, loose) = (tight + usize::from(is_tight), loose + usize::from(!is_tight));
+            (self.tight[tight], group.unpacked[unpacked]) = (index, index);
+            (tight, unpacked) = (tight + usize::from(is_tight), unpacked + usize::from(!is_tight));
         }
-        group.loose.truncate(loose);
+        group.unpacked.truncate(unpacked);
         for &index in &self.tight[..tight] {
             let pair = &mut group.pairs[index as usize];
             let (a, b) = ((pair.a - first) as usize, (pair.b - first) as usize);
             let colour = (self.used_colours[a] | self.used_colours[b]).trailing_ones() as usize;
             if colour == MAX_COLOURS {
-                group.loose.push(index);
+                group.unpacked.push(index);
                 continue;
             }
             self.used_colours[a] |= 1 << colour;
@@ -149,7 +149,7 @@ impl Batches {
             self.colours[colour].push(index);
             pair.state = State::Packed;
         }
-        group.has_rested |= !self.colours[0].is_empty();
+        group.has_warm_start |= !self.colours[0].is_empty();
         self.batches.clear();
         self.notes.clear();
         dispatch!(Level::new(), simd => self.fill(simd, &group.pairs, &body_of, first));
@@ -192,7 +192,7 @@ impl Batches {
                 // The warm start is a force, so it is stored as the impulse of a substep of one
                 // second.
                 (batch.impulse.x.0[lane], batch.impulse.y.0[lane]) =
-                    (pair.load.x as f32, pair.load.y as f32);
+                    (pair.warm_start.x as f32, pair.warm_start.y as f32);
             }
             notes.booked = batch.impulse;
             batch.place(simd, notes, notes.offset.get(simd), inverse_masses.get(simd));

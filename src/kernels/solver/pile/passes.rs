@@ -23,8 +23,8 @@ pub enum Pass {
 }
 
 impl Batches {
-    pub fn run(&mut self, pass: Pass, speeds: &mut [Vec4], places: &mut [Vec4]) -> f64 {
-        dispatch!(Level::new(), simd => self.run_with(simd, pass, speeds, places))
+    pub fn run(&mut self, pass: Pass, speeds: &mut [Vec4], displacements: &mut [Vec4]) -> f64 {
+        dispatch!(Level::new(), simd => self.run_with(simd, pass, speeds, displacements))
     }
 
     #[inline(always)]
@@ -33,7 +33,7 @@ impl Batches {
         simd: S,
         pass: Pass,
         speeds: &mut [Vec4],
-        places: &mut [Vec4],
+        displacements: &mut [Vec4],
     ) -> f64 {
         let (lanes, mut sum) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
         for (batch, notes) in self.batches.iter_mut().zip(&mut self.notes) {
@@ -49,7 +49,7 @@ impl Batches {
             match pass {
                 Pass::Prepare(kick) => batch.prepare(simd, notes, speeds, &kick),
                 Pass::BeginRelaxing(kick) => {
-                    batch.begin_relaxing(simd, notes, (speeds, places), &kick)
+                    batch.begin_relaxing(simd, notes, (speeds, displacements), &kick)
                 }
                 Pass::Book | Pass::Iteration { .. } => batch.book(simd, notes),
             }
@@ -71,7 +71,7 @@ impl Batches {
         for (batch, notes) in self.batches.iter().zip(&self.notes) {
             for lane in 0..notes.count {
                 let load = batch.impulse.lane(lane) * f64::from(rate);
-                group.pairs[notes.pairs[lane] as usize].load = load;
+                group.pairs[notes.pairs[lane] as usize].warm_start = load;
                 let (push, rub) = (notes.pushed.lane(lane), notes.rubbed.lane(lane));
                 give(batch.balls[0][lane] as usize, [-push, -rub]);
                 give(batch.balls[1][lane] as usize, [push, rub]);
