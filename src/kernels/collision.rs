@@ -3,6 +3,7 @@
 
 pub mod contact;
 pub mod grid;
+pub mod label;
 pub mod neighbours;
 pub mod segment_tree;
 pub mod sides;

@@ -61,7 +61,7 @@ impl Rules {
     }
 
     /// As how many plain sweeps those of a kick count.
-    pub fn firmness(&self) -> f64 {
+    pub fn stiffness(&self) -> f64 {
         self.pile_iterations.map_or(self.budget.into(), |iterations| iterations * iterations)
     }
 

@@ -93,8 +93,8 @@ pub fn prepare_bottle_contacts(
     (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
     substep: Res<Substep>,
 ) {
-    let BottleStates { contacts, footing, mobilities, .. } = &mut *bottle_states;
-    contacts.prepare(&mut walls, mobilities, footing, &substep.rules);
+    let BottleStates { contacts, mobilities, .. } = &mut *bottle_states;
+    contacts.prepare(&mut walls, mobilities, &substep.rules);
 }
 
 pub fn solve_bottle_contacts(
@@ -106,11 +106,11 @@ pub fn solve_bottle_contacts(
 }
 
 pub fn book_bottle_contacts(
-    walls: Res<SolidWalls>,
+    mut walls: ResMut<SolidWalls>,
     mut bottle_states: ResMut<BottleStates>,
     mut totals: ResMut<StepTotals>,
 ) {
-    totals.work += bottle_states.contacts.book(&walls);
+    totals.work += bottle_states.contacts.book(&mut walls);
 }
 
 pub fn finish_bottle_flight(
@@ -132,8 +132,7 @@ pub fn begin_relaxing_bottles(
     substep: Res<Substep>,
     mut totals: ResMut<StepTotals>,
 ) {
-    let BottleStates { contacts, footing, .. } = &mut *bottle_states;
-    totals.impacts += contacts.begin_relaxing(&mut walls, footing, &substep.rules);
+    totals.impacts += bottle_states.contacts.begin_relaxing(&mut walls, &substep.rules);
 }
 
 /// On a bottle, in this step so far.
@@ -148,7 +147,7 @@ pub fn store_bottle_impulses(
     mut totals: ResMut<StepTotals>,
 ) {
     let h = substep.rules.substep;
-    bottle_states.footing = bottle_states.contacts.footing(&substep.rules);
+    bottle_states.contacts.store_impulses(&substep.rules);
     for (body, bottle_state) in walls.moving_mut().iter_mut().zip(&mut bottle_states.each) {
         let motion = motion_of(body);
         if body.is_movable() {

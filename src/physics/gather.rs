@@ -217,7 +217,7 @@ pub fn find_neighbours(
             .zip(&bodies[..])
             .for_each(|(label, ball)| label.is_supported = ball.support.contacts > 0);
         let mut warm_start = WarmStart::default();
-        warm_start.collect(&broad_phase, &walls);
+        broad_phase.store_forces(&mut warm_start, &walls);
         warm_start
     });
     broad_phase.allow_for(order.spacings(), substep.planned);

@@ -51,8 +51,11 @@ pub fn prepare_links(
     let (Links { joints, constraints, solids, .. }, rules) = (&mut *links, &substep.rules);
     constraints.prepare(joints, &mut bodies, rules);
     if !solids.is_empty() && !solids.is_current(&bodies, rules.substep) {
-        let grips = if substep.number == 1 { memory.grips.clone() } else { solids.grips(&bodies) };
-        solids.search(&bodies, substep.step_left, &grips);
+        let mut warm_start = memory.link_warm_start.clone();
+        if substep.number > 1 {
+            solids.store_forces(&mut warm_start, &bodies);
+        }
+        solids.search(&bodies, substep.step_left, &warm_start);
     }
     solids.prepare(&mut bodies, rules);
 }
@@ -64,8 +67,8 @@ pub fn solve_links(
     mut iterations: ResMut<Iterations>,
 ) {
     let of_constraints = links.constraints.iterate(&mut bodies, substep.rules.substep);
-    let of_touches = links.solids.iterate(&mut bodies, iterations.softness);
-    iterations.residual = iterations.residual.and(of_constraints).and(of_touches);
+    let of_contacts = links.solids.iterate(&mut bodies, iterations.softness);
+    iterations.residual = iterations.residual.and(of_constraints).and(of_contacts);
 }
 
 pub fn extrapolate_links(
@@ -91,10 +94,11 @@ pub fn book_links(
 pub fn begin_relaxing_links(
     mut links: ResMut<Links>,
     mut bodies: ResMut<Bodies>,
-    substep: Res<Substep>,
+    (walls, substep): (Res<SolidWalls>, Res<Substep>),
     mut totals: ResMut<StepTotals>,
 ) {
     let Links { joints, constraints, solids, .. } = &mut *links;
+    solids.correct_overlaps(&mut bodies, &walls);
     constraints.begin_relaxing(joints, &mut bodies, &substep.rules);
     totals.impacts += solids.begin_relaxing(&mut bodies, &substep.rules);
 }

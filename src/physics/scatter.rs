@@ -71,7 +71,7 @@ pub fn scatter_balls(
     // The loads are filed by one core, so the others scatter meanwhile.
     let file = || {
         if !memory.keeps_pairs() {
-            memory.warm_start.collect(&broad_phase, &walls)
+            broad_phase.store_forces(&mut memory.warm_start, &walls)
         }
     };
     parallel::join(bodies.len(), file, scatter);
@@ -134,9 +134,9 @@ pub fn close_step(
     mut clock: ResMut<Clock>,
     mut ledger: ResMut<Ledger>,
 ) {
+    links.solids.store_forces(&mut memory.link_warm_start, &bodies);
     *memory = SolverMemory {
         pile_iterations: substep.rules.pile_iterations,
-        grips: links.solids.grips(&bodies),
         for_constraints: joints::substeps::for_constraints(&links, &bodies, substep.rules.step)
             .max(substep.for_constraints)
             .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),

@@ -20,7 +20,7 @@ use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
 use crate::kernels::joints::solid::Solids;
 use crate::kernels::joints::springs::{Node, Spring};
-use crate::kernels::solver::bottle_contacts::{BottleContacts, Footing};
+use crate::kernels::solver::bottle_contacts::BottleContacts;
 
 use crate::kernels::collision::neighbours::{Group, Neighbours};
 use crate::kernels::collision::sides::{BallAndWall, TwoBalls};
@@ -28,8 +28,8 @@ use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::fluid::Water;
 use crate::kernels::rules::Rules;
+use crate::kernels::solver::iteration::{Convergence, Residual};
 use crate::kernels::solver::pile::Pile;
-use crate::kernels::solver::resting::{Convergence, Residual};
 
 use crate::model::{Account, Radius, Work};
 
@@ -122,7 +122,6 @@ pub struct BottleStates {
     /// How it answers a blow from a wall, with the skin of water that it carries.
     pub mobilities: Vec<DMat3>,
     pub contacts: BottleContacts,
-    pub footing: Footing,
 }
 
 /// The arena, every wall and every bottle.

@@ -179,7 +179,7 @@ pub fn stress(
     let mut sums = of_pile;
     for group in neighbours.groups() {
         for contact in &group.contacts {
-            let key = group.key(contact.pair);
+            let key = group.key(contact.point.pair);
             let (pair, (a, b)) = (neighbours.pair(key), neighbours.bodies(key, balls, walls));
             // A net gives way under a load more than its knots' contacts do, at any substep.
             if key.is_wall() || !(solids.holds(pair.a) || solids.holds(pair.b)) {

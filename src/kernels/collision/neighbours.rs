@@ -14,12 +14,13 @@ pub use group::{Group, Pair, PairKey, State};
 use rayon::prelude::*;
 
 use super::grid::{Circle, Grid};
+use super::label::Label;
 use super::sides::TwoBalls;
 use super::spatial_order::Spacings;
 use super::walls::Walls;
-use super::warm_start::{Label, WarmStart};
+use super::warm_start::WarmStart;
 use crate::kernels::body::Body;
-use crate::kernels::collision::contact::Contact;
+use crate::kernels::collision::contact::{BallPoint, Contact};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::prefetch;
 
@@ -89,7 +90,7 @@ impl Neighbours {
                     .retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
             }
             group.unpacked.extend(0..group.pairs.len() as u32);
-            warm_start.restore(group, &self.labels, walls);
+            group.warm_start(warm_start, &self.labels, walls);
         };
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         let blocks = blocks.par_iter_mut().zip(beside).enumerate();
@@ -114,6 +115,10 @@ impl Neighbours {
                 self.link(self.groups[number].key(index));
             }
         }
+    }
+
+    pub fn store_forces(&self, warm_start: &mut WarmStart, walls: &Walls) {
+        warm_start.replace(self.groups.iter().flat_map(|group| group.forces(&self.labels, walls)));
     }
 
     pub fn can_be_kept(&self, walls: &Walls) -> bool {
@@ -194,7 +199,7 @@ impl Neighbours {
     }
 
     /// That of a resting pair, until the flight is over. Balls that are about to merge have none.
-    pub fn contact(&self, key: PairKey) -> Option<&Contact> {
+    pub fn contact(&self, key: PairKey) -> Option<&Contact<BallPoint>> {
         self.groups[key.group as usize].contacts.get(self.pair(key).contact as usize)
     }
 

@@ -193,10 +193,9 @@ impl Predictor<'_> {
             Jam::None => match self.neighbours.pair(key).state {
                 // Half the resting speed, so that every collision either bounces or rests.
                 State::Free => (rules.resting_speed(a, b, hit.normal) / 2.0).min(tunnelling),
-                State::Resting => self
-                    .neighbours
-                    .contact(key)
-                    .map_or(tunnelling, |contact| contact.calm.min(tunnelling)),
+                State::Resting => self.neighbours.contact(key).map_or(tunnelling, |contact| {
+                    contact.point.restitution_threshold.min(tunnelling)
+                }),
                 State::Packed => tunnelling,
             },
         };

@@ -12,7 +12,7 @@ use crate::kernels::body::Material;
 use crate::kernels::collision::neighbours::{Pair, PairKey};
 use crate::kernels::geometry::Axes;
 use crate::kernels::joints::frame::Island;
-use crate::kernels::solver::impulse;
+use crate::kernels::solver::{formulas, impulse};
 
 /// An island is jammed if its inverse effective mass is below this fraction of the free balls'.
 const MIN_MOBILITY: f64 = 1e-4;
@@ -39,7 +39,7 @@ impl Impacts<'_> {
     ) -> Option<DVec2> {
         let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
         let approach = -a.motion.relative(&b.motion, axes).x;
-        let free_inverse_mass = impulse::contact_mass(a, b, axes).x.recip();
+        let free_inverse_mass = impulse::effective_mass(a, b, axes).normal.recip();
         let normal = self.unit_response(key, island, axes, DVec2::X);
         if normal.inverse_mass < MIN_MOBILITY * free_inverse_mass || -normal.speed <= approach / 2.0
         {
@@ -51,7 +51,7 @@ impl Impacts<'_> {
             * self.apply_with_reaction(key, island, axes, DVec2::X * normal_impulse, &normal);
         let tangent = self.unit_response(key, island, axes, DVec2::Y);
         if tangent.inverse_mass > MIN_MOBILITY * free_inverse_mass {
-            let friction_impulse = impulse::within(
+            let friction_impulse = formulas::within(
                 -tangent.speed / tangent.inverse_mass,
                 material.friction * normal_impulse,
             );
@@ -74,9 +74,10 @@ impl Impacts<'_> {
         let velocity_changes =
             [(first, -direction * a.inverse_mass), (second, direction * b.inverse_mass)];
         let velocity_changes = &velocity_changes[..if key.is_wall() { 1 } else { 2 }];
+        let mass = impulse::effective_mass(a, b, axes);
         let mut response = Response {
             velocities: self.constraints.reaction(island, velocity_changes),
-            inverse_mass: impulse::contact_mass(a, b, axes).dot(axis).recip(),
+            inverse_mass: DVec2::new(mass.normal, mass.tangent).dot(axis).recip(),
             speed: a.motion.relative(&b.motion, axes).dot(axis),
         };
         for (&index, velocity) in island.balls.iter().zip(&response.velocities) {

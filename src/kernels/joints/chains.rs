@@ -17,7 +17,7 @@ use bevy::math::DVec2;
 
 use super::span::Span;
 use crate::kernels::body::Body;
-use crate::kernels::solver::resting::Residual;
+use crate::kernels::solver::iteration::Residual;
 
 /// One constraint's equation: rate of stretch − target = compliance · impulse.
 #[derive(Clone, Copy, Debug, Default)]
@@ -147,7 +147,7 @@ pub fn extrapolate(rows: &mut [Row], velocities: &mut (impl Velocities + ?Sized)
 
 /// Iterates until the rows converge, or `max_iterations` times.
 pub fn solve(rows: &mut [Row], velocities: &mut [DVec2], max_iterations: u32) {
-    let mut convergence = crate::kernels::solver::resting::Convergence::default();
+    let mut convergence = crate::kernels::solver::iteration::Convergence::default();
     while convergence.another(iterate(rows, velocities), max_iterations) {
         extrapolate(rows, velocities, convergence.momentum);
     }

@@ -27,7 +27,7 @@ use super::graph::Graph;
 use super::span::Span;
 use crate::kernels::body::Body;
 use crate::kernels::rules::Rules;
-use crate::kernels::solver::resting::Residual;
+use crate::kernels::solver::iteration::Residual;
 use crate::model::LinkKind;
 
 /// The compliance of a rod, relative to its inverse effective mass. Without it, a rope that is

@@ -39,18 +39,18 @@ impl Graph {
     }
 
     /// Labels the connected components: for each ball, the lowest index in its component.
-    pub fn pieces(&self) -> Vec<u32> {
-        let mut pieces = vec![u32::MAX; self.starts.len().saturating_sub(1)];
+    pub fn components(&self) -> Vec<u32> {
+        let mut components = vec![u32::MAX; self.starts.len().saturating_sub(1)];
         let mut stack = Vec::new();
-        for first in 0..pieces.len() as u32 {
+        for first in 0..components.len() as u32 {
             stack.push(first);
             while let Some(ball) = stack.pop() {
-                if pieces[ball as usize] == u32::MAX {
-                    pieces[ball as usize] = first;
+                if components[ball as usize] == u32::MAX {
+                    components[ball as usize] = first;
                     stack.extend(self.at(ball).iter().map(|edge| edge.far_end));
                 }
             }
         }
-        pieces
+        components
     }
 }

@@ -3,35 +3,33 @@
 
 use bevy::math::DVec2;
 
+use super::formulas::within;
 use crate::kernels::body::{Body, Material};
+use crate::kernels::collision::contact::EffectiveMass;
 use crate::kernels::geometry::Axes;
 
-/// The impulse that changes the relative velocity of two surfaces by 1 m/s: the reduced mass along
-/// the normal, and less along the tangent, where the balls also give way by turning.
-pub fn contact_mass(a: &Body, b: &Body, axes: Axes) -> DVec2 {
+/// The reduced mass along the normal. It is less along the tangent, where the bodies also give way by
+/// turning.
+pub fn effective_mass(a: &Body, b: &Body, axes: Axes) -> EffectiveMass {
     let moving = a.inverse_mass + b.inverse_mass;
     let rolling = a.inverse_rim_mass * axes.lever * axes.lever;
-    (DVec2::new(moving, moving + rolling) + axes.arm * axes.arm * b.inverse_rim_mass).recip()
+    let turning = axes.arm * axes.arm * b.inverse_rim_mass;
+    let [normal, tangent] = (DVec2::new(moving, moving + rolling) + turning).recip().into();
+    EffectiveMass { normal, tangent, coupling: axes.arm.element_product() * b.inverse_rim_mass }
 }
 
 /// The impulse of an impact at this relative velocity.
 ///
-/// Along the normal, J = (1 + e) μ u turns an approach at u into a parting at e u. Along the
+/// Along the normal, J = (1 + e) m u turns an approach at u into a parting at e u. Along the
 /// tangent, friction stops the slip if it can do so with at most `friction` · J (Coulomb).
 pub fn of_impact(a: &Body, b: &Body, axes: Axes, relative: DVec2, material: Material) -> DVec2 {
-    let mass = contact_mass(a, b, axes);
-    let normal = -(1.0 + material.restitution) * mass.x * relative.x;
-    // A blow off a bottle's centre turns it, and that changes the slip.
-    let slip = relative.y + normal * axes.arm.element_product() * b.inverse_rim_mass;
-    DVec2::new(normal, within(-mass.y * slip, material.friction * normal))
+    let mass = effective_mass(a, b, axes);
+    let normal = -(1.0 + material.restitution) * mass.normal * relative.x;
+    let slip = relative.y + normal * mass.coupling;
+    DVec2::new(normal, within(-mass.tangent * slip, material.friction * normal))
 }
 
-/// Clamps to ±`limit`.
-pub fn within(value: f64, limit: f64) -> f64 {
-    let value = if value < limit { value } else { limit };
-    if value > -limit { value } else { -limit }
-}
-
+#[inline(always)]
 pub fn apply(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2) {
     let push = axes.normal.rotate(impulse);
     a.motion.velocity -= push * a.inverse_mass;
@@ -41,14 +39,20 @@ pub fn apply(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2) {
     b.motion.rim_speed += impulse.dot(axes.arm) * b.inverse_rim_mass;
 }
 
-/// Records an impulse on both bodies, and returns the work of its normal and friction parts: each
-/// times the mean of the relative velocity before and after.
-pub fn book(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2, before: DVec2) -> DVec2 {
-    let (push, rub) = (axes.normal * impulse.x, axes.normal.perp() * impulse.y);
-    a.normal_impulse -= push;
-    b.normal_impulse += push;
-    a.friction_impulse -= rub;
-    b.friction_impulse += rub;
+/// Records an impulse on both bodies, for their free-body diagrams.
+#[inline]
+pub fn record(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2) {
+    let (normal, friction) = (axes.normal * impulse.x, axes.normal.perp() * impulse.y);
+    a.normal_impulse -= normal;
+    b.normal_impulse += normal;
+    a.friction_impulse -= friction;
+    b.friction_impulse += friction;
     b.twist += impulse.dot(axes.arm);
+}
+
+/// Records an impulse that has been applied, and returns the work of its normal and friction parts:
+/// each times the mean of the relative velocity before and after.
+pub fn book(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2, before: DVec2) -> DVec2 {
+    record(a, b, axes, impulse);
     impulse * before.midpoint(a.motion.relative(&b.motion, axes))
 }

@@ -15,6 +15,7 @@ use bevy::math::{DVec2, Vec4};
 
 use rayon::prelude::*;
 
+use super::formulas::Relaxation;
 use super::resting;
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours};
@@ -56,7 +57,7 @@ pub struct Pile {
     kick: Kick,
     /// Of the first kick, and the work of friction that its last sweep found.
     iterations_left: u32,
-    rubbing: f64,
+    friction_work: f64,
 }
 
 impl Pile {
@@ -162,17 +163,16 @@ impl Pile {
         self.iterations_left = rules.iterations();
     }
 
-    pub fn iterate(&mut self, balls: &mut [Body], softness: f64, over_relaxation: f64) {
-        // By the last sweep of the first kick, the slips are those of the coming flight.
-        let (firmness, over_relaxation, measures) =
-            ((1.0 + softness).recip() as f32, over_relaxation as f32, self.iterations_left == 1);
+    pub fn iterate(&mut self, balls: &mut [Body], relaxation: Relaxation) {
+        // By the last iteration of the first kick, the slips are those of the coming flight.
+        let measures = self.iterations_left == 1;
         self.iterations_left = self.iterations_left.saturating_sub(1);
-        self.rubbing += self.run(balls, Pass::Iteration { firmness, over_relaxation, measures });
+        self.friction_work += self.run(balls, Pass::Iteration { relaxation, measures });
     }
 
     /// Ends the first kick. Returns its work, less that of friction in the whole substep, and that.
     pub fn finish_first_kick(&mut self, balls: &mut [Body], rules: &Rules) -> DVec2 {
-        let friction = std::mem::take(&mut self.rubbing) / rules.lead;
+        let friction = std::mem::take(&mut self.friction_work) / rules.lead;
         DVec2::new(self.end_kick(balls, None) - friction, friction)
     }
 

@@ -18,7 +18,8 @@ pub fn gather_bottles(
     (world, clock, memory): (Res<WorldSettings>, Res<Clock>, Res<SolverMemory>),
 ) {
     walls.remove_moving();
-    *bottle_states = BottleStates { footing: memory.footing.clone(), ..default() };
+    *bottle_states = BottleStates::default();
+    bottle_states.contacts.warm_start.clone_from(&memory.corner_warm_start);
     for (entity, _, bottle) in bottles.iter().sort::<&Rank>() {
         let (shell, place) = (bottle.shell(world.thickness), bottle.place(clock.time));
         let (pose, speeds, id) =
@@ -135,5 +136,5 @@ pub fn scatter_bottles(
             (place.truncate(), place.z, speeds.truncate(), speeds.z);
         totals.work[Account::Hand] += held.map_or(0.0, |before| bottle.energy(&world) - before);
     }
-    memory.footing.clone_from(&bottle_states.footing);
+    memory.corner_warm_start.clone_from(&bottle_states.contacts.warm_start);
 }

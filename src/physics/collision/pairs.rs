@@ -1,8 +1,10 @@
-//! Balls that rest on balls. `kernels::resting` explains the two kicks.
+//! Balls that rest on balls. `kernels::solver` explains the two kicks.
 
 use bevy::prelude::*;
 
-use crate::kernels::solver::resting::{self, Residual};
+use crate::kernels::solver::formulas::Relaxation;
+use crate::kernels::solver::iteration::{self, Residual};
+use crate::kernels::solver::resting;
 use crate::physics::state::{Contacts, Iterations, StepTotals};
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
@@ -21,19 +23,24 @@ pub fn find_pair_contacts(mut contacts: Contacts) {
 pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     let softness = iterations.softness;
     let residuals = contacts.between_balls(|sides, group, rules| {
-        resting::iterate(sides, &mut group.contacts, softness, rules.over_relaxation())
+        iteration::iterate(
+            sides,
+            &mut group.contacts,
+            Relaxation::new(softness, rules.over_relaxation()),
+        )
     });
     iterations.residual = residuals.into_iter().fold(iterations.residual, Residual::and);
 }
 
 pub fn extrapolate_pairs(mut contacts: Contacts, iterations: Res<Iterations>) {
     contacts.between_balls(|sides, group, _| {
-        resting::extrapolate(sides, &mut group.contacts, iterations.momentum())
+        iteration::extrapolate(sides, &mut group.contacts, iterations.momentum())
     });
 }
 
 pub fn book_pairs(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
-    let work = contacts.between_balls(|sides, group, _| resting::book(sides, &mut group.contacts));
+    let work =
+        contacts.between_balls(|sides, group, _| iteration::book(sides, &mut group.contacts));
     totals.add_contact_work(work.into_iter().sum());
 }
 

@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use crate::kernels::solver::formulas::Relaxation;
 use crate::physics::state::{
     Bodies, BroadPhase, Iterations, Links, PileSolver, StepTotals, Substep,
 };
@@ -18,7 +19,10 @@ pub fn prepare_pile(
 ) {
     let touched = broad_phase.groups().iter().flat_map(|group| {
         let balls = if group.is_walls() { 1 } else { 2 };
-        group.contacts.iter().flat_map(move |contact| contact.sides().into_iter().take(balls))
+        group
+            .contacts
+            .iter()
+            .flat_map(move |contact| [contact.point.a, contact.point.b].into_iter().take(balls))
     });
     pile.set_fringe(touched.chain(links.constraints.balls()).chain(links.solids.balls()));
     pile.prepare(&mut bodies, &substep.rules);
@@ -30,7 +34,10 @@ pub fn solve_pile(
     substep: Res<Substep>,
     mut iterations: ResMut<Iterations>,
 ) {
-    pile.iterate(&mut bodies, iterations.softness, substep.rules.over_relaxation());
+    pile.iterate(
+        &mut bodies,
+        Relaxation::new(iterations.softness, substep.rules.over_relaxation()),
+    );
     // Its sweeps are too few to settle, so it does not measure them.
     iterations.residual.size = f64::INFINITY;
 }

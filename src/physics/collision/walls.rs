@@ -1,10 +1,11 @@
-//! Balls that rest on walls. `kernels::resting` explains the two kicks.
+//! Balls that rest on walls. `kernels::solver` explains the two kicks.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::kernels::collision::sides::Sides;
-use crate::kernels::solver::{impulse, resting};
+use crate::kernels::solver::formulas::Relaxation;
+use crate::kernels::solver::{impulse, iteration, resting};
 use crate::physics::state::{Contacts, Iterations, StepTotals};
 
 pub fn find_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
@@ -15,19 +16,23 @@ pub fn find_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterati
 pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     let softness = iterations.softness;
     let residual = contacts.with_walls(|sides, group, rules| {
-        resting::iterate(sides, &mut group.contacts, softness, rules.over_relaxation())
+        iteration::iterate(
+            sides,
+            &mut group.contacts,
+            Relaxation::new(softness, rules.over_relaxation()),
+        )
     });
     iterations.residual = iterations.residual.and(residual);
 }
 
 pub fn extrapolate_walls(mut contacts: Contacts, iterations: Res<Iterations>) {
     contacts.with_walls(|sides, group, _| {
-        resting::extrapolate(sides, &mut group.contacts, iterations.momentum())
+        iteration::extrapolate(sides, &mut group.contacts, iterations.momentum())
     });
 }
 
 pub fn book_walls(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
-    let work = contacts.with_walls(|sides, group, _| resting::book(sides, &mut group.contacts));
+    let work = contacts.with_walls(|sides, group, _| iteration::book(sides, &mut group.contacts));
     totals.add_contact_work(work);
 }
 
@@ -51,8 +56,9 @@ pub fn stop_at_walls(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
                 ball.fly_to(rules.substep);
                 ball.position = start;
                 let before = ball.motion.relative(&wall_body.motion, axes);
-                let stop =
-                    DVec2::X * impulse::contact_mass(ball, wall_body, axes).x * -before.x.min(0.0);
+                let stop = DVec2::X
+                    * impulse::effective_mass(ball, wall_body, axes).normal
+                    * -before.x.min(0.0);
                 impulse::apply(ball, wall_body, axes, stop);
                 totals.add_contact_work(impulse::book(ball, wall_body, axes, stop, before));
             }

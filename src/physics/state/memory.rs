@@ -10,8 +10,6 @@ use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::fluid::sound::Stress;
-use crate::kernels::joints::solid::Grips;
-use crate::kernels::solver::bottle_contacts::Footing;
 
 /// A pile is calm once a step has fewer impacts than one for so many balls, and until it has more
 /// than one for the second number.
@@ -22,14 +20,15 @@ const LIST_LIFETIME: (u32, u64) = (16, 200);
 /// All of it but each ball's `Support`, and the pairs of a calm pile.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
-    /// As they were when the pairs were last given up.
+    /// The forces in the contacts of balls, as they were when the Verlet list was last discarded.
     pub warm_start: WarmStart,
+    /// The forces on solid links, and on the corners of bottles.
+    pub link_warm_start: WarmStart,
+    pub corner_warm_start: WarmStart,
     pub is_calm: bool,
     /// For how many steps a calm pile has had its pairs, and how often its balls have strayed in those.
     pub kept: (u32, u64),
     pub pile_iterations: Option<f64>,
-    pub grips: Grips,
-    pub footing: Footing,
     /// By id, how far each ball has grown that was put into water.
     pub immersed_radii: BTreeMap<u32, f64>,
     pub water: Option<Stress>,

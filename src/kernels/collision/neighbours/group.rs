@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 
 use bevy::math::DVec2;
 
-use crate::kernels::collision::contact::Contact;
-use crate::kernels::collision::warm_start::Label;
+use crate::kernels::collision::contact::{BallPoint, Contact};
+use crate::kernels::collision::label::Label;
+use crate::kernels::collision::walls::Walls;
+use crate::kernels::collision::warm_start::{ContactId, WarmStart};
 use crate::kernels::prefetch::{prefetch, stream};
 
 /// The indices of the group of ball–wall pairs, and of the group of pairs that cross between
@@ -43,6 +45,21 @@ impl Pair {
     pub fn new(a: u32, b: u32) -> Self {
         Self { a, b, warm_start: DVec2::ZERO, state: State::Free, contact: 0, met: false }
     }
+
+    /// The feature is zero between two balls, and on a wall one more than the number of its piece.
+    #[inline]
+    fn id(&self, is_wall: bool, labels: &[Label], walls: &Walls) -> ContactId {
+        let a = labels[self.a as usize].id;
+        if is_wall {
+            return ContactId::new(
+                a,
+                walls.body(self.b).id,
+                walls.pieces[self.b as usize].number + 1,
+            );
+        }
+        let b = labels[self.b as usize].id;
+        ContactId::new(a.min(b), a.max(b), 0)
+    }
 }
 
 /// A pair's group, and its index there.
@@ -67,7 +84,7 @@ pub struct Group {
     /// The indices of the pairs that are not packed.
     pub unpacked: Vec<u32>,
     /// The contacts of the loose pairs that rest in this substep.
-    pub contacts: Vec<Contact>,
+    pub contacts: Vec<Contact<BallPoint>>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
     /// This is built on first use, so a pile at rest never pays for it.
@@ -105,6 +122,32 @@ impl Group {
         }
         self.unpacked.clear();
         self.unpacked.extend(0..self.pairs.len() as u32);
+    }
+
+    /// The force in each of its loaded pairs.
+    pub(super) fn forces<'a>(
+        &'a self,
+        labels: &'a [Label],
+        walls: &'a Walls,
+    ) -> impl Iterator<Item = (ContactId, DVec2)> + 'a {
+        let pairs = if self.has_warm_start { &self.pairs[..] } else { &[] };
+        let loaded = pairs.iter().filter(|pair| pair.warm_start.x > 0.0);
+        loaded.map(move |pair| (pair.id(self.is_walls(), labels, walls), pair.warm_start))
+    }
+
+    /// Gives each pair the force that it had in the last step.
+    pub(super) fn warm_start(&mut self, stored: &WarmStart, labels: &[Label], walls: &Walls) {
+        if stored.len() == 0 {
+            return;
+        }
+        let (is_walls, supported) =
+            (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
+        for pair in &mut self.pairs {
+            if supported(pair.a) && (is_walls || supported(pair.b)) {
+                pair.warm_start = stored.force(pair.id(is_walls, labels, walls));
+                self.has_warm_start |= pair.warm_start.x > 0.0;
+            }
+        }
     }
 
     pub fn is_walls(&self) -> bool {

@@ -10,9 +10,9 @@ use bevy::math::DVec2;
 use super::{Group, Pair};
 use crate::kernels::body::Body;
 use crate::kernels::collision::grid::{Circle, Grid};
+use crate::kernels::collision::label::Label;
 use crate::kernels::collision::spatial_order::Spacings;
 use crate::kernels::collision::walls::Walls;
-use crate::kernels::collision::warm_start::Label;
 use crate::kernels::prefetch::stream;
 
 /// The usual lower limit on a skin, in radii.

@@ -1,31 +1,27 @@
-//! Which balls are near enough to a solid link to meet it.
+//! The broad phase of solid links: which balls are near enough to a solid link to meet it.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use bevy::math::DVec2;
-
-use super::{Candidate, Touch};
+use super::{Candidate, LinkPoint};
 use crate::kernels::body::Body;
+use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::grid::{Circle, Grid};
+use crate::kernels::collision::warm_start::{ContactId, WarmStart};
 use crate::kernels::geometry::Segment;
 use crate::kernels::joints::Joint;
 use crate::kernels::joints::graph::Graph;
-
-/// The force between a link and a ball, by their ids.
-pub type Grips = BTreeMap<(u32, u32), DVec2>;
 
 #[derive(Default)]
 pub struct Solids {
     /// Each solid link's id and ends.
     links: Vec<(u32, [u32; 2])>,
     graph: Graph,
-    /// Balls of one piece pass through that piece's own links.
-    pieces: Vec<u32>,
+    /// Each ball's connected component. Balls pass through their own component's links.
+    components: Vec<u32>,
     /// For each ball, the circle that its centre is expected to stay in.
     ranges: Vec<Circle>,
     pub(super) candidates: Vec<Candidate>,
-    pub(super) touches: Vec<Touch>,
+    pub(super) contacts: Vec<Contact<LinkPoint>>,
 }
 
 impl Solids {
@@ -36,15 +32,20 @@ impl Solids {
             return Self::default();
         }
         let graph = Graph::new(balls.len(), links.iter().copied());
-        let pieces = graph.pieces();
-        // With no ball outside a link's own piece, there is nothing for it to meet.
-        let mut present =
-            balls.iter().zip(&pieces).filter(|(ball, _)| ball.collides).map(|(_, piece)| *piece);
+        let components = graph.components();
+        // With no ball outside a link's own component, there is nothing for it to meet.
+        let mut present = balls
+            .iter()
+            .zip(&components)
+            .filter(|(ball, _)| ball.collides)
+            .map(|(_, component)| *component);
         let first = present.next();
-        if present.all(|piece| Some(piece) == first) {
-            links.retain(|(_, ends)| first.is_some_and(|piece| piece != pieces[ends[0] as usize]));
+        if present.all(|component| Some(component) == first) {
+            links.retain(|(_, ends)| {
+                first.is_some_and(|component| component != components[ends[0] as usize])
+            });
         }
-        Self { links, graph, pieces, ..Self::default() }
+        Self { links, graph, components, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,8 +64,8 @@ impl Solids {
         !self.ranges.is_empty() && balls.iter().zip(&self.ranges).all(within)
     }
 
-    /// Lists the balls and links that may meet within `time`, and gives them their loads.
-    pub fn search(&mut self, balls: &[Body], time: f64, grips: &Grips) {
+    /// Lists the balls and links that may meet within `time`, and gives them their warm starts.
+    pub fn search(&mut self, balls: &[Body], time: f64, warm_start: &WarmStart) {
         let range = |ball: &Body| Circle {
             centre: ball.position,
             radius: ball.radius + 2.0 * ball.motion.velocity.length() * time,
@@ -81,21 +82,22 @@ impl Solids {
             let radius = line.from.distance(line.to) / 2.0 + room;
             (Circle { centre: line.from.midpoint(line.to), radius }, true)
         }));
-        let piece_of = |ends: [u32; 2]| self.pieces[ends[0] as usize];
-        let first = piece_of(self.links[0].1);
-        let only_piece = self.links.iter().all(|link| piece_of(link.1) == first).then_some(first);
+        let component_of = |ends: [u32; 2]| self.components[ends[0] as usize];
+        let first = component_of(self.links[0].1);
+        let only_component =
+            self.links.iter().all(|link| component_of(link.1) == first).then_some(first);
         self.candidates.clear();
-        for ((index, ball), &piece) in (0..).zip(balls).zip(&self.pieces) {
-            if !ball.collides || only_piece == Some(piece) {
+        for ((index, ball), &component) in (0..).zip(balls).zip(&self.components) {
+            if !ball.collides || only_component == Some(component) {
                 continue;
             }
             grid.overlapping(Circle { centre: ball.position, radius: reach(index) }, |found| {
                 let (link, ends) = self.links[found as usize];
-                if piece_of(ends) != piece {
+                if component_of(ends) != component {
                     let (line, room) = bar(ends);
                     if line.distance(ball.position) <= room + reach(index) {
-                        let load = grips.get(&(link, ball.id)).copied().unwrap_or_default();
-                        self.candidates.push(Candidate { ball: index, link, ends, load });
+                        let warm_start = warm_start.force(ContactId::new(link, ball.id, 0));
+                        self.candidates.push(Candidate { ball: index, link, ends, warm_start });
                     }
                 }
                 ControlFlow::Continue(())
@@ -103,8 +105,9 @@ impl Solids {
         }
     }
 
-    pub fn grips(&self, balls: &[Body]) -> Grips {
-        let loaded = self.candidates.iter().filter(|candidate| candidate.load.x > 0.0);
-        loaded.map(|each| ((each.link, balls[each.ball as usize].id), each.load)).collect()
+    pub fn store_forces(&self, warm_start: &mut WarmStart, balls: &[Body]) {
+        warm_start.replace(self.candidates.iter().map(|each| {
+            (ContactId::new(each.link, balls[each.ball as usize].id, 0), each.warm_start)
+        }));
     }
 }

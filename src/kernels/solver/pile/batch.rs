@@ -10,6 +10,7 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::lanes::{LANES, Lanes, Vectors, gather, scatter};
+use crate::kernels::solver::formulas::{self, Relaxation};
 use crate::kernels::solver::resting::BAUMGARTE;
 
 /// What the sweeps need. A lane that is left over repeats the first.
@@ -154,8 +155,10 @@ impl Batch {
         kick: &Kick,
     ) -> (f32x8<S>, f32x8<S>) {
         let yielded = self.impulse.x.get(simd) * moving * kick.softness;
-        let wanted = notes.width.get(simd) * (-BAUMGARTE as f32 * kick.rate) - yielded;
-        (wanted.min(notes.radius.get(simd) * kick.max_push_out), yielded)
+        let (overlap, fastest) =
+            (-notes.width.get(simd), notes.radius.get(simd) * kick.max_push_out);
+        let rate = BAUMGARTE * f64::from(kick.rate);
+        (formulas::push_out_speed(overlap, rate, yielded, fastest), yielded)
     }
 
     /// Starts the first kick from the load of the last substep.
@@ -217,19 +220,14 @@ impl Batch {
         &mut self,
         simd: S,
         speeds: &mut [Vec4],
-        firmness: f32,
-        over_relaxation: f32,
+        relaxation: Relaxation,
     ) -> f32x8<S> {
         let balls = self.read(simd, speeds);
         let (relative, before, mass) =
             (self.relative(simd, balls), self.impulse.get(simd), self.mass.get(simd));
-        // J + ω (firmness · (J + m · shortfall) − J), so arranged that little has to wait for the speeds.
-        let gain = mass.x * (over_relaxation * firmness);
-        let at_rest = before.x * (1.0 - over_relaxation + over_relaxation * firmness)
-            + gain * self.target.get(simd);
-        let push = (at_rest - gain * relative.x).max(0.0);
-        let most = self.friction.get(simd) * push;
-        let rub = (before.y - mass.y * over_relaxation * relative.y).min(most).max(-most);
+        let push = relaxation.normal_impulse(before.x, mass.x, self.target.get(simd), relative.x);
+        let limit = self.friction.get(simd) * push;
+        let rub = relaxation.friction_impulse(before.y, mass.y, relative.y, limit);
         self.impulse = Vectors::of(push, rub);
         self.apply(simd, [push - before.x, rub - before.y], balls, speeds);
         before.y * relative.y

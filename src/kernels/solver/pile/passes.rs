@@ -8,6 +8,7 @@ use super::batch::Kick;
 use super::packing::Batches;
 use crate::kernels::collision::neighbours::Group;
 use crate::kernels::prefetch::stream;
+use crate::kernels::solver::formulas::Relaxation;
 
 #[derive(Clone, Copy)]
 pub enum Pass {
@@ -15,8 +16,7 @@ pub enum Pass {
     BeginRelaxing(Kick),
     /// If it `measures`, it returns the sum of the impulses of friction times their slips.
     Iteration {
-        firmness: f32,
-        over_relaxation: f32,
+        relaxation: Relaxation,
         measures: bool,
     },
     Book,
@@ -38,8 +38,8 @@ impl Batches {
         let (lanes, mut sum) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
         for (batch, notes) in self.batches.iter_mut().zip(&mut self.notes) {
             stream(batch);
-            if let Pass::Iteration { firmness, over_relaxation, measures } = pass {
-                let work = batch.iterate(simd, speeds, firmness, over_relaxation);
+            if let Pass::Iteration { relaxation, measures } = pass {
+                let work = batch.iterate(simd, speeds, relaxation);
                 if measures {
                     sum = lanes.simd_lt(notes.count as f32).select(sum + work, sum);
                 }

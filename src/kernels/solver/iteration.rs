@@ -1,0 +1,130 @@
+//! Projected Gauss–Seidel iteration: finds the impulses that meet every contact's target at once, by
+//! correcting one contact at a time.
+
+use bevy::math::DVec2;
+
+use super::formulas::Relaxation;
+use crate::kernels::body::{Body, Motion};
+use crate::kernels::collision::contact::Contact;
+
+/// The Jacobian J of a contact point among the bodies `B`. Vectors are in the contact's axes.
+pub trait Jacobian<B: ?Sized> {
+    /// J v: the relative velocity of the two surfaces, if each body has this motion.
+    fn relative(&self, bodies: &mut B, motion: impl Fn(&Body) -> Motion) -> DVec2;
+    /// v += M⁻¹ Jᵀ impulse
+    fn apply(&self, bodies: &mut B, impulse: DVec2);
+    /// Records an impulse on the bodies, for their free-body diagrams.
+    fn record(&self, bodies: &mut B, impulse: DVec2);
+}
+
+impl<P> Contact<P> {
+    /// Applies an impulse, and adds it to the accumulated one.
+    #[inline(always)]
+    pub fn push<B: ?Sized>(&mut self, bodies: &mut B, impulse: DVec2)
+    where
+        P: Jacobian<B>,
+    {
+        self.impulse += impulse;
+        self.point.apply(bodies, impulse);
+    }
+
+    /// Books the kick that has just been solved. Returns the work of its normal and friction parts:
+    /// each impulse times the mean of the relative velocity before and after.
+    #[inline]
+    pub fn book<B: ?Sized>(&mut self, bodies: &mut B) -> DVec2
+    where
+        P: Jacobian<B>,
+    {
+        let kick = self.impulse - std::mem::replace(&mut self.booked, self.impulse);
+        self.point.record(bodies, kick);
+        let before = self.point.relative(bodies, |body| body.coasting);
+        kick * before.midpoint(self.point.relative(bodies, |body| body.motion))
+    }
+}
+
+/// Corrects each contact's impulse once: along the normal, and then by friction.
+pub fn iterate<B: ?Sized>(
+    bodies: &mut B,
+    contacts: &mut [Contact<impl Jacobian<B>>],
+    relaxation: Relaxation,
+) -> Residual {
+    let mut residual = Residual::default();
+    for contact in contacts {
+        let Contact { mass, friction, target, impulse: before, .. } = *contact;
+        let relative = contact.point.relative(bodies, |body| body.motion);
+        let normal = relaxation.normal_impulse(before.x, mass.normal, target.x, relative.x);
+        let slip = relative.y - target.y + mass.coupling * (normal - before.x);
+        let tangent = relaxation.friction_impulse(before.y, mass.tangent, slip, friction * normal);
+
+        contact.impulse = DVec2::new(normal, tangent);
+        let change = contact.impulse - before;
+        contact.point.apply(bodies, change);
+        contact.trend += change;
+        let inverse_mass = mass.normal.recip();
+        residual.size += change.length_squared() * inverse_mass;
+        residual.scale += normal * normal * inverse_mass;
+    }
+    residual
+}
+
+/// Carries each impulse further along its trend, before the next iteration.
+///
+/// Under a ball M times its own mass, a ball passes on only 1 / M of the load in each iteration. With
+/// this momentum it takes about √M iterations in place of M. It is the nonsmooth nonlinear conjugate
+/// gradient method (Silcowitz-Hansen, Niebe and Erleben, 2010).
+pub fn extrapolate<B: ?Sized>(
+    bodies: &mut B,
+    contacts: &mut [Contact<impl Jacobian<B>>],
+    momentum: f64,
+) {
+    for contact in contacts {
+        contact.trend *= momentum;
+        contact.push(bodies, contact.trend);
+    }
+}
+
+/// Books the kick that has just been solved, and returns its normal and friction work.
+pub fn book<B: ?Sized>(bodies: &mut B, contacts: &mut [Contact<impl Jacobian<B>>]) -> DVec2 {
+    contacts.iter_mut().map(|contact| contact.book(bodies)).sum()
+}
+
+/// How much an iteration found to correct.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Residual {
+    /// Σ change² / mass
+    pub size: f64,
+    /// Σ impulse² / mass
+    pub scale: f64,
+}
+
+impl Residual {
+    pub fn and(self, other: Self) -> Self {
+        Self { size: self.size + other.size, scale: self.scale + other.scale }
+    }
+
+    /// Whether the impulses are good to eight digits. Later substeps carry on from there.
+    pub fn has_converged(&self) -> bool {
+        self.size <= 1e-16 * self.scale
+    }
+}
+
+/// The progress of one kick's iterations.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Convergence {
+    /// The share of its trend that each impulse follows into the next iteration: the β of Fletcher
+    /// and Reeves.
+    pub momentum: f64,
+    done: u32,
+    last_size: f64,
+}
+
+impl Convergence {
+    /// Ends an iteration, and returns whether another is wanted and allowed.
+    pub fn another(&mut self, residual: Residual, allowed: u32) -> bool {
+        let size = residual.size;
+        // A correction that grew has overshot, so the momentum starts again.
+        self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
+        (self.done, self.last_size) = (self.done + 1, size);
+        !residual.has_converged() && self.done < allowed
+    }
+}
