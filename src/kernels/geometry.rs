@@ -72,7 +72,7 @@ impl Segment {
     }
 
     /// Where a point falls along the line: 0 at `from`, 1 at `to`.
-    fn share(&self, point: DVec2) -> f64 {
+    pub fn share(&self, point: DVec2) -> f64 {
         let run = self.to - self.from;
         (point - self.from).dot(run) / run.length_squared()
     }

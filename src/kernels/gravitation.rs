@@ -21,6 +21,8 @@ use quadtree::Quadtree;
 
 /// Up to this many bodies are summed pair by pair. More go through a quadtree.
 pub const DIRECT_LIMIT: usize = 256;
+/// Two supported bodies count as moving at no less than this share of their orbital speed.
+const SUPPORTED_SPEED: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Attractor {
@@ -104,23 +106,41 @@ fn inverse_distance(offset: DVec2, softening: f64, min_distance: f64) -> f64 {
     if squared > 0.0 { squared.sqrt().recip() } else { 0.0 }
 }
 
+/// How a body moves, as far as the choice of the substep depends on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Movement {
+    pub velocity: DVec2,
+    /// Whether it rests on something.
+    pub is_supported: bool,
+}
+
 /// The substeps per second that resolve every pair's motion. In one substep a pair then turns
 /// through at most `max_angle` radians of an orbit, at ω = √(G M / r³), and closes at most a fifth
 /// of its distance, so no close encounter falls between two substeps.
+///
+/// Two bodies that contacts hold up are not in orbit. For them the angle is that which they really
+/// turn through, at v / r, and their free fall need only be resolved roughly.
 pub fn substep_rate(
     bodies: &[Attractor],
-    velocities: &[DVec2],
+    movements: &[Movement],
     softening: f64,
     max_angle: f64,
 ) -> f64 {
     let mut rate_squared: f64 = 0.0;
-    for (index, (a, velocity)) in bodies.iter().zip(velocities).enumerate() {
-        for (b, other_velocity) in bodies[..index].iter().zip(velocities) {
+    for (index, (a, own)) in bodies.iter().zip(movements).enumerate() {
+        for (b, other) in bodies[..index].iter().zip(movements) {
             let inverse =
                 inverse_distance(b.position - a.position, softening, a.core_radius + b.core_radius);
-            let orbiting = (a.gm + b.gm) * inverse / (max_angle * max_angle);
-            let passing = 25.0 * velocity.distance_squared(*other_velocity);
-            rate_squared = rate_squared.max(orbiting.max(passing) * inverse * inverse);
+            // Both are squared speeds: that of a circular orbit, and the true one.
+            let (orbital, speed) =
+                ((a.gm + b.gm) * inverse, own.velocity.distance_squared(other.velocity));
+            let turning = if own.is_supported && other.is_supported {
+                speed.max(SUPPORTED_SPEED.powi(2) * orbital).min(orbital)
+            } else {
+                orbital
+            };
+            let needed = (turning / (max_angle * max_angle)).max(25.0 * speed);
+            rate_squared = rate_squared.max(needed * inverse * inverse);
         }
     }
     rate_squared.sqrt()

@@ -1,5 +1,6 @@
 //! The components of a link: a spring, a rod or a string between two balls.
 
+use bevy::math::DVec2;
 use bevy::prelude::Component;
 
 use super::{Id, Rgb};
@@ -79,6 +80,6 @@ pub struct Tension {
     pub mean: f64,
     /// The same in the last substep.
     pub load: f64,
-    /// How fast a spring was lengthening a substep ago, in m/s.
-    pub stretching: Option<f64>,
+    /// The relative velocity of a spring's ends a substep ago, in m/s.
+    pub last_velocity: Option<DVec2>,
 }

@@ -18,6 +18,10 @@ pub trait Sides {
     }
     /// Asks for what [`Self::are_apart`] will read.
     fn expect(&self, _a: u32, _b: u32) {}
+    /// Whether they could touch only on a corner that the rest of a wall hides.
+    fn is_hidden(&self, _a: u32, _b: u32) -> bool {
+        false
+    }
     /// What the turning of the second body's wall adds to the acceleration of the gap.
     fn turning_acceleration(&self, _a: u32, _b: u32, _axes: Axes) -> f64 {
         0.0
@@ -85,6 +89,11 @@ impl Sides for BallAndWall<'_> {
     fn gap(&self, ball: u32, piece: u32) -> Gap {
         let ball = &self.balls[ball as usize];
         self.walls.gap(piece, ball.position, ball.radius)
+    }
+
+    fn is_hidden(&self, ball: u32, piece: u32) -> bool {
+        let (centre, time) = (self.balls[ball as usize].position, self.walls.body(piece).time);
+        self.walls.is_hidden_corner(piece, centre, time)
     }
 
     fn turning_acceleration(&self, ball: u32, piece: u32, axes: Axes) -> f64 {

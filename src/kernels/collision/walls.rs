@@ -169,6 +169,19 @@ impl Walls {
         gap
     }
 
+    /// Whether the point of a piece that is nearest to `centre` is a corner that the next piece
+    /// hides. A ball that touched it would be braked by a ghost collision, although the wall has no
+    /// bump there. Box2D's chain shapes rule such corners out in the same way.
+    pub fn is_hidden_corner(&self, piece: u32, centre: DVec2, time: f64) -> bool {
+        let share = self.segment_at(piece, time).share(centre);
+        if share > 1.0 {
+            !self.is_last(piece) && self.segment_at(piece + 1, time).share(centre) > 0.0
+        } else {
+            let has_previous = share < 0.0 && piece > 0 && !self.is_last(piece - 1);
+            has_previous && self.segment_at(piece - 1, time).share(centre) < 1.0
+        }
+    }
+
     /// Where a point would be, had it moved with a piece over these times.
     pub fn carry(&self, piece: u32, point: DVec2, times: Range<f64>) -> DVec2 {
         self.mover_of(piece).map_or(point, |mover| {

@@ -1,4 +1,10 @@
-//! Springs as plain forces: a tension of k · stretch + c · (rate of stretch).
+//! Springs as explicit forces, by Hooke's law with a linear damper:
+//!
+//! ```text
+//! tension = k (L − L₀) + c dL/dt
+//! ```
+//!
+//! The force is taken at the middle of the substep, which makes the leapfrog scheme.
 
 use bevy::math::DVec2;
 use rayon::prelude::*;
@@ -10,7 +16,7 @@ use crate::model::{Account, LinkKind, Work};
 /// The springs are shared among the cores in at most so many parts, of at least so many each.
 const SHARES: (usize, usize) = (4, 8192);
 
-/// What a substep needs of a [`Joint`], in one cache line.
+/// What a substep needs of a [`Joint`], kept small for the cache.
 #[derive(Clone, Copy, Debug)]
 pub struct Spring {
     joint: u32,
@@ -21,7 +27,8 @@ pub struct Spring {
     stiffness: f64,
     damping: f64,
     longest: f64,
-    stretching: f64,
+    /// Of its second end relative to its first, in the last substep.
+    last_velocity: DVec2,
     impulse: f64,
 }
 
@@ -32,21 +39,21 @@ impl Spring {
             joint: index,
             ends,
             broken: false,
-            has_past: tension.stretching.is_some(),
+            has_past: tension.last_velocity.is_some(),
             length,
             stiffness,
             damping,
             longest,
-            stretching: tension.stretching.unwrap_or_default(),
+            last_velocity: tension.last_velocity.unwrap_or_default(),
             impulse: 0.0,
         }
     }
 
-    /// Tells its bond what the step did to it.
+    /// Tells its joint what the step did to it.
     pub fn report(&self, joints: &mut [Joint]) {
         let joint = &mut joints[self.joint as usize];
         (joint.broken, joint.impulse) = (self.broken, self.impulse);
-        (joint.tension.stretching, joint.tension.load) = (Some(self.stretching), 0.0);
+        (joint.tension.last_velocity, joint.tension.load) = (Some(self.last_velocity), 0.0);
     }
 }
 
@@ -59,7 +66,7 @@ pub struct Node {
     pub force: DVec2,
 }
 
-/// Adds each spring's force to its knots, for a substep `h` long. The knots' positions lie `ahead`
+/// Adds each spring's force to its nodes, for a substep `h` long. The nodes' positions lie `ahead`
 /// of their velocities by that share of it. Returns what dampers and breaking took.
 pub fn pull(springs: &mut [Spring], nodes: &mut [Node], h: f64, ahead: f64) -> Work {
     let share = springs.len().div_ceil((springs.len() / SHARES.1).clamp(1, SHARES.0)).max(1);
@@ -85,11 +92,12 @@ fn forces(springs: &mut [Spring], nodes: &[Node], h: f64, ahead: f64) -> (Vec<DV
             continue;
         }
         let along = if length > 0.0 { offset * length.recip() } else { DVec2::X };
-        let now = along.dot(nodes[b].velocity - nodes[a].velocity);
-        // The damper must not lag behind the spring, so its speed is carried ahead on its trend.
-        let trend = if spring.has_past { now - spring.stretching } else { 0.0 };
-        (spring.stretching, spring.has_past) = (now, true);
-        let rate = now + ahead * trend;
+        let velocity = nodes[b].velocity - nodes[a].velocity;
+        // The damper must not lag behind the spring, so the velocity is extrapolated. That is done
+        // on the vector, because the rate of stretch jumps when the ends pass through each other.
+        let trend = if spring.has_past { velocity - spring.last_velocity } else { DVec2::ZERO };
+        (spring.last_velocity, spring.has_past) = (velocity, true);
+        let rate = along.dot(velocity + trend * ahead);
         let tension = spring.stiffness * (length - spring.length) + spring.damping * rate;
         work[Account::Dampers] -= spring.damping * rate * rate * h;
         spring.impulse += tension * h;
@@ -100,7 +108,7 @@ fn forces(springs: &mut [Spring], nodes: &[Node], h: f64, ahead: f64) -> (Vec<DV
     (forces, work)
 }
 
-/// How fast the springs at a ball can ring it and damp it.
+/// Upper bounds on the natural frequency and the damping rate that its springs give a ball.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NaturalRates {
     /// ω², in 1/s².
@@ -124,8 +132,8 @@ impl NaturalRates {
         all
     }
 
-    /// The rate r of substeps at which (ω / r)² + 4 γ / r comes to `turn`². The plain force is
-    /// stable for a turn under 2, and accurate for one far smaller.
+    /// The rate r of substeps at which (ω / r)² + 4 γ / r comes to `turn`². The explicit force
+    /// is stable for a turn under 2, and accurate for one far smaller.
     pub fn rate_for_stability(self, turn: f64) -> f64 {
         let damping = 2.0 * self.damping / turn;
         (damping + (damping * damping + self.ringing).sqrt()) / turn

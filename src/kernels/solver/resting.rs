@@ -105,6 +105,10 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
         if pair.warm_start.x == 0.0 && sides.are_apart(pair.a, pair.b, rules) {
             continue;
         }
+        if sides.is_hidden(pair.a, pair.b) {
+            pair.warm_start = DVec2::ZERO;
+            continue;
+        }
         let gap = sides.gap(pair.a, pair.b);
         let turning_acceleration = sides.turning_acceleration(pair.a, pair.b, gap.axes);
         let (a, b) = sides.bodies(pair.a, pair.b);
@@ -153,6 +157,7 @@ pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) 
         let BallPoint { a, b, pair, restitution_threshold: threshold, is_on_face, .. } =
             contact.point;
         let (pair, gap) = (&mut pairs[pair as usize], sides.gap(a, b));
+        let is_hidden = sides.is_hidden(a, b);
         let (a, b) = sides.bodies(a, b);
         let parting = a.coasting.relative(&b.coasting, gap.axes).x;
         let disturbed = a.impacts + b.impacts > 0 || contact.impulse.x == 0.0;
@@ -160,7 +165,7 @@ pub fn begin_relaxing(sides: &mut impl Sides, group: &mut Group, rules: &Rules) 
             disturbed && (parting > threshold || (gap.width > 0.0 && parting < -threshold));
         // Past the end of a face the normal leans back, and a kick along it would brake.
         let slid_off = is_on_face && gap.curvature > 0.0 && gap.width > -SLOP * a.radius;
-        if knocked_open || slid_off {
+        if knocked_open || slid_off || is_hidden {
             pair.warm_start = DVec2::ZERO;
             return false;
         }

@@ -1,11 +1,10 @@
 //! Mutual attraction, and the substeps that it asks for.
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Scratch};
+use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Movement, Scratch};
 use crate::kernels::parallel::BLOCK;
 use crate::kernels::prefetch::{stream, stream_lines};
 use crate::model::{SolverSettings, Source, WorldSettings};
@@ -99,7 +98,11 @@ pub fn substep_rate(
     }
     let attractors: Vec<_> =
         slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], world, 0.0)).collect();
-    let velocities: Vec<DVec2> = slots.iter().map(|&slot| bodies[slot].motion.velocity).collect();
+    let movement = |body: &Body| Movement {
+        velocity: body.motion.velocity,
+        is_supported: body.support.contacts > 0,
+    };
+    let movements: Vec<_> = slots.iter().map(|&slot| movement(&bodies[slot])).collect();
     let turn = TURN * (count / 8.0).max(1.0);
-    gravitation::substep_rate(&attractors, &velocities, world.softening, turn).min(1e12 / step)
+    gravitation::substep_rate(&attractors, &movements, world.softening, turn).min(1e12 / step)
 }

@@ -28,7 +28,7 @@ impl DistanceConstraints {
                 }
             }
             if self.is_first_kick {
-                (joint.tension.load, joint.tension.stretching) =
+                (joint.tension.load, joint.tension.last_velocity) =
                     (row.impulse / (rules.lead * h), None);
                 constraint.first_kick_work = kick_work;
             } else if !joint.broken {
