@@ -47,6 +47,7 @@ picture-time = t = { $time } s
 picture-time-and-grid = t = { $time } s; the grid is { $spacing } m
 failure = error: { $message }
 warning = warning: { $message }
+note = note: { $message }
 run-summary = t = { $time } s; steps: { $steps }, in { $elapsed } s; balls: { $balls }; collisions: { $collisions }; energy: { $energy } J
 clock-too-far = the clock cannot count to { $time } s in steps of { $step } s
 output-closed = standard output was closed, so the run stopped and no file was written
@@ -893,6 +894,11 @@ cause-lost-balls = a ball was merged or potted while a spring or attraction held
 cause-springs = a spring rings too quickly to follow. Soften it, or shorten solver.step.
 cause-close-passes = attracting balls pass too close to follow. Give the world some softening, or shorten solver.step.
 cause-contacts = bodies overlap deeply, or are pressed too hard for the step. Start them apart, or shorten solver.step.
+compromise-overlap = To save time, balls under load have been allowed to overlap by more than 1% of their radius.
+compromise-coarse-links = To save time, the quickest motion of springs or rods has been followed only roughly. A shorter solver.step follows it better.
+compromise-stiff-spring = A spring is too stiff to follow, so its ringing has been damped. It still stretches by Hooke's law.
+compromise-close-pass = To save time, close passes of attracting balls have been followed only roughly. More softening or a shorter solver.step helps.
+compromise-soft-water = To save time, fast water has been allowed to compress by more than 1%.
 plot-ledger = Plot the ledger
     .help = Add a plot of the entries that are in use.
 sweep-choose = Choose a parameter

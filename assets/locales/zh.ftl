@@ -47,6 +47,7 @@ picture-time = t = { $time } s
 picture-time-and-grid = t = { $time } s；网格间距 { $spacing } m
 failure = 错误：{ $message }
 warning = 警告：{ $message }
+note = 提示：{ $message }
 run-summary = t = { $time } s；步数：{ $steps }，用时 { $elapsed } s；小球：{ $balls }；碰撞：{ $collisions }；能量：{ $energy } J
 clock-too-far = 时钟无法以 { $step } s 的步长计到 { $time } s
 output-closed = 标准输出已关闭，运行中止，未写入任何文件
@@ -893,6 +894,11 @@ cause-lost-balls = 有球在弹簧或引力仍储有能量时被合并或落袋�
 cause-springs = 弹簧振动太快，无法跟上。请减小劲度系数，或缩短 solver.step。
 cause-close-passes = 相互吸引的球靠得太近，无法跟上。请设置一些软化长度，或缩短 solver.step。
 cause-contacts = 物体重叠过深，或受压太大，当前步长无法处理。请让它们起初彼此分开，或缩短 solver.step。
+compromise-overlap = 为节省时间，受压的球之间的重叠已超过半径的 1%。
+compromise-coarse-links = 为节省时间，弹簧或杆最快的运动只作了粗略计算。缩短 solver.step 可以算得更准。
+compromise-stiff-spring = 有弹簧太硬，无法跟上，其振动已被衰减。它的伸长仍符合胡克定律。
+compromise-close-pass = 为节省时间，相互吸引的球近距离掠过时只作了粗略计算。可增大软化长度或缩短 solver.step。
+compromise-soft-water = 为节省时间，快速流动的水的压缩量已允许超过 1%。
 plot-ledger = 绘制收支图
     .help = 为用到的各收支项添加一张图表。
 sweep-choose = 选择参数

@@ -13,6 +13,7 @@ use super::{Failure, Setup, tables, tell};
 use crate::lab::trial::Trial;
 use crate::measure::{Imbalance, Totals};
 use crate::model::Clock;
+use crate::physics::SolverMemory;
 use crate::text::{brief, text};
 
 #[derive(Args)]
@@ -62,6 +63,9 @@ impl Run {
         tables::excuses(&timing.measure, &results).for_each(|excuse| tell(&excuse));
         if let Some(imbalance) = Imbalance::of(&mut trial.world) {
             tell(&text!("warning", message = imbalance));
+        }
+        for compromise in trial.world.resource::<SolverMemory>().compromises.iter() {
+            tell(&text!("note", message = text!(compromise.key())));
         }
         outcome.map_err(|fault| Failure::stopped(&timing.scene, fault, &mut trial.world))?;
         tell(&summary(&mut trial.world, steps, elapsed));

@@ -13,13 +13,8 @@ pub const SLOP: f64 = 1e-3;
 /// A bounce is too small to follow once it lasts less than this many substeps.
 const SHORTEST_BOUNCE: f64 = 4.0;
 
-/// In radii a substep.
+/// The deepest that a resting contact may be entered in one substep, in radii.
 pub const MAX_PENETRATION: f64 = 0.1;
-/// With more balls than this that can move, the effort is 1.
-pub const CHEAP: usize = 2048;
-
-/// The effort of the smallest scenes.
-const FULL_BUDGET: u32 = 512;
 
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,19 +23,16 @@ pub struct Rules {
     pub substep: f64,
     /// The share of a substep's contact impulse that is given before the flight.
     pub lead: f64,
-    /// How much work the scene can afford for each contact. The allowances below scale with it.
+    /// The iterations that a kick can afford.
     pub budget: u32,
-    /// The sweeps that each kick needs, if its buried contacts are solved as a [`Pile`](super::pile::Pile).
-    /// It need not be whole, so that the pile stiffens and slackens smoothly.
+    /// The same figure for all the balls that move, from which the limits on impacts follow.
+    pub impact_budget: u32,
+    /// The iterations that each kick needs, if its buried contacts are solved as a pile. It need not
+    /// be whole, so that the pile's stiffness changes smoothly.
     pub pile_iterations: Option<f64>,
     pub world: Material,
     /// Balls that meet stick, until the end of the step makes them one.
     pub merging: bool,
-}
-
-/// A scene of few balls can afford to solve its contacts to the last digit.
-pub fn budget_for(balls: usize) -> u32 {
-    ((2 * CHEAP / balls.max(1)) as u32).clamp(1, FULL_BUDGET)
 }
 
 impl Rules {
@@ -48,19 +40,18 @@ impl Rules {
         self.pile_iterations.is_some()
     }
 
-    /// Those that a kick may take.
+    /// The most iterations that a kick may take.
     pub fn iterations(&self) -> u32 {
         self.pile_iterations.map_or(self.budget, |iterations| iterations.round() as u32)
     }
 
-    /// How many times its shortfall a sweep corrects each contact by (successive over-relaxation).
-    /// With ω = 2 k / (k + 1), each of k sweeps spreads a load ω / (2 − ω) = k times as fast as a
-    /// plain one, and the overshoot still dies within them.
+    /// The factor ω of successive over-relaxation. With ω = 2 k / (k + 1), each of k iterations
+    /// spreads a load ω / (2 − ω) = k times as fast as a plain one, and its overshoot still dies out.
     pub fn over_relaxation(&self) -> f64 {
         self.pile_iterations.map_or(1.0, |iterations| 2.0 * iterations / (iterations + 1.0))
     }
 
-    /// As how many plain sweeps those of a kick count.
+    /// How many plain iterations those of a kick are worth. A contact's stiffness is in proportion.
     pub fn stiffness(&self) -> f64 {
         self.pile_iterations.map_or(self.budget.into(), |iterations| iterations * iterations)
     }
@@ -91,28 +82,28 @@ impl Rules {
         MAX_PENETRATION * a.radius.min(b.radius) / self.substep
     }
 
-    /// The speed along the normal below which two bodies settle on each other and do not bounce.
+    /// The restitution threshold: the speed below which two bodies settle and do not bounce.
     /// It is zero when nothing presses them together, so the slowest free collision is exact.
     pub fn resting_speed(&self, a: &Body, b: &Body, normal: DVec2) -> f64 {
-        let calm = self.smallest_bounce(pressing(a, b, normal)) + push_out_speed(a, b);
-        // Deep in a lossy pile, a knock dies in countless tiny impacts that no one would see.
+        let threshold = self.smallest_bounce(pressing(a, b, normal)) + push_out_speed(a, b);
+        // Deep in a lossy pile, a blow dies in countless tiny impacts that no one would see.
         if a.is_buried() && b.is_buried() && self.material(a, b).restitution < 1.0 {
-            calm.max(self.tunnelling_speed(a, b) / f64::from(self.budget).powi(2))
+            threshold.max(self.tunnelling_speed(a, b) / f64::from(self.budget).powi(2))
         } else {
-            calm
+            threshold
         }
     }
 
     /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Once
     /// two bodies have each had their share in a substep, a resting contact takes over between them.
     pub fn is_collapsing(&self, body: &Body) -> bool {
-        !body.is_movable() || body.impacts >= 4 * self.budget
+        !body.is_movable() || body.impacts >= 4 * self.impact_budget
     }
 
     /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many
     /// impacts without movement in a substep, they lose their bounce.
     pub fn stalled_impacts_allowed(&self, balls: usize) -> usize {
-        2048 * self.budget as usize + 32 * balls
+        2048 * self.impact_budget as usize + 32 * balls
     }
 }
 
@@ -128,8 +119,8 @@ fn held(body: &Body) -> DVec2 {
     body.pull + body.support.acceleration
 }
 
-/// How fast easing out of overlaps may move two bodies, given that pushes add up along a row.
-/// Such motion is not real, and must not bounce.
+/// The speed that pushing out of overlaps may give two bodies, since the pushes add up along a row.
+/// Such motion is not physical, and must not bounce.
 pub fn push_out_speed(a: &Body, b: &Body) -> f64 {
     12.0 * (a.support.push_out + b.support.push_out)
 }

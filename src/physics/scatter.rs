@@ -128,7 +128,7 @@ fn turn(turning: &mut Turning, body: &Body) {
 
 pub fn close_step(
     (bodies, walls, broad_phase): (Res<Bodies>, Res<SolidWalls>, Res<BroadPhase>),
-    pile: Res<PileSolver>,
+    (pile, quality): (Res<PileSolver>, Res<Quality>),
     (links, substep, totals): (Res<Links>, Res<Substep>, Res<StepTotals>),
     mut memory: ResMut<SolverMemory>,
     mut clock: ResMut<Clock>,
@@ -137,9 +137,17 @@ pub fn close_step(
     links.solids.store_forces(&mut memory.link_warm_start, &bodies);
     *memory = SolverMemory {
         pile_iterations: substep.rules.pile_iterations,
-        for_constraints: joints::substeps::for_constraints(&links, &bodies, substep.rules.step)
-            .max(substep.for_constraints)
-            .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),
+        for_constraints: joints::substeps::for_constraints(
+            &links,
+            &bodies,
+            substep.rules.step,
+            &quality,
+        )
+        .granted
+        .max(substep.for_constraints)
+        .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),
+        contacts: (memory.warm_start.len() as f64).max(substeps::STRESS_DECAY * memory.contacts),
+        compromises: memory.compromises.and(totals.compromises),
         planned: substep.planned,
         substeps: substep.number,
         stress: substeps::stress(&broad_phase, (&bodies, &walls), &links.solids, pile.stresses)

@@ -4,6 +4,7 @@ pub mod accumulators;
 mod fault;
 pub mod force_parts;
 pub mod memory;
+mod quality;
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::{DMat3, DVec2, DVec3};
@@ -13,6 +14,7 @@ pub use accumulators::{Accumulator, Accumulators};
 pub use fault::Fault;
 pub use force_parts::Slot;
 pub use memory::SolverMemory;
+pub use quality::{Compromise, Compromises, Quality};
 
 use crate::kernels::body::Body;
 use crate::kernels::impacts::Impact;
@@ -35,6 +37,7 @@ use crate::model::{Account, Radius, Work};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Radius, Slot>()
+        .init_resource::<Quality>()
         .init_resource::<Bodies>()
         .init_resource::<Accumulators>()
         .init_resource::<SolidWalls>()
@@ -211,6 +214,7 @@ pub struct StepTotals {
     pub impacts: u64,
     /// How often a ball left its bound.
     pub skin_renewals: u64,
+    pub compromises: Compromises,
     pub fault: Option<Fault>,
 }
 

@@ -1,5 +1,16 @@
-//! Chooses how finely to cut a step.
+//! Chooses the length h of the substeps. Each of these asks for a rate, and the highest wins:
+//!
+//! ```text
+//! forces      a h² ≤ fall · radius                    a ball must not fall far between contacts
+//! loads       sinking · (F / m) h² ≤ overlap · radius  a soft contact must not sink far
+//! links       ω h ≤ link angle                        see `joints::substeps`
+//! attraction  ω h ≤ orbit angle                       see `forces::gravitation`
+//! water       the CFL condition                       see `kernels::fluid::sound`
+//! ```
+//!
+//! The tolerances are those of [`Quality`].
 
+use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -12,96 +23,65 @@ use crate::kernels::collision::walls::Walls;
 use crate::kernels::joints::solid::Solids;
 use crate::kernels::parallel;
 use crate::kernels::prefetch::stream;
-use crate::kernels::rules::{self, Rules};
+use crate::kernels::rules::Rules;
 use crate::kernels::solver::{pile, resting};
 use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
 
-/// Scenes of up to a few thousand balls take at least so many, since they cost little.
-const FEWEST_WHEN_CHEAP: f64 = 8.0;
-/// The distance a h² that a typical ball may fall in a substep, in radii, in small scenes and in
-/// those of `LARGE` balls or more.
-const FALL: (f64, f64) = (0.002, 0.003);
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
 /// Substeps in each cycle of a driving force.
 const PER_CYCLE: f64 = 100.0;
-/// The overlap allowed in the harder-pressed contacts, in radii, in the smallest scenes and in those
-/// of `LARGE` balls or more.
-const OVERLAP: (f64, f64) = (0.002, 0.04);
-const LARGE: f64 = 16_384.0;
+/// An overlap of more radii than this is reported as a compromise.
+const NOTABLE_OVERLAP: f64 = 0.01;
 
-/// The fewest sweeps in a pile's kick, and the most before it takes more substeps instead.
+/// The fewest iterations in a pile's kick, and the most before it takes more substeps instead.
 const PILE_ITERATIONS: (f64, f64) = (2.0, 10.0);
-/// A pile is left up to so many times as firm as its load asks, so that at rest its firmness holds still.
+/// A pile may stay this many times as stiff as its load needs, so that its stiffness is steady at rest.
 const PILE_HYSTERESIS: f64 = 1.1;
 /// The share of a past stress that is still allowed for a step later. Finer substeps make contacts
-/// stiffer, so a count that followed each bounce of a heavy ball would pump it like a swing.
-const STRESS_DECAY: f64 = 0.99;
-
-/// The like for the substeps that ties asked for. A jerk is soon over.
+/// stiffer, so a count that followed each bounce of a heavy ball would drive a parametric resonance.
+pub const STRESS_DECAY: f64 = 0.99;
+/// The share of the substeps that distance constraints needed which is kept a step later. It decays
+/// quickly, because a string that snaps taut needs short substeps only for an instant.
 pub const CONSTRAINT_SUBSTEP_DECAY: f64 = 0.95;
 
-/// Sets the length of the coming substep, from the steady forces and from how near the balls are.
+/// What the substeps are chosen from.
+#[derive(SystemParam)]
+pub struct Demands<'w> {
+    quality: Res<'w, Quality>,
+    solver: Res<'w, SolverSettings>,
+    world: Res<'w, WorldSettings>,
+    plugins: Res<'w, PluginNeeds>,
+    memory: Res<'w, SolverMemory>,
+    bodies: Res<'w, Bodies>,
+    accumulators: Res<'w, Accumulators>,
+    links: Res<'w, Links>,
+    fluid: Res<'w, Fluid>,
+    walls: Res<'w, SolidWalls>,
+    bottles: Res<'w, BottleStates>,
+}
+
+/// Sets the length of the coming substep. The first one also plans the step.
 pub fn choose_substep(
-    (solver, world, plugins): (Res<SolverSettings>, Res<WorldSettings>, Res<PluginNeeds>),
-    (bodies, accumulators): (Res<Bodies>, Res<Accumulators>),
-    (links, memory): (Res<Links>, Res<SolverMemory>),
-    (fluid, walls, bottle_states): (Res<Fluid>, Res<SolidWalls>, Res<BottleStates>),
+    demands: Demands,
     mut substep: ResMut<Substep>,
+    mut totals: ResMut<StepTotals>,
 ) {
+    let (Demands { quality, solver, world, memory, bodies, accumulators, links, .. }, compromises) =
+        (&demands, &mut totals.compromises);
     if substep.number == 0 {
-        let mut rules = Rules {
-            step: solver.step,
-            substep: 0.0,
-            lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
-            budget: rules::budget_for(
-                bodies.iter().filter(|body| body.is_movable()).take(rules::CHEAP + 1).count(),
-            ),
-            world: Material { restitution: world.restitution, friction: world.friction },
-            merging: world.merge,
-            pile_iterations: None,
-        };
-        let is_piled = !plugins.removes_balls
-            && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
-        let for_loads = for_loads(&rules, bodies.len(), &memory);
-        let chosen = || {
-            let for_joined = joints::substeps::for_springs(&links.joints, &bodies, solver.step)
-                .max(memory.for_constraints)
-                .max(bottles::transfer::substeps_for(
-                    walls.moving(),
-                    &bottle_states.each,
-                    &bodies,
-                    solver.step,
-                ));
-            let for_forces = rate_for_forces(&accumulators, is_piled && memory.is_calm);
-            let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
-            substeps_needed(&rules, &memory, for_forces, for_loads.max(for_joined))
-        };
-        let mut planned = solver.substeps.map_or_else(chosen, |count| count as u32);
-        if !fluid.entities.is_empty() {
-            // With fewer, water would not be less exact but would explode.
-            let solids =
-                walls.moving().iter().chain(fluid.immersed.iter().map(|&(slot, _)| &bodies[slot]));
-            let lightness = solids.map(|body| body.inverse_mass).fold(0.0, f64::max)
-                * WATER_DENSITY
-                * world.thickness;
-            let for_water =
-                solver.step * fluid.water.substep_rate(world.viscosity / WATER_DENSITY, lightness);
-            planned = planned.max(for_water.min(fluid::transfer::MOST_SUBSTEPS).ceil() as u32);
-        }
-        rules.pile_iterations = is_piled.then(|| pile_iterations(for_loads, planned, &memory));
-        *substep =
-            Substep { rules, number: 0, planned, step_left: solver.step, for_constraints: 0.0 };
+        *substep = demands.plan(compromises);
     }
     substep.step_left -= substep.rules.substep;
     let mut rate = f64::from(substep.planned) / solver.step;
     if solver.substeps.is_none() {
-        let (balls, settings) = ((&bodies[..], &accumulators[..]), (&*world, &*memory));
-        rate = rate.max(gravitation::substep_rate(balls, settings, solver.step, substep.number));
+        let (balls, settings) =
+            ((&bodies[..], &accumulators[..]), (&**world, &**memory, &**quality));
+        rate = rate.max(gravitation::substep_rate(balls, settings, &substep, compromises));
         if substep.number > 0 && !links.constraints.is_empty() {
-            substep.for_constraints = substep
-                .for_constraints
-                .max(joints::substeps::for_constraints(&links, &bodies, solver.step));
+            let needed = joints::substeps::for_constraints(links, bodies, solver.step, quality);
+            compromises.note_if(needed.is_far_short(), Compromise::CoarseLinks);
+            substep.for_constraints = substep.for_constraints.max(needed.granted);
             // A small rise can wait for the next step, since uneven substeps cost accuracy.
             rate = rate.max(substep.for_constraints / 1.5 / solver.step);
         }
@@ -111,28 +91,99 @@ pub fn choose_substep(
     substep.number += 1;
 }
 
-/// A load sinks a contact by sinking · stress · h² radii.
-fn for_loads(rules: &Rules, balls: usize, memory: &SolverMemory) -> f64 {
-    let overlap = (OVERLAP.1 * (balls as f64 / LARGE).sqrt()).clamp(OVERLAP.0, OVERLAP.1);
-    let rate = (resting::sinking(rules) * memory.stress / overlap).sqrt();
-    // Where each substep may take many sweeps, those bear a load more cheaply than substeps do.
-    (rules.step * rate).min(if rules.budget >= 16 { 32.0 } else { 64.0 })
+impl Demands<'_> {
+    fn plan(&self, compromises: &mut Compromises) -> Substep {
+        let Self { quality, solver, world, memory, .. } = self;
+        let crowd = self.crowd();
+        let moving = self.bodies.iter().filter(|body| body.is_movable());
+        let mut rules = Rules {
+            step: solver.step,
+            substep: 0.0,
+            lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
+            budget: quality.iterations(crowd),
+            impact_budget: quality.iterations(moving.take(quality.contact_work).count()),
+            world: Material { restitution: world.restitution, friction: world.friction },
+            merging: world.merge,
+            pile_iterations: None,
+        };
+        let is_piled = !self.plugins.removes_balls
+            && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
+        let for_loads = self.for_loads(&rules, crowd, compromises);
+        let chosen = || {
+            let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
+            let for_forces = self.for_forces(&rules, crowd, is_piled);
+            let needed = for_loads.max(for_forces).max(self.for_links_and_bottles(compromises));
+            // Each change makes a pile settle anew, so the count falls only when it is well too high.
+            let last = f64::from(memory.planned);
+            if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }
+        };
+        // With fewer substeps, water would not be less exact but would explode.
+        let planned =
+            solver.substeps.map_or_else(chosen, |count| count as u32).max(self.for_water());
+        rules.pile_iterations = is_piled.then(|| pile_iterations(for_loads, planned, memory));
+        Substep { rules, number: 0, planned, step_left: solver.step, for_constraints: 0.0 }
+    }
+
+    /// About how many balls are held by contacts or links.
+    fn crowd(&self) -> usize {
+        let held = self.memory.contacts as usize + 2 * self.links.joints.len();
+        let moving = self.bodies.iter().filter(|body| body.is_movable());
+        // Counting is spared where one iteration is all that can be afforded anyway.
+        match moving.take(held.min(self.quality.contact_work)).count() {
+            count if count < self.quality.contact_work => count,
+            _ => held.min(self.bodies.len()),
+        }
+    }
+
+    /// A load sinks a contact by sinking · stress · h² radii.
+    fn for_loads(&self, rules: &Rules, crowd: usize, compromises: &mut Compromises) -> f64 {
+        let in_one_substep = resting::sinking(rules) * self.memory.stress * rules.step.powi(2);
+        let wanted = (in_one_substep / self.quality.allowed(self.quality.overlap, crowd)).sqrt();
+        // Where each substep may take many iterations, those bear a load more cheaply than substeps do.
+        let most = self.quality.max_load_substeps / if rules.budget >= 16 { 2.0 } else { 1.0 };
+        let granted = wanted.min(most);
+        let overlap = in_one_substep / granted.max(self.memory.planned.into()).powi(2);
+        compromises.note_if(overlap > NOTABLE_OVERLAP, Compromise::Overlap);
+        granted
+    }
+
+    fn for_forces(&self, rules: &Rules, crowd: usize, is_piled: bool) -> f64 {
+        let quality = &self.quality;
+        let fall = quality.allowed(quality.fall, crowd);
+        let wanted =
+            rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
+        // Substeps cost little in a small scene. A large one has them for a small crowd under load.
+        let has_small_crowd = crowd > 0 && rules.budget > 1 && wanted > 1.0;
+        let fewest =
+            if rules.impact_budget > 1 || has_small_crowd { quality.min_substeps } else { 1.0 };
+        wanted.min(quality.max_substeps * f64::from(rules.impact_budget.min(4)) / 4.0).max(fewest)
+    }
+
+    fn for_links_and_bottles(&self, compromises: &mut Compromises) -> f64 {
+        let (bodies, step) = (&self.bodies, self.solver.step);
+        let for_springs =
+            joints::substeps::for_springs(&self.links.joints, bodies, step, &self.quality);
+        compromises.note_if(for_springs.is_far_short(), Compromise::CoarseLinks);
+        let for_bottles =
+            bottles::transfer::substeps_for(self.walls.moving(), &self.bottles.each, bodies, step);
+        for_springs.granted.max(self.memory.for_constraints).max(for_bottles)
+    }
+
+    fn for_water(&self) -> u32 {
+        let Self { fluid, world, .. } = self;
+        if fluid.entities.is_empty() {
+            return 0;
+        }
+        let immersed = fluid.immersed.iter().map(|&(slot, _)| &self.bodies[slot]);
+        let inverse_masses =
+            self.walls.moving().iter().chain(immersed).map(|body| body.inverse_mass);
+        let inverse_area = inverse_masses.fold(0.0, f64::max) * WATER_DENSITY * world.thickness;
+        let rate = fluid.water.substep_rate(world.viscosity / WATER_DENSITY, inverse_area);
+        (self.solver.step * rate).min(fluid::transfer::MOST_SUBSTEPS).ceil() as u32
+    }
 }
 
-fn substeps_needed(
-    rules: &Rules,
-    memory: &SolverMemory,
-    rate_for_forces: f64,
-    for_others: f64,
-) -> u32 {
-    let fewest = if rules.budget > 1 { FEWEST_WHEN_CHEAP } else { 1.0 };
-    let for_forces = (rules.step * rate_for_forces).min(64.0 * f64::from(rules.budget.min(4)));
-    let (needed, last) = (for_others.max(for_forces).max(fewest), f64::from(memory.planned));
-    // Each change makes a pile settle anew, so the count falls only when it is well too high.
-    if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }
-}
-
-/// In a pile, k sweeps in each kick bear a load as k substeps would, and cost far less.
+/// In a pile, k iterations in each kick bear a load as k substeps would, and cost far less.
 fn pile_iterations(for_loads: f64, substeps: u32, memory: &SolverMemory) -> f64 {
     let last = memory.pile_iterations.unwrap_or(1.0) * f64::from(memory.planned);
     let iterations = last.clamp(for_loads, for_loads * PILE_HYSTERESIS) / f64::from(substeps);
@@ -141,8 +192,7 @@ fn pile_iterations(for_loads: f64, substeps: u32, memory: &SolverMemory) -> f64 
 
 /// Substeps a second. Flight under steady forces is exact at any rate, so only balls that are
 /// driven or can touch ask for any. Those buried in a calm pile do not fall.
-fn rate_for_forces(accumulators: &Accumulators, is_calm: bool) -> f64 {
-    let fall = (FALL.1 * (accumulators.len() as f64 / LARGE).sqrt()).clamp(FALL.0, FALL.1);
+fn rate_for_forces(accumulators: &Accumulators, fall: f64, is_calm: bool) -> f64 {
     let blocks = parallel::map_ranges(accumulators.len(), |range| {
         let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
         for ball in &accumulators[range] {
@@ -164,7 +214,7 @@ fn rate_for_forces(accumulators: &Accumulators, is_calm: bool) -> f64 {
     let driven = drives
         .filter(|drive| drive.amplitude != DVec2::ZERO)
         .map(|drive| drive.frequency * PER_CYCLE);
-    // One speck gets a quarter of the rate it would like, so that it does not slow a whole scene.
+    // One tiny ball gets a quarter of the rate it would like, so that it does not slow a whole scene.
     driven.fold(mean.sqrt().max(most.sqrt() / 4.0), f64::max)
 }
 
@@ -181,7 +231,7 @@ pub fn stress(
         for contact in &group.contacts {
             let key = group.key(contact.point.pair);
             let (pair, (a, b)) = (neighbours.pair(key), neighbours.bodies(key, balls, walls));
-            // A net gives way under a load more than its knots' contacts do, at any substep.
+            // A net gives way under a load more than the contacts of its balls do, at any substep.
             if key.is_wall() || !(solids.holds(pair.a) || solids.holds(pair.b)) {
                 let stress =
                     pair.warm_start.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius);
@@ -192,7 +242,7 @@ pub fn stress(
     if sums.y > 0.0 { sums.x / sums.y } else { 0.0 }
 }
 
-/// A pile slackens smoothly and not by whole substeps, so it may do so twice as fast.
+/// A pile's stiffness falls smoothly and not by whole substeps, so it may fall twice as fast.
 pub fn stress_decay(rules: &Rules) -> f64 {
     if rules.is_piled() { STRESS_DECAY * STRESS_DECAY } else { STRESS_DECAY }
 }

@@ -24,6 +24,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     view(ui, world, form, "speed");
     ui.separator();
     readouts::totals(ui, world);
+    readouts::compromises(ui, world);
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         game::show(ui, world, form);

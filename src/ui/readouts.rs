@@ -55,6 +55,13 @@ pub fn totals(ui: &mut Ui, world: &mut World) {
     table(ui, "totals", rows);
 }
 
+/// Where the solver has given up accuracy for time in this run.
+pub fn compromises(ui: &mut Ui, world: &World) {
+    for compromise in world.resource::<SolverMemory>().compromises.iter() {
+        ui.small(text!(compromise.key()));
+    }
+}
+
 /// The net force on a ball, and its parts.
 pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
     let mut balls = world.query::<(&Id, &MeanForce, &Slot)>();

@@ -13,9 +13,6 @@ use super::Water;
 const CFL_NUMBER: f64 = 0.6;
 /// The largest diffusion number ν h / H² at which explicit viscosity does not overshoot.
 pub const MAX_DIFFUSION_NUMBER: f64 = 0.03;
-/// Up to this many substeps a second, c stays ten times the speed of the flow. That is 28 substeps
-/// in a default step, less a little for those that viscosity adds.
-const SUBSTEP_RATE_BUDGET: f64 = 1675.0;
 /// The time constant, in seconds, over which past pressures and speeds are smoothed.
 const SMOOTHING_TIME: f64 = 0.5;
 /// Water that is compressed by more than this fraction, for this many steps in a row, is being
@@ -68,23 +65,30 @@ impl Stress {
 }
 
 impl Water {
-    /// `impact_speed` is the highest speed at which a solid approaches the water, and `max_rate` is
-    /// the most substeps a second that may be spent.
-    pub fn choose_sound(&mut self, stress: Stress, gravity: f64, impact_speed: f64, max_rate: f64) {
+    /// `impact_speed` is the highest speed at which a solid approaches the water. Up to `usual_rate`
+    /// substeps a second, c stays ten times the speed of the flow, and it never takes more than
+    /// `max_rate`. Returns whether those limits have held c below that.
+    pub fn choose_sound(
+        &mut self,
+        stress: Stress,
+        gravity: f64,
+        impact_speed: f64,
+        [usual_rate, max_rate]: [f64; 2],
+    ) -> bool {
         let area: f64 = self.particles.iter().map(|particle| particle.area).sum();
         let speed_at = |rate: f64| CFL_NUMBER * self.support_radius * rate;
         let at_rest = 10.0 * (gravity * area.sqrt()).sqrt();
         let flow = stress.head.max(stress.rush).sqrt();
         // Violent flow is allowed to compress more, so that it still runs in real time.
         let violent = (5.0 * stress.head.sqrt()).max(3.0 * stress.rush.sqrt().max(impact_speed));
-        let wanted = at_rest
-            .max(violent)
-            .max((10.0 * flow.max(impact_speed)).min(speed_at(SUBSTEP_RATE_BUDGET)));
+        let wanted =
+            at_rest.max(violent).max((10.0 * flow.max(impact_speed)).min(speed_at(usual_rate)));
         // Raising c adds energy to compressed water, so c is raised gradually.
         let allowed = stress
             .sound
             .map_or(f64::INFINITY, |last| (1.1 * last).max(at_rest).max(3.0 * impact_speed));
         self.sound = wanted.min(allowed).max(speed_at(max_rate / 500.0)).min(speed_at(max_rate));
+        wanted.min(speed_at(max_rate)) < 10.0 * flow
     }
 
     /// The substeps a second that the water needs, for a kinematic viscosity in m²/s.

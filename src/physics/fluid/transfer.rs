@@ -35,6 +35,7 @@ pub fn prepare_water(
     mut fluid: ResMut<Fluid>,
     (bodies, balls, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
     (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
+    (quality, mut totals): (Res<Quality>, ResMut<StepTotals>),
 ) {
     let Fluid { water, immersed, .. } = &mut *fluid;
     let (particles, step) = (&water.particles, solver.step);
@@ -80,7 +81,9 @@ pub fn prepare_water(
     let by_walls = ahead.any(|piece| walls.mover_of(piece).is_none()).then_some(flow);
     let impact_speed = by_solids.chain(by_walls).fold(0.0, f64::max);
     let stress = memory.water.unwrap_or_else(|| Stress::of(water));
-    water.choose_sound(stress, world.gravity.length(), impact_speed, MOST_SUBSTEPS / step);
+    let rates = [quality.water_substep_rate, MOST_SUBSTEPS / step];
+    let is_soft = water.choose_sound(stress, world.gravity.length(), impact_speed, rates);
+    totals.compromises.note_if(is_soft, Compromise::SoftWater);
 }
 
 /// The mean velocity of the water in a region, if there is any.

@@ -8,12 +8,9 @@ use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Movement, Scrat
 use crate::kernels::parallel::BLOCK;
 use crate::kernels::prefetch::{stream, stream_lines};
 use crate::model::{SolverSettings, Source, WorldSettings};
-use crate::physics::state::{Accumulator, Accumulators, Bodies, SolverMemory, Substep};
-
-/// The radians of its orbit that a pair may turn in a substep, when there are few bodies.
-const TURN: f64 = 0.002;
-/// Under a tree, substeps finer than its own error buy nothing.
-const MOST_WITH_TREE: f64 = 16.0;
+use crate::physics::state::{
+    Accumulator, Accumulators, Bodies, Compromise, Compromises, Quality, SolverMemory, Substep,
+};
 
 /// Lists whose memory is kept from one substep to the next.
 #[derive(Default)]
@@ -76,24 +73,29 @@ pub fn apply_attraction(
     memory.attraction_stiffness = (attraction_stiffness / slots.len().max(1) as f64).sqrt();
 }
 
-/// The substeps a second that attraction needs just now, when this step has already had `taken`.
+/// The substeps a second that attraction needs just now.
 pub fn substep_rate(
     (bodies, balls): (&[Body], &[Accumulator]),
-    (world, memory): (&WorldSettings, &SolverMemory),
-    step: f64,
-    taken: u32,
+    (world, memory, quality): (&WorldSettings, &SolverMemory, &Quality),
+    substep: &Substep,
+    compromises: &mut Compromises,
 ) -> f64 {
+    let step = substep.rules.step;
     if world.attraction == 0.0 {
         return 0.0;
     }
     if balls.iter().filter(|ball| ball.attracts).nth(DIRECT_LIMIT).is_some() {
         // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
-        return (memory.attraction_stiffness / 0.04).sqrt().min(MOST_WITH_TREE / step);
+        let (wanted, most) =
+            ((memory.attraction_stiffness / 0.04).sqrt(), quality.max_tree_substeps / step);
+        compromises.note_if(wanted > most, Compromise::ClosePass);
+        return wanted.min(most);
     }
     let slots: Vec<usize> = members(balls).collect();
     let count = slots.len() as f64;
     // The work of a step is bounded, so more bodies get coarser and fewer substeps.
-    if f64::from(taken) * (count * count + 20.0) > 4e6 {
+    if f64::from(substep.number) * (count * count + 20.0) > quality.attraction_work {
+        compromises.note_if(true, Compromise::ClosePass);
         return 0.0;
     }
     let attractors: Vec<_> =
@@ -103,6 +105,6 @@ pub fn substep_rate(
         is_supported: body.support.contacts > 0,
     };
     let movements: Vec<_> = slots.iter().map(|&slot| movement(&bodies[slot])).collect();
-    let turn = TURN * (count / 8.0).max(1.0);
+    let turn = quality.orbit_angle * (count / 8.0).max(1.0);
     gravitation::substep_rate(&attractors, &movements, world.softening, turn).min(1e12 / step)
 }

@@ -1,4 +1,7 @@
 //! The substeps that links ask for, and which springs those can follow.
+//!
+//! A spring of angular frequency ω is a stable explicit force while ω h < 2. One that would need too
+//! many substeps for that becomes a soft distance constraint, which is stable at any stiffness.
 
 use bevy::prelude::*;
 
@@ -7,62 +10,91 @@ use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
 use crate::kernels::joints::springs::{NaturalRates, Spring};
 use crate::model::{LinkKind, SolverSettings};
-use crate::physics::state::{Bodies, Links, Substep};
+use crate::physics::state::{Bodies, Compromise, Links, Quality, StepTotals, Substep};
 
-/// The radians that a spring's ringing, or a tie's swing, turns in a substep where that is cheap.
-const FINE: f64 = 0.03;
-/// The most that a spring may turn and still be a plain force: among few, whose energy would be seen
-/// to ripple, and among many, whose quickest ringing is never stirred.
-const COARSE: (f64, f64) = (0.3, 1.5);
-/// The most that tension's sideways ringing should turn.
-const TAUT: f64 = 0.5;
-const FEWEST: f64 = 4.0;
-const FOR_STIFF: f64 = 32.0;
-const MOST: f64 = 256.0;
-/// The sweeps in a step, times the ties in each.
-const MOST_WORK: usize = 200_000;
+/// The largest ω h of an explicit spring in a small scene, where its energy would be seen to ripple.
+const MAX_ANGLE_AMONG_FEW: f64 = 0.3;
+/// The same in a large net, whose highest modes are never excited.
+const MAX_ANGLE: f64 = 1.5;
+/// The largest ω h of the transverse oscillation of a taut rope.
+const MAX_TRANSVERSE_ANGLE: f64 = 0.5;
+const MIN_SUBSTEPS: f64 = 4.0;
+/// Once a spring is a constraint, more substeps than this buy little.
+const SUBSTEPS_FOR_CONSTRAINTS: f64 = 32.0;
+/// A constraint and its iterations cost about as much as this many explicit springs.
+const CONSTRAINT_COST: f64 = 20.0;
+
+/// The substeps that would be accurate, and those that can be afforded.
+pub struct Request {
+    wanted: f64,
+    pub granted: f64,
+}
+
+impl Request {
+    /// At a tenth of the wanted count, a frequency is off by about 0.4%.
+    pub fn is_far_short(&self) -> bool {
+        self.wanted > 10.0 * self.granted
+    }
+}
 
 /// The substeps that a scene of this size can spend on accuracy.
-fn affordable(joints: &[Joint], balls: &[Body]) -> f64 {
-    (40_000.0 / (joints.len() + balls.len()) as f64).min(MOST)
+fn affordable(joints: &[Joint], balls: &[Body], quality: &Quality) -> f64 {
+    (quality.link_work / (joints.len() + balls.len()) as f64).min(quality.max_substeps)
 }
 
-/// How many substeps the springs ask for.
-pub fn for_springs(joints: &[Joint], balls: &[Body], step: f64) -> f64 {
+pub fn for_springs(joints: &[Joint], balls: &[Body], step: f64, quality: &Quality) -> Request {
     if joints.is_empty() {
-        return 0.0;
+        return Request { wanted: 0.0, granted: 0.0 };
     }
-    let affordable = affordable(joints, balls);
-    let needed = |rates: NaturalRates| {
-        let stable = step * rates.rate_for_stability(0.95 * COARSE.1);
-        let accurate = step * rates.rate_for_accuracy(FINE);
-        let most = (8.0 * affordable).clamp(48.0, MOST);
-        // One that cannot be followed becomes a tie, and then more substeps buy little.
-        if stable > most { FOR_STIFF } else { stable.max(accurate.min(affordable)) }
-    };
-    NaturalRates::of_balls(joints, balls).into_iter().map(needed).fold(FEWEST, f64::max)
+    let (affordable, rates) =
+        (affordable(joints, balls, quality), NaturalRates::of_balls(joints, balls));
+    let stable = |rates: &NaturalRates| step * rates.rate_for_stability(0.95 * MAX_ANGLE);
+    let mut most = (8.0 * affordable).clamp(1.5 * SUBSTEPS_FOR_CONSTRAINTS, quality.max_substeps);
+    if affordable < quality.max_substeps {
+        // Explicit springs are kept for as long as they cost less than constraints would.
+        let stiff =
+            rates.iter().filter(|rates| stable(rates) > most).count() as f64 / balls.len() as f64;
+        most = most.max(SUBSTEPS_FOR_CONSTRAINTS * (1.0 + CONSTRAINT_COST * stiff));
+    }
+    let mut request = Request { wanted: 0.0, granted: MIN_SUBSTEPS };
+    for rates in &rates {
+        let accurate = step * rates.rate_for_accuracy(quality.link_angle);
+        if stable(rates) > most {
+            request.granted = request.granted.max(SUBSTEPS_FOR_CONSTRAINTS);
+        } else {
+            request.wanted = request.wanted.max(accurate);
+            request.granted = request.granted.max(stable(rates)).max(accurate.min(affordable));
+        }
+    }
+    request
 }
 
-/// How many substeps the ties ask for just now.
-pub fn for_constraints(links: &Links, balls: &[Body], step: f64) -> f64 {
-    let affordable = affordable(&links.joints, balls);
-    let (swinging, ringing) = links.constraints.rates(&links.joints, balls);
-    let stable = (step * swinging.max(ringing) / TAUT).min((4.0 * affordable).max(32.0));
-    stable.max((step * swinging / FINE).min(affordable))
+/// For the present motion and tension of the distance constraints.
+pub fn for_constraints(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
+    let affordable = affordable(&links.joints, balls, quality);
+    let (swinging, transverse) = links.constraints.rates(&links.joints, balls);
+    let most = (4.0 * affordable).max(SUBSTEPS_FOR_CONSTRAINTS);
+    let stable = step * swinging.max(transverse) / MAX_TRANSVERSE_ANGLE;
+    let accurate = step * swinging / quality.link_angle;
+    Request {
+        wanted: stable.max(accurate),
+        granted: stable.min(most).max(accurate.min(affordable)),
+    }
 }
 
-/// Makes each link a plain force or a tie, now that the step's substeps are planned.
+/// Makes each link an explicit spring or a constraint, now that the step's substeps are planned.
 pub fn sort_links(
     mut links: ResMut<Links>,
-    mut substep: ResMut<Substep>,
-    (bodies, solver): (Res<Bodies>, Res<SolverSettings>),
+    (mut substep, mut totals): (ResMut<Substep>, ResMut<StepTotals>),
+    (bodies, solver, quality): (Res<Bodies>, Res<SolverSettings>, Res<Quality>),
 ) {
     let Links { joints, springs, constraints, .. } = &mut *links;
     let rate = f64::from(substep.planned) / solver.step;
-    let few = affordable(joints, &bodies) == MOST && solver.substeps.is_none();
+    let few =
+        affordable(joints, &bodies, &quality) == quality.max_substeps && solver.substeps.is_none();
     let follows = |rates: NaturalRates| {
-        rates.rate_for_stability(COARSE.1) <= rate
-            && !(few && rates.rate_for_accuracy(COARSE.0) > rate)
+        rates.rate_for_stability(MAX_ANGLE) <= rate
+            && !(few && rates.rate_for_accuracy(MAX_ANGLE_AMONG_FEW) > rate)
     };
     let linked = if joints.is_empty() { &[] } else { &bodies[..] };
     let followed: Vec<bool> =
@@ -70,16 +102,17 @@ pub fn sort_links(
     let mut constrained = Vec::new();
     springs.clear();
     for (index, joint) in (0..).zip(&*joints) {
-        let idle = joint.stiffness + joint.damping == 0.0;
-        if joint.kind == LinkKind::Spring
-            && (idle || joint.ends.iter().all(|&end| followed[end as usize]))
-        {
+        let (is_spring, idle) =
+            (joint.kind == LinkKind::Spring, joint.stiffness + joint.damping == 0.0);
+        if is_spring && (idle || joint.ends.iter().all(|&end| followed[end as usize])) {
             springs.push(Spring::new(index, joint));
         } else if joint.bodies(&bodies).iter().any(|ball| ball.is_movable()) {
+            totals.compromises.note_if(is_spring, Compromise::StiffSpring);
             constrained.push(index);
         }
     }
-    let affordable = MOST_WORK / (constrained.len() * substep.planned as usize).max(1);
+    let affordable =
+        quality.constraint_work / (constrained.len() * substep.planned as usize).max(1);
     substep.rules.budget = substep.rules.budget.min(affordable.max(8) as u32);
     *constraints = DistanceConstraints::new(&constrained, joints, &bodies);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Bodies, BroadPhase, Order, SolidWalls, StepTotals, Substep};
+use super::{Bodies, BroadPhase, Compromises, Order, SolidWalls, StepTotals, Substep};
 use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::collision::warm_start::WarmStart;
@@ -25,6 +25,10 @@ pub struct SolverMemory {
     /// The forces on solid links, and on the corners of bottles.
     pub link_warm_start: WarmStart,
     pub corner_warm_start: WarmStart,
+    /// The number of loaded contacts, as a peak that decays slowly.
+    pub contacts: f64,
+    /// All that the run has made so far.
+    pub compromises: Compromises,
     pub is_calm: bool,
     /// For how many steps a calm pile has had its pairs, and how often its balls have strayed in those.
     pub kept: (u32, u64),

@@ -1,0 +1,132 @@
+//! How hard the solver works, and where it has had to give up accuracy for time.
+
+use bevy::prelude::*;
+
+/// The solver's tolerances, and the limits on the work that it spends to meet them. The manual's
+/// page on accuracy states the same figures.
+///
+/// Those of contacts depend on the *crowd*: the number of balls that contacts or links hold. A ball
+/// that flies freely is not among them, so it does not change how a stack stands.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Quality {
+    /// The overlap of the harder-pressed contacts, in radii.
+    pub overlap: Tolerance,
+    /// The distance a h² that a typical ball may fall in a substep, in radii.
+    pub fall: Tolerance,
+    /// The crowd at which both are at their loosest.
+    pub full_crowd: f64,
+    /// The most iterations in a kick.
+    pub max_iterations: u32,
+    /// The most iterations in a kick, times the crowd.
+    pub contact_work: usize,
+    /// The fewest substeps, unless the crowd can afford only one iteration.
+    pub min_substeps: f64,
+    /// The most substeps for forces or springs.
+    pub max_substeps: f64,
+    /// The most substeps for the loads on contacts.
+    pub max_load_substeps: f64,
+    /// The radians that a spring's oscillation, or a rod's swing, may advance in a substep.
+    pub link_angle: f64,
+    /// The most substeps that this may ask for, times the number of balls and links.
+    pub link_work: f64,
+    /// The most iterations in a step, times the number of distance constraints.
+    pub constraint_work: usize,
+    /// The radians of its orbit that a pair may turn in a substep, among up to eight bodies.
+    pub orbit_angle: f64,
+    /// The most pairs of attracting bodies that a step may sum.
+    pub attraction_work: f64,
+    /// Under a Barnes–Hut tree, substeps finer than its own error buy nothing.
+    pub max_tree_substeps: f64,
+    /// Up to this many substeps a second, sound in water stays ten times as fast as the flow.
+    pub water_substep_rate: f64,
+}
+
+impl Default for Quality {
+    fn default() -> Self {
+        Self {
+            overlap: Tolerance { tightest: 0.002, loosest: 0.04 },
+            fall: Tolerance { tightest: 0.002, loosest: 0.003 },
+            full_crowd: 16_384.0,
+            max_iterations: 512,
+            contact_work: 4096,
+            min_substeps: 8.0,
+            max_substeps: 256.0,
+            max_load_substeps: 64.0,
+            link_angle: 0.03,
+            link_work: 40_000.0,
+            constraint_work: 200_000,
+            orbit_angle: 0.002,
+            attraction_work: 4e6,
+            max_tree_substeps: 16.0,
+            // 28 in a default step, less a little for those that viscosity adds.
+            water_substep_rate: 1675.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    pub tightest: f64,
+    pub loosest: f64,
+}
+
+impl Quality {
+    /// A tolerance grows as the square root of the crowd, which is as the depth of a pile does.
+    pub fn allowed(&self, Tolerance { tightest, loosest }: Tolerance, crowd: usize) -> f64 {
+        (loosest * (crowd as f64 / self.full_crowd).sqrt()).clamp(tightest, loosest)
+    }
+
+    /// The iterations that a kick can afford among so many balls.
+    pub fn iterations(&self, balls: usize) -> u32 {
+        ((self.contact_work / balls.max(1)) as u32).clamp(1, self.max_iterations)
+    }
+}
+
+/// A way in which the limits on work have cost accuracy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compromise {
+    /// Contacts overlap by more than a hundredth of a radius.
+    Overlap,
+    /// Springs or rods have fewer substeps than their motion asks for.
+    CoarseLinks,
+    /// A spring is too stiff to follow, so its oscillation is damped.
+    StiffSpring,
+    /// A close pass has fewer substeps than it asks for.
+    ClosePass,
+    /// Sound is less than ten times as fast as the flow, so water compresses by more than 1%.
+    SoftWater,
+}
+
+impl Compromise {
+    const ALL: [Self; 5] =
+        [Self::Overlap, Self::CoarseLinks, Self::StiffSpring, Self::ClosePass, Self::SoftWater];
+
+    /// That of its message.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Overlap => "compromise-overlap",
+            Self::CoarseLinks => "compromise-coarse-links",
+            Self::StiffSpring => "compromise-stiff-spring",
+            Self::ClosePass => "compromise-close-pass",
+            Self::SoftWater => "compromise-soft-water",
+        }
+    }
+}
+
+/// A set of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Compromises([bool; Compromise::ALL.len()]);
+
+impl Compromises {
+    pub fn note_if(&mut self, is_made: bool, compromise: Compromise) {
+        self.0[compromise as usize] |= is_made;
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] || other.0[index]))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Compromise> {
+        Compromise::ALL.into_iter().filter(move |&compromise| self.0[compromise as usize])
+    }
+}
