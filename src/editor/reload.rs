@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Notice;
 use super::document::{self, Document, Origin};
 use crate::scene::Source;
 use crate::text::text;
 
-/// Between looks at the file. A change counts once it has stood that long, since an editor may write in parts.
-const INTERVAL: Duration = Duration::from_millis(250);
+/// A change counts once the file has been left alone this long, since an editor may write in parts.
+const QUIET_TIME: Duration = Duration::from_millis(250);
 
 /// When a file was written, and its length. A file that is missing has none.
 type Stamp = Option<(SystemTime, u64)>;
@@ -27,12 +28,18 @@ pub struct Watch {
     /// The file, and its stamp as this program last read or wrote it.
     file: Arc<Mutex<Option<(PathBuf, Stamp)>>>,
     has_changed: Arc<AtomicBool>,
+    /// Where the system's news of the file goes, once there is a window to wake.
+    news: Option<mpsc::Sender<()>>,
+    watcher: Arc<Mutex<Option<RecommendedWatcher>>>,
 }
 
 impl Watch {
     /// Takes a file to be as the open scene has it.
     pub(super) fn follow(&self, path: Option<&Path>) {
         self.expect(path.map(|path| (path.to_owned(), stamp(path))));
+        if let Ok(mut watcher) = self.watcher.lock() {
+            *watcher = path.zip(self.news.clone()).and_then(|(path, news)| subscribe(path, news));
+        }
     }
 
     fn expect(&self, known: Option<(PathBuf, Stamp)>) {
@@ -42,12 +49,12 @@ impl Watch {
         }
     }
 
-    /// Returns whether it has just found a change. `seen` is the stamp at the last look.
-    pub fn look(&self, seen: &mut Stamp) -> bool {
+    /// Returns whether the file has just been found to differ from the open scene.
+    pub fn look(&self) -> bool {
         let Ok(mut file) = self.file.lock() else { return false };
         let Some((path, known)) = file.as_mut() else { return false };
         let now = stamp(path);
-        let is_new = std::mem::replace(seen, now) == now && now.is_some() && now != *known;
+        let is_new = now.is_some() && now != *known;
         if is_new {
             *known = now;
             self.has_changed.store(true, Relaxed);
@@ -55,18 +62,42 @@ impl Watch {
         is_new
     }
 
-    /// Keeps looking on a thread of its own, and calls `wake` at each change.
-    pub fn start(self, wake: impl Fn() + Send + 'static) {
-        let mut seen = None;
+    /// From now on, calls `wake` from another thread at each change.
+    pub fn start(&mut self, wake: impl Fn() + Send + 'static) {
+        let (news, received) = mpsc::channel();
+        // The file may have changed while the window was opening.
+        let _ = news.send(());
+        self.news = Some(news.clone());
+        if let (Ok(file), Ok(mut watcher)) = (self.file.lock(), self.watcher.lock()) {
+            *watcher = file.as_ref().and_then(|(path, _)| subscribe(path, news));
+        }
+        let watch = self.clone();
         std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(INTERVAL);
-                if self.look(&mut seen) {
+            while received.recv().is_ok() {
+                while received.recv_timeout(QUIET_TIME).is_ok() {}
+                if watch.look() {
                     wake();
                 }
             }
         });
     }
+}
+
+/// It is the folder that is watched, because many editors save by putting a new file in the old one's place.
+fn subscribe(path: &Path, news: mpsc::Sender<()>) -> Option<RecommendedWatcher> {
+    let path = path.canonicalize().ok()?;
+    let name = path.file_name()?.to_owned();
+    let is_news = move |event: Event| {
+        !event.kind.is_access() && event.paths.iter().any(|path| path.file_name() == Some(&name))
+    };
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        if event.is_ok_and(&is_news) {
+            let _ = news.send(());
+        }
+    })
+    .ok()?;
+    watcher.watch(path.parent()?, RecursiveMode::NonRecursive).ok()?;
+    Some(watcher)
 }
 
 /// A mistake in the file leaves the running scene as it is. Unsaved edits are put aside, not lost.
@@ -96,4 +127,27 @@ pub fn open_if_changed(world: &mut World) {
         world,
         text!(if had_edits { "reloaded-over-edits" } else { "reloaded" }, file = path.display()),
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_followed_whether_it_is_rewritten_or_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, draft) = (folder.path().join("a.toml"), folder.path().join("draft"));
+        std::fs::write(&path, "1").unwrap();
+        let (mut watch, (wake, woken)) = (Watch::default(), mpsc::channel());
+        watch.start(move || wake.send(()).unwrap());
+        watch.follow(Some(&path));
+        let is_woken = || woken.recv_timeout(Duration::from_secs(60)).is_ok();
+        for text in ["22", "333"] {
+            std::fs::write(&draft, text).unwrap();
+            std::fs::rename(&draft, &path).unwrap();
+            assert!(is_woken());
+        }
+        std::fs::write(&path, "4444").unwrap();
+        assert!(is_woken());
+    }
 }

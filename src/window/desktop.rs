@@ -14,8 +14,9 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>));
 }
 
-fn watch_file(world: &World) {
-    world.resource::<Watch>().clone().start(waker(world));
+fn watch_file(world: &mut World) {
+    let wake = waker(world);
+    world.resource_mut::<Watch>().start(wake);
 }
 
 /// A call that makes a resting window draw a frame, from any thread.

@@ -232,8 +232,7 @@ fn a_dropped_file_opens_and_follows_its_changes_but_not_its_mistakes() {
     let path = player.path("我的 场景.toml");
     let write = |player: &mut Player, text: &str| {
         fs::write(&path, format!("format = 1\n{text}")).unwrap();
-        let (watch, mut seen) = (player.get::<crate::editor::reload::Watch>().clone(), None);
-        (0..2).for_each(|_| _ = watch.look(&mut seen));
+        player.get::<crate::editor::reload::Watch>().look();
         player.wait(2);
     };
     write(&mut player, &format!("title = '标题'\ndescription = 'Mine'\n{ONE_BALL}"));
@@ -243,8 +242,7 @@ fn a_dropped_file_opens_and_follows_its_changes_but_not_its_mistakes() {
     // Its own save is no change, and keeps the words.
     player.click([3.0, 3.0]);
     player.click_on("Save");
-    let (watch, mut seen) = (player.get::<crate::editor::reload::Watch>().clone(), None);
-    assert!(!(0..3).any(|_| watch.look(&mut seen)));
+    assert!(!player.get::<crate::editor::reload::Watch>().look());
     assert!(
         fs::read_to_string(&path).unwrap().contains("title = \"标题\"\ndescription = \"Mine\"")
     );
