@@ -278,3 +278,15 @@ fn a_rod_shorter_than_its_balls_swings_freely() {
     assert!(frames.iter().any(|frame| frame.balls[1].at.x < -0.39));
     keeps_energy(&frames, 1e-4);
 }
+
+#[test]
+fn a_damped_spring_of_no_length_swings_through_its_pin_as_theory_says() {
+    let scene = "[world]\ngravity = [0, 0]\ncollisions = false\n".to_owned()
+        + &still([0.0, 0.0], "pinned = true")
+        + &still([1.0, 0.0], "")
+        + &link("spring", 0, 1, "length = 0; stiffness = 25; damping = 0.5");
+    let (decay, omega) = (0.25_f64, (25.0_f64 - 0.0625).sqrt());
+    let expected =
+        (-10.0 * decay).exp() * ((10.0 * omega).cos() + decay / omega * (10.0 * omega).sin());
+    near(after(&scene, 10.0).balls[1].at.x, expected, 2e-5);
+}

@@ -22,8 +22,10 @@ mod nets;
 mod orbits;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod overlaps;
 mod periods;
 mod properties;
+mod quality;
 mod resting;
 mod saves;
 mod warnings;

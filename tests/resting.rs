@@ -1,5 +1,7 @@
 //! Contacts that last.
 
+use std::f64::consts::PI;
+
 use crate::harness::*;
 
 #[test]
@@ -219,4 +221,25 @@ fn a_ball_rests_under_semi_implicit_euler_too() {
     let end = after(&scene, 5.0);
     near_vector(end.balls[0].at, [2.0, 0.25], 1e-4);
     assert!(end.top_speed() < 1e-6);
+}
+
+#[test]
+fn a_ball_in_a_fine_bowl_loses_no_more_than_its_corners_can_take() {
+    let (radius, pieces) = (2.0, 1000);
+    let corner = PI / f64::from(pieces);
+    let bowl =
+        wall((0..=pieces).map(|index| radius * DVec2::from_angle(PI + corner * f64::from(index))));
+    for restitution in [0.0, 0.8, 1.0] {
+        let scene = format!("[world]\nfriction = 0\nrestitution = {restitution}\n")
+            + &bowl
+            + &still(1.75 * DVec2::from_angle(PI + 0.5), "");
+        let frames = film(&scene, 10.0, STEP);
+        // A wholly inelastic corner of angle θ takes θ² of the kinetic energy.
+        let corners_a_second = |frame: &Frame| frame.balls[0].v.length() / (1.75 * corner);
+        let most: f64 = frames
+            .iter()
+            .map(|frame| corners_a_second(frame) * STEP * corner.powi(2) * frame.kinetic)
+            .sum();
+        assert!((0.0..most).contains(&(frames[0].energy - frames[600].energy)));
+    }
 }

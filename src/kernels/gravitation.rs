@@ -23,6 +23,8 @@ use quadtree::Quadtree;
 pub const DIRECT_LIMIT: usize = 256;
 /// Two supported bodies count as moving at no less than this share of their orbital speed.
 const SUPPORTED_SPEED: f64 = 0.02;
+/// They are taken for parts of one lump if their cores span this share of their distance.
+const LUMP_RATIO: f64 = 0.125;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Attractor {
@@ -119,7 +121,8 @@ pub struct Movement {
 /// of its distance, so no close encounter falls between two substeps.
 ///
 /// Two bodies that contacts hold up are not in orbit. For them the angle is that which they really
-/// turn through, at v / r, and their free fall need only be resolved roughly.
+/// turn through, at v / r. Within a lump it is the contacts that limit the accuracy, and free fall
+/// need only be resolved roughly.
 pub fn substep_rate(
     bodies: &[Attractor],
     movements: &[Movement],
@@ -135,6 +138,8 @@ pub fn substep_rate(
             let (orbital, speed) =
                 ((a.gm + b.gm) * inverse, own.velocity.distance_squared(other.velocity));
             let turning = if own.is_supported && other.is_supported {
+                let is_one_lump = (a.core_radius + b.core_radius) * inverse > LUMP_RATIO;
+                let speed = if is_one_lump { 0.0 } else { speed };
                 speed.max(SUPPORTED_SPEED.powi(2) * orbital).min(orbital)
             } else {
                 orbital

@@ -94,11 +94,10 @@ pub fn book_links(
 pub fn begin_relaxing_links(
     mut links: ResMut<Links>,
     mut bodies: ResMut<Bodies>,
-    (walls, substep): (Res<SolidWalls>, Res<Substep>),
+    substep: Res<Substep>,
     mut totals: ResMut<StepTotals>,
 ) {
     let Links { joints, constraints, solids, .. } = &mut *links;
-    solids.correct_overlaps(&mut bodies, &walls);
     constraints.begin_relaxing(joints, &mut bodies, &substep.rules);
     totals.impacts += solids.begin_relaxing(&mut bodies, &substep.rules);
 }

@@ -10,10 +10,7 @@ use bevy::prelude::*;
 
 use super::collision::{impacts, merging, pairs, piles, walls};
 use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
-use super::state::{
-    Bodies, BroadPhase, Fault, Fluid, Iterations, Quality, SolverMemory, StepTotals, Substep,
-    memory,
-};
+use super::state::{Bodies, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory};
 use super::user_systems::{self, PhysicsSet};
 use super::{bottles, fluid, gather, integration, joints, scatter, substeps};
 use crate::kernels::parallel::{self, BLOCK};
@@ -174,6 +171,7 @@ fn add_collisions(app: &mut App) {
         walls::stop_at_walls,
         integration::finish_flight,
         bottles::finish_bottle_flight,
+        pairs::correct_overlaps,
         fluid::resolve_water_penetration.run_if(Fluid::is_wet),
     );
     let second_kick = (
@@ -275,15 +273,7 @@ fn take_step(world: &mut World) {
 }
 
 fn iterate_until_converged(world: &mut World) {
-    let rules = world.resource::<Substep>().rules;
-    let mut allowed = rules.iterations();
-    if !rules.is_piled() {
-        // The budget was set for the last step's contacts, and many more may have formed at once.
-        let groups = world.resource::<BroadPhase>().groups().iter();
-        let contacts: usize = groups.map(|group| group.contacts.len()).sum();
-        let crowd = contacts.min(world.resource::<Bodies>().len());
-        allowed = allowed.min(world.resource::<Quality>().iterations(crowd / 2));
-    }
+    let allowed = substeps::iterations_allowed(world);
     while world.resource_mut::<Iterations>().another(allowed) {
         world.run_schedule(Iteration);
     }

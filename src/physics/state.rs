@@ -154,6 +154,8 @@ pub struct PluginNeeds {
 #[derive(Resource, Default)]
 pub struct Substep {
     pub rules: Rules,
+    /// The iterations that a kick can afford in a substep of the planned length.
+    pub budget: u32,
     /// Counts from 1, and is 0 before the first.
     pub number: u32,
     /// How many the step needs, but for close passes.

@@ -34,6 +34,8 @@ const PER_CYCLE: f64 = 100.0;
 /// An overlap of more radii than this is reported as a compromise.
 const NOTABLE_OVERLAP: f64 = 0.01;
 
+/// A crowd that can afford this many iterations counts as small.
+const AMPLE_ITERATIONS: u32 = 16;
 /// The fewest iterations in a pile's kick, and the most before it takes more substeps instead.
 const PILE_ITERATIONS: (f64, f64) = (2.0, 10.0);
 /// A pile may stay this many times as stiff as its load needs, so that its stiffness is steady at rest.
@@ -89,6 +91,11 @@ pub fn choose_substep(
     // What is left is cut evenly, so that the step does not end on a sliver.
     substep.rules.substep = substep.step_left / (substep.step_left * rate - 1e-6).ceil().max(1.0);
     substep.number += 1;
+    // A contact sinks as h² / iterations, so the short substeps of a close pass need fewer of those.
+    let planned = substep.for_constraints.max(substep.planned.into());
+    let needed =
+        f64::from(substep.budget) * (planned * substep.rules.substep / solver.step).powi(2);
+    substep.rules.budget = (needed.round() as u32).max(quality.min_iterations).min(substep.budget);
 }
 
 impl Demands<'_> {
@@ -121,7 +128,14 @@ impl Demands<'_> {
         let planned =
             solver.substeps.map_or_else(chosen, |count| count as u32).max(self.for_water());
         rules.pile_iterations = is_piled.then(|| pile_iterations(for_loads, planned, memory));
-        Substep { rules, number: 0, planned, step_left: solver.step, for_constraints: 0.0 }
+        Substep {
+            rules,
+            budget: rules.budget,
+            number: 0,
+            planned,
+            step_left: solver.step,
+            for_constraints: 0.0,
+        }
     }
 
     /// About how many balls are held by contacts or links.
@@ -140,7 +154,8 @@ impl Demands<'_> {
         let in_one_substep = resting::sinking(rules) * self.memory.stress * rules.step.powi(2);
         let wanted = (in_one_substep / self.quality.allowed(self.quality.overlap, crowd)).sqrt();
         // Where each substep may take many iterations, those bear a load more cheaply than substeps do.
-        let most = self.quality.max_load_substeps / if rules.budget >= 16 { 2.0 } else { 1.0 };
+        let most = self.quality.max_load_substeps
+            / if rules.budget >= AMPLE_ITERATIONS { 2.0 } else { 1.0 };
         let granted = wanted.min(most);
         let overlap = in_one_substep / granted.max(self.memory.planned.into()).powi(2);
         compromises.note_if(overlap > NOTABLE_OVERLAP, Compromise::Overlap);
@@ -153,7 +168,7 @@ impl Demands<'_> {
         let wanted =
             rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
         // Substeps cost little in a small scene. A large one has them for a small crowd under load.
-        let has_small_crowd = crowd > 0 && rules.budget > 1 && wanted > 1.0;
+        let has_small_crowd = crowd > 0 && rules.budget >= AMPLE_ITERATIONS && wanted > 1.0;
         let fewest =
             if rules.impact_budget > 1 || has_small_crowd { quality.min_substeps } else { 1.0 };
         wanted.min(quality.max_substeps * f64::from(rules.impact_budget.min(4)) / 4.0).max(fewest)
@@ -181,6 +196,19 @@ impl Demands<'_> {
         let rate = fluid.water.substep_rate(world.viscosity / WATER_DENSITY, inverse_area);
         (self.solver.step * rate).min(fluid::transfer::MOST_SUBSTEPS).ceil() as u32
     }
+}
+
+/// The most iterations that the present kick may take.
+pub fn iterations_allowed(world: &World) -> u32 {
+    let Substep { rules, .. } = world.resource();
+    if rules.is_piled() {
+        return rules.iterations();
+    }
+    // The budget was set for the last step's contacts, and many more may have formed at once.
+    let groups = world.resource::<BroadPhase>().groups().iter();
+    let contacts: usize = groups.map(|group| group.contacts.len()).sum();
+    let crowd = contacts.min(world.resource::<Bodies>().len());
+    rules.budget.min(world.resource::<Quality>().iterations(crowd / 2))
 }
 
 /// In a pile, k iterations in each kick bear a load as k substeps would, and cost far less.
@@ -245,4 +273,28 @@ pub fn stress(
 /// A pile's stiffness falls smoothly and not by whole substeps, so it may fall twice as fast.
 pub fn stress_decay(rules: &Rules) -> f64 {
     if rules.is_piled() { STRESS_DECAY * STRESS_DECAY } else { STRESS_DECAY }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{take_steps, world_of};
+
+    #[test]
+    fn a_wide_cloth_keeps_its_explicit_springs() {
+        let mut world =
+            world_of("[[cloth]]\nfrom = [0, 0]\nto = [3, 3]\nrows = 140\ncolumns = 140");
+        take_steps(&mut world, 1);
+        assert!(world.resource::<Links>().constraints.is_empty());
+    }
+
+    #[test]
+    fn beads_that_attraction_holds_in_a_lump_are_not_treated_as_an_orbit() {
+        let scene =
+            "[world]\nattraction = 1\n[[bottle]]\nposition = [0, 0]\nsize = [1, 1.5]\nbeads = 9";
+        let mut world = world_of(scene);
+        take_steps(&mut world, 30);
+        // Two of them in orbit at that distance would ask for 6,000.
+        assert!(world.resource::<SolverMemory>().substeps < 600);
+    }
 }

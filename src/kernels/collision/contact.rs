@@ -51,6 +51,8 @@ pub struct BallPoint {
     pub axes: Axes,
     /// The speed below which they do not bounce.
     pub restitution_threshold: f64,
+    /// How far position projection is to part them after the flight.
+    pub correction: f64,
     /// Whether it began the substep on the face of a wall, and not on a corner.
     pub is_on_face: bool,
 }

@@ -266,6 +266,13 @@ impl Walls {
         })
     }
 
+    /// Moves a ball for a position correction, unless a wall bars the way.
+    pub fn displace(&self, ball: &mut Body, way: DVec2) {
+        if way != DVec2::ZERO && !(ball.hits_walls && self.bar(ball.position, way, ball.radius)) {
+            ball.position += way;
+        }
+    }
+
     /// Whether a disc here would overlap a wall.
     pub fn obstruct(&self, centre: DVec2, radius: f64) -> bool {
         self.near_now(centre, radius).next().is_some()

@@ -198,11 +198,10 @@ impl Solids {
             self.contacts.iter().filter(|contact| contact.point.correction > 0.0)
         {
             point.for_each_body(balls, |body, share| {
-                let displacement =
-                    point.axes.normal * (point.correction * share * body.inverse_mass);
-                if !(body.hits_walls && walls.bar(body.position, displacement, body.radius)) {
-                    body.position += displacement;
-                }
+                walls.displace(
+                    body,
+                    point.axes.normal * (point.correction * share * body.inverse_mass),
+                );
             });
         }
     }

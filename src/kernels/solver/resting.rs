@@ -3,6 +3,9 @@
 //! They are speculative and soft, as in Box2D v3. Across a gap, the first kick allows an approach
 //! of gap / h and no more. In an overlap it aims at the Baumgarte speed β · overlap / h. Each kick
 //! is warm started from the force of the last substep.
+//!
+//! A ball that links hold may be wedged, and a speed that it cannot take up would build a
+//! force without limit. Its overlaps are removed by position projection instead.
 
 use bevy::math::DVec2;
 
@@ -12,6 +15,7 @@ use crate::kernels::body::{Body, Motion};
 use crate::kernels::collision::contact::{BallPoint, Contact};
 use crate::kernels::collision::neighbours::{Group, Pair, State};
 use crate::kernels::collision::sides::Sides;
+use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Gap;
 use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::kernels::rules::{self, Rules, SLOP};
@@ -122,6 +126,7 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
             pair: index,
             axes: gap.axes,
             restitution_threshold,
+            correction: 0.0,
             is_on_face: gap.curvature == 0.0,
         };
         let mass = impulse::effective_mass(a, b, gap.axes);
@@ -134,10 +139,15 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
             let yielded = softness(rules) * warm_start.x / mass.normal;
             let fastest = MAX_PUSH_OUT * a.radius.min(b.radius) / rules.step;
             let push_out = formulas::push_out_speed(-gap.width, BAUMGARTE / h, yielded, fastest);
-            for body in [&mut *a, &mut *b].into_iter().filter(|body| body.is_movable()) {
-                body.support.push_out = body.support.push_out.max(push_out);
+            if push_out > 0.0 && (a.is_linked || b.is_linked) {
+                contact.point.correction = push_out * h;
+                yielded
+            } else {
+                for body in [&mut *a, &mut *b].into_iter().filter(|body| body.is_movable()) {
+                    body.support.push_out = body.support.push_out.max(push_out);
+                }
+                yielded + push_out
             }
-            yielded + push_out
         };
         // Sliding a distance s over a curved surface opens the gap by s² · curvature / 2.
         let sliding = gap.axes.resolve(b.coasting.velocity - a.coasting.velocity).y;
@@ -147,6 +157,25 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
         contact.target = DVec2::new(parting - opening, 0.0) - gained;
         contact.push(sides, warm_start);
         group.contacts.push(contact);
+    }
+}
+
+/// After the flight, moves wedged balls a little way out of their overlaps. They gain no speed.
+pub fn correct_overlaps(group: &Group, balls: &mut [Body], walls: &Walls) {
+    for Contact { point, .. } in
+        group.contacts.iter().filter(|contact| contact.point.correction > 0.0)
+    {
+        let (first, way) = (point.a as usize, point.axes.normal * point.correction);
+        if group.is_walls() {
+            if balls[first].is_movable() {
+                walls.displace(&mut balls[first], -way);
+            }
+        } else {
+            let second = point.b as usize;
+            let (of_first, of_second) = (balls[first].inverse_mass, balls[second].inverse_mass);
+            walls.displace(&mut balls[first], -way * (of_first / (of_first + of_second)));
+            walls.displace(&mut balls[second], way * (of_second / (of_first + of_second)));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
 use crate::kernels::solver::resting;
-use crate::physics::state::{Contacts, Iterations, StepTotals};
+use crate::physics::state::*;
 
 pub fn find_pair_contacts(mut contacts: Contacts) {
     contacts.sized(
@@ -52,4 +52,19 @@ pub fn store_pair_impulses(mut contacts: Contacts, mut totals: ResMut<StepTotals
     let work =
         contacts.between_balls(|sides, group, rules| resting::store_impulses(sides, group, rules));
     totals.add_contact_work(work.into_iter().sum());
+}
+
+/// Only a scene with links has balls whose overlaps are removed in this way.
+pub fn correct_overlaps(
+    mut bodies: ResMut<Bodies>,
+    (walls, broad_phase): (Res<SolidWalls>, Res<BroadPhase>),
+    links: Res<Links>,
+) {
+    if !links.joints.is_empty() {
+        broad_phase
+            .groups()
+            .iter()
+            .for_each(|group| resting::correct_overlaps(group, &mut bodies, &walls));
+        links.solids.correct_overlaps(&mut bodies, &walls);
+    }
 }

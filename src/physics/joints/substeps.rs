@@ -113,6 +113,7 @@ pub fn sort_links(
     }
     let affordable =
         quality.constraint_work / (constrained.len() * substep.planned as usize).max(1);
-    substep.rules.budget = substep.rules.budget.min(affordable.max(8) as u32);
+    substep.budget = substep.budget.min(quality.min_iterations.max(affordable as u32));
+    substep.rules.budget = substep.rules.budget.min(substep.budget);
     *constraints = DistanceConstraints::new(&constrained, joints, &bodies);
 }

@@ -12,7 +12,7 @@ use crate::physics::state::{Bodies, BroadPhase, Links, Slot};
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
-    bodies: Res<Bodies>,
+    mut bodies: ResMut<Bodies>,
     (mut links, mut broad_phase): (ResMut<Links>, ResMut<BroadPhase>),
 ) {
     let Links { joints, entities: owners, solids, .. } = &mut *links;
@@ -51,6 +51,10 @@ pub fn gather_links(
             impulse: 0.0,
         });
     }
+    joints
+        .iter()
+        .flat_map(|joint| joint.ends)
+        .for_each(|end| bodies[end as usize].is_linked = true);
     let reach = |joint: &Joint| joint.bodies(&bodies).iter().map(|ball| ball.radius).sum::<f64>();
     let short = joints
         .iter()

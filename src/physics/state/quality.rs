@@ -17,6 +17,8 @@ pub struct Quality {
     pub full_crowd: f64,
     /// The most iterations in a kick.
     pub max_iterations: u32,
+    /// Many substeps or many constraints never cut the iterations below this.
+    pub min_iterations: u32,
     /// The most iterations in a kick, times the crowd.
     pub contact_work: usize,
     /// The fewest substeps, unless the crowd can afford only one iteration.
@@ -48,6 +50,7 @@ impl Default for Quality {
             fall: Tolerance { tightest: 0.002, loosest: 0.003 },
             full_crowd: 16_384.0,
             max_iterations: 512,
+            min_iterations: 8,
             contact_work: 4096,
             min_substeps: 8.0,
             max_substeps: 256.0,

@@ -5,8 +5,6 @@
 //! They change only positions, so the balls gain no speed. Rods that contradict each other then
 //! settle at a compromise, where a force would grow without limit.
 
-use bevy::math::DVec2;
-
 use super::{DistanceConstraint, DistanceConstraints, RIGID_COMPLIANCE};
 use crate::kernels::body::Body;
 use crate::kernels::collision::walls::Walls;
@@ -58,15 +56,8 @@ impl DistanceConstraints {
         }
         chains::solve(&mut self.rows, &mut self.trial_velocities, rules.budget.min(8));
         for end in self.rows.iter().flat_map(|row| row.ends) {
-            let (ball, displacement) = (
-                &mut balls[end as usize],
-                std::mem::take(&mut self.trial_velocities[end as usize]),
-            );
-            if displacement != DVec2::ZERO
-                && !(ball.hits_walls && walls.bar(ball.position, displacement, ball.radius))
-            {
-                ball.position += displacement;
-            }
+            let displacement = std::mem::take(&mut self.trial_velocities[end as usize]);
+            walls.displace(&mut balls[end as usize], displacement);
         }
     }
 }

@@ -1,0 +1,93 @@
+//! Bodies that start inside each other gain no energy from nothing.
+
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::harness::*;
+
+fn place() -> impl Strategy<Value = DVec2> {
+    (3.0..7.0, 2.0..6.0).prop_map(DVec2::from)
+}
+
+/// Five balls, of which some are pinned and some are joined to the next.
+fn linked_balls() -> impl Strategy<Value = String> {
+    let one = (place(), [-4.0..4.0, -4.0..4.0], 0.1..0.6, 0.1..10.0, prop::bool::weighted(0.2));
+    let kind = prop::sample::select(vec!["spring", "rod", "string"]);
+    (vec(one, 5), vec(option::of((kind, any::<bool>())), 4)).prop_map(|(balls, links)| {
+        let written = |(at, v, radius, mass, pinned): (DVec2, [f64; 2], f64, f64, bool)| {
+            let keys = format!("radius = {radius}; mass = {mass}; pinned = {pinned}");
+            if pinned { still(at, &keys) } else { ball(at, v, &keys) }
+        };
+        let links = links.into_iter().enumerate().filter_map(|(from, chosen)| {
+            chosen.map(|(kind, solid)| link(kind, from, from + 1, &format!("solid = {solid}")))
+        });
+        balls.into_iter().map(written).chain(links).collect()
+    })
+}
+
+/// Each later feature belongs in this list.
+fn mixed_scene() -> impl Strategy<Value = String> {
+    let rope = (place(), place(), 2..12).prop_map(|(from, to, links)| {
+        format!("[[rope]]\npoints = [{from}, {to}]\nlinks = {links}\nmass = 3\n")
+    });
+    let cloth = (place(), 2..5, 2..4).prop_map(|(from, columns, rows)| {
+        let to = from + dvec2(2.0, 1.2);
+        format!("[[cloth]]\nfrom = {from}\nto = {to}\ncolumns = {columns}\nrows = {rows}\n")
+    });
+    let bottle = (place(), any::<bool>()).prop_map(|(at, free)| {
+        format!(
+            "[[bottle]]\nposition = {at}\nsize = [1, 1.5]\nfill = 0\nfree = {free}\nmass = 20\n"
+        )
+    });
+    let extras =
+        (option::of(rope), option::of(cloth), option::of(bottle), option::of(vec(place(), 2..4)));
+    (0.0..1.0, 0.0..1.0, linked_balls(), extras).prop_map(
+        |(restitution, friction, balls, extras)| {
+            let extras = [extras.0, extras.1, extras.2, extras.3.map(wall)];
+            room(10.0, 10.0, restitution, friction)
+                + &balls
+                + &extras.into_iter().flatten().collect::<String>()
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_mixed_scene_gains_no_energy_keeps_its_bodies_and_reopens(scene in mixed_scene()) {
+        let folder = Folder::with(&scene);
+        let frames = folder.frames("scene.toml --seconds 0.6 --every 0.05 --save after.toml");
+        // To get clear of its overlaps, each body may be lifted by its diameter.
+        let bodies = frames[0].balls.iter().chain(&frames[0].bottles);
+        let lifting: f64 = bodies.map(|body| body.mass * G * 2.0 * body.radius).sum();
+        for frame in &frames {
+            prop_assert!(frame.energy < frames[0].energy + lifting, "{} J at {} s", frame.energy, frame.t);
+            for ball in &frame.balls {
+                prop_assert!(ball.at.min_element() > 0.0 && ball.at.max_element() < 10.0);
+            }
+        }
+        let reopened = folder.frames("after.toml --seconds 0");
+        near(reopened[0].energy / frames[12].energy, 1.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_rope_that_is_wedged_on_a_peg_or_in_a_cloth_stays_calm() {
+    let on_peg = still([7.47, 2.87], "radius = 0.44; pinned = true")
+        + "[[rope]]\npoints = [[1.4, 5.21], [7.68, 3.59]]\nlinks = 3\npin = 'ends'\n";
+    let in_cloth = "[[rope]]\npoints = [[7.01, 3.95], [1.23, 5.06]]\nlinks = 10\nmass = 3.8\n\
+        [[cloth]]\nfrom = [1.5, 3.69]\nto = [4.26, 4.5]\ncolumns = 5\nrows = 2\n";
+    for scene in [&on_peg, in_cloth] {
+        let frames = film(scene, 1.0, STEP);
+        assert!(frames.iter().all(|frame| frame.energy < 1.01 * frames[0].energy));
+    }
+}
