@@ -1,4 +1,4 @@
-//! A force of your own: a spring that ties every ball to one point.
+//! A force of your own: a spring that joins every ball to one point.
 //!
 //! ```sh
 //! cargo run --release --example custom_force

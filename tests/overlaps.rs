@@ -21,7 +21,10 @@ fn linked_balls() -> impl Strategy<Value = String> {
             if pinned { still(at, &keys) } else { ball(at, v, &keys) }
         };
         let links = links.into_iter().enumerate().filter_map(|(from, chosen)| {
-            chosen.map(|(kind, solid)| link(kind, from, from + 1, &format!("solid = {solid}")))
+            chosen.map(|(kind, solid)| {
+                let stiffness = if kind == "spring" { "stiffness = 50" } else { "" };
+                link(kind, from, from + 1, &format!("solid = {solid}; {stiffness}"))
+            })
         });
         balls.into_iter().map(written).chain(links).collect()
     })

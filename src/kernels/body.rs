@@ -47,7 +47,7 @@ impl From<Surface> for Material {
 impl Material {
     pub const UNSET: Self = Self { restitution: f64::INFINITY, friction: f64::INFINITY };
 
-    /// Of a contact: the smaller of what its two sides set, or else the world's.
+    /// A contact's material is the smaller of what its two sides set, or else the world's.
     pub fn meeting(self, other: Self, world: Self) -> Self {
         let or = |set: f64, default: f64| if set.is_finite() { set } else { default };
         Self {
@@ -57,7 +57,7 @@ impl Material {
     }
 }
 
-/// A ball, or the body that carries a wall. The layout is fixed so that what the contact sweeps
+/// A ball, or the body that carries a wall. The layout is fixed so that what the contact iterations
 /// read, down to `radius`, shares one cache line, and its flight one pair of lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(128))]
@@ -70,16 +70,16 @@ pub struct Body {
     pub position: DVec2,
     pub radius: f64,
 
-    /// Of the parabola on which it flies.
+    /// The acceleration of the parabola on which it flies.
     pub acceleration: DVec2,
     /// When in the substep `position` and `motion` hold.
     pub time: f64,
     /// How far the rim has turned in this step, in m.
     pub rolled: f64,
-    /// Its motion before the resting contacts' latest kicks.
+    /// Its motion before the solver's present kick.
     pub coasting: Motion,
     pub id: u32,
-    /// How many it has had in this substep.
+    /// The number of its impacts in this substep.
     pub impacts: u32,
 
     /// The applied force over the mass.
@@ -87,12 +87,12 @@ pub struct Body {
     pub support: Support,
     pub material: Material,
 
-    /// What it has received in this step.
+    /// The impulses that it has received in this step.
     pub normal_impulse: DVec2,
     pub friction_impulse: DVec2,
     pub link_impulse: DVec2,
-    /// The turning part of what it has received as the second body of a contact.
-    pub twist: f64,
+    /// The angular impulse that it has received as the second body of a contact.
+    pub angular_impulse: f64,
     pub collides: bool,
     pub hits_walls: bool,
     /// Whether a link holds it, so that it may be unable to move out of an overlap.
@@ -119,7 +119,7 @@ impl Body {
         self.support.contacts >= 2
     }
 
-    /// Asks for what places it on its parabola.
+    /// Prefetches the fields that place it on its parabola.
     #[inline(always)]
     pub fn prefetch_flight(&self) {
         prefetch(&self.motion);
@@ -133,13 +133,13 @@ impl Body {
         prefetch(&self.normal_impulse);
     }
 
-    /// In a loop over bodies: asks for what places a later one on its parabola.
+    /// In a loop over bodies, prefetches those fields of a later one.
     #[inline(always)]
     pub fn stream_flight(&self) {
         stream_lines(self, 0..2);
     }
 
-    /// Likewise, and for what presses on it.
+    /// Likewise, and its forces too.
     #[inline(always)]
     pub fn stream_state(&self) {
         stream_lines(self, 0..3);

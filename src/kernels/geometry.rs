@@ -17,7 +17,7 @@ pub struct Axes {
 }
 
 impl Axes {
-    /// Between two discs.
+    /// The axes between two discs.
     pub fn new(normal: DVec2, lever: f64) -> Self {
         Self { normal, lever, arm: DVec2::new(0.0, -lever) }
     }
@@ -44,7 +44,7 @@ pub struct Gap {
 }
 
 impl Gap {
-    /// Between two discs whose centres are `offset` apart and whose radii add up to `reach`.
+    /// The gap between two discs whose centres are `offset` apart and whose radii add up to `reach`.
     /// Discs on one spot have no line between them, and take the `fallback` normal.
     pub fn across(offset: DVec2, reach: f64, fallback: impl FnOnce() -> DVec2) -> Self {
         let distance = offset.length();
@@ -81,7 +81,7 @@ impl Segment {
         self.from.lerp(self.to, self.share(point).clamp(0.0, 1.0)).distance(point)
     }
 
-    /// From a disc to this segment.
+    /// The gap from a disc to this segment.
     pub fn gap(&self, centre: DVec2, radius: f64) -> Gap {
         let left = (self.to - self.from).perp().normalize();
         let share = self.share(centre);

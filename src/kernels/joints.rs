@@ -1,13 +1,13 @@
 //! Springs, rods and strings.
 //!
-//! A spring that the substeps can follow is a plain force: [`springs`]. A rod, a string, or a
-//! spring that rings too fast to follow, is a *tie*: its force is whatever gives it the right
-//! length at the end of the substep, and [`constraints`] solves for that.
+//! A spring that the substeps can follow is an explicit force, in [`springs`]. A rod, a string or a
+//! stiffer spring is a distance constraint: its force is whatever gives it the right length at the
+//! end of the substep, and [`distance`] solves for that.
 
 pub mod chains;
 pub mod distance;
-pub mod frame;
 pub mod graph;
+pub mod island;
 pub mod solid;
 pub mod span;
 pub mod springs;
@@ -33,7 +33,7 @@ pub struct Joint {
     pub strongest: f64,
     pub broken: bool,
     pub tension: Tension,
-    /// The pull that it has given in this step.
+    /// The impulse of its tension in this step.
     pub impulse: f64,
 }
 

@@ -35,9 +35,9 @@ impl PlacedLink<'_> {
     /// Its straight parts, each from one end.
     pub fn stretches(&self) -> impl Iterator<Item = [DVec2; 2]> {
         let (span, ends) = (self.span(), self.ends.map(|end| end.centre));
-        let arms = span
-            .arms
-            .map(|arms| [0, 1].map(|end| [ends[end], ends[end] + span.pulls[end] * arms[end]]));
+        let arms = span.arms.map(|arms| {
+            [0, 1].map(|end| [ends[end], ends[end] + span.directions[end] * arms[end]])
+        });
         arms.into_iter().flatten().chain(arms.is_none().then_some(ends))
     }
 }

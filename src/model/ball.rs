@@ -141,9 +141,9 @@ impl PreviousPose {
 /// How resting contacts held a ball in the last substep. The solver carries this between steps.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Support {
-    /// What contacts and ties added to its acceleration: −g for a ball on a floor.
+    /// What contacts and links added to its acceleration: −g for a ball on a floor.
     pub acceleration: DVec2,
-    /// The speed at which it is being eased out of an overlap.
+    /// The speed at which it is being pushed out of an overlap.
     pub push_out: f64,
     /// How many contacts carried a load.
     pub contacts: u32,

@@ -78,8 +78,8 @@ impl Link {
 pub struct Tension {
     /// In N, as a mean over the last step. It is negative in compression.
     pub mean: f64,
-    /// The same in the last substep.
-    pub load: f64,
+    /// The same in the last substep, which is the first guess of the next.
+    pub warm_start: f64,
     /// The relative velocity of a spring's ends a substep ago, in m/s.
     pub last_velocity: Option<DVec2>,
 }

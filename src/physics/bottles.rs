@@ -56,7 +56,7 @@ pub fn motion_of(body: &Body) -> DVec3 {
     body.motion.velocity.extend(body.motion.rim_speed)
 }
 
-/// Whoever moves a bottle against an impulse does work. A loose one pays from its own energy.
+/// Whoever moves a bottle against an impulse does work. A free one pays from its own energy.
 pub fn book_drive(body: &Body, impulse: DVec3, motion: DVec3, totals: &mut StepTotals) {
     if !body.is_movable() {
         totals.work[Account::Bottles] -= impulse.dot(motion);
@@ -137,7 +137,7 @@ pub fn begin_relaxing_bottles(
 
 /// On a bottle, in this step so far.
 pub fn impulse_of_balls(body: &Body) -> DVec3 {
-    (body.normal_impulse + body.friction_impulse).extend(body.twist)
+    (body.normal_impulse + body.friction_impulse).extend(body.angular_impulse)
 }
 
 /// Notes how contacts held each, and books the work that its motion did on balls.

@@ -204,7 +204,7 @@ pub fn find_neighbours(
     (memory, substep, order): (Res<SolverMemory>, Res<Substep>, Res<Order>),
     (mut broad_phase, mut pile): (ResMut<BroadPhase>, ResMut<PileSolver>),
 ) {
-    if substep.number > 1 && !walls.drags_anchor(substep.rules.substep) {
+    if substep.number > 1 && !walls.nears_edge_of_skin(substep.rules.substep) {
         return;
     }
     let latest = (substep.number > 1).then(|| {
@@ -223,6 +223,6 @@ pub fn find_neighbours(
     broad_phase.allow_for(order.spacings(), substep.planned);
     let search = (!broad_phase.can_be_kept(&walls))
         .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.warm_start)));
-    walls.drop_anchors(substep.step_left, &bodies);
+    walls.renew_skins(substep.step_left, &bodies);
     pile.open(&mut broad_phase, (&bodies, &walls), search, &substep.rules);
 }

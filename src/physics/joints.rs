@@ -1,4 +1,4 @@
-//! Springs, rods and strings. `kernels::links` explains which are forces and which are ties.
+//! Springs, rods and strings. `kernels::joints` explains which are forces and which are constraints.
 
 pub mod substeps;
 pub mod transfer;

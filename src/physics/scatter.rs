@@ -68,7 +68,7 @@ pub fn scatter_balls(
             .into_iter()
             .for_each(|table| scatter_table(table, (&bodies, &accumulators), solver.step.recip()))
     };
-    // The loads are filed by one core, so the others scatter meanwhile.
+    // The warm start is stored by one core, so the others scatter meanwhile.
     let file = || {
         if !memory.keeps_pairs() {
             broad_phase.store_forces(&mut memory.warm_start, &walls)

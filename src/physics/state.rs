@@ -63,7 +63,7 @@ pub struct Bodies(pub Vec<Body>);
 pub struct Links {
     pub joints: Vec<Joint>,
     pub entities: Vec<Entity>,
-    /// The bonds that are plain forces, and their view of the balls.
+    /// The links that are explicit forces, and their view of the balls.
     pub springs: Vec<Spring>,
     pub nodes: Vec<Node>,
     pub constraints: DistanceConstraints,
@@ -86,29 +86,29 @@ impl Fluid {
     }
 }
 
-/// What a bottle has besides its body among the walls. Vectors of three hold x, y and a turning part.
+/// A bottle's state, besides its body among the walls. Vectors of three hold x, y and an angular part.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BottleState {
     /// The shell's centre, from the middle of its base.
     pub centre: DVec2,
     pub is_scripted: bool,
-    /// Of its shake, if it has one.
+    /// The frequency of its shake, if it has one.
     pub frequency: f64,
-    /// Unless it is loose: the base's place and its rate of change, in degrees.
+    /// Unless it is free: the base's place and its rate of change, in degrees.
     pub place: DVec3,
     pub rate: DVec3,
-    /// In this substep, in radians: all but what contacts add, and the speeds that it would end at.
+    /// Its acceleration in this substep without contacts, and the velocity that it would then end at.
     pub acceleration: DVec3,
     pub unheld: DVec3,
     /// The part of that acceleration that it has during the flight, and not as a kick before it.
     pub in_flight: DVec3,
-    /// One over the shell's own mass and moment, or zeros unless it is loose.
+    /// One over the shell's own mass and moment, or zeros unless it is free.
     pub inverse_mass: DVec3,
-    /// What its skin of water has shared in so far: the change that walls made in its speeds in this
-    /// substep, and the impulse of balls in this step.
+    /// What has been passed on to its added mass so far: the change that walls made in its velocity in
+    /// this substep, and the impulse of balls in this step.
     pub shared_landing: DVec3,
     pub shared_balls: DVec3,
-    /// The impulse of the water's hard stops that the skin has yet to share in.
+    /// The impulse of colliding particles, which has yet to be passed on to its added mass.
     pub penetration_impulse: DVec3,
     /// The force and the torque in this substep.
     pub by_water: DVec3,
@@ -122,7 +122,7 @@ pub struct BottleStates {
     /// One of each for each of the moving walls.
     pub each: Vec<BottleState>,
     pub entities: Vec<Entity>,
-    /// How it answers a blow from a wall, with the skin of water that it carries.
+    /// The inverse of its mass matrix, with the added mass of the water that it carries.
     pub mobilities: Vec<DMat3>,
     pub contacts: BottleContacts,
 }
@@ -162,7 +162,7 @@ pub struct Substep {
     pub planned: u32,
     /// From the start of this substep to the end of the step.
     pub step_left: f64,
-    /// The most that the ties have asked for in this step.
+    /// The most that distance constraints have asked for in this step.
     pub for_constraints: f64,
 }
 
@@ -185,11 +185,11 @@ impl Substep {
     }
 }
 
-/// The progress of the kick that the resting contacts are settling.
+/// The progress of the kick that is being solved.
 #[derive(Resource, Default)]
 pub struct Iterations {
     pub softness: f64,
-    /// Of the sweep under way.
+    /// That of the iteration under way.
     pub residual: Residual,
     progress: Convergence,
 }
@@ -203,7 +203,7 @@ impl Iterations {
         self.progress.momentum
     }
 
-    /// Ends a sweep, and returns whether another is wanted and allowed.
+    /// Ends an iteration, and returns whether another is wanted and allowed.
     pub fn another(&mut self, allowed: u32) -> bool {
         self.progress.another(std::mem::take(&mut self.residual), allowed)
     }
@@ -214,7 +214,7 @@ impl Iterations {
 pub struct StepTotals {
     pub work: Work,
     pub impacts: u64,
-    /// How often a ball left its bound.
+    /// How often a ball left its skin in the Verlet list.
     pub skin_renewals: u64,
     pub compromises: Compromises,
     pub fault: Option<Fault>,

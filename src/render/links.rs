@@ -64,7 +64,7 @@ pub fn draw_links(
 /// A helix seen a little from one end, between the rims of the two balls.
 fn draw_coil(placed: &PlacedLink, paint: Paint, canvas: &mut Canvas) {
     let ([a, b], span) = (placed.ends, placed.span());
-    let along = span.pulls[0];
+    let along = span.directions[0];
     let room = span.length - a.radius - b.radius;
     if room < canvas.viewport.metres(12.0) {
         return canvas.line(a.centre, b.centre, 2.0, paint);

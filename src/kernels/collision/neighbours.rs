@@ -1,8 +1,8 @@
-//! Which balls and walls are near enough to meet during a step.
+//! The broad phase, as a Verlet list: which balls and walls are near enough to meet during a step.
 //!
-//! Each ball has a *bound*: a circle that it is expected to stay in. Pairs whose bounds overlap are
-//! listed once a step, or less often in a pile at rest. A ball that strays out of its bound gets a
-//! new one and is looked up again, so no speed is too high.
+//! Each ball has a bounding circle, which is the ball and a skin that covers its expected
+//! displacement. Pairs whose circles overlap are listed once a step, or less often in a pile at rest.
+//! A ball that leaves its circle gets a new one and is looked up again, so no speed is too high.
 
 mod group;
 mod search;
@@ -36,9 +36,9 @@ struct Link {
 pub struct Neighbours {
     groups: Vec<Group>,
     grid: Grid,
-    /// One for each ball, which whoever changes the balls must renew.
+    /// One for each ball. Whoever changes the balls must renew them.
     pub labels: Vec<Label>,
-    /// The least girth of each, which limits its room.
+    /// The length that caps each ball's skin, where that is more than its radius.
     skin_scales: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,
@@ -46,7 +46,7 @@ pub struct Neighbours {
     walls: u64,
     first_links: Vec<u32>,
     links: Vec<Link>,
-    /// What the latest straying ball found.
+    /// The neighbours of the last ball to leave its circle.
     found: Vec<(bool, u32)>,
     /// Whether every ball passes through everything.
     pub is_idle: bool,
@@ -60,7 +60,7 @@ impl Neighbours {
         self.skin_scales = search::min_skin_scales(spacings, substeps);
     }
 
-    /// Lists the pairs that may meet within `time`, and gives them their loads. It calls `then` on each
+    /// Lists the pairs that may meet within `time`, and warm starts them. It calls `then` on each
     /// block's group and its item of `beside`, while the block is still in the cache.
     pub fn rebuild<B: Send>(
         &mut self,
@@ -75,12 +75,12 @@ impl Neighbours {
         self.walls = walls.fingerprint;
         let common = search::rms_displacement(balls, time);
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
-        let bounds = rows.map(|(index, (ball, label))| {
+        let circles = rows.map(|(index, (ball, label))| {
             ball.stream_state();
             let skin_scale = ball.radius.max(self.skin_scales.around(index));
             (search::initial_bounding_circle(ball, time, (common, skin_scale)), label.collides())
         });
-        self.grid.par_rebuild(bounds);
+        self.grid.par_rebuild(circles);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
 
         let finish = |group: &mut Group| {
@@ -125,7 +125,7 @@ impl Neighbours {
         self.is_current && self.walls == walls.fingerprint && walls.moving().is_empty()
     }
 
-    /// Goes on with the last step's pairs. They stay right, since a ball that strays is looked up again.
+    /// Goes on with the last step's pairs. They stay right, since a ball that leaves its circle is looked up again.
     pub fn keep<B: Send>(&mut self, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         shared.iter_mut().for_each(|group| group.unpack_all(&self.labels));
@@ -150,7 +150,7 @@ impl Neighbours {
         }
     }
 
-    /// Gives a straying ball a new bound, from `now` until `until`, and adds its new pairs to `added`.
+    /// Gives a ball a new bounding circle from `now` until `until`, and adds its new pairs to `added`.
     pub fn renew(
         &mut self,
         index: u32,
@@ -189,7 +189,7 @@ impl Neighbours {
     }
 
     #[inline]
-    pub fn bound(&self, ball: u32) -> Circle {
+    pub fn bounding_circle(&self, ball: u32) -> Circle {
         self.grid.circle(ball)
     }
 
@@ -198,7 +198,7 @@ impl Neighbours {
         &self.groups[key.group as usize].pairs[key.index as usize]
     }
 
-    /// That of a resting pair, until the flight is over. Balls that are about to merge have none.
+    /// The contact of a resting pair, until the flight is over. Balls that are about to merge have none.
     pub fn contact(&self, key: PairKey) -> Option<&Contact<BallPoint>> {
         self.groups[key.group as usize].contacts.get(self.pair(key).contact as usize)
     }
@@ -234,11 +234,11 @@ impl Neighbours {
     }
 
     #[inline]
-    pub fn stream_bound(&self, ball: u32) {
+    pub fn stream_bounding_circle(&self, ball: u32) {
         self.grid.stream(ball);
     }
 
-    /// Asks for a ball's bound, and for where its partners are listed.
+    /// Asks for a ball's bounding circle, and for where its partners are listed.
     #[inline]
     pub fn prefetch_entries(&self, ball: u32) {
         self.grid.prefetch(ball);

@@ -65,7 +65,7 @@ impl Sides for TwoBalls<'_> {
     }
 }
 
-/// Between two balls whose centres are `offset` apart.
+/// The gap between two balls whose centres are `offset` apart.
 #[inline]
 pub fn gap_between(a: &Body, b: &Body, offset: DVec2) -> Gap {
     // Balls on one spot part as if each id had its own place in an evenly filled square.

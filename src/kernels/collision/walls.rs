@@ -26,16 +26,16 @@ pub struct Piece {
     pub number: u32,
 }
 
-/// What a body that moves has besides.
+/// The further state of a body that moves.
 struct Mover {
     pieces: Range<u32>,
     tree: SegmentTree,
     /// At its body's `time`, and at the start of the substep.
     pose: Pose,
     start: Pose,
-    /// Balls have looked for it within `margin` of this pose.
-    anchor: Pose,
-    margin: f64,
+    /// The Verlet list holds while it stays within `skin` of this pose.
+    listed_at: Pose,
+    skin: f64,
 }
 
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Walls {
         self.add(body, points, FIRST_MOVING_NUMBER);
         let (pieces, tree) =
             (first..self.pieces.len() as u32, SegmentTree::new(Segment::along(points)));
-        self.movers.push(Mover { pieces, tree, pose, start: pose, anchor: pose, margin: 0.0 });
+        self.movers.push(Mover { pieces, tree, pose, start: pose, listed_at: pose, skin: 0.0 });
     }
 
     pub fn remove_moving(&mut self) {
@@ -128,8 +128,8 @@ impl Walls {
             .is_none_or(|next| next.body != self.pieces[piece as usize].body)
     }
 
-    /// Each body that forces can move, and its pieces.
-    pub fn loose_pieces(&self) -> impl Iterator<Item = (u32, Range<u32>)> {
+    /// Each body that forces can move, with its pieces.
+    pub fn free_bodies(&self) -> impl Iterator<Item = (u32, Range<u32>)> {
         let movers = (self.fixed_count() as u32..).zip(&self.movers);
         movers
             .filter(|(body, _)| self.bodies[*body as usize].is_movable())
@@ -206,8 +206,8 @@ impl Walls {
     }
 
     /// The farthest that any corner may move in this time.
-    pub fn stride(&self, time: f64) -> f64 {
-        self.moving().iter().map(|body| stride(body, time)).fold(0.0, f64::max)
+    pub fn max_displacement(&self, time: f64) -> f64 {
+        self.moving().iter().map(|body| max_displacement(body, time)).fold(0.0, f64::max)
     }
 
     /// The farthest that any corner has moved in this substep.
@@ -218,36 +218,40 @@ impl Walls {
             .fold(0.0, f64::max)
     }
 
-    /// Leaves room around each moving body for where it may go in this time.
-    pub fn drop_anchors(&mut self, time: f64, balls: &[Body]) {
+    /// Gives each moving body a skin that covers where it may go in this time.
+    pub fn renew_skins(&mut self, time: f64, balls: &[Body]) {
         let (fixed, any) = (self.fixed_count(), self.moving().iter().any(Body::is_movable));
-        let struck =
-            balls.iter().take_while(|_| any).map(|ball| stride(ball, time)).fold(0.0, f64::max);
+        let struck = balls
+            .iter()
+            .take_while(|_| any)
+            .map(|ball| max_displacement(ball, time))
+            .fold(0.0, f64::max);
         for (mover, body) in self.movers.iter_mut().zip(&self.bodies[fixed..]) {
-            // A blow may set a loose one off at any moment, at up to twice the ball's speed.
+            // A blow may set a free one off at any moment, at up to twice the ball's speed.
             let spare = if body.is_movable() {
                 0.25 * body.radius + 2.0 * struck
             } else {
                 0.01 * body.radius
             };
-            (mover.anchor, mover.margin) = (mover.pose, 2.0 * stride(body, time) + spare);
+            (mover.listed_at, mover.skin) =
+                (mover.pose, 2.0 * max_displacement(body, time) + spare);
         }
     }
 
-    /// Whether one of them will be near the end of that room after a substep `h` long.
-    pub fn drags_anchor(&self, h: f64) -> bool {
+    /// Whether one of them will be near the edge of its skin after a substep `h` long.
+    pub fn nears_edge_of_skin(&self, h: f64) -> bool {
         (self.movers.iter().zip(self.moving())).any(|(mover, body)| {
-            mover.pose.farthest_from(&mover.anchor, body.radius) + stride(body, h)
-                > 0.7 * mover.margin
+            mover.pose.farthest_from(&mover.listed_at, body.radius) + max_displacement(body, h)
+                > 0.7 * mover.skin
         })
     }
 
-    /// The pieces that may come within `reach` of `centre` before the anchors are dropped again.
+    /// The pieces that may come within `reach` of `centre` before the skins are renewed.
     pub fn near(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
         let of_movers = self
             .movers
             .iter()
-            .flat_map(move |mover| mover.near(mover.anchor.own(centre), reach + mover.margin));
+            .flat_map(move |mover| mover.near(mover.listed_at.own(centre), reach + mover.skin));
         self.tree.near(centre, reach).chain(of_movers)
     }
 
@@ -285,7 +289,7 @@ impl Mover {
     }
 }
 
-fn stride(body: &Body, time: f64) -> f64 {
+fn max_displacement(body: &Body, time: f64) -> f64 {
     let turning = (body.motion.rim_speed.abs() * time).min(2.0) * body.radius;
     (body.motion.velocity.length() + body.acceleration.length() * time / 2.0) * time + turning
 }

@@ -77,7 +77,7 @@ impl Predictor<'_> {
         let mut events = Vec::with_capacity(group.balls.len() / 4);
         for ball in group.balls.clone() {
             self.balls[ball].stream_flight();
-            self.neighbours.stream_bound(ball as u32);
+            self.neighbours.stream_bounding_circle(ball as u32);
             events.extend(self.leaving_skin(ball as u32, 0.0));
         }
         for (order, &index) in group.unpacked.iter().enumerate() {
@@ -206,10 +206,15 @@ impl Predictor<'_> {
     pub fn leaving_skin(&self, index: u32, now: f64) -> Option<Event> {
         let ball = &self.balls[index as usize];
 
-        let bound = self.neighbours.bound(index);
-        let skin = bound.radius - ball.radius;
-        let time =
-            time_of_impact::of_leaving_skin(ball, bound.centre, skin, now, self.rules.substep)?;
+        let bounding_circle = self.neighbours.bounding_circle(index);
+        let skin = bounding_circle.radius - ball.radius;
+        let time = time_of_impact::of_leaving_skin(
+            ball,
+            bounding_circle.centre,
+            skin,
+            now,
+            self.rules.substep,
+        )?;
         (ball.collides || ball.hits_walls)
             .then(|| Event::new(time, EventKind::LeavingSkin(index), ball, ball))
     }

@@ -11,7 +11,7 @@ use super::Impacts;
 use crate::kernels::body::Material;
 use crate::kernels::collision::neighbours::{Pair, PairKey};
 use crate::kernels::geometry::Axes;
-use crate::kernels::joints::frame::Island;
+use crate::kernels::joints::island::Island;
 use crate::kernels::solver::{formulas, impulse};
 
 /// An island is jammed if its inverse effective mass is below this fraction of the free balls'.

@@ -82,13 +82,13 @@ impl Row {
         self.impulse += impulse;
         for end in 0..2 {
             *velocities.of(self.ends[end]) +=
-                self.span.pulls[end] * (impulse * self.inverse_masses[end]);
+                self.span.directions[end] * (impulse * self.inverse_masses[end]);
         }
     }
 
     /// The off-diagonal term: how much a unit impulse in `next` slows this row's stretching.
     fn coupling(&self, next: &Self) -> f64 {
-        self.inverse_masses[1] * self.span.pulls[1].dot(next.span.pulls[0])
+        self.inverse_masses[1] * self.span.directions[1].dot(next.span.directions[0])
     }
 }
 

@@ -78,7 +78,7 @@ impl DistanceConstraint {
     fn length_error(joint: &Joint, row: &Row, rules: &Rules) -> f64 {
         let (error, elastic) = (
             row.span.length - joint.length,
-            joint.tension.load / Self::rigid_stiffness(row, rules),
+            joint.tension.warm_start / Self::rigid_stiffness(row, rules),
         );
         error - error.max(elastic.min(0.0)).min(elastic.max(0.0))
     }
@@ -139,7 +139,10 @@ impl DistanceConstraints {
             // Warm start. A spring has none: its stretch already carries its tension, and counting
             // that twice would make it oscillate.
             if joint.kind != LinkKind::Spring {
-                row.apply_impulse(row.clamp_impulse(joint.tension.load * rules.lead * h), balls);
+                row.apply_impulse(
+                    row.clamp_impulse(joint.tension.warm_start * rules.lead * h),
+                    balls,
+                );
             }
         }
     }
@@ -198,7 +201,7 @@ impl DistanceConstraints {
                 swinging = f64::max(swinging, speed.abs() / arm);
                 transverse = f64::max(
                     transverse,
-                    joints[constraint.joint as usize].tension.load.abs()
+                    joints[constraint.joint as usize].tension.warm_start.abs()
                         * constraint.transverse_inverse_mass
                         / arm,
                 );
@@ -213,7 +216,7 @@ impl Row {
         // A chain may run through a link backward.
         let mut span = joint.span(balls);
         if self.ends != joint.ends {
-            span.pulls.reverse();
+            span.directions.reverse();
             span.arms.iter_mut().for_each(|arms| arms.reverse());
         }
         span

@@ -36,7 +36,7 @@ impl Pulley {
 pub struct Span {
     pub length: f64,
     /// The unit vector along which tension pulls each end.
-    pub pulls: [DVec2; 2],
+    pub directions: [DVec2; 2],
     /// Over a pulley, the straight length from each end to the wheel.
     pub arms: Option<[f64; 2]>,
 }
@@ -47,7 +47,7 @@ impl Span {
             let length = a.distance(b);
             // Coincident balls have no line between them, so any direction will do.
             let along = if length > 0.0 { (b - a) / length } else { DVec2::X };
-            Self { length, pulls: [along, -along], arms: None }
+            Self { length, directions: [along, -along], arms: None }
         })
     }
 
@@ -55,34 +55,35 @@ impl Span {
     /// the wheel.
     fn over(pulley: Pulley, ends: [DVec2; 2]) -> Option<Self> {
         let (Circle { centre, radius }, wrap) = (pulley.wheel, pulley.wrap_at(ends));
-        let (mut arc, mut pulls, mut arms) = (wrap.abs(), [DVec2::ZERO; 2], [0.0; 2]);
+        let (mut arc, mut directions, mut arms) = (wrap.abs(), [DVec2::ZERO; 2], [0.0; 2]);
         for (end, side) in [(0, -wrap.signum()), (1, wrap.signum())] {
             let distance = centre.distance(ends[end]).max(radius);
             arms[end] = (distance * distance - radius * radius).sqrt();
             // The tangent leaves the line to the centre by an angle whose sine is radius / distance.
             let turn = DVec2::new(arms[end], side * radius) / distance;
-            pulls[end] = turn.rotate((centre - ends[end]).normalize_or(DVec2::Y));
+            directions[end] = turn.rotate((centre - ends[end]).normalize_or(DVec2::Y));
             arc -= libm::atan2(arms[end], radius);
         }
         (arc > 0.0).then_some(Self {
             length: arms[0] + arms[1] + arc * radius,
-            pulls,
+            directions,
             arms: Some(arms),
         })
     }
 
     /// The rate of stretch, dL/dt, when its ends have these velocities.
     pub fn stretching(&self, [a, b]: [DVec2; 2]) -> f64 {
-        -self.pulls[0].dot(a) - self.pulls[1].dot(b)
+        -self.directions[0].dot(a) - self.directions[1].dot(b)
     }
 
     /// Each straight part's length, and the transverse speed of its end.
     pub fn swings(&self, [a, b]: [DVec2; 2]) -> [(f64, f64); 2] {
         match self.arms {
-            None => [(self.length, self.pulls[0].perp_dot(b - a)), (self.length, 0.0)],
-            Some(arms) => {
-                [(arms[0], self.pulls[0].perp_dot(a)), (arms[1], self.pulls[1].perp_dot(b))]
-            }
+            None => [(self.length, self.directions[0].perp_dot(b - a)), (self.length, 0.0)],
+            Some(arms) => [
+                (arms[0], self.directions[0].perp_dot(a)),
+                (arms[1], self.directions[1].perp_dot(b)),
+            ],
         }
     }
 }

@@ -53,7 +53,7 @@ impl Spring {
     pub fn report(&self, joints: &mut [Joint]) {
         let joint = &mut joints[self.joint as usize];
         (joint.broken, joint.impulse) = (self.broken, self.impulse);
-        (joint.tension.last_velocity, joint.tension.load) = (Some(self.last_velocity), 0.0);
+        (joint.tension.last_velocity, joint.tension.warm_start) = (Some(self.last_velocity), 0.0);
     }
 }
 
@@ -112,7 +112,7 @@ fn forces(springs: &mut [Spring], nodes: &[Node], h: f64, ahead: f64) -> (Vec<DV
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NaturalRates {
     /// ω², in 1/s².
-    ringing: f64,
+    frequency_squared: f64,
     /// In 1/s.
     damping: f64,
 }
@@ -125,7 +125,7 @@ impl NaturalRates {
             let [a, b] = joint.bodies(balls);
             for (end, ball, other) in [(joint.ends[0], a, b), (joint.ends[1], b, a)] {
                 let weight = ball.inverse_mass * if other.is_movable() { 2.0 } else { 1.0 };
-                all[end as usize].ringing += joint.stiffness * weight;
+                all[end as usize].frequency_squared += joint.stiffness * weight;
                 all[end as usize].damping += joint.damping * weight;
             }
         }
@@ -136,11 +136,11 @@ impl NaturalRates {
     /// is stable for a turn under 2, and accurate for one far smaller.
     pub fn rate_for_stability(self, turn: f64) -> f64 {
         let damping = 2.0 * self.damping / turn;
-        (damping + (damping * damping + self.ringing).sqrt()) / turn
+        (damping + (damping * damping + self.frequency_squared).sqrt()) / turn
     }
 
     /// The rate of substeps at which it turns by `turn` radians, or decays by that share, in each.
     pub fn rate_for_accuracy(self, turn: f64) -> f64 {
-        (self.ringing.sqrt() + self.damping / 4.0) / turn
+        (self.frequency_squared.sqrt() + self.damping / 4.0) / turn
     }
 }

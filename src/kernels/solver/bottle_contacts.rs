@@ -150,9 +150,9 @@ fn contact(
 /// Each corner and side that are near each other, as two pieces and which end of the first.
 fn near_corners(walls: &Walls, h: f64) -> Vec<([u32; 2], bool)> {
     let mut corners = Vec::new();
-    for (bottle, own) in walls.loose_pieces() {
+    for (bottle, own) in walls.free_bodies() {
         let body = &walls.bodies[bottle as usize];
-        let reach = body.radius + walls.stride(h) * 4.0 + MARGIN * body.radius;
+        let reach = body.radius + walls.max_displacement(h) * 4.0 + MARGIN * body.radius;
         // Two free bottles find each other twice, and the earlier takes the pair.
         let others = walls.near_now(body.position, reach).filter(|&piece| {
             piece < own.start && !walls.body(piece).is_movable() || piece >= own.end

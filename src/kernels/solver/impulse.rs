@@ -47,7 +47,7 @@ pub fn record(a: &mut Body, b: &mut Body, axes: Axes, impulse: DVec2) {
     b.normal_impulse += normal;
     a.friction_impulse -= friction;
     b.friction_impulse += friction;
-    b.twist += impulse.dot(axes.arm);
+    b.angular_impulse += impulse.dot(axes.arm);
 }
 
 /// Records an impulse that has been applied, and returns the work of its normal and friction parts:

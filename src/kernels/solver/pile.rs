@@ -1,9 +1,9 @@
-//! The contacts deep in a large, lossy pile.
+//! A fast path for the contacts deep in a large, lossy pile: graph colouring and SIMD, as in Box2D v3.
 //!
-//! They get the same two kicks as any [`resting`](super::resting) contact. But no small bounce
-//! survives there, so which pairs rest is decided once a step, and their impulses are booked once a
-//! step. The kicks work on a compact copy of the speeds, in f32, eight contacts at a time. A blow
-//! too fast for a resting contact is still an impact, in the pile as outside it.
+//! They get the same two kicks, by the same [`formulas`](super::formulas), as any resting contact. But
+//! no small bounce survives there, so which pairs rest is decided once a step, and their impulses are
+//! booked once a step. The kicks work on a compact copy of the velocities, in f32, eight contacts at
+//! a time. A blow too fast for a resting contact is still an impact, in the pile as outside it.
 
 mod batch;
 mod block;
@@ -30,18 +30,21 @@ use packing::Batches;
 use passes::Pass;
 
 /// A scene gets a pile when so many contacts bear a load, and keeps it down to half as many.
-const FEWEST_LOADS: usize = 1024;
+const MIN_CONTACTS: usize = 1024;
 
 /// Whether a step should have a pile, given the last one's loaded contacts and whether it had.
-pub fn is_wanted(rules: &Rules, loads: usize, had_one: bool) -> bool {
-    let fewest = if had_one { FEWEST_LOADS / 2 } else { FEWEST_LOADS };
-    rules.budget == 1 && !rules.merging && loads >= fewest && packing::STEPS.contains(&rules.step)
+pub fn is_wanted(rules: &Rules, contacts: usize, had_one: bool) -> bool {
+    let fewest = if had_one { MIN_CONTACTS / 2 } else { MIN_CONTACTS };
+    rules.budget == 1
+        && !rules.merging
+        && contacts >= fewest
+        && packing::STEPS.contains(&rules.step)
 }
 
 #[derive(Default)]
 pub struct Pile {
     pub is_open: bool,
-    /// Of its contacts when it was closed, in radii/s²: the sum of their squares, and their sum.
+    /// The sum of the squares of its contacts' stresses in radii/s², and their sum, when it was closed.
     pub stresses: DVec2,
     /// One of each for each ball. See [`batch`] for what their four numbers are.
     speeds: Vec<Vec4>,
@@ -55,14 +58,15 @@ pub struct Pile {
     /// How far the frame has moved since the pile was opened.
     drift: DVec2,
     kick: Kick,
-    /// Of the first kick, and the work of friction that its last sweep found.
+    /// In the first kick.
     iterations_left: u32,
+    /// As the last iteration of the first kick found it.
     friction_work: f64,
 }
 
 impl Pile {
-    /// Packs the tight pairs, if the rules ask for a pile. First it has the neighbours list those that may
-    /// meet within a time, with these loads, or with no such `search` keep the ones that they have.
+    /// Brings the Verlet list up to date, and packs its tight pairs if the rules ask for a pile. Given a
+    /// `search`, the list is built anew for that time and with that warm start. Otherwise it is kept.
     pub fn open(
         &mut self,
         neighbours: &mut Neighbours,
@@ -81,8 +85,8 @@ impl Pile {
         self.stresses = DVec2::ZERO;
         self.parts.resize_with(balls.len().div_ceil(BLOCK), Part::default);
         match search {
-            Some((time, loads)) => {
-                neighbours.rebuild((balls, walls), time, loads, &mut self.parts, pack)
+            Some((time, warm_start)) => {
+                neighbours.rebuild((balls, walls), time, warm_start, &mut self.parts, pack)
             }
             None => neighbours.keep(&mut self.parts, pack),
         }
@@ -95,7 +99,7 @@ impl Pile {
         self.crossing.pack(neighbours.between_balls().0, 0..balls.len(), grain, rules);
     }
 
-    /// Names the balls that anything else will push on during the kicks of this substep.
+    /// Sets the fringe: the balls that anything outside the pile will push on in this substep.
     pub fn set_fringe(&mut self, pushed: impl Iterator<Item = u32>) {
         self.parts.iter_mut().for_each(Part::clear_fringe);
         self.crossing_fringe.clear();
@@ -155,7 +159,7 @@ impl Pile {
             softness: resting::softness(rules) as f32,
             max_push_out: (resting::MAX_PUSH_OUT / rules.step) as f32,
         };
-        // What matters is the mean velocity of the flight, which is ½ a h more than its first.
+        // The constraint is on the mean velocity of the flight, which is its first plus ½ a h.
         self.view.ahead = h / 2.0;
         let view = self.view;
         parallel::map(self.blocks(balls), 1, |mut block| block.read_all(view, None));
@@ -170,7 +174,7 @@ impl Pile {
         self.friction_work += self.run(balls, Pass::Iteration { relaxation, measures });
     }
 
-    /// Ends the first kick. Returns its work, less that of friction in the whole substep, and that.
+    /// Ends the first kick. Returns its normal work, and friction's work in the whole substep.
     pub fn finish_first_kick(&mut self, balls: &mut [Body], rules: &Rules) -> DVec2 {
         let friction = std::mem::take(&mut self.friction_work) / rules.lead;
         DVec2::new(self.end_kick(balls, None) - friction, friction)
@@ -193,7 +197,7 @@ impl Pile {
         parallel::sum(self.blocks(balls), |mut block| block.write_back_all(rate))
     }
 
-    /// Gives the pairs their loads, and books the impulses of the step.
+    /// Gives the pairs their warm starts, and books the impulses of the step.
     ///
     /// The speeds that the balls got were rounded to f32. They are exchanged here for those that the
     /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
@@ -205,9 +209,9 @@ impl Pile {
             |(Block { part, balls, .. }, group)| {
                 let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
                 group.pairs.iter().step_by(2).for_each(prefetch);
-                let stress = part.contacts.unpack(group, rate, |ball, [push, rub]| {
+                let stress = part.contacts.unpack(group, rate, |ball, [push, friction]| {
                     impulses[ball][0] += push;
-                    impulses[ball][1] += rub;
+                    impulses[ball][1] += friction;
                 });
                 for index in part.admitted.iter().map(|&index| index as usize) {
                     let (ball, member) = (&mut balls[index], &part.members[index]);
@@ -229,8 +233,8 @@ impl Pile {
 
 /// Books a normal impulse and one of friction, which replace the velocity that was `given` for them.
 #[inline]
-fn receive(ball: &mut Body, [push, rub]: [DVec2; 2], given: DVec2) {
+fn receive(ball: &mut Body, [push, friction]: [DVec2; 2], given: DVec2) {
     ball.normal_impulse += push;
-    ball.friction_impulse += rub;
-    ball.motion.velocity += (push + rub) * ball.inverse_mass - given;
+    ball.friction_impulse += friction;
+    ball.motion.velocity += (push + friction) * ball.inverse_mass - given;
 }

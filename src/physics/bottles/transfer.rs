@@ -68,7 +68,7 @@ pub fn substeps_for(
     balls: &[Body],
     step: f64,
 ) -> f64 {
-    // A ball that can reach a loose bottle in this step may set it spinning.
+    // A ball that can reach a free bottle in this step may set it spinning.
     let threat = |bottle: &Body| {
         let spins = balls.iter().take_while(|_| bottle.is_movable()).map(|ball| {
             let speed = ball.motion.velocity.distance(bottle.motion.velocity);

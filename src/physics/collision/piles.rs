@@ -1,4 +1,4 @@
-//! Balls that rest on balls deep in a large pile. `kernels::pile` explains how they differ.
+//! Balls that rest on balls deep in a large pile. `kernels::solver::pile` explains the method.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -38,7 +38,7 @@ pub fn solve_pile(
         &mut bodies,
         Relaxation::new(iterations.softness, substep.rules.over_relaxation()),
     );
-    // Its sweeps are too few to settle, so it does not measure them.
+    // It takes too few iterations to converge, so it does not measure its residual.
     iterations.residual.size = f64::INFINITY;
 }
 

@@ -22,7 +22,7 @@ pub fn apply_hand(
     let omega = 0.4 / solver.step;
     let stretch = (grip.target - body.position).clamp_length_max(grip.reach);
     let acceleration = omega * (omega * stretch - 2.0 * body.motion.velocity);
-    // It bears springs only so far, or it would rip any knot out of any cloth.
+    // Its force against springs is limited, or it would tear any cloth.
     let links = links.nodes.get(slot).map_or(DVec2::ZERO, |node| node.force);
     let strongest = 2.0 * ball.mass * omega * omega * grip.reach;
     let others = ball.force - links + links.clamp_length_max(strongest);

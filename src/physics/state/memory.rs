@@ -11,13 +11,16 @@ use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::fluid::sound::Stress;
 
-/// A pile is calm once a step has fewer impacts than one for so many balls, and until it has more
-/// than one for the second number.
-const CALM: (u64, u64) = (100, 50);
-/// A calm pile lists its pairs afresh after so many steps, or once one ball in so many has strayed.
-const LIST_LIFETIME: (u32, u64) = (16, 200);
+/// A pile becomes calm when it has more than this many balls for each impact in a step.
+const CALM_BALLS_PER_IMPACT: u64 = 100;
+/// It stays calm down to this many.
+const RESTLESS_BALLS_PER_IMPACT: u64 = 50;
+/// A calm pile keeps its Verlet list for at most this many steps.
+const MAX_LIST_AGE: u32 = 16;
+/// It lists its pairs again sooner if one ball in this many has left its skin.
+const BALLS_PER_SKIN_RENEWAL: u64 = 200;
 
-/// All of it but each ball's `Support`, and the pairs of a calm pile.
+/// The solver also carries each ball's `Support`, and the Verlet list of a calm pile.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
     /// The forces in the contacts of balls, as they were when the Verlet list was last discarded.
@@ -30,7 +33,7 @@ pub struct SolverMemory {
     /// All that the run has made so far.
     pub compromises: Compromises,
     pub is_calm: bool,
-    /// For how many steps a calm pile has had its pairs, and how often its balls have strayed in those.
+    /// For how many steps a calm pile has kept its Verlet list, and how often a ball has left its skin.
     pub kept: (u32, u64),
     pub pile_iterations: Option<f64>,
     /// By id, how far each ball has grown that was put into water.
@@ -43,7 +46,7 @@ pub struct SolverMemory {
     pub attraction_stiffness: f64,
     /// The load on the harder-pressed contacts, as an acceleration in radii/s².
     pub stress: f64,
-    /// The substeps that the ties have lately asked for.
+    /// The substeps that distance constraints have lately asked for.
     pub for_constraints: f64,
 }
 
@@ -99,12 +102,15 @@ pub fn note_calm(
     (bodies, walls, substep, totals): (Res<Bodies>, Res<SolidWalls>, Res<Substep>, Res<StepTotals>),
     mut memory: ResMut<SolverMemory>,
 ) {
-    let (balls, rarity) = (bodies.len() as u64, if memory.is_calm { CALM.1 } else { CALM.0 });
+    let (balls, rarity) = (
+        bodies.len() as u64,
+        if memory.is_calm { RESTLESS_BALLS_PER_IMPACT } else { CALM_BALLS_PER_IMPACT },
+    );
     memory.is_calm =
         substep.rules.is_piled() && totals.impacts * rarity < balls && walls.moving().is_empty();
     let (steps, skin_renewals) = (memory.kept.0 + 1, memory.kept.1 + totals.skin_renewals);
     let lasts =
-        memory.is_calm && steps < LIST_LIFETIME.0 && skin_renewals * LIST_LIFETIME.1 < balls;
+        memory.is_calm && steps < MAX_LIST_AGE && skin_renewals * BALLS_PER_SKIN_RENEWAL < balls;
     memory.kept = if lasts { (steps, skin_renewals) } else { (0, 0) };
 }
 

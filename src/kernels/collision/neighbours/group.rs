@@ -83,7 +83,7 @@ pub struct Group {
     pub pairs: Vec<Pair>,
     /// The indices of the pairs that are not packed.
     pub unpacked: Vec<u32>,
-    /// The contacts of the loose pairs that rest in this substep.
+    /// The contacts of the unpacked pairs that rest in this substep.
     pub contacts: Vec<Contact<BallPoint>>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
@@ -108,7 +108,7 @@ impl Group {
         self.contacts.clear();
     }
 
-    /// Makes every pair loose again. A pair keeps its warm start unless one of its balls has lost
+    /// Takes every pair out of the pile. A pair keeps its warm start unless one of its balls has lost
     /// its support.
     pub(super) fn unpack_all(&mut self, labels: &[Label]) {
         let (is_walls, supported) =

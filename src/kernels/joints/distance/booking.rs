@@ -18,22 +18,23 @@ impl DistanceConstraints {
         for (constraint, row) in self.constraints.iter_mut().zip(&self.rows) {
             let (joint, mut kick_work) = (&mut joints[constraint.joint as usize], 0.0);
             joint.impulse += row.impulse;
-            for (end, pull) in row.ends.into_iter().zip(row.span.pulls) {
+            for (end, pull) in row.ends.into_iter().zip(row.span.directions) {
                 let ball = &mut balls[end as usize];
                 ball.link_impulse += pull * row.impulse;
                 kick_work +=
                     row.impulse * pull.dot(ball.coasting.velocity.midpoint(ball.motion.velocity));
                 if !self.is_first_kick {
-                    ball.support.acceleration += pull * (joint.tension.load * ball.inverse_mass);
+                    ball.support.acceleration +=
+                        pull * (joint.tension.warm_start * ball.inverse_mass);
                 }
             }
             if self.is_first_kick {
-                (joint.tension.load, joint.tension.last_velocity) =
+                (joint.tension.warm_start, joint.tension.last_velocity) =
                     (row.impulse / (rules.lead * h), None);
                 constraint.first_kick_work = kick_work;
             } else if !joint.broken {
-                joint.broken =
-                    joint.tension.load.abs() > joint.strongest || row.span.length > joint.longest;
+                joint.broken = joint.tension.warm_start.abs() > joint.strongest
+                    || row.span.length > joint.longest;
                 let (stretch, net_work) =
                     (row.span.length - joint.length, constraint.first_kick_work + kick_work);
                 if joint.kind == LinkKind::Spring {

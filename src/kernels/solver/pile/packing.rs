@@ -24,7 +24,7 @@ pub const STEPS: RangeInclusive<f64> = 1e-5..=1e3;
 const MAX_FRICTION: f32 = 1e6;
 /// The highest speed in the pile's reference frame that an f32 can follow, in radii per substep.
 const MAX_SPEED: f64 = 10.0;
-/// A contact that finds none of this many colours free stays loose, for the scalar solver.
+/// A contact that finds none of this many colours free is left to the scalar solver.
 const MAX_COLOURS: usize = 16;
 
 /// The data that packing needs about a ball at the start of the step. It is much smaller than a
@@ -104,7 +104,7 @@ pub struct Batches {
 }
 
 impl Batches {
-    /// Moves a group's tight pairs out of its loose list and into batches. `body_of` takes an index
+    /// Moves a group's tight pairs out of its unpacked list and into batches. `body_of` takes an index
     /// relative to the start of `balls`.
     ///
     /// Each pair gets the lowest colour that neither of its balls has yet. Contacts of one colour
@@ -182,7 +182,7 @@ impl Batches {
                     (body_of((pair.a - first) as usize), body_of((pair.b - first) as usize));
                 let offset = (b.position - a.position).as_vec2();
                 (notes.offset.x.0[lane], notes.offset.y.0[lane]) = (offset.x, offset.y);
-                (notes.reach.0[lane], notes.radius.0[lane]) =
+                (notes.radius_sum.0[lane], notes.radius.0[lane]) =
                     (a.radius + b.radius, smaller(a.radius, b.radius));
                 batch.inverse_rim_masses[0].0[lane] = a.inverse_rim_mass;
                 batch.inverse_rim_masses[1].0[lane] = b.inverse_rim_mass;

@@ -57,7 +57,7 @@ impl Batches {
         sum.as_slice().iter().map(|&lane| f64::from(lane)).sum()
     }
 
-    /// Gives the pairs their loads, and each ball its normal impulses and those of friction. Returns
+    /// Gives the pairs their warm starts, and each ball its normal impulses and those of friction. Returns
     /// the sum of the squares of the stresses, and their sum.
     #[inline]
     pub fn unpack(
@@ -70,12 +70,13 @@ impl Batches {
         let mut stresses = DVec2::ZERO;
         for (batch, notes) in self.batches.iter().zip(&self.notes) {
             for lane in 0..notes.count {
-                let load = batch.impulse.lane(lane) * f64::from(rate);
-                group.pairs[notes.pairs[lane] as usize].warm_start = load;
-                let (push, rub) = (notes.pushed.lane(lane), notes.rubbed.lane(lane));
-                give(batch.balls[0][lane] as usize, [-push, -rub]);
-                give(batch.balls[1][lane] as usize, [push, rub]);
-                let stress = load.x / f64::from(batch.mass.x.0[lane] * notes.radius.0[lane]);
+                let force = batch.impulse.lane(lane) * f64::from(rate);
+                group.pairs[notes.pairs[lane] as usize].warm_start = force;
+                let (push, friction) =
+                    (notes.normal_impulse.lane(lane), notes.friction_impulse.lane(lane));
+                give(batch.balls[0][lane] as usize, [-push, -friction]);
+                give(batch.balls[1][lane] as usize, [push, friction]);
+                let stress = force.x / f64::from(batch.mass.x.0[lane] * notes.radius.0[lane]);
                 stresses += DVec2::new(stress * stress, stress);
             }
         }
