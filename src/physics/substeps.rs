@@ -115,6 +115,10 @@ impl Demands<'_> {
         };
         let is_piled = !self.plugins.removes_balls
             && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
+        if is_piled {
+            // A pile has a count of iterations of its own, which stands in for substeps.
+            rules.budget = 1;
+        }
         let for_loads = self.for_loads(&rules, crowd, compromises);
         let chosen = || {
             let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
