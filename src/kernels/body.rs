@@ -95,8 +95,8 @@ pub struct Body {
     pub angular_impulse: f64,
     pub collides: bool,
     pub hits_walls: bool,
-    /// Whether a link holds it, so that it may be unable to move out of an overlap.
-    pub is_linked: bool,
+    /// Whether a link or water holds it, so that it may be unable to move out of an overlap.
+    pub is_hindered: bool,
 }
 
 impl Body {

@@ -1,6 +1,7 @@
 //! The systems that advance water by one substep of weakly compressible SPH, and couple it to balls
 //! and bottles. `kernels::fluid` gives the equations.
 
+pub mod added_mass;
 pub mod transfer;
 
 use bevy::math::{DVec2, DVec3};
@@ -52,7 +53,7 @@ pub fn find_boundary(
     water.solids.extend(immersed.iter().map(|&(slot, radius)| {
         let (body, ball) = (&bodies[slot], &balls[slot]);
         let force = ball.force - body.motion.velocity * ball.drag();
-        let acceleration = (force * body.inverse_mass + body.support.acceleration).extend(0.0);
+        let acceleration = (force * body.inverse_mass).extend(0.0);
         Solid {
             acceleration,
             radius,
@@ -165,45 +166,9 @@ pub fn resolve_water_penetration(
         let (body, impulse) = (&mut bodies[*slot], solid.impulse.truncate() * areal_density);
         if body.is_movable() {
             balls.book(*slot, Source::Water, impulse);
-
             body.motion.velocity = solid.velocity.truncate();
             body.coasting = body.motion;
         }
         *radius = body.radius.min(solid.radius + GROWTH_SPEED * water.sound * h);
-    }
-}
-
-/// A free bottle responds to each impulse together with its added mass, whose particles get their
-/// part here. The water has already drifted, so before the bottles move it must also make up that
-/// displacement.
-pub fn accelerate_added_mass<const BEFORE_FLIGHT: bool>(
-    mut fluid: ResMut<Fluid>,
-    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
-    (world, substep): (Res<WorldSettings>, Res<Substep>),
-) {
-    let (BottleStates { each, contacts, mobilities, .. }, fixed) =
-        (&mut *bottle_states, walls.fixed_count());
-    let time = if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 };
-    for (index, (body, bottle_state)) in walls.moving_mut().iter_mut().zip(each).enumerate() {
-        let (landed, struck) = (contacts.change(fixed + index), bottles::impulse_of_balls(body));
-        let by_walls =
-            landed - if BEFORE_FLIGHT { DVec3::ZERO } else { bottle_state.shared_landing };
-        let (of_balls, of_water) = (
-            struck - bottle_state.shared_balls,
-            std::mem::take(&mut bottle_state.penetration_impulse),
-        );
-        (bottle_state.shared_landing, bottle_state.shared_balls) = (landed, struck);
-        if body.is_movable() {
-            // The collisions used a scalar mass and moment. Adding the remainder of the full
-            // mobility matrix conserves linear and angular momentum exactly.
-            let diagonal_part =
-                of_balls * DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
-            let remainder = mobilities[index] * of_balls - diagonal_part;
-            body.motion.velocity += remainder.truncate();
-            body.motion.rim_speed += remainder.z;
-            let change = by_walls + mobilities[index] * (of_balls + of_water);
-            bottle_state.water_impulse +=
-                fluid.water.accelerate_added_mass(index + 1, change, time) * areal_density(&world);
-        }
     }
 }

@@ -61,7 +61,7 @@ pub fn finish_flight(
         work[Account::Wind] += world.wind.dot(moved);
         if has_drag_or_wind && ball.drag() > 0.0 {
             let DragFactors { acceleration_scale, end_scale, end_kick, .. } =
-                DragFactors::new(ball.drag() * h * body.inverse_mass, solver.integrator);
+                DragFactors::new(ball.drag() * h * ball.mass.recip(), solver.integrator);
             let drag_force = body.pull * ball.mass * (acceleration_scale - 1.0);
             ball.drag_impulse += drag_force * h;
             work[Account::Drag] += drag_force.dot(moved);

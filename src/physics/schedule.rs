@@ -9,6 +9,7 @@ use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
 use super::collision::{impacts, merging, pairs, piles, walls};
+use super::fluid::added_mass;
 use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
 use super::state::{Bodies, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory};
 use super::user_systems::{self, PhysicsSet};
@@ -131,6 +132,7 @@ fn add_integration(app: &mut App) {
         bottles::integrate_bottles,
         fluid::integrate_water,
         user_systems::run(PhysicsSet::Integration),
+        added_mass::add_to_balls.run_if(Fluid::is_wet),
     );
     app.add_systems(SubstepSchedule, systems.chain().in_set(PhysicsSet::Integration));
 }
@@ -164,7 +166,7 @@ fn add_collisions(app: &mut App) {
         walls::book_walls,
         pairs::book_pairs,
         bottles::book_bottle_contacts,
-        fluid::accelerate_added_mass::<true>.run_if(Fluid::is_wet),
+        added_mass::share_impulses::<true>.run_if(Fluid::is_wet),
         impacts::take_impacts,
     );
     let flight = (
@@ -189,7 +191,7 @@ fn add_collisions(app: &mut App) {
         pairs::store_pair_impulses,
         bottles::book_bottle_contacts,
         bottles::store_bottle_impulses,
-        fluid::accelerate_added_mass::<false>.run_if(Fluid::is_wet),
+        added_mass::share_impulses::<false>.run_if(Fluid::is_wet),
         user_systems::run(PhysicsSet::PairCollisions),
     );
     let rest = (flight.chain(), second_kick.chain()).chain().before(Hook::EndOfSubstep);

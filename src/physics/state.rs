@@ -78,6 +78,10 @@ pub struct Fluid {
     pub entities: Vec<Entity>,
     /// The slot of each ball that may get wet, and the radius that the water finds it to have.
     pub immersed: Vec<(usize, f64)>,
+    /// For each of those, how much of its impulse in this step its added mass has had a part in.
+    pub shared_impulses: Vec<DVec2>,
+    /// The fastest that one of them may be pushed out of an overlap.
+    pub push_out_speed: f64,
 }
 
 impl Fluid {

@@ -113,7 +113,10 @@ impl Demands<'_> {
             merging: world.merge,
             pile_iterations: None,
         };
+        // A pile packs its masses once a step, and those of wet balls change in each substep.
+        let has_wet_balls = !self.fluid.entities.is_empty() && !self.fluid.immersed.is_empty();
         let is_piled = !self.plugins.removes_balls
+            && !has_wet_balls
             && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
         if is_piled {
             // A pile has a count of iterations of its own, which stands in for substeps.

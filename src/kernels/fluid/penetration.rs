@@ -4,7 +4,7 @@
 //! than a quarter of its spacing. A particle of area A that approaches at speed u gets the impulse
 //! u / (1 / A + Jᵀ M⁻¹ J), where J is the contact's Jacobian and M⁻¹ the solid's mobility.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::packed::CHUNK;
@@ -24,11 +24,8 @@ const MAX_ITERATIONS: u32 = 4;
 fn collide_inelastically(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
     let approach = (particle.velocity - solid.velocity_at(particle.position)).dot(normal).max(0.0);
     let jacobian = solid.wrench(particle.position, normal);
-    let response = match solid.mobility {
-        // A bottle responds together with its added mass, whose particles get their part afterward.
-        Some(mobility) if !solid.is_round => mobility * jacobian,
-        _ => solid.inertia.map(|inertia| jacobian / inertia).unwrap_or_default(),
-    };
+    // The solid responds together with its added mass, whose particles get their part afterward.
+    let response = solid.mobility.map_or(DVec3::ZERO, |mobility| mobility * jacobian);
     let impulse = approach / (particle.area.recip() + response.dot(jacobian));
     particle.velocity -= normal * (impulse / particle.area);
     solid.velocity += response * impulse;

@@ -174,25 +174,22 @@ impl Water {
         }
     }
 
-    /// Passes a solid's change of velocity, as computed with its `mobility`, to the particles that
+    /// Passes each solid's change of velocity, as computed with its `mobility`, to the particles that
     /// make up its added mass. They also drift by their part of it for `time`. Returns the reaction
-    /// impulse on the solid.
-    pub fn accelerate_added_mass(&mut self, index: usize, change: DVec3, time: f64) -> DVec3 {
-        let mut impulse = DVec3::ZERO;
-        for (contact, coupling) in self
-            .boundary
-            .contacts
-            .iter()
-            .zip(&self.couplings)
-            .filter(|each| each.0.solid as usize == index)
-        {
-            let particle = &mut self.particles[contact.particle as usize];
-            let velocity_change = coupling.transferred(contact, change);
-            particle.velocity += velocity_change;
-            particle.position += velocity_change * time;
-            impulse -= coupling.wrench(velocity_change * particle.area);
+    /// impulse on each solid.
+    pub fn accelerate_added_masses(&mut self, changes: &[DVec3], time: f64) -> Vec<DVec3> {
+        let mut impulses = vec![DVec3::ZERO; changes.len()];
+        for (contact, coupling) in self.boundary.contacts.iter().zip(&self.couplings) {
+            let solid = contact.solid as usize;
+            if changes[solid] != DVec3::ZERO {
+                let particle = &mut self.particles[contact.particle as usize];
+                let velocity_change = coupling.transferred(contact, changes[solid]);
+                particle.velocity += velocity_change;
+                particle.position += velocity_change * time;
+                impulses[solid] -= coupling.wrench(velocity_change * particle.area);
+            }
         }
-        impulse
+        impulses
     }
 
     /// Solves (mass + added mass) a = F for each solid. The water's force on a solid depends on the

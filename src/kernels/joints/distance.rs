@@ -110,6 +110,8 @@ impl DistanceConstraints {
         let h = rules.substep;
         self.is_first_kick = true;
         for (constraint, row) in self.constraints.iter_mut().zip(&mut self.rows) {
+            // That of a ball in water changes with its added mass.
+            row.inverse_masses = row.ends.map(|end| balls[end as usize].inverse_mass);
             let (joint, rigid_stiffness) = (
                 &joints[constraint.joint as usize],
                 DistanceConstraint::rigid_stiffness(row, rules),

@@ -35,7 +35,7 @@ const MIN_CONTACTS: usize = 1024;
 /// Whether a step should have a pile, given the last one's loaded contacts and whether it had.
 pub fn is_wanted(rules: &Rules, contacts: usize, had_one: bool) -> bool {
     let fewest = if had_one { MIN_CONTACTS / 2 } else { MIN_CONTACTS };
-    rules.budget == 1
+    rules.impact_budget == 1
         && !rules.merging
         && contacts >= fewest
         && packing::STEPS.contains(&rules.step)

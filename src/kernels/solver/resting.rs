@@ -4,7 +4,7 @@
 //! of gap / h and no more. In an overlap it aims at the Baumgarte speed β · overlap / h. Each kick
 //! is warm started from the force of the last substep.
 //!
-//! A ball that links hold may be wedged, and a speed that it cannot take up would build a
+//! A ball that links or water hold may be wedged, and a speed that it cannot take up would build a
 //! force without limit. Its overlaps are removed by position projection instead.
 
 use bevy::math::DVec2;
@@ -139,7 +139,7 @@ pub fn find(sides: &mut impl Sides, group: &mut Group, rules: &Rules) {
             let yielded = softness(rules) * warm_start.x / mass.normal;
             let fastest = MAX_PUSH_OUT * a.radius.min(b.radius) / rules.step;
             let push_out = formulas::push_out_speed(-gap.width, BAUMGARTE / h, yielded, fastest);
-            if push_out > 0.0 && (a.is_linked || b.is_linked) {
+            if push_out > 0.0 && (a.is_hindered || b.is_hindered) {
                 contact.point.correction = push_out * h;
                 yielded
             } else {

@@ -54,17 +54,24 @@ pub fn store_pair_impulses(mut contacts: Contacts, mut totals: ResMut<StepTotals
     totals.add_contact_work(work.into_iter().sum());
 }
 
-/// Only a scene with links has balls whose overlaps are removed in this way.
+/// Position projection, for the overlaps of balls that links or water hold.
 pub fn correct_overlaps(
     mut bodies: ResMut<Bodies>,
-    (walls, broad_phase): (Res<SolidWalls>, Res<BroadPhase>),
-    links: Res<Links>,
+    (walls, broad_phase, substep): (Res<SolidWalls>, Res<BroadPhase>, Res<Substep>),
+    (links, fluid): (Res<Links>, Res<Fluid>),
 ) {
-    if !links.joints.is_empty() {
-        broad_phase
-            .groups()
-            .iter()
-            .for_each(|group| resting::correct_overlaps(group, &mut bodies, &walls));
-        links.solids.correct_overlaps(&mut bodies, &walls);
+    let immersed = if fluid.entities.is_empty() { &[] } else { &fluid.immersed[..] };
+    if links.joints.is_empty() && immersed.is_empty() {
+        return;
+    }
+    let starts: Vec<_> = immersed.iter().map(|&(slot, _)| (slot, bodies[slot].position)).collect();
+    for group in broad_phase.groups() {
+        resting::correct_overlaps(group, &mut bodies, &walls);
+    }
+    links.solids.correct_overlaps(&mut bodies, &walls);
+    // A ball that was moved quickly through water would strike it like a piston.
+    let farthest = fluid.push_out_speed * substep.rules.substep;
+    for (slot, start) in starts {
+        bodies[slot].position = start + (bodies[slot].position - start).clamp_length_max(farthest);
     }
 }

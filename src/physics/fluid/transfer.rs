@@ -33,11 +33,11 @@ pub fn gather_water(
 /// Finds the balls that may get wet in this step, and chooses the speed of sound.
 pub fn prepare_water(
     mut fluid: ResMut<Fluid>,
-    (bodies, balls, walls): (Res<Bodies>, Res<Accumulators>, Res<SolidWalls>),
+    (mut bodies, balls, walls): (ResMut<Bodies>, Res<Accumulators>, Res<SolidWalls>),
     (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
     (quality, mut totals): (Res<Quality>, ResMut<StepTotals>),
 ) {
-    let Fluid { water, immersed, .. } = &mut *fluid;
+    let Fluid { water, immersed, push_out_speed, .. } = &mut *fluid;
     let (particles, step) = (&water.particles, solver.step);
     let Some(region) = Region::of_points(particles.iter().map(|particle| particle.position)) else {
         return;
@@ -66,6 +66,8 @@ pub fn prepare_water(
         })
         .collect();
 
+    immersed.iter().for_each(|&(slot, _)| bodies[slot].is_hindered = true);
+
     // Only the four fastest balls count toward the impact speed.
     let mut solids: Vec<&Body> = immersed.iter().map(|&(slot, _)| &bodies[slot]).collect();
     solids.sort_by(|a, b| {
@@ -84,6 +86,11 @@ pub fn prepare_water(
     let rates = [quality.water_substep_rate, MOST_SUBSTEPS / step];
     let is_soft = water.choose_sound(stress, world.gravity.length(), impact_speed, rates);
     totals.compromises.note_if(is_soft, Compromise::SoftWater);
+
+    // Water in a full vessel cannot make room. Its pressure then exceeds what its depth explains.
+    let at_rest = world.gravity.length() * region.size().length() + (0.03 * water.sound).powi(2);
+    let has_room = Stress::of(water).head < 1.5 * at_rest;
+    *push_out_speed = if has_room { super::GROWTH_SPEED * water.sound } else { 0.0 };
 }
 
 /// The mean velocity of the water in a region, if there is any.

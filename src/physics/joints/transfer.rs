@@ -54,7 +54,7 @@ pub fn gather_links(
     joints
         .iter()
         .flat_map(|joint| joint.ends)
-        .for_each(|end| bodies[end as usize].is_linked = true);
+        .for_each(|end| bodies[end as usize].is_hindered = true);
     let reach = |joint: &Joint| joint.bodies(&bodies).iter().map(|ball| ball.radius).sum::<f64>();
     let short = joints
         .iter()
