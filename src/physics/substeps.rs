@@ -171,7 +171,7 @@ impl Demands<'_> {
 
     fn for_forces(&self, rules: &Rules, crowd: usize, is_piled: bool) -> f64 {
         let quality = &self.quality;
-        let fall = quality.allowed(quality.fall, crowd);
+        let fall = quality.allowed(quality.fall, self.bodies.len());
         let wanted =
             rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
         // Substeps cost little in a small scene. A large one has them for a small crowd under load.

@@ -13,7 +13,7 @@ pub struct Quality {
     pub overlap: Tolerance,
     /// The distance a h² that a typical ball may fall in a substep, in radii.
     pub fall: Tolerance,
-    /// The crowd at which both are at their loosest.
+    /// The overlap is at its loosest in a crowd of this size, and the fall among this many balls.
     pub full_crowd: f64,
     /// The most iterations in a kick.
     pub max_iterations: u32,
