@@ -56,11 +56,10 @@ fn follow_fixed_time(time: Option<Res<Time<Fixed>>>, mut solver: ResMut<SolverSe
     solver.step = time.map_or(solver.step, |time| time.timestep().as_secs_f64());
 }
 
+type Spawned<'a> = (Entity, &'a Position, &'a Velocity, &'a Mass, Option<&'a Radius>);
+
 /// Gives each body that the app has spawned the rest of a ball's components.
-fn adopt_bodies(
-    world: &mut World,
-    spawned: &mut QueryState<(Entity, &Position, &Velocity, &Mass, Option<&Radius>), Without<Id>>,
-) {
+fn adopt_bodies(world: &mut World, spawned: &mut QueryState<Spawned, Without<Id>>) {
     let ball = |(entity, position, velocity, mass, radius): (
         Entity,
         &Position,

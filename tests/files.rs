@@ -41,7 +41,8 @@ fn any_usual_encoding_line_end_or_whole_number_reads_as_the_clean_file_does() {
 fn a_scene_and_a_table_read_a_short_name_alike_in_every_encoding() {
     let folder = Folder::with("");
     let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    let cases: [(&str, &dyn Fn(&str) -> Vec<u8>); 5] = [
+    type Spelling<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let cases: [(&str, Spelling); 5] = [
         ("球", &|text| GBK.encode(text).0.into_owned()),
         ("角度°", &|text| GBK.encode(text).0.into_owned()),
         ("durée²", &|text| WINDOWS_1252.encode(text).0.into_owned()),

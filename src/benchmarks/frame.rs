@@ -28,7 +28,7 @@ fn game() -> App {
         .add_plugins((window::game, render::plugin));
     let options = Arguments::parse_from(["sloshbox", "gas", "--paused"]).play;
     let world = app.world_mut();
-    let source = Source::new("gas", GAS);
+    let source = scene::Source::new("gas", GAS);
     window::start(world, (source.load().expect("a valid scene"), source), options, None);
     app.update();
     let world = app.world_mut();

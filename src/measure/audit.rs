@@ -38,7 +38,8 @@ fn audited(world: &mut World, with_error: bool) -> Ledger {
 fn take_in_present(
     In(with_error): In<bool>,
     (scales, ledger): (TotalsQuery, Res<Ledger>),
-    (balls, water): (Query<(&Mass, &Radius, &Roles)>, Query<(&Mass, &Parcel)>),
+    balls: Query<(&Mass, &Radius, &Roles)>,
+    water: Query<(&Mass, &Parcel)>,
     (bottles, world): (Query<&Bottle>, Res<WorldSettings>),
 ) -> Ledger {
     let (mut ledger, moving) = (*ledger, scales.without_fields());

@@ -35,7 +35,7 @@ pub enum Table {
     Particle,
     Plot,
     Instrument(InstrumentKind),
-    TableCloth,
+    BilliardCloth,
     Pocket,
     Game,
 }
@@ -67,7 +67,7 @@ impl Table {
         Self::Instrument(InstrumentKind::Ruler),
         Self::Instrument(InstrumentKind::Protractor),
         Self::Instrument(InstrumentKind::Probe),
-        Self::TableCloth,
+        Self::BilliardCloth,
         Self::Pocket,
         Self::Game,
     ];
@@ -105,7 +105,7 @@ impl Table {
             Self::Water => "water",
             Self::Particle => "particle",
             Self::Plot => "plot",
-            Self::TableCloth => "table",
+            Self::BilliardCloth => "table",
             Self::Pocket => "pocket",
             Self::Game => "game",
             Self::Instrument(kind) => kind.name(),
@@ -127,7 +127,7 @@ impl Table {
                 | Self::Clock
                 | Self::Ledger
                 | Self::Memory
-                | Self::TableCloth
+                | Self::BilliardCloth
                 | Self::Game
         )
     }
@@ -176,7 +176,7 @@ impl Draft {
             Table::Clock => scene.clock.fields(),
             Table::Ledger => scene.ledger.get_or_insert_default().fields(),
             Table::Memory => scene.memory.get_or_insert_default().fields(),
-            Table::TableCloth => scene.tabletop.cloth.get_or_insert_default().fields(),
+            Table::BilliardCloth => scene.tabletop.cloth.get_or_insert_default().fields(),
             Table::Game => scene.game.get_or_insert_default().fields(),
             Table::Pocket => entry(&mut scene.tabletop.pockets, index),
             Table::Ball => entry(&mut scene.balls, index),
@@ -223,7 +223,7 @@ impl Draft {
             Table::Particle => self.scene.particles.len(),
             Table::Plot => self.plots.len(),
             Table::Pocket => self.scene.tabletop.pockets.len(),
-            Table::TableCloth => usize::from(self.scene.tabletop.cloth.is_some()),
+            Table::BilliardCloth => usize::from(self.scene.tabletop.cloth.is_some()),
             Table::Game => usize::from(self.scene.game.is_some()),
             Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),

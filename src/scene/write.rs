@@ -42,7 +42,7 @@ impl Scene {
         self.tabletop
             .cloth
             .iter()
-            .try_for_each(|cloth| write_table(out, Table::TableCloth, cloth, &[]))?;
+            .try_for_each(|cloth| write_table(out, Table::BilliardCloth, cloth, &[]))?;
         write_list(out, Table::Pocket, Pocket::default(), self.tabletop.pockets.iter().copied())?;
         for instrument in &self.lab.instruments {
             let blank = Instrument { kind: instrument.kind, ..Instrument::default() };
