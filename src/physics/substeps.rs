@@ -33,6 +33,8 @@ const SLOWING: f64 = 0.25;
 const PER_CYCLE: f64 = 100.0;
 /// An overlap of more radii than this is reported as a compromise.
 const NOTABLE_OVERLAP: f64 = 0.01;
+/// One of fewer radii than this is not worth the substeps of a large scene.
+const NEGLIGIBLE_OVERLAP: f64 = 2e-4;
 
 /// A crowd that can afford this many iterations counts as small.
 const AMPLE_ITERATIONS: u32 = 16;
@@ -125,7 +127,7 @@ impl Demands<'_> {
         let for_loads = self.for_loads(&rules, crowd, compromises);
         let chosen = || {
             let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
-            let for_forces = self.for_forces(&rules, crowd, is_piled);
+            let for_forces = self.for_forces(&rules, is_piled);
             let needed = for_loads.max(for_forces).max(self.for_links_and_bottles(compromises));
             // Each change makes a pile settle anew, so the count falls only when it is well too high.
             let last = f64::from(memory.planned);
@@ -157,8 +159,12 @@ impl Demands<'_> {
     }
 
     /// A load sinks a contact by sinking · stress · h² radii.
+    fn overlap_in_one_substep(&self, rules: &Rules) -> f64 {
+        resting::sinking(rules) * self.memory.stress * rules.step.powi(2)
+    }
+
     fn for_loads(&self, rules: &Rules, crowd: usize, compromises: &mut Compromises) -> f64 {
-        let in_one_substep = resting::sinking(rules) * self.memory.stress * rules.step.powi(2);
+        let in_one_substep = self.overlap_in_one_substep(rules);
         let wanted = (in_one_substep / self.quality.allowed(self.quality.overlap, crowd)).sqrt();
         // Where each substep may take many iterations, those bear a load more cheaply than substeps do.
         let most = self.quality.max_load_substeps
@@ -169,15 +175,22 @@ impl Demands<'_> {
         granted
     }
 
-    fn for_forces(&self, rules: &Rules, crowd: usize, is_piled: bool) -> f64 {
+    fn for_forces(&self, rules: &Rules, is_piled: bool) -> f64 {
         let quality = &self.quality;
         let fall = quality.allowed(quality.fall, self.bodies.len());
         let wanted =
             rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
-        // Substeps cost little in a small scene. A large one has them for a small crowd under load.
-        let has_small_crowd = crowd > 0 && rules.budget >= AMPLE_ITERATIONS && wanted > 1.0;
-        let fewest =
-            if rules.impact_budget > 1 || has_small_crowd { quality.min_substeps } else { 1.0 };
+        // Substeps cost little in a small scene. A large one takes as many for the sake of a small
+        // crowd, as long as they make a difference to how it stands.
+        let fewest = if rules.impact_budget > 1 {
+            quality.min_substeps
+        } else if rules.budget >= AMPLE_ITERATIONS && wanted > 1.0 {
+            (self.overlap_in_one_substep(rules) / NEGLIGIBLE_OVERLAP)
+                .sqrt()
+                .min(quality.min_substeps)
+        } else {
+            1.0
+        };
         wanted.min(quality.max_substeps * f64::from(rules.impact_budget.min(4)) / 4.0).max(fewest)
     }
 

@@ -3,6 +3,13 @@
 
 use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
+use rayon::prelude::*;
+
+/// A large pile's contacts are spread over maps of about this many each. Those fit in the cache,
+/// and all cores can fill them at once.
+const SHARD_SIZE: usize = 4096;
+/// Bodies whose ids differ only in this many low bits share a map, since they are often neighbours.
+const RUN_BITS: u32 = 6;
 
 /// Names a contact from one step to the next: its two bodies, and which part of them touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,30 +23,46 @@ impl ContactId {
     pub fn new(first: u32, second: u32, feature: u32) -> Self {
         Self { bodies: u64::from(first) << 32 | u64::from(second), feature }
     }
+
+    /// The number of maps is a power of two.
+    #[inline]
+    fn shard(self, count: usize) -> usize {
+        (self.bodies >> (32 + RUN_BITS)) as usize & count.wrapping_sub(1)
+    }
 }
 
 /// The force in each loaded contact, along its normal and its tangent.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct WarmStart(HashMap<ContactId, DVec2>);
+pub struct WarmStart(Vec<HashMap<ContactId, DVec2>>);
 
 impl WarmStart {
     /// Forgets what it held, and takes in those of these contacts that push.
     pub fn replace(&mut self, forces: impl Iterator<Item = (ContactId, DVec2)>) {
-        self.0.clear();
-        self.0.extend(forces.filter(|(_, force)| force.x > 0.0));
+        let count = (self.len() / SHARD_SIZE).next_power_of_two();
+        self.0.resize_with(count, HashMap::new);
+        let mut lists: Vec<_> =
+            self.0.iter().map(|map| Vec::with_capacity(map.capacity())).collect();
+        forces
+            .filter(|(_, force)| force.x > 0.0)
+            .for_each(|entry| lists[entry.0.shard(count)].push(entry));
+        self.0.par_iter_mut().zip(lists).for_each(|(map, list)| {
+            map.clear();
+            map.extend(list);
+        });
     }
 
     /// Zero for a new contact.
     #[inline]
     pub fn force(&self, contact: ContactId) -> DVec2 {
-        self.0.get(&contact).copied().unwrap_or_default()
+        let map = self.0.get(contact.shard(self.0.len()));
+        map.and_then(|map| map.get(&contact)).copied().unwrap_or_default()
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.0.iter().map(HashMap::len).sum()
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.allocation_size()
+        self.0.iter().map(HashMap::allocation_size).sum()
     }
 }
