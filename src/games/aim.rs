@@ -24,7 +24,7 @@ pub fn sight<'a>(ball: &Ball, way: DVec2, others: &'a [Ball], walls: &Walls) -> 
         |ball: &Ball| Body { position: ball.position, radius: ball.radius, ..Body::default() };
     // At 1 m/s, a time is a distance.
     let (moving, range) = (
-        Body { motion: Motion { velocity: way, rim_speed: 0.0 }, ..at_rest(ball) },
+        Body { motion: Motion { velocity: way, spin: 0.0 }, ..at_rest(ball) },
         RANGE * ball.radius,
     );
     let of_balls = others.iter().filter(|other| other.id != ball.id).filter_map(|other| {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::eight_ball;
 use crate::editor::{self, Edit, history};
 use crate::model::*;
-use crate::physics::SolidWalls;
+use crate::physics::BodyShapes;
 use crate::scene::spawn::BallParts;
 use crate::scene::{Ball, Source, built_in};
 
@@ -58,7 +58,7 @@ pub fn has_room(world: &World, balls: &[Ball], cue: &Ball) -> bool {
         && pockets.iter().all(|pocket| is_clear(pocket.position, pocket.radius))
         && bed.is_none_or(|bed| pockets.len() < 4 || bed.contains(cue.position))
         && world.resource::<Enclosure>().is_none_or(|arena| arena.contains(cue.position))
-        && !world.resource::<SolidWalls>().obstruct(cue.position, cue.radius)
+        && !world.resource::<BodyShapes>().walls.obstruct(cue.position, cue.radius)
 }
 
 /// A blow J at a height b above the centre gives v = J / m and I ω = J b, so a roll of v b / (k r).

@@ -17,7 +17,7 @@ use crate::editor::{self, Edit, Notice};
 use crate::lab::job::{Job, Progress};
 use crate::maths;
 use crate::model::*;
-use crate::physics::{self, SolidWalls};
+use crate::physics::{self, BodyShapes};
 use crate::scene::{Ball, Random, Scene};
 use crate::text::text;
 
@@ -116,7 +116,7 @@ fn targets<'a>(scene: &'a Scene, game: &'a Game) -> impl Iterator<Item = &'a Bal
 
 /// The easiest shots that send a ball straight to a pocket.
 fn pots(world: &World, scene: &Scene, game: &Game) -> Vec<Ball> {
-    let (walls, mut pots) = (world.resource::<SolidWalls>(), Vec::new());
+    let (walls, mut pots) = (&world.resource::<BodyShapes>().walls, Vec::new());
     for (target, pocket) in targets(scene, game)
         .flat_map(|ball| scene.tabletop.pockets.iter().map(move |pocket| (ball, pocket)))
     {

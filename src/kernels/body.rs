@@ -1,30 +1,43 @@
 //! A body as the solver sees it during a step.
 
-use std::f64::consts::PI;
+use std::ops::AddAssign;
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 
-use super::geometry::Axes;
 use super::prefetch::{prefetch, stream_lines};
 use crate::model::{Support, Surface, limits};
 
-/// A body's speeds. Spin is kept as the speed of the rim, ω r, which is what a contact feels.
+/// The velocity of a body's centre, and its angular velocity in rad/s.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motion {
     pub velocity: DVec2,
-    pub rim_speed: f64,
+    pub spin: f64,
 }
 
 impl Motion {
-    /// The velocity of `other`'s surface relative to this one's where they touch, in those axes.
-    pub fn relative(&self, other: &Self, axes: Axes) -> DVec2 {
-        let centres = axes.resolve(other.velocity - self.velocity);
-        centres + axes.arm * other.rim_speed - DVec2::new(0.0, axes.lever * self.rim_speed)
+    /// The velocity of the point at this arm from the centre: v + ω × r.
+    pub fn at(&self, arm: DVec2) -> DVec2 {
+        self.velocity + arm.perp() * self.spin
     }
 
-    /// The velocity of a point of a bottle, so far from its centre.
-    pub fn at(&self, arm: DVec2) -> DVec2 {
-        self.velocity + arm.perp() * self.rim_speed
+    /// Its x, y and spin.
+    #[inline(always)]
+    pub fn vector(self) -> DVec3 {
+        self.velocity.extend(self.spin)
+    }
+}
+
+impl AddAssign<DVec3> for Motion {
+    #[inline(always)]
+    fn add_assign(&mut self, change: DVec3) {
+        self.velocity += change.truncate();
+        self.spin += change.z;
+    }
+}
+
+impl From<DVec3> for Motion {
+    fn from(vector: DVec3) -> Self {
+        Self { velocity: vector.truncate(), spin: vector.z }
     }
 }
 
@@ -57,25 +70,27 @@ impl Material {
     }
 }
 
-/// A ball, or the body that carries a wall. The layout is fixed so that what the contact iterations
-/// read, down to `radius`, shares one cache line, and its flight one pair of lines.
+/// A rigid body: a ball, a wall or a bottle. One with no inverse mass is fixed, or kinematic if
+/// something else sets its motion.
+///
+/// The layout is fixed so that what the contact iterations read, down to `radius`, shares one cache
+/// line, and its flight one pair of lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(128))]
 pub struct Body {
     pub motion: Motion,
-    /// Zero for what nothing can move.
     pub inverse_mass: f64,
-    /// r² / I: the rim speed gained from a unit impulse along the rim.
-    pub inverse_rim_mass: f64,
+    /// One over its moment of inertia.
+    pub inverse_inertia: f64,
     pub position: DVec2,
+    /// The distance to its farthest point. That of a fixed wall is infinite.
     pub radius: f64,
 
     /// The acceleration of the parabola on which it flies.
     pub acceleration: DVec2,
     /// When in the substep `position` and `motion` hold.
     pub time: f64,
-    /// How far the rim has turned in this step, in m.
-    pub rolled: f64,
+    pub angle: f64,
     /// Its motion before the solver's present kick.
     pub coasting: Motion,
     pub id: u32,
@@ -91,7 +106,7 @@ pub struct Body {
     pub normal_impulse: DVec2,
     pub friction_impulse: DVec2,
     pub link_impulse: DVec2,
-    /// The angular impulse that it has received as the second body of a contact.
+    /// The moment of the first two about its centre.
     pub angular_impulse: f64,
     pub collides: bool,
     pub hits_walls: bool,
@@ -100,18 +115,30 @@ pub struct Body {
 }
 
 impl Body {
+    /// That of a wall or a bottle, at rest and with no inverse mass. A ball on it counts as buried if
+    /// it has another contact.
+    pub fn of_outline(id: u32, radius: f64, surface: Surface) -> Self {
+        let support = Support { contacts: u32::MAX, ..Support::default() };
+        Self { id, radius, support, material: surface.into(), ..Self::default() }
+    }
+
     pub fn is_movable(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    /// The diagonal of its inverse mass matrix, for x, y and the angle.
+    #[inline(always)]
+    pub fn inverse_masses(&self) -> DVec3 {
+        DVec2::splat(self.inverse_mass).extend(self.inverse_inertia)
     }
 
     /// Whether its state is within the limits of a scene. A NaN fails every comparison.
     #[inline]
     pub fn is_within_limits(&self) -> bool {
-        let turning = DVec2::new(self.motion.rim_speed, self.rolled).abs() * (180.0 / PI);
         let limit = DVec2::splat(limits::LARGEST);
         self.position.abs().cmple(limit).all()
             && self.motion.velocity.abs().cmple(limit).all()
-            && turning.cmple(limit * self.radius).all()
+            && self.motion.spin.abs() <= limits::LARGEST_ANGLE
     }
 
     /// Whether it rests on two contacts or more.
@@ -156,10 +183,14 @@ impl Body {
         self.motion.velocity + self.acceleration * (time - self.time)
     }
 
+    pub fn angle_at(&self, time: f64) -> f64 {
+        self.angle + self.motion.spin * (time - self.time)
+    }
+
     pub fn fly_to(&mut self, time: f64) {
         self.position = self.position_at(time);
         self.motion.velocity = self.velocity_at(time);
-        self.rolled += self.motion.rim_speed * (time - self.time);
+        self.angle = self.angle_at(time);
         self.time = time;
     }
 }

@@ -2,11 +2,13 @@
 //! touch (the narrow phase).
 
 pub mod contact;
+pub mod contact_point;
 pub mod grid;
 pub mod label;
 pub mod neighbours;
 pub mod segment_tree;
-pub mod sides;
+pub mod shapes;
+pub mod solid_links;
 pub mod spatial_order;
 pub mod time_of_impact;
 pub mod walls;

@@ -4,39 +4,11 @@ use bevy::math::{DVec2, DVec3};
 
 use crate::maths;
 
-/// The axes of a contact: x along the normal, and y along the tangent.
-#[derive(Clone, Copy, Debug)]
-pub struct Axes {
-    /// A unit vector from the first body toward the second.
-    pub normal: DVec2,
-    /// How far from each centre the contact is, in radii. It is 1 but for a gap or an overlap, and
-    /// makes friction act on both bodies at one point, which keeps angular momentum.
-    pub lever: f64,
-    /// How the second body's surface moves there, in these axes, for a unit of its rim speed.
-    pub arm: DVec2,
-}
-
-impl Axes {
-    /// The axes between two discs.
-    pub fn new(normal: DVec2, lever: f64) -> Self {
-        Self { normal, lever, arm: DVec2::new(0.0, -lever) }
-    }
-
-    /// The Coriolis and centrifugal parts of the acceleration of a gap to a wall that turns at `spin`
-    /// about a centre at this offset and relative velocity.
-    pub fn turning_acceleration(&self, spin: f64, offset: DVec2, velocity: DVec2) -> f64 {
-        spin * (2.0 * self.normal.perp_dot(velocity) - spin * self.normal.dot(offset))
-    }
-
-    pub fn resolve(&self, vector: DVec2) -> DVec2 {
-        DVec2::new(self.normal.dot(vector), self.normal.perp_dot(vector))
-    }
-}
-
 /// The space between two surfaces, where they are nearest.
 #[derive(Clone, Copy, Debug)]
 pub struct Gap {
-    pub axes: Axes,
+    /// A unit vector from the first toward the second.
+    pub normal: DVec2,
     /// Negative where they overlap.
     pub width: f64,
     /// How fast the normal turns for each metre of sliding: zero along a flat wall.
@@ -50,10 +22,9 @@ impl Gap {
         let distance = offset.length();
         if distance > 1e-12 * reach {
             let curvature = distance.recip();
-            let axes = Axes::new(offset * curvature, distance / reach);
-            Self { axes, width: distance - reach, curvature }
+            Self { normal: offset * curvature, width: distance - reach, curvature }
         } else {
-            Self { axes: Axes::new(fallback(), 0.0), width: -reach, curvature: 0.0 }
+            Self { normal: fallback(), width: -reach, curvature: 0.0 }
         }
     }
 }
@@ -77,26 +48,33 @@ impl Segment {
         (point - self.from).dot(run) / run.length_squared()
     }
 
+    /// Likewise for the nearest point of the segment itself, which may have no length.
+    pub fn nearest_share(&self, point: DVec2) -> f64 {
+        let share = self.share(point);
+        if share > 0.0 { share.min(1.0) } else { 0.0 }
+    }
+
     pub fn distance(&self, point: DVec2) -> f64 {
-        self.from.lerp(self.to, self.share(point).clamp(0.0, 1.0)).distance(point)
+        self.from.lerp(self.to, self.nearest_share(point)).distance(point)
+    }
+
+    /// The unit normal on its left.
+    pub fn left(&self) -> DVec2 {
+        (self.to - self.from).perp().normalize_or(DVec2::Y)
     }
 
     /// The gap from a disc to this segment.
     pub fn gap(&self, centre: DVec2, radius: f64) -> Gap {
-        let left = (self.to - self.from).perp().normalize();
-        let share = self.share(centre);
-        let mut gap = if (0.0..=1.0).contains(&share) {
+        let (left, share) = (self.left(), self.share(centre));
+        if (0.0..=1.0).contains(&share) {
             // A centre exactly on the line counts as left of it, which is inside an arena.
             let height = (centre - self.from).dot(left);
             let normal = if height >= 0.0 { -left } else { left };
-            Gap { axes: Axes::new(normal, 1.0), width: height.abs() - radius, curvature: 0.0 }
+            Gap { normal, width: height.abs() - radius, curvature: 0.0 }
         } else {
             let end = if share < 0.0 { self.from } else { self.to };
             Gap::across(end - centre, radius, || -left)
-        };
-        // A ball rolls on a wall by its rim, however it sinks.
-        gap.axes.lever = 1.0;
-        gap
+        }
     }
 
     /// Whether a straight path passes from one side of this segment to the other.

@@ -6,20 +6,20 @@
 //! so the events of those two balls are predicted again. Their stale events stay in the queue, and
 //! are discarded when they reach its front.
 
+mod impulse;
 mod prediction;
 mod queue;
 mod through_rods;
 
 use bevy::math::DVec2;
+use smallvec::{SmallVec, smallvec};
 
 use super::body::Body;
 use super::collision::neighbours::{Neighbours, Pair, PairKey};
+use super::collision::shapes::{Manifold, Shapes};
 use super::joints::distance::DistanceConstraints;
-use super::solver::impulse;
-
-use super::collision::sides::{BallAndWall, Sides, TwoBalls};
-use super::collision::walls::Walls;
 use super::rules::Rules;
+pub use impulse::strike;
 use prediction::{EventKind, Jam, Predictor};
 use queue::EventQueue;
 
@@ -44,8 +44,8 @@ pub struct Impact {
 pub struct Runaway(pub u32);
 
 pub struct Impacts<'a> {
-    balls: &'a mut [Body],
-    walls: &'a mut Walls,
+    bodies: &'a mut [Body],
+    shapes: &'a mut Shapes,
     neighbours: &'a mut Neighbours,
     constraints: &'a mut DistanceConstraints,
     rules: &'a Rules,
@@ -59,15 +59,15 @@ pub struct Impacts<'a> {
 
 impl<'a> Impacts<'a> {
     pub fn new(
-        balls: &'a mut [Body],
-        walls: &'a mut Walls,
+        bodies: &'a mut [Body],
+        shapes: &'a mut Shapes,
         neighbours: &'a mut Neighbours,
         constraints: &'a mut DistanceConstraints,
         rules: &'a Rules,
     ) -> Self {
         Self {
-            balls,
-            walls,
+            bodies,
+            shapes,
             neighbours,
             constraints,
             rules,
@@ -86,7 +86,7 @@ impl<'a> Impacts<'a> {
         let predictor = self.predictor();
         let predicted = self.neighbours.map_groups(|group| predictor.initial_events(group));
         let mut queue = EventQueue::new(&predicted, self.rules.substep);
-        let mut events_left = 10_000_000 + 500 * self.balls.len();
+        let mut events_left = 10_000_000 + 500 * self.bodies.len();
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(event) = queue.pop(&self.predictor()) {
             if !self.predictor().is_valid(&event) {
@@ -101,12 +101,11 @@ impl<'a> Impacts<'a> {
                     let predictor = self.predictor();
                     pairs_tested += changed
                         .iter()
-                        .map(|&ball| predictor.events_of_ball(ball, now, &mut events))
+                        .map(|&body| predictor.events_of_body(body, now, &mut events))
                         .sum::<usize>();
-                    keys.extend(self.pairs_of_struck_bottle(key));
                 }
                 EventKind::LeavingSkin(ball) => {
-                    let scene = (&*self.balls, &*self.walls);
+                    let scene = (&*self.bodies, &*self.shapes);
                     self.outcome.skin_renewals += 1;
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
                     changed.push(ball);
@@ -126,88 +125,59 @@ impl<'a> Impacts<'a> {
 
     #[inline]
     fn predictor(&self) -> Predictor<'_> {
-        let allowed = self.rules.stalled_impacts_allowed(self.balls.len());
+        let allowed = self.rules.stalled_impacts_allowed(self.bodies.len());
         let jam = match self.stalled {
             stalled if stalled < allowed => Jam::None,
             stalled if stalled < 2 * allowed => Jam::Inelastic,
             _ => Jam::SkipImpacts,
         };
-        let Self { balls, walls, neighbours, rules, .. } = self;
-        Predictor { balls, walls, neighbours, rules, jam }
+        let Self { bodies, shapes, neighbours, rules, .. } = self;
+        Predictor { bodies, shapes, neighbours, rules, jam }
     }
 
-    /// Resolves one impact, and lists the balls whose trajectories it changed.
+    /// Resolves one impact, and lists the bodies whose trajectories it changed.
     fn resolve_impact(&mut self, key: PairKey, now: f64, changed: &mut Vec<u32>) {
         let Pair { a: first, b: second, .. } = *self.neighbours.pair(key);
         self.neighbours.pair_mut(key).met = true;
-        let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
-        let (waited, size) =
-            (now - if key.is_wall() { a.time } else { a.time.max(b.time) }, a.radius.min(b.radius));
-        let (jam, mut material) = (self.predictor().jam, self.rules.material(a, b));
-        if jam != Jam::None || (self.rules.merging && !key.is_wall()) {
+        let mut struck: SmallVec<[u32; 3]> = smallvec![first, second];
+        if key.is_on_capsule() {
+            let [near, far] = self.shapes.bodies(second);
+            struck[1] = near;
+            struck.extend((far != near).then_some(far));
+        }
+        let (jam, [a, b]) =
+            (self.predictor().jam, [0, 1].map(|side| &self.bodies[struck[side] as usize]));
+        let waited = now - if key.is_on_capsule() { a.time } else { a.time.max(b.time) };
+        let size = a.radius.min(b.radius);
+        let island =
+            self.constraints.island(&struck, self.bodies, now).filter(|_| jam == Jam::None);
+        let moved = island.as_ref().map_or(&struck[..], |island| &island.balls);
+        changed.extend(moved.iter().filter(|&&body| self.bodies[body as usize].is_movable()));
+        for &body in &*changed {
+            self.shapes.walls.fly_to(self.bodies, body as usize, now);
+            self.bodies[body as usize].impacts += 1;
+        }
+        let Manifold { point, .. } = if key.is_on_capsule() {
+            // A kinematic body is not changed, but it too must be where it is struck.
+            self.shapes.walls.fly_to(self.bodies, struck[1] as usize, now);
+            self.shapes.manifold([first, second], self.bodies)
+        } else {
+            Manifold::of_balls([first, second], self.bodies)
+        };
+        let (a, b) = point.sides(self.bodies);
+        let mut material = self.rules.material(a, b);
+        if jam != Jam::None || (self.rules.merging && !key.is_on_capsule()) {
             material.restitution = 0.0;
         }
-        let struck = &[first, second][..if key.is_wall() { 1 } else { 2 }];
-        let island = self.constraints.island(struck, self.balls, now).filter(|_| jam == Jam::None);
-        let moved = island.as_ref().map_or(struck, |island| &island.balls);
-        changed.extend(moved.iter().filter(|&&ball| self.balls[ball as usize].is_movable()));
-        for &ball in &*changed {
-            self.balls[ball as usize].fly_to(now);
-            self.balls[ball as usize].impacts += 1;
-        }
-        if let Some(mover) = key.is_wall().then(|| self.walls.mover_of(second)).flatten() {
-            self.walls.fly_to(mover, now);
-            let bottle = &mut self.walls.moving_mut()[mover];
-            bottle.impacts += u32::from(bottle.is_movable());
-        }
-        let axes = self.with_sides(key, |sides, a, b| sides.gap(a, b).axes);
-        let (a, b) = self.neighbours.bodies(key, self.balls, self.walls);
-        let before = a.motion.relative(&b.motion, axes);
-        let through_rods = island
-            .and_then(|mut island| self.resolve_through_rods(key, &mut island, axes, material));
-        let work = through_rods.unwrap_or_else(|| {
-            self.with_sides(key, |sides, a, b| {
-                let (a, b) = sides.bodies(a, b);
-                let approach = before.min(DVec2::new(0.0, f64::INFINITY));
-                let impulse = impulse::of_impact(a, b, axes, approach, material);
-                impulse::apply(a, b, axes, impulse);
-                impulse::book(a, b, axes, impulse, before)
-            })
-        });
-        if let Some(log) = &mut self.log {
-            log.push(Impact {
-                ball: first,
-                other: (!key.is_wall()).then_some(second),
-                normal: axes.normal,
-            });
+        let before = point.relative(self.bodies, |body| body.motion);
+        let through_rods =
+            island.and_then(|mut island| self.resolve_through_rods(&point, &mut island, material));
+        self.outcome.work += through_rods.unwrap_or_else(|| strike(&point, self.bodies, material));
+        if let Some(log) = self.log.as_mut().filter(|_| point.far_end.is_none()) {
+            let other = (!key.is_on_capsule()).then_some(second);
+            log.push(Impact { ball: first, other, normal: point.normal() });
         }
         self.outcome.impacts += 1;
-        self.outcome.work += work;
         self.stalled += usize::from(-before.x * waited < 1e-6 * size);
-    }
-
-    /// An impact on a free bottle changes the motion of all its walls, so all their pairs need new
-    /// predictions.
-    fn pairs_of_struck_bottle(&self, key: PairKey) -> impl Iterator<Item = PairKey> {
-        let piece = self.neighbours.pair(key).b;
-        let struck = (key.is_wall() && self.walls.body(piece).is_movable()).then(|| {
-            let on_it =
-                move |pair: &Pair| self.walls.mover_of(pair.b) == self.walls.mover_of(piece);
-            self.neighbours.walls().keyed().filter(move |(_, pair)| on_it(pair)).map(|(key, _)| key)
-        });
-        struck.into_iter().flatten()
-    }
-
-    fn with_sides<R>(
-        &mut self,
-        key: PairKey,
-        act: impl FnOnce(&mut dyn Sides, u32, u32) -> R,
-    ) -> R {
-        let Pair { a, b, .. } = *self.neighbours.pair(key);
-        if key.is_wall() {
-            act(&mut BallAndWall { balls: self.balls, walls: self.walls }, a, b)
-        } else {
-            act(&mut TwoBalls { block: self.balls, first: 0 }, a, b)
-        }
     }
 }

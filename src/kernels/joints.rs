@@ -6,9 +6,7 @@
 
 pub mod chains;
 pub mod distance;
-pub mod graph;
 pub mod island;
-pub mod solid;
 pub mod span;
 pub mod springs;
 

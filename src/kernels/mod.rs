@@ -5,13 +5,19 @@
 
 pub mod prefetch;
 
+pub mod simd;
+
 pub mod parallel;
 
 pub mod counting_sort;
 
+pub mod graph;
+
 pub mod geometry;
 
 pub mod polygon;
+
+pub mod jacobian;
 
 pub mod body;
 

@@ -6,13 +6,13 @@
 //! first kick brings the surfaces to touching at the end of the flight, and pushes them out of any
 //! overlap. The second, the relax pass, stops their approach and takes the push-out speed back.
 //!
-//! [`formulas`] has the equations, and [`iteration`] applies them to any kind of contact point.
-//! [`resting`] makes the contacts of balls, and [`bottle_contacts`] those of bottles' corners.
-//! [`pile`] applies the same equations to eight contacts at a time.
+//! [`kicks`] begins and ends each kick, and [`iteration`] solves it by the [`formulas`]. What a kick
+//! aims at is decided in [`resting`] for a ball, and in [`corners`] for a corner of a bottle. [`pile`]
+//! applies the same formulas to eight contacts at a time.
 
-pub mod bottle_contacts;
+pub mod corners;
 pub mod formulas;
-pub mod impulse;
 pub mod iteration;
+pub mod kicks;
 pub mod pile;
 pub mod resting;

@@ -3,6 +3,7 @@
 
 use std::ops::{AddAssign, Index, IndexMut};
 
+use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,15 @@ impl Account {
 /// The energy in J that each account has given to the scene. A loss is negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Work(pub [f64; Account::ALL.len()]);
+
+impl Work {
+    /// Books the work of a contact: x along its normal, and y by friction.
+    #[inline]
+    pub fn add_contact(&mut self, work: DVec2) {
+        self[Account::Impacts] += work.x;
+        self[Account::Friction] += work.y;
+    }
+}
 
 impl Index<Account> for Work {
     type Output = f64;

@@ -27,5 +27,7 @@ pub const STEPS: f64 = 1e10;
 pub const FILE_BYTES: u64 = 1 << 30;
 /// The size of any quantity, so that products such as m v² stay finite.
 pub const LARGEST: f64 = 1e60;
+/// The same for an angle in radians, which a file holds in degrees.
+pub const LARGEST_ANGLE: f64 = LARGEST / 60.0;
 /// The size of a quantity that must be positive, since the solver divides by it.
 pub const SMALLEST: f64 = 1e-60;

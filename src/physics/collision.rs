@@ -1,7 +1,7 @@
 //! The systems for contacts and impacts.
 
+pub mod contacts;
 pub mod impacts;
 pub mod merging;
-pub mod pairs;
 pub mod piles;
 pub mod walls;

@@ -4,12 +4,11 @@
 pub mod added_mass;
 pub mod transfer;
 
-use bevy::math::{DVec2, DVec3};
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::bottles::{self, motion_of};
+use super::bottles;
 use super::state::*;
-use crate::kernels::body::Body;
 use crate::kernels::fluid::solids::Solid;
 use crate::kernels::geometry::Region;
 use crate::model::{Account, Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
@@ -33,35 +32,31 @@ fn areal_density(world: &WorldSettings) -> f64 {
 pub fn find_boundary(
     mut fluid: ResMut<Fluid>,
     (bodies, balls): (Res<Bodies>, Res<Accumulators>),
-    (walls, bottle_states, world): (Res<SolidWalls>, Res<BottleStates>, Res<WorldSettings>),
+    (shapes, bottle_states, world): (Res<BodyShapes>, Res<BottleStates>, Res<WorldSettings>),
 ) {
-    let (Fluid { water, immersed, .. }, areal_density) = (&mut *fluid, areal_density(&world));
-    let solid = |body: &Body, inverse_mass: DVec3| Solid {
-        centre: body.position,
-        velocity: motion_of(body),
-        inertia: body.is_movable().then(|| inverse_mass.recip() / areal_density),
-        ..default()
-    };
+    let Fluid { water, wet, .. } = &mut *fluid;
     water.solids.clear();
     water.solids.push(Solid::default());
-    water.solids.extend(walls.moving().iter().zip(&bottle_states.each).map(
-        |(body, bottle_state)| Solid {
-            acceleration: bottle_state.acceleration,
-            ..solid(body, bottle_state.inverse_mass)
-        },
-    ));
-    water.solids.extend(immersed.iter().map(|&(slot, radius)| {
-        let (body, ball) = (&bodies[slot], &balls[slot]);
-        let force = ball.force - body.motion.velocity * ball.drag();
-        let acceleration = (force * body.inverse_mass).extend(0.0);
-        Solid {
-            acceleration,
+    for (order, &WetBody { index, radius, .. }) in wet.iter().enumerate() {
+        let (body, bottle_state) = (&bodies.all[index], bottle_states.each.get(order));
+        let of_ball = || {
+            let force = balls[index].force - body.motion.velocity * balls[index].drag();
+            (force * body.inverse_mass).extend(0.0)
+        };
+        // Water cannot turn a ball, so any moment of inertia will do for one.
+        let turning = if bottle_state.is_some() { body.inverse_inertia } else { body.inverse_mass };
+        let inertia = body.inverse_masses().with_z(turning).recip() / areal_density(&world);
+        water.solids.push(Solid {
+            centre: body.position,
+            velocity: body.motion.vector(),
+            inertia: body.is_movable().then_some(inertia),
+            acceleration: bottle_state.map_or_else(of_ball, |state| state.acceleration),
             radius,
-            is_round: true,
-            ..solid(body, DVec3::splat(body.inverse_mass))
-        }
-    }));
-    water.find_boundary(&walls);
+            is_round: bottle_state.is_none(),
+            ..default()
+        });
+    }
+    water.find_boundary(&shapes.walls);
 }
 
 pub fn update_water_pressure(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
@@ -99,30 +94,17 @@ pub fn apply_spoon(mut fluid: ResMut<Fluid>, spoon: Res<Spoon>, substep: Res<Sub
 pub fn apply_boundary_forces(
     mut fluid: ResMut<Fluid>,
     mut balls: ResMut<Accumulators>,
-    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
+    mut bottle_states: ResMut<BottleStates>,
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
-    let (Fluid { water, immersed, .. }, areal_density) = (&mut *fluid, areal_density(&world));
-    water.apply_boundary_forces(substep.rules.substep);
-    let (of_bottles, of_balls) = water.solids[1..].split_at(bottle_states.each.len());
-    let BottleStates { each, mobilities, .. } = &mut *bottle_states;
-    for ((bottle_state, mobility), solid) in each.iter_mut().zip(&mut *mobilities).zip(of_bottles) {
-        bottle_state.by_water = solid.force * areal_density;
-        *mobility = solid.mobility.map_or(*mobility, |own| own / areal_density);
-    }
-    // Balls collide with a bottle's added mass too, approximated by a scalar mass and moment of
-    // inertia.
-    for (body, mobility) in walls.moving_mut().iter_mut().zip(mobilities) {
-        body.inverse_mass = mobility.x_axis.x.max(mobility.y_axis.y);
-        body.inverse_rim_mass = mobility.z_axis.z;
-    }
-    for (&(slot, _), solid) in immersed.iter().zip(of_balls) {
-        balls.add(
-            slot,
-            Source::Water,
-            solid.force.truncate() * areal_density,
-            substep.rules.substep,
-        );
+    let (Fluid { water, wet, .. }, h) = (&mut *fluid, substep.rules.substep);
+    water.apply_boundary_forces(h);
+    for (order, (wet, solid)) in wet.iter().zip(&water.solids[1..]).enumerate() {
+        let force = solid.force * areal_density(&world);
+        match bottle_states.each.get_mut(order) {
+            Some(bottle_state) => bottle_state.by_water = force,
+            None => balls.add(wet.index, Source::Water, force.truncate(), h),
+        }
     }
 }
 
@@ -134,41 +116,34 @@ pub fn integrate_water(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
 pub fn resolve_water_penetration(
     mut fluid: ResMut<Fluid>,
     (mut bodies, mut balls, mut totals): (ResMut<Bodies>, ResMut<Accumulators>, ResMut<StepTotals>),
-    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
+    (shapes, mut bottle_states): (Res<BodyShapes>, ResMut<BottleStates>),
     (world, arena, substep): (Res<WorldSettings>, Res<Enclosure>, Res<Substep>),
 ) {
-    let (Fluid { water, immersed, .. }, areal_density, h) =
+    let (Fluid { water, wet, .. }, areal_density, h) =
         (&mut *fluid, areal_density(&world), substep.rules.substep);
-    let moved = walls.moving().iter().chain(immersed.iter().map(|&(slot, _)| &bodies[slot]));
-    for (solid, body) in water.solids[1..].iter_mut().zip(moved) {
-        (solid.centre, solid.velocity) = (body.position, motion_of(body));
+    for (solid, body) in
+        water.solids[1..].iter_mut().zip(wet.iter().map(|wet| &bodies.all[wet.index]))
+    {
+        (solid.centre, solid.velocity) = (body.position, body.motion.vector());
     }
     let everywhere = Region { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
     let inside = |size: DVec2| Region { min: 1e-9 * size, max: size - 1e-9 * size };
-    water.resolve_penetration(&walls, arena.0.map_or(everywhere, |arena| inside(arena.size)), h);
+    water
+        .resolve_penetration(&shapes.walls, arena.0.map_or(everywhere, |arena| inside(arena.size)));
     let mut work = std::mem::take(&mut water.work);
     work[Account::Impacts] -= water.solids.iter().map(|solid| solid.dissipated).sum::<f64>();
     Account::ALL
         .into_iter()
         .for_each(|account| totals.work[account] += work[account] * areal_density);
-    let (of_bottles, of_balls) = water.solids[1..].split_at(bottle_states.each.len());
-    for ((body, bottle_state), solid) in
-        walls.moving_mut().iter_mut().zip(&mut bottle_states.each).zip(of_bottles)
-    {
-        (body.motion.velocity, body.motion.rim_speed) =
-            (solid.velocity.truncate(), solid.velocity.z);
-        body.coasting = body.motion;
-        bottle_state.penetration_impulse = solid.impulse * areal_density;
-        bottle_state.water_impulse += bottle_state.penetration_impulse;
-        bottles::book_drive(body, bottle_state.penetration_impulse, solid.velocity, &mut totals);
-    }
-    for ((slot, radius), solid) in immersed.iter_mut().zip(of_balls) {
-        let (body, impulse) = (&mut bodies[*slot], solid.impulse.truncate() * areal_density);
-        if body.is_movable() {
-            balls.book(*slot, Source::Water, impulse);
-            body.motion.velocity = solid.velocity.truncate();
-            body.coasting = body.motion;
+    for (order, (wet, solid)) in wet.iter_mut().zip(&water.solids[1..]).enumerate() {
+        let (body, impulse) = (&mut bodies.all[wet.index], solid.impulse * areal_density);
+        (body.motion, body.coasting) = (solid.velocity.into(), solid.velocity.into());
+        if let Some(bottle_state) = bottle_states.each.get_mut(order) {
+            bottle_state.water_impulse += impulse;
+            bottles::book_drive(body, impulse, solid.velocity, &mut totals);
+        } else {
+            balls.book(wet.index, Source::Water, impulse.truncate());
+            wet.radius = body.radius.min(solid.radius + GROWTH_SPEED * water.sound * h);
         }
-        *radius = body.radius.min(solid.radius + GROWTH_SPEED * water.sound * h);
     }
 }

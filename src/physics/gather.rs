@@ -67,24 +67,25 @@ impl BallAtStartContiguousItem<'_, '_> {
     }
 
     #[inline(always)]
-    fn body(&self, row: usize, world: &WorldSettings, walls: &Walls) -> Body {
+    fn body(&self, row: usize, world: &WorldSettings, has_walls: bool) -> Body {
         let (roles, inertia) = (self.roles[row], self.inertia[row]);
         let mut body = Body {
             id: self.id[row].0,
             position: self.position[row].0,
+            angle: self.turning[row].angle.to_radians(),
             radius: self.radius[row].0,
             material: self.surface.map_or(Material::UNSET, |surfaces| surfaces[row].into()),
             support: self.support[row],
             collides: roles.collides && world.collisions,
-            hits_walls: roles.hits_walls && !walls.pieces.is_empty(),
+            hits_walls: roles.hits_walls && has_walls,
             ..default()
         };
         if !roles.pinned {
-            let rim_speed = self.turning[row].spin.to_radians() * body.radius;
-            body.motion = Motion { velocity: self.velocity[row].0, rim_speed };
+            let spin = self.turning[row].spin.to_radians();
+            body.motion = Motion { velocity: self.velocity[row].0, spin };
             body.inverse_mass = self.mass[row].recip();
             if inertia != Inertia::Locked {
-                body.inverse_rim_mass = body.inverse_mass / inertia.share();
+                body.inverse_inertia = inertia.moment(self.mass[row].0, body.radius).recip();
             }
         }
         body
@@ -105,8 +106,8 @@ impl BallAtStartContiguousItem<'_, '_> {
 
 pub fn gather_balls(
     mut balls: Query<(BallAtStart, &mut Slot)>,
-    (world, walls, memory): (Res<WorldSettings>, Res<SolidWalls>, Res<SolverMemory>),
-    mut broad_phase: ResMut<BroadPhase>,
+    (world, memory): (Res<WorldSettings>, Res<SolverMemory>),
+    (mut shapes, mut broad_phase): (ResMut<BodyShapes>, ResMut<BroadPhase>),
     (mut bodies, mut accumulators): (ResMut<Bodies>, ResMut<Accumulators>),
     (mut substep, mut totals, mut order): (ResMut<Substep>, ResMut<StepTotals>, ResMut<Order>),
 ) {
@@ -137,12 +138,20 @@ pub fn gather_balls(
         order.update(&columns);
     }
     let (order, accumulators) = (order.sorted(), &mut *accumulators);
-    bodies.resize(order.len(), Body::default());
+    let (Bodies { all, ball_count, .. }, has_walls) =
+        (&mut *bodies, !shapes.walls.pieces.is_empty());
+    if *ball_count != order.len() {
+        let others = all.split_off(*ball_count);
+        all.reserve_exact((order.len() + others.len()).saturating_sub(*ball_count));
+        all.resize(order.len(), Body::default());
+        all.extend(others);
+    }
+    (*ball_count, shapes.walls.first_body) = (order.len(), order.len());
     broad_phase.labels.resize(order.len(), default());
     accumulators.balls.resize(order.len(), Accumulator::default());
     let blocks = (
         order.par_chunks(BLOCK),
-        bodies.par_chunks_mut(BLOCK),
+        bodies.balls_mut().par_chunks_mut(BLOCK),
         accumulators.balls.par_chunks_mut(BLOCK),
         broad_phase.labels.par_chunks_mut(BLOCK),
     );
@@ -156,7 +165,7 @@ pub fn gather_balls(
                 stream(body);
                 stream(ball);
                 let (table, row) = locate(order[index].1);
-                *body = tables[table].body(row, &world, &walls);
+                *body = tables[table].body(row, &world, has_walls);
                 *ball = tables[table].accumulator(row, body);
                 stream(&labels[index]);
                 are_same &= labels[index].renew(body);
@@ -180,49 +189,56 @@ pub fn gather_balls(
     accumulators.begin_step(&world);
 }
 
-/// Brings [`SolidWalls`] up to date, if a wall or the arena has changed.
+/// Gives the arena and each wall a fixed body and an outline, if any of them has changed.
 pub fn rebuild_walls(
     walls: Query<(&Rank, &Id, Ref<Outline>, Ref<Surface>)>,
     arena: Res<Enclosure>,
-    mut solid: ResMut<SolidWalls>,
+    (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
 ) {
     let edited = walls.iter().any(|(.., line, surface)| line.is_changed() || surface.is_changed());
     let count = walls.iter().len() + usize::from(arena.is_some());
-    if !edited && !arena.is_changed() && count == solid.fixed_count() {
+    if !edited && !arena.is_changed() && count == bodies.wall_count {
         return;
     }
     let arena = arena.map(|arena| (arena.outline(), arena.surface));
     let arena = arena.iter().map(|(outline, surface)| (Id(u32::MAX), &outline[..], *surface));
     let walls = walls.iter().sort::<&Rank>();
     let walls = walls.map(|(_, id, line, surface)| (*id, &line.into_inner()[..], *surface));
-    solid.0 = Walls::new(arena.chain(walls));
+    let walls: Vec<_> = arena.chain(walls).collect();
+    shapes.walls = Walls::new(walls.iter().map(|&(id, points, _)| (id.0, points)));
+    let Bodies { all, ball_count, wall_count } = &mut *bodies;
+    all.truncate(*ball_count);
+    all.extend(
+        walls.iter().map(|&(id, _, surface)| Body::of_outline(id.0, f64::INFINITY, surface)),
+    );
+    *wall_count = count;
 }
 
 /// Once a step, and again if a bottle has gone farther than was allowed for.
 pub fn find_neighbours(
-    (mut bodies, mut walls): (ResMut<Bodies>, ResMut<SolidWalls>),
+    (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     (memory, substep, order): (Res<SolverMemory>, Res<Substep>, Res<Order>),
     (mut broad_phase, mut pile): (ResMut<BroadPhase>, ResMut<PileSolver>),
 ) {
-    if substep.number > 1 && !walls.nears_edge_of_skin(substep.rules.substep) {
+    if substep.number > 1 && !shapes.walls.nears_edge_of_skin(&bodies.all, substep.rules.substep) {
         return;
     }
     let latest = (substep.number > 1).then(|| {
         if pile.is_open {
-            pile.close(&mut broad_phase, &mut bodies);
+            pile.close(&mut broad_phase, bodies.balls_mut());
         }
         broad_phase
             .labels
             .iter_mut()
-            .zip(&bodies[..])
+            .zip(bodies.balls())
             .for_each(|(label, ball)| label.is_supported = ball.support.contacts > 0);
         let mut warm_start = WarmStart::default();
-        broad_phase.store_forces(&mut warm_start, &walls);
+        broad_phase.store_forces(&mut warm_start, &shapes);
         warm_start
     });
     broad_phase.allow_for(order.spacings(), substep.planned);
-    let search = (!broad_phase.can_be_kept(&walls))
+    let search = (!broad_phase.can_be_kept(&shapes))
         .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.warm_start)));
-    walls.renew_skins(substep.step_left, &bodies);
-    pile.open(&mut broad_phase, (&bodies, &walls), search, &substep.rules);
+    shapes.walls.renew_skins(substep.step_left, &bodies.all);
+    pile.open(&mut broad_phase, (&bodies.all, &shapes), search, &substep.rules);
 }

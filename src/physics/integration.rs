@@ -23,7 +23,7 @@ pub fn integrate(
     mut totals: ResMut<StepTotals>,
 ) {
     let h = substep.rules.substep;
-    for_each_movable(&mut bodies, &mut accumulators, &mut totals, |body, ball, work| {
+    for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
         stream(ball);
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
         body.pull = ball.force * body.inverse_mass;
@@ -52,7 +52,7 @@ pub fn finish_flight(
     let h = substep.rules.substep;
     // Without drag or wind there is no need to fetch the accumulators.
     let has_drag_or_wind = accumulators.has_drag() || world.wind != DVec2::ZERO;
-    for_each_movable(&mut bodies, &mut accumulators, &mut totals, |body, ball, work| {
+    for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
         if has_drag_or_wind {
             stream(ball);
         }
@@ -83,8 +83,8 @@ pub fn finish_flight(
     });
     for index in 0..accumulators.pushes.len() {
         let Push { slot, force, source, account } = accumulators.pushes[index];
-        if bodies[slot].is_movable() {
-            totals.work[account] += force.dot(bodies[slot].position - accumulators[slot].start);
+        if bodies.all[slot].is_movable() {
+            totals.work[account] += force.dot(bodies.all[slot].position - accumulators[slot].start);
             accumulators.book(slot, source, force * h);
         }
     }

@@ -24,7 +24,7 @@ pub fn apply_springs(
         return;
     }
     let (h, ahead) = (substep.rules.substep, 1.0 - substep.rules.lead);
-    nodes.extend(bodies.iter().map(|body| {
+    nodes.extend(bodies.balls().iter().map(|body| {
         let velocity = body.motion.velocity;
         Node { position: body.position + velocity * (h * ahead), velocity, force: DVec2::ZERO }
     }));
@@ -37,27 +37,15 @@ pub fn apply_springs(
 pub fn correct_lengths(
     mut links: ResMut<Links>,
     mut bodies: ResMut<Bodies>,
-    (walls, substep): (Res<SolidWalls>, Res<Substep>),
+    (shapes, substep): (Res<BodyShapes>, Res<Substep>),
 ) {
     let Links { joints, constraints, .. } = &mut *links;
-    constraints.correct_lengths(joints, &mut bodies, &walls, &substep.rules);
+    constraints.correct_lengths(joints, &mut bodies.all, &shapes.walls, &substep.rules);
 }
 
-pub fn prepare_links(
-    mut links: ResMut<Links>,
-    mut bodies: ResMut<Bodies>,
-    (substep, memory): (Res<Substep>, Res<SolverMemory>),
-) {
-    let (Links { joints, constraints, solids, .. }, rules) = (&mut *links, &substep.rules);
-    constraints.prepare(joints, &mut bodies, rules);
-    if !solids.is_empty() && !solids.is_current(&bodies, rules.substep) {
-        let mut warm_start = memory.link_warm_start.clone();
-        if substep.number > 1 {
-            solids.store_forces(&mut warm_start, &bodies);
-        }
-        solids.search(&bodies, substep.step_left, &warm_start);
-    }
-    solids.prepare(&mut bodies, rules);
+pub fn prepare_links(mut links: ResMut<Links>, mut bodies: ResMut<Bodies>, substep: Res<Substep>) {
+    let Links { joints, constraints, .. } = &mut *links;
+    constraints.prepare(joints, &mut bodies.all, &substep.rules);
 }
 
 pub fn solve_links(
@@ -66,9 +54,8 @@ pub fn solve_links(
     substep: Res<Substep>,
     mut iterations: ResMut<Iterations>,
 ) {
-    let of_constraints = links.constraints.iterate(&mut bodies, substep.rules.substep);
-    let of_contacts = links.solids.iterate(&mut bodies, iterations.softness);
-    iterations.residual = iterations.residual.and(of_constraints).and(of_contacts);
+    let residual = links.constraints.iterate(&mut bodies.all, substep.rules.substep);
+    iterations.residual = iterations.residual.and(residual);
 }
 
 pub fn extrapolate_links(
@@ -76,8 +63,7 @@ pub fn extrapolate_links(
     mut bodies: ResMut<Bodies>,
     iterations: Res<Iterations>,
 ) {
-    links.constraints.extrapolate(&mut bodies, iterations.momentum());
-    links.solids.extrapolate(&mut bodies, iterations.momentum());
+    links.constraints.extrapolate(&mut bodies.all, iterations.momentum());
 }
 
 pub fn book_links(
@@ -86,26 +72,15 @@ pub fn book_links(
     substep: Res<Substep>,
     mut totals: ResMut<StepTotals>,
 ) {
-    let Links { joints, constraints, solids, .. } = &mut *links;
-    totals.work += constraints.book(joints, &mut bodies, &substep.rules);
-    totals.add_contact_work(solids.book(&mut bodies));
+    let Links { joints, constraints, .. } = &mut *links;
+    totals.work += constraints.book(joints, &mut bodies.all, &substep.rules);
 }
 
 pub fn begin_relaxing_links(
     mut links: ResMut<Links>,
     mut bodies: ResMut<Bodies>,
     substep: Res<Substep>,
-    mut totals: ResMut<StepTotals>,
 ) {
-    let Links { joints, constraints, solids, .. } = &mut *links;
-    constraints.begin_relaxing(joints, &mut bodies, &substep.rules);
-    totals.impacts += solids.begin_relaxing(&mut bodies, &substep.rules);
-}
-
-pub fn store_link_impulses(
-    mut links: ResMut<Links>,
-    mut bodies: ResMut<Bodies>,
-    substep: Res<Substep>,
-) {
-    links.solids.store_impulses(&mut bodies, &substep.rules);
+    let Links { joints, constraints, .. } = &mut *links;
+    constraints.begin_relaxing(joints, &mut bodies.all, &substep.rules);
 }

@@ -36,7 +36,7 @@ pub use schedule::{
 };
 pub use state::force_parts::ForceParts;
 pub use state::memory::{SavedMemory, SolverSnapshot};
-pub use state::{Fault, Slot, SolidWalls, SolverMemory};
+pub use state::{BodyShapes, Fault, Slot, SolverMemory};
 pub use user_systems::PhysicsSet;
 
 use crate::model::{Clock, Enclosure, Hand, Ledger, SolverSettings, Spoon, WorldSettings};

@@ -20,6 +20,7 @@ pub fn check_balls(
     at_start: Query<(&Slot, &Position)>,
     mut totals: ResMut<StepTotals>,
 ) {
+    let bodies = bodies.balls();
     let is_held = |place: DVec2| arena.is_none_or(|arena| arena.contains(place));
     let lost = parallel::map_ranges(bodies.len(), |range| {
         let is_lost =
@@ -58,29 +59,29 @@ pub fn scatter_balls(
     mut balls: Query<BallAtEnd>,
     bodies: Res<Bodies>,
     accumulators: Res<Accumulators>,
-    (solver, walls, broad_phase): (Res<SolverSettings>, Res<SolidWalls>, Res<BroadPhase>),
+    (solver, shapes, broad_phase): (Res<SolverSettings>, Res<BodyShapes>, Res<BroadPhase>),
     mut memory: ResMut<SolverMemory>,
 ) {
     let tables: Vec<_> =
         balls.contiguous_iter_mut().expect("these components are stored in tables").collect();
     let scatter = || {
-        tables
-            .into_iter()
-            .for_each(|table| scatter_table(table, (&bodies, &accumulators), solver.step.recip()))
+        tables.into_iter().for_each(|table| {
+            scatter_table(table, (bodies.balls(), &accumulators), solver.step.recip())
+        })
     };
     // The warm start is stored by one core, so the others scatter meanwhile.
     let file = || {
         if !memory.keeps_pairs() {
-            broad_phase.store_forces(&mut memory.warm_start, &walls)
+            broad_phase.store_forces(&mut memory.warm_start, &shapes)
         }
     };
-    parallel::join(bodies.len(), file, scatter);
+    parallel::join(bodies.ball_count, file, scatter);
 }
 
 /// `rate` is one over the length of the step.
 fn scatter_table(
     mut table: BallAtEndContiguousItem,
-    (bodies, accumulators): (&Bodies, &Accumulators),
+    (bodies, accumulators): (&[Body], &Accumulators),
     rate: f64,
 ) {
     let motion =
@@ -116,30 +117,29 @@ fn scatter_table(
 
 #[inline]
 fn turn(turning: &mut Turning, body: &Body) {
-    turning.angle += (body.rolled / body.radius).to_degrees();
+    turning.angle = body.angle.to_degrees();
     if turning.angle.abs() > limits::LARGEST {
         turning.angle %= 360.0;
     }
     // A spin that nothing changed keeps its digits.
-    if body.motion.rim_speed != turning.spin.to_radians() * body.radius {
-        turning.spin = (body.motion.rim_speed / body.radius).to_degrees();
+    if body.motion.spin != turning.spin.to_radians() {
+        turning.spin = body.motion.spin.to_degrees();
     }
 }
 
 pub fn close_step(
-    (bodies, walls, broad_phase): (Res<Bodies>, Res<SolidWalls>, Res<BroadPhase>),
+    (bodies, shapes, broad_phase): (Res<Bodies>, Res<BodyShapes>, Res<BroadPhase>),
     (pile, quality): (Res<PileSolver>, Res<Quality>),
     (links, substep, totals): (Res<Links>, Res<Substep>, Res<StepTotals>),
     mut memory: ResMut<SolverMemory>,
     mut clock: ResMut<Clock>,
     mut ledger: ResMut<Ledger>,
 ) {
-    links.solids.store_forces(&mut memory.link_warm_start, &bodies);
     *memory = SolverMemory {
         pile_iterations: substep.rules.pile_iterations,
         for_constraints: joints::substeps::for_constraints(
             &links,
-            &bodies,
+            &bodies.all,
             substep.rules.step,
             &quality,
         )
@@ -150,7 +150,7 @@ pub fn close_step(
         compromises: memory.compromises.and(totals.compromises),
         planned: substep.planned,
         substeps: substep.number,
-        stress: substeps::stress(&broad_phase, (&bodies, &walls), &links.solids, pile.stresses)
+        stress: substeps::stress(&broad_phase, &bodies.all, &shapes.links, pile.stresses)
             .max(substeps::stress_decay(&substep.rules) * memory.stress),
         ..std::mem::take(&mut memory)
     };

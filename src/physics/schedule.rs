@@ -8,7 +8,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
-use super::collision::{impacts, merging, pairs, piles, walls};
+use super::collision::{contacts, impacts, merging, piles, walls};
 use super::fluid::added_mass;
 use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
 use super::state::{Bodies, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory};
@@ -132,7 +132,7 @@ fn add_integration(app: &mut App) {
         bottles::integrate_bottles,
         fluid::integrate_water,
         user_systems::run(PhysicsSet::Integration),
-        added_mass::add_to_balls.run_if(Fluid::is_wet),
+        added_mass::add_to_bodies.run_if(Fluid::is_wet),
     );
     app.add_systems(SubstepSchedule, systems.chain().in_set(PhysicsSet::Integration));
 }
@@ -140,19 +140,15 @@ fn add_integration(app: &mut App) {
 /// Contacts and joints get a kick, the bodies fly and meet in the order of time, and then they get a
 /// second kick (the RATTLE scheme). Each kick solves joints, walls and pairs by turns until they agree.
 fn add_collisions(app: &mut App) {
-    let with_walls = || {
-        (joints::solve_links, bottles::solve_bottle_contacts, walls::solve_wall_contacts).chain()
-    };
+    let with_walls = || (joints::solve_links, contacts::solve_wall_contacts).chain();
     let between_balls =
-        || (pairs::solve_pair_contacts, piles::solve_pile.run_if(piles::is_open)).chain();
+        || (contacts::solve_pair_contacts, piles::solve_pile.run_if(piles::is_open)).chain();
     let iteration = || (with_walls(), between_balls()).chain();
 
     let prepare = (
         gather::find_neighbours,
-        walls::find_wall_contacts,
-        pairs::find_pair_contacts,
+        contacts::prepare_contacts,
         joints::prepare_links,
-        bottles::prepare_bottle_contacts,
         piles::prepare_pile.run_if(piles::is_open),
     );
     let first = (prepare.chain(), with_walls(), user_systems::run(PhysicsSet::WallCollisions));
@@ -163,9 +159,7 @@ fn add_collisions(app: &mut App) {
         iterate_until_converged,
         piles::book_pile.run_if(piles::is_open),
         joints::book_links,
-        walls::book_walls,
-        pairs::book_pairs,
-        bottles::book_bottle_contacts,
+        contacts::book_contacts,
         added_mass::share_impulses::<true>.run_if(Fluid::is_wet),
         impacts::take_impacts,
     );
@@ -173,23 +167,19 @@ fn add_collisions(app: &mut App) {
         walls::stop_at_walls,
         integration::finish_flight,
         bottles::finish_bottle_flight,
-        pairs::correct_overlaps,
+        contacts::correct_overlaps,
         fluid::resolve_water_penetration.run_if(Fluid::is_wet),
     );
     let second_kick = (
-        walls::begin_relaxing_walls,
-        pairs::begin_relaxing_pairs,
+        contacts::begin_relaxing_contacts,
         joints::begin_relaxing_links,
-        bottles::begin_relaxing_bottles,
         piles::begin_relaxing_pile.run_if(piles::is_open),
         iteration(),
         iterate_until_converged,
         piles::store_pile_impulses.run_if(piles::is_open),
         joints::book_links,
-        joints::store_link_impulses,
-        walls::store_wall_impulses,
-        pairs::store_pair_impulses,
-        bottles::book_bottle_contacts,
+        contacts::book_contacts,
+        contacts::store_contact_impulses,
         bottles::store_bottle_impulses,
         added_mass::share_impulses::<false>.run_if(Fluid::is_wet),
         user_systems::run(PhysicsSet::PairCollisions),
@@ -198,8 +188,7 @@ fn add_collisions(app: &mut App) {
     add_around(app, PhysicsSet::PairCollisions, (first_kick.chain(), Hook::AfterImpacts, rest));
     app.configure_sets(SubstepSchedule, Hook::EndOfSubstep.in_set(PhysicsSet::PairCollisions));
 
-    let extrapolate =
-        (walls::extrapolate_walls, pairs::extrapolate_pairs, joints::extrapolate_links);
+    let extrapolate = (contacts::extrapolate_contacts, joints::extrapolate_links);
     app.add_systems(
         Iteration,
         (extrapolate.chain().run_if(not(Substep::has_pile)), iteration()).chain(),
@@ -270,7 +259,8 @@ fn take_step(world: &mut World) {
         }
     };
     // A particle of water is about four times the work of a ball.
-    let size = world.resource::<Bodies>().len().max(4 * world.resource::<Fluid>().entities.len());
+    let size =
+        world.resource::<Bodies>().ball_count.max(4 * world.resource::<Fluid>().entities.len());
     parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world));
 }
 
@@ -305,8 +295,8 @@ mod tests {
             id(fluid::apply_pressure_and_viscosity),
             id(integration::integrate),
             id(fluid::integrate_water),
-            id(walls::solve_wall_contacts),
-            id(pairs::solve_pair_contacts),
+            id(contacts::solve_wall_contacts),
+            id(contacts::solve_pair_contacts),
             id(piles::solve_pile),
             id(impacts::take_impacts),
         ]

@@ -6,8 +6,7 @@ pub mod force_parts;
 pub mod memory;
 mod quality;
 
-use bevy::ecs::system::SystemParam;
-use bevy::math::{DMat3, DVec2, DVec3};
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 pub use accumulators::{Accumulator, Accumulators};
@@ -17,30 +16,25 @@ pub use memory::SolverMemory;
 pub use quality::{Compromise, Compromises, Quality};
 
 use crate::kernels::body::Body;
+use crate::kernels::collision::neighbours::Neighbours;
+use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::collision::spatial_order::SpatialOrder;
+use crate::kernels::fluid::Water;
 use crate::kernels::impacts::Impact;
 use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
-use crate::kernels::joints::solid::Solids;
 use crate::kernels::joints::springs::{Node, Spring};
-use crate::kernels::solver::bottle_contacts::BottleContacts;
-
-use crate::kernels::collision::neighbours::{Group, Neighbours};
-use crate::kernels::collision::sides::{BallAndWall, TwoBalls};
-use crate::kernels::collision::spatial_order::SpatialOrder;
-use crate::kernels::collision::walls::Walls;
-use crate::kernels::fluid::Water;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::iteration::{Convergence, Residual};
 use crate::kernels::solver::pile::Pile;
-
-use crate::model::{Account, Radius, Work};
+use crate::model::{Radius, Work};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Radius, Slot>()
         .init_resource::<Quality>()
         .init_resource::<Bodies>()
         .init_resource::<Accumulators>()
-        .init_resource::<SolidWalls>()
+        .init_resource::<BodyShapes>()
         .init_resource::<Links>()
         .init_resource::<BottleStates>()
         .init_resource::<Fluid>()
@@ -54,9 +48,35 @@ pub fn plugin(app: &mut App) {
         .init_resource::<SolverMemory>();
 }
 
-/// The balls, in spatial order.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub struct Bodies(pub Vec<Body>);
+/// Every body: the balls in spatial order, then the fixed walls, and then the bottles.
+#[derive(Resource, Default)]
+pub struct Bodies {
+    pub all: Vec<Body>,
+    pub ball_count: usize,
+    pub wall_count: usize,
+}
+
+impl Bodies {
+    pub fn balls(&self) -> &[Body] {
+        &self.all[..self.ball_count]
+    }
+
+    pub fn balls_mut(&mut self) -> &mut [Body] {
+        &mut self.all[..self.ball_count]
+    }
+
+    pub fn first_bottle(&self) -> usize {
+        self.ball_count + self.wall_count
+    }
+
+    pub fn bottles(&self) -> &[Body] {
+        &self.all[self.first_bottle()..]
+    }
+
+    pub fn bottles_mut(&mut self) -> &mut [Body] {
+        &mut self.all[self.ball_count + self.wall_count..]
+    }
+}
 
 /// The links, in the scene's order.
 #[derive(Resource, Default)]
@@ -67,7 +87,6 @@ pub struct Links {
     pub springs: Vec<Spring>,
     pub nodes: Vec<Node>,
     pub constraints: DistanceConstraints,
-    pub solids: Solids,
 }
 
 /// The water.
@@ -76,12 +95,23 @@ pub struct Fluid {
     pub water: Water,
     /// By each particle's `origin`.
     pub entities: Vec<Entity>,
-    /// The slot of each ball that may get wet, and the radius that the water finds it to have.
-    pub immersed: Vec<(usize, f64)>,
-    /// For each of those, how much of its impulse in this step its added mass has had a part in.
-    pub shared_impulses: Vec<DVec2>,
-    /// The fastest that one of them may be pushed out of an overlap.
+    /// The bodies that may get wet in this step: every bottle, and then some balls.
+    pub wet: Vec<WetBody>,
+    /// The fastest that a wet ball may be pushed out of an overlap.
     pub push_out_speed: f64,
+}
+
+pub struct WetBody {
+    /// Among the [`Bodies`].
+    pub index: usize,
+    /// The radius that the water finds a ball to have.
+    pub radius: f64,
+    /// Those of the body itself, with no added mass.
+    pub inverse_masses: DVec3,
+    /// What its added mass has had a part in so far: of its impulse in this step, and of the change
+    /// that its corners have made to its motion in this substep.
+    pub shared_impulse: DVec3,
+    pub shared_change: DVec3,
 }
 
 impl Fluid {
@@ -90,7 +120,7 @@ impl Fluid {
     }
 }
 
-/// A bottle's state, besides its body among the walls. Vectors of three hold x, y and an angular part.
+/// A bottle's state, besides its body. Vectors of three hold x, y and an angular part.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BottleState {
     /// The shell's centre, from the middle of its base.
@@ -106,14 +136,6 @@ pub struct BottleState {
     pub unheld: DVec3,
     /// The part of that acceleration that it has during the flight, and not as a kick before it.
     pub in_flight: DVec3,
-    /// One over the shell's own mass and moment, or zeros unless it is free.
-    pub inverse_mass: DVec3,
-    /// What has been passed on to its added mass so far: the change that walls made in its velocity in
-    /// this substep, and the impulse of balls in this step.
-    pub shared_landing: DVec3,
-    pub shared_balls: DVec3,
-    /// The impulse of colliding particles, which has yet to be passed on to its added mass.
-    pub penetration_impulse: DVec3,
     /// The force and the torque in this substep.
     pub by_water: DVec3,
     /// Received in this step.
@@ -123,17 +145,14 @@ pub struct BottleState {
 
 #[derive(Resource, Default)]
 pub struct BottleStates {
-    /// One of each for each of the moving walls.
+    /// One of each for each bottle.
     pub each: Vec<BottleState>,
     pub entities: Vec<Entity>,
-    /// The inverse of its mass matrix, with the added mass of the water that it carries.
-    pub mobilities: Vec<DMat3>,
-    pub contacts: BottleContacts,
 }
 
-/// The arena, every wall and every bottle.
+/// The shapes of the arena, the walls, the bottles and the solid links.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub struct SolidWalls(pub Walls);
+pub struct BodyShapes(pub Shapes);
 
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct BroadPhase(pub Neighbours);
@@ -227,54 +246,5 @@ pub struct StepTotals {
 impl StepTotals {
     pub fn is_sound(totals: Res<Self>) -> bool {
         totals.fault.is_none()
-    }
-
-    /// Books the work of contacts: x along their normals and y by friction.
-    pub fn add_contact_work(&mut self, work: DVec2) {
-        self.work[Account::Impacts] += work.x;
-        self.work[Account::Friction] += work.y;
-    }
-}
-
-/// All that a system needs in order to work on resting contacts.
-#[derive(SystemParam)]
-pub struct Contacts<'w> {
-    bodies: ResMut<'w, Bodies>,
-    walls: ResMut<'w, SolidWalls>,
-    broad_phase: ResMut<'w, BroadPhase>,
-    substep: Res<'w, Substep>,
-}
-
-impl Contacts<'_> {
-    pub fn with_walls<R>(
-        &mut self,
-        work: impl FnOnce(&mut BallAndWall, &mut Group, &Rules) -> R,
-    ) -> R {
-        let mut sides = BallAndWall { balls: &mut self.bodies, walls: &mut self.walls };
-        work(&mut sides, self.broad_phase.walls_mut(), &self.substep.rules)
-    }
-
-    /// Works on the contacts, on all cores, and returns a result for each group of pairs.
-    pub fn between_balls<R: Send>(
-        &mut self,
-        work: impl Fn(&mut TwoBalls, &mut Group, &Rules) -> R + Sync,
-    ) -> Vec<R> {
-        // A contact is many times the work of a ball.
-        self.sized(|group| 16 * group.contacts.len(), work)
-    }
-
-    /// Likewise, for work that grows as `size` does.
-    pub fn sized<R: Send>(
-        &mut self,
-        size: fn(&Group) -> usize,
-        work: impl Fn(&mut TwoBalls, &mut Group, &Rules) -> R + Sync,
-    ) -> Vec<R> {
-        let rules = &self.substep.rules;
-        self.broad_phase
-            .solve_ball_groups(&mut self.bodies, size, |sides, group| work(sides, group, rules))
-    }
-
-    pub fn rules(&self) -> &Rules {
-        &self.substep.rules
     }
 }

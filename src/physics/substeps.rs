@@ -19,8 +19,7 @@ use super::state::*;
 use super::{bottles, fluid, joints};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::neighbours::Neighbours;
-use crate::kernels::collision::walls::Walls;
-use crate::kernels::joints::solid::Solids;
+use crate::kernels::collision::solid_links::SolidLinks;
 use crate::kernels::parallel;
 use crate::kernels::prefetch::stream;
 use crate::kernels::rules::Rules;
@@ -61,7 +60,6 @@ pub struct Demands<'w> {
     accumulators: Res<'w, Accumulators>,
     links: Res<'w, Links>,
     fluid: Res<'w, Fluid>,
-    walls: Res<'w, SolidWalls>,
     bottles: Res<'w, BottleStates>,
 }
 
@@ -80,10 +78,11 @@ pub fn choose_substep(
     let mut rate = f64::from(substep.planned) / solver.step;
     if solver.substeps.is_none() {
         let (balls, settings) =
-            ((&bodies[..], &accumulators[..]), (&**world, &**memory, &**quality));
+            ((bodies.balls(), &accumulators[..]), (&**world, &**memory, &**quality));
         rate = rate.max(gravitation::substep_rate(balls, settings, &substep, compromises));
         if substep.number > 0 && !links.constraints.is_empty() {
-            let needed = joints::substeps::for_constraints(links, bodies, solver.step, quality);
+            let needed =
+                joints::substeps::for_constraints(links, &bodies.all, solver.step, quality);
             compromises.note_if(needed.is_far_short(), Compromise::CoarseLinks);
             substep.for_constraints = substep.for_constraints.max(needed.granted);
             // A small rise can wait for the next step, since uneven substeps cost accuracy.
@@ -104,7 +103,7 @@ impl Demands<'_> {
     fn plan(&self, compromises: &mut Compromises) -> Substep {
         let Self { quality, solver, world, memory, .. } = self;
         let crowd = self.crowd();
-        let moving = self.bodies.iter().filter(|body| body.is_movable());
+        let moving = self.bodies.balls().iter().filter(|body| body.is_movable());
         let mut rules = Rules {
             step: solver.step,
             substep: 0.0,
@@ -116,7 +115,7 @@ impl Demands<'_> {
             pile_iterations: None,
         };
         // A pile packs its masses once a step, and those of wet balls change in each substep.
-        let has_wet_balls = !self.fluid.entities.is_empty() && !self.fluid.immersed.is_empty();
+        let has_wet_balls = self.fluid.wet.iter().any(|wet| wet.index < self.bodies.ball_count);
         let is_piled = !self.plugins.removes_balls
             && !has_wet_balls
             && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
@@ -150,11 +149,11 @@ impl Demands<'_> {
     /// About how many balls are held by contacts or links.
     fn crowd(&self) -> usize {
         let held = self.memory.contacts as usize + 2 * self.links.joints.len();
-        let moving = self.bodies.iter().filter(|body| body.is_movable());
+        let moving = self.bodies.balls().iter().filter(|body| body.is_movable());
         // Counting is spared where one iteration is all that can be afforded anyway.
         match moving.take(held.min(self.quality.contact_work)).count() {
             count if count < self.quality.contact_work => count,
-            _ => held.min(self.bodies.len()),
+            _ => held.min(self.bodies.ball_count),
         }
     }
 
@@ -177,7 +176,7 @@ impl Demands<'_> {
 
     fn for_forces(&self, rules: &Rules, is_piled: bool) -> f64 {
         let quality = &self.quality;
-        let fall = quality.allowed(quality.fall, self.bodies.len());
+        let fall = quality.allowed(quality.fall, self.bodies.ball_count);
         let wanted =
             rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
         // Substeps cost little in a small scene. A large one takes as many for the sake of a small
@@ -195,12 +194,16 @@ impl Demands<'_> {
     }
 
     fn for_links_and_bottles(&self, compromises: &mut Compromises) -> f64 {
-        let (bodies, step) = (&self.bodies, self.solver.step);
+        let (bodies, step) = (self.bodies.balls(), self.solver.step);
         let for_springs =
             joints::substeps::for_springs(&self.links.joints, bodies, step, &self.quality);
         compromises.note_if(for_springs.is_far_short(), Compromise::CoarseLinks);
-        let for_bottles =
-            bottles::transfer::substeps_for(self.walls.moving(), &self.bottles.each, bodies, step);
+        let for_bottles = bottles::transfer::substeps_for(
+            self.bodies.bottles(),
+            &self.bottles.each,
+            bodies,
+            step,
+        );
         for_springs.granted.max(self.memory.for_constraints).max(for_bottles)
     }
 
@@ -209,9 +212,7 @@ impl Demands<'_> {
         if fluid.entities.is_empty() {
             return 0;
         }
-        let immersed = fluid.immersed.iter().map(|&(slot, _)| &self.bodies[slot]);
-        let inverse_masses =
-            self.walls.moving().iter().chain(immersed).map(|body| body.inverse_mass);
+        let inverse_masses = fluid.wet.iter().map(|wet| wet.inverse_masses.x);
         let inverse_area = inverse_masses.fold(0.0, f64::max) * WATER_DENSITY * world.thickness;
         let rate = fluid.water.substep_rate(world.viscosity / WATER_DENSITY, inverse_area);
         (self.solver.step * rate).min(fluid::transfer::MOST_SUBSTEPS).ceil() as u32
@@ -227,7 +228,7 @@ pub fn iterations_allowed(world: &World) -> u32 {
     // The budget was set for the last step's contacts, and many more may have formed at once.
     let groups = world.resource::<BroadPhase>().groups().iter();
     let contacts: usize = groups.map(|group| group.contacts.len()).sum();
-    let crowd = contacts.min(world.resource::<Bodies>().len());
+    let crowd = contacts.min(world.resource::<Bodies>().ball_count);
     rules.budget.min(world.resource::<Quality>().iterations(crowd / 2))
 }
 
@@ -268,19 +269,18 @@ fn rate_for_forces(accumulators: &Accumulators, fall: f64, is_calm: bool) -> f64
 
 /// Each contact's load as an acceleration in radii/s², in a mean that favours the largest: the sum
 /// of their squares over their sum. The pile has made those two sums for its own.
-pub fn stress(
-    neighbours: &Neighbours,
-    (balls, walls): (&[Body], &Walls),
-    solids: &Solids,
-    of_pile: DVec2,
-) -> f64 {
+pub fn stress(neighbours: &Neighbours, bodies: &[Body], links: &SolidLinks, of_pile: DVec2) -> f64 {
     let mut sums = of_pile;
-    for group in neighbours.groups() {
+    for group in neighbours.groups().iter().filter(|group| !group.is_of_corners()) {
         for contact in &group.contacts {
-            let key = group.key(contact.point.pair);
-            let (pair, (a, b)) = (neighbours.pair(key), neighbours.bodies(key, balls, walls));
-            // A net gives way under a load more than the contacts of its balls do, at any substep.
-            if key.is_wall() || !(solids.holds(pair.a) || solids.holds(pair.b)) {
+            let (pair, (a, b)) = (
+                &group.pairs[contact.pair as usize],
+                contact.point.sides(&bodies[group.balls.start..]),
+            );
+            // A net gives way under a load more than its contacts do, at any substep.
+            let is_on_net = contact.point.far_end.is_some()
+                || group.is_of_balls() && (links.holds(pair.a) || links.holds(pair.b));
+            if !is_on_net {
                 let stress =
                     pair.warm_start.x * (a.inverse_mass + b.inverse_mass) / a.radius.min(b.radius);
                 sums += DVec2::new(stress * stress, stress);

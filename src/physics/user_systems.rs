@@ -146,7 +146,7 @@ fn show_state(
         .collect();
     let ahead = if stage == PhysicsSet::Forces { elapsed(&substep, stage) } else { 0.0 };
     for (_, slot, mut position, mut velocity) in &mut components {
-        if let Some(body) = slot.and_then(|slot| bodies.get(slot.0 as usize)) {
+        if let Some(body) = slot.and_then(|slot| bodies.balls().get(slot.0 as usize)) {
             (position.0, velocity.0) =
                 (body.position + body.motion.velocity * ahead, body.motion.velocity);
         }

@@ -5,7 +5,7 @@ use bevy::platform::collections::HashMap;
 
 use super::canvas::{Canvas, Paint};
 use super::palette;
-use crate::kernels::joints::graph::Graph;
+use crate::kernels::graph::Graph;
 use crate::measure::PlacedLink;
 use crate::model::{Look, Rgb};
 

@@ -7,7 +7,6 @@ use bevy::math::DVec2;
 use super::Scene;
 use crate::kernels::collision::grid::{Circle, Grid};
 use crate::kernels::collision::walls::Walls;
-use crate::model::{Id, Surface};
 
 #[derive(Default)]
 pub struct Obstacles {
@@ -31,10 +30,7 @@ impl Obstacles {
         let bottles: Vec<_> =
             scene.bottles.iter().map(|bottle| bottle.outline(scene.clock.time)).collect();
         let lines = scene.walls.iter().map(|wall| &wall.points).chain(&bottles);
-        Self {
-            walls: Walls::new(lines.map(|line| (Id(0), &line[..], Surface::default()))),
-            ..balls
-        }
+        Self { walls: Walls::new(lines.map(|line| (0, &line[..]))), ..balls }
     }
 
     fn circle_over(&self, circle: Circle) -> Option<Circle> {
@@ -60,8 +56,8 @@ impl Obstacles {
             }
         }
         for piece in self.walls.near_now(point, room) {
-            let gap = self.walls.gap(piece, point, room);
-            let way = gap.axes.normal * gap.width.min(0.0);
+            let gap = self.walls.segment(piece).gap(point, room);
+            let way = gap.normal * gap.width.min(0.0);
             if !self.walls.bar(point, way, 0.1 * room) {
                 point += way;
             }

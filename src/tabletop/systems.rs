@@ -44,12 +44,14 @@ pub fn gather_rolls(
 
 /// The k of I = k m r², or zero for a ball that does not turn.
 fn inertia_factor(body: &Body) -> f64 {
-    if body.inverse_rim_mass > 0.0 { body.inverse_mass / body.inverse_rim_mass } else { 0.0 }
+    let gyration_squared =
+        if body.inverse_inertia > 0.0 { body.inverse_mass / body.inverse_inertia } else { 0.0 };
+    gyration_squared / body.radius.powi(2)
 }
 
 /// The rotational energy of its roll and of its spin about the vertical.
 fn spin_energy(body: &Body, roll: DVec2) -> f64 {
-    inertia_factor(body) * (roll.length_squared() + body.motion.rim_speed.powi(2))
+    inertia_factor(body) * (roll.length_squared() + (body.motion.spin * body.radius).powi(2))
         / (2.0 * body.inverse_mass)
 }
 
@@ -60,15 +62,18 @@ pub fn apply_cloth_friction(
     (mut state, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
 ) {
     let (Some(cloth), h) = (table.cloth, substep.rules.substep) else { return };
-    let all = bodies.iter_mut().zip(&mut state.rolls).enumerate();
+    let all = bodies.balls_mut().iter_mut().zip(&mut state.rolls).enumerate();
     for (slot, (body, roll)) in all.filter(|(_, (body, _))| body.is_movable()) {
         let (before, velocity) = (spin_energy(body, *roll), body.motion.velocity);
         let (next, rolled) =
             cloth::apply_friction(&cloth, (velocity, *roll), inertia_factor(body), h);
-        (*roll, body.motion.rim_speed) = (
-            rolled,
-            cloth::apply_spin_friction(&cloth, body.motion.rim_speed, inertia_factor(body), h),
+        let rim_speed = cloth::apply_spin_friction(
+            &cloth,
+            body.motion.spin * body.radius,
+            inertia_factor(body),
+            h,
         );
+        (*roll, body.motion.spin) = (rolled, rim_speed / body.radius);
         totals.work[Account::Friction] += spin_energy(body, *roll) - before;
         if next != velocity {
             let force = balls[slot].mass * (next - velocity) / h;
@@ -93,9 +98,9 @@ pub fn grip_at_cushions(
     for Impact { ball, other, normal } in
         needs.impacts.iter_mut().flat_map(|impacts| impacts.drain(..))
     {
-        let (body, roll) = (&bodies[ball as usize], &mut rolls[ball as usize]);
+        let (body, roll) = (&bodies.all[ball as usize], &mut rolls[ball as usize]);
         incidents.push(match other {
-            Some(other) => Incident::Struck(Id(body.id), Id(bodies[other as usize].id)),
+            Some(other) => Incident::Struck(Id(body.id), Id(bodies.all[other as usize].id)),
             None => Incident::Cushioned(Id(body.id)),
         });
         if other.is_none() && table.cloth.is_some() && body.is_movable() {
@@ -112,7 +117,9 @@ pub fn drop_into_pockets(
     (mut bodies, balls): (ResMut<Bodies>, Res<Accumulators>),
     (mut state, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
 ) {
-    for (slot, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_movable()) {
+    for (slot, body) in
+        bodies.balls_mut().iter_mut().enumerate().filter(|(_, body)| body.is_movable())
+    {
         if table
             .pockets
             .iter()

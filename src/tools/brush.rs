@@ -7,7 +7,7 @@ use super::camera::Viewport;
 use super::{Drag, NextBall, pick};
 use crate::editor::{self, Edit};
 use crate::model::{About, Enclosure};
-use crate::physics::SolidWalls;
+use crate::physics::BodyShapes;
 use crate::scene::spawn::Counters;
 use crate::scene::{Ball, Random};
 
@@ -40,7 +40,7 @@ impl Spray {
         let near = pick::balls_where(world, |centre, radius| centre.distance(at) < spread + radius);
         let mut taken: Vec<_> =
             near.into_iter().map(|(_, centre, radius)| (centre, radius)).collect();
-        let (arena, walls) = (world.resource::<Enclosure>(), world.resource::<SolidWalls>());
+        let (arena, walls) = (world.resource::<Enclosure>(), &world.resource::<BodyShapes>().walls);
         let tries = (spread / next.radius).powi(2).min(100.0) as usize;
         let mut balls = Vec::new();
         for _ in 0..tries {

@@ -10,7 +10,7 @@ use crate::kernels::body::{Body, Motion};
 use crate::kernels::collision::time_of_impact;
 use crate::kernels::collision::walls::Walls;
 use crate::model::{Grip, Hand, Id, Item, Playback, Selection};
-use crate::physics::SolidWalls;
+use crate::physics::BodyShapes;
 use crate::scene::Ball;
 
 /// The pixels of stretch at which the hand pulls its hardest.
@@ -53,7 +53,7 @@ impl Drag for Grab {
         }
         // No force can move it now, so it is placed.
         world.insert_resource(Hand::default());
-        let walls = world.resource::<SolidWalls>();
+        let walls = &world.resource::<BodyShapes>().walls;
         let position = if ball.roles.hits_walls { slide(walls, &ball, target) } else { target };
         if self.dragged && position != ball.position {
             editor::edit(world, Edit::Ball(Ball { position, ..ball }));
@@ -71,7 +71,7 @@ impl Drag for Grab {
 fn slide(walls: &Walls, ball: &Ball, target: DVec2) -> DVec2 {
     let (mut position, mut way) = (ball.position, target - ball.position);
     for _ in 0..8 {
-        let body = Body { position, motion: Motion { velocity: way, rim_speed: 0.0 }, ..default() };
+        let body = Body { position, motion: Motion { velocity: way, spin: 0.0 }, ..default() };
         let first = (walls.near_now(position, way.length() + ball.radius))
             .filter_map(|piece| {
                 time_of_impact::of_wall(&body, ball.radius, &walls.segment(piece), 0.0, 1.0)

@@ -40,7 +40,8 @@ pub struct Aim {
 
 fn aiming(world: &mut World, cue: Ball, way: DVec2, speed: f64) -> Intent {
     let balls = billiards::balls(world);
-    let sight = aim::sight(&cue, way, &balls, world.resource::<crate::physics::SolidWalls>());
+    let sight =
+        aim::sight(&cue, way, &balls, &world.resource::<crate::physics::BodyShapes>().walls);
     Intent::Aim(Aim {
         cue,
         way,

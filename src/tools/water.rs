@@ -8,7 +8,7 @@ use super::{Drag, Sketch, pick};
 use crate::editor::{self, Edit, Rework};
 use crate::kernels::geometry::Region;
 use crate::model::*;
-use crate::physics::SolidWalls;
+use crate::physics::BodyShapes;
 use crate::scene::Particle;
 use crate::scene::filling::{Block, Contents};
 use crate::scene::spawn::Counters;
@@ -53,7 +53,7 @@ impl Drag for Pour {
         };
         let taken = [pick::balls_where(world, near), pick::water_where(world, near)].concat();
         let (arena, walls, mut particles) =
-            (world.resource::<Enclosure>(), world.resource::<SolidWalls>(), Vec::new());
+            (world.resource::<Enclosure>(), &world.resource::<BodyShapes>().walls, Vec::new());
         while self.poured + interval <= now + 1e-9 * interval {
             self.poured += interval;
             let age = now - self.poured;

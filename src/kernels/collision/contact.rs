@@ -2,13 +2,13 @@
 
 use bevy::math::DVec2;
 
-use crate::kernels::geometry::Axes;
+use super::contact_point::{ContactPoint, EffectiveMass};
+use crate::kernels::body::Body;
 
-/// Vectors are in the contact's axes: x along the normal, and y along the tangent. `P` is the kind
-/// of contact point, which knows the bodies and how an impulse moves them.
-#[derive(Clone, Copy, Debug)]
-pub struct Contact<P> {
-    pub point: P,
+/// Vectors are in the contact's axes: x along the normal, and y along the tangent.
+#[derive(Clone, Debug)]
+pub struct Contact {
+    pub point: ContactPoint,
     pub mass: EffectiveMass,
     /// The coefficient of friction, μ.
     pub friction: f64,
@@ -20,39 +20,43 @@ pub struct Contact<P> {
     pub booked: DVec2,
     /// The search direction of the conjugate gradient method.
     pub trend: DVec2,
-}
-
-impl<P> Contact<P> {
-    pub fn new(point: P, mass: EffectiveMass, friction: f64) -> Self {
-        let zero = DVec2::ZERO;
-        Self { point, mass, friction, target: zero, impulse: zero, booked: zero, trend: zero }
-    }
-}
-
-/// How a contact answers an impulse. With the Jacobian J and the mass matrix M, these are taken
-/// from the 2 × 2 matrix J M⁻¹ Jᵀ.
-#[derive(Clone, Copy, Debug)]
-pub struct EffectiveMass {
-    /// The impulses that change the relative velocity by 1 m/s, along the normal and the tangent.
-    pub normal: f64,
-    pub tangent: f64,
-    /// The slip that a unit normal impulse causes, by turning a body. It is zero between discs.
-    pub coupling: f64,
-}
-
-/// Where a ball touches another ball or a wall.
-#[derive(Clone, Copy, Debug)]
-pub struct BallPoint {
-    /// The ball, and the second ball or the piece of wall.
-    pub a: u32,
-    pub b: u32,
-    /// Its index among the group's pairs.
-    pub pair: u32,
-    pub axes: Axes,
-    /// The speed below which they do not bounce.
+    /// The speed of approach above which it is struck, and does not merely rest.
     pub restitution_threshold: f64,
-    /// How far position projection is to part them after the flight.
+    /// How far position projection is to part the bodies after the flight.
     pub correction: f64,
-    /// Whether it began the substep on the face of a wall, and not on a corner.
+    /// The speed at which the second kick is to part them, if this is an impact of a corner.
+    pub rebound: Option<f64>,
+    /// Its index among its group's pairs.
+    pub pair: u32,
+    /// Whether it began the substep on the face of a shape, and not on a corner.
     pub is_on_face: bool,
+}
+
+impl Contact {
+    #[inline]
+    pub fn new(point: ContactPoint, mass: EffectiveMass, friction: f64) -> Self {
+        let (target, impulse, booked, trend) = Default::default();
+        let (restitution_threshold, correction, rebound, pair, is_on_face) = Default::default();
+        Self {
+            point,
+            mass,
+            friction,
+            target,
+            impulse,
+            booked,
+            trend,
+            restitution_threshold,
+            correction,
+            rebound,
+            pair,
+            is_on_face,
+        }
+    }
+
+    /// Applies an impulse, and adds it to the accumulated one.
+    #[inline(always)]
+    pub fn push(&mut self, bodies: &mut [Body], impulse: DVec2) {
+        self.impulse += impulse;
+        self.point.apply(bodies, impulse);
+    }
 }

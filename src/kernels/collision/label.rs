@@ -7,7 +7,6 @@ use crate::kernels::body::Body;
 pub struct Label {
     pub id: u32,
     radius: f32,
-    /// An edit clears a ball's support, and its warm starts go with that.
     pub is_supported: bool,
     /// A bit each for whether it moves, meets balls and meets walls.
     roles: u8,

@@ -1,30 +1,33 @@
-//! The broad phase, as a Verlet list: which balls and walls are near enough to meet during a step.
+//! The broad phase, as a Verlet list: which shapes are near enough to meet during a step.
 //!
 //! Each ball has a bounding circle, which is the ball and a skin that covers its expected
 //! displacement. Pairs whose circles overlap are listed once a step, or less often in a pile at rest.
 //! A ball that leaves its circle gets a new one and is looked up again, so no speed is too high.
 
+mod corners;
 mod group;
+mod link_bounds;
 mod search;
 
 use std::collections::BTreeSet;
 
-use group::{CROSSING, FIRST_BLOCK, WALLS};
+pub use corners::{CORNER_MARGIN, Corner};
+use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK};
 pub use group::{Group, Pair, PairKey, State};
+use link_bounds::LinkBounds;
 use rayon::prelude::*;
 
 use super::grid::{Circle, Grid};
 use super::label::Label;
-use super::sides::TwoBalls;
+use super::shapes::Shapes;
 use super::spatial_order::Spacings;
-use super::walls::Walls;
 use super::warm_start::WarmStart;
 use crate::kernels::body::Body;
-use crate::kernels::collision::contact::{BallPoint, Contact};
+use crate::kernels::collision::contact::Contact;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::prefetch;
 
-/// An entry in a ball's linked list of its pairs with walls and with other blocks.
+/// An entry in a body's linked list of its pairs with capsules and with other blocks.
 #[derive(Clone, Copy)]
 struct Link {
     other: u32,
@@ -32,10 +35,14 @@ struct Link {
     next: u32,
 }
 
+/// The group of a pair that has been found, and its two members.
+type Found = (usize, u32, u32);
+
 #[derive(Clone, Default)]
 pub struct Neighbours {
     groups: Vec<Group>,
     grid: Grid,
+    link_bounds: LinkBounds,
     /// One for each ball. Whoever changes the balls must renew them.
     pub labels: Vec<Label>,
     /// The length that caps each ball's skin, where that is more than its radius.
@@ -46,8 +53,8 @@ pub struct Neighbours {
     walls: u64,
     first_links: Vec<u32>,
     links: Vec<Link>,
-    /// The neighbours of the last ball to leave its circle.
-    found: Vec<(bool, u32)>,
+    /// The pairs of the last ball to leave its circle, each after its group.
+    found: Vec<Found>,
     /// Whether every ball passes through everything.
     pub is_idle: bool,
     /// Balls that a rod holds inside each other, the lower index first. They cannot be parted.
@@ -64,15 +71,15 @@ impl Neighbours {
     /// block's group and its item of `beside`, while the block is still in the cache.
     pub fn rebuild<B: Send>(
         &mut self,
-        (balls, walls): (&[Body], &Walls),
+        (bodies, shapes): (&[Body], &Shapes),
         time: f64,
         warm_start: &WarmStart,
         beside: &mut [B],
         then: impl Fn(&mut Group, &mut B) + Sync,
     ) {
         self.is_idle = self.labels.iter().all(Label::is_idle);
-        let balls = if self.is_idle { &[] } else { balls };
-        self.walls = walls.fingerprint;
+        let balls = if self.is_idle { &[] } else { &bodies[..self.labels.len()] };
+        self.walls = shapes.walls.fingerprint;
         let common = search::rms_displacement(balls, time);
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
         let circles = rows.map(|(index, (ball, label))| {
@@ -84,45 +91,51 @@ impl Neighbours {
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
 
         let finish = |group: &mut Group| {
-            if !self.welded.is_empty() && !group.is_walls() {
+            if !self.welded.is_empty() && group.is_of_balls() {
                 group
                     .pairs
                     .retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
             }
             group.unpacked.extend(0..group.pairs.len() as u32);
-            group.warm_start(warm_start, &self.labels, walls);
+            group.warm_start(warm_start, &self.labels, shapes);
         };
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         let blocks = blocks.par_iter_mut().zip(beside).enumerate();
         let found = parallel::map(blocks, 1, |(block, (group, beside))| {
             group.restart(FIRST_BLOCK + block, block * BLOCK..balls.len().min((block + 1) * BLOCK));
-            let outer = search::block(&self.grid, (balls, &self.labels), walls, group);
+            let outer = search::block(&self.grid, (bodies, &self.labels), &shapes.walls, group);
             finish(group);
             then(group, beside);
             outer
         });
-        for number in [WALLS, CROSSING] {
-            shared[number].restart(number, 0..0);
-            shared[number].pairs.extend(found.iter().flat_map(|outer| &outer[number]));
-            finish(&mut shared[number]);
+        (0..).zip(&mut *shared).for_each(|(number, group)| group.restart(number, 0..0));
+        shared[CORNERS].pairs.extend(corners::pairs(bodies, &shapes.walls));
+        for [on_walls, crossing] in found {
+            shared[CAPSULES].pairs.extend(on_walls);
+            shared[CROSSING].pairs.extend(crossing);
         }
+        self.link_bounds.rebuild(&self.grid, (balls, shapes), time, &mut shared[CAPSULES].pairs);
+        shared.iter_mut().for_each(finish);
 
         self.links.clear();
         self.first_links.clear();
-        self.first_links.resize(balls.len(), u32::MAX);
-        for number in [WALLS, CROSSING] {
+        self.first_links.resize(bodies.len(), u32::MAX);
+        for number in [CAPSULES, CROSSING] {
             for index in 0..self.groups[number].pairs.len() as u32 {
-                self.link(self.groups[number].key(index));
+                self.link(self.groups[number].key(index), shapes);
             }
         }
     }
 
-    pub fn store_forces(&self, warm_start: &mut WarmStart, walls: &Walls) {
-        warm_start.replace(self.groups.iter().flat_map(|group| group.forces(&self.labels, walls)));
+    pub fn store_forces(&self, warm_start: &mut WarmStart, shapes: &Shapes) {
+        warm_start.replace(self.groups.iter().flat_map(|group| group.forces(&self.labels, shapes)));
     }
 
-    pub fn can_be_kept(&self, walls: &Walls) -> bool {
-        self.is_current && self.walls == walls.fingerprint && walls.moving().is_empty()
+    pub fn can_be_kept(&self, shapes: &Shapes) -> bool {
+        self.is_current
+            && self.walls == shapes.walls.fingerprint
+            && shapes.walls.movers.is_empty()
+            && self.link_bounds.links == shapes.links.each
     }
 
     /// Goes on with the last step's pairs. They stay right, since a ball that leaves its circle is looked up again.
@@ -141,12 +154,21 @@ impl Neighbours {
         self.labels.len() * 100 + pairs * size_of::<Pair>()
     }
 
-    fn link(&mut self, key: PairKey) {
+    /// Enters a pair in the list of each body whose motion bears on it.
+    fn link(&mut self, key: PairKey, shapes: &Shapes) {
         let Pair { a, b, .. } = *self.pair(key);
-        for (ball, other) in [(a, b), (b, a)].into_iter().take(if key.is_wall() { 1 } else { 2 }) {
+        let mut enter = |body: u32, other: u32| {
             let link = self.links.len() as u32;
-            let next = std::mem::replace(&mut self.first_links[ball as usize], link);
+            let next = std::mem::replace(&mut self.first_links[body as usize], link);
             self.links.push(Link { other, key, next });
+        };
+        enter(a, b);
+        if !key.is_on_capsule() {
+            enter(b, a);
+        } else if let Some(link) = shapes.link(b) {
+            link.ends.into_iter().for_each(|end| enter(end, b));
+        } else if !shapes.is_fixed(b) {
+            enter(shapes.walls.body_of(b), b);
         }
     }
 
@@ -154,35 +176,36 @@ impl Neighbours {
     pub fn renew(
         &mut self,
         index: u32,
-        (balls, walls): (&[Body], &Walls),
+        (bodies, shapes): (&[Body], &Shapes),
         (now, until): (f64, f64),
         added: &mut Vec<PairKey>,
     ) {
         let mut found = std::mem::take(&mut self.found);
-        let skin_scale = balls[index as usize].radius.max(self.skin_scales.around(index as usize));
-        search::again(
-            &mut self.grid,
-            (index, skin_scale),
-            (balls, walls),
-            (now, until),
-            &mut found,
-        );
+        let skin_scale = bodies[index as usize].radius.max(self.skin_scales.around(index as usize));
+        let scene = (bodies, &shapes.walls);
+        search::again(&mut self.grid, (index, skin_scale), scene, (now, until), &mut found);
+        self.link_bounds.renew(index, &self.grid, (bodies, shapes), until - now, &mut found);
         found.sort_unstable();
         let mut is_new = vec![true; found.len()];
         self.for_each_partner(index, |other, key| {
-            if let Ok(known) = found.binary_search(&(key.is_wall(), other)) {
-                is_new[known] = false;
+            let known = if key.is_on_capsule() {
+                (CAPSULES, self.pair(key).a, other)
+            } else {
+                (CROSSING, index, other)
+            };
+            if let Ok(place) = found.binary_search(&known) {
+                is_new[place] = false;
             }
         });
-        for (&(is_wall, other), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
-            if !is_wall && self.welded.contains(&(index.min(other), index.max(other))) {
+        for (&(number, a, b), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
+            if number == CROSSING && self.welded.contains(&(a.min(b), a.max(b))) {
                 continue;
             }
-            let group = &mut self.groups[if is_wall { WALLS } else { CROSSING }];
+            let group = &mut self.groups[number];
             let key = group.key(group.pairs.len() as u32);
-            group.pairs.push(Pair::new(index, other));
+            group.pairs.push(Pair::new(a, b));
             group.unpacked.push(key.index);
-            self.link(key);
+            self.link(key, shapes);
             added.push(key);
         }
         self.found = found;
@@ -199,7 +222,7 @@ impl Neighbours {
     }
 
     /// The contact of a resting pair, until the flight is over. Balls that are about to merge have none.
-    pub fn contact(&self, key: PairKey) -> Option<&Contact<BallPoint>> {
+    pub fn contact(&self, key: PairKey) -> Option<&Contact> {
         self.groups[key.group as usize].contacts.get(self.pair(key).contact as usize)
     }
 
@@ -207,24 +230,15 @@ impl Neighbours {
         &mut self.groups[key.group as usize].pairs[key.index as usize]
     }
 
-    /// The two bodies of a pair.
-    #[inline(always)]
-    pub fn bodies<'a>(
-        &self,
-        key: PairKey,
-        balls: &'a [Body],
-        walls: &'a Walls,
-    ) -> (&'a Body, &'a Body) {
-        let Pair { a, b, .. } = *self.pair(key);
-        (&balls[a as usize], if key.is_wall() { walls.body(b) } else { &balls[b as usize] })
-    }
-
-    /// Visits each ball or piece of wall that `ball` is paired with, and their pair.
+    /// Visits each ball or capsule that a body is paired with, and their pair. A body that carries a
+    /// capsule has the capsule's pairs too.
     #[inline(always)]
     pub fn for_each_partner(&self, ball: u32, mut visit: impl FnMut(u32, PairKey)) {
-        let block = &self.groups[FIRST_BLOCK + ball as usize / BLOCK];
-        for &(other, index) in block.partners(ball) {
-            visit(other, block.key(index));
+        if (ball as usize) < self.labels.len() {
+            let block = &self.groups[FIRST_BLOCK + ball as usize / BLOCK];
+            for &(other, index) in block.partners(ball) {
+                visit(other, block.key(index));
+            }
         }
         let mut next = self.first_links[ball as usize];
         while let Some(link) = self.links.get(next as usize) {
@@ -253,17 +267,17 @@ impl Neighbours {
         self.links.get(self.first_links[ball as usize] as usize).inspect(|link| prefetch(*link));
     }
 
-    /// The groups of walls and of crossing pairs, and then those of the blocks.
     pub fn groups(&self) -> &[Group] {
         &self.groups
     }
 
-    pub fn walls(&self) -> &Group {
-        &self.groups[WALLS]
+    pub fn corners(&self) -> &Group {
+        &self.groups[CORNERS]
     }
 
-    pub fn walls_mut(&mut self) -> &mut Group {
-        &mut self.groups[WALLS]
+    /// The groups of corners and of balls against capsules.
+    pub fn on_capsules(&mut self) -> &mut [Group; 2] {
+        self.groups.first_chunk_mut().expect("a list has been built")
     }
 
     /// The group of crossing pairs, and those of the blocks.
@@ -284,15 +298,15 @@ impl Neighbours {
         &mut self,
         balls: &mut [Body],
         size: impl Fn(&Group) -> usize,
-        work: impl Fn(&mut TwoBalls, &mut Group) -> R + Sync,
+        work: impl Fn(&mut [Body], &mut Group) -> R + Sync,
     ) -> Vec<R> {
         let (crossing, blocks) = self.between_balls();
         let grain = parallel::grain(blocks.iter().map(size).sum());
         let mut results =
-            parallel::map_blocks(balls, (blocks.par_iter_mut(), grain), |number, block, group| {
-                work(&mut TwoBalls { block, first: (number * BLOCK) as u32 }, group)
+            parallel::map_blocks(balls, (blocks.par_iter_mut(), grain), |_, block, group| {
+                work(block, group)
             });
-        results.push(work(&mut TwoBalls { block: balls, first: 0 }, crossing));
+        results.push(work(balls, crossing));
         results
     }
 }

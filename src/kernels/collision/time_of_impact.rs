@@ -6,7 +6,7 @@
 
 use bevy::math::DVec2;
 
-use super::sides::gap_between;
+use super::shapes::{Capsule, gap_between};
 use crate::kernels::body::Body;
 use crate::kernels::geometry::{Gap, Segment};
 
@@ -53,7 +53,7 @@ pub fn of_balls(a: &Body, b: &Body, now: f64, end: f64) -> Option<TimeOfImpact> 
     }
     let elapsed = clearance / (closing + discriminant.sqrt());
     (now + elapsed <= end).then(|| {
-        let normal = gap_at(offset + velocity * elapsed).axes.normal;
+        let normal = gap_at(offset + velocity * elapsed).normal;
         TimeOfImpact { time: now + elapsed, normal, approach: -velocity.dot(normal) }
     })
 }
@@ -76,34 +76,29 @@ pub fn of_wall(
     })
 }
 
-/// The time of impact on a bottle's wall, which `wall_at` places at any time. This is conservative
-/// advancement too, with the Coriolis and centrifugal terms of a tangent that turns with the
-/// bottle.
-pub fn of_bottle(
+/// The time of impact on a capsule that moves, which `capsule_at` gives for any time. This is
+/// conservative advancement too, with the Coriolis and centrifugal terms of a tangent that turns.
+pub fn of_capsule(
     ball: &Body,
     radius: f64,
-    bottle: &Body,
-    wall_at: impl Fn(f64) -> Segment,
+    capsule_at: impl Fn(DVec2, f64) -> Capsule,
     now: f64,
     end: f64,
 ) -> Option<TimeOfImpact> {
-    let (spin, mut time, mut overlap) = (bottle.motion.rim_speed, now, None);
-    let tolerance = 1e-9 * radius + 1e-14 * bottle.position.abs().max_element();
+    let (mut time, mut overlap) = (now, None);
+    let tolerance = 1e-11 * radius + 1e-14 * ball.position.abs().max_element();
     for _ in 0..64 {
-        let Gap { axes, width, .. } = wall_at(time).gap(ball.position_at(time), radius);
+        let (centre, velocity) = (ball.position_at(time), ball.velocity_at(time));
+        let capsule = capsule_at(centre, time);
+        let Gap { normal, width, .. } = capsule.gap(centre, radius);
         let width = (width - *overlap.get_or_insert(width.min(0.0))).max(0.0);
-        let offset = bottle.position_at(time) - ball.position_at(time);
-        let velocity = bottle.velocity_at(time) - ball.velocity_at(time);
-        let separating_speed = axes.normal.dot(velocity) + spin * axes.normal.perp_dot(offset);
+        let separating_speed = normal.dot(capsule.motion.at(centre - capsule.pivot) - velocity);
         if width <= tolerance && separating_speed <= 0.0 {
-            return Some(TimeOfImpact { time, normal: axes.normal, approach: -separating_speed });
+            return Some(TimeOfImpact { time, normal, approach: -separating_speed });
         }
-        let linear_acceleration = (bottle.acceleration - ball.acceleration).dot(axes.normal);
-        time += time_to_close(
-            width,
-            separating_speed,
-            linear_acceleration + axes.turning_acceleration(spin, offset, velocity),
-        )?;
+        let acceleration = normal.dot(capsule.acceleration - ball.acceleration)
+            + capsule.turning_acceleration(normal, centre, velocity);
+        time += time_to_close(width, separating_speed, acceleration)?;
         if time > end {
             return None;
         }
@@ -130,15 +125,15 @@ fn conservative_advancement(
     let mut elapsed = 0.0;
     for _ in 0..64 {
         let width = (gap.width - overlap).max(0.0);
-        let separating_speed = (velocity + acceleration * elapsed).dot(gap.axes.normal);
+        let separating_speed = (velocity + acceleration * elapsed).dot(gap.normal);
         if width <= 1e-12 * scale && separating_speed <= 0.0 {
             return Some(TimeOfImpact {
                 time: now + elapsed,
-                normal: gap.axes.normal,
+                normal: gap.normal,
                 approach: -separating_speed,
             });
         }
-        elapsed += time_to_close(width, separating_speed, acceleration.dot(gap.axes.normal))?;
+        elapsed += time_to_close(width, separating_speed, acceleration.dot(gap.normal))?;
         if now + elapsed > end {
             return None;
         }

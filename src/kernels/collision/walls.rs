@@ -1,17 +1,13 @@
-//! Walls as the solver sees them: runs of segments, each run on a body that takes its impulses.
-//!
-//! A bottle's body moves and turns. Its `rolled` is its angle and its `rim_speed` its spin, as if its
-//! rim were 1 m out, and its `radius` is the distance to its farthest corner.
+//! The outlines of walls and bottles: runs of segments, each run on one body.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use bevy::math::DVec2;
+use bevy::math::{DMat3, DVec2};
 
 use super::segment_tree::SegmentTree;
 use crate::kernels::body::Body;
-use crate::kernels::geometry::{Gap, Pose, Segment};
-use crate::model::{Id, Support, Surface};
+use crate::kernels::geometry::{Pose, Segment};
 
 /// Keeps the numbers of a bottle's pieces apart from those of a wall with the same id.
 const FIRST_MOVING_NUMBER: u32 = 1 << 30;
@@ -20,47 +16,51 @@ const FIRST_MOVING_NUMBER: u32 = 1 << 30;
 pub struct Piece {
     /// In its body's own frame.
     segment: Segment,
-    /// An index into [`Walls::bodies`].
-    pub body: u32,
-    /// Where it comes along its wall.
+    /// The index of its outline.
+    outline: u32,
+    /// The id of its body, and where it comes along the outline.
+    pub owner: u32,
     pub number: u32,
 }
 
-/// The further state of a body that moves.
-struct Mover {
-    pieces: Range<u32>,
+/// An outline whose body moves.
+pub struct Mover {
+    pub pieces: Range<u32>,
     tree: SegmentTree,
     /// At its body's `time`, and at the start of the substep.
     pose: Pose,
     start: Pose,
+    /// The distance from its body's centre to its farthest corner.
+    reach: f64,
     /// The Verlet list holds while it stays within `skin` of this pose.
     listed_at: Pose,
-    skin: f64,
+    pub skin: f64,
+    /// The inverse mass matrix with which it answers an impulse on a corner. A held body has one too,
+    /// so that a wall can stop it. It is zero for a body that nothing stops.
+    pub mobility: DMat3,
 }
 
 #[derive(Default)]
 pub struct Walls {
-    /// The fixed ones, and then those that move.
-    pub bodies: Vec<Body>,
+    /// Those of the fixed outlines, and then of those that move.
     pub pieces: Vec<Piece>,
+    pub movers: Vec<Mover>,
+    fixed_count: usize,
+    /// The index of the first outline's body. The others follow it.
+    pub first_body: usize,
     /// Of the fixed pieces.
     tree: SegmentTree,
-    movers: Vec<Mover>,
     /// A hash of the fixed pieces.
     pub fingerprint: u64,
 }
 
 impl Walls {
-    pub fn new<'a>(fixed: impl Iterator<Item = (Id, &'a [DVec2], Surface)>) -> Self {
+    /// Takes the id and the points of each fixed outline.
+    pub fn new<'a>(fixed: impl Iterator<Item = (u32, &'a [DVec2])>) -> Self {
         let mut walls = Self::default();
-        for (id, points, surface) in fixed {
-            let body = Body {
-                id: id.0,
-                radius: f64::INFINITY,
-                material: surface.into(),
-                ..Body::default()
-            };
-            walls.add(body, points, 0);
+        for (id, points) in fixed {
+            walls.add(id, points, 0);
+            walls.fixed_count += 1;
         }
         walls.tree = SegmentTree::new(walls.pieces.iter().map(|piece| piece.segment));
         let mut hasher = DefaultHasher::new();
@@ -71,163 +71,147 @@ impl Walls {
         walls
     }
 
-    fn add(&mut self, body: Body, points: &[DVec2], first_number: u32) {
-        let (index, segments) =
-            (self.bodies.len() as u32, (first_number..).zip(Segment::along(points)));
+    fn add(&mut self, owner: u32, points: &[DVec2], first_number: u32) {
+        let outline = (self.fixed_count + self.movers.len()) as u32;
+        let segments = (first_number..).zip(Segment::along(points));
         self.pieces.extend(segments.map(|(number, segment)| Piece {
             segment,
-            body: index,
+            outline,
+            owner,
             number,
         }));
-        self.bodies
-            .push(Body { support: Support { contacts: u32::MAX, ..Support::default() }, ..body });
     }
 
     /// `points` are measured from the body's centre, before it is turned.
-    pub fn add_moving(&mut self, body: Body, points: &[DVec2]) {
-        let (first, pose) = (self.pieces.len() as u32, Pose::new(body.position, body.rolled));
-        self.add(body, points, FIRST_MOVING_NUMBER);
-        let (pieces, tree) =
-            (first..self.pieces.len() as u32, SegmentTree::new(Segment::along(points)));
-        self.movers.push(Mover { pieces, tree, pose, start: pose, listed_at: pose, skin: 0.0 });
+    pub fn add_moving(&mut self, body: &Body, points: &[DVec2], mobility: DMat3) {
+        let (first, pose) = (self.pieces.len() as u32, Pose::new(body.position, body.angle));
+        self.add(body.id, points, FIRST_MOVING_NUMBER);
+        self.movers.push(Mover {
+            pieces: first..self.pieces.len() as u32,
+            tree: SegmentTree::new(Segment::along(points)),
+            pose,
+            start: pose,
+            reach: body.radius,
+            listed_at: pose,
+            skin: 0.0,
+            mobility,
+        });
     }
 
     pub fn remove_moving(&mut self) {
-        self.bodies.truncate(self.fixed_count());
         self.pieces
             .truncate(self.movers.first().map_or(usize::MAX, |mover| mover.pieces.start as usize));
         self.movers.clear();
     }
 
-    pub fn fixed_count(&self) -> usize {
-        self.bodies.len() - self.movers.len()
+    /// The index of the first mover's body.
+    pub fn first_mover(&self) -> usize {
+        self.first_body + self.fixed_count
     }
 
-    pub fn moving(&self) -> &[Body] {
-        &self.bodies[self.fixed_count()..]
-    }
-
-    pub fn moving_mut(&mut self) -> &mut [Body] {
-        let fixed = self.fixed_count();
-        &mut self.bodies[fixed..]
-    }
-
-    /// Which of the [`Self::moving`] bodies carries a piece, if any.
+    /// Which of the movers a piece belongs to, if any.
     pub fn mover_of(&self, piece: u32) -> Option<usize> {
-        (self.pieces[piece as usize].body as usize).checked_sub(self.fixed_count())
+        (self.pieces[piece as usize].outline as usize).checked_sub(self.fixed_count)
     }
 
-    pub fn body(&self, piece: u32) -> &Body {
-        &self.bodies[self.pieces[piece as usize].body as usize]
+    pub fn body_of(&self, piece: u32) -> u32 {
+        self.first_body as u32 + self.pieces[piece as usize].outline
     }
 
-    /// Whether its wall ends with it.
+    /// Whether its outline ends with it.
     pub fn is_last(&self, piece: u32) -> bool {
-        self.pieces
-            .get(piece as usize + 1)
-            .is_none_or(|next| next.body != self.pieces[piece as usize].body)
+        let own = self.pieces[piece as usize].outline;
+        self.pieces.get(piece as usize + 1).is_none_or(|next| next.outline != own)
     }
 
-    /// Each body that forces can move, with its pieces.
-    pub fn free_bodies(&self) -> impl Iterator<Item = (u32, Range<u32>)> {
-        let movers = (self.fixed_count() as u32..).zip(&self.movers);
-        movers
-            .filter(|(body, _)| self.bodies[*body as usize].is_movable())
-            .map(|(body, mover)| (body, mover.pieces.clone()))
-    }
-
-    fn pose_at(&self, mover: usize, time: f64) -> Pose {
-        match &self.moving()[mover] {
+    fn pose_at(&self, mover: usize, bodies: &[Body], time: f64) -> Pose {
+        match &bodies[self.first_mover() + mover] {
             body if body.time == time => self.movers[mover].pose,
-            body => Pose::new(
-                body.position_at(time),
-                body.rolled + body.motion.rim_speed * (time - body.time),
-            ),
+            body => Pose::new(body.position_at(time), body.angle_at(time)),
         }
     }
 
     /// Where a piece is at its body's `time`.
     pub fn segment(&self, piece: u32) -> Segment {
-        self.segment_at(piece, self.body(piece).time)
+        self.placed(piece, |mover| self.movers[mover].pose)
     }
 
-    pub fn segment_at(&self, piece: u32, time: f64) -> Segment {
+    pub fn segment_at(&self, piece: u32, bodies: &[Body], time: f64) -> Segment {
+        self.placed(piece, |mover| self.pose_at(mover, bodies, time))
+    }
+
+    fn placed(&self, piece: u32, pose_of: impl FnOnce(usize) -> Pose) -> Segment {
         let own = self.pieces[piece as usize].segment;
-        self.mover_of(piece).map_or(own, |mover| {
-            let pose = self.pose_at(mover, time);
-            Segment { from: pose.place(own.from), to: pose.place(own.to) }
-        })
-    }
-
-    /// From a disc to a piece.
-    pub fn gap(&self, piece: u32, centre: DVec2, radius: f64) -> Gap {
-        let mut gap = self.segment(piece).gap(centre, radius);
-        if self.mover_of(piece).is_some() {
-            let arm = centre + gap.axes.normal * radius - self.body(piece).position;
-            gap.axes.arm = gap.axes.resolve(arm.perp());
-        }
-        gap
+        let pose = self.mover_of(piece).map(pose_of);
+        pose.map_or(own, |pose| Segment { from: pose.place(own.from), to: pose.place(own.to) })
     }
 
     /// Whether the point of a piece that is nearest to `centre` is a corner that the next piece
     /// hides. A ball that touched it would be braked by a ghost collision, although the wall has no
     /// bump there. Box2D's chain shapes rule such corners out in the same way.
-    pub fn is_hidden_corner(&self, piece: u32, centre: DVec2, time: f64) -> bool {
-        let share = self.segment_at(piece, time).share(centre);
+    pub fn is_hidden_corner(&self, piece: u32, centre: DVec2) -> bool {
+        let share = self.segment(piece).share(centre);
         if share > 1.0 {
-            !self.is_last(piece) && self.segment_at(piece + 1, time).share(centre) > 0.0
+            !self.is_last(piece) && self.segment(piece + 1).share(centre) > 0.0
         } else {
             let has_previous = share < 0.0 && piece > 0 && !self.is_last(piece - 1);
-            has_previous && self.segment_at(piece - 1, time).share(centre) < 1.0
+            has_previous && self.segment(piece - 1).share(centre) < 1.0
         }
     }
 
-    /// Where a point would be, had it moved with a piece over these times.
-    pub fn carry(&self, piece: u32, point: DVec2, times: Range<f64>) -> DVec2 {
+    /// Where a point would be, had it moved with a piece since the substep began.
+    pub fn carry(&self, piece: u32, point: DVec2) -> DVec2 {
+        let mover = self.mover_of(piece).map(|mover| &self.movers[mover]);
+        mover.map_or(point, |mover| mover.pose.place(mover.start.own(point)))
+    }
+
+    /// Likewise, over these times of a flight that is still under way.
+    pub fn carry_over(
+        &self,
+        piece: u32,
+        bodies: &[Body],
+        point: DVec2,
+        times: Range<f64>,
+    ) -> DVec2 {
         self.mover_of(piece).map_or(point, |mover| {
             // The flight since the start may have been bent by impacts.
             let from = if times.start == 0.0 {
                 self.movers[mover].start
             } else {
-                self.pose_at(mover, times.start)
+                self.pose_at(mover, bodies, times.start)
             };
-            self.pose_at(mover, times.end).place(from.own(point))
+            self.pose_at(mover, bodies, times.end).place(from.own(point))
         })
     }
 
     pub fn begin_substep(&mut self) {
         self.movers.iter_mut().for_each(|mover| mover.start = mover.pose);
-        self.moving_mut().iter_mut().for_each(|body| (body.time, body.impacts) = (0.0, 0));
     }
 
-    pub fn fly_to(&mut self, mover: usize, time: f64) {
-        self.movers[mover].pose = self.pose_at(mover, time);
-        self.moving_mut()[mover].fly_to(time);
-    }
-
-    /// The farthest that any corner may move in this time.
-    pub fn max_displacement(&self, time: f64) -> f64 {
-        self.moving().iter().map(|body| max_displacement(body, time)).fold(0.0, f64::max)
+    /// Takes any body along its parabola, and its outline with it.
+    #[inline]
+    pub fn fly_to(&mut self, bodies: &mut [Body], body: usize, time: f64) {
+        if let Some(mover) = body.checked_sub(self.first_mover()) {
+            self.movers[mover].pose = self.pose_at(mover, bodies, time);
+        }
+        bodies[body].fly_to(time);
     }
 
     /// The farthest that any corner has moved in this substep.
     pub fn moved(&self) -> f64 {
-        let bodies = self.movers.iter().zip(self.moving());
-        bodies
-            .map(|(mover, body)| mover.pose.farthest_from(&mover.start, body.radius))
-            .fold(0.0, f64::max)
+        let distances =
+            self.movers.iter().map(|mover| mover.pose.farthest_from(&mover.start, mover.reach));
+        distances.fold(0.0, f64::max)
     }
 
-    /// Gives each moving body a skin that covers where it may go in this time.
-    pub fn renew_skins(&mut self, time: f64, balls: &[Body]) {
-        let (fixed, any) = (self.fixed_count(), self.moving().iter().any(Body::is_movable));
-        let struck = balls
-            .iter()
-            .take_while(|_| any)
-            .map(|ball| max_displacement(ball, time))
-            .fold(0.0, f64::max);
-        for (mover, body) in self.movers.iter_mut().zip(&self.bodies[fixed..]) {
-            // A blow may set a free one off at any moment, at up to twice the ball's speed.
+    /// Gives each mover a skin that covers where it may go in this time.
+    pub fn renew_skins(&mut self, time: f64, bodies: &[Body]) {
+        let moving = &bodies[self.first_mover()..];
+        let strikers = if moving.iter().any(Body::is_movable) { bodies } else { &[] };
+        let finite = strikers.iter().filter(|body| body.radius.is_finite());
+        let struck = finite.map(|body| max_displacement(body, time)).fold(0.0, f64::max);
+        for (mover, body) in self.movers.iter_mut().zip(moving) {
+            // A blow may set a free one off at any moment, at up to twice the striker's speed.
             let spare = if body.is_movable() {
                 0.25 * body.radius + 2.0 * struck
             } else {
@@ -238,9 +222,9 @@ impl Walls {
         }
     }
 
-    /// Whether one of them will be near the edge of its skin after a substep `h` long.
-    pub fn nears_edge_of_skin(&self, h: f64) -> bool {
-        (self.movers.iter().zip(self.moving())).any(|(mover, body)| {
+    /// Whether a mover will be near the edge of its skin after a substep `h` long.
+    pub fn nears_edge_of_skin(&self, bodies: &[Body], h: f64) -> bool {
+        self.movers.iter().zip(&bodies[self.first_mover()..]).any(|(mover, body)| {
             mover.pose.farthest_from(&mover.listed_at, body.radius) + max_displacement(body, h)
                 > 0.7 * mover.skin
         })
@@ -290,6 +274,6 @@ impl Mover {
 }
 
 fn max_displacement(body: &Body, time: f64) -> f64 {
-    let turning = (body.motion.rim_speed.abs() * time).min(2.0) * body.radius;
+    let turning = (body.motion.spin.abs() * time).min(2.0) * body.radius;
     (body.motion.velocity.length() + body.acceleration.length() * time / 2.0) * time + turning
 }

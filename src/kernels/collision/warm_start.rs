@@ -19,6 +19,10 @@ pub struct ContactId {
 }
 
 impl ContactId {
+    /// The feature is zero between two balls, and on a wall one more than the number of its piece.
+    pub const ON_LINK: u32 = u32::MAX;
+    pub const OF_CORNER: u32 = u32::MAX - 1;
+
     #[inline]
     pub fn new(first: u32, second: u32, feature: u32) -> Self {
         Self { bodies: u64::from(first) << 32 | u64::from(second), feature }

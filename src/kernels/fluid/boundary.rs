@@ -60,7 +60,7 @@ impl Water {
     /// Returns false if it found water inside a ball. It then shrinks the ball, and must run again.
     fn find_contacts(&mut self, walls: &Walls) -> bool {
         let Self { particles, batches, boundary, solids, support_radius, .. } = self;
-        let (first_ball, support_radius) = (walls.moving().len() + 1, *support_radius);
+        let (first_ball, support_radius) = (walls.movers.len() + 1, *support_radius);
         let circles = solids[first_ball..]
             .iter()
             .map(|ball| Circle { centre: ball.centre, radius: ball.radius });

@@ -34,9 +34,9 @@ fn collide_inelastically(particle: &mut Particle, solid: &mut Solid, normal: DVe
 }
 
 impl Water {
-    /// Call after the solids and walls have moved through a substep of length `h`. No water leaves
+    /// Call after the solids and walls have moved through a substep. No water leaves
     /// the `arena`, even under a bottle that is driven into its floor.
-    pub fn resolve_penetration(&mut self, walls: &Walls, arena: Region, h: f64) {
+    pub fn resolve_penetration(&mut self, walls: &Walls, arena: Region) {
         for contact in &self.boundary.contacts {
             let (particle, ball) = (
                 &mut self.particles[contact.particle as usize],
@@ -85,7 +85,7 @@ impl Water {
                 let pieces = walls.near_now(particle.position, 2.0 * (moved + margin));
                 near.extend(pieces.map(|piece| Barrier {
                     wall: walls.segment(piece),
-                    start: walls.carry(piece, start, 0.0..h),
+                    start: walls.carry(piece, start),
                     solid: walls.mover_of(piece).map_or(GROUND as usize, |mover| mover + 1),
                 }));
                 project_out(particle, &near, &mut self.solids, margin);
@@ -107,12 +107,12 @@ fn project_out(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Soli
         let mut clear = true;
         for Barrier { wall, start, solid } in barriers {
             let (normal, depth) = if wall.is_crossed(*start, particle.position) {
-                let left = (wall.to - wall.from).perp().normalize();
+                let left = wall.left();
                 let normal = if left.dot(*start - wall.from) >= 0.0 { -left } else { left };
                 (normal, normal.dot(particle.position - wall.from) + margin)
             } else {
                 let gap = wall.gap(particle.position, margin);
-                (gap.axes.normal, -gap.width)
+                (gap.normal, -gap.width)
             };
             if depth > 1e-6 * margin {
                 particle.position -= normal * depth;

@@ -2,7 +2,6 @@ use fearless_simd::Level;
 
 use super::*;
 use crate::kernels::collision::walls::Walls;
-use crate::model::{Id, Surface};
 
 /// The pressures and accelerations in disordered water, with a wall and two balls in it. Distant
 /// drops make its grid wrap round.
@@ -24,7 +23,7 @@ fn sums_with(simd_level: SimdLevel) -> Vec<(f64, DVec2)> {
     let wall = [DVec2::new(20.2, -1.0), DVec2::new(33.3, 12.0)];
     water.fill((0..1800).map(particle));
     water.find_neighbours();
-    water.find_boundary(&Walls::new([(Id(0), &wall[..], Surface::default())].into_iter()));
+    water.find_boundary(&Walls::new([(0, &wall[..])].into_iter()));
     assert!(!water.boundary.occluders.is_empty());
     water.update_pressure(0.05);
     water.apply_pressure_and_viscosity(1.0, 0.05);

@@ -2,8 +2,8 @@
 
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
+use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::time_of_impact::{self, TimeOfImpact};
-use crate::kernels::collision::walls::Walls;
 use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::kernels::rules::{self, Rules};
 
@@ -19,9 +19,14 @@ pub struct Event {
 }
 
 impl Event {
-    fn new(time: f64, kind: EventKind, a: &Body, b: &Body) -> Self {
+    fn new(time: f64, kind: EventKind, [a, b, far_end]: [&Body; 3]) -> Self {
         let ids = [a.id.min(b.id), a.id.max(b.id)];
-        Self { time_bits: time.abs().to_bits(), ids, kind, impact_count: a.impacts + b.impacts }
+        Self {
+            time_bits: time.abs().to_bits(),
+            ids,
+            kind,
+            impact_count: a.impacts + b.impacts + far_end.impacts,
+        }
     }
 
     pub fn time(&self) -> f64 {
@@ -47,36 +52,40 @@ pub enum Jam {
 }
 
 pub struct Predictor<'a> {
-    pub balls: &'a [Body],
-    pub walls: &'a Walls,
+    pub bodies: &'a [Body],
+    pub shapes: &'a Shapes,
     pub neighbours: &'a Neighbours,
     pub rules: &'a Rules,
     pub jam: Jam,
 }
 
 impl Predictor<'_> {
+    /// A pair's first ball, and then its second twice or the two ends of its capsule.
     #[inline(always)]
-    fn bodies(&self, key: PairKey) -> (&Body, &Body) {
-        self.neighbours.bodies(key, self.balls, self.walls)
+    fn bodies_of(&self, key: PairKey) -> [&Body; 3] {
+        let Pair { a, b, .. } = *self.neighbours.pair(key);
+        let [near, far] = if key.is_on_capsule() { self.shapes.bodies(b) } else { [b; 2] };
+        [&self.bodies[a as usize], &self.bodies[near as usize], &self.bodies[far as usize]]
     }
 
     pub fn is_valid(&self, event: &Event) -> bool {
-        let (a, b) = match event.kind {
-            EventKind::Impact(key) => self.bodies(key),
-            EventKind::LeavingSkin(ball) => {
-                (&self.balls[ball as usize], &self.balls[ball as usize])
-            }
+        let [a, b, far_end] = match event.kind {
+            EventKind::Impact(key) => self.bodies_of(key),
+            EventKind::LeavingSkin(ball) => [&self.bodies[ball as usize]; 3],
         };
-        a.impacts + b.impacts == event.impact_count
+        a.impacts + b.impacts + far_end.impacts == event.impact_count
     }
 
     /// The events of a group's pairs and of its block's balls at the start of the substep. Resting
     /// pairs are left out, because the contact solver has just corrected their velocities.
     pub fn initial_events(&self, group: &Group) -> Vec<Event> {
+        if group.is_of_corners() {
+            return Vec::new();
+        }
         // The balls come before the pairs, so that they are fetched in memory order.
         let mut events = Vec::with_capacity(group.balls.len() / 4);
         for ball in group.balls.clone() {
-            self.balls[ball].stream_flight();
+            self.bodies[ball].stream_flight();
             self.neighbours.stream_bounding_circle(ball as u32);
             events.extend(self.leaving_skin(ball as u32, 0.0));
         }
@@ -97,9 +106,9 @@ impl Predictor<'_> {
         events
     }
 
-    /// Adds the impacts of a ball whose trajectory has just changed. Returns how many partners it
+    /// Adds the impacts of a body whose trajectory has just changed. Returns how many partners it
     /// has.
-    pub fn events_of_ball(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
+    pub fn events_of_body(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
         let mut count = 0;
         self.neighbours.for_each_partner(
             ball,
@@ -116,27 +125,32 @@ impl Predictor<'_> {
 
     #[inline(always)]
     fn may_meet(&self, ball: u32, (other, key): (u32, PairKey), now: f64) -> bool {
-        key.is_wall()
+        key.is_on_capsule()
             || time_of_impact::may_touch(
-                &self.balls[ball as usize],
-                &self.balls[other as usize],
+                &self.bodies[ball as usize],
+                &self.bodies[other as usize],
                 now,
                 self.rules.substep,
             )
     }
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
-        let (pair, (a, b)) = (self.neighbours.pair(key), self.bodies(key));
+        let (pair, bodies @ [a, b, far_end]) = (self.neighbours.pair(key), self.bodies_of(key));
         if pair.state == State::Packed && self.is_too_slow_to_tunnel(a, b, now) {
             return None;
         }
-        let hit = if key.is_wall() {
-            self.wall_time_of_impact(pair, now)?
+        let hit = if key.is_on_capsule() {
+            self.capsule_time_of_impact(pair, now)?
         } else {
             time_of_impact::of_balls(a, b, now, self.rules.substep)?
         };
+        // As in a resting contact, the nearer end of a link stands for it.
+        let distance =
+            |end: &Body| end.position_at(hit.time).distance_squared(a.position_at(hit.time));
+        let b =
+            if !std::ptr::eq(b, far_end) && distance(far_end) < distance(b) { far_end } else { b };
         (hit.approach > self.impact_threshold(key, a, b, &hit))
-            .then(|| Event::new(hit.time, EventKind::Impact(key), a, b))
+            .then(|| Event::new(hit.time, EventKind::Impact(key), bodies))
     }
 
     /// A struck ball touches most of its neighbours in a pile, but is fast enough to tunnel into
@@ -152,23 +166,28 @@ impl Predictor<'_> {
     /// A ball penetrates slightly into the wall that it rests on, and would catch on the end of the
     /// next piece (a ghost collision). So it is tested against other pieces with its radius reduced
     /// by twice that penetration, up to a tenth.
-    fn wall_time_of_impact(&self, pair: &Pair, now: f64) -> Option<TimeOfImpact> {
-        let ball = &self.balls[pair.a as usize];
-        let (walls, end) = (self.walls, self.rules.substep);
-        let hit_at = |radius: f64| match walls.mover_of(pair.b) {
-            None => time_of_impact::of_wall(ball, radius, &walls.segment(pair.b), now, end),
-            Some(_) => {
-                let wall_at = |time: f64| walls.segment_at(pair.b, time);
-                time_of_impact::of_bottle(ball, radius, walls.body(pair.b), wall_at, now, end)
+    fn capsule_time_of_impact(&self, pair: &Pair, now: f64) -> Option<TimeOfImpact> {
+        let (ball, shapes, end) = (&self.bodies[pair.a as usize], self.shapes, self.rules.substep);
+        let hit_at = |radius: f64| {
+            if shapes.is_fixed(pair.b) {
+                return time_of_impact::of_wall(
+                    ball,
+                    radius,
+                    &shapes.walls.segment(pair.b),
+                    now,
+                    end,
+                );
             }
+            let capsule_at = |centre, time| shapes.capsule_at(pair.b, self.bodies, centre, time);
+            time_of_impact::of_capsule(ball, radius, capsule_at, now, end)
         };
         let hit = hit_at(ball.radius)?;
         let mut penetration = 0.0_f64;
-        self.neighbours.for_each_partner(pair.a, |piece, key| {
-            if key.is_wall() && piece != pair.b && self.neighbours.pair(key).state == State::Resting
-            {
-                let gap = walls.segment_at(piece, ball.time).gap(ball.position, ball.radius);
-                penetration = penetration.max(-gap.width);
+        self.neighbours.for_each_partner(pair.a, |shape, key| {
+            let rests = |other: &Pair| other.a == pair.a && other.state == State::Resting;
+            if key.is_on_capsule() && shape != pair.b && rests(self.neighbours.pair(key)) {
+                let capsule = shapes.capsule_at(shape, self.bodies, ball.position, ball.time);
+                penetration = penetration.max(-capsule.gap(ball.position, ball.radius).width);
             }
         });
         if penetration > 0.0 {
@@ -193,9 +212,10 @@ impl Predictor<'_> {
             Jam::None => match self.neighbours.pair(key).state {
                 // Half the resting speed, so that every collision either bounces or rests.
                 State::Free => (rules.resting_speed(a, b, hit.normal) / 2.0).min(tunnelling),
-                State::Resting => self.neighbours.contact(key).map_or(tunnelling, |contact| {
-                    contact.point.restitution_threshold.min(tunnelling)
-                }),
+                State::Resting => self
+                    .neighbours
+                    .contact(key)
+                    .map_or(tunnelling, |contact| contact.restitution_threshold.min(tunnelling)),
                 State::Packed => tunnelling,
             },
         };
@@ -204,8 +224,7 @@ impl Predictor<'_> {
 
     #[inline(always)]
     pub fn leaving_skin(&self, index: u32, now: f64) -> Option<Event> {
-        let ball = &self.balls[index as usize];
-
+        let ball = self.bodies[..self.shapes.walls.first_body].get(index as usize)?;
         let bounding_circle = self.neighbours.bounding_circle(index);
         let skin = bounding_circle.radius - ball.radius;
         let time = time_of_impact::of_leaving_skin(
@@ -215,7 +234,7 @@ impl Predictor<'_> {
             now,
             self.rules.substep,
         )?;
-        (ball.collides || ball.hits_walls)
-            .then(|| Event::new(time, EventKind::LeavingSkin(index), ball, ball))
+        (ball.collides || ball.hits_walls || self.shapes.links.holds(index))
+            .then(|| Event::new(time, EventKind::LeavingSkin(index), [ball; 3]))
     }
 }

@@ -91,11 +91,11 @@ impl EventQueue {
 
     /// Consecutive events are far apart in memory, so the data that each will read is prefetched.
     /// That takes several stages, because each stage loads the addresses for the next.
-    fn prefetch(&self, Predictor { balls, neighbours, .. }: &Predictor) {
+    fn prefetch(&self, Predictor { bodies: balls, neighbours, .. }: &Predictor) {
         let ahead = |stages: usize| self.sorted.get(self.taken + stages * PREFETCH_STRIDE);
         let struck = |event: &Event| match event.kind {
             EventKind::Impact(key) => match *neighbours.pair(key) {
-                Pair { a, .. } if key.is_wall() => [a, a],
+                Pair { a, .. } if key.is_on_capsule() => [a, a],
                 Pair { a, b, .. } => [a, b],
             },
             EventKind::LeavingSkin(ball) => [ball; 2],
@@ -117,7 +117,7 @@ impl EventQueue {
                 ball,
                 #[inline(always)]
                 |other, key| {
-                    if !key.is_wall() {
+                    if !key.is_on_capsule() {
                         balls[other as usize].prefetch_flight();
                     }
                 },

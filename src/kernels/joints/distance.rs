@@ -23,9 +23,9 @@ use bevy::math::DVec2;
 
 use super::Joint;
 use super::chains::{self, Row};
-use super::graph::Graph;
 use super::span::Span;
 use crate::kernels::body::Body;
+use crate::kernels::graph::Graph;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::iteration::Residual;
 use crate::model::LinkKind;

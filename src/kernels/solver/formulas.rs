@@ -11,20 +11,7 @@
 //! where u is the relative velocity. It is the accumulated impulse that is clamped, and not its
 //! change, so a later iteration can take back what an earlier one gave in excess.
 
-use std::ops::{Add, Mul, Neg, Sub};
-
-use fearless_simd::f32x8;
-use fearless_simd::prelude::*;
-
-/// A number, or a SIMD vector of numbers.
-pub trait Real:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
-{
-    fn times(self, factor: f64) -> Self;
-    fn at_most(self, limit: Self) -> Self;
-    fn at_least(self, limit: Self) -> Self;
-    fn positive_part(self) -> Self;
-}
+use crate::kernels::simd::Real;
 
 /// The constants of one kick's iterations.
 #[derive(Clone, Copy, Debug)]
@@ -66,49 +53,4 @@ pub fn within<R: Real>(value: R, limit: R) -> R {
 #[inline(always)]
 pub fn push_out_speed<R: Real>(overlap: R, baumgarte_rate: f64, yielded: R, fastest: R) -> R {
     (overlap.times(baumgarte_rate) - yielded).at_most(fastest)
-}
-
-// The comparisons compile to one instruction each. `f64::min` and `f64::max` also test for NaN.
-impl Real for f64 {
-    #[inline(always)]
-    fn times(self, factor: f64) -> Self {
-        self * factor
-    }
-
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        if self < limit { self } else { limit }
-    }
-
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        if self > limit { self } else { limit }
-    }
-
-    #[inline(always)]
-    fn positive_part(self) -> Self {
-        self.at_least(0.0)
-    }
-}
-
-impl<S: Simd> Real for f32x8<S> {
-    #[inline(always)]
-    fn times(self, factor: f64) -> Self {
-        self * factor as f32
-    }
-
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        self.min(limit)
-    }
-
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        self.max(limit)
-    }
-
-    #[inline(always)]
-    fn positive_part(self) -> Self {
-        self.max(0.0)
-    }
 }

@@ -4,50 +4,11 @@
 use bevy::math::DVec2;
 
 use super::formulas::Relaxation;
-use crate::kernels::body::{Body, Motion};
+use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
 
-/// The Jacobian J of a contact point among the bodies `B`. Vectors are in the contact's axes.
-pub trait Jacobian<B: ?Sized> {
-    /// J v: the relative velocity of the two surfaces, if each body has this motion.
-    fn relative(&self, bodies: &mut B, motion: impl Fn(&Body) -> Motion) -> DVec2;
-    /// v += M⁻¹ Jᵀ impulse
-    fn apply(&self, bodies: &mut B, impulse: DVec2);
-    /// Records an impulse on the bodies, for their free-body diagrams.
-    fn record(&self, bodies: &mut B, impulse: DVec2);
-}
-
-impl<P> Contact<P> {
-    /// Applies an impulse, and adds it to the accumulated one.
-    #[inline(always)]
-    pub fn push<B: ?Sized>(&mut self, bodies: &mut B, impulse: DVec2)
-    where
-        P: Jacobian<B>,
-    {
-        self.impulse += impulse;
-        self.point.apply(bodies, impulse);
-    }
-
-    /// Books the kick that has just been solved. Returns the work of its normal and friction parts:
-    /// each impulse times the mean of the relative velocity before and after.
-    #[inline]
-    pub fn book<B: ?Sized>(&mut self, bodies: &mut B) -> DVec2
-    where
-        P: Jacobian<B>,
-    {
-        let kick = self.impulse - std::mem::replace(&mut self.booked, self.impulse);
-        self.point.record(bodies, kick);
-        let before = self.point.relative(bodies, |body| body.coasting);
-        kick * before.midpoint(self.point.relative(bodies, |body| body.motion))
-    }
-}
-
 /// Corrects each contact's impulse once: along the normal, and then by friction.
-pub fn iterate<B: ?Sized>(
-    bodies: &mut B,
-    contacts: &mut [Contact<impl Jacobian<B>>],
-    relaxation: Relaxation,
-) -> Residual {
+pub fn iterate(bodies: &mut [Body], contacts: &mut [Contact], relaxation: Relaxation) -> Residual {
     let mut residual = Residual::default();
     for contact in contacts {
         let Contact { mass, friction, target, impulse: before, .. } = *contact;
@@ -72,20 +33,11 @@ pub fn iterate<B: ?Sized>(
 /// Under a ball M times its own mass, a ball passes on only 1 / M of the load in each iteration. With
 /// this momentum it takes about √M iterations in place of M. It is the nonsmooth nonlinear conjugate
 /// gradient method (Silcowitz-Hansen, Niebe and Erleben, 2010).
-pub fn extrapolate<B: ?Sized>(
-    bodies: &mut B,
-    contacts: &mut [Contact<impl Jacobian<B>>],
-    momentum: f64,
-) {
+pub fn extrapolate(bodies: &mut [Body], contacts: &mut [Contact], momentum: f64) {
     for contact in contacts {
         contact.trend *= momentum;
         contact.push(bodies, contact.trend);
     }
-}
-
-/// Books the kick that has just been solved, and returns its normal and friction work.
-pub fn book<B: ?Sized>(bodies: &mut B, contacts: &mut [Contact<impl Jacobian<B>>]) -> DVec2 {
-    contacts.iter_mut().map(|contact| contact.book(bodies)).sum()
 }
 
 /// How much an iteration found to correct.

@@ -7,7 +7,6 @@
 
 mod batch;
 mod block;
-mod lanes;
 mod packing;
 mod passes;
 
@@ -19,7 +18,7 @@ use super::formulas::Relaxation;
 use super::resting;
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours};
-use crate::kernels::collision::walls::Walls;
+use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::{prefetch, stream, stream_lines};
@@ -70,10 +69,11 @@ impl Pile {
     pub fn open(
         &mut self,
         neighbours: &mut Neighbours,
-        (balls, walls): (&[Body], &Walls),
+        (bodies, shapes): (&[Body], &Shapes),
         search: Option<(f64, &WarmStart)>,
         rules: &Rules,
     ) {
+        let balls = &bodies[..shapes.walls.first_body];
         // An f32 could not tell the speeds apart in a pile that moves fast as a whole.
         let first = || balls.iter().find(|ball| ball.is_movable() && ball.is_buried());
         let frame = rules.is_piled().then(first).flatten().map(|ball| ball.motion.velocity);
@@ -86,7 +86,7 @@ impl Pile {
         self.parts.resize_with(balls.len().div_ceil(BLOCK), Part::default);
         match search {
             Some((time, warm_start)) => {
-                neighbours.rebuild((balls, walls), time, warm_start, &mut self.parts, pack)
+                neighbours.rebuild((bodies, shapes), time, warm_start, &mut self.parts, pack)
             }
             None => neighbours.keep(&mut self.parts, pack),
         }

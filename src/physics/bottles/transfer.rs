@@ -3,7 +3,7 @@
 use bevy::math::{DMat3, DVec2, DVec3};
 use bevy::prelude::*;
 
-use crate::kernels::body::{Body, Motion};
+use crate::kernels::body::Body;
 use crate::kernels::geometry::Pose;
 use crate::maths;
 use crate::model::*;
@@ -11,51 +11,53 @@ use crate::physics::state::*;
 
 /// The radians that a bottle may turn in a substep, and the cycles of a shake.
 const TURN: f64 = 0.01;
+/// A hand holds an angle firmly. Against a wall, a held bottle turns as if its moment were this many
+/// times its own.
+const FIRMNESS: f64 = 100.0;
 
 pub fn gather_bottles(
     bottles: Query<(Entity, &Rank, &Bottle)>,
-    (mut walls, mut bottle_states): (ResMut<SolidWalls>, ResMut<BottleStates>),
-    (world, clock, memory): (Res<WorldSettings>, Res<Clock>, Res<SolverMemory>),
+    (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
+    mut bottle_states: ResMut<BottleStates>,
+    (world, clock): (Res<WorldSettings>, Res<Clock>),
 ) {
-    walls.remove_moving();
+    let first = bodies.first_bottle();
+    bodies.all.truncate(first);
+    shapes.walls.remove_moving();
     *bottle_states = BottleStates::default();
-    bottle_states.contacts.warm_start.clone_from(&memory.corner_warm_start);
     for (entity, _, bottle) in bottles.iter().sort::<&Rank>() {
         let (shell, place) = (bottle.shell(world.thickness), bottle.place(clock.time));
-        let (pose, speeds, id) =
-            (Pose::of(place), bottle.speeds(clock.time), bottle.id.unwrap_or_default().0);
-        let motion = Motion { velocity: speeds.truncate(), rim_speed: speeds.z.to_radians() };
+        let (pose, speeds, script) =
+            (Pose::of(place), bottle.speeds(clock.time), &bottle.motion.script);
         let mut body = Body {
-            id,
-            motion,
+            motion: speeds.with_z(speeds.z.to_radians()).into(),
             position: pose.place(shell.centre),
-            rolled: place.z.to_radians(),
-            radius: shell.reach,
-            material: bottle.surface.into(),
-            ..default()
+            angle: place.z.to_radians(),
+            ..Body::of_outline(bottle.id.unwrap_or_default().0, shell.reach, bottle.surface)
         };
+        let is_scripted = !bottle.free && !script.is_empty();
+        let mut mobility = DVec3::new(shell.mass, shell.mass, shell.moment).recip();
         if bottle.is_loose() {
-            (body.inverse_mass, body.inverse_rim_mass) = (shell.mass.recip(), shell.moment.recip());
+            (body.inverse_mass, body.inverse_inertia) = (mobility.x, mobility.z);
+        } else if !is_scripted && (bottle.motion.goal.is_some() || speeds != DVec3::ZERO) {
+            mobility.z /= FIRMNESS;
+        } else {
+            mobility = DVec3::ZERO;
         }
-        walls.add_moving(
-            body,
-            &shell.outline.iter().map(|&point| point - shell.centre).collect::<Vec<_>>(),
-        );
-        let script = &bottle.motion.script;
+        let outline: Vec<_> = shell.outline.iter().map(|&point| point - shell.centre).collect();
+        shapes.walls.add_moving(&body, &outline, DMat3::from_diagonal(mobility));
+        bodies.all.push(body);
         bottle_states.entities.push(entity);
-        let inverse_mass = DVec2::splat(body.inverse_mass).extend(body.inverse_rim_mass);
-        bottle_states.mobilities.push(DMat3::from_diagonal(inverse_mass));
         bottle_states.each.push(BottleState {
             centre: shell.centre,
-            is_scripted: !bottle.free && !script.is_empty(),
+            is_scripted,
             frequency: if script.shake.amplitude == DVec2::ZERO {
                 0.0
             } else {
                 script.shake.frequency
             },
             place,
-            rate: motion.at(pose.position - body.position).extend(speeds.z),
-            inverse_mass,
+            rate: body.motion.at(pose.position - body.position).extend(speeds.z),
             ..BottleState::default()
         });
     }
@@ -80,46 +82,43 @@ pub fn substeps_for(
         spins.fold(0.0, f64::max)
     };
     let rate = |(body, bottle_state): (&Body, &BottleState)| {
-        body.motion.rim_speed.abs().max(bottle_state.frequency).max(threat(body)) / TURN
+        body.motion.spin.abs().max(bottle_state.frequency).max(threat(body)) / TURN
     };
     (step * bottles.iter().zip(bottle_states).map(rate).fold(0.0, f64::max)).min(256.0)
 }
 
-pub fn check_bottles(walls: Res<SolidWalls>, mut totals: ResMut<StepTotals>) {
+pub fn check_bottles(bodies: Res<Bodies>, mut totals: ResMut<StepTotals>) {
     let is_sound = |body: &Body| {
-        let parts = [
-            body.position,
-            body.motion.velocity,
-            DVec2::new(body.rolled, body.motion.rim_speed) * 60.0,
-        ];
+        let parts =
+            [body.position, body.motion.velocity, DVec2::new(body.angle, body.motion.spin) * 60.0];
         parts.iter().all(|part| part.abs().cmple(DVec2::splat(limits::LARGEST - body.radius)).all())
     };
-    let lost = walls.moving().iter().find(|body| !is_sound(body));
+    let lost = bodies.bottles().iter().find(|body| !is_sound(body));
     totals.fault = totals.fault.or(lost.map(|body| Fault::NotFinite(Id(body.id))));
 }
 
 pub fn scatter_bottles(
     mut bottles: Query<(&mut Bottle, &mut PreviousPose, &mut Reaction)>,
-    (walls, bottle_states): (Res<SolidWalls>, Res<BottleStates>),
+    (bodies, bottle_states): (Res<Bodies>, Res<BottleStates>),
     (clock, solver, world): (Res<Clock>, Res<SolverSettings>, Res<WorldSettings>),
-    (mut memory, mut totals): (ResMut<SolverMemory>, ResMut<StepTotals>),
+    mut totals: ResMut<StepTotals>,
 ) {
     for ((body, bottle_state), &entity) in
-        walls.moving().iter().zip(&bottle_states.each).zip(&bottle_states.entities)
+        bodies.bottles().iter().zip(&bottle_states.each).zip(&bottle_states.entities)
     {
         let Ok((mut bottle, mut previous, mut reaction)) = bottles.get_mut(entity) else {
             continue;
         };
         let (before, arm) =
-            (bottle.place(clock.time), maths::direction(body.rolled).rotate(bottle_state.centre));
+            (bottle.place(clock.time), maths::direction(body.angle).rotate(bottle_state.centre));
         *previous = PreviousPose { position: before.truncate(), angle: before.z };
         let mean = (bottle_state.water_impulse + bottle_state.ball_impulse) / solver.step;
         *reaction =
             Reaction { force: mean.truncate(), torque: mean.z + arm.perp_dot(mean.truncate()) };
         let (place, speeds) = if body.is_movable() {
-            let spin = body.motion.rim_speed.to_degrees();
+            let spin = body.motion.spin.to_degrees();
             (
-                (body.position - arm).extend(body.rolled.to_degrees()),
+                (body.position - arm).extend(body.angle.to_degrees()),
                 body.motion.velocity.extend(spin),
             )
         } else if bottle_state.is_scripted {
@@ -136,5 +135,4 @@ pub fn scatter_bottles(
             (place.truncate(), place.z, speeds.truncate(), speeds.z);
         totals.work[Account::Hand] += held.map_or(0.0, |before| bottle.energy(&world) - before);
     }
-    memory.corner_warm_start.clone_from(&bottle_states.contacts.warm_start);
 }

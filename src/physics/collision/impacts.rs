@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use crate::kernels::impacts::{Impacts, Runaway};
 use crate::model::Id;
 use crate::physics::state::{
-    Bodies, BroadPhase, Fault, Links, PluginNeeds, SolidWalls, StepTotals, Substep,
+    Bodies, BodyShapes, BroadPhase, Fault, Links, PluginNeeds, StepTotals, Substep,
 };
 
 pub fn take_impacts(
     mut bodies: ResMut<Bodies>,
-    mut walls: ResMut<SolidWalls>,
+    mut shapes: ResMut<BodyShapes>,
     mut broad_phase: ResMut<BroadPhase>,
     mut links: ResMut<Links>,
     substep: Res<Substep>,
@@ -19,8 +19,8 @@ pub fn take_impacts(
     mut plugins: ResMut<PluginNeeds>,
 ) {
     let mut impacts = Impacts::new(
-        &mut bodies,
-        &mut walls,
+        &mut bodies.all,
+        &mut shapes,
         &mut broad_phase,
         &mut links.constraints,
         &substep.rules,
@@ -30,9 +30,9 @@ pub fn take_impacts(
         Ok(outcome) => {
             totals.impacts += outcome.impacts;
             totals.skin_renewals += outcome.skin_renewals;
-            totals.add_contact_work(outcome.work);
+            totals.work.add_contact(outcome.work);
         }
-        Err(Runaway(ball)) => totals.fault = Some(Fault::TooFast(Id(bodies[ball as usize].id))),
+        Err(Runaway(ball)) => totals.fault = Some(Fault::TooFast(Id(bodies.all[ball as usize].id))),
     }
 }
 

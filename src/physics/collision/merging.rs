@@ -80,8 +80,8 @@ pub fn merge_balls(
     mut commands: Commands,
 ) {
     let pairs = broad_phase.map_groups(|group| {
-        let met = group.keyed().filter(|(key, pair)| pair.met && !key.is_wall());
-        met.map(|(_, pair)| [pair.a, pair.b]).collect::<Vec<_>>()
+        let met = group.pairs.iter().filter(|pair| pair.met && group.is_of_balls());
+        met.map(|pair| [pair.a, pair.b]).collect::<Vec<_>>()
     });
     let pairs = pairs.concat();
     if pairs.is_empty() {

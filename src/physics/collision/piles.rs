@@ -18,14 +18,12 @@ pub fn prepare_pile(
     (broad_phase, links, substep): (Res<BroadPhase>, Res<Links>, Res<Substep>),
 ) {
     let touched = broad_phase.groups().iter().flat_map(|group| {
-        let balls = if group.is_walls() { 1 } else { 2 };
-        group
-            .contacts
-            .iter()
-            .flat_map(move |contact| [contact.point.a, contact.point.b].into_iter().take(balls))
+        let bodies = group.contacts.iter().flat_map(|contact| contact.point.all_bodies());
+        bodies.map(|body| body + group.balls.start as u32)
     });
-    pile.set_fringe(touched.chain(links.constraints.balls()).chain(links.solids.balls()));
-    pile.prepare(&mut bodies, &substep.rules);
+    let touched = touched.filter(|&body| (body as usize) < bodies.ball_count);
+    pile.set_fringe(touched.chain(links.constraints.balls()));
+    pile.prepare(bodies.balls_mut(), &substep.rules);
 }
 
 pub fn solve_pile(
@@ -35,7 +33,7 @@ pub fn solve_pile(
     mut iterations: ResMut<Iterations>,
 ) {
     pile.iterate(
-        &mut bodies,
+        bodies.balls_mut(),
         Relaxation::new(iterations.softness, substep.rules.over_relaxation()),
     );
     // It takes too few iterations to converge, so it does not measure its residual.
@@ -48,14 +46,14 @@ pub fn book_pile(
     substep: Res<Substep>,
     mut totals: ResMut<StepTotals>,
 ) {
-    totals.add_contact_work(pile.finish_first_kick(&mut bodies, &substep.rules));
+    totals.work.add_contact(pile.finish_first_kick(bodies.balls_mut(), &substep.rules));
 }
 
 pub fn begin_relaxing_pile(
     (mut pile, mut bodies): (ResMut<PileSolver>, ResMut<Bodies>),
     substep: Res<Substep>,
 ) {
-    pile.begin_relaxing(&mut bodies, &substep.rules);
+    pile.begin_relaxing(bodies.balls_mut(), &substep.rules);
 }
 
 pub fn store_pile_impulses(
@@ -63,7 +61,7 @@ pub fn store_pile_impulses(
     substep: Res<Substep>,
     mut totals: ResMut<StepTotals>,
 ) {
-    totals.add_contact_work(DVec2::X * pile.end_relaxing(&mut bodies, &substep.rules));
+    totals.work.add_contact(DVec2::X * pile.end_relaxing(bodies.balls_mut(), &substep.rules));
 }
 
 pub fn close_pile(
@@ -71,5 +69,5 @@ pub fn close_pile(
     mut bodies: ResMut<Bodies>,
     mut broad_phase: ResMut<BroadPhase>,
 ) {
-    pile.close(&mut broad_phase, &mut bodies);
+    pile.close(&mut broad_phase, bodies.balls_mut());
 }

@@ -30,14 +30,15 @@ pub fn gather_water(
     }));
 }
 
-/// Finds the balls that may get wet in this step, and chooses the speed of sound.
+/// Finds the bodies that may get wet in this step, and chooses the speed of sound.
 pub fn prepare_water(
     mut fluid: ResMut<Fluid>,
-    (mut bodies, balls, walls): (ResMut<Bodies>, Res<Accumulators>, Res<SolidWalls>),
+    (mut bodies, balls, shapes): (ResMut<Bodies>, Res<Accumulators>, Res<BodyShapes>),
     (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
     (quality, mut totals): (Res<Quality>, ResMut<StepTotals>),
 ) {
-    let Fluid { water, immersed, push_out_speed, .. } = &mut *fluid;
+    let (Fluid { water, wet, push_out_speed, .. }, walls) = (&mut *fluid, &shapes.walls);
+    wet.clear();
     let (particles, step) = (&water.particles, solver.step);
     let Some(region) = Region::of_points(particles.iter().map(|particle| particle.position)) else {
         return;
@@ -52,28 +53,31 @@ pub fn prepare_water(
             + 2.0 * (water.support_radius + (speed + body.motion.velocity.length()) * step);
         Region::around(body.position, DVec2::splat(half_size))
     };
-    let near = (0..bodies.len())
-        .filter(|&slot| balls[slot].wets && swept_region(&bodies[slot], fastest).meets(&region));
-    *immersed = near
-        .map(|slot| {
-            (
-                slot,
-                memory
-                    .immersed_radii
-                    .get(&bodies[slot].id)
-                    .map_or(bodies[slot].radius, |grown| grown.min(bodies[slot].radius)),
-            )
-        })
-        .collect();
-
-    immersed.iter().for_each(|&(slot, _)| bodies[slot].is_hindered = true);
+    let near = (0..bodies.ball_count).filter(|&slot| {
+        balls[slot].wets && swept_region(&bodies.all[slot], fastest).meets(&region)
+    });
+    let near: Vec<usize> = near.collect();
+    for index in (bodies.first_bottle()..bodies.all.len()).chain(near.iter().copied()) {
+        let body = &mut bodies.all[index];
+        body.is_hindered |= index < balls.len();
+        wet.push(WetBody {
+            index,
+            radius: memory
+                .immersed_radii
+                .get(&body.id)
+                .map_or(body.radius, |grown| grown.min(body.radius)),
+            inverse_masses: body.inverse_masses(),
+            shared_impulse: DVec3::ZERO,
+            shared_change: DVec3::ZERO,
+        });
+    }
 
     // Only the four fastest balls count toward the impact speed.
-    let mut solids: Vec<&Body> = immersed.iter().map(|&(slot, _)| &bodies[slot]).collect();
+    let mut solids: Vec<&Body> = near.iter().map(|&slot| &bodies.all[slot]).collect();
     solids.sort_by(|a, b| {
         b.motion.velocity.length_squared().total_cmp(&a.motion.velocity.length_squared())
     });
-    let solids = solids.into_iter().take(4).chain(walls.moving());
+    let solids = solids.into_iter().take(4).chain(bodies.bottles());
     let by_solids = solids.filter_map(|body| {
         Some(body.motion.velocity.distance(mean_velocity_in(particles, swept_region(body, 0.0))?))
     });
@@ -151,9 +155,9 @@ pub fn scatter_water(
         (position.0, velocity.0) = (particle.position, particle.velocity);
     }
     let is_wet = !fluid.water.particles.is_empty();
-    let growing =
-        fluid.immersed.iter().filter(|&&(slot, radius)| is_wet && radius < bodies[slot].radius);
-    memory.immersed_radii = growing.map(|&(slot, radius)| (bodies[slot].id, radius)).collect();
+    let radii = fluid.wet.iter().map(|wet| (&bodies.all[wet.index], wet.radius));
+    let growing = radii.filter(|(body, radius)| *radius < body.radius);
+    memory.immersed_radii = growing.map(|(body, radius)| (body.id, radius)).collect();
     memory.water = is_wet.then(|| {
         memory.water.unwrap_or_else(|| Stress::of(&fluid.water)).after(&fluid.water, solver.step)
     });

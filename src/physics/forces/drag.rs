@@ -23,7 +23,7 @@ pub fn apply_quadratic_drag(
         return;
     }
     balls.add_drag(|slot, ball| {
-        let body = &bodies[slot];
+        let body = &bodies.all[slot];
         let kick = substep.rules.substep / 2.0 * body.inverse_mass;
         let free = (body.motion.velocity + ball.force * kick).length();
         let linear = 1.0 + ball.drag() * kick;

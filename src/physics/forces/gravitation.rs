@@ -53,7 +53,7 @@ pub fn apply_attraction(
     let Lists { slots, attractors, lengths, scratch } = &mut *lists;
     slots.clear();
     slots.extend(members(&balls));
-    let ahead = substep.rules.substep * (1.0 - substep.rules.lead);
+    let (bodies, ahead) = (bodies.balls(), substep.rules.substep * (1.0 - substep.rules.lead));
     let with_length = |&slot: &usize| {
         stream_lines(&bodies[slot], [0, 3]);
         (

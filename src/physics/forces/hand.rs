@@ -16,8 +16,8 @@ pub fn apply_hand(
     mut balls: ResMut<Accumulators>,
 ) {
     let Some(grip) = hand.0 else { return };
-    let Some(slot) = bodies.iter().position(|body| body.id == grip.ball.0) else { return };
-    let (body, ball) = (&bodies[slot], &balls[slot]);
+    let Some(slot) = bodies.balls().iter().position(|body| body.id == grip.ball.0) else { return };
+    let (body, ball) = (&bodies.all[slot], &balls[slot]);
     // As quick as is safely stable with a single substep.
     let omega = 0.4 / solver.step;
     let stretch = (grip.target - body.position).clamp_length_max(grip.reach);

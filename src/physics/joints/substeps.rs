@@ -89,14 +89,14 @@ pub fn sort_links(
     (bodies, solver, quality): (Res<Bodies>, Res<SolverSettings>, Res<Quality>),
 ) {
     let Links { joints, springs, constraints, .. } = &mut *links;
-    let rate = f64::from(substep.planned) / solver.step;
+    let (bodies, rate) = (&bodies.all[..], f64::from(substep.planned) / solver.step);
     let few =
-        affordable(joints, &bodies, &quality) == quality.max_substeps && solver.substeps.is_none();
+        affordable(joints, bodies, &quality) == quality.max_substeps && solver.substeps.is_none();
     let follows = |rates: NaturalRates| {
         rates.rate_for_stability(MAX_ANGLE) <= rate
             && !(few && rates.rate_for_accuracy(MAX_ANGLE_AMONG_FEW) > rate)
     };
-    let linked = if joints.is_empty() { &[] } else { &bodies[..] };
+    let linked = if joints.is_empty() { &[] } else { bodies };
     let followed: Vec<bool> =
         NaturalRates::of_balls(joints, linked).into_iter().map(follows).collect();
     let mut constrained = Vec::new();
@@ -106,7 +106,7 @@ pub fn sort_links(
             (joint.kind == LinkKind::Spring, joint.stiffness + joint.damping == 0.0);
         if is_spring && (idle || joint.ends.iter().all(|&end| followed[end as usize])) {
             springs.push(Spring::new(index, joint));
-        } else if joint.bodies(&bodies).iter().any(|ball| ball.is_movable()) {
+        } else if joint.bodies(bodies).iter().any(|ball| ball.is_movable()) {
             totals.compromises.note_if(is_spring, Compromise::StiffSpring);
             constrained.push(index);
         }
@@ -115,5 +115,5 @@ pub fn sort_links(
         quality.constraint_work / (constrained.len() * substep.planned as usize).max(1);
     substep.budget = substep.budget.min(quality.min_iterations.max(affordable as u32));
     substep.rules.budget = substep.rules.budget.min(substep.budget);
-    *constraints = DistanceConstraints::new(&constrained, joints, &bodies);
+    *constraints = DistanceConstraints::new(&constrained, joints, bodies);
 }

@@ -4,18 +4,18 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use crate::kernels::collision::grid::Circle;
+use crate::kernels::collision::solid_links::{SolidLink, SolidLinks};
 use crate::kernels::joints::Joint;
-use crate::kernels::joints::solid::Solids;
 use crate::kernels::joints::span::Pulley;
 use crate::model::*;
-use crate::physics::state::{Bodies, BroadPhase, Links, Slot};
+use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, Slot};
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
-    mut bodies: ResMut<Bodies>,
+    (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     (mut links, mut broad_phase): (ResMut<Links>, ResMut<BroadPhase>),
 ) {
-    let Links { joints, entities: owners, solids, .. } = &mut *links;
+    let (Links { joints, entities: owners, .. }, bodies) = (&mut *links, bodies.balls_mut());
     joints.clear();
     owners.clear();
     let linked = if entities.is_empty() { &[] } else { &bodies[..] };
@@ -55,14 +55,16 @@ pub fn gather_links(
         .iter()
         .flat_map(|joint| joint.ends)
         .for_each(|end| bodies[end as usize].is_hindered = true);
-    let reach = |joint: &Joint| joint.bodies(&bodies).iter().map(|ball| ball.radius).sum::<f64>();
+    let reach = |joint: &Joint| joint.bodies(bodies).iter().map(|ball| ball.radius).sum::<f64>();
     let short = joints
         .iter()
         .filter(|joint| joint.kind == LinkKind::Rod && joint.length < 1.001 * reach(joint));
     let welded = short.map(|Joint { ends: [a, b], .. }| (*a.min(b), *a.max(b))).collect();
     broad_phase.is_current &= broad_phase.welded == welded;
     broad_phase.welded = welded;
-    *solids = Solids::new(joints, &bodies);
+    let solid = joints.iter().filter(|joint| joint.solid && joint.pulley.is_none());
+    let solid = solid.map(|&Joint { id, ends, .. }| SolidLink { id, ends });
+    shapes.links = SolidLinks::new(solid.collect(), bodies);
 }
 
 /// Also removes the links that broke.
@@ -79,8 +81,9 @@ pub fn scatter_links(
             commands.entity(entity).despawn();
         } else if let Ok((mut link, mut tension)) = states.get_mut(entity) {
             if let Some(pulley) = joint.pulley {
-                link.wrap =
-                    pulley.wrap_at(joint.bodies(&bodies).map(|ball| ball.position)).to_degrees();
+                link.wrap = pulley
+                    .wrap_at(joint.bodies(&bodies.all).map(|ball| ball.position))
+                    .to_degrees();
             }
             *tension = Tension { mean: joint.impulse / solver.step, ..joint.tension };
         }

@@ -29,7 +29,7 @@ pub struct ForceParts<'w> {
 
 impl ForceParts<'_> {
     pub fn of(&self, slot: Slot) -> BySource<DVec2> {
-        let body = self.bodies.get(slot.0 as usize).filter(|_| self.totals.fault.is_none());
+        let body = self.bodies.balls().get(slot.0 as usize).filter(|_| self.totals.fault.is_none());
         let rate = self.substep.rules.step.recip();
         body.map_or_else(default, |body| {
             let ball = &self.accumulators[slot.0 as usize];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Bodies, BroadPhase, Compromises, Order, SolidWalls, StepTotals, Substep};
+use super::{Bodies, BroadPhase, Compromises, Order, StepTotals, Substep};
 use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::collision::warm_start::WarmStart;
@@ -23,11 +23,8 @@ const BALLS_PER_SKIN_RENEWAL: u64 = 200;
 /// The solver also carries each ball's `Support`, and the Verlet list of a calm pile.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct SolverMemory {
-    /// The forces in the contacts of balls, as they were when the Verlet list was last discarded.
+    /// The forces in the contacts, as they were when the Verlet list was last discarded.
     pub warm_start: WarmStart,
-    /// The forces on solid links, and on the corners of bottles.
-    pub link_warm_start: WarmStart,
-    pub corner_warm_start: WarmStart,
     /// The number of loaded contacts, as a peak that decays slowly.
     pub contacts: f64,
     /// All that the run has made so far.
@@ -99,15 +96,15 @@ impl From<SavedMemory> for SolverMemory {
 }
 
 pub fn note_calm(
-    (bodies, walls, substep, totals): (Res<Bodies>, Res<SolidWalls>, Res<Substep>, Res<StepTotals>),
+    (bodies, substep, totals): (Res<Bodies>, Res<Substep>, Res<StepTotals>),
     mut memory: ResMut<SolverMemory>,
 ) {
     let (balls, rarity) = (
-        bodies.len() as u64,
+        bodies.ball_count as u64,
         if memory.is_calm { RESTLESS_BALLS_PER_IMPACT } else { CALM_BALLS_PER_IMPACT },
     );
     memory.is_calm =
-        substep.rules.is_piled() && totals.impacts * rarity < balls && walls.moving().is_empty();
+        substep.rules.is_piled() && totals.impacts * rarity < balls && bodies.bottles().is_empty();
     let (steps, skin_renewals) = (memory.kept.0 + 1, memory.kept.1 + totals.skin_renewals);
     let lasts =
         memory.is_calm && steps < MAX_LIST_AGE && skin_renewals * BALLS_PER_SKIN_RENEWAL < balls;

@@ -5,19 +5,21 @@ use std::sync::OnceLock;
 
 use bevy::math::DVec2;
 
-use crate::kernels::collision::contact::{BallPoint, Contact};
+use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::label::Label;
-use crate::kernels::collision::walls::Walls;
+use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
 use crate::kernels::prefetch::{prefetch, stream};
 
-/// The indices of the group of ball–wall pairs, and of the group of pairs that cross between
-/// blocks. A group for each block follows. Those share no ball, so they can be solved in parallel.
-pub const WALLS: usize = 0;
-pub const CROSSING: usize = 1;
-pub const FIRST_BLOCK: usize = 2;
+/// The indices of three groups: corners of bottles against capsules, balls against capsules, and
+/// pairs of balls that cross between blocks. A group for each block follows. Those share no ball, so
+/// they can be solved in parallel.
+pub const CORNERS: usize = 0;
+pub const CAPSULES: usize = 1;
+pub const CROSSING: usize = 2;
+pub const FIRST_BLOCK: usize = 3;
 
-/// Two balls, or a ball and a piece of wall.
+/// Two balls, a ball and a capsule, or a corner and a capsule.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub struct Pair {
@@ -46,19 +48,21 @@ impl Pair {
         Self { a, b, warm_start: DVec2::ZERO, state: State::Free, contact: 0, met: false }
     }
 
-    /// The feature is zero between two balls, and on a wall one more than the number of its piece.
     #[inline]
-    fn id(&self, is_wall: bool, labels: &[Label], walls: &Walls) -> ContactId {
-        let a = labels[self.a as usize].id;
-        if is_wall {
-            return ContactId::new(
-                a,
-                walls.body(self.b).id,
-                walls.pieces[self.b as usize].number + 1,
-            );
+    fn id(&self, group: usize, labels: &[Label], shapes: &Shapes) -> ContactId {
+        let id = |ball: u32| labels[ball as usize].id;
+        match group {
+            CORNERS => ContactId::new(self.a, self.b, ContactId::OF_CORNER),
+            CAPSULES => shapes.contact_id(id(self.a), self.b),
+            _ => ContactId::new(id(self.a).min(id(self.b)), id(self.a).max(id(self.b)), 0),
         }
-        let b = labels[self.b as usize].id;
-        ContactId::new(a.min(b), a.max(b), 0)
+    }
+
+    /// An edit clears a ball's support, and its warm starts go with that.
+    #[inline]
+    fn is_supported(&self, group: usize, labels: &[Label]) -> bool {
+        let supported = |ball: u32| labels[ball as usize].is_supported;
+        group == CORNERS || supported(self.a) && (group == CAPSULES || supported(self.b))
     }
 }
 
@@ -70,8 +74,8 @@ pub struct PairKey {
 }
 
 impl PairKey {
-    pub fn is_wall(self) -> bool {
-        self.group as usize == WALLS
+    pub fn is_on_capsule(self) -> bool {
+        self.group as usize == CAPSULES
     }
 }
 
@@ -83,8 +87,9 @@ pub struct Group {
     pub pairs: Vec<Pair>,
     /// The indices of the pairs that are not packed.
     pub unpacked: Vec<u32>,
-    /// The contacts of the unpacked pairs that rest in this substep.
-    pub contacts: Vec<Contact<BallPoint>>,
+    /// The contacts of the unpacked pairs that rest in this substep. Their bodies are counted from the
+    /// start of `balls`.
+    pub contacts: Vec<Contact>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
     /// This is built on first use, so a pile at rest never pays for it.
@@ -111,12 +116,11 @@ impl Group {
     /// Takes every pair out of the pile. A pair keeps its warm start unless one of its balls has lost
     /// its support.
     pub(super) fn unpack_all(&mut self, labels: &[Label]) {
-        let (is_walls, supported) =
-            (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
+        let number = self.number as usize;
         for pair in &mut self.pairs {
             stream(pair);
             (pair.state, pair.met) = (State::Free, false);
-            if !(supported(pair.a) && (is_walls || supported(pair.b))) {
+            if !pair.is_supported(number, labels) {
                 pair.warm_start = DVec2::ZERO;
             }
         }
@@ -128,38 +132,35 @@ impl Group {
     pub(super) fn forces<'a>(
         &'a self,
         labels: &'a [Label],
-        walls: &'a Walls,
+        shapes: &'a Shapes,
     ) -> impl Iterator<Item = (ContactId, DVec2)> + 'a {
         let pairs = if self.has_warm_start { &self.pairs[..] } else { &[] };
         let loaded = pairs.iter().filter(|pair| pair.warm_start.x > 0.0);
-        loaded.map(move |pair| (pair.id(self.is_walls(), labels, walls), pair.warm_start))
+        loaded.map(move |pair| (pair.id(self.number as usize, labels, shapes), pair.warm_start))
     }
 
     /// Gives each pair the force that it had in the last step.
-    pub(super) fn warm_start(&mut self, stored: &WarmStart, labels: &[Label], walls: &Walls) {
+    pub(super) fn warm_start(&mut self, stored: &WarmStart, labels: &[Label], shapes: &Shapes) {
         if stored.len() == 0 {
             return;
         }
-        let (is_walls, supported) =
-            (self.is_walls(), |ball: u32| labels[ball as usize].is_supported);
-        for pair in &mut self.pairs {
-            if supported(pair.a) && (is_walls || supported(pair.b)) {
-                pair.warm_start = stored.force(pair.id(is_walls, labels, walls));
-                self.has_warm_start |= pair.warm_start.x > 0.0;
-            }
+        let number = self.number as usize;
+        for pair in self.pairs.iter_mut().filter(|pair| pair.is_supported(number, labels)) {
+            pair.warm_start = stored.force(pair.id(number, labels, shapes));
+            self.has_warm_start |= pair.warm_start.x > 0.0;
         }
     }
 
-    pub fn is_walls(&self) -> bool {
-        self.number as usize == WALLS
+    pub fn is_of_corners(&self) -> bool {
+        self.number as usize == CORNERS
+    }
+
+    pub fn is_of_balls(&self) -> bool {
+        self.number as usize >= CROSSING
     }
 
     pub fn key(&self, index: u32) -> PairKey {
         PairKey { group: self.number, index }
-    }
-
-    pub fn keyed(&self) -> impl Iterator<Item = (PairKey, &Pair)> {
-        (0..).map(|index| self.key(index)).zip(&self.pairs)
     }
 
     /// Builds the adjacency for [`Self::partners`] now, in parallel with other groups, so that the

@@ -7,7 +7,8 @@ use std::ops::{ControlFlow, Range};
 
 use bevy::math::DVec2;
 
-use super::{Group, Pair};
+use super::group::{CAPSULES, CROSSING};
+use super::{Found, Group, Pair};
 use crate::kernels::body::Body;
 use crate::kernels::collision::grid::{Circle, Grid};
 use crate::kernels::collision::label::Label;
@@ -115,7 +116,7 @@ fn wall_pairs(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -
         }
         if walls.near(low.midpoint(high), low.distance(high) / 2.0).next().is_some() {
             for index in run {
-                let pieces = walls_near(&balls[index as usize], grid.circle(index), walls);
+                let pieces = walls_near(index, grid.circle(index), (balls, walls));
                 pairs.extend(pieces.map(|piece| Pair::new(index, piece)));
             }
         }
@@ -123,14 +124,14 @@ fn wall_pairs(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -
     pairs
 }
 
-/// Gives a ball a new bounding circle from `now` until `until`, and lists the wall pieces (marked
-/// true) and the balls that it may meet inside it.
+/// Gives a ball a new bounding circle from `now` until `until`, and lists the pieces of wall
+/// and the balls that it may meet inside it.
 pub fn again(
     grid: &mut Grid,
     (index, skin_scale): (u32, f64),
     (balls, walls): (&[Body], &Walls),
     (now, until): (f64, f64),
-    found: &mut Vec<(bool, u32)>,
+    found: &mut Vec<Found>,
 ) {
     let ball = &balls[index as usize];
     let (centre, max_skin) = (ball.position_at(now), MAX_SKIN * skin_scale);
@@ -142,14 +143,15 @@ pub fn again(
     loop {
         let bound = Circle { centre, radius: ball.radius + skin.max(min_skin) };
         found.clear();
-        found.extend(walls_near(ball, bound, walls).map(|piece| (true, piece)));
+        found
+            .extend(walls_near(index, bound, (balls, walls)).map(|piece| (CAPSULES, index, piece)));
         if ball.collides {
             let mut deep_overlaps = 0;
             grid.overlapping(bound, |other| {
                 if other == index {
                     return ControlFlow::Continue(());
                 }
-                found.push((false, other));
+                found.push((CROSSING, index, other));
                 count_deep_overlap(&mut deep_overlaps, ball, &balls[other as usize])
             });
         }
@@ -167,11 +169,16 @@ fn displacement(ball: &Body, time: f64) -> f64 {
     1.25 * (ball.motion.velocity.length() + ball.pull.abs().element_sum() * time) * time
 }
 
-fn walls_near<'a>(ball: &'a Body, bound: Circle, walls: &'a Walls) -> impl Iterator<Item = u32> {
+fn walls_near<'a>(
+    index: u32,
+    bound: Circle,
+    (bodies, walls): (&'a [Body], &'a Walls),
+) -> impl Iterator<Item = u32> {
+    let ball = &bodies[index as usize];
     let near = ball.hits_walls.then(|| walls.near(bound.centre, bound.radius));
-    near.into_iter()
-        .flatten()
-        .filter(move |&piece| ball.is_movable() || walls.body(piece).is_movable())
+    near.into_iter().flatten().filter(move |&piece| {
+        ball.is_movable() || bodies[walls.body_of(piece) as usize].is_movable()
+    })
 }
 
 /// Counts `other` if `ball` overlaps it deeply, and ends the search at [`MAX_DEEP_OVERLAPS`].

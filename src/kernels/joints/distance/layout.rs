@@ -4,9 +4,9 @@ use bevy::math::DVec2;
 
 use super::{DistanceConstraint, DistanceConstraints};
 use crate::kernels::body::Body;
+use crate::kernels::graph::Graph;
 use crate::kernels::joints::Joint;
 use crate::kernels::joints::chains::Row;
-use crate::kernels::joints::graph::Graph;
 use crate::model::LinkKind;
 
 impl DistanceConstraints {

@@ -1,14 +1,15 @@
 //! Eight contacts that share no ball, one to each lane.
 //!
-//! Vectors are in the contact's axes: x along the normal and y along the tangent. A ball's record in
-//! `speeds` is its velocity, its rim speed and its inverse mass. In `displacements` it is how far it
+//! Pairs are in the contact's axes: x along the normal and y along the tangent. A ball's record in
+//! `speeds` is its velocity, its spin and its inverse mass. In `displacements` it is how far it
 //! has moved, its fastest push-out, and how many of its contacts bear a load.
 
 use bevy::math::Vec4;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::lanes::{LANES, Lanes, Vectors, gather, scatter};
+use crate::kernels::jacobian::Jacobian;
+use crate::kernels::simd::{LANES, Lanes, Pairs, gather, scatter};
 use crate::kernels::solver::formulas::{self, Relaxation};
 use crate::kernels::solver::resting::BAUMGARTE;
 
@@ -17,15 +18,15 @@ use crate::kernels::solver::resting::BAUMGARTE;
 pub struct Batch {
     /// The first and the second balls.
     pub balls: [[u32; LANES]; 2],
-    pub inverse_rim_masses: [Lanes; 2],
+    pub inverse_inertias: Pairs,
     pub friction: Lanes,
-    normal: Vectors,
-    lever: Lanes,
-    pub mass: Vectors,
+    normal: Pairs,
+    levers: Pairs,
+    pub mass: Pairs,
     /// The speed of parting that the present kick aims at.
     target: Lanes,
     /// The accumulated impulse of both kicks so far.
-    pub impulse: Vectors,
+    pub impulse: Pairs,
 }
 
 /// What a batch needs only once in a kick.
@@ -35,17 +36,15 @@ pub struct Notes {
     pub pairs: [u32; LANES],
     pub count: usize,
     /// From the first ball to the second as the step began.
-    pub offset: Vectors,
-    /// The sum of their radii, and the smaller.
-    pub radius_sum: Lanes,
-    pub radius: Lanes,
+    pub offset: Pairs,
+    pub radii: Pairs,
     gap: Lanes,
     /// The mean force in the last substep, and the part of the impulse that is booked.
-    warm_start: Vectors,
-    pub booked: Vectors,
+    warm_start: Pairs,
+    pub booked: Pairs,
     /// The impulses of this step on the second ball, in the world's axes.
-    pub normal_impulse: Vectors,
-    pub friction_impulse: Vectors,
+    pub normal_impulse: Pairs,
+    pub friction_impulse: Pairs,
 }
 
 /// What holds for all batches in a substep.
@@ -71,90 +70,71 @@ impl Batch {
         [gather(simd, records, &self.balls[0]), gather(simd, records, &self.balls[1])]
     }
 
-    /// The velocity of the second surface relative to the first.
     #[inline(always)]
-    fn relative<S: Simd>(
-        &self,
-        simd: S,
-        [[ax, ay, a_rim, _], [bx, by, b_rim, _]]: Records<S>,
-    ) -> Vectors<f32x8<S>> {
-        let (x, y, normal) = (bx - ax, by - ay, self.normal.get(simd));
-        Vectors {
-            x: normal.x * x + normal.y * y,
-            y: normal.x * y - normal.y * x - self.lever.get(simd) * (a_rim + b_rim),
+    fn jacobian<S: Simd>(&self, simd: S) -> Jacobian<f32x8<S>> {
+        Jacobian {
+            normal: self.normal.get(simd),
+            levers: self.levers.get(simd),
+            eccentricities: None,
         }
     }
 
+    /// v += M⁻¹ Jᵀ impulse
     #[inline(always)]
     fn apply<S: Simd>(
         &self,
         simd: S,
-        [push, friction]: [f32x8<S>; 2],
+        impulse: [f32x8<S>; 2],
         balls: Records<S>,
         speeds: &mut [Vec4],
     ) {
-        let ([[ax, ay, a_rim, a_inverse_mass], [bx, by, b_rim, b_inverse_mass]], normal) =
-            (balls, self.normal.get(simd));
-        let (x, y) = (normal.x * push - normal.y * friction, normal.y * push + normal.x * friction);
-        let (twist, [of_a, of_b]) = (self.lever.get(simd) * friction, self.inverse_rim_masses);
+        let [[ax, ay, a_spin, of_a], [bx, by, b_spin, of_b]] = balls;
+        let ([x, y], [on_a, on_b]) = self.jacobian(simd).wrench(impulse);
+        let [a_turns, b_turns] = self.inverse_inertias.get(simd);
         scatter(
-            [
-                ax - x * a_inverse_mass,
-                ay - y * a_inverse_mass,
-                a_rim - twist * of_a.get(simd),
-                a_inverse_mass,
-            ],
+            [ax - x * of_a, ay - y * of_a, a_spin - on_a * a_turns, of_a],
             speeds,
             &self.balls[0],
         );
         scatter(
-            [
-                bx + x * b_inverse_mass,
-                by + y * b_inverse_mass,
-                b_rim - twist * of_b.get(simd),
-                b_inverse_mass,
-            ],
+            [bx + x * of_b, by + y * of_b, b_spin + on_b * b_turns, of_b],
             speeds,
             &self.balls[1],
         );
     }
 
-    /// Sets the axes and the masses, for balls with this offset and this sum of inverse masses.
+    /// Sets the Jacobian and the masses, for balls with this offset and this sum of inverse masses.
     #[inline(always)]
     pub fn place<S: Simd>(
         &mut self,
         simd: S,
         notes: &mut Notes,
-        Vectors { x, y }: Vectors<f32x8<S>>,
+        [x, y]: [f32x8<S>; 2],
         inverse_mass: f32x8<S>,
     ) {
-        let (radius_sum, [of_a, of_b]) = (notes.radius_sum.get(simd), self.inverse_rim_masses);
+        let [a_radius, b_radius] = notes.radii.get(simd);
+        let reach = a_radius + b_radius;
         // Balls that a blow has put on one spot get no impulse, and no NaN.
-        let distance = (x * x + y * y).sqrt().max(radius_sum * 1e-6);
-        let lever = distance / radius_sum;
-        let rolling = (of_a.get(simd) + of_b.get(simd)) * lever * lever;
-        (self.normal, self.lever, notes.gap) =
-            (Vectors::of(x / distance, y / distance), lever.into(), (distance - radius_sum).into());
-        self.mass = Vectors::of(1.0 / inverse_mass, 1.0 / (inverse_mass + rolling));
+        let distance = (x * x + y * y).sqrt().max(reach * 1e-6);
+        let stretch = distance / reach;
+        self.normal = [x / distance, y / distance].into();
+        self.levers = [a_radius * stretch, -b_radius * stretch].into();
+        notes.gap = (distance - reach).into();
+        let tangent =
+            self.jacobian(simd).inverse_tangent_mass(inverse_mass, self.inverse_inertias.get(simd));
+        self.mass = [1.0 / inverse_mass, 1.0 / tangent].into();
     }
 
     /// Adds the kick that has just been solved to the impulses of the step.
     #[inline(always)]
     pub fn book<S: Simd>(&self, simd: S, notes: &mut Notes) {
-        let (impulse, booked, normal) =
-            (self.impulse.get(simd), notes.booked.get(simd), self.normal.get(simd));
-        let (push, friction, normal_impulse, friction_impulse) = (
-            impulse.x - booked.x,
-            impulse.y - booked.y,
-            notes.normal_impulse.get(simd),
-            notes.friction_impulse.get(simd),
-        );
-        notes.normal_impulse =
-            Vectors::of(normal_impulse.x + normal.x * push, normal_impulse.y + normal.y * push);
-        notes.friction_impulse = Vectors::of(
-            friction_impulse.x - normal.y * friction,
-            friction_impulse.y + normal.x * friction,
-        );
+        let ([push, friction], booked) = (self.impulse.get(simd), notes.booked.get(simd));
+        let ([nx, ny], [push, friction]) =
+            (self.normal.get(simd), [push - booked[0], friction - booked[1]]);
+        let [x, y] = notes.normal_impulse.get(simd);
+        notes.normal_impulse = [x + nx * push, y + ny * push].into();
+        let [x, y] = notes.friction_impulse.get(simd);
+        notes.friction_impulse = [x - ny * friction, y + nx * friction].into();
     }
 
     /// The speed at which an overlap is pushed out, and the speed by which the soft contact falls
@@ -166,11 +146,12 @@ impl Batch {
         notes: &Notes,
         inverse_mass: f32x8<S>,
         kick: &Kick,
-    ) -> (f32x8<S>, f32x8<S>) {
-        let yielded = self.impulse.x.get(simd) * inverse_mass * kick.softness;
-        let (overlap, fastest) = (-notes.gap.get(simd), notes.radius.get(simd) * kick.max_push_out);
-        let rate = BAUMGARTE * f64::from(kick.rate);
-        (formulas::push_out_speed(overlap, rate, yielded, fastest), yielded)
+    ) -> [f32x8<S>; 2] {
+        let yielded = self.impulse.get(simd)[0] * inverse_mass * kick.softness;
+        let ([a_radius, b_radius], rate) =
+            (notes.radii.get(simd), BAUMGARTE * f64::from(kick.rate));
+        let fastest = a_radius.min(b_radius) * kick.max_push_out;
+        [formulas::push_out_speed(-notes.gap.get(simd), rate, yielded, fastest), yielded]
     }
 
     /// Warm starts the first kick.
@@ -185,12 +166,13 @@ impl Batch {
         self.book(simd, notes);
         let (last, balls, gap) =
             (self.impulse.get(simd), self.read(simd, speeds), notes.gap.get(simd));
-        let (push, friction) = (last.x * kick.last_rate, last.y * kick.last_rate);
-        (notes.warm_start, notes.booked) = (Vectors::of(push, friction), Vectors::default());
-        self.impulse = Vectors::of(push * kick.lead, friction * kick.lead);
-        let (push_out, yielded) = self.push_out_speed(simd, notes, balls[0][3] + balls[1][3], kick);
+        let force = [last[0] * kick.last_rate, last[1] * kick.last_rate];
+        let impulse = [force[0] * kick.lead, force[1] * kick.lead];
+        (notes.warm_start, notes.booked, self.impulse) =
+            (force.into(), Pairs::default(), impulse.into());
+        let [push_out, yielded] = self.push_out_speed(simd, notes, balls[0][3] + balls[1][3], kick);
         self.target = gap.simd_gt(0.0).select(gap * -kick.rate, yielded + push_out).into();
-        self.apply(simd, [push * kick.lead, friction * kick.lead], balls, speeds);
+        self.apply(simd, impulse, balls, speeds);
     }
 
     /// After the flight, starts the second kick, and notes how the contacts support their balls.
@@ -205,25 +187,20 @@ impl Batch {
         self.book(simd, notes);
         notes.booked = self.impulse;
         let (balls, [a, b]) = (self.read(simd, speeds), self.read(simd, displacements));
-        let (inverse_mass, offset, held) =
-            (balls[0][3] + balls[1][3], notes.offset.get(simd), self.impulse.get(simd));
-        self.place(
-            simd,
-            notes,
-            Vectors { x: offset.x + (b[0] - a[0]), y: offset.y + (b[1] - a[1]) },
-            inverse_mass,
-        );
+        let (inverse_mass, [x, y]) = (balls[0][3] + balls[1][3], notes.offset.get(simd));
+        self.place(simd, notes, [x + (b[0] - a[0]), y + (b[1] - a[1])], inverse_mass);
 
-        let push_out = self.push_out_speed(simd, notes, inverse_mass, kick).0;
-        let bears = held.x.simd_gt(0.0).select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
+        let ([push_out, _], held) =
+            (self.push_out_speed(simd, notes, inverse_mass, kick), self.impulse.get(simd));
+        let bears = held[0].simd_gt(0.0).select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
         scatter([a[0], a[1], a[2].max(push_out), a[3] + bears], displacements, &self.balls[0]);
         scatter([b[0], b[1], b[2].max(push_out), b[3] + bears], displacements, &self.balls[1]);
 
-        let (push, friction) =
-            (notes.warm_start.x.get(simd) * kick.rest, notes.warm_start.y.get(simd) * kick.rest);
-        self.impulse = Vectors::of(held.x + push, held.y + friction);
+        let force = notes.warm_start.get(simd);
+        let impulse = [force[0] * kick.rest, force[1] * kick.rest];
+        self.impulse = [held[0] + impulse[0], held[1] + impulse[1]].into();
         self.target = (notes.gap.get(simd).max(0.0) * -kick.rate).into();
-        self.apply(simd, [push, friction], balls, speeds);
+        self.apply(simd, impulse, balls, speeds);
     }
 
     /// Corrects each contact's impulse once. Returns the impulse of friction times the slip, as they
@@ -235,14 +212,14 @@ impl Batch {
         speeds: &mut [Vec4],
         relaxation: Relaxation,
     ) -> f32x8<S> {
-        let balls = self.read(simd, speeds);
-        let (relative, before, mass) =
-            (self.relative(simd, balls), self.impulse.get(simd), self.mass.get(simd));
-        let push = relaxation.normal_impulse(before.x, mass.x, self.target.get(simd), relative.x);
-        let limit = self.friction.get(simd) * push;
-        let friction = relaxation.friction_impulse(before.y, mass.y, relative.y, limit);
-        self.impulse = Vectors::of(push, friction);
-        self.apply(simd, [push - before.x, friction - before.y], balls, speeds);
-        before.y * relative.y
+        let balls @ [[ax, ay, a_spin, _], [bx, by, b_spin, _]] = self.read(simd, speeds);
+        let [parting, slip] = self.jacobian(simd).relative([ax, ay, a_spin], [bx, by, b_spin]);
+        let (before, mass) = (self.impulse.get(simd), self.mass.get(simd));
+        let push = relaxation.normal_impulse(before[0], mass[0], self.target.get(simd), parting);
+        let friction =
+            relaxation.friction_impulse(before[1], mass[1], slip, self.friction.get(simd) * push);
+        self.impulse = [push, friction].into();
+        self.apply(simd, [push - before[0], friction - before[1]], balls, speeds);
+        before[1] * slip
     }
 }

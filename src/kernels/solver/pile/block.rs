@@ -21,7 +21,7 @@ pub struct Member {
     previous_delta: Vec2,
     /// The change that the pile has made to its velocity in this step.
     pub total: DVec2,
-    /// The mass m and the rim mass I / r².
+    /// Its mass and its moment of inertia.
     masses: Vec2,
 }
 
@@ -71,7 +71,7 @@ impl Part {
             *compact = CompactBody::of(ball, frame, rules);
             if compact.is_admitted {
                 stream(member);
-                let masses = Vec2::new(compact.inverse_mass, compact.inverse_rim_mass).recip();
+                let masses = Vec2::new(compact.inverse_mass, compact.inverse_inertia).recip();
                 *member = Member {
                     masses: Vec2::select(masses.is_finite_mask(), masses, Vec2::ZERO),
                     ..Member::default()
@@ -119,7 +119,7 @@ impl Member {
     fn write_back(&mut self, ball: &mut Body, speeds: Vec4) {
         let change = speeds - self.last_speeds;
         ball.motion.velocity += change.xy().as_dvec2();
-        ball.motion.rim_speed += f64::from(change.z);
+        ball.motion.spin += f64::from(change.z);
         self.delta += change;
         self.total += change.xy().as_dvec2();
     }
@@ -130,7 +130,7 @@ impl Member {
         self.last_speeds = Vec4::new(
             velocity.x as f32,
             velocity.y as f32,
-            ball.motion.rim_speed as f32,
+            ball.motion.spin as f32,
             ball.inverse_mass as f32,
         );
         self.last_speeds
@@ -189,7 +189,7 @@ impl Block<'_> {
             let (before, after, delta) = (ball.coasting, ball.motion, member.delta.as_dvec4());
             let (linear, angular) = (
                 delta.xy().dot(before.velocity + after.velocity),
-                delta.z * (before.rim_speed + after.rim_speed),
+                delta.z * (before.spin + after.spin),
             );
             work += member.masses.as_dvec2().dot(DVec2::new(linear, angular));
             if let Some(rate) = rate {

@@ -7,11 +7,11 @@ use bevy::math::{DVec2, Vec2};
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::batch::{Batch, Notes};
-use super::lanes::{LANES, Lanes};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::neighbours::{Group, Pair, State};
 use crate::kernels::prefetch::stream;
 use crate::kernels::rules::{MAX_PENETRATION, Rules};
+use crate::kernels::simd::{LANES, Lanes};
 use crate::kernels::solver::resting::DEEP;
 
 /// A pair with no warm start is packed if its gap is under this many radii, plus the distance that
@@ -36,7 +36,7 @@ pub struct CompactBody {
     velocity: Vec2,
     radius: f32,
     pub inverse_mass: f32,
-    pub inverse_rim_mass: f32,
+    pub inverse_inertia: f32,
     /// Infinite if the ball sets none.
     own_friction: f32,
     world_friction: f32,
@@ -54,7 +54,7 @@ impl CompactBody {
             && ball.material.meeting(Material::UNSET, rules.world).restitution < 1.0
             && RADII.contains(&ball.radius)
             && INVERSE_MASSES.contains(&ball.inverse_mass)
-            && velocity.abs().element_sum() + ball.motion.rim_speed.abs() < max_speed;
+            && velocity.abs().element_sum() + ball.motion.spin.abs() * ball.radius < max_speed;
         if !is_admitted {
             return Self::default();
         }
@@ -65,7 +65,7 @@ impl CompactBody {
             velocity: velocity.as_vec2(),
             radius: ball.radius as f32,
             inverse_mass: ball.inverse_mass as f32,
-            inverse_rim_mass: ball.inverse_rim_mass as f32,
+            inverse_inertia: ball.inverse_inertia as f32,
             own_friction: friction(ball.material.friction),
             world_friction: friction(rules.world.friction),
             is_admitted,
@@ -180,19 +180,15 @@ impl Batches {
                 (batch.balls[0][lane], batch.balls[1][lane]) = (pair.a - first, pair.b - first);
                 let (a, b) =
                     (body_of((pair.a - first) as usize), body_of((pair.b - first) as usize));
-                let offset = (b.position - a.position).as_vec2();
-                (notes.offset.x.0[lane], notes.offset.y.0[lane]) = (offset.x, offset.y);
-                (notes.radius_sum.0[lane], notes.radius.0[lane]) =
-                    (a.radius + b.radius, smaller(a.radius, b.radius));
-                batch.inverse_rim_masses[0].0[lane] = a.inverse_rim_mass;
-                batch.inverse_rim_masses[1].0[lane] = b.inverse_rim_mass;
+                notes.offset.set_lane(lane, (b.position - a.position).as_vec2());
+                notes.radii.set_lane(lane, [a.radius, b.radius]);
+                batch.inverse_inertias.set_lane(lane, [a.inverse_inertia, b.inverse_inertia]);
                 inverse_masses.0[lane] = a.inverse_mass + b.inverse_mass;
                 let set = smaller(a.own_friction, b.own_friction);
                 batch.friction.0[lane] = if set.is_finite() { set } else { a.world_friction };
                 // The warm start is a force, so it is stored as the impulse of a substep of one
                 // second.
-                (batch.impulse.x.0[lane], batch.impulse.y.0[lane]) =
-                    (pair.warm_start.x as f32, pair.warm_start.y as f32);
+                batch.impulse.set_lane(lane, pair.warm_start.as_vec2());
             }
             notes.booked = batch.impulse;
             batch.place(simd, notes, notes.offset.get(simd), inverse_masses.get(simd));

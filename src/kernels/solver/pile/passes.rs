@@ -76,7 +76,8 @@ impl Batches {
                     (notes.normal_impulse.lane(lane), notes.friction_impulse.lane(lane));
                 give(batch.balls[0][lane] as usize, [-push, -friction]);
                 give(batch.balls[1][lane] as usize, [push, friction]);
-                let stress = force.x / f64::from(batch.mass.x.0[lane] * notes.radius.0[lane]);
+                let stress =
+                    force.x / (batch.mass.lane(lane).x * notes.radii.lane(lane).min_element());
                 stresses += DVec2::new(stress * stress, stress);
             }
         }

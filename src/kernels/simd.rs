@@ -1,11 +1,68 @@
 //! Eight numbers at a time, with whatever vector instructions the processor turns out to have. Each
 //! lane is rounded as a lone f32 would be, so the result does not depend on those.
 
+use std::ops::{Add, Mul, Neg, Sub};
+
 use bevy::math::{DVec2, Vec4};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, i32x8, u8x32};
 
 pub const LANES: usize = 8;
+
+/// A number, or a SIMD vector of numbers. A formula that is written for this serves both.
+pub trait Real:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
+{
+    fn times(self, factor: f64) -> Self;
+    fn at_most(self, limit: Self) -> Self;
+    fn at_least(self, limit: Self) -> Self;
+    fn positive_part(self) -> Self;
+}
+
+// The comparisons compile to one instruction each. `f64::min` and `f64::max` also test for NaN.
+impl Real for f64 {
+    #[inline(always)]
+    fn times(self, factor: f64) -> Self {
+        self * factor
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        if self < limit { self } else { limit }
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        if self > limit { self } else { limit }
+    }
+
+    #[inline(always)]
+    fn positive_part(self) -> Self {
+        self.at_least(0.0)
+    }
+}
+
+impl<S: Simd> Real for f32x8<S> {
+    #[inline(always)]
+    fn times(self, factor: f64) -> Self {
+        self * factor as f32
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        self.min(limit)
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        self.max(limit)
+    }
+
+    #[inline(always)]
+    fn positive_part(self) -> Self {
+        self.max(0.0)
+    }
+}
 
 /// As they are kept in memory.
 #[derive(Clone, Copy, Default)]
@@ -26,27 +83,31 @@ impl<S: Simd> From<f32x8<S>> for Lanes {
     }
 }
 
-/// A vector for each lane.
+/// Two numbers for each lane, such as an x and a y.
 #[derive(Clone, Copy, Default)]
-pub struct Vectors<T = Lanes> {
-    pub x: T,
-    pub y: T,
-}
+pub struct Pairs(pub [Lanes; 2]);
 
-impl Vectors {
+impl Pairs {
     #[inline(always)]
-    pub fn get<S: Simd>(self, simd: S) -> Vectors<f32x8<S>> {
-        Vectors { x: self.x.get(simd), y: self.y.get(simd) }
-    }
-
-    #[inline(always)]
-    pub fn of<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> Self {
-        Self { x: x.into(), y: y.into() }
+    pub fn get<S: Simd>(self, simd: S) -> [f32x8<S>; 2] {
+        [self.0[0].get(simd), self.0[1].get(simd)]
     }
 
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> DVec2 {
-        DVec2::new(self.x.0[lane].into(), self.y.0[lane].into())
+        DVec2::new(self.0[0].0[lane].into(), self.0[1].0[lane].into())
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, pair: impl Into<[f32; 2]>) {
+        [self.0[0].0[lane], self.0[1].0[lane]] = pair.into();
+    }
+}
+
+impl<S: Simd> From<[f32x8<S>; 2]> for Pairs {
+    #[inline(always)]
+    fn from([first, second]: [f32x8<S>; 2]) -> Self {
+        Self([first.into(), second.into()])
     }
 }
 

@@ -1,0 +1,176 @@
+//! Where two bodies touch, and how an impulse there moves them. Resting contacts and impacts share it.
+//!
+//! An impulse is in the contact's axes, x along the normal and y along the tangent. It acts on the
+//! second body, and the first gets its opposite.
+
+use bevy::math::{DMat3, DVec2, DVec3};
+
+use crate::kernels::body::{Body, Motion};
+use crate::kernels::jacobian::Jacobian;
+
+#[derive(Clone, Debug)]
+pub struct ContactPoint {
+    /// On a solid link, the second body is its nearer end.
+    pub bodies: [u32; 2],
+    pub far_end: Option<FarEnd>,
+    pub jacobian: Jacobian<f64>,
+    /// Full inverse mass matrices, in place of the bodies' own. Water adds such a mass to a bottle.
+    pub mobilities: Option<Box<[DMat3; 2]>>,
+}
+
+/// A link has no mass, so it passes an impulse on to its ends by the lever rule.
+#[derive(Clone, Copy, Debug)]
+pub struct FarEnd {
+    pub body: u32,
+    /// How far the contact is toward it, from 0 to ½. It gets that share of the impulse.
+    pub share: f64,
+    /// The link's half-thickness over its length, with a sign. Friction on its surface makes a couple.
+    pub twist: f64,
+}
+
+/// Taken from the 2 × 2 matrix J M⁻¹ Jᵀ, where M is the mass matrix.
+#[derive(Clone, Copy, Debug)]
+pub struct EffectiveMass {
+    /// The impulses that change the relative velocity by 1 m/s, along the normal and the tangent.
+    pub normal: f64,
+    pub tangent: f64,
+    /// The slip that a unit normal impulse causes, by turning a body. It is zero between circles.
+    pub coupling: f64,
+}
+
+impl ContactPoint {
+    /// Between two balls, for a contact at these distances from their centres.
+    #[inline(always)]
+    pub fn of_circles(bodies: [u32; 2], normal: DVec2, [of_a, of_b]: [f64; 2]) -> Self {
+        let jacobian =
+            Jacobian { normal: normal.into(), levers: [of_a, -of_b], eccentricities: None };
+        Self { bodies, far_end: None, jacobian, mobilities: None }
+    }
+
+    /// Between any two bodies, for a contact at these arms from their centres.
+    pub fn at_arms(bodies: [u32; 2], normal: DVec2, arms: [DVec2; 2]) -> Self {
+        let jacobian = Jacobian {
+            normal: normal.into(),
+            levers: arms.map(|arm| arm.dot(normal)),
+            eccentricities: Some(arms.map(|arm| arm.perp_dot(normal))),
+        };
+        Self { bodies, far_end: None, jacobian, mobilities: None }
+    }
+
+    #[inline(always)]
+    pub fn normal(&self) -> DVec2 {
+        self.jacobian.normal.into()
+    }
+
+    #[inline(always)]
+    pub fn sides<'a>(&self, bodies: &'a [Body]) -> (&'a Body, &'a Body) {
+        (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize])
+    }
+
+    /// Every body that it pushes on.
+    #[inline(always)]
+    pub fn all_bodies(&self) -> impl Iterator<Item = u32> + use<> {
+        self.bodies.into_iter().chain(self.far_end.map(|end| end.body))
+    }
+
+    /// The velocity of the second surface relative to the first, if each body has this motion.
+    #[inline(always)]
+    pub fn relative(&self, bodies: &[Body], motion: impl Fn(&Body) -> Motion) -> DVec2 {
+        self.relative_of(|body| motion(&bodies[body as usize]).vector())
+    }
+
+    #[inline(always)]
+    fn relative_of(&self, motion: impl Fn(u32) -> DVec3) -> DVec2 {
+        let (a, b) = (motion(self.bodies[0]), motion(self.bodies[1]));
+        let Some(FarEnd { body, share, twist }) = self.far_end else {
+            return self.jacobian.relative(a.into(), b.into()).into();
+        };
+        let difference = (motion(body) - b).with_z(0.0);
+        let by_turning = DVec2::Y * (twist * self.normal().dot(difference.truncate()));
+        DVec2::from(self.jacobian.relative(a.into(), (b + difference * share).into())) + by_turning
+    }
+
+    /// Visits each body with its part of an impulse: x and y in the world's axes, and the moment.
+    #[inline(always)]
+    pub fn distribute(&self, impulse: DVec2, mut give: impl FnMut(u32, DVec3)) {
+        let (push, [on_a, on_b]) = self.jacobian.wrench(impulse.into());
+        let mut push = DVec2::from(push);
+        give(self.bodies[0], -push.extend(on_a));
+        if let Some(FarEnd { body, share, twist }) = self.far_end {
+            let passed_on = push * share + self.normal() * (twist * impulse.y);
+            give(body, passed_on.extend(0.0));
+            push -= passed_on;
+        }
+        give(self.bodies[1], push.extend(on_b));
+    }
+
+    /// M⁻¹ times its part of an impulse: the change in one body's velocity and spin.
+    #[inline(always)]
+    pub fn response(&self, bodies: &[Body], body: u32, part: DVec3) -> DVec3 {
+        match &self.mobilities {
+            Some(both) => both[usize::from(body == self.bodies[1])] * part,
+            None => bodies[body as usize].inverse_masses() * part,
+        }
+    }
+
+    /// v += M⁻¹ Jᵀ impulse
+    #[inline(always)]
+    pub fn apply(&self, bodies: &mut [Body], impulse: DVec2) {
+        self.distribute(
+            impulse,
+            #[inline(always)]
+            |body, part| {
+                let change = self.response(bodies, body, part);
+                bodies[body as usize].motion += change;
+            },
+        );
+    }
+
+    /// The change that an impulse would make in one body's velocity and spin.
+    pub fn change_of(&self, body: u32, bodies: &[Body], impulse: DVec2) -> DVec3 {
+        let mut change = DVec3::ZERO;
+        self.distribute(impulse, |each, part| {
+            if each == body {
+                change += self.response(bodies, body, part);
+            }
+        });
+        change
+    }
+
+    /// Records an impulse on the bodies, for their free-body diagrams.
+    #[inline(always)]
+    pub fn record(&self, bodies: &mut [Body], impulse: DVec2) {
+        self.distribute(impulse.with_y(0.0), |body, part| {
+            bodies[body as usize].normal_impulse += part.truncate();
+            bodies[body as usize].angular_impulse += part.z;
+        });
+        self.distribute(impulse.with_x(0.0), |body, part| {
+            bodies[body as usize].friction_impulse += part.truncate();
+            bodies[body as usize].angular_impulse += part.z;
+        });
+    }
+
+    /// It is infinite if no impulse here can move anything.
+    #[inline(always)]
+    pub fn effective_mass(&self, bodies: &[Body]) -> EffectiveMass {
+        if self.jacobian.eccentricities.is_some() || self.far_end.is_some() {
+            return self.probe_effective_mass(bodies);
+        }
+        let (a, b) = self.sides(bodies);
+        let normal = a.inverse_mass + b.inverse_mass;
+        let tangent =
+            self.jacobian.inverse_tangent_mass(normal, [a.inverse_inertia, b.inverse_inertia]);
+        EffectiveMass { normal: normal.recip(), tangent: tangent.recip(), coupling: 0.0 }
+    }
+
+    /// Tries a unit impulse along each axis.
+    fn probe_effective_mass(&self, bodies: &[Body]) -> EffectiveMass {
+        let [by_normal, by_tangent] =
+            DVec2::AXES.map(|unit| self.relative_of(|body| self.change_of(body, bodies, unit)));
+        EffectiveMass {
+            normal: by_normal.x.recip(),
+            tangent: by_tangent.y.recip(),
+            coupling: by_normal.y,
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Resting contacts, between bodies of any shape. `kernels::solver` explains the two kicks.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::kernels::body::Body;
+use crate::kernels::collision::neighbours::Group;
+use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::rules::Rules;
+use crate::kernels::solver::formulas::Relaxation;
+use crate::kernels::solver::iteration::{self, Residual};
+use crate::kernels::solver::{kicks, resting};
+use crate::physics::state::*;
+
+/// There are few contacts of corners, so they get several iterations for each one of the others.
+const CORNER_ITERATIONS: u32 = 4;
+
+#[derive(SystemParam)]
+pub struct Contacts<'w> {
+    bodies: ResMut<'w, Bodies>,
+    shapes: Res<'w, BodyShapes>,
+    broad_phase: ResMut<'w, BroadPhase>,
+    substep: Res<'w, Substep>,
+}
+
+/// A contact is many times the work of a ball.
+fn size_of_contacts(group: &Group) -> usize {
+    16 * group.contacts.len()
+}
+
+impl Contacts<'_> {
+    /// Works on each group of pairs, on all cores if the sum of their `size` makes that pay.
+    fn map<R: Send>(
+        &mut self,
+        size: fn(&Group) -> usize,
+        work: impl Fn(&mut [Body], &mut Group, &Shapes, &Rules) -> R + Sync,
+    ) -> Vec<R> {
+        let work = |bodies: &mut [Body], group: &mut Group| {
+            work(bodies, group, &self.shapes, &self.substep.rules)
+        };
+        let on_capsules = self.broad_phase.on_capsules().iter_mut();
+        let mut results: Vec<R> =
+            on_capsules.map(|group| work(&mut self.bodies.all, group)).collect();
+        results.extend(self.broad_phase.solve_ball_groups(self.bodies.balls_mut(), size, work));
+        results
+    }
+}
+
+pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
+    *iterations = Iterations::new(resting::softness(&contacts.substep.rules));
+    contacts.map(
+        |group| 8 * group.unpacked.len(),
+        |bodies, group, shapes, rules| {
+            kicks::prepare(bodies, group, shapes, rules);
+            // Balls that are about to become one need not be held apart.
+            if rules.merging && group.is_of_balls() {
+                group.contacts.clear();
+            }
+        },
+    );
+}
+
+/// One iteration of the contacts with walls, bottles and solid links.
+pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
+    let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
+    let ([corners, balls], bodies) = (contacts.broad_phase.on_capsules(), &mut contacts.bodies.all);
+    let mut residual = Residual::default();
+    for _ in 0..CORNER_ITERATIONS {
+        residual = iteration::iterate(bodies, &mut corners.contacts, Relaxation::new(0.0, 1.0));
+    }
+    // Five digits will do, because two corners can share their friction in endless ways.
+    residual.scale *= 1e6;
+    let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
+    iterations.residual = iterations.residual.and(residual).and(of_balls);
+}
+
+/// One iteration of the contacts between balls.
+pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
+    let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
+    let solve = |balls: &mut [Body], group: &mut Group| {
+        iteration::iterate(balls, &mut group.contacts, soft)
+    };
+    let residuals = contacts.broad_phase.solve_ball_groups(
+        contacts.bodies.balls_mut(),
+        size_of_contacts,
+        solve,
+    );
+    iterations.residual = residuals.into_iter().fold(iterations.residual, Residual::and);
+}
+
+pub fn extrapolate_contacts(mut contacts: Contacts, iterations: Res<Iterations>) {
+    contacts.map(size_of_contacts, |bodies, group, _, _| {
+        // The trend of a corner is that of several iterations, which the momentum does not fit.
+        if !group.is_of_corners() {
+            iteration::extrapolate(bodies, &mut group.contacts, iterations.momentum());
+        }
+    });
+}
+
+pub fn book_contacts(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
+    let work = contacts.map(size_of_contacts, |bodies, group, _, _| kicks::book(bodies, group));
+    work.into_iter().for_each(|work| totals.work += work);
+}
+
+pub fn begin_relaxing_contacts(
+    mut contacts: Contacts,
+    mut iterations: ResMut<Iterations>,
+    mut totals: ResMut<StepTotals>,
+) {
+    *iterations = Iterations::new(0.0);
+    totals.impacts +=
+        contacts.map(size_of_contacts, kicks::begin_relaxing).into_iter().sum::<u64>();
+}
+
+pub fn store_contact_impulses(mut contacts: Contacts) {
+    contacts.map(size_of_contacts, |bodies, group, _, rules| {
+        kicks::store_impulses(bodies, group, rules)
+    });
+}
+
+/// Position projection, for the overlaps of balls that links or water hold.
+pub fn correct_overlaps(mut contacts: Contacts, links: Res<Links>, fluid: Res<Fluid>) {
+    let (bodies, wet) = (&mut *contacts.bodies, fluid.wet.iter().map(|wet| wet.index));
+    let starts: Vec<_> =
+        wet.filter_map(|index| Some((index, bodies.balls().get(index)?.position))).collect();
+    if links.joints.is_empty() && starts.is_empty() {
+        return;
+    }
+    for group in contacts.broad_phase.groups() {
+        kicks::correct_overlaps(&mut bodies.all, group, &contacts.shapes.walls);
+    }
+    // A ball that was moved quickly through water would strike it like a piston.
+    let farthest = fluid.push_out_speed * contacts.substep.rules.substep;
+    for (index, start) in starts {
+        let position = &mut bodies.all[index].position;
+        *position = start + (*position - start).clamp_length_max(farthest);
+    }
+}
