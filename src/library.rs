@@ -59,7 +59,7 @@ fn follow_fixed_time(time: Option<Res<Time<Fixed>>>, mut solver: ResMut<SolverSe
 type Spawned<'a> = (Entity, &'a Position, &'a Velocity, &'a Mass, Option<&'a Radius>);
 
 /// Gives each body that the app has spawned the rest of a ball's components.
-fn adopt_bodies(world: &mut World, spawned: &mut QueryState<Spawned, Without<Id>>) {
+fn adopt_bodies(world: &mut World, spawned: &mut QueryState<Spawned, Without<Rank>>) {
     let ball = |(entity, position, velocity, mass, radius): (
         Entity,
         &Position,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 pub use bevy::math::{DVec2, dvec2};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use tempfile::TempDir;
 
 pub const G: f64 = 9.81;
@@ -249,4 +250,16 @@ pub fn period(swing: impl Iterator<Item = (f64, f64)>) -> f64 {
     };
     let times: Vec<f64> = rising.map(time).collect();
     (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64
+}
+
+/// The settings of a property test: so many cases from a fixed seed, with no shrinking.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
 }

@@ -117,3 +117,18 @@ fn a_users_force_moves_water_too() {
     near(measure(&mut app, "px"), 3000.0, 1e-3);
     near(measure(&mut app, "own_work") / 4500.0, 1.0, 1e-6);
 }
+
+#[test]
+fn a_free_bottle_is_a_body_like_any_other() {
+    let bottle = "[[bottle]]\nposition = [1, -0.5]\nsize = [1, 1]\nshape = 'box'\nfill = 0\nfree = true\nmass = 2";
+    let mut app = host(&format!("{SPACE}{bottle}"));
+    app.add_systems(FixedUpdate, spring.in_set(PhysicsSet::Forces));
+    tick(&mut app, 20);
+    let mut bodies = app.world_mut().query::<(&Position, &Velocity, &Mass)>();
+    let (position, velocity, mass) = bodies.single(app.world()).unwrap();
+    let phase = 5.0 * 20.0 * TICK;
+    near_vector(position.0, [phase.cos(), 0.0], 1e-4);
+    near_vector(velocity.0, [-5.0 * phase.sin(), 0.0], 1e-3);
+    assert_eq!(mass.0, 2.0);
+    near(measure(&mut app, "error"), 0.0, 1e-10);
+}

@@ -95,6 +95,18 @@ fn a_ball_bounces_off_a_solid_rod_by_the_lever_rule() {
 }
 
 #[test]
+fn a_solid_rod_is_met_at_the_true_moment() {
+    let pins = [[-1.0, 0.0], [1.0, 0.0]].map(|at| still(at, "radius = 0.05; pinned = true"));
+    let rod = pins.concat() + &link("rod", 0, 1, "solid = true");
+    // A start that is higher by under a substep's flight must end lower by just as much.
+    let height = |start: f64| {
+        let bead = ball([0.2, start], [0.0, -2.0], "radius = 0.1");
+        after(&format!("{SPACE}{rod}{bead}"), 1.0).balls[2].at.y
+    };
+    near(height(1.0) - height(1.0013), 0.0013, 1e-9);
+}
+
+#[test]
 fn a_disc_rolls_down_a_solid_rod_as_down_a_ramp() {
     let pins =
         [[0.0, 0.0], [40.0, -30.0]].map(|at| still(at, "radius = 0.05; pinned = true")).concat();

@@ -3,7 +3,6 @@
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::harness::*;
 
@@ -39,16 +38,23 @@ fn mixed_scene() -> impl Strategy<Value = String> {
         let to = from + dvec2(2.0, 1.2);
         format!("[[cloth]]\nfrom = {from}\nto = {to}\ncolumns = {columns}\nrows = {rows}\n")
     });
-    let bottle = (place(), any::<bool>()).prop_map(|(at, free)| {
-        format!(
-            "[[bottle]]\nposition = {at}\nsize = [1, 1.5]\nfill = 0\nfree = {free}\nmass = 20\n"
-        )
+    let bottle = (place(), any::<bool>(), option::of(0.2..0.9)).prop_map(|(at, free, fill)| {
+    let fill: f64 = fill.unwrap_or_default();
+    format!("[[bottle]]\nposition = {at}\nsize = [1, 1.5]\nfill = {fill}\nparticles = 60\nfree = {free}\nmass = 20\n")
+});
+    let water = place().prop_map(|from| {
+        format!("[[water]]\nfrom = {from}\nto = {}\nparticles = 80\n", from + 1.2)
     });
-    let extras =
-        (option::of(rope), option::of(cloth), option::of(bottle), option::of(vec(place(), 2..4)));
+    let extras = (
+        option::of(rope),
+        option::of(cloth),
+        option::of(bottle),
+        option::of(vec(place(), 2..4)),
+        option::of(water),
+    );
     (0.0..1.0, 0.0..1.0, linked_balls(), extras).prop_map(
         |(restitution, friction, balls, extras)| {
-            let extras = [extras.0, extras.1, extras.2, extras.3.map(wall)];
+            let extras = [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4];
             room(10.0, 10.0, restitution, friction)
                 + &balls
                 + &extras.into_iter().flatten().collect::<String>()
@@ -57,24 +63,18 @@ fn mixed_scene() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 40,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn a_mixed_scene_gains_no_energy_keeps_its_bodies_and_reopens(scene in mixed_scene()) {
         let folder = Folder::with(&scene);
         let frames = folder.frames("scene.toml --seconds 0.6 --every 0.05 --save after.toml");
         // To get clear of its overlaps, each body may be lifted by its diameter.
-        let bodies = frames[0].balls.iter().chain(&frames[0].bottles);
+        let bodies = frames[0].balls.iter().chain(&frames[0].bottles).chain(&frames[0].water);
         let lifting: f64 = bodies.map(|body| body.mass * G * 2.0 * body.radius).sum();
         for frame in &frames {
             prop_assert!(frame.energy < frames[0].energy + lifting, "{} J at {} s", frame.energy, frame.t);
-            for ball in &frame.balls {
+            for ball in frame.balls.iter().chain(&frame.water) {
                 prop_assert!(ball.at.min_element() > 0.0 && ball.at.max_element() < 10.0);
             }
         }

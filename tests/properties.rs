@@ -1,7 +1,6 @@
 //! Laws that hold for any scene, tried on random ones from a fixed seed.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::harness::*;
 
@@ -26,13 +25,7 @@ fn restitution() -> impl Strategy<Value = f64> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 40,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn both_momenta_are_kept(balls in balls(), restitution in restitution(), friction in 0.0..1.0) {

@@ -895,6 +895,7 @@ cause-springs = a spring rings too quickly to follow. Soften it, or shorten solv
 cause-close-passes = attracting balls pass too close to follow. Give the world some softening, or shorten solver.step.
 cause-contacts = bodies overlap deeply, or are pressed too hard for the step. Start them apart, or shorten solver.step.
 compromise-overlap = To save time, balls under load have been allowed to overlap by more than 1% of their radius.
+compromise-coarse-fall = To save time, small balls under strong forces have been followed only roughly. A shorter solver.step follows them better.
 compromise-coarse-links = To save time, the quickest motion of springs or rods has been followed only roughly. A shorter solver.step follows it better.
 compromise-stiff-spring = A spring is too stiff to follow, so its ringing has been damped. It still stretches by Hooke's law.
 compromise-close-pass = To save time, close passes of attracting balls have been followed only roughly. More softening or a shorter solver.step helps.
@@ -1094,6 +1095,7 @@ slip-dash = `{ $typed }` is a typographic dash; type `{ $plain }`
 slip-case = `{ $typed }` is in the wrong case; write `{ $plain }`
 slip-decimal-comma = `{ $typed }` has a decimal comma; write `{ $plain }`
 reloaded = { $file } has changed, and was opened again.
+cannot-watch = The system would not watch this file ({ $reason }). If another program changes it, open it again.
 reloaded-over-edits = { $file } has changed, and was opened again. Your edits are kept under Unsaved work.
 
 ## The file chooser

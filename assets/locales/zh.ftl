@@ -895,6 +895,7 @@ cause-springs = 弹簧振动太快，无法跟上。请减小劲度系数，或�
 cause-close-passes = 相互吸引的球靠得太近，无法跟上。请设置一些软化长度，或缩短 solver.step。
 cause-contacts = 物体重叠过深，或受压太大，当前步长无法处理。请让它们起初彼此分开，或缩短 solver.step。
 compromise-overlap = 为节省时间，受压的球之间的重叠已超过半径的 1%。
+compromise-coarse-fall = 为节省时间，受力很大的小球只作了粗略计算。缩短 solver.step 可以算得更准。
 compromise-coarse-links = 为节省时间，弹簧或杆最快的运动只作了粗略计算。缩短 solver.step 可以算得更准。
 compromise-stiff-spring = 有弹簧太硬，无法跟上，其振动已被衰减。它的伸长仍符合胡克定律。
 compromise-close-pass = 为节省时间，相互吸引的球近距离掠过时只作了粗略计算。可增大软化长度或缩短 solver.step。
@@ -1094,6 +1095,7 @@ slip-dash = `{ $typed }` 是排版用的横线；请改为 `{ $plain }`
 slip-case = `{ $typed }` 的大小写不对；应写作 `{ $plain }`
 slip-decimal-comma = `{ $typed }` 用逗号作小数点；应写作 `{ $plain }`
 reloaded = { $file } 已更改，已重新打开。
+cannot-watch = 系统无法监视此文件（{ $reason }）。如果其他程序修改了它，请重新打开。
 reloaded-over-edits = { $file } 已更改，已重新打开。你的修改保存在“未保存内容”中。
 
 ## The file chooser

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use crate::lab::names::with_unit;
 use crate::lab::table::Table;
+use crate::maths;
 use crate::measure::Totals;
 use crate::model::*;
 use crate::scene::spawn::BallParts;
@@ -41,13 +42,15 @@ pub fn write_bodies(world: &mut World, leading: &[String], out: &mut dyn Write) 
         table.write_record(leading.iter().cloned().chain(labels).chain(numbers)).map_err(cause)
     };
     for ball in world.query::<BallParts>().iter(world).sort::<&Rank>() {
-        let rest = [ball.turning.angle, ball.turning.spin, ball.radius.0, ball.mass.0];
+        let [angle, spin] = [ball.turning.angle, ball.turning.spin].map(maths::degrees);
+        let rest = [angle, spin, ball.radius.0, ball.mass.0];
         row((*ball.id, &ball.appearance.name, "ball"), [ball.position.0, ball.velocity.0], rest)?;
     }
     for (_, bottle) in world.query::<(&Rank, &Bottle)>().iter(world).sort::<&Rank>() {
         let (shell, speeds) = (bottle.shell(thickness), bottle.speeds(now));
         let motion = [bottle.pose(now).place(shell.centre), speeds.truncate()];
-        let rest = [bottle.place(now).z, speeds.z, shell.reach, shell.mass];
+        let [angle, spin] = [bottle.place(now).z, speeds.z].map(maths::degrees);
+        let rest = [angle, spin, shell.reach, shell.mass];
         row((bottle.id.unwrap_or_default(), &bottle.name, "bottle"), motion, rest)?;
     }
     let mut water = world.query::<(&Rank, &Id, &Position, &Velocity, &Mass, &Parcel)>();

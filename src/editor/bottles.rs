@@ -7,6 +7,7 @@ use super::history;
 use super::snapshot::Snapshot;
 use crate::kernels::geometry::Pose;
 use crate::kernels::polygon;
+use crate::maths;
 use crate::model::{Bottle, BottleMotion, Id, Support};
 use crate::scene::filling::{Block, Contents, Filler, Resolution};
 use crate::scene::spawn::Counters;
@@ -120,7 +121,7 @@ fn set_down(scene: &mut Scene, id: Id, place: DVec3) {
     let (from, to, outline) = (bottle.pose(time), Pose::of(place), bottle.outline(time));
     let shift = place - bottle.place(time);
     bottle.motion.position += shift.truncate();
-    bottle.motion.angle += shift.z;
+    bottle.motion.angle = maths::storable(bottle.motion.angle + shift.z);
     bottle.motion.goal = None;
     let balls =
         scene.balls.iter_mut().filter(|ball| !ball.roles.pinned).map(|ball| &mut ball.position);
@@ -164,10 +165,9 @@ fn throw(
         .collect();
     let moment: DVec3 = parts.iter().map(|(mass, place, _)| place.extend(1.0) * *mass).sum();
     for (_, place, velocity) in parts {
-        *velocity = motion.truncate()
-            + (place - moment.truncate() / moment.z).perp() * motion.z.to_radians();
+        *velocity = motion.truncate() + (place - moment.truncate() / moment.z).perp() * motion.z;
     }
-    bottle.motion.spin = motion.z;
+    maths::store_angle(&mut bottle.motion.spin, motion.z);
     validate::section("bottle", &mut bottle)?;
     scene.bottles[index] = bottle;
     Ok(())

@@ -30,16 +30,26 @@ pub struct Watch {
     has_changed: Arc<AtomicBool>,
     /// Where the system's news of the file goes, once there is a window to wake.
     news: Option<mpsc::Sender<()>>,
-    watcher: Arc<Mutex<Option<RecommendedWatcher>>>,
+    watcher: Arc<Mutex<Option<notify::Result<RecommendedWatcher>>>>,
 }
 
 impl Watch {
     /// Takes a file to be as the open scene has it.
     pub(super) fn follow(&self, path: Option<&Path>) {
         self.expect(path.map(|path| (path.to_owned(), stamp(path))));
+        self.subscribe(path);
+    }
+
+    fn subscribe(&self, path: Option<&Path>) {
         if let Ok(mut watcher) = self.watcher.lock() {
-            *watcher = path.zip(self.news.clone()).and_then(|(path, news)| subscribe(path, news));
+            let path = path.and_then(|path| path.canonicalize().ok());
+            *watcher = path.zip(self.news.clone()).map(|(path, news)| watch_folder(&path, news));
         }
+    }
+
+    /// Why the system would not watch the file. It is given once.
+    fn take_refusal(&self) -> Option<notify::Error> {
+        self.watcher.lock().ok()?.take_if(|watcher| watcher.is_err())?.err()
     }
 
     fn expect(&self, known: Option<(PathBuf, Stamp)>) {
@@ -67,10 +77,9 @@ impl Watch {
         let (news, received) = mpsc::channel();
         // The file may have changed while the window was opening.
         let _ = news.send(());
-        self.news = Some(news.clone());
-        if let (Ok(file), Ok(mut watcher)) = (self.file.lock(), self.watcher.lock()) {
-            *watcher = file.as_ref().and_then(|(path, _)| subscribe(path, news));
-        }
+        self.news = Some(news);
+        let file = self.file.lock().ok().and_then(|file| file.clone());
+        self.subscribe(file.as_ref().map(|(path, _)| path.as_path()));
         let watch = self.clone();
         std::thread::spawn(move || {
             while received.recv().is_ok() {
@@ -84,9 +93,8 @@ impl Watch {
 }
 
 /// It is the folder that is watched, because many editors save by putting a new file in the old one's place.
-fn subscribe(path: &Path, news: mpsc::Sender<()>) -> Option<RecommendedWatcher> {
-    let path = path.canonicalize().ok()?;
-    let name = path.file_name()?.to_owned();
+fn watch_folder(path: &Path, news: mpsc::Sender<()>) -> notify::Result<RecommendedWatcher> {
+    let name = path.file_name().unwrap_or_default().to_owned();
     let is_news = move |event: Event| {
         !event.kind.is_access() && event.paths.iter().any(|path| path.file_name() == Some(&name))
     };
@@ -94,14 +102,16 @@ fn subscribe(path: &Path, news: mpsc::Sender<()>) -> Option<RecommendedWatcher> 
         if event.is_ok_and(&is_news) {
             let _ = news.send(());
         }
-    })
-    .ok()?;
-    watcher.watch(path.parent()?, RecursiveMode::NonRecursive).ok()?;
-    Some(watcher)
+    })?;
+    watcher.watch(path.parent().unwrap_or(path), RecursiveMode::NonRecursive)?;
+    Ok(watcher)
 }
 
 /// A mistake in the file leaves the running scene as it is. Unsaved edits are put aside, not lost.
 pub fn open_if_changed(world: &mut World) {
+    if let Some(error) = world.resource::<Watch>().take_refusal() {
+        Notice::complain(world, text!("cannot-watch", reason = error));
+    }
     let (watch, path) =
         (world.resource::<Watch>(), world.resource::<Document>().origin.path.as_ref());
     let Some(path) = path.filter(|_| watch.has_changed.swap(false, Relaxed)).cloned() else {
@@ -132,6 +142,13 @@ pub fn open_if_changed(world: &mut World) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_refusal_to_watch_is_given_once() {
+        let refused = watch_folder(Path::new("/no/such/folder/a.toml"), mpsc::channel().0);
+        let watch = Watch { watcher: Arc::new(Mutex::new(Some(refused))), ..default() };
+        assert!(watch.take_refusal().is_some() && watch.take_refusal().is_none());
+    }
 
     #[test]
     fn a_file_is_followed_whether_it_is_rewritten_or_replaced() {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::eight_ball;
 use crate::editor::{self, Edit, history};
+use crate::maths;
 use crate::model::*;
 use crate::physics::BodyShapes;
 use crate::scene::spawn::BallParts;
@@ -66,7 +67,7 @@ pub fn has_room(world: &World, balls: &[Ball], cue: &Ball) -> bool {
 pub fn struck(cue: &Ball, velocity: DVec2, tip: DVec2) -> Ball {
     let share = cue.inertia.share();
     let lever = if share > 0.0 { tip / share } else { DVec2::ZERO };
-    let spin = (lever.x * velocity.length() / cue.radius).to_degrees();
+    let spin = maths::storable(lever.x * velocity.length() / cue.radius);
     Ball {
         velocity,
         roll: velocity * lever.y,

@@ -1,5 +1,7 @@
 //! The bottle flip. A throw gives the bottle and its water one rigid motion, and the rest is physics.
 
+use std::f64::consts::TAU;
+
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
@@ -38,15 +40,11 @@ fn beat(bottle: &Bottle, world: &WorldSettings) -> f64 {
     (bottle.size.y / world.gravity.length().max(0.1)).sqrt()
 }
 
-/// The velocity and the spin in degrees/s that a flick gives. Its height throws, and its lean spins.
+/// The velocity and the spin that a flick gives. Its height throws, and its lean spins.
 pub fn motion_of(flick: DVec2, bottle: &Bottle, world: &WorldSettings) -> DVec3 {
     let (flick, beat) =
         ((flick / bottle.size.y).clamp(-LONGEST.with_y(0.0), LONGEST), beat(bottle, world));
-    DVec3::new(
-        0.0,
-        FLICK.0 * flick.y * bottle.size.y / beat,
-        -(FLICK.1 * flick.x / beat).to_degrees(),
-    )
+    DVec3::new(0.0, FLICK.0 * flick.y * bottle.size.y / beat, -FLICK.1 * flick.x / beat)
 }
 
 pub fn fill(world: &mut World) -> f64 {
@@ -126,12 +124,12 @@ pub(super) fn watch(
     let Some(game) = game.as_mut().0.as_mut().filter(is_flying) else { return };
     let Some((_, bottle)) = bottles.iter().min_by_key(|bottle| bottle.0) else { return };
     let (motion, waited) = (&bottle.motion, (clock.time - game.shot.time) / beat(bottle, &world));
-    let turns = (motion.angle / 360.0).round();
-    let lean = (motion.angle - 360.0 * turns).abs();
+    let turns = (motion.angle / TAU).round();
+    let lean = (motion.angle - TAU * turns).abs().to_degrees();
     // One that only hangs on its edge for a moment has not come to rest.
     let is_flat = !(UPRIGHT..60.0).contains(&lean);
     let is_still = is_flat
-        && motion.spin.abs() < STILL.0
+        && motion.spin.abs().to_degrees() < STILL.0
         && motion.velocity.length() < STILL.1 * bottle.size.y;
     if waited > WAIT.1 || (waited > WAIT.0 && is_still) {
         let has_landed = turns != 0.0 && lean < if is_still { UPRIGHT } else { 5.0 * UPRIGHT };

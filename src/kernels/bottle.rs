@@ -6,7 +6,7 @@ mod script;
 use bevy::math::{DVec2, DVec3, dvec2};
 
 use super::geometry::{Pose, Region, Segment};
-use crate::model::{Bottle, BottleMotion, Shape, WorldSettings};
+use crate::model::{Bottle, BottleMotion, Mass, Position, Shape, Velocity, WorldSettings};
 
 /// The density of PET, in kg/m³.
 const PLASTIC_DENSITY: f64 = 1380.0;
@@ -77,7 +77,7 @@ impl Bottle {
         Shell { outline, centre, mass, moment: mass * gyration_squared, reach }
     }
 
-    /// The x and y of the middle of its base and its angle in degrees, with its script added.
+    /// The x and y of the middle of its base and its angle, with its script added.
     pub fn place(&self, time: f64) -> DVec3 {
         let scripted = if self.free { DVec3::ZERO } else { self.motion.script.at(time) };
         self.motion.position.extend(self.motion.angle) + scripted
@@ -93,12 +93,18 @@ impl Bottle {
         self.shell(1.0).outline.into_iter().map(|point| pose.place(point)).collect()
     }
 
+    /// The components that it shares with every other body. They are those of its shell's centre.
+    pub fn as_body(&self, time: f64, thickness: f64) -> (Position, Velocity, Mass) {
+        let (shell, velocity) = (self.shell(thickness), self.speeds(time).truncate());
+        (Position(self.pose(time).place(shell.centre)), Velocity(velocity), Mass(shell.mass))
+    }
+
     /// The energy of a free bottle's shell: ½ m v² + ½ I ω² − m g·x.
     pub fn energy(&self, world: &WorldSettings) -> f64 {
         let (shell, motion) = (self.shell(world.thickness), &self.motion);
         let centre = self.pose(0.0).place(shell.centre);
         shell.mass * (motion.velocity.length_squared() / 2.0 - world.gravity.dot(centre))
-            + shell.moment * motion.spin.to_radians().powi(2) / 2.0
+            + shell.moment * motion.spin.powi(2) / 2.0
     }
 
     /// A motion with the pose and velocities that it has at this time, and no script.
@@ -117,16 +123,16 @@ impl Bottle {
     /// Its rigid velocity field, v + ω × r.
     pub fn flow(&self, time: f64) -> impl Fn(DVec2) -> DVec2 + use<> {
         let (speeds, centre) = (self.speeds(time), self.pose(time).place(self.shell(1.0).centre));
-        move |place| speeds.truncate() + (place - centre).perp() * speeds.z.to_radians()
+        move |place| speeds.truncate() + (place - centre).perp() * speeds.z
     }
 
-    /// The velocity of the shell's centre, and its spin in degrees/s.
+    /// The velocity of the shell's centre, and its spin.
     pub fn speeds(&self, time: f64) -> DVec3 {
         if self.free || self.motion.script.is_empty() {
             return self.motion.velocity.extend(self.motion.spin);
         }
         let rate = self.motion.script.rate(time);
         let arm = self.pose(time).turn.rotate(self.shell(1.0).centre);
-        rate + (arm.perp() * rate.z.to_radians()).extend(0.0)
+        rate + (arm.perp() * rate.z).extend(0.0)
     }
 }

@@ -99,9 +99,9 @@ impl Pose {
         Self { position, turn: maths::direction(radians) }
     }
 
-    /// From x, y and degrees.
+    /// From x, y and the angle.
     pub fn of(place: DVec3) -> Self {
-        Self::new(place.truncate(), place.z.to_radians())
+        Self::new(place.truncate(), place.z)
     }
 
     /// From the body's own frame to the world.

@@ -48,8 +48,9 @@ pub struct Impacts<'a> {
     shapes: &'a mut Shapes,
     neighbours: &'a mut Neighbours,
     constraints: &'a mut DistanceConstraints,
-    rules: &'a Rules,
-
+    rules: &'a mut Rules,
+    /// How many bodies have had an impact.
+    struck: u32,
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
@@ -63,7 +64,7 @@ impl<'a> Impacts<'a> {
         shapes: &'a mut Shapes,
         neighbours: &'a mut Neighbours,
         constraints: &'a mut DistanceConstraints,
-        rules: &'a Rules,
+        rules: &'a mut Rules,
     ) -> Self {
         Self {
             bodies,
@@ -71,6 +72,7 @@ impl<'a> Impacts<'a> {
             neighbours,
             constraints,
             rules,
+            struck: 0,
             stalled: 0,
             outcome: Outcome::default(),
             log: None,
@@ -155,8 +157,11 @@ impl<'a> Impacts<'a> {
         changed.extend(moved.iter().filter(|&&body| self.bodies[body as usize].is_movable()));
         for &body in &*changed {
             self.shapes.walls.fly_to(self.bodies, body as usize, now);
+            self.struck += u32::from(self.bodies[body as usize].impacts == 0);
             self.bodies[body as usize].impacts += 1;
         }
+        let affordable = self.rules.contact_work / self.struck.max(1);
+        self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
         let Manifold { point, .. } = if key.is_on_capsule() {
             // A kinematic body is not changed, but it too must be where it is struck.
             self.shapes.walls.fly_to(self.bodies, struck[1] as usize, now);

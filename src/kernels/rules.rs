@@ -25,8 +25,10 @@ pub struct Rules {
     pub lead: f64,
     /// The iterations that a kick can afford.
     pub budget: u32,
-    /// The same figure for all the balls that move, from which the limits on impacts follow.
+    /// The same figure, lowered as balls are struck in the substep. The limits on impacts follow from it.
     pub impact_budget: u32,
+    /// The most that this may be, times the number of balls struck.
+    pub contact_work: u32,
     /// The iterations that each kick needs, if its buried contacts are solved as a pile. It need not
     /// be whole, so that the pile's stiffness changes smoothly.
     pub pile_iterations: Option<f64>,

@@ -19,7 +19,7 @@ pub struct PlacedLink<'a> {
 
 impl PlacedLink<'_> {
     pub fn span(&self) -> Span {
-        let pulley = self.pulley.map(|wheel| Pulley { wheel, wrap: self.link.wrap.to_radians() });
+        let pulley = self.pulley.map(|wheel| Pulley { wheel, wrap: self.link.wrap });
         Span::between(self.ends.map(|end| end.centre), pulley)
     }
 

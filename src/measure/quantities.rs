@@ -68,15 +68,14 @@ pub(super) const BALL: Table<OfBall> = &[
     ("fy", "N", |ball| ball.force.y),
     ("px", "kg·m/s", |ball| ball.mass * ball.velocity.x),
     ("py", "kg·m/s", |ball| ball.mass * ball.velocity.y),
-    ("angle", "°", |ball| ball.turning.angle),
-    ("spin", "°/s", |ball| ball.turning.spin),
+    ("angle", "°", |ball| maths::degrees(ball.turning.angle)),
+    ("spin", "°/s", |ball| maths::degrees(ball.turning.spin)),
     ("kinetic", "J", |ball| {
-        let turning = ball.moment * ball.turning.spin.to_radians().powi(2);
+        let turning = ball.moment * ball.turning.spin.powi(2);
         (ball.mass * ball.velocity.length_squared() + turning) / 2.0
     }),
     ("angular_momentum", "kg·m²/s", |ball| {
-        ball.mass * ball.position.perp_dot(ball.velocity)
-            + ball.moment * ball.turning.spin.to_radians()
+        ball.mass * ball.position.perp_dot(ball.velocity) + ball.moment * ball.turning.spin
     }),
 ];
 
@@ -110,10 +109,10 @@ pub(super) struct OfBottle {
 pub(super) const BOTTLE: Table<OfBottle> = &[
     ("x", "m", |bottle| bottle.place.x),
     ("y", "m", |bottle| bottle.place.y),
-    ("angle", "°", |bottle| bottle.place.z),
+    ("angle", "°", |bottle| maths::degrees(bottle.place.z)),
     ("vx", "m/s", |bottle| bottle.speeds.x),
     ("vy", "m/s", |bottle| bottle.speeds.y),
-    ("spin", "°/s", |bottle| bottle.speeds.z),
+    ("spin", "°/s", |bottle| maths::degrees(bottle.speeds.z)),
     ("fx", "N", |bottle| bottle.reaction.force.x),
     ("fy", "N", |bottle| bottle.reaction.force.y),
     ("torque", "N·m", |bottle| bottle.reaction.torque),

@@ -47,10 +47,9 @@ impl Totals {
         self.angular_momentum += position.perp_dot(momentum);
     }
 
-    /// The spin is in degrees/s.
     fn add_spin(&mut self, moment: f64, spin: f64) {
-        self.kinetic += moment * spin.to_radians().powi(2) / 2.0;
-        self.angular_momentum += moment * spin.to_radians();
+        self.kinetic += moment * spin.powi(2) / 2.0;
+        self.angular_momentum += moment * spin;
     }
 
     pub fn of(world: &mut World) -> Self {

@@ -13,6 +13,8 @@ pub struct Id(pub u32);
 pub struct Rank(pub u64);
 
 /// Where a body's centre is, in m, with y up.
+///
+/// A bottle's position, velocity and mass are those of its shell, and can only be read.
 #[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct Position(pub DVec2);
 
@@ -40,7 +42,7 @@ pub struct MeanForce(pub DVec2);
 #[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
 pub struct Radius(pub f64);
 
-/// How far a ball has turned, in degrees anticlockwise, and how fast, in degrees/s.
+/// How far a ball has turned, in radians anticlockwise, and how fast, in rad/s.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Turning {
     pub angle: f64,

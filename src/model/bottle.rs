@@ -30,10 +30,10 @@ impl Default for Shake {
 /// Motions that are added to a bottle's position and angle.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
-    /// Seconds and degrees.
+    /// Seconds and radians.
     pub tilt: Vec<DVec2>,
     pub shake: Shake,
-    /// Seconds, x, y and degrees.
+    /// Seconds, x, y and radians.
     pub poses: Vec<[f64; 4]>,
 }
 
@@ -52,7 +52,7 @@ pub struct Bottle {
     /// Of the shell. Unset, it is that of a plastic bottle.
     pub mass: Option<f64>,
     pub surface: Surface,
-    /// For the arrow keys, in degrees and degrees/s.
+    /// For the arrow keys, in radians and rad/s.
     pub max_tilt: f64,
     pub tilt_rate: f64,
     pub bead_radius: f64,
@@ -86,8 +86,8 @@ impl Default for Bottle {
             free: false,
             mass: None,
             surface: Surface::default(),
-            max_tilt: 0.7_f64.to_degrees(),
-            tilt_rate: 0.6_f64.to_degrees(),
+            max_tilt: 0.7,
+            tilt_rate: 0.6,
             bead_radius: 0.003,
             bead_restitution: 0.35,
         }

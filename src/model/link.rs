@@ -51,7 +51,7 @@ pub struct Link {
     pub ends: [Id; 2],
     /// A pinned ball that a string runs over.
     pub pulley: Option<Id>,
-    /// The degrees that it winds round that, anticlockwise from its first end to its second.
+    /// The radians that it winds round that, anticlockwise from its first end to its second.
     pub wrap: f64,
     /// At rest, in m.
     pub length: f64,

@@ -1,4 +1,4 @@
-//! What a world is made of: its components and resources. Units are SI and angles are degrees.
+//! What a world is made of: its components and resources. Units are SI and angles are radians.
 
 mod ball;
 mod books;

@@ -15,17 +15,17 @@ use crate::kernels::geometry::Pose;
 use crate::maths;
 use crate::model::{Account, Bottle, Clock, WorldSettings};
 
-/// Where the shell's centre is and its angle in radians, for a place of the base.
+/// Where the shell's centre is and its angle, for a place of the base.
 fn centred(place: DVec3, bottle_state: &BottleState) -> DVec3 {
-    Pose::of(place).place(bottle_state.centre).extend(place.z.to_radians())
+    Pose::of(place).place(bottle_state.centre).extend(place.z)
 }
 
 impl BottleState {
     /// Takes the place of the base, and its rate of change, from the body.
     fn follow(&mut self, body: &Body) {
         let arm = -maths::direction(body.angle).rotate(self.centre);
-        self.place = (body.position + arm).extend(body.angle.to_degrees());
-        self.rate = body.motion.at(arm).extend(body.motion.spin.to_degrees());
+        self.place = (body.position + arm).extend(body.angle);
+        self.rate = body.motion.at(arm).extend(body.motion.spin);
     }
 }
 
@@ -44,7 +44,9 @@ pub fn drive_bottles(
     {
         (body.time, body.impacts, bottle_state.by_water) = default();
         if body.is_movable() {
-            bottle_state.acceleration = world.gravity.extend(0.0);
+            bottle_state.start = body.position;
+            bottle_state.acceleration =
+                (world.gravity + bottle_state.own_force * body.inverse_mass).extend(0.0);
             continue;
         }
         let places = if bottle_state.is_scripted {
@@ -98,7 +100,7 @@ pub fn integrate_bottles(
 pub fn finish_bottle_flight(
     (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     bottle_states: Res<BottleStates>,
-    substep: Res<Substep>,
+    (substep, mut totals): (Res<Substep>, ResMut<StepTotals>),
 ) {
     let h = substep.rules.substep;
     for (index, bottle_state) in (bodies.first_bottle()..).zip(&bottle_states.each) {
@@ -106,6 +108,10 @@ pub fn finish_bottle_flight(
         let body = &mut bodies.all[index];
         body.motion.spin += bottle_state.in_flight.z * h / 2.0;
         (body.coasting, body.support.push_out) = (body.motion, 0.0);
+        if body.is_movable() {
+            totals.work[Account::OwnForces] +=
+                bottle_state.own_force.dot(body.position - bottle_state.start);
+        }
     }
 }
 

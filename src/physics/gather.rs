@@ -72,7 +72,7 @@ impl BallAtStartContiguousItem<'_, '_> {
         let mut body = Body {
             id: self.id[row].0,
             position: self.position[row].0,
-            angle: self.turning[row].angle.to_radians(),
+            angle: self.turning[row].angle,
             radius: self.radius[row].0,
             material: self.surface.map_or(Material::UNSET, |surfaces| surfaces[row].into()),
             support: self.support[row],
@@ -81,8 +81,7 @@ impl BallAtStartContiguousItem<'_, '_> {
             ..default()
         };
         if !roles.pinned {
-            let spin = self.turning[row].spin.to_radians();
-            body.motion = Motion { velocity: self.velocity[row].0, spin };
+            body.motion = Motion { velocity: self.velocity[row].0, spin: self.turning[row].spin };
             body.inverse_mass = self.mass[row].recip();
             if inertia != Inertia::Locked {
                 body.inverse_inertia = inertia.moment(self.mass[row].0, body.radius).recip();

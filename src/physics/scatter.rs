@@ -1,5 +1,7 @@
 //! Copies the result of a step back to the entities.
 
+use std::f64::consts::TAU;
+
 use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -10,11 +12,13 @@ use super::state::*;
 use super::{joints, substeps};
 use crate::kernels::body::Body;
 use crate::kernels::prefetch::{AHEAD, prefetch, stream};
+use crate::maths;
 
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::*;
 
 /// Stops a step that has lost a ball: to numbers beyond the limits, or through a wall of the arena.
+/// The same pass counts the balls that rest on something.
 pub fn check_balls(
     (bodies, arena): (Res<Bodies>, Res<Enclosure>),
     at_start: Query<(&Slot, &Position)>,
@@ -22,12 +26,15 @@ pub fn check_balls(
 ) {
     let bodies = bodies.balls();
     let is_held = |place: DVec2| arena.is_none_or(|arena| arena.contains(place));
-    let lost = parallel::map_ranges(bodies.len(), |range| {
+    let blocks = parallel::map_ranges(bodies.len(), |range| {
         let is_lost =
             |ball: &Body| !ball.is_within_limits() || ball.hits_walls && !is_held(ball.position);
-        bodies[range].iter().inspect(|ball| ball.stream_flight()).any(is_lost)
+        let is_supported = |ball: &&Body| ball.support.contacts > 0 && ball.is_movable();
+        let balls = &bodies[range];
+        (balls.iter().any(is_lost), balls.iter().filter(is_supported).count())
     });
-    if !lost.contains(&true) {
+    totals.supported = blocks.iter().map(|block| block.1).sum();
+    if !blocks.iter().any(|block| block.0) {
         return;
     }
     let faults = at_start.iter().filter_map(|(slot, start)| {
@@ -117,14 +124,9 @@ fn scatter_table(
 
 #[inline]
 fn turn(turning: &mut Turning, body: &Body) {
-    turning.angle = body.angle.to_degrees();
-    if turning.angle.abs() > limits::LARGEST {
-        turning.angle %= 360.0;
-    }
-    // A spin that nothing changed keeps its digits.
-    if body.motion.spin != turning.spin.to_radians() {
-        turning.spin = body.motion.spin.to_degrees();
-    }
+    let is_vast = body.angle.abs() > limits::LARGEST_ANGLE;
+    maths::store_angle(&mut turning.angle, if is_vast { body.angle % TAU } else { body.angle });
+    maths::store_angle(&mut turning.spin, body.motion.spin);
 }
 
 pub fn close_step(
@@ -146,7 +148,7 @@ pub fn close_step(
         .granted
         .max(substep.for_constraints)
         .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),
-        contacts: (memory.warm_start.len() as f64).max(substeps::STRESS_DECAY * memory.contacts),
+        supported: (totals.supported as f64).max(substeps::STRESS_DECAY * memory.supported),
         compromises: memory.compromises.and(totals.compromises),
         planned: substep.planned,
         substeps: substep.number,

@@ -83,6 +83,8 @@ impl Bodies {
 pub struct Links {
     pub joints: Vec<Joint>,
     pub entities: Vec<Entity>,
+    /// How many movable balls they hold that rest on nothing.
+    pub ball_count: usize,
     /// The links that are explicit forces, and their view of the balls.
     pub springs: Vec<Spring>,
     pub nodes: Vec<Node>,
@@ -128,7 +130,7 @@ pub struct BottleState {
     pub is_scripted: bool,
     /// The frequency of its shake, if it has one.
     pub frequency: f64,
-    /// Unless it is free: the base's place and its rate of change, in degrees.
+    /// Unless it is free: the base's place and its rate of change.
     pub place: DVec3,
     pub rate: DVec3,
     /// Its acceleration in this substep without contacts, and the velocity that it would then end at.
@@ -136,6 +138,9 @@ pub struct BottleState {
     pub unheld: DVec3,
     /// The part of that acceleration that it has during the flight, and not as a kick before it.
     pub in_flight: DVec3,
+    /// What a user's systems put on it in this substep, and where it began that.
+    pub own_force: DVec2,
+    pub start: DVec2,
     /// The force and the torque in this substep.
     pub by_water: DVec3,
     /// Received in this step.
@@ -179,6 +184,8 @@ pub struct Substep {
     pub rules: Rules,
     /// The iterations that a kick can afford in a substep of the planned length.
     pub budget: u32,
+    /// How many balls contacts or links hold.
+    pub crowd: usize,
     /// Counts from 1, and is 0 before the first.
     pub number: u32,
     /// How many the step needs, but for close passes.
@@ -239,6 +246,8 @@ pub struct StepTotals {
     pub impacts: u64,
     /// How often a ball left its skin in the Verlet list.
     pub skin_renewals: u64,
+    /// How many balls end it resting on something.
+    pub supported: usize,
     pub compromises: Compromises,
     pub fault: Option<Fault>,
 }

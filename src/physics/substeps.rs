@@ -92,6 +92,7 @@ pub fn choose_substep(
     // What is left is cut evenly, so that the step does not end on a sliver.
     substep.rules.substep = substep.step_left / (substep.step_left * rate - 1e-6).ceil().max(1.0);
     substep.number += 1;
+    substep.rules.impact_budget = quality.iterations(substep.crowd);
     // A contact sinks as h² / iterations, so the short substeps of a close pass need fewer of those.
     let planned = substep.for_constraints.max(substep.planned.into());
     let needed =
@@ -102,14 +103,14 @@ pub fn choose_substep(
 impl Demands<'_> {
     fn plan(&self, compromises: &mut Compromises) -> Substep {
         let Self { quality, solver, world, memory, .. } = self;
-        let crowd = self.crowd();
-        let moving = self.bodies.balls().iter().filter(|body| body.is_movable());
+        let crowd = memory.supported as usize + self.links.ball_count;
         let mut rules = Rules {
             step: solver.step,
             substep: 0.0,
             lead: if solver.integrator == Integrator::Verlet { 0.5 } else { 1.0 },
             budget: quality.iterations(crowd),
-            impact_budget: quality.iterations(moving.take(quality.contact_work).count()),
+            impact_budget: quality.iterations(crowd),
+            contact_work: quality.contact_work as u32,
             world: Material { restitution: world.restitution, friction: world.friction },
             merging: world.merge,
             pile_iterations: None,
@@ -119,14 +120,10 @@ impl Demands<'_> {
         let is_piled = !self.plugins.removes_balls
             && !has_wet_balls
             && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
-        if is_piled {
-            // A pile has a count of iterations of its own, which stands in for substeps.
-            rules.budget = 1;
-        }
         let for_loads = self.for_loads(&rules, crowd, compromises);
         let chosen = || {
             let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
-            let for_forces = self.for_forces(&rules, is_piled);
+            let for_forces = self.for_forces(&rules, is_piled, compromises);
             let needed = for_loads.max(for_forces).max(self.for_links_and_bottles(compromises));
             // Each change makes a pile settle anew, so the count falls only when it is well too high.
             let last = f64::from(memory.planned);
@@ -139,21 +136,11 @@ impl Demands<'_> {
         Substep {
             rules,
             budget: rules.budget,
+            crowd,
             number: 0,
             planned,
             step_left: solver.step,
             for_constraints: 0.0,
-        }
-    }
-
-    /// About how many balls are held by contacts or links.
-    fn crowd(&self) -> usize {
-        let held = self.memory.contacts as usize + 2 * self.links.joints.len();
-        let moving = self.bodies.balls().iter().filter(|body| body.is_movable());
-        // Counting is spared where one iteration is all that can be afforded anyway.
-        match moving.take(held.min(self.quality.contact_work)).count() {
-            count if count < self.quality.contact_work => count,
-            _ => held.min(self.bodies.ball_count),
         }
     }
 
@@ -174,14 +161,14 @@ impl Demands<'_> {
         granted
     }
 
-    fn for_forces(&self, rules: &Rules, is_piled: bool) -> f64 {
+    fn for_forces(&self, rules: &Rules, is_piled: bool, compromises: &mut Compromises) -> f64 {
         let quality = &self.quality;
         let fall = quality.allowed(quality.fall, self.bodies.ball_count);
         let wanted =
             rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
         // Substeps cost little in a small scene. A large one takes as many for the sake of a small
         // crowd, as long as they make a difference to how it stands.
-        let fewest = if rules.impact_budget > 1 {
+        let fewest = if self.bodies.ball_count <= quality.small_scene {
             quality.min_substeps
         } else if rules.budget >= AMPLE_ITERATIONS && wanted > 1.0 {
             (self.overlap_in_one_substep(rules) / NEGLIGIBLE_OVERLAP)
@@ -190,13 +177,14 @@ impl Demands<'_> {
         } else {
             1.0
         };
-        wanted.min(quality.max_substeps * f64::from(rules.impact_budget.min(4)) / 4.0).max(fewest)
+        let most = quality.substeps(self.bodies.ball_count);
+        compromises.note_if(wanted > 2.0 * most, Compromise::CoarseFall);
+        wanted.min(most).max(fewest)
     }
 
     fn for_links_and_bottles(&self, compromises: &mut Compromises) -> f64 {
         let (bodies, step) = (self.bodies.balls(), self.solver.step);
-        let for_springs =
-            joints::substeps::for_springs(&self.links.joints, bodies, step, &self.quality);
+        let for_springs = joints::substeps::for_springs(&self.links, bodies, step, &self.quality);
         compromises.note_if(for_springs.is_far_short(), Compromise::CoarseLinks);
         let for_bottles = bottles::transfer::substeps_for(
             self.bodies.bottles(),

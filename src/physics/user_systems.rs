@@ -13,7 +13,8 @@ use bevy::prelude::*;
 use lifting::{Lifted, Lifting};
 
 use super::state::accumulators::Push;
-use super::state::{Accumulators, Bodies, Fluid, Slot, Substep};
+use super::state::{Accumulators, Bodies, BottleStates, Fluid, Slot, Substep};
+use crate::kernels::body::Body;
 use crate::model::{Account, Clock, Force, Mass, Position, Source, Velocity};
 
 /// The stages of a substep, in order. Add your systems to them in `FixedUpdate`.
@@ -138,25 +139,29 @@ type State = Vec<(Entity, Position, Velocity)>;
 fn show_state(
     In(stage): In<PhysicsSet>,
     mut components: Query<(Entity, Option<&Slot>, &mut Position, &mut Velocity)>,
-    (bodies, fluid, substep): (Res<Bodies>, Res<Fluid>, Res<Substep>),
+    (bodies, bottles, fluid): (Res<Bodies>, Res<BottleStates>, Res<Fluid>),
+    substep: Res<Substep>,
 ) -> State {
     let before = components
         .iter()
         .map(|(entity, _, &position, &velocity)| (entity, position, velocity))
         .collect();
     let ahead = if stage == PhysicsSet::Forces { elapsed(&substep, stage) } else { 0.0 };
+    let coasted =
+        |body: &Body| (body.position + body.motion.velocity * ahead, body.motion.velocity);
     for (_, slot, mut position, mut velocity) in &mut components {
         if let Some(body) = slot.and_then(|slot| bodies.balls().get(slot.0 as usize)) {
-            (position.0, velocity.0) =
-                (body.position + body.motion.velocity * ahead, body.motion.velocity);
+            (position.0, velocity.0) = coasted(body);
         }
     }
+    let of_bottles = bottles.entities.iter().copied().zip(bodies.bottles().iter().map(coasted));
     // The leapfrog takes water's forces where it now is.
-    for particle in &fluid.water.particles {
-        if let Ok((.., mut position, mut velocity)) =
-            components.get_mut(fluid.entities[particle.origin as usize])
-        {
-            (position.0, velocity.0) = (particle.position, particle.velocity);
+    let of_water = fluid.water.particles.iter().map(|particle| {
+        (fluid.entities[particle.origin as usize], (particle.position, particle.velocity))
+    });
+    for (entity, state) in of_bottles.chain(of_water) {
+        if let Ok((.., mut position, mut velocity)) = components.get_mut(entity) {
+            (position.0, velocity.0) = state;
         }
     }
     before
@@ -175,6 +180,7 @@ fn put_back(In(state): In<State>, mut components: Query<(&mut Position, &mut Vel
 fn take_forces(
     mut forces: Query<(Option<&Slot>, &Mass, &mut Force)>,
     (mut step, fluid, mut balls): (ResMut<UserStep>, Res<Fluid>, ResMut<Accumulators>),
+    mut bottles: ResMut<BottleStates>,
 ) {
     for &(entity, steady) in &step.steady {
         forces.get_mut(entity).into_iter().for_each(|(.., mut force)| force.0 += steady);
@@ -183,6 +189,10 @@ fn take_forces(
         forces.get(entity).map_or(DVec2::ZERO, |(_, mass, force)| force.0 / mass.0)
     };
     step.of_water = fluid.entities.iter().map(acceleration).collect();
+    let BottleStates { each, entities } = &mut *bottles;
+    for (bottle, (.., force)) in each.iter_mut().zip(forces.iter_many(&*entities)) {
+        bottle.own_force = force.0;
+    }
     for (slot, _, mut force) in forces.iter_mut().filter(|(.., force)| force.0 != DVec2::ZERO) {
         let force = std::mem::take(&mut force.0);
         if let Some(slot) = slot.map(|slot| slot.0 as usize).filter(|&slot| slot < balls.len()) {

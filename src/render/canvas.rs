@@ -3,6 +3,8 @@
 //! Places become pixels here, in f64. Only then are they cut to the f32 that the GPU wants, so a
 //! scene far from the origin does not jitter.
 
+use std::f64::consts::TAU;
+
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -105,14 +107,13 @@ impl Canvas<'_> {
         }
     }
 
-    /// `angle` is in degrees.
     #[inline(always)]
     pub fn ball(&mut self, centre: DVec2, radius: f64, angle: f64, pinned: bool, paint: Paint) {
         let kind = if pinned { Kind::PinnedBall } else { Kind::Ball };
         let pixels = radius * self.viewport.pixels_per_metre;
         // `%` is slow, even when it has nothing to take off.
-        let angle = if angle.abs() < 360.0 { angle } else { angle % 360.0 };
-        self.round(kind, centre, pixels, angle.to_radians(), paint);
+        let angle = if angle.abs() < TAU { angle } else { angle % TAU };
+        self.round(kind, centre, pixels, angle, paint);
     }
 
     pub fn ring(&mut self, centre: DVec2, radius: f64, paint: Paint) {

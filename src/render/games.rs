@@ -57,7 +57,7 @@ pub fn draw_stripes(
                 previous.toward(position, playback.blend),
                 radius.0 * canvas.viewport.pixels_per_metre,
             );
-            let along = maths::direction(turning.angle.to_radians()) * 0.5 * radius.0;
+            let along = maths::direction(turning.angle) * 0.5 * radius.0;
             canvas.dot(centre, 1.8 * pixels, Paint(IVORY, 1.0));
             canvas.line(
                 centre - along,
@@ -87,7 +87,7 @@ pub fn draw_intent(intent: Res<Intent>, mut canvas: Canvas) {
             let label = text!(
                 "flick-motion",
                 speed = readable(motion.y, 3),
-                spin = readable(motion.z.abs().round(), 4)
+                spin = readable(motion.z.abs().to_degrees().round(), 4)
             );
             canvas.label(to, to - from, label, palette::ACCENT);
         }

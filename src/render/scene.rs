@@ -111,7 +111,8 @@ pub fn draw_speed_scale(peaks: Res<Peaks>, mut canvas: Canvas) {
 
 pub fn draw_centre_of_mass(
     (view, playback): (Res<ViewSettings>, Res<Playback>),
-    (scales, bodies): (TotalsQuery, Query<(&Position, &PreviousPose, &Mass)>),
+    scales: TotalsQuery,
+    bodies: Query<(&Position, &PreviousPose, &Mass), Without<Bottle>>,
     mut canvas: Canvas,
 ) {
     if view.center_of_mass {

@@ -1,8 +1,10 @@
 //! A parameter, as the file, `--set`, the panel and the manual all see it.
 
 use bevy::math::DVec2;
+use bytemuck::TransparentWrapper;
 
 use super::nets::{ClothPins, RopePins};
+use crate::maths;
 use crate::model::{
     Call, Fit, GameKind, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, Solids, WaterLook,
     limits,
@@ -195,6 +197,43 @@ impl Default for BallName {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ends(pub [BallName; 2]);
+
+/// Shows a slot that holds radians as one that holds degrees. Of a list, it converts the last column.
+#[derive(TransparentWrapper)]
+#[repr(transparent)]
+struct InDegrees<T>(T);
+
+pub fn in_degrees<T: Slot>(radians: &mut T) -> &mut dyn Slot {
+    InDegrees::wrap_mut(radians)
+}
+
+fn convert_angles(mut value: Value, convert: fn(f64) -> f64) -> Value {
+    match &mut value {
+        Value::Number(angle) => *angle = convert(*angle),
+        Value::Points(rows) => rows.iter_mut().for_each(|row| row.y = convert(row.y)),
+        Value::Poses(rows) => rows.iter_mut().for_each(|row| row[3] = convert(row[3])),
+        _ => {}
+    }
+    value
+}
+
+impl<T: Slot> Slot for InDegrees<T> {
+    fn kind(&self) -> Kind {
+        self.0.kind()
+    }
+
+    fn is_optional(&self) -> bool {
+        self.0.is_optional()
+    }
+
+    fn get(&self) -> Option<Value> {
+        self.0.get().map(|value| convert_angles(value, maths::degrees))
+    }
+
+    fn set(&mut self, value: Option<Value>) {
+        self.0.set(value.map(|value| convert_angles(value, f64::to_radians)));
+    }
+}
 
 /// Gives each variant of an enum the word that a scene spells it with.
 macro_rules! choices {

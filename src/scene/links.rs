@@ -7,6 +7,7 @@ use super::field::{BallName, Ends};
 use super::{Ball, validate};
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::joints::span::{Pulley, Span};
+use crate::maths;
 use crate::model::{Id, Link, LinkKind};
 use crate::text::text;
 
@@ -123,8 +124,8 @@ impl Link {
             Circle { centre: pulley.position, radius: pulley.radius },
             ends.map(|ball| ball.position),
         );
-        let wrap = wrap.unwrap_or(Pulley::threaded(wheel, places).wrap.to_degrees());
-        let length = Span::between(places, Some(Pulley { wheel, wrap: wrap.to_radians() })).length;
+        let wrap = wrap.unwrap_or(maths::storable(Pulley::threaded(wheel, places).wrap));
+        let length = Span::between(places, Some(Pulley { wheel, wrap })).length;
         Self { pulley: pulley.id, wrap, length, ..Self::between(ends, pattern) }
     }
 }

@@ -151,13 +151,15 @@ pub fn add_links(world: &mut World, links: impl Iterator<Item = (Link, Tension)>
 
 /// Adds a bottle that has its id.
 fn add_bottle(world: &mut World, bottle: Bottle) {
-    let place = bottle.place(world.resource::<Clock>().time);
+    let time = world.resource::<Clock>().time;
+    let (place, body) =
+        (bottle.place(time), bottle.as_body(time, world.resource::<WorldSettings>().thickness));
     let mut counters = world.get_resource_or_init::<Counters>();
     counters.ball = counters.ball.max(bottle.id.unwrap_or_default().0 + 1);
     counters.rank += 1;
     let (rank, previous) =
         (Rank(counters.rank), PreviousPose { position: place.truncate(), angle: place.z });
-    world.spawn((bottle, rank, previous, Reaction::default()));
+    world.spawn((bottle, body, rank, previous, Reaction::default()));
 }
 
 /// Adds particles that have their ids.

@@ -7,7 +7,7 @@ mod links;
 mod water;
 
 use super::field::Allowed::{Between, NotNegative, Positive};
-use super::field::{Field, Section};
+use super::field::{Field, Section, in_degrees};
 use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use super::{Ball, Wall};
@@ -143,8 +143,8 @@ impl Section for Ball {
             field("radius", &mut self.radius).unit("m").positive(0.02, 2.5),
             field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
             field("inertia", &mut self.inertia),
-            field("angle", &mut self.turning.angle).unit("°").slider(-180.0, 180.0),
-            field("spin", &mut self.turning.spin).unit("°/s").slider(-2000.0, 2000.0),
+            field("angle", in_degrees(&mut self.turning.angle)).unit("°").slider(-180.0, 180.0),
+            field("spin", in_degrees(&mut self.turning.spin)).unit("°/s").slider(-2000.0, 2000.0),
             field("roll", &mut self.roll).unit("m/s").slider(-20.0, 20.0),
             field("force", &mut self.force).unit("N").slider(-20.0, 20.0),
             field("drive", &mut self.drive.amplitude).unit("N").slider(-20.0, 20.0),

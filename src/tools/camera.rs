@@ -133,8 +133,10 @@ fn whole_scene(world: &mut World) -> Region {
 
 /// A bottle, tilted to its limit either way.
 fn room_for(bottle: &Bottle, time: f64) -> Option<Region> {
-    let (place, lean) =
-        (bottle.place(time), if bottle.free { 0.0 } else { bottle.max_tilt.min(180.0) });
+    let (place, lean) = (
+        bottle.place(time),
+        if bottle.free { 0.0 } else { bottle.max_tilt.min(std::f64::consts::PI) },
+    );
     let poses =
         [place.z, -lean, -lean / 2.0, lean / 2.0, lean].map(|angle| Pose::of(place.with_z(angle)));
     Region::of_points(

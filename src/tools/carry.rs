@@ -36,9 +36,9 @@ impl Drag for Carry {
         if !world.resource::<Pointer>().shift {
             self.place += (to - from).extend(0.0);
         } else if pick::is_drag(world, base, from) && pick::is_drag(world, base, to) {
-            self.place.z += maths::angle_between(from - base, to - base).to_degrees();
+            self.place.z += maths::angle_between(from - base, to - base);
         }
-        // The hand would take it through anything, so it is kept within the arena.
+        // While paused nothing stops the hand, so it is kept within the arena.
         let (pose, mut place) = (Pose::of(self.place), self.place);
         let outline = Region::of_points(bottle.inside().into_iter().map(|point| pose.place(point)));
         if let Some((arena, outline)) = world.resource::<Enclosure>().zip(outline) {

@@ -1,5 +1,7 @@
 //! The arrow keys, which tilt a bottle about the middle of its base.
 
+use std::f64::consts::{PI, TAU};
+
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
@@ -26,7 +28,7 @@ struct Held {
 pub fn press(world: &mut World, way: f64) {
     let clock = world.resource::<Clock>().time;
     world.insert_resource(Tilting(Some(Held { way, seconds: 0.0, clock })));
-    tilt(world, |_| way * TAP.to_degrees());
+    tilt(world, |_| way * TAP);
 }
 
 pub fn release(world: &mut World, way: f64) {
@@ -48,8 +50,8 @@ pub fn keep_tilting(world: &mut World) {
     }
 }
 
-/// Turns the selected bottle, or else the first, by some degrees. A free one is left alone.
-fn tilt(world: &mut World, degrees: impl Fn(&Bottle) -> f64) {
+/// Turns the selected bottle, or else the first, by an angle. A free one is left alone.
+fn tilt(world: &mut World, angle: impl Fn(&Bottle) -> f64) {
     let (selected, time) = (world.resource::<Selection>().0, world.resource::<Clock>().time);
     let mut bottles = world.query::<(&Rank, &Bottle)>();
     let held = bottles.iter(world).filter(|(_, bottle)| !bottle.free);
@@ -59,9 +61,8 @@ fn tilt(world: &mut World, degrees: impl Fn(&Bottle) -> f64) {
     let (id, from) =
         (bottle.id.unwrap_or_default(), bottle.motion.goal.unwrap_or(bottle.place(time)));
     // Whole turns do not count, and from beyond the limit it may only come back.
-    let lean =
-        if bottle.max_tilt < 180.0 { from.z - 360.0 * (from.z / 360.0).round() } else { from.z };
-    let new = (lean + degrees(bottle)).clamp(lean.min(-bottle.max_tilt), lean.max(bottle.max_tilt));
+    let lean = if bottle.max_tilt < PI { from.z - TAU * (from.z / TAU).round() } else { from.z };
+    let new = (lean + angle(bottle)).clamp(lean.min(-bottle.max_tilt), lean.max(bottle.max_tilt));
     if new != lean {
         steer(world, id, from.with_z(from.z + new - lean));
     }

@@ -50,7 +50,7 @@ fn readouts(ui: &mut Ui, world: &World, bottle: &Bottle, gauge: &Gauge, reaction
     let (time, thickness) =
         (world.resource::<Clock>().time, world.resource::<WorldSettings>().thickness);
     let angle = bottle.place(time).z;
-    let mut rows = vec![("readout-angle", format!("{angle:.1}°, {:.3} rad", angle.to_radians()))];
+    let mut rows = vec![("readout-angle", format!("{:.1}°, {angle:.3} rad", angle.to_degrees()))];
     if let Some(centre) = gauge.centre {
         let [left, right] = gauge.heights.map(|height| brief(rounded(height, 3)));
         rows.push(("readout-water-centre", pair(centre, 1e5 * bottle.size.y, "m")));

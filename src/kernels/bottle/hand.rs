@@ -7,8 +7,8 @@ use bevy::math::DVec3;
 const ANGULAR_FREQUENCY: f64 = 20.0;
 /// The limit on acceleration, in m/s². However the mouse jerks, an arm can do no more.
 const MAX_ACCELERATION: f64 = 60.0;
-/// The limit on angular acceleration, in degrees/s².
-const MAX_ANGULAR_ACCELERATION: f64 = 6000.0;
+/// The limit on angular acceleration, in rad/s².
+const MAX_ANGULAR_ACCELERATION: f64 = 105.0;
 
 /// The acceleration of x, y and the angle, for a substep `h` long: a = ω² d − 2 ω v. With no goal
 /// it comes to rest.

@@ -28,13 +28,13 @@ use block::{Block, Part, ReferenceFrame};
 use packing::Batches;
 use passes::Pass;
 
-/// A scene gets a pile when so many contacts bear a load, and keeps it down to half as many.
+/// A crowd that can afford only one iteration gets a pile when so many contacts bear a load, and keeps it down to half as many.
 const MIN_CONTACTS: usize = 1024;
 
 /// Whether a step should have a pile, given the last one's loaded contacts and whether it had.
 pub fn is_wanted(rules: &Rules, contacts: usize, had_one: bool) -> bool {
     let fewest = if had_one { MIN_CONTACTS / 2 } else { MIN_CONTACTS };
-    rules.impact_budget == 1
+    rules.budget == 1
         && !rules.merging
         && contacts >= fewest
         && packing::STEPS.contains(&rules.step)

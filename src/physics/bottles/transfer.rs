@@ -30,9 +30,9 @@ pub fn gather_bottles(
         let (pose, speeds, script) =
             (Pose::of(place), bottle.speeds(clock.time), &bottle.motion.script);
         let mut body = Body {
-            motion: speeds.with_z(speeds.z.to_radians()).into(),
+            motion: speeds.into(),
             position: pose.place(shell.centre),
-            angle: place.z.to_radians(),
+            angle: place.z,
             ..Body::of_outline(bottle.id.unwrap_or_default().0, shell.reach, bottle.surface)
         };
         let is_scripted = !bottle.free && !script.is_empty();
@@ -97,8 +97,10 @@ pub fn check_bottles(bodies: Res<Bodies>, mut totals: ResMut<StepTotals>) {
     totals.fault = totals.fault.or(lost.map(|body| Fault::NotFinite(Id(body.id))));
 }
 
+type AsBody<'a> = (&'a mut Position, &'a mut Velocity, &'a mut Mass);
+
 pub fn scatter_bottles(
-    mut bottles: Query<(&mut Bottle, &mut PreviousPose, &mut Reaction)>,
+    mut bottles: Query<(&mut Bottle, &mut PreviousPose, &mut Reaction, AsBody)>,
     (bodies, bottle_states): (Res<Bodies>, Res<BottleStates>),
     (clock, solver, world): (Res<Clock>, Res<SolverSettings>, Res<WorldSettings>),
     mut totals: ResMut<StepTotals>,
@@ -106,7 +108,9 @@ pub fn scatter_bottles(
     for ((body, bottle_state), &entity) in
         bodies.bottles().iter().zip(&bottle_states.each).zip(&bottle_states.entities)
     {
-        let Ok((mut bottle, mut previous, mut reaction)) = bottles.get_mut(entity) else {
+        let Ok((mut bottle, mut previous, mut reaction, (mut position, mut velocity, mut mass))) =
+            bottles.get_mut(entity)
+        else {
             continue;
         };
         let (before, arm) =
@@ -116,23 +120,18 @@ pub fn scatter_bottles(
         *reaction =
             Reaction { force: mean.truncate(), torque: mean.z + arm.perp_dot(mean.truncate()) };
         let (place, speeds) = if body.is_movable() {
-            let spin = body.motion.spin.to_degrees();
-            (
-                (body.position - arm).extend(body.angle.to_degrees()),
-                body.motion.velocity.extend(spin),
-            )
+            ((body.position - arm).extend(body.angle), body.motion.vector())
         } else if bottle_state.is_scripted {
             (bottle.motion.position.extend(bottle.motion.angle), DVec3::ZERO)
         } else {
-            (
-                bottle_state.place,
-                bottle_state.rate + (arm.perp() * bottle_state.rate.z.to_radians()).extend(0.0),
-            )
+            (bottle_state.place, bottle_state.rate + (arm.perp() * bottle_state.rate.z).extend(0.0))
         };
         let held = (bottle.free && !body.is_movable()).then(|| bottle.energy(&world));
         let motion = &mut bottle.motion;
-        (motion.position, motion.angle, motion.velocity, motion.spin) =
-            (place.truncate(), place.z, speeds.truncate(), speeds.z);
+        (motion.position, motion.velocity) = (place.truncate(), speeds.truncate());
+        maths::store_angle(&mut motion.angle, place.z);
+        maths::store_angle(&mut motion.spin, speeds.z);
+        (*position, *velocity, *mass) = bottle.as_body(clock.time + solver.step, world.thickness);
         totals.work[Account::Hand] += held.map_or(0.0, |before| bottle.energy(&world) - before);
     }
 }

@@ -14,19 +14,20 @@ pub fn take_impacts(
     mut shapes: ResMut<BodyShapes>,
     mut broad_phase: ResMut<BroadPhase>,
     mut links: ResMut<Links>,
-    substep: Res<Substep>,
+    mut substep: ResMut<Substep>,
     mut totals: ResMut<StepTotals>,
     mut plugins: ResMut<PluginNeeds>,
 ) {
+    let step_left = substep.step_left;
     let mut impacts = Impacts::new(
         &mut bodies.all,
         &mut shapes,
         &mut broad_phase,
         &mut links.constraints,
-        &substep.rules,
+        &mut substep.rules,
     );
     impacts.log = plugins.impacts.as_mut();
-    match impacts.take_all(substep.step_left) {
+    match impacts.take_all(step_left) {
         Ok(outcome) => {
             totals.impacts += outcome.impacts;
             totals.skin_renewals += outcome.skin_renewals;

@@ -8,6 +8,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::kernels::gravitation::{Attractor, field_at};
+use crate::maths;
 use crate::model::*;
 use crate::physics::state::{BroadPhase, Slot};
 
@@ -35,7 +36,7 @@ impl MergedItem<'_, '_> {
     fn energy(&self, world: &WorldSettings) -> f64 {
         let weight =
             if self.roles.feels_gravity { self.mass.0 * world.gravity } else { DVec2::ZERO };
-        let spin = self.turning.spin.to_radians();
+        let spin = self.turning.spin;
         (self.mass.0 * self.velocity.length_squared() + self.moment_of_inertia() * spin * spin)
             / 2.0
             - weight.dot(self.position.0)
@@ -57,8 +58,7 @@ impl MergedItem<'_, '_> {
         let mass_fraction = other.mass.0 / mass;
         let (offset, relative) =
             (other.position.0 - self.position.0, other.velocity.0 - self.velocity.0);
-        let spins =
-            [&*self, other].map(|ball| ball.moment_of_inertia() * ball.turning.spin.to_radians());
+        let spins = [&*self, other].map(|ball| ball.moment_of_inertia() * ball.turning.spin);
         let angular_momentum =
             spins[0] + spins[1] + self.mass.0 * mass_fraction * offset.perp_dot(relative);
         self.mass.0 = mass.min(limits::LARGEST);
@@ -66,8 +66,8 @@ impl MergedItem<'_, '_> {
         if !self.roles.pinned {
             self.position.0 += offset * mass_fraction;
             self.velocity.0 += relative * mass_fraction;
-            let spin = (angular_momentum / self.moment_of_inertia()).to_degrees();
-            self.turning.spin = if spin.abs() <= limits::LARGEST { spin } else { 0.0 };
+            let spin = maths::storable(angular_momentum / self.moment_of_inertia());
+            self.turning.spin = if spin.abs() <= limits::LARGEST_ANGLE { spin } else { 0.0 };
         }
     }
 }

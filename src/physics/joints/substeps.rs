@@ -6,7 +6,6 @@
 use bevy::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
 use crate::kernels::joints::springs::{NaturalRates, Spring};
 use crate::model::{LinkKind, SolverSettings};
@@ -37,17 +36,19 @@ impl Request {
     }
 }
 
-/// The substeps that a scene of this size can spend on accuracy.
-fn affordable(joints: &[Joint], balls: &[Body], quality: &Quality) -> f64 {
-    (quality.link_work / (joints.len() + balls.len()) as f64).min(quality.max_substeps)
+/// The substeps that can be spent on the links' accuracy.
+fn affordable(links: &Links, balls: &[Body], quality: &Quality) -> f64 {
+    (quality.link_work / (links.joints.len() + links.ball_count) as f64)
+        .min(quality.substeps(balls.len()))
 }
 
-pub fn for_springs(joints: &[Joint], balls: &[Body], step: f64, quality: &Quality) -> Request {
+pub fn for_springs(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
+    let joints = &links.joints;
     if joints.is_empty() {
         return Request { wanted: 0.0, granted: 0.0 };
     }
     let (affordable, rates) =
-        (affordable(joints, balls, quality), NaturalRates::of_balls(joints, balls));
+        (affordable(links, balls, quality), NaturalRates::of_balls(joints, balls));
     let stable = |rates: &NaturalRates| step * rates.rate_for_stability(0.95 * MAX_ANGLE);
     let mut most = (8.0 * affordable).clamp(1.5 * SUBSTEPS_FOR_CONSTRAINTS, quality.max_substeps);
     if affordable < quality.max_substeps {
@@ -71,7 +72,7 @@ pub fn for_springs(joints: &[Joint], balls: &[Body], step: f64, quality: &Qualit
 
 /// For the present motion and tension of the distance constraints.
 pub fn for_constraints(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
-    let affordable = affordable(&links.joints, balls, quality);
+    let affordable = affordable(links, balls, quality);
     let (swinging, transverse) = links.constraints.rates(&links.joints, balls);
     let most = (4.0 * affordable).max(SUBSTEPS_FOR_CONSTRAINTS);
     let stable = step * swinging.max(transverse) / MAX_TRANSVERSE_ANGLE;
@@ -88,10 +89,10 @@ pub fn sort_links(
     (mut substep, mut totals): (ResMut<Substep>, ResMut<StepTotals>),
     (bodies, solver, quality): (Res<Bodies>, Res<SolverSettings>, Res<Quality>),
 ) {
-    let Links { joints, springs, constraints, .. } = &mut *links;
     let (bodies, rate) = (&bodies.all[..], f64::from(substep.planned) / solver.step);
     let few =
-        affordable(joints, bodies, &quality) == quality.max_substeps && solver.substeps.is_none();
+        affordable(&links, bodies, &quality) == quality.max_substeps && solver.substeps.is_none();
+    let Links { joints, springs, constraints, .. } = &mut *links;
     let follows = |rates: NaturalRates| {
         rates.rate_for_stability(MAX_ANGLE) <= rate
             && !(few && rates.rate_for_accuracy(MAX_ANGLE_AMONG_FEW) > rate)

@@ -7,6 +7,7 @@ use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::solid_links::{SolidLink, SolidLinks};
 use crate::kernels::joints::Joint;
 use crate::kernels::joints::span::Pulley;
+use crate::maths;
 use crate::model::*;
 use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, Slot};
 
@@ -15,7 +16,8 @@ pub fn gather_links(
     (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     (mut links, mut broad_phase): (ResMut<Links>, ResMut<BroadPhase>),
 ) {
-    let (Links { joints, entities: owners, .. }, bodies) = (&mut *links, bodies.balls_mut());
+    let (Links { joints, entities: owners, ball_count, .. }, bodies) =
+        (&mut *links, bodies.balls_mut());
     joints.clear();
     owners.clear();
     let linked = if entities.is_empty() { &[] } else { &bodies[..] };
@@ -34,7 +36,7 @@ pub fn gather_links(
             ends: link.ends.map(|id| slots[&id.0]),
             pulley: pulley.map(|ball| Pulley {
                 wheel: Circle { centre: ball.position, radius: ball.radius },
-                wrap: link.wrap.to_radians(),
+                wrap: link.wrap,
             }),
             length: link.length,
             stiffness: link.stiffness,
@@ -51,10 +53,13 @@ pub fn gather_links(
             impulse: 0.0,
         });
     }
-    joints
-        .iter()
-        .flat_map(|joint| joint.ends)
-        .for_each(|end| bodies[end as usize].is_hindered = true);
+    *ball_count = 0;
+    for end in joints.iter().flat_map(|joint| joint.ends) {
+        let ball = &mut bodies[end as usize];
+        *ball_count +=
+            usize::from(!ball.is_hindered && ball.is_movable() && ball.support.contacts == 0);
+        ball.is_hindered = true;
+    }
     let reach = |joint: &Joint| joint.bodies(bodies).iter().map(|ball| ball.radius).sum::<f64>();
     let short = joints
         .iter()
@@ -81,9 +86,8 @@ pub fn scatter_links(
             commands.entity(entity).despawn();
         } else if let Ok((mut link, mut tension)) = states.get_mut(entity) {
             if let Some(pulley) = joint.pulley {
-                link.wrap = pulley
-                    .wrap_at(joint.bodies(&bodies.all).map(|ball| ball.position))
-                    .to_degrees();
+                let ends = joint.bodies(&bodies.all).map(|ball| ball.position);
+                link.wrap = maths::storable(pulley.wrap_at(ends));
             }
             *tension = Tension { mean: joint.impulse / solver.step, ..joint.tension };
         }

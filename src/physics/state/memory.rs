@@ -25,8 +25,8 @@ const BALLS_PER_SKIN_RENEWAL: u64 = 200;
 pub struct SolverMemory {
     /// The forces in the contacts, as they were when the Verlet list was last discarded.
     pub warm_start: WarmStart,
-    /// The number of loaded contacts, as a peak that decays slowly.
-    pub contacts: f64,
+    /// The number of balls that rest on something, as a peak that decays slowly.
+    pub supported: f64,
     /// All that the run has made so far.
     pub compromises: Compromises,
     pub is_calm: bool,

@@ -21,15 +21,19 @@ pub struct Quality {
     pub min_iterations: u32,
     /// The most iterations in a kick, times the crowd.
     pub contact_work: usize,
-    /// The fewest substeps, unless the crowd can afford only one iteration.
+    /// Substeps cost little among this many balls, so such a scene takes more than its tolerances need.
+    pub small_scene: usize,
+    /// The fewest substeps in a small scene.
     pub min_substeps: f64,
     /// The most substeps for forces or springs.
     pub max_substeps: f64,
+    /// The most of those, times the number of balls. A quarter of `max_substeps` is always granted.
+    pub substep_work: f64,
     /// The most substeps for the loads on contacts.
     pub max_load_substeps: f64,
     /// The radians that a spring's oscillation, or a rod's swing, may advance in a substep.
     pub link_angle: f64,
-    /// The most substeps that this may ask for, times the number of balls and links.
+    /// The most substeps that this may ask for, times the number of links and of their balls.
     pub link_work: f64,
     /// The most iterations in a step, times the number of distance constraints.
     pub constraint_work: usize,
@@ -52,8 +56,10 @@ impl Default for Quality {
             max_iterations: 512,
             min_iterations: 8,
             contact_work: 4096,
+            small_scene: 2048,
             min_substeps: 8.0,
             max_substeps: 256.0,
+            substep_work: 262_144.0,
             max_load_substeps: 64.0,
             link_angle: 0.03,
             link_work: 40_000.0,
@@ -79,6 +85,11 @@ impl Quality {
         (loosest * (crowd as f64 / self.full_crowd).sqrt()).clamp(tightest, loosest)
     }
 
+    /// The substeps that forces or springs may ask for among so many balls.
+    pub fn substeps(&self, balls: usize) -> f64 {
+        (self.substep_work / balls.max(1) as f64).clamp(self.max_substeps / 4.0, self.max_substeps)
+    }
+
     /// The iterations that a kick can afford among so many balls.
     pub fn iterations(&self, balls: usize) -> u32 {
         ((self.contact_work / balls.max(1)) as u32).clamp(1, self.max_iterations)
@@ -90,6 +101,8 @@ impl Quality {
 pub enum Compromise {
     /// Contacts overlap by more than a hundredth of a radius.
     Overlap,
+    /// Balls fall over four times as far in a substep as the tolerance allows.
+    CoarseFall,
     /// Springs or rods have fewer substeps than their motion asks for.
     CoarseLinks,
     /// A spring is too stiff to follow, so its oscillation is damped.
@@ -101,13 +114,20 @@ pub enum Compromise {
 }
 
 impl Compromise {
-    const ALL: [Self; 5] =
-        [Self::Overlap, Self::CoarseLinks, Self::StiffSpring, Self::ClosePass, Self::SoftWater];
+    const ALL: [Self; 6] = [
+        Self::Overlap,
+        Self::CoarseFall,
+        Self::CoarseLinks,
+        Self::StiffSpring,
+        Self::ClosePass,
+        Self::SoftWater,
+    ];
 
     /// That of its message.
     pub fn key(self) -> &'static str {
         match self {
             Self::Overlap => "compromise-overlap",
+            Self::CoarseFall => "compromise-coarse-fall",
             Self::CoarseLinks => "compromise-coarse-links",
             Self::StiffSpring => "compromise-stiff-spring",
             Self::ClosePass => "compromise-close-pass",

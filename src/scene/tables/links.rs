@@ -3,7 +3,7 @@
 use super::shared_by_many;
 use crate::model::{Link, LinkKind, limits};
 use crate::scene::field::Allowed::{Between, NotNegative, Positive};
-use crate::scene::field::{Field, Section};
+use crate::scene::field::{Field, Section, in_degrees};
 use crate::scene::links::WrittenLink;
 use crate::scene::nets::{Cloth, Fabric, Rope, SoftBody};
 
@@ -42,7 +42,7 @@ impl Section for WrittenLink {
         let mut fields = vec![Field::new("link", "between", &mut self.between).required()];
         if self.link.kind == LinkKind::String {
             fields.push(Field::new("link", "over", &mut self.over));
-            fields.push(Field::new("link", "wrap", &mut self.wrap).unit("°"));
+            fields.push(Field::new("link", "wrap", in_degrees(&mut self.wrap)).unit("°"));
         }
         fields.extend(self.link.fields());
         // A file may leave the length out.

@@ -4,7 +4,7 @@ use super::{LARGEST_ID, surface};
 use crate::model::{Bottle, limits};
 use crate::scene::Particle;
 use crate::scene::field::Allowed::{Between, NotNegative, Positive};
-use crate::scene::field::{Field, Section};
+use crate::scene::field::{Field, Section, in_degrees};
 use crate::scene::filling::{Block, Contents};
 
 impl Section for Block {
@@ -61,20 +61,23 @@ impl Section for Bottle {
             field("shape", &mut self.shape),
             field("profile", &mut self.profile),
             field("sealed", &mut self.sealed),
-            field("angle", &mut motion.angle).unit("°"),
-            field("max_tilt", &mut self.max_tilt).unit("°").allow(NotNegative).slider(0.0, 180.0),
-            field("tilt_rate", &mut self.tilt_rate).unit("°/s").positive(5.0, 360.0),
-            field("tilt", &mut script.tilt),
+            field("angle", in_degrees(&mut motion.angle)).unit("°"),
+            field("max_tilt", in_degrees(&mut self.max_tilt))
+                .unit("°")
+                .allow(NotNegative)
+                .slider(0.0, 180.0),
+            field("tilt_rate", in_degrees(&mut self.tilt_rate)).unit("°/s").positive(5.0, 360.0),
+            field("tilt", in_degrees(&mut script.tilt)),
             field("shake.amplitude", &mut script.shake.amplitude).unit("m"),
             field("shake.frequency", &mut script.shake.frequency).unit("Hz").allow(Positive),
             field("shake.until", &mut script.shake.until).unit("s").allow(NotNegative),
-            field("poses", &mut script.poses),
+            field("poses", in_degrees(&mut script.poses)),
             field("bead_radius", &mut self.bead_radius).unit("m").positive(0.02, 1.0),
             field("bead_restitution", &mut self.bead_restitution).allow(Between(0.0, 1.0)),
             field("free", &mut self.free),
             field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
             field("velocity", &mut motion.velocity).unit("m/s"),
-            field("spin", &mut motion.spin).unit("°/s"),
+            field("spin", in_degrees(&mut motion.spin)).unit("°/s"),
             restitution,
             friction,
         ]

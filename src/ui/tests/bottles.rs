@@ -9,7 +9,7 @@ const BOTTLE: &str = "[view]\ncenter = [0, 0.5]\nsize = [4, 3]\n\
 
 fn angle(player: &mut Player) -> f64 {
     let time = player.get::<Clock>().time;
-    player.scene().bottles[0].place(time).z.to_radians()
+    player.scene().bottles[0].place(time).z
 }
 
 fn holds_all(player: &mut Player) -> bool {
@@ -62,6 +62,44 @@ fn violent_jerks_of_the_mouse_neither_leak_nor_explode() {
     near(player.scene().bottles[0].motion.position, [-1.8, -1.2]);
     assert!(holds_all(&mut player));
     assert!(player.scene().particles.iter().all(|particle| particle.velocity.length() < 4.0));
+}
+
+#[test]
+fn a_held_bottle_stops_at_a_wall_and_comes_away_from_it_again() {
+    for free in [false, true] {
+        let wall = "[[wall]]\npoints = [[1, -2], [1, 3]]";
+        let mut player = Player::with(&format!("{BOTTLE}free = {free}\n{wall}"));
+        let right = |player: &mut Player| {
+            let scene = player.scene();
+            scene.bottles[0]
+                .outline(scene.clock.time)
+                .iter()
+                .map(|point| point.x)
+                .fold(-9.0, f64::max)
+        };
+        player.keys("2 ");
+        player.hold_along(&[[0.0, 0.7], [1.8, 0.7]]);
+        for _ in 0..90 {
+            player.wait(1);
+            assert!(right(&mut player) < 1.01, "{}", right(&mut player));
+        }
+        assert!(right(&mut player) > 0.99 && angle(&mut player).abs() < 0.05);
+        player.move_to([-1.0, 0.7]);
+        player.wait(90);
+        near(player.scene().bottles[0].motion.position, [-1.0, 0.0]);
+        assert!(holds_all(&mut player));
+    }
+}
+
+#[test]
+fn a_bottle_that_is_tilted_on_the_floor_rolls_up_on_its_edge() {
+    let mut player = Player::with(&format!("{BOTTLE}[[wall]]\npoints = [[-2, 0], [2, 0]]"));
+    player.keys(" ");
+    player.send_key(Key::ArrowLeft, true);
+    player.wait(150);
+    let scene = player.scene();
+    assert!(scene.bottles[0].outline(scene.clock.time).iter().all(|point| point.y > -0.01));
+    assert!(angle(&mut player) > 0.6 && holds_all(&mut player), "{}", angle(&mut player));
 }
 
 #[test]
