@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use bevy::math::{DVec2, DVec3};
 
-use super::prefetch::{prefetch, stream_lines};
+use super::prefetch::prefetch;
 use crate::model::{Support, Surface, limits};
 
 /// The velocity of a body's centre, and its angular velocity in rad/s.
@@ -158,18 +158,6 @@ impl Body {
         self.prefetch_flight();
         prefetch(&self.pull);
         prefetch(&self.normal_impulse);
-    }
-
-    /// In a loop over bodies, prefetches those fields of a later one.
-    #[inline(always)]
-    pub fn stream_flight(&self) {
-        stream_lines(self, 0..2);
-    }
-
-    /// Likewise, and its forces too.
-    #[inline(always)]
-    pub fn stream_state(&self) {
-        stream_lines(self, 0..3);
     }
 
     /// x + v t + ½ a t²

@@ -41,7 +41,6 @@ use solids::Solid;
 
 use super::geometry::Region;
 use super::parallel;
-use super::prefetch::stream;
 use crate::model::{Account, Work};
 
 /// The kernel's support radius, in particle spacings. A smaller one damps sloshing far sooner.
@@ -126,8 +125,6 @@ impl Water {
         parallel::map(chunks, 1, |(number, ((particles, pressures), packed, batches))| {
             let (first, rows) = (number * CHUNK, particles.iter_mut().zip(pressures));
             for ((particle, pressure), (old, _)) in rows.zip(cell_list.order(first)) {
-                stream(&unsorted.0[old]);
-                stream(particle);
                 (*particle, *pressure) = (unsorted.0[old], unsorted.1[old]);
             }
             packed.fill(
@@ -171,7 +168,6 @@ impl Water {
                 for ((particle, acceleration), start) in
                     particles.iter_mut().zip(accelerations).zip(drift_starts)
                 {
-                    stream(particle);
                     *start = particle.position;
                     particle.velocity += *acceleration * h;
                     particle.position += particle.velocity * h;

@@ -8,8 +8,6 @@ use std::time::{Duration, Instant};
 use rayon::Yield;
 use rayon::prelude::*;
 
-use super::prefetch::stream;
-
 /// Balls in a block.
 pub const BLOCK: usize = 2048;
 
@@ -116,12 +114,7 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
 /// Calls `work` on each item. The work is assumed to be light, so a few blocks run on one core.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
     let grain = grain(items.len() / 2);
-    map(items.par_chunks_mut(BLOCK), grain, |block| {
-        for item in block {
-            stream(item);
-            work(item);
-        }
-    });
+    map(items.par_chunks_mut(BLOCK), grain, |block| block.iter_mut().for_each(&work));
 }
 
 /// Calls `work` on each block's range of indices.

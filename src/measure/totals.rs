@@ -6,7 +6,6 @@ use bevy::prelude::*;
 
 use super::Links;
 use crate::kernels::gravitation::{self, Attractor};
-use crate::kernels::prefetch::stream;
 use crate::model::*;
 
 /// Sums over all balls, water and free bottles.
@@ -87,9 +86,6 @@ impl TotalsQuery<'_, '_> {
         let gravity = self.world.gravity;
         self.balls.iter().for_each(
             |(position, velocity, turning, mass, radius, inertia, roles)| {
-                stream(position);
-                stream(velocity);
-                stream(turning);
                 totals.add(
                     mass.0,
                     position.0,

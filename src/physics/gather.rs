@@ -12,7 +12,7 @@ use crate::kernels::collision::spatial_order::Places;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
-use crate::kernels::prefetch::{AHEAD, prefetch, stream};
+use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::model::*;
 
 #[derive(QueryData)]
@@ -161,12 +161,9 @@ pub fn gather_balls(
                 if let Some((table, row)) = order.get(index + AHEAD).map(|ahead| locate(ahead.1)) {
                     tables[table].prefetch(row);
                 }
-                stream(body);
-                stream(ball);
                 let (table, row) = locate(order[index].1);
                 *body = tables[table].body(row, &world, has_walls);
                 *ball = tables[table].accumulator(row, body);
-                stream(&labels[index]);
                 are_same &= labels[index].renew(body);
             }
             are_same

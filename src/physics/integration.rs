@@ -12,7 +12,6 @@ use super::state::*;
 use crate::kernels::body::Body;
 use crate::kernels::integration::DragFactors;
 use crate::kernels::parallel::{self, BLOCK};
-use crate::kernels::prefetch::stream;
 use crate::model::limits::LARGEST;
 use crate::model::{Account, Id, Integrator, SolverSettings, Support, Work, WorldSettings};
 
@@ -24,7 +23,6 @@ pub fn integrate(
 ) {
     let h = substep.rules.substep;
     for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
-        stream(ball);
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
         body.pull = ball.force * body.inverse_mass;
         let factors = DragFactors::new(ball.drag() * h * body.inverse_mass, solver.integrator);
@@ -53,9 +51,6 @@ pub fn finish_flight(
     // Without drag or wind there is no need to fetch the accumulators.
     let has_drag_or_wind = accumulators.has_drag() || world.wind != DVec2::ZERO;
     for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
-        if has_drag_or_wind {
-            stream(ball);
-        }
         body.fly_to(h);
         let moved = if has_drag_or_wind { body.position - ball.start } else { DVec2::ZERO };
         work[Account::Wind] += world.wind.dot(moved);
@@ -112,7 +107,6 @@ fn for_each_movable(
         |_, bodies, balls| {
             let (mut work, mut fault) = (Work::default(), None);
             for (body, ball) in bodies.iter_mut().zip(balls) {
-                body.stream_state();
                 if body.is_movable() && !advance(body, ball, &mut work) {
                     fault = Some(Fault::NotFinite(Id(body.id)));
                 }

@@ -11,7 +11,7 @@ use super::state::force_parts::mean_forces;
 use super::state::*;
 use super::{joints, substeps};
 use crate::kernels::body::Body;
-use crate::kernels::prefetch::{AHEAD, prefetch, stream};
+use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::maths;
 
 use crate::kernels::parallel::{self, BLOCK};
@@ -103,12 +103,6 @@ fn scatter_table(
                 prefetch(&accumulators[ahead.0 as usize].drag_impulse);
             }
         }
-        stream(motion.0);
-        stream(motion.1);
-        stream(motion.2);
-        stream(motion.3);
-        stream(support);
-        stream(force);
         let slot = slots[row];
         let (position, velocity, turning, previous) = motion;
         let body = &bodies[slot.0 as usize];

@@ -21,7 +21,6 @@ use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::solid_links::SolidLinks;
 use crate::kernels::parallel;
-use crate::kernels::prefetch::stream;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::{pile, resting};
 use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
@@ -233,7 +232,6 @@ fn rate_for_forces(accumulators: &Accumulators, fall: f64, is_calm: bool) -> f64
     let blocks = parallel::map_ranges(accumulators.len(), |range| {
         let (mut sum, mut most, mut count) = (0.0, 0.0, 0);
         for ball in &accumulators[range] {
-            stream(ball);
             if ball.touches && (ball.force != DVec2::ZERO || ball.drag() > 0.0) {
                 let falling = ball.force.length() / (fall * ball.radius * ball.mass);
                 let falling = if is_calm && ball.is_buried { 0.0 } else { falling };

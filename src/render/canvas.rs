@@ -11,7 +11,6 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use crate::kernels::geometry::Region;
-use crate::kernels::prefetch::stream;
 use crate::maths;
 use crate::model::Rgb;
 use crate::tools::Layout;
@@ -96,7 +95,7 @@ impl Canvas<'_> {
         let (radius, angle) = (radius as f32, angle as f32);
         let color = [red, green, blue, (opacity * 255.0) as u8];
         let shape = Shape { from, to, radius, angle, color, kind: kind as u32 };
-        stream(self.shapes.push_mut(bytemuck::cast(shape)));
+        self.shapes.push(bytemuck::cast(shape));
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@ use bevy::prelude::*;
 use super::canvas::{Canvas, Paint};
 use super::{Peaks, palette};
 use crate::kernels::geometry::Region;
-use crate::kernels::prefetch::stream;
 use crate::measure::TotalsQuery;
 use crate::model::*;
 use crate::text::readable;
@@ -50,10 +49,6 @@ pub fn draw_balls(
 
     balls.iter().for_each(
         |(&id, position, velocity, turning, previous, radius, appearance, roles)| {
-            stream(position);
-            stream(turning);
-            stream(previous);
-            stream(appearance);
             let centre = previous.toward(position, playback.blend);
             let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
             let color = match peaks.speed {

@@ -8,7 +8,6 @@ use super::camera::Viewport;
 use crate::editor;
 use crate::kernels::geometry::Segment;
 use crate::kernels::polygon;
-use crate::kernels::prefetch::stream;
 use crate::measure::Links;
 use crate::model::*;
 
@@ -31,8 +30,6 @@ pub fn balls_where(
     let mut found = Vec::new();
     // Unlike a filter, this runs straight down the columns.
     balls.iter(world).for_each(|(id, now, then, radius)| {
-        stream(now);
-        stream(then);
         let centre = then.toward(now, blend);
         if wanted(centre, radius.0) {
             found.push((*id, centre, radius.0));

@@ -103,11 +103,6 @@ impl Grid {
         crate::kernels::prefetch::prefetch(&self.entries[index as usize].circle);
     }
 
-    #[inline]
-    pub fn stream(&self, index: u32) {
-        crate::kernels::prefetch::stream(&self.entries[index as usize]);
-    }
-
     pub fn replace(&mut self, index: u32, circle: Circle) {
         let entry = self.entries[index as usize];
         match entry.storage {

@@ -83,7 +83,6 @@ impl Neighbours {
         let common = search::rms_displacement(balls, time);
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
         let circles = rows.map(|(index, (ball, label))| {
-            ball.stream_state();
             let skin_scale = ball.radius.max(self.skin_scales.around(index));
             (search::initial_bounding_circle(ball, time, (common, skin_scale)), label.collides())
         });
@@ -245,11 +244,6 @@ impl Neighbours {
             visit(link.other, link.key);
             next = link.next;
         }
-    }
-
-    #[inline]
-    pub fn stream_bounding_circle(&self, ball: u32) {
-        self.grid.stream(ball);
     }
 
     /// Asks for a ball's bounding circle, and for where its partners are listed.

@@ -14,7 +14,6 @@ use crate::kernels::collision::grid::Circle;
 use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::geometry::Region;
 use crate::kernels::parallel;
-use crate::kernels::prefetch::stream;
 
 /// Positions are wrapping fixed-point numbers, in support radii, with this many fractional bits.
 /// The difference of two is then as exact far from the origin as near it.
@@ -80,7 +79,6 @@ impl CellList {
     pub fn sort(&mut self, particles: &[Particle]) {
         let Self { origin, scale, columns, rows, .. } = *self;
         let locate = move |particle: &Particle| {
-            stream(particle);
             let fixed_position = ((particle.position - origin) * scale).as_i64vec2().as_ivec2();
             let column =
                 (fixed_position.x >> (FRACTION_BITS - COLUMN_BITS)) as usize & (columns - 1);

@@ -7,10 +7,13 @@
 //! ```
 
 use bevy::math::{DVec2, Vec2};
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 
 use super::Attractor;
-use super::sums::{LANES, Lanes, Sums};
+use super::sums::Sums;
 use crate::kernels::geometry::Region;
+use crate::kernels::simd::LANES;
 
 /// The Chebyshev nodes, cos((2 k + 1) π / 8), which minimise the bound on the interpolation error.
 const NODES: [f32; 4] = [-0.923_879_5, -0.382_683_43, 0.382_683_43, 0.923_879_5];
@@ -43,18 +46,14 @@ impl LocalExpansion {
 
     /// Adds the interpolated field to sums whose positions are measured from `origin`.
     #[inline(always)]
-    pub fn add_to(&self, sums: &mut Sums, origin: DVec2) {
+    pub fn add_to<S: Simd>(&self, simd: S, sums: &mut Sums, origin: DVec2) {
         let (shift, scale) = ((origin - self.centre).as_vec2(), self.half_size.recip().as_vec2());
-        let (across, up) = (
-            lagrange_weights(&sums.x, shift.x, scale.x),
-            lagrange_weights(&sums.y, shift.y, scale.y),
-        );
+        let across = lagrange_weights((sums.x.get(simd) + shift.x) * scale.x);
+        let up = lagrange_weights((sums.y.get(simd) + shift.y) * scale.y);
         for index in 0..2 * LANES {
+            let weight = across[index % 4] * up[index / 4];
             for (total, known) in sums.totals.iter_mut().zip(&self.sums[index / LANES].totals) {
-                for lane in 0..LANES {
-                    total[lane] +=
-                        across[index % 4][lane] * up[index / 4][lane] * known[index % LANES];
-                }
+                *total = (total.get(simd) + weight * known.0[index % LANES]).into();
             }
         }
     }
@@ -62,17 +61,14 @@ impl LocalExpansion {
 
 /// The Lagrange basis: for each node, the cubic that is one there and zero at the other three.
 #[inline(always)]
-fn lagrange_weights(positions: &Lanes, shift: f32, scale: f32) -> [Lanes; 4] {
-    let mut weights = [[0.0; LANES]; 4];
-    for (node, weights) in weights.iter_mut().enumerate() {
+fn lagrange_weights<S: Simd>(at: f32x8<S>) -> [f32x8<S>; 4] {
+    // A lane that holds no body may lie anywhere.
+    let at = at.max(-2.0).min(2.0);
+    let mut weights = [at; 4];
+    for (node, weight) in weights.iter_mut().enumerate() {
         let [own, a, b, c] =
             [NODES[node], NODES[(node + 1) % 4], NODES[(node + 2) % 4], NODES[(node + 3) % 4]];
-        let normaliser = ((own - a) * (own - b) * (own - c)).recip();
-        for lane in 0..LANES {
-            // A lane that holds no body may lie anywhere.
-            let at = ((positions[lane] + shift) * scale).clamp(-2.0, 2.0);
-            weights[lane] = (at - a) * (at - b) * (at - c) * normaliser;
-        }
+        *weight = (at - a) * (at - b) * (at - c) * ((own - a) * (own - b) * (own - c)).recip();
     }
     weights
 }

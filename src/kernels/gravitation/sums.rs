@@ -3,12 +3,12 @@
 //! result does not depend on the processor.
 
 use bevy::math::{DVec2, Vec2, Vec3};
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 
 use super::quadtree::Quadtree;
 use super::{Attractor, Field};
-
-pub const LANES: usize = 8;
-pub type Lanes = [f32; LANES];
+use crate::kernels::simd::{LANES, Lanes};
 
 /// The multipole expansion of a far cell, to quadrupole order, or a single body. Its position is
 /// relative to the centre of the target cell.
@@ -34,13 +34,14 @@ pub struct Sums {
 impl Sums {
     pub fn at(bodies: &[Attractor], origin: DVec2, softening: f32) -> Self {
         let mut sums = Self {
-            min_distance_squared: [1.0; LANES],
+            min_distance_squared: Lanes([1.0; LANES]),
             softening_squared: softening * softening,
             ..Self::default()
         };
         for (lane, body) in bodies.iter().enumerate() {
-            [sums.x[lane], sums.y[lane]] = (body.position - origin).as_vec2().to_array();
-            sums.min_distance_squared[lane] = ((2.0 * body.core_radius).powi(2) as f32).max(1e-30);
+            [sums.x.0[lane], sums.y.0[lane]] = (body.position - origin).as_vec2().to_array();
+            sums.min_distance_squared.0[lane] =
+                ((2.0 * body.core_radius).powi(2) as f32).max(1e-30);
         }
         sums
     }
@@ -48,17 +49,14 @@ impl Sums {
     /// The offset to a source over its softened distance R, which is u below, and 1 / R. All are
     /// zero for a body's action on itself.
     #[inline(always)]
-    fn direction_to(&self, source: &Multipole, lane: usize) -> (f32, f32, f32) {
-        let (x, y) = (source.position.x - self.x[lane], source.position.y - self.y[lane]);
+    fn direction_to<S: Simd>(&self, simd: S, source: &Multipole) -> [f32x8<S>; 3] {
+        let (x, y) = (source.position.x - self.x.get(simd), source.position.y - self.y.get(simd));
         let distance_squared = x * x + y * y;
-        let (softened, min_distance_squared) =
-            (distance_squared + self.softening_squared, self.min_distance_squared[lane]);
+        let softened =
+            (distance_squared + self.softening_squared).max(self.min_distance_squared.get(simd));
         let inverse =
-            (if softened > min_distance_squared { softened } else { min_distance_squared })
-                .sqrt()
-                .recip();
-        let inverse = if distance_squared > 0.0 { inverse } else { 0.0 };
-        (x * inverse, y * inverse, inverse)
+            distance_squared.simd_gt(0.0).select(1.0 / softened.sqrt(), f32x8::splat(simd, 0.0));
+        [x * inverse, y * inverse, inverse]
     }
 
     /// Adds the monopole of each near body. A far cell, with second moment S, adds the quadrupole
@@ -69,38 +67,35 @@ impl Sums {
     /// a =  M / R² · (u + ((15 u·S u − 3 tr S) u − 6 S u) / 2R²)
     /// ```
     #[inline(always)]
-    pub fn add(&mut self, near: &[Multipole], far: &[Multipole]) {
-        let [mut ax, mut ay, mut potential] = self.totals;
+    pub fn add<S: Simd>(&mut self, simd: S, near: &[Multipole], far: &[Multipole]) {
+        let [ax, ay, potential] = self.totals;
+        let (mut ax, mut ay, mut potential) = (ax.get(simd), ay.get(simd), potential.get(simd));
         for source in near {
-            for lane in 0..LANES {
-                let (x, y, inverse) = self.direction_to(source, lane);
-                let monopole = source.gm * inverse;
-                ax[lane] += monopole * inverse * x;
-                ay[lane] += monopole * inverse * y;
-                potential[lane] -= monopole;
-            }
+            let [x, y, inverse] = self.direction_to(simd, source);
+            let monopole = source.gm * inverse;
+            ax += monopole * inverse * x;
+            ay += monopole * inverse * y;
+            potential -= monopole;
         }
         for source in far {
             let Vec3 { x: xx, y: xy, z: yy } = source.second_moment;
-            for lane in 0..LANES {
-                let (x, y, inverse) = self.direction_to(source, lane);
-                let (monopole, inverse_squared) = (source.gm * inverse, inverse * inverse);
-                let (moment_x, moment_y) =
-                    ((xx * x + xy * y) * inverse_squared, (xy * x + yy * y) * inverse_squared);
-                let (along, trace) = (moment_x * x + moment_y * y, (xx + yy) * inverse_squared);
-                let radial = 1.0 + 7.5 * along - 1.5 * trace;
-                ax[lane] += monopole * inverse * (radial * x - 3.0 * moment_x);
-                ay[lane] += monopole * inverse * (radial * y - 3.0 * moment_y);
-                potential[lane] -= monopole * (1.0 + 1.5 * along - 0.5 * trace);
-            }
+            let [x, y, inverse] = self.direction_to(simd, source);
+            let (monopole, inverse_squared) = (source.gm * inverse, inverse * inverse);
+            let (moment_x, moment_y) =
+                ((xx * x + xy * y) * inverse_squared, (xy * x + yy * y) * inverse_squared);
+            let (along, trace) = (moment_x * x + moment_y * y, (xx + yy) * inverse_squared);
+            let radial = 1.0 + 7.5 * along - 1.5 * trace;
+            ax += monopole * inverse * (radial * x - 3.0 * moment_x);
+            ay += monopole * inverse * (radial * y - 3.0 * moment_y);
+            potential -= monopole * (1.0 + 1.5 * along - 0.5 * trace);
         }
-        self.totals = [ax, ay, potential];
+        self.totals = [ax.into(), ay.into(), potential.into()];
     }
 
     /// One target's field, converted from the tree's units to SI.
     pub fn field(&self, lane: usize, tree: &Quadtree) -> Field {
         let ([ax, ay, potential], unit) =
-            (self.totals.map(|lanes| lanes[lane]), tree.gm / tree.width);
+            (self.totals.map(|lanes| lanes.0[lane]), tree.gm / tree.width);
         Field {
             acceleration: Vec2::new(ax, ay).as_dvec2() * (unit / tree.width),
             potential: f64::from(potential) * unit,

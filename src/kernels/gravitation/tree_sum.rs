@@ -5,13 +5,14 @@
 //! bodies, into a [`LocalExpansion`] that its children inherit.
 
 use bevy::math::{DVec2, Vec3};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 use super::local_expansion::LocalExpansion;
 use super::quadtree::{Cell, Quadtree};
-use super::sums::{LANES, Multipole, Sums};
+use super::sums::{Multipole, Sums};
 use super::{Attractor, Field, Scratch};
+use crate::kernels::simd::LANES;
 
 /// The most bodies that share one interaction list.
 const GROUP_SIZE: usize = 32;
@@ -79,7 +80,7 @@ impl TreeWalk<'_> {
         let own = (!lists.local.is_empty()).then(|| {
             let mut expansion = LocalExpansion::over(cell.region, self.softening as f32);
             for sums in &mut expansion.sums {
-                dispatch!(level, _simd => add_all(sums, (inherited, origin), &[], &lists.local));
+                dispatch!(level, simd => add_all(simd, sums, (inherited, origin), &[], &lists.local));
             }
             expansion
         });
@@ -89,7 +90,7 @@ impl TreeWalk<'_> {
                 self.tree.bodies[cell.bodies.clone()].chunks(LANES).zip(fields.chunks_mut(LANES))
             {
                 let mut sums = Sums::at(bodies, origin, self.softening as f32);
-                dispatch!(level, _simd => add_all(&mut sums, (expansion, origin), &lists.near, &lists.far));
+                dispatch!(level, simd => add_all(simd, &mut sums, (expansion, origin), &lists.near, &lists.far));
                 fields
                     .iter_mut()
                     .enumerate()
@@ -178,14 +179,15 @@ impl TreeWalk<'_> {
 }
 
 #[inline(always)]
-fn add_all(
+fn add_all<S: Simd>(
+    simd: S,
     sums: &mut Sums,
     (expansion, origin): (Option<&LocalExpansion>, DVec2),
     near: &[Multipole],
     far: &[Multipole],
 ) {
     if let Some(expansion) = expansion {
-        expansion.add_to(sums, origin);
+        expansion.add_to(simd, sums, origin);
     }
-    sums.add(near, far);
+    sums.add(simd, near, far);
 }

@@ -4,7 +4,6 @@ use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::time_of_impact::{self, TimeOfImpact};
-use crate::kernels::prefetch::{AHEAD, prefetch};
 use crate::kernels::rules::{self, Rules};
 
 /// Events sort by time, and simultaneous ones by the ids of their bodies.
@@ -85,15 +84,9 @@ impl Predictor<'_> {
         // The balls come before the pairs, so that they are fetched in memory order.
         let mut events = Vec::with_capacity(group.balls.len() / 4);
         for ball in group.balls.clone() {
-            self.bodies[ball].stream_flight();
-            self.neighbours.stream_bounding_circle(ball as u32);
             events.extend(self.leaving_skin(ball as u32, 0.0));
         }
-        for (order, &index) in group.unpacked.iter().enumerate() {
-            group
-                .unpacked
-                .get(order + AHEAD)
-                .inspect(|&&later| prefetch(&group.pairs[later as usize]));
+        for &index in &group.unpacked {
             let (key, pair) = (group.key(index), &group.pairs[index as usize]);
             if pair.state == State::Free && self.may_meet(pair.a, (pair.b, key), 0.0) {
                 events.extend(self.impact(key, 0.0));

@@ -21,7 +21,6 @@ use crate::kernels::collision::neighbours::{Group, Neighbours};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
-use crate::kernels::prefetch::{prefetch, stream, stream_lines};
 use crate::kernels::rules::Rules;
 use batch::Kick;
 use block::{Block, Part, ReferenceFrame};
@@ -208,15 +207,13 @@ impl Pile {
             1,
             |(Block { part, balls, .. }, group)| {
                 let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
-                group.pairs.iter().step_by(2).for_each(prefetch);
+
                 let stress = part.contacts.unpack(group, rate, |ball, [push, friction]| {
                     impulses[ball][0] += push;
                     impulses[ball][1] += friction;
                 });
                 for index in part.admitted.iter().map(|&index| index as usize) {
                     let (ball, member) = (&mut balls[index], &part.members[index]);
-                    stream_lines(ball, [0, 3]);
-                    stream(member);
                     receive(ball, impulses[index], member.total);
                 }
                 stress

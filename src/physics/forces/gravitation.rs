@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use crate::kernels::body::Body;
 use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Movement, Scratch};
 use crate::kernels::parallel::BLOCK;
-use crate::kernels::prefetch::{stream, stream_lines};
 use crate::model::{SolverSettings, Source, WorldSettings};
 use crate::physics::state::{
     Accumulator, Accumulators, Bodies, Compromise, Compromises, Quality, SolverMemory, Substep,
@@ -24,10 +23,7 @@ pub struct Lists {
 
 /// The slots of the balls that take part.
 fn members(balls: &[Accumulator]) -> impl Iterator<Item = usize> {
-    (0..balls.len()).filter(|&slot| {
-        stream(&balls[slot]);
-        balls[slot].attracts
-    })
+    (0..balls.len()).filter(|&slot| balls[slot].attracts)
 }
 
 /// A ball as it will be after coasting for so long.
@@ -55,7 +51,6 @@ pub fn apply_attraction(
     slots.extend(members(&balls));
     let (bodies, ahead) = (bodies.balls(), substep.rules.substep * (1.0 - substep.rules.lead));
     let with_length = |&slot: &usize| {
-        stream_lines(&bodies[slot], [0, 3]);
         (
             attractor(&bodies[slot], &balls[slot], &world, ahead),
             bodies[slot].radius.max(world.softening),
@@ -65,7 +60,6 @@ pub fn apply_attraction(
     let fields = gravitation::fields(attractors, world.softening, solver.opening_angle, scratch);
     let mut attraction_stiffness = 0.0;
     for ((&slot, field), &mut length) in slots.iter().zip(fields).zip(lengths) {
-        stream(&balls[slot]);
         let force = balls[slot].mass * field.acceleration;
         balls.add(slot, Source::Attraction, force, substep.rules.substep);
         attraction_stiffness += field.acceleration.length_squared() / (length * length);

@@ -9,7 +9,7 @@ use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::label::Label;
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
-use crate::kernels::prefetch::{prefetch, stream};
+use crate::kernels::prefetch::prefetch;
 
 /// The indices of three groups: corners of bottles against capsules, balls against capsules, and
 /// pairs of balls that cross between blocks. A group for each block follows. Those share no ball, so
@@ -118,7 +118,6 @@ impl Group {
     pub(super) fn unpack_all(&mut self, labels: &[Label]) {
         let number = self.number as usize;
         for pair in &mut self.pairs {
-            stream(pair);
             (pair.state, pair.met) = (State::Free, false);
             if !pair.is_supported(number, labels) {
                 pair.warm_start = DVec2::ZERO;

@@ -14,7 +14,6 @@ use crate::kernels::collision::grid::{Circle, Grid};
 use crate::kernels::collision::label::Label;
 use crate::kernels::collision::spatial_order::Spacings;
 use crate::kernels::collision::walls::Walls;
-use crate::kernels::prefetch::stream;
 
 /// The usual lower limit on a skin, in radii.
 const MIN_SKIN: f64 = 0.2;
@@ -92,7 +91,7 @@ pub fn block(
             return ControlFlow::Continue(());
         }
         let list = if own.contains(&(partner as usize)) { &mut group.pairs } else { &mut crossing };
-        stream(list.push_mut(Pair::new(ball, partner)));
+        list.push(Pair::new(ball, partner));
         let is_same = std::mem::replace(&mut latest, ball) == ball;
         (found, deep_overlaps) =
             (usize::from(is_same) * found + 1, usize::from(is_same) * deep_overlaps);

@@ -6,7 +6,6 @@ use bevy::math::{DVec2, Vec2, Vec4, Vec4Swizzles};
 use super::packing::{Batches, CompactBody};
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::Group;
-use crate::kernels::prefetch::stream;
 use crate::kernels::rules::Rules;
 
 /// What the pile keeps about one of its balls.
@@ -66,11 +65,8 @@ impl Part {
         for (index, ((ball, compact), member)) in
             (0..).zip(balls.iter().zip(&mut self.compact_bodies).zip(&mut self.members))
         {
-            ball.stream_state();
-            stream(compact);
             *compact = CompactBody::of(ball, frame, rules);
             if compact.is_admitted {
-                stream(member);
                 let masses = Vec2::new(compact.inverse_mass, compact.inverse_inertia).recip();
                 *member = Member {
                     masses: Vec2::select(masses.is_finite_mask(), masses, Vec2::ZERO),
@@ -143,13 +139,10 @@ impl Block<'_> {
     pub fn read_all(&mut self, view: ReferenceFrame, drift: Option<DVec2>) {
         for &index in &self.part.admitted {
             let index = index as usize;
-            self.balls[index].stream_flight();
-            stream(&self.part.members[index]);
             let (ball, member) = (&self.balls[index], &mut self.part.members[index]);
             self.speeds[index] = member.read(ball, view);
             (member.previous_delta, member.delta) = (member.delta.xy(), Vec4::ZERO);
             if let Some(drift) = drift {
-                stream(&self.part.compact_bodies[index]);
                 self.displacements[index] =
                     (ball.position - self.part.compact_bodies[index].position - drift)
                         .as_vec2()
@@ -178,12 +171,6 @@ impl Block<'_> {
         let mut work = 0.0;
         for &index in &self.part.admitted {
             let index = index as usize;
-            if rate.is_some() {
-                self.balls[index].stream_state()
-            } else {
-                self.balls[index].stream_flight()
-            };
-            stream(&self.part.members[index]);
             let (ball, member) = (&mut self.balls[index], &mut self.part.members[index]);
             member.write_back(ball, self.speeds[index]);
             let (before, after, delta) = (ball.coasting, ball.motion, member.delta.as_dvec4());

@@ -9,7 +9,6 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::batch::{Batch, Notes};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::neighbours::{Group, Pair, State};
-use crate::kernels::prefetch::stream;
 use crate::kernels::rules::{MAX_PENETRATION, Rules};
 use crate::kernels::simd::{LANES, Lanes};
 use crate::kernels::solver::resting::DEEP;
@@ -170,8 +169,6 @@ impl Batches {
         for indices in self.colours.iter().flat_map(|colour| colour.chunks(LANES)) {
             let (batch, notes) =
                 (self.batches.push_mut(Batch::default()), self.notes.push_mut(Notes::default()));
-            stream(batch);
-            stream(notes);
             notes.count = indices.len();
             let mut inverse_masses = Lanes::default();
             for lane in 0..LANES {

@@ -7,7 +7,6 @@ use fearless_simd::{Level, dispatch, f32x8};
 use super::batch::Kick;
 use super::packing::Batches;
 use crate::kernels::collision::neighbours::Group;
-use crate::kernels::prefetch::stream;
 use crate::kernels::solver::formulas::Relaxation;
 
 #[derive(Clone, Copy)]
@@ -37,7 +36,6 @@ impl Batches {
     ) -> f64 {
         let (lanes, mut sum) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
         for (batch, notes) in self.batches.iter_mut().zip(&mut self.notes) {
-            stream(batch);
             if let Pass::Iteration { relaxation, measures } = pass {
                 let work = batch.iterate(simd, speeds, relaxation);
                 if measures {
@@ -45,7 +43,6 @@ impl Batches {
                 }
                 continue;
             }
-            stream(notes);
             match pass {
                 Pass::Prepare(kick) => batch.prepare(simd, notes, speeds, &kick),
                 Pass::BeginRelaxing(kick) => {

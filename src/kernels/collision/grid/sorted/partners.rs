@@ -5,7 +5,6 @@ use std::ops::{ControlFlow, Range};
 
 use super::{Sorted, position};
 use crate::kernels::collision::grid::{Entry, Storage, quantised};
-use crate::kernels::prefetch::stream;
 
 /// Candidates are found for this many circles before any of them is visited.
 const BATCH: usize = 64;
@@ -39,7 +38,6 @@ impl Sorted {
             let batch = batch.filter(|(_, entry)| entry.storage == Storage::Sorted);
             let mut candidates = [Candidates::default(); BATCH];
             for (index, entry) in batch.clone() {
-                stream(entry);
                 candidates[index - first] = self.find_candidates(index, entry);
             }
             for (index, entry) in batch {
