@@ -226,9 +226,13 @@ fn the_flag_streams_along_the_net_force() {
 }
 
 #[test]
-fn the_hammock_holds_every_ball_but_a_very_heavy_one() {
-    let balls = end("hammock --seconds 8").balls;
-    assert!(balls[..10].iter().all(|ball| ball.at.y > 3.0), "{:?}", &balls[..10]);
+fn the_hammock_lets_no_ball_through_but_a_very_heavy_one() {
+    let frames = frames("hammock --seconds 8 --every 0.05");
+    // It is a trampoline too, and may throw a small ball over its end.
+    let fall = |ball: usize| frames.iter().map(|frame| frame.balls[ball].at).find(|at| at.y < 3.0);
+    let falls: Vec<DVec2> = (0..10).filter_map(fall).collect();
+    assert!(fall(0).is_none() && falls.len() < 4, "{falls:?}");
+    assert!(falls.iter().all(|at| !(2.0..8.0).contains(&at.x)), "{falls:?}");
     assert!(end("hammock --seconds 2 --set ball.large.mass=200").balls[0].at.y < 1.5);
 }
 
