@@ -11,6 +11,7 @@ mod tests;
 use smallvec::SmallVec;
 
 use crate::model::limits;
+use crate::text::text;
 
 type Function = fn(f64) -> f64;
 
@@ -82,6 +83,12 @@ impl Formula {
     pub fn of_plot(typed: &str, gravity: f64) -> Result<Self, String> {
         let (x, g) = (Operand::Variable(0), Operand::Constant(gravity));
         parser::parse(typed, &[("x", x), ("t", x), ("g", g)])
+    }
+
+    /// The value of a formula with no variable, as typed in a box for a number.
+    pub fn number(typed: &str, gravity: f64) -> Result<f64, String> {
+        let formula = parser::parse(typed, &[("g", Operand::Constant(gravity))])?;
+        formula.at(&[]).ok_or_else(|| text!("rule-finite"))
     }
 
     /// `None` where it has no value within the limits.

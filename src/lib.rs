@@ -47,6 +47,8 @@ mod games;
 
 mod tools;
 
+mod sound;
+
 mod render;
 
 mod publish;

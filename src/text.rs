@@ -1,9 +1,11 @@
 //! Everything that a user reads, looked up by message key in `assets/locales`.
 
 mod language;
+mod numbers;
 
 use fluent_bundle::FluentArgs;
 pub use language::Language;
+pub use numbers::{AxisUnit, clock_reading, duration, figure, human};
 
 /// The message for a key, with its arguments filled in: `text!("saved", file = name)`.
 macro_rules! text {
@@ -29,6 +31,9 @@ pub fn lookup(language: Language, key: &str, arguments: &[(&str, String)]) -> Op
     Some(messages.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
 }
 
+/// Latin, Greek and Cyrillic letters, and the signs of mathematics.
+pub const FONT: &[u8] = include_bytes!("../assets/fonts/NotoSans-Regular-Subset.ttf");
+pub const BOLD_FONT: &[u8] = include_bytes!("../assets/fonts/NotoSans-Bold-Subset.ttf");
 /// The Chinese that the program needs, and the 3,755 commonest characters besides.
 pub const CHINESE_FONT: &[u8] = include_bytes!("../assets/fonts/NotoSansSC-Subset.otf");
 
@@ -61,7 +66,7 @@ pub fn as_cell(name: &str) -> String {
     if formula { format!("'{name}") } else { name.to_owned() }
 }
 
-/// A number for the eye, to so many significant digits.
+/// A number for a terminal or a message, to so many significant digits.
 pub fn readable(number: f64, digits: usize) -> String {
     let number = rounded(number, digits);
     if number == 0.0 || (1e-3..1e7).contains(&number.abs()) {

@@ -24,7 +24,7 @@ use crate::editor::recovery::{self, Recovery};
 use crate::model::Playback;
 use crate::scene::{Scene, Source, built_in};
 use crate::text::text;
-use crate::{atomic_file, editor, games, lab, render, simulation, tools, ui};
+use crate::{atomic_file, editor, games, lab, render, simulation, sound, tools, ui};
 
 /// The first thing that went wrong with the window. One failure may bring others after it.
 static FAILURE: OnceLock<String> = OnceLock::new();
@@ -44,6 +44,7 @@ pub fn game(app: &mut App) {
         lab::plugin,
         games::plugin,
         tools::plugin,
+        sound::plugin,
         render::drawing_plugin,
         ui::plugin,
         closing::plugin,
@@ -72,7 +73,8 @@ fn open(options: Play) -> Result<ExitCode, Failure> {
     let exit = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut app = App::new();
         app.add_plugins((engine(), game, render::plugin, desktop::plugin, screen::plugin))
-            .add_plugins(closing::listen)
+            .add_plugins((closing::listen, sound::connect))
+            .insert_resource(tools::Layout::preferred(&Preferences::usual()))
             .insert_resource(Preferences::usual());
         start(app.world_mut(), (scene, source), options, recovery::usual_folder());
         app.run()
@@ -124,7 +126,12 @@ pub fn start(
     world.resource_mut::<Keeper>().save_on_close = options.save;
     let path = options.scene.clone().filter(|path| path.is_file());
     document::open(world, scene, Origin { path, source: Some(source) });
-    if options.scene.is_none() && !world.resource::<Recovery>().kept.is_empty() {
-        world.insert_resource(ui::Dialog::UnsavedWork);
+    if options.scene.is_none() {
+        let has_work = !world.resource::<Recovery>().kept.is_empty();
+        world.insert_resource(if has_work {
+            ui::Dialog::UnsavedWork
+        } else {
+            ui::Dialog::gallery()
+        });
     }
 }

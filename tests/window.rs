@@ -62,7 +62,7 @@ impl Desk {
                 .map(str::to_owned)
         };
         desk.window = wait_for("the window", search);
-        desk.wait_for_color("FBFAF6");
+        desk.wait_for_color("F8FBFF");
         desk.call(&format!("xdotool windowfocus {}", desk.window));
         desk
     }
@@ -91,7 +91,7 @@ impl Desk {
 
     fn make_ball(&self) {
         self.send("to 400 307 click 1");
-        self.wait_for_color("3D7EA6");
+        self.wait_for_color("2F80D0");
     }
 
     fn wait_for_exit(&mut self) -> ExitStatus {

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Cuts NotoSansSC-Subset.otf from NotoSansCJK-Regular.ttc, whose path it takes. It needs fonttools.
+"""Cuts the program's fonts from those of Noto. It needs fonttools.
 
-Run it when a test says that a message has a character that the font lacks.
+It takes the paths of any of NotoSans-Regular.ttf, NotoSans-Bold.ttf and NotoSansCJK-Regular.ttc.
+Run it when a test says that a message has a character that the fonts lack.
 """
 
 import subprocess
@@ -10,19 +11,31 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SIMPLIFIED_CHINESE = 2
+# Latin, Greek and Cyrillic, punctuation, raised and lowered signs, and those of mathematics.
+ALPHABETS = "20-24F,370-3FF,400-4FF,2000-209F,2100-214F,2190-22FF"
 
 
-def characters() -> str:
-    """Those of the messages, and the punctuation and the 3,755 commonest characters of GB 2312."""
+def chinese() -> str:
+    """The characters of the messages, and the punctuation and the 3,755 commonest ones of GB 2312."""
     messages = "".join(path.read_text("utf-8") for path in (HERE.parent / "locales").glob("*.ftl"))
     rows = [0xA1, 0xA3, *range(0xB0, 0xD8)]
     common = "".join(bytes([row, column]).decode("gb2312", "ignore") for row in rows for column in range(0xA1, 0xFF))
     return "".join(sorted(letter for letter in set(messages + common) if not letter.isascii()))
 
 
+def cut(font: Path) -> None:
+    if font.suffix == ".ttc":
+        name = "NotoSansSC-Subset.otf"
+        options = [f"--font-number={SIMPLIFIED_CHINESE}", "--layout-features=", f"--text={chinese()}"]
+    else:
+        name = f"{font.stem}-Subset.ttf"
+        options = ["--layout-features=kern", f"--unicodes={ALPHABETS}"]
+    options += ["--no-hinting", "--name-IDs=*", f"--output-file={HERE / name}"]
+    subprocess.run([sys.executable, "-m", "fontTools.subset", str(font), *options], check=True)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    options = [f"--font-number={SIMPLIFIED_CHINESE}", "--layout-features=", "--no-hinting", "--name-IDs=*"]
-    output = [f"--text={characters()}", f"--output-file={HERE / 'NotoSansSC-Subset.otf'}"]
-    subprocess.run([sys.executable, "-m", "fontTools.subset", sys.argv[1], *options, *output], check=True)
+    for path in sys.argv[1:]:
+        cut(Path(path))

@@ -35,7 +35,7 @@ fn game() -> App {
     let target = RenderTargetInfo { physical_size: UVec2::new(1920, 1080), scale_factor: 1.0 };
     world.query::<&mut Camera>().single_mut(world).expect("one camera").computed.target_info =
         Some(target);
-    world.insert_resource(Selection(Some(Item::Ball(Id(0)))));
+    world.insert_resource(Selection::of([Item::Ball(Id(0))]));
     app
 }
 

@@ -9,7 +9,7 @@ use tempfile::SpooledTempFile;
 
 use super::{Failure, bad_flag};
 use crate::atomic_file::{self, AtomicFile, resolve};
-use crate::scene::Scene;
+use crate::editor::document;
 use crate::text::text;
 
 enum Sink {
@@ -79,7 +79,7 @@ impl Output {
     }
 
     pub fn write_scene(&mut self, world: &mut World) -> Result<(), Failure> {
-        self.write(|mut out| Scene::for_saving(world).write(&mut out))
+        self.write(|mut out| document::for_saving(world).write(&mut out))
     }
 
     pub fn write(

@@ -1,83 +1,20 @@
-//! The edits of bottles and water that are worked out on the scene as a whole.
+//! The edits of a bottle, which take along what it holds.
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
-use super::history;
-use super::snapshot::Snapshot;
-use crate::kernels::geometry::Pose;
 use crate::kernels::polygon;
 use crate::maths;
-use crate::model::{Bottle, BottleMotion, Id, Support};
-use crate::scene::filling::{Block, Contents, Filler, Resolution};
-use crate::scene::spawn::Counters;
+use crate::model::{Bottle, BottleMotion, Id};
+use crate::scene::filling::Contents;
 use crate::scene::{InputError, Scene, validate};
 
-#[derive(Clone)]
-pub enum Rework {
-    /// Gives the bottle with the same id these properties, and these contents if they are new. With
-    /// no id, it is added.
-    Bottle(Box<Bottle>, Option<Contents>),
-    /// Sets a bottle down at an x, y and angle, with all that it holds.
-    Place(Id, DVec3),
-    Block(Block),
-    /// Stands a free bottle upright at a place with fresh contents, and gives it and them one motion:
-    /// a velocity of their centre of mass, and a spin about that.
-    Throw {
-        bottle: Id,
-        from: DVec2,
-        contents: Contents,
-        motion: DVec3,
-    },
+fn check(bottle: &mut Bottle) -> Result<(), InputError> {
+    validate::section("bottle", bottle)?;
+    validate::bottle(bottle).map_err(|(key, cause)| InputError::new(format!("bottle.{key}"), cause))
 }
 
-impl Rework {
-    /// The world as it would be afterward.
-    pub(super) fn try_on(&self, world: &mut World) -> Result<Snapshot, InputError> {
-        let mut snapshot = Snapshot::capture(world);
-        self.change(&mut snapshot, world.resource::<Counters>().ball)?;
-        Ok(snapshot)
-    }
-
-    /// Makes a change of properties at the start too, so that it outlasts a reset.
-    pub(super) fn tune_start(&self, world: &mut World) {
-        if matches!(self, Self::Bottle(bottle, _) if bottle.id.is_some()) {
-            let next = world.resource::<Counters>().ball;
-            history::change_start(world, |start| {
-                let mut tuned = start.clone();
-                if self.change(&mut tuned, next).is_ok() {
-                    *start = tuned;
-                }
-            });
-        }
-    }
-
-    fn change(&self, snapshot: &mut Snapshot, next_id: u32) -> Result<(), InputError> {
-        let (scene, ids) = (&mut snapshot.scene, &mut (next_id..).map(Id));
-        let balls = scene.balls.clone();
-        match self {
-            Self::Bottle(bottle, contents) => set_bottle(scene, *bottle.clone(), *contents, ids)?,
-            Self::Throw { bottle, from, contents, motion } => {
-                throw(scene, *bottle, (*from, *motion), *contents, ids)?
-            }
-            Self::Place(id, place) => set_down(scene, *id, *place),
-            Self::Block(block) => {
-                let planned = [(block.area(), block.particles)];
-                let each = Resolution::of_fills(scene, &planned).particle_area(0);
-                Filler::new(scene, ids)
-                    .fill_block(block, each)
-                    .map_err(|cause| InputError::new("water", cause))?;
-            }
-        }
-        if scene.balls != balls {
-            snapshot.supports = vec![Support::default(); scene.balls.len()];
-            snapshot.tensions.clear();
-        }
-        Ok(())
-    }
-}
-
-fn set_bottle(
+pub(super) fn set_bottle(
     scene: &mut Scene,
     mut bottle: Bottle,
     mut contents: Option<Contents>,
@@ -98,6 +35,7 @@ fn set_bottle(
     if bottle.free != old.free {
         bottle.motion = old.taken_in_hand(scene.clock.time);
     }
+    check(&mut bottle)?;
     let (held, was_bead) = (scene.contents(&old), scene.is_bead_of(&old));
     for ball in scene.balls.iter_mut().filter(|_| bottle.bead_restitution != old.bead_restitution) {
         if was_bead(&&*ball) {
@@ -113,26 +51,45 @@ fn set_bottle(
     contents.map_or(Ok(()), |contents| scene.refill(&bottle, contents, ids)).map_err(refused)
 }
 
-fn set_down(scene: &mut Scene, id: Id, place: DVec3) {
+/// Changes how a bottle stands or moves. What it holds keeps its place in it, and shares any new velocity.
+pub(super) fn set_motion(
+    scene: &mut Scene,
+    id: Id,
+    change: impl FnOnce(&Bottle, f64) -> BottleMotion,
+) -> Result<(), InputError> {
     let (time, arena) = (scene.clock.time, scene.arena);
     let Some(bottle) = scene.bottles.iter_mut().find(|bottle| bottle.id == Some(id)) else {
-        return;
+        return Ok(());
     };
-    let (from, to, outline) = (bottle.pose(time), Pose::of(place), bottle.outline(time));
-    let shift = place - bottle.place(time);
-    bottle.motion.position += shift.truncate();
-    bottle.motion.angle = maths::storable(bottle.motion.angle + shift.z);
-    bottle.motion.goal = None;
-    let balls =
-        scene.balls.iter_mut().filter(|ball| !ball.roles.pinned).map(|ball| &mut ball.position);
-    let water = scene.particles.iter_mut().map(|particle| &mut particle.position);
-    for position in balls.chain(water).filter(|position| polygon::contains(&outline, **position)) {
+    let (old, motion) = (bottle.clone(), change(bottle, time));
+    bottle.motion = BottleMotion { goal: None, ..motion };
+    check(bottle)?;
+    let (from, to, outline) = (old.pose(time), bottle.pose(time), old.outline(time));
+    let (old_flow, new_flow) = (old.flow(time), bottle.flow(time));
+    let balls = scene.balls.iter_mut().filter(|ball| !ball.roles.pinned);
+    let balls = balls.map(|ball| (&mut ball.position, &mut ball.velocity));
+    let water = scene.particles.iter_mut().map(|each| (&mut each.position, &mut each.velocity));
+    for (position, velocity) in
+        balls.chain(water).filter(|each| polygon::contains(&outline, *each.0))
+    {
         let moved = to.place(from.own(*position));
+        *velocity += new_flow(moved) - old_flow(*position);
         *position = arena.map_or(moved, |arena| moved.clamp(default(), arena.size));
+    }
+    Ok(())
+}
+
+/// Its motion once it has been set down at an x, y and angle.
+pub(super) fn set_down(bottle: &Bottle, time: f64, place: DVec3) -> BottleMotion {
+    let (motion, shift) = (bottle.motion.clone(), place - bottle.place(time));
+    BottleMotion {
+        position: motion.position + shift.truncate(),
+        angle: maths::storable(motion.angle + shift.z),
+        ..motion
     }
 }
 
-fn throw(
+pub(super) fn throw(
     scene: &mut Scene,
     id: Id,
     (from, motion): (DVec2, DVec3),

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::history::History;
+use super::history::{self, History};
 use super::keeper::{Keeper, Occasion};
 use super::reload::Watch;
 use super::timeline::Timeline;
 use super::{Notice, recovery};
 use crate::measure::Recording;
-use crate::model::{Hand, Selection};
+use crate::model::{Arena, Hand, Playback, Selection};
 use crate::scene::spawn::Counters;
 use crate::scene::{InputError, Scene, Source};
 use crate::text::text;
@@ -33,6 +34,8 @@ pub struct Document {
     pub number: u64,
     /// Whether it has edits that its copy among the unsaved work lacks.
     pub copy_is_stale: bool,
+    /// Whether a move in a game is being made.
+    pub(super) is_in_move: bool,
 }
 
 impl Document {
@@ -42,7 +45,7 @@ impl Document {
 }
 
 /// Replaces the scene, first putting any unsaved work aside. Returns whether it could.
-pub fn open(world: &mut World, scene: Scene, origin: Origin) -> bool {
+pub fn open(world: &mut World, mut scene: Scene, origin: Origin) -> bool {
     if let Err(error) = recovery::keep(world, Occasion::Left) {
         Notice::complain(world, text!("open-would-lose-work", reason = error));
         // Having been told, the user may insist.
@@ -59,9 +62,26 @@ pub fn open(world: &mut World, scene: Scene, origin: Origin) -> bool {
     world.insert_resource(Hand::default());
     world.insert_resource(Recording::default());
     world.insert_resource(Timeline::default());
+    if let Some(setup) = scene.setup.take() {
+        setup.spawn(world);
+        history::remember_start(world);
+    }
     scene.spawn(world);
     recovery::look_for_work(world);
     true
+}
+
+/// Opens an empty room, paused.
+pub fn open_new(world: &mut World) {
+    let arena = Arena { size: DVec2::new(12.0, 6.0), ..default() };
+    if open(world, Scene { arena: Some(arena), ..default() }, Origin::default()) {
+        world.resource_mut::<Playback>().paused = true;
+    }
+}
+
+/// The scene as it is now, and with its set-up if that is another.
+pub fn for_saving(world: &mut World) -> Scene {
+    Scene { setup: history::setup_to_save(world).map(Box::new), ..Scene::for_saving(world) }
 }
 
 /// A file that will not load leaves the present scene as it is.
@@ -78,7 +98,7 @@ pub fn open_file(world: &mut World, path: &Path) -> bool {
 }
 
 pub fn save(world: &mut World, path: &Path) {
-    match Scene::for_saving(world).save(path) {
+    match for_saving(world).save(path) {
         Ok(()) => {
             world.resource::<Watch>().follow(Some(path));
             world.resource_mut::<Document>().origin =

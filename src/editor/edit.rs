@@ -16,7 +16,7 @@ use crate::model::*;
 use crate::physics;
 use crate::scene::nets::Net;
 use crate::scene::spawn::{self, BallParts};
-use crate::scene::{Ball, Particle, Wall};
+use crate::scene::{Ball, Particle, Scene, Wall};
 
 pub enum Edit {
     AddBalls(Vec<Ball>),
@@ -34,7 +34,6 @@ pub enum Edit {
     View(ViewSettings),
     About(About),
     Lab(Lab),
-    TableCloth(TableCloth),
     /// Changes the state of the game, and none of the bodies.
     Game(Game),
     /// Puts the hand on a ball, which then moves by the hand's force.
@@ -55,9 +54,10 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
         return false;
     }
     let looks_only = matches!(edit, Edit::View(_) | Edit::About(_) | Edit::Lab(_));
-    history::record(world, looks_only);
+    let is_work = !matches!(edit, Edit::Game(_)) && !world.resource::<Document>().is_in_move;
+    history::record(world, looks_only, is_work);
     if world.resource::<Playback>().paused && edit.arranges(world) {
-        world.resource_mut::<history::History>().start_from_here();
+        history::note_arranging(world);
     }
     match edit {
         _ if looks_only => edit.apply(world),
@@ -77,8 +77,17 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
             as_the_hand(world, edit);
         }
     }
-    world.resource_mut::<Document>().mark_edited();
+    if is_work {
+        world.resource_mut::<Document>().mark_edited();
+    }
     true
+}
+
+/// Makes the edits of a move in a game, which are no work that needs saving.
+pub fn as_move(world: &mut World, make: impl FnOnce(&mut World)) {
+    world.resource_mut::<Document>().is_in_move = true;
+    make(world);
+    world.resource_mut::<Document>().is_in_move = false;
 }
 
 /// Whatever energy an edit adds or removes is the user's doing, unless the run has yet to begin.
@@ -116,8 +125,30 @@ impl Edit {
         match self {
             Self::AddBalls(_) | Self::AddNet(_) | Self::AddWater(_) => true,
             Self::Reworked(Rework::Bottle(bottle, _), _) => bottle.id.is_none(),
+            Self::Reworked(Rework::Table(..), _) => false,
+            Self::Reworked(Rework::Replace(_) | Rework::Motion(..), after) => {
+                let poses = |scene: &Scene| -> Vec<_> {
+                    let bottles = scene.bottles.iter().map(|bottle| &bottle.motion);
+                    (scene
+                        .balls
+                        .iter()
+                        .map(|ball| (ball.position, ball.velocity, ball.turning.angle)))
+                    .chain(bottles.map(|motion| (motion.position, motion.velocity, motion.angle)))
+                    .collect()
+                };
+                let before = Scene::capture(world);
+                // A change of length moves a bob, but is carried to the start.
+                let is_resized = before
+                    .links
+                    .iter()
+                    .zip(&after.scene.links)
+                    .any(|(old, new)| old.length != new.length);
+                !is_resized && poses(&before) != poses(&after.scene)
+            }
             Self::Reworked(..) => true,
-            Self::Remove(items) => items.iter().any(|item| !matches!(item, Item::Wall(_))),
+            Self::Remove(items) => {
+                items.iter().any(|item| !matches!(item, Item::Wall(_) | Item::Instrument(_)))
+            }
             Self::Ball(new) => new
                 .id
                 .and_then(|id| items::ball(world, id))
@@ -145,10 +176,13 @@ impl Edit {
                     world.despawn(entity);
                 }
                 world.run_system_cached(physics::drop_loose_links).expect("it only queries");
+                let mut lab = world.resource::<Lab>().clone();
+                lab.remove_instruments(|id| items.contains(&Item::Instrument(id)));
+                set_lab(world, lab);
             }
             Self::Ball(ball) => {
                 if let Some(old) = ball.id.and_then(|id| items::ball(world, id)) {
-                    history::tune_start(world, old, &ball);
+                    history::tune_start(world, &old, &ball);
                 }
                 if let Some(entity) = ball.id.and_then(|id| entity_of(world, Item::Ball(id))) {
                     change_ball(world, entity, |old| *old = ball);
@@ -163,7 +197,7 @@ impl Edit {
                 if let Some((old, entity)) =
                     items::link(world, link.id).zip(entity_of(world, Item::Link(link.id)))
                 {
-                    history::tune_start_link(world, old, link.clone());
+                    history::tune_start_link(world, &old, &link);
                     world.entity_mut(entity).insert(link);
                 }
             }
@@ -174,7 +208,6 @@ impl Edit {
                 }
                 world.insert_resource(settings);
             }
-            Self::TableCloth(cloth) => world.resource_mut::<Tabletop>().cloth = Some(cloth),
             Self::Game(game) => world.insert_resource(Match(Some(game))),
             Self::Solver(settings) => world.insert_resource(settings),
             Self::View(settings) => world.insert_resource(settings),
@@ -194,8 +227,9 @@ impl Edit {
             Self::AddWater(particles) => spawn::add_water(world, particles),
             Self::Rework(_) => unreachable!("it has been prepared"),
             Self::Reworked(rework, outcome) => {
-                outcome.restore(world);
                 rework.tune_start(world);
+                set_lab(world, outcome.scene.lab.clone());
+                outcome.restore(world);
             }
         }
     }

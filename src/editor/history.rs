@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::Notice;
 use super::document::Document;
 use super::snapshot::Snapshot;
 use super::timeline::{self, Timeline};
 use crate::measure::{self, Recording};
-use crate::model::{Game, Link, Support, ViewSettings};
+use crate::model::{Clock, Game, Link, Support, ViewSettings};
 use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
+use crate::text::text;
 
 /// Beyond this, the oldest steps can no longer be undone.
 const BUDGET_BYTES: usize = 512 << 20;
@@ -22,6 +24,8 @@ struct Entry {
     start: Option<Arc<Snapshot>>,
     /// Whether only the view, the plots or the words were changed. To undo that leaves the run alone.
     looks_only: bool,
+    /// Whether it changed anything that needs saving, unlike a reset or a move in a game.
+    is_work: bool,
     /// What an undo gave up, for a redo to bring back.
     run: Option<(Timeline, Recording)>,
 }
@@ -57,11 +61,6 @@ impl History {
     pub fn join_gesture(&mut self) {
         self.recorded = self.can_undo();
     }
-
-    /// Makes the present arrangement the one that a reset goes back to.
-    pub(super) fn start_from_here(&mut self) {
-        self.start = None;
-    }
 }
 
 fn present(world: &mut World) -> Entry {
@@ -71,6 +70,7 @@ fn present(world: &mut World) -> Entry {
         resets: history.resets,
         start: history.start.clone(),
         looks_only: false,
+        is_work: false,
         run: None,
     }
 }
@@ -80,7 +80,9 @@ fn go_to(world: &mut World, mut entry: Entry) {
     let ViewSettings { center, size, .. } = *world.resource();
     (entry.state.scene.view.center, entry.state.scene.view.size) = (center, size);
     world.resource_mut::<History>().recorded = false;
-    world.resource_mut::<Document>().mark_edited();
+    if entry.is_work {
+        world.resource_mut::<Document>().mark_edited();
+    }
     if entry.looks_only {
         let Scene { view, about, lab, .. } = entry.state.scene;
         world.insert_resource(view);
@@ -101,13 +103,16 @@ fn go_to(world: &mut World, mut entry: Entry) {
 }
 
 /// Call before changing the world.
-pub(super) fn record(world: &mut World, looks_only: bool) {
+pub(super) fn record(world: &mut World, looks_only: bool, is_work: bool) {
     let mut history = world.resource_mut::<History>();
     if history.recorded {
-        history.undo.iter_mut().rev().take(1).for_each(|entry| entry.looks_only &= looks_only);
+        if let Some(entry) = history.undo.back_mut() {
+            entry.looks_only &= looks_only;
+            entry.is_work |= is_work;
+        }
         return;
     }
-    let entry = Entry { looks_only, ..present(world) };
+    let entry = Entry { looks_only, is_work, ..present(world) };
     let mut history = world.resource_mut::<History>();
     history.recorded = true;
     history.redo.clear();
@@ -121,7 +126,12 @@ pub(super) fn record(world: &mut World, looks_only: bool) {
 pub fn undo(world: &mut World) {
     if let Some(entry) = world.resource_mut::<History>().undo.pop_back() {
         let run = (world.resource::<Timeline>().clone(), world.resource::<Recording>().clone());
-        let left = Entry { looks_only: entry.looks_only, run: Some(run), ..present(world) };
+        let left = Entry {
+            looks_only: entry.looks_only,
+            is_work: entry.is_work,
+            run: Some(run),
+            ..present(world)
+        };
         world.resource_mut::<History>().redo.push(left);
         go_to(world, entry);
     }
@@ -129,7 +139,7 @@ pub fn undo(world: &mut World) {
 
 pub fn redo(world: &mut World) {
     if let Some(entry) = world.resource_mut::<History>().redo.pop() {
-        let left = Entry { looks_only: entry.looks_only, ..present(world) };
+        let left = Entry { looks_only: entry.looks_only, is_work: entry.is_work, ..present(world) };
         world.resource_mut::<History>().undo.push_back(left);
         go_to(world, entry);
     }
@@ -151,39 +161,67 @@ pub fn remember_start(world: &mut World) {
     }
 }
 
-/// Carries a change to a ball's properties, but not to its motion, back to the start, so that it
-/// outlasts a reset.
-pub(super) fn tune_start(world: &mut World, mut old: Ball, new: &Ball) {
+/// Whether the present is what a reset goes back to, and not a moment of a run.
+pub fn is_at_start(world: &World) -> bool {
+    start(world).is_none_or(|start| start.scene.clock == *world.resource::<Clock>())
+}
+
+/// What a reset goes back to, unless no step has been taken since.
+pub(super) fn start(world: &World) -> Option<Arc<Snapshot>> {
+    world.resource::<History>().start.clone()
+}
+
+pub(super) fn change_start(world: &mut World, start: Snapshot) {
+    world.resource_mut::<History>().start = Some(Arc::new(start));
+}
+
+/// Call before bodies are added, moved or removed while paused. Only at the start does that change the set-up.
+pub(super) fn note_arranging(world: &mut World) {
+    if is_at_start(world) {
+        world.resource_mut::<History>().start = None;
+    } else {
+        Notice::inform(world, text!("edit-of-run"));
+    }
+}
+
+/// Makes the present the set-up.
+pub fn start_from_here(world: &mut World) {
+    record(world, false, true);
+    world.resource_mut::<History>().start = None;
+    world.resource_mut::<Document>().mark_edited();
+}
+
+/// Carries a change to a ball back to the start, so that it outlasts a reset.
+pub(super) fn tune_start(world: &mut World, old: &Ball, new: &Ball) {
     let mut history = world.resource_mut::<History>();
     let Some(start) = history.start.as_mut().map(Arc::make_mut) else { return };
     let mut balls = start.scene.balls.iter_mut().zip(&mut start.supports);
     let Some((ball, support)) = balls.find(|(ball, _)| ball.id == new.id) else { return };
-    let (position, velocity, turning, roll) = (old.position, old.velocity, old.turning, old.roll);
-    let (mut tuned, before) =
-        (Ball { position, velocity, turning, roll, ..new.clone() }, ball.clone());
-    carry_changes(&mut old, &mut tuned, ball);
+    let before = ball.clone();
+    carry_properties(old, new, ball);
     if !ball.moves_like(&before) {
         *support = Support::default();
     }
 }
 
-/// Changes what a reset goes back to, if that is not the present.
-pub(super) fn change_start(world: &mut World, change: impl FnOnce(&mut Snapshot)) {
-    if let Some(start) = world.resource_mut::<History>().start.as_mut() {
-        change(Arc::make_mut(start));
-    }
-}
-
-/// Carries a change to a link back to the start.
-pub(super) fn tune_start_link(world: &mut World, mut old: Link, mut new: Link) {
+/// Likewise for a link.
+pub(super) fn tune_start_link(world: &mut World, old: &Link, new: &Link) {
     let mut history = world.resource_mut::<History>();
     let Some(start) = history.start.as_mut().map(Arc::make_mut) else { return };
     if let Some(link) = start.scene.links.iter_mut().find(|link| link.id == new.id) {
-        carry_changes(&mut old, &mut new, link);
+        carry_changes(old, new, link);
     }
 }
 
-fn carry_changes<T: Section>(old: &mut T, new: &mut T, kept: &mut T) {
+/// Carries a change to a ball's properties, but not to its motion.
+pub(super) fn carry_properties(old: &Ball, new: &Ball, kept: &mut Ball) {
+    let Ball { position, velocity, turning, roll, .. } = *old;
+    carry_changes(old, &Ball { position, velocity, turning, roll, ..new.clone() }, kept);
+}
+
+/// Gives `kept` each field in which `new` differs from `old`.
+pub fn carry_changes<T: Section>(old: &T, new: &T, kept: &mut T) {
+    let (mut old, mut new) = (old.clone(), new.clone());
     for ((old, new), kept) in old.fields().iter().zip(new.fields()).zip(kept.fields()) {
         if old.slot.get() != new.slot.get() {
             kept.slot.set(new.slot.get());
@@ -194,8 +232,9 @@ fn carry_changes<T: Section>(old: &mut T, new: &mut T, kept: &mut T) {
 /// Puts the bodies, the links and the clock back. The settings and the walls stay as they are.
 pub fn reset(world: &mut World) {
     let Some(start) = at_start(world) else { return };
-    record(world, false);
+    record(world, false, false);
     start.restore(world);
+    world.resource_mut::<History>().start = None;
     begin_run(world, true);
 }
 
@@ -209,6 +248,15 @@ pub(super) fn begin_run(world: &mut World, same_past: bool) {
 /// The scene as a reset would leave it.
 pub fn starting_scene(world: &mut World) -> Scene {
     at_start(world).map_or_else(|| Scene::capture(world), |start| start.scene)
+}
+
+/// What a save holds of the set-up, in the middle of a run.
+pub fn setup_to_save(world: &mut World) -> Option<Scene> {
+    let is_due = world.contains_resource::<History>() && !is_at_start(world);
+    let setup = is_due.then(|| starting_scene(world))?;
+    // These are the same in the run, so the file has them once.
+    let (about, view, walls, lab) = default();
+    Some(Scene { about, view, walls, lab, ..setup })
 }
 
 fn at_start(world: &mut World) -> Option<Snapshot> {

@@ -1,10 +1,13 @@
 //! Finds a thing in the world by its id.
 
+use std::collections::HashSet;
+
 use bevy::prelude::*;
 
+use crate::kernels::polygon;
 use crate::model::*;
 use crate::scene::spawn::{BallParts, WallParts};
-use crate::scene::{Ball, Wall};
+use crate::scene::{Ball, Particle, Scene, Wall};
 
 pub fn ball(world: &mut World, id: Id) -> Option<Ball> {
     let entity = entity_of(world, Item::Ball(id))?;
@@ -22,6 +25,52 @@ pub fn link(world: &mut World, id: Id) -> Option<Link> {
 
 pub fn bottle(world: &mut World, id: Id) -> Option<Bottle> {
     world.query::<&Bottle>().iter(world).find(|bottle| bottle.id == Some(id)).cloned()
+}
+
+/// What is selected, with the balls of its links, the links among its balls, and all that its bottles hold.
+pub fn part(world: &mut World, selection: &Selection) -> Scene {
+    let (clock, mut links) = (*world.resource::<Clock>(), world.query::<(&Rank, &Link)>());
+    let bottles: Vec<Bottle> = (world.query::<(&Rank, &Bottle)>().iter(world).sort::<&Rank>())
+        .filter(|(_, bottle)| bottle.id.is_some_and(|id| selection.contains(&Item::Bottle(id))))
+        .map(|(_, bottle)| bottle.clone())
+        .collect();
+    let outlines: Vec<_> = bottles.iter().map(|bottle| bottle.outline(clock.time)).collect();
+    let is_held = |at: &Position| outlines.iter().any(|outline| polygon::contains(outline, at.0));
+    let ends: HashSet<Id> = (links.iter(world).map(|(_, link)| link))
+        .filter(|link| selection.contains(&Item::Link(link.id)))
+        .flat_map(Link::balls)
+        .collect();
+
+    let mut all_balls = world.query::<BallParts>();
+    let chosen = all_balls.iter(world).filter(|ball| {
+        selection.contains(&Item::Ball(*ball.id))
+            || ends.contains(ball.id)
+            || (is_held(ball.position) && !ball.record().roles.pinned)
+    });
+    let mut balls: Vec<_> = chosen.map(|ball| ball.record()).collect();
+    balls.sort_by_key(|ball| ball.id);
+    let ids: HashSet<Id> = balls.iter().filter_map(|ball| ball.id).collect();
+    let links = links.iter(world).sort::<&Rank>().map(|(_, link)| link);
+    let links = links.filter(|link| link.balls().all(|id| ids.contains(&id))).cloned().collect();
+
+    let mut particles: Vec<_> = (world.query::<(&Id, &Position, &Velocity, &Parcel)>().iter(world))
+        .filter(|(id, position, ..)| selection.contains(&Item::Water(**id)) || is_held(position))
+        .map(|(&id, position, velocity, &parcel)| Particle {
+            id: Some(id),
+            position: position.0,
+            velocity: velocity.0,
+            parcel,
+        })
+        .collect();
+    particles.sort_by_key(|particle| particle.id);
+    let walls = (world.query::<WallParts>().iter(world).sort::<&Rank>())
+        .filter(|wall| selection.contains(&Item::Wall(*wall.id)))
+        .map(|wall| wall.record())
+        .collect();
+    let mut instruments = world.resource::<Lab>().instruments.clone();
+    instruments.retain(|each| selection.contains(&Item::Instrument(each.id)));
+    let lab = Lab { instruments, ..default() };
+    Scene { clock, walls, balls, links, bottles, particles, lab, ..default() }
 }
 
 pub(super) fn entities_of(world: &mut World, wanted: impl Fn(Item) -> bool) -> Vec<Entity> {

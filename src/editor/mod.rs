@@ -13,17 +13,18 @@ mod playback;
 pub mod preferences;
 pub mod recovery;
 pub mod reload;
+mod rework;
 mod rules;
 mod snapshot;
 pub mod timeline;
 
 use bevy::prelude::*;
 
-pub use bottles::Rework;
-pub use edit::{Edit, edit, edit_lab};
-pub use items::{ball, bottle, link, wall};
+pub use edit::{Edit, as_move, edit, edit_lab};
+pub use items::{ball, bottle, link, part, wall};
 pub use notice::Notice;
 pub use playback::play;
+pub use rework::Rework;
 pub use snapshot::Snapshot;
 
 use crate::measure::Recording;

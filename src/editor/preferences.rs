@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use bevy::prelude::Resource;
-use toml::Table;
+use toml::{Table, Value};
 
 use crate::scene::InputError;
 use crate::text::Language;
@@ -31,10 +31,14 @@ impl Preferences {
         Language::of_tag(self.read().get("language")?.as_str()?)
     }
 
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.read().remove(key)
+    }
+
     /// It keeps any other keys, which a later release may have written.
-    pub fn set_language(&self, language: Language) -> Result<(), InputError> {
+    pub fn set(&self, key: &str, value: impl Into<Value>) -> Result<(), InputError> {
         let (Some(path), mut table) = (&self.0, self.read()) else { return Ok(()) };
-        table.insert("language".to_owned(), language.tag().into());
+        table.insert(key.to_owned(), value.into());
         let write = || -> io::Result<()> {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::write(path, table.to_string())

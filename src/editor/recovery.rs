@@ -12,7 +12,7 @@ use super::Notice;
 use super::document::{self, Document};
 use super::keeper::{Keeper, Occasion};
 use crate::model::Clock;
-use crate::scene::{InputError, Scene, Source};
+use crate::scene::{InputError, Source};
 use crate::text::text;
 
 /// The most of the window's time that may go into copying the scene.
@@ -41,7 +41,7 @@ pub fn usual_folder() -> Option<PathBuf> {
 
 /// Hands the open scene to the keeper, and names its copy if it has unsaved edits.
 fn hand_over(world: &mut World) -> Result<(), InputError> {
-    let scene = Scene::for_saving(world);
+    let scene = document::for_saving(world);
     let mut document = world.resource_mut::<Document>();
     // After a failure, the next edit brings the next try.
     let (is_edited, unsaved, number) =

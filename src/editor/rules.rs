@@ -1,11 +1,13 @@
 //! An edit meets the same rules as a file.
 
+use std::collections::HashSet;
+
 use bevy::prelude::*;
 
-use super::{Edit, items};
+use super::{Edit, Rework, items};
 use crate::model::*;
 use crate::scene::spawn::Counters;
-use crate::scene::{Ball, InputError, validate};
+use crate::scene::{Ball, InputError, Scene, validate};
 use crate::text::text;
 
 impl Edit {
@@ -31,15 +33,31 @@ impl Edit {
                 wall.id = Some(Id(next.wall));
                 validate::section("wall", wall)
             }
-            Self::Ball(ball) => check_ball(world, ball).and_then(|()| check_pulley(world, ball)),
-            Self::Link(link) => check_link(world, link, &[]),
+            Self::Ball(ball) => {
+                check_ball(world, ball)
+                    .and_then(|()| check_pulleys(world, std::slice::from_ref(ball)))?;
+                if !drags_links(world, ball) {
+                    return Ok(());
+                }
+                let part = Scene { balls: vec![ball.clone()], ..default() };
+                self.become_replacement(world, part)
+            }
+            Self::Link(link) => {
+                check_link(world, link, &[])?;
+                let is_resized =
+                    items::link(world, link.id).is_some_and(|old| old.length != link.length);
+                if !is_resized || link.kind == LinkKind::Spring {
+                    return Ok(());
+                }
+                let part = Scene { links: vec![link.clone()], ..default() };
+                self.become_replacement(world, part)
+            }
             Self::Wall(wall) => validate::section("wall", wall),
             Self::World(settings) => validate::section("world", settings),
             Self::Arena(Some(arena)) => validate::section("arena", arena),
             Self::Solver(settings) => validate::section("solver", settings),
             Self::View(settings) => validate::section("view", settings),
             Self::About(about) => validate::section("scene", about),
-            Self::TableCloth(cloth) => validate::section("table", cloth),
             Self::Game(game) => validate::section("game", game),
             Self::Lab(lab) => check_lab(lab),
             Self::AddWater(particles) => {
@@ -52,12 +70,20 @@ impl Edit {
                 })
             }
             Self::Rework(rework) => {
+                if let Rework::Replace(part) = rework {
+                    check_pulleys(world, &part.balls)?;
+                }
                 *self = Self::Reworked(rework.clone(), Box::new(rework.try_on(world)?));
                 Ok(())
             }
             Self::Remove(_) | Self::Arena(None) | Self::Reworked(..) => Ok(()),
             Self::Grab(_) | Self::Steer(..) | Self::Stir(_) => Ok(()),
         }
+    }
+
+    fn become_replacement(&mut self, world: &mut World, part: Scene) -> Result<(), InputError> {
+        *self = Self::Rework(Rework::Replace(Box::new(part)));
+        self.prepare(world)
     }
 }
 
@@ -88,14 +114,24 @@ fn check_ball(world: &World, ball: &mut Ball) -> Result<(), InputError> {
         .map_err(|cause| InputError::new("ball.position", cause))
 }
 
-fn check_pulley(world: &mut World, ball: &Ball) -> Result<(), InputError> {
-    if !ball.roles.pinned && world.query::<&Link>().iter(world).any(|link| link.pulley == ball.id) {
-        return Err(InputError::new(
-            "ball.pinned",
-            text!("pulley-not-pinned", ball = ball.title()),
-        ));
-    }
-    Ok(())
+fn check_pulleys(world: &mut World, balls: &[Ball]) -> Result<(), InputError> {
+    let pulleys: HashSet<_> = world.query::<&Link>().iter(world).map(|link| link.pulley).collect();
+    let freed = balls.iter().find(|ball| !ball.roles.pinned && pulleys.contains(&ball.id));
+    freed.map_or(Ok(()), |ball| {
+        Err(InputError::new("ball.pinned", text!("pulley-not-pinned", ball = ball.title())))
+    })
+}
+
+/// Whether a ball is put elsewhere, and its rods and strings must follow. A pin that is carried while
+/// time runs pulls on them by itself.
+fn drags_links(world: &mut World, ball: &Ball) -> bool {
+    let Some(id) = ball.id.filter(|_| world.resource::<Playback>().paused || !ball.roles.pinned)
+    else {
+        return false;
+    };
+    let holds = |link: &Link| link.kind != LinkKind::Spring && link.balls().any(|each| each == id);
+    world.query::<&Link>().iter(world).any(holds)
+        && items::ball(world, id).is_some_and(|old| old.position != ball.position)
 }
 
 /// Its balls are in the world or among the `new` ones, whose ids run on from the first.

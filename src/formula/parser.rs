@@ -4,7 +4,7 @@
 //! sum     = product { ("+" | "-") product }
 //! product = signed { ("*" | "/") signed | power }    two values side by side are multiplied
 //! signed  = { "-" } power                            so −x² is not (−x)²
-//! power   = value [ "^" { "-" } value ]
+//! power   = value [ "°" ] [ "^" { "-" } value ]
 //! value   = number | name | function "(" sum ")" | "(" sum ")"
 //! ```
 
@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::f64::consts::{E, PI};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::{FUNCTIONS, Formula, Operand, Operation};
 use crate::text::text;
@@ -28,13 +28,24 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+static SUPERSCRIPT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!("⁻?[{RAISED_DIGITS}]+")).expect("a valid pattern"));
+
+fn lowered(raised: char) -> char {
+    RAISED_DIGITS.chars().zip('0'..='9').find(|pair| pair.0 == raised).map_or('-', |pair| pair.1)
+}
+
 /// The value of a formula is that of its last part. Each earlier part gives a name to a value.
 pub fn parse(typed: &str, known: &[(&str, Operand)]) -> Result<Formula, String> {
     if typed.len() > LONGEST {
         return Err(text!("formula-too-long"));
     }
     let typed: String = typed.chars().map(plain).collect();
-    let typed = typed.replace('²', "^2 ").replace('³', "^3 ");
+    let typed = SUPERSCRIPT.replace_all(&typed, |raised: &Captures| {
+        format!("^{} ", raised[0].chars().map(lowered).collect::<String>())
+    });
     let constants = [("pi", PI), ("π", PI), ("e", E)];
     let constants = constants.map(|(name, number)| (name, Operand::Constant(number)));
     let names = constants.into_iter().chain(known.iter().copied()).collect();
@@ -144,7 +155,10 @@ impl<'a> Parser<'a> {
     }
 
     fn power(&mut self) -> Parsed {
-        let base = self.value()?;
+        let mut base = self.value()?;
+        if self.take("°") {
+            base = self.emit(Operation::Call(f64::to_radians, base));
+        }
         if !self.take("^") {
             return Ok(base);
         }

@@ -29,6 +29,11 @@ pub fn number(name: &str) -> Option<u64> {
     name.parse().ok().filter(|number| (1..=15).contains(number))
 }
 
+/// The colour that a ball of this number usually has.
+pub fn usual_color(ball: u64) -> Option<Rgb> {
+    USUAL_RACK.iter().find(|each| number(&each.appearance.name) == Some(ball))?.appearance.color
+}
+
 /// All the balls on the table, in the scene's order.
 pub fn balls(world: &mut World) -> Vec<Ball> {
     world.query::<BallParts>().iter(world).sort::<&Rank>().map(|ball| ball.record()).collect()
@@ -83,9 +88,11 @@ fn make_move(world: &mut World, cue: Ball, change: impl FnOnce(&Game, f64) -> Ga
     history::remember_start(world);
     world.resource_mut::<Playback>().paused = false;
     let edit = if cue.id.is_some() { Edit::Ball(cue) } else { Edit::AddBalls(vec![cue]) };
-    if editor::edit(world, edit) {
-        editor::edit(world, Edit::Game(change(&game, world.resource::<Clock>().time)));
-    }
+    editor::as_move(world, |world| {
+        if editor::edit(world, edit) {
+            editor::edit(world, Edit::Game(change(&game, world.resource::<Clock>().time)));
+        }
+    });
 }
 
 /// Goes back to the scene's own rack. One that was saved or arranged in the middle of a game has
@@ -98,10 +105,12 @@ pub fn rack(world: &mut World) {
         .into_iter()
         .filter(|ball| ball.appearance.name == CUE_BALL || number(&ball.appearance.name).is_some());
     let old = old.filter_map(|ball| ball.id.map(Item::Ball)).collect();
-    if editor::edit(world, Edit::AddBalls(USUAL_RACK.clone())) {
-        editor::edit(world, Edit::Remove(old));
-        editor::edit(world, Edit::Game(Game { kind, computer, tip, ..default() }));
-    }
+    editor::as_move(world, |world| {
+        if editor::edit(world, Edit::AddBalls(USUAL_RACK.clone())) {
+            editor::edit(world, Edit::Remove(old));
+            editor::edit(world, Edit::Game(Game { kind, computer, tip, ..default() }));
+        }
+    });
 }
 
 pub fn place(world: &mut World, cue: Ball) {

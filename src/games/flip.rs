@@ -6,6 +6,7 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use crate::editor::{self, Edit, Rework, history, timeline};
+use crate::maths;
 use crate::measure::Recording;
 use crate::model::*;
 use crate::scene::Scene;
@@ -14,6 +15,8 @@ use crate::text::rounded;
 
 /// A bottle stands if it leans by fewer degrees than this.
 const UPRIGHT: f64 = 2.0;
+/// One that comes down within so many degrees of upright was turned well.
+const NEARLY_UPRIGHT: f64 = 15.0;
 /// It has come to rest when it turns by fewer degrees a second, and moves by fewer of its heights.
 const STILL: (f64, f64) = (10.0, 0.05);
 /// In units of √(height / g): no throw is judged sooner, and every one by then.
@@ -61,6 +64,10 @@ pub fn fill(world: &mut World) -> f64 {
 
 /// Stands the bottle at home with this fill, and throws it if there is a motion.
 pub fn launch(world: &mut World, fill: f64, motion: Option<DVec3>) {
+    editor::as_move(world, |world| throw(world, fill, motion));
+}
+
+fn throw(world: &mut World, fill: f64, motion: Option<DVec3>) {
     let (Some(game), Some(bottle)) = (world.resource::<Match>().0.clone(), bottle(world)) else {
         return;
     };
@@ -90,6 +97,28 @@ pub fn launch(world: &mut World, fill: f64, motion: Option<DVec3>) {
     }
 }
 
+/// What a throw that did not stand lacked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Miss {
+    /// By so many degrees, when it came down.
+    TooLittleTurn(f64),
+    TooMuchTurn(f64),
+    /// It came down on its base.
+    Toppled,
+}
+
+impl Miss {
+    pub fn of(shot: &Shot) -> Option<Self> {
+        let turned = shot.landing_angle?.abs();
+        let excess = (turned - TAU * (turned / TAU).round().max(1.0)).to_degrees();
+        Some(match excess {
+            _ if excess.abs() <= NEARLY_UPRIGHT => Self::Toppled,
+            ..0.0 => Self::TooLittleTurn(-excess),
+            _ => Self::TooMuchTurn(excess),
+        })
+    }
+}
+
 /// Shows the last throw again, in slow motion.
 pub fn replay(world: &mut World) {
     let Some(thrown) = world.resource::<Match>().as_ref().map(|game| game.shot.time) else {
@@ -116,7 +145,7 @@ pub(super) fn pause_at_verdict(
 
 pub(super) fn watch(
     bottles: Query<(&Rank, &Bottle)>,
-    (clock, world): (Res<Clock>, Res<WorldSettings>),
+    (clock, world, solver): (Res<Clock>, Res<WorldSettings>, Res<SolverSettings>),
     mut game: ResMut<Match>,
 ) {
     let is_flying =
@@ -124,6 +153,11 @@ pub(super) fn watch(
     let Some(game) = game.as_mut().0.as_mut().filter(is_flying) else { return };
     let Some((_, bottle)) = bottles.iter().min_by_key(|bottle| bottle.0) else { return };
     let (motion, waited) = (&bottle.motion, (clock.time - game.shot.time) / beat(bottle, &world));
+    if game.shot.landing_angle.is_none() && motion.velocity.y < 0.0 {
+        let heights = bottle.outline(clock.time).into_iter().map(|point| point.y - game.home.y);
+        let is_landing = heights.fold(f64::INFINITY, f64::min) < -motion.velocity.y * solver.step;
+        game.shot.landing_angle = is_landing.then(|| maths::storable(motion.angle));
+    }
     let turns = (motion.angle / TAU).round();
     let lean = (motion.angle - TAU * turns).abs().to_degrees();
     // One that only hangs on its edge for a moment has not come to rest.

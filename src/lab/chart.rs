@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::periods::NoPeriod;
 use super::{names, periods, speeds};
-use crate::measure::{Axes, Imbalance, Recording, Sample};
-use crate::model::{Clock, Plot, PlotKind, WorldSettings};
+use crate::measure::{Axes, Imbalance, Recording, Sample, noise};
+use crate::model::{BALL_COLORS, Clock, Plot, PlotKind, Rgb, ViewSettings, WorldSettings};
 use crate::scene::built_in;
-use crate::text::{brief, text};
+use crate::text::{AxisUnit, duration, text};
 
 pub const SKETCH_POINTS: usize = 2000;
 
@@ -29,8 +29,9 @@ pub struct Series {
     pub name: String,
     pub unit: &'static str,
     pub style: Style,
-    /// Which colour of the palette.
+    /// Which colour of the palette, unless it has that of its body.
     pub hue: usize,
+    pub color: Option<Rgb>,
     pub points: Vec<DVec2>,
 }
 
@@ -42,6 +43,12 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// Figures that were measured on it.
     pub notes: Vec<String>,
+    /// Of the first so many series.
+    pub periods: Vec<Option<f64>>,
+    /// What all its quantities have in common, such as "Velocity x" or "Energy".
+    pub y_name: String,
+    /// Its curves are steady if they vary by no more than this.
+    pub noise: f64,
     /// Why it is not to be trusted.
     pub warning: Option<String>,
     /// For each series, enough of its points to show it whole in a panel. [`Self::sketch`] picks them.
@@ -51,7 +58,7 @@ pub struct Chart {
 impl Chart {
     pub fn of(world: &mut World, plot: &Plot) -> Self {
         let mut chart = match plot.kind {
-            PlotKind::Curves => curves(world, plot),
+            PlotKind::Curves | PlotKind::Reading => curves(world, plot),
             PlotKind::Speeds => speeds::histogram(world),
         };
         if !plot.title.is_empty() {
@@ -71,21 +78,38 @@ impl Chart {
             self.series.iter().map(|series| thinned(&series.points, SKETCH_POINTS)).collect();
     }
 
-    pub fn x_label(&self) -> String {
-        names::with_unit(&self.x_name, self.x_unit)
+    /// The least and the greatest value along x (0) or y (1). Noise is not stretched to fill it.
+    pub fn range(&self, axis: usize) -> [f64; 2] {
+        let has_bars = self.series.iter().any(|series| series.style == Style::Bars);
+        let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
+        let ends = values.chain(has_bars.then_some(0.0)).map(|value| [value, value]);
+        let [low, high] =
+            ends.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]).unwrap_or([0.0, 1.0]);
+        let (size, noise) = (low.abs().max(high.abs()), [0.0, self.noise][axis].max(1e-200));
+        let margin = match high - low {
+            spread if spread > noise.max(1e-6 * size) => 0.0,
+            _ if size > noise => (0.1 * size).max(noise),
+            // A steady zero has no size of its own.
+            _ if noise < 1e-6 => 1.0,
+            _ => 5.0 * noise,
+        };
+        [low - margin, high + margin]
     }
 
-    /// The name of its one quantity, or else the units of them all.
-    pub fn y_label(&self) -> String {
-        match &self.series[..] {
-            [first, rest @ ..] if rest.iter().all(|series| series.style != Style::Line) => {
-                names::with_unit(&first.name, first.unit)
-            }
-            _ => self.y_units(),
-        }
+    /// The unit that an axis is numbered in, and its label.
+    pub fn axis(&self, axis: usize) -> (AxisUnit, String) {
+        let [low, high] = self.range(axis);
+        let (name, unit) = match &self.series[..] {
+            _ if axis == 0 => (&self.x_name, self.x_unit.to_owned()),
+            [first, ..] if self.y_name.is_empty() => (&first.name, self.y_units()),
+            _ => (&self.y_name, self.y_units()),
+        };
+        let unit = AxisUnit::suiting(low.abs().max(high.abs()), &unit);
+        let label = names::with_unit(name, &unit.name);
+        (unit, label)
     }
 
-    pub fn y_units(&self) -> String {
+    fn y_units(&self) -> String {
         let mut units: Vec<&str> =
             self.series.iter().map(|series| series.unit).filter(|unit| !unit.is_empty()).collect();
         units.sort_unstable();
@@ -97,15 +121,32 @@ impl Chart {
 fn curves(world: &mut World, plot: &Plot) -> Chart {
     let titles: Vec<String> = plot.y.iter().map(|&y| names::of_quantity(world, y)).collect();
     let (x_name, x_unit) = (names::of_quantity(world, plot.x), plot.x.unit());
-    let mut chart = Chart { title: titles.join(", "), x_name, x_unit, ..default() };
+    let y_name = names::in_common(&plot.y);
+    let mut chart = Chart { title: titles.join(", "), x_name, x_unit, y_name, ..default() };
+    let real_second = world.resource::<ViewSettings>().speed;
+    let floors = plot.y.iter().map(|&y| noise::floor(world, y, real_second));
+    chart.noise = floors.reduce(f64::min).unwrap_or_default();
+    let mut colors: Vec<Option<Rgb>> = Vec::new();
+    for y in &plot.y {
+        // A second curve of the same body needs a colour of its own.
+        let color =
+            names::color_of(world, y.subject).filter(|&color| !colors.contains(&Some(color)));
+        colors.push(color);
+    }
     let periods: Vec<_> = plot.y.iter().map(|&y| periods::of_plot(world, plot, y)).collect();
+    chart.periods = periods.iter().map(|both| both[0].ok()).collect();
+    // A curve with no colour of its own passes over the hues that bodies have taken.
+    let mut spare_hues = (0..)
+        .filter(|&hue| BALL_COLORS.get(hue).is_none_or(|&color| !colors.contains(&Some(color))));
     let (recording, now) = (world.resource::<Recording>(), world.resource::<Clock>().time);
     let mut ghosts = Vec::new();
-    for (hue, (&y, name)) in plot.y.iter().zip(titles).enumerate() {
+    for (index, (&y, name)) in plot.y.iter().zip(titles).enumerate() {
+        let color = colors[index];
+        let hue = if color.is_some() { 0 } else { spare_hues.next().unwrap_or_default() };
         let axes = Axes { x: plot.x, y };
         let series = |name: String, style: Style, samples: &[Sample]| {
             let points = samples.iter().map(|sample| sample.point).collect();
-            Series { name, unit: y.unit(), style, hue, points }
+            Series { name, unit: y.unit(), style, hue, color, points }
         };
         let all = recording.traces.get(&axes).map_or(&[][..], |trace| &trace[..]);
         let (past, ahead) = all.split_at(all.partition_point(|sample| sample.time <= now));
@@ -120,10 +161,10 @@ fn curves(world: &mut World, plot: &Plot) -> Chart {
             chart.notes.push(text!("note-backfill"));
         }
         for (name, period) in
-            [name.clone(), text!("series-ghost", name = name)].iter().zip(periods[hue])
+            [name.clone(), text!("series-ghost", name = name)].iter().zip(periods[index])
         {
             chart.notes.extend(match period {
-                Ok(period) => Some(text!("note-period", name = name, period = brief(period))),
+                Ok(period) => Some(text!("note-period", name = name, period = duration(period))),
                 Err(reason @ NoPeriod::TooQuick) => {
                     Some(text!("note-no-period", name = name, reason = reason.message()))
                 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::model::*;
-use crate::scene::excerpt;
+use crate::scene::{built_in, excerpt};
 use crate::text::text;
 
 /// A list of subjects has at most so many balls, and as many links.
@@ -22,7 +22,13 @@ pub fn of_subject(world: &mut World, subject: Subject) -> String {
             )
         }
         Subject::Link(id) => {
-            ("subject-link", id, crate::editor::link(world, id).map(|link| link.name))
+            let link = crate::editor::link(world, id);
+            let messages = ["subject-spring", "subject-rod", "subject-string"];
+            (
+                link.as_ref().map_or("subject-link", |link| messages[link.kind as usize]),
+                id,
+                link.map(|link| link.name),
+            )
         }
         Subject::Bottle(id) => (
             "heading-bottle-selected",
@@ -39,7 +45,7 @@ pub fn of_subject(world: &mut World, subject: Subject) -> String {
         }
     };
     name.filter(|name| !name.is_empty())
-        .map_or_else(|| text!(message, id = id.0), |name| excerpt(&name))
+        .map_or_else(|| text!(message, id = id.0), |name| excerpt(&built_in::translated(&name)))
 }
 
 pub fn of_key(key: &str) -> String {
@@ -57,6 +63,48 @@ pub fn of_quantity(world: &mut World, quantity: Quantity) -> String {
     }
 }
 
+/// For an axis that several quantities share: their one name, or else that of each unit.
+pub fn in_common(quantities: &[Quantity]) -> String {
+    if let [first, rest @ ..] = quantities
+        && rest.iter().all(|other| other.key == first.key)
+    {
+        return of_key(first.key);
+    }
+    let mut kinds: Vec<String> = Vec::new();
+    for quantity in quantities {
+        let name = of_key(match quantity.unit() {
+            "J" => "energy",
+            "m" => "position",
+            "m/s" => "velocity",
+            "m/s²" => "acceleration",
+            "N" => "force",
+            "kg·m/s" => "momentum",
+            _ => quantity.key,
+        });
+        if !kinds.contains(&name) {
+            kinds.push(name);
+        }
+    }
+    kinds.join(", ")
+}
+
+/// That of a ball, or of a link or else the ball that hangs from it.
+pub fn color_of(world: &mut World, subject: Subject) -> Option<Rgb> {
+    match subject {
+        Subject::Ball(id) => {
+            let mut balls = world.query::<(&Id, &Appearance, &Roles)>();
+            let (_, appearance, roles) = balls.iter(world).find(|ball| *ball.0 == id)?;
+            (!roles.pinned).then(|| appearance.color_of(id, roles))
+        }
+        Subject::Link(id) => {
+            let link = crate::editor::link(world, id)?;
+            let mut ends = link.ends.into_iter().rev();
+            link.color.or_else(|| ends.find_map(|end| color_of(world, Subject::Ball(end))))
+        }
+        Subject::World | Subject::Bottle(_) | Subject::Probe(_) => None,
+    }
+}
+
 pub fn with_unit(name: &str, unit: &str) -> String {
     if unit.is_empty() { name.to_owned() } else { format!("{name} ({unit})") }
 }
@@ -68,7 +116,7 @@ pub fn subjects(world: &mut World) -> Vec<Subject> {
         all.sort();
         all.into_iter().take(MOST_LISTED).map(|entry| entry.1)
     }
-    let selected = world.resource::<Selection>().and_then(|item| match item {
+    let selected = world.resource::<Selection>().only().and_then(|item| match item {
         Item::Ball(id) => Some(Subject::Ball(id)),
         Item::Link(id) => Some(Subject::Link(id)),
         _ => None,

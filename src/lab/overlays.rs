@@ -6,8 +6,9 @@ use super::chart::{Chart, Series, Style};
 use crate::formula::Formula;
 use crate::maths;
 use crate::measure::curve::{self, Polynomial};
+use crate::model::BALL_COLORS;
 use crate::model::{Fit, Overlays};
-use crate::text::{brief, text};
+use crate::text::{human, text};
 
 /// Straight pieces in the curve of a formula.
 const PIECES: u32 = 600;
@@ -68,12 +69,17 @@ impl Chart {
     }
 
     fn add(&mut self, message: &str, style: Style, points: Vec<DVec2>) {
-        let hue = self.series.iter().map(|series| series.hue + 1).max().unwrap_or_default();
+        let taken = |series: &Series| {
+            let of_body = BALL_COLORS.iter().position(|&color| Some(color) == series.color);
+            of_body.unwrap_or(series.hue)
+        };
+        let hue = self.series.iter().map(|series| taken(series) + 1).max().unwrap_or_default();
         self.series.push(Series {
             name: text!(message),
             unit: self.series[0].unit,
             style,
             hue,
+            color: None,
             points,
         });
     }
@@ -82,7 +88,7 @@ impl Chart {
         let (name, unit) = (text!(message), self.series[0].unit);
         self.notes.push(match difference {
             Some((rms, count)) => {
-                text!("note-rms", name = name, rms = brief(rms), unit = unit, count = count)
+                text!("note-rms", name = name, rms = human(rms, 4), unit = unit, count = count)
             }
             None => text!("note-no-overlap", name = name),
         });
@@ -98,10 +104,11 @@ impl Chart {
         let terms = terms.filter(|((power, factor), _)| {
             (factor * maths::power(size.x, *power)).abs() > 1e-11 * size.y
         });
-        let mut terms: Vec<_> = terms.map(|((_, factor), power)| brief(factor) + power).collect();
+        let mut terms: Vec<_> =
+            terms.map(|((_, factor), power)| human(factor, 4) + power).collect();
         terms.reverse();
-        terms.extend(terms.is_empty().then(|| brief(0.0)));
-        self.notes.push(text!("note-fit", sum = terms.join(" + ").replace("+ -", "- ")));
+        terms.extend(terms.is_empty().then(|| human(0.0, 4)));
+        self.notes.push(text!("note-fit", sum = terms.join(" + ").replace("+ −", "− ")));
         self.add("series-fit", Style::Theory, graph(range, |x| Some(fit.at(x))));
         self.note_difference("series-fit", curve::rms_difference(points, |x| Some(fit.at(x))));
     }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::chart::{Chart, Series, Style};
 use crate::model::{Mass, Roles, Velocity};
-use crate::text::{brief, round_up, text};
+use crate::text::{human, round_up, text};
 
 const BINS: f64 = 40.0;
 /// The curve is the mean of those for about so many of the masses.
@@ -51,6 +51,7 @@ pub fn histogram(world: &mut World) -> Chart {
             unit: "",
             style: Style::Bars,
             hue: 0,
+            color: None,
             points: bars,
         },
         Series {
@@ -58,9 +59,10 @@ pub fn histogram(world: &mut World) -> Chart {
             unit: "",
             style: Style::Theory,
             hue: 1,
+            color: None,
             points: curve,
         },
     ];
-    chart.notes.push(text!("note-speeds", rms = brief(rms), warmth = brief(warmth)));
+    chart.notes.push(text!("note-speeds", rms = human(rms, 4), warmth = human(warmth, 4)));
     chart
 }

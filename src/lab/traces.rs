@@ -30,7 +30,7 @@ pub fn choose(
             moving.select_nth_unstable(MOST_TRAILS);
             moving.truncate(MOST_TRAILS);
         }
-        if let Some(Item::Ball(selected)) = selection.0 {
+        if let Some(Item::Ball(selected)) = selection.only() {
             moving.push(selected);
         }
         wanted.extend(moving.into_iter().map(Axes::trail));

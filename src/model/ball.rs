@@ -126,6 +126,25 @@ pub struct Appearance {
     pub color: Option<Rgb>,
 }
 
+/// The colours that balls take in turn.
+pub const BALL_COLORS: [Rgb; 6] = [
+    [0x2f, 0x80, 0xd0],
+    [0xf0, 0x78, 0x3c],
+    [0x2f, 0xa8, 0x82],
+    [0xf2, 0xb7, 0x2c],
+    [0x8f, 0x6f, 0xd0],
+    [0xe0, 0x60, 0x9a],
+];
+const PINNED_COLOR: Rgb = [0x8a, 0x93, 0x9c];
+
+impl Appearance {
+    /// That of the ball, of its trail and of its curves.
+    pub fn color_of(&self, id: Id, roles: &Roles) -> Rgb {
+        let in_turn = BALL_COLORS[id.0 as usize % BALL_COLORS.len()];
+        self.color.unwrap_or(if roles.pinned { PINNED_COLOR } else { in_turn })
+    }
+}
+
 /// Where a ball was one step ago, so that it can be drawn between steps.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct PreviousPose {

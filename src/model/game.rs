@@ -110,6 +110,8 @@ pub struct Shot {
     pub cushion: bool,
     /// Their names, in order.
     pub potted: Vec<String>,
+    /// How far a thrown bottle had turned when it came down, in radians.
+    pub landing_angle: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

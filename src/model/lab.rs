@@ -36,6 +36,8 @@ pub enum PlotKind {
     Curves,
     /// A histogram of the balls' speeds.
     Speeds,
+    /// The present value and the period of each quantity, in large type.
+    Reading,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,12 +67,16 @@ pub struct Plot {
     pub x: Quantity,
     pub y: Vec<Quantity>,
     pub overlays: Overlays,
+    /// Its top left corner over the scene, in shares of the view from the top left. Unset, it is in the panel.
+    pub place: Option<DVec2>,
+    /// Over the scene, as a share of the view.
+    pub width: f64,
 }
 
 impl Default for Plot {
     fn default() -> Self {
-        let (title, overlays) = Default::default();
-        Self { title, kind: PlotKind::Curves, x: Quantity::TIME, y: Vec::new(), overlays }
+        let (title, kind, y, overlays, place) = Default::default();
+        Self { title, kind, x: Quantity::TIME, y, overlays, place, width: 0.32 }
     }
 }
 
@@ -81,14 +87,16 @@ pub enum InstrumentKind {
     Protractor,
     /// Reads the pressure and the height of water.
     Probe,
+    /// Words in the scene.
+    Label,
 }
 
 impl InstrumentKind {
-    pub const ALL: [Self; 3] = [Self::Ruler, Self::Protractor, Self::Probe];
+    pub const ALL: [Self; 4] = [Self::Ruler, Self::Protractor, Self::Probe, Self::Label];
 
     /// As a scene spells it.
     pub fn name(self) -> &'static str {
-        ["ruler", "protractor", "probe"][self as usize]
+        ["ruler", "protractor", "probe", "label"][self as usize]
     }
 }
 
@@ -98,8 +106,9 @@ pub struct Instrument {
     /// A file does not hold it.
     pub id: Id,
     pub kind: InstrumentKind,
+    /// Of a probe, or the text of a label.
     pub name: String,
-    /// Of a probe, of the start of a ruler, or of the corner of a protractor.
+    /// Of a probe or a label, of the start of a ruler, or of the corner of a protractor.
     pub position: DVec2,
     /// The end of a ruler, or of the arm that a protractor measures to.
     pub to: DVec2,
@@ -110,7 +119,7 @@ pub struct Instrument {
 impl Instrument {
     /// The points by which it is held.
     pub fn handles(&mut self) -> impl Iterator<Item = &mut DVec2> {
-        let count = [2, 3, 1][self.kind as usize];
+        let count = [2, 3, 1, 1][self.kind as usize];
         [&mut self.position, &mut self.to, &mut self.from].into_iter().take(count)
     }
 }
@@ -119,4 +128,19 @@ impl Instrument {
 pub struct Lab {
     pub plots: Vec<Plot>,
     pub instruments: Vec<Instrument>,
+}
+
+impl Lab {
+    /// A probe's curves go with it.
+    pub fn remove_instruments(&mut self, is_removed: impl Fn(Id) -> bool) {
+        self.instruments.retain(|each| !is_removed(each.id));
+        let is_gone = |subject| matches!(subject, Subject::Probe(id) if is_removed(id));
+        for plot in &mut self.plots {
+            plot.y.retain(|y| !is_gone(y.subject) && !is_gone(plot.x.subject));
+        }
+    }
+
+    pub fn next_instrument(&self) -> Id {
+        Id(self.instruments.iter().map(|each| each.id.0 + 1).max().unwrap_or_default())
+    }
 }

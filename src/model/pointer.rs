@@ -1,21 +1,41 @@
 //! What the user is pointing at or holding.
 
+use std::collections::BTreeSet;
+
 use bevy::math::DVec2;
 use bevy::prelude::{Deref, DerefMut, Resource};
 
 use super::Id;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Item {
     Ball(Id),
     Wall(Id),
     Link(Id),
     Bottle(Id),
     Water(Id),
+    Instrument(Id),
 }
 
-#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
-pub struct Selection(pub Option<Item>);
+#[derive(Resource, Clone, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Selection(pub BTreeSet<Item>);
+
+impl Selection {
+    pub fn of(items: impl IntoIterator<Item = Item>) -> Self {
+        Self(items.into_iter().collect())
+    }
+
+    /// What is selected, if that is just one thing.
+    pub fn only(&self) -> Option<Item> {
+        self.first().copied().filter(|_| self.len() == 1)
+    }
+
+    pub fn toggle(&mut self, item: Item) {
+        if !self.remove(&item) {
+            self.insert(item);
+        }
+    }
+}
 
 /// A ball being pulled toward the pointer.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -81,6 +81,9 @@ impl Default for SolverSettings {
 pub struct ViewSettings {
     pub speed: f64,
     pub grid: bool,
+    pub dark: bool,
+    pub names: bool,
+    pub tool: FirstTool,
     pub cells: bool,
     pub strain: bool,
     pub water: WaterLook,
@@ -105,6 +108,9 @@ impl Default for ViewSettings {
         Self {
             speed: 1.0,
             grid: true,
+            dark: false,
+            names: false,
+            tool: FirstTool::Ball,
             cells: false,
             strain: false,
             water: WaterLook::Liquid,
@@ -123,7 +129,18 @@ impl Default for ViewSettings {
     }
 }
 
-/// Which arrows the balls have.
+/// The tool that a scene opens with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FirstTool {
+    Ball,
+    Select,
+    Grab,
+    Cut,
+    Pour,
+    Stir,
+}
+
+/// Which arrows the bodies have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Arrows {
     pub velocity: bool,

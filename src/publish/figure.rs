@@ -10,8 +10,8 @@ use plotters::prelude::*;
 use super::lettering::{printable, wrapped};
 use crate::lab::chart::{Chart, Series, Style, thinned};
 use crate::model::Rgb;
-use crate::render::palette;
-use crate::text::readable;
+use crate::render::Palette;
+use crate::text::human;
 
 const FONT: &str = "sans-serif";
 const MOST_POINTS: usize = 6000;
@@ -33,25 +33,13 @@ fn color([red, green, blue]: Rgb) -> RGBColor {
 
 fn font(size: u32) -> TextStyle<'static> {
     // `plotters` takes a font's size for that of its line, which is 1.24 times larger.
-    (FONT, 1.24 * f64::from(size * FINE)).into_font().color(&color(palette::INK))
+    (FONT, 1.24 * f64::from(size * FINE)).into_font().color(&color(Palette::LIGHT.ink))
 }
 
-/// Of one axis, with a margin.
+/// Of one axis, in its own unit and with a margin.
 fn range(chart: &Chart, axis: usize) -> Range<f64> {
-    let bars = chart.series.iter().any(|series| series.style == Style::Bars);
-    let values = chart.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
-    let ends = values.chain(bars.then_some(0.0)).map(|value| (value, value));
-    let (low, high) =
-        ends.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).unwrap_or((0.0, 1.0));
-    // What varies only by rounding is drawn flat.
-    let size = low.abs().max(high.abs());
-    let margin = if high - low > 1e-9 * size.max(1e-200) {
-        0.04 * (high - low)
-    } else if size > 1e-200 {
-        0.1 * size
-    } else {
-        1.0
-    };
+    let [low, high] = chart.range(axis).map(|end| end / chart.axis(axis).0.size);
+    let margin = 0.04 * (high - low);
     low - margin..high + margin
 }
 
@@ -73,28 +61,27 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
     let number = |axis: usize| {
         // A tick at zero may come with some rounding.
         let Range { start, end } = range(chart, axis);
-        move |value: &f64| {
-            readable(if value.abs() > 1e-9 * (end - start) { *value } else { 0.0 }, 10)
-        }
+        move |value: &f64| human(if value.abs() > 1e-9 * (end - start) { *value } else { 0.0 }, 10)
     };
+    let [(x_unit, x_label), (y_unit, y_label)] = [0, 1].map(|axis| chart.axis(axis));
     axes.configure_mesh()
-        .x_desc(printable(&chart.x_label()))
-        .y_desc(printable(&chart.y_label()))
+        .x_desc(printable(&x_label))
+        .y_desc(printable(&y_label))
         .label_style(font(13))
         .axis_desc_style(font(15))
         .x_label_formatter(&number(0))
         .y_label_formatter(&number(1))
         .set_all_tick_mark_size(5 * FINE)
         .max_light_lines(0)
-        .bold_line_style(color(palette::OUTSIDE).stroke_width(FINE))
-        .axis_style(color(palette::INK).stroke_width(FINE))
+        .bold_line_style(color(Palette::LIGHT.outside).stroke_width(FINE))
+        .axis_style(color(Palette::LIGHT.ink).stroke_width(FINE))
         .draw()?;
     let ghosts_first = [true, false].map(|ghosts| {
         chart.series.iter().filter(move |series| (series.style == Style::Ghost) == ghosts)
     });
     for series in ghosts_first.into_iter().flatten() {
         let (points, pen) = (thinned(&series.points, MOST_POINTS), pen(series));
-        let pairs = points.iter().map(|point| (point.x, point.y));
+        let pairs = points.iter().map(|point| (point.x / x_unit.size, point.y / y_unit.size));
         match series.style {
             Style::Line | Style::Ghost => axes.draw_series(LineSeries::new(pairs, pen))?,
             Style::Theory => {
@@ -104,7 +91,7 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
                 axes.draw_series(pairs.map(|at| Circle::new(at, 7 * FINE / 2, pen.filled())))?
             }
             Style::Bars => {
-                let half = 0.92 * points.first().unwrap_or(&DVec2::ZERO).x;
+                let half = 0.92 * points.first().unwrap_or(&DVec2::ZERO).x / x_unit.size;
                 axes.draw_series(
                     pairs.map(|(x, y)| {
                         Rectangle::new([(x - half, 0.0), (x + half, y)], pen.filled())
@@ -136,7 +123,7 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
     for (line, words) in (lines..).zip(&warning) {
         below.draw_text(
             &printable(words),
-            &font(13).color(&color(palette::ALARM)),
+            &font(13).color(&color(Palette::LIGHT.alarm)),
             at(20, line, 1),
         )?;
     }
@@ -144,5 +131,5 @@ fn draw(chart: &Chart, [width, height]: [u32; 2], svg: &mut String) -> Result<()
 }
 
 fn pen(series: &Series) -> ShapeStyle {
-    color(palette::of_series(series)).stroke_width(2 * FINE)
+    color(Palette::LIGHT.of_series(series)).stroke_width(2 * FINE)
 }

@@ -8,14 +8,18 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, fontdb};
 
+use crate::model::Rgb;
 use crate::render::Label;
-use crate::text::CHINESE_FONT;
+use crate::text::{BOLD_FONT, CHINESE_FONT, FONT};
 
 static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     FontdbResolver::new(|| {
         let mut fonts = fontdb::Database::new();
-        fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+        fonts.load_font_data(FONT.to_vec());
+        fonts.load_font_data(BOLD_FONT.to_vec());
         let own = fonts.faces().find_map(|face| Some(face.families.first()?.0.clone()));
+        // For the minus sign.
+        fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
         fonts.load_font_data(CHINESE_FONT.to_vec());
         // This sets a default family, which may not even be installed.
         fonts.load_system_fonts();
@@ -46,22 +50,31 @@ pub fn paint_svg(svg: &str, scale: f32, picture: &mut Pixmap) -> io::Result<()> 
     Ok(())
 }
 
-pub fn paint_labels(labels: &[Label], picture: &mut Pixmap) -> io::Result<()> {
+/// A reading gets an edge in the colour of the `floor`, which keeps it legible over the scene.
+pub fn paint_labels(labels: &[Label], floor: Rgb, picture: &mut Pixmap) -> io::Result<()> {
+    let size = (picture.width(), picture.height());
+    let readings = written(labels.iter().filter(|label| label.size.is_none()), size)?;
+    let [red, green, blue] = floor;
+    let edge = format!(
+        r#"<text stroke="rgb({red},{green},{blue})" stroke-opacity="0.8" stroke-width="4" stroke-linejoin="round" "#
+    );
+    let layers = [readings.replace("<text ", &edge), written(labels.iter(), size)?];
+    layers.iter().try_for_each(|layer| paint_svg(layer, 1.0, picture))
+}
+
+fn written<'a>(labels: impl Iterator<Item = &'a Label>, size: (u32, u32)) -> io::Result<String> {
     let mut svg = String::new();
-    let page =
-        SVGBackend::with_string(&mut svg, (picture.width(), picture.height())).into_drawing_area();
-    for Label { pixel, text, color: [red, green, blue] } in labels {
-        let font = ("sans-serif", 18).into_font().color(&RGBColor(*red, *green, *blue));
-        let font = font.pos(Pos::new(HPos::Center, VPos::Center));
-        page.draw_text(&printable(text), &font, (pixel.x as i32, pixel.y as i32))
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    for Label { pixel, text, color: [red, green, blue], size } in labels {
+        // `plotters` takes a font's size for that of its line, which is 1.24 times larger.
+        let style = if size.is_some() { FontStyle::Bold } else { FontStyle::Normal };
+        let font = ("sans-serif", 1.24 * size.unwrap_or(14.0), style).into_font();
+        let font =
+            font.color(&RGBColor(*red, *green, *blue)).pos(Pos::new(HPos::Center, VPos::Center));
+        page.draw_text(&printable(text), &font, pixel.round().as_ivec2().into())
             .map_err(io::Error::other)?;
     }
     page.present().map_err(io::Error::other)?;
     drop(page);
-    // The font is thin, and a pale edge keeps it legible over the scene.
-    let edged = svg.replace(
-        "<text ",
-        r#"<text stroke="white" stroke-opacity="0.8" stroke-width="4" stroke-linejoin="round" "#,
-    );
-    [edged, svg.clone(), svg].iter().try_for_each(|layer| paint_svg(layer, 1.0, picture))
+    Ok(svg)
 }

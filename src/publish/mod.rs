@@ -11,6 +11,8 @@ mod tests;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use lettering::paint_svg;
+
 use crate::lab::chart::Chart;
 use crate::scene::InputError;
 use crate::text::text;
@@ -59,7 +61,7 @@ pub fn write_chart(
         Format::Csv => spreadsheet::write(chart, out),
         Format::Svg => out.write_all(figure::svg(chart, size)?.as_bytes()),
         Format::Png | Format::Gif => {
-            let mut picture = raster::blank(size.map(|side| 2 * side))?;
+            let mut picture = raster::blank(size.map(|side| 2 * side), [255; 3])?;
             lettering::paint_svg(&figure::svg(chart, size)?, 2.0, &mut picture)?;
             out.write_all(&picture.encode_png().map_err(io::Error::other)?)
         }

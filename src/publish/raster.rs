@@ -7,11 +7,11 @@ use resvg::tiny_skia::{
     Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
 };
 
+use crate::model::Rgb;
 use crate::render::{Kind, Shape, Shapes, palette};
 
-pub fn blank([width, height]: [u32; 2]) -> io::Result<Pixmap> {
+pub fn blank([width, height]: [u32; 2], [red, green, blue]: Rgb) -> io::Result<Pixmap> {
     let mut picture = Pixmap::new(width, height).ok_or(io::ErrorKind::OutOfMemory)?;
-    let [red, green, blue] = palette::OUTSIDE;
     picture.fill(Color::from_rgba8(red, green, blue, 255));
     Ok(picture)
 }

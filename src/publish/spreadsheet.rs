@@ -13,7 +13,7 @@ pub fn write(chart: &Chart, out: &mut dyn Write) -> io::Result<()> {
         let (x, y): (Vec<f64>, Vec<f64>) =
             series.points.iter().map(|point| (point.x, point.y)).unzip();
         if last_x.replace(x.clone()).is_none_or(|last| last != x) {
-            columns.push((chart.x_label(), x));
+            columns.push((with_unit(&chart.x_name, chart.x_unit), x));
         }
         columns.push((with_unit(&series.name, series.unit), y));
     }

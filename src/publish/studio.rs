@@ -15,9 +15,9 @@ use crate::lab::{periods, traces};
 use crate::measure::{self, Imbalance, Recording};
 use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
 use crate::physics::Fault;
-use crate::render::{self, Label, Labels, Peaks, Shapes, grid, palette};
+use crate::render::{self, Label, Labels, Palette, Peaks, Shapes};
 use crate::scene::Scene;
-use crate::text::{readable, text};
+use crate::text::{clock_reading, human, text};
 use crate::tools::camera::{self, Viewport};
 
 /// A GIF counts in hundredths of a second.
@@ -39,7 +39,7 @@ impl Studio {
         let mut world = games::refereed_world();
         scene.spawn(&mut world);
         let window = DVec2::new(size[0].into(), size[1].into());
-        let margin = DVec2::splat(MARGIN).min(window / 8.0);
+        let margin = DVec2::splat(MARGIN).min(DVec2::splat(window.min_element() / 12.0));
         let viewport =
             camera::framing(&mut world, window, Region::between(margin, window - margin));
         world.insert_resource(viewport);
@@ -56,7 +56,8 @@ impl Studio {
     pub fn of_window(window: &mut World, pixels: Region) -> Self {
         let mut world = timeline::copy(window);
         world.insert_resource(window.resource::<Viewport>().cropped(pixels));
-        world.insert_resource(*window.resource::<Selection>());
+        world.insert_resource(window.resource::<Selection>().clone());
+        world.resource_mut::<ViewSettings>().dark |= window.resource::<Palette>().is_dark;
         world.insert_resource(window.get_resource_or_init::<Peaks>().clone());
         world.init_resource::<Playback>();
         Self { world, fault: None }
@@ -130,7 +131,8 @@ pub fn thumbnail(mut scene: Scene, size: [u32; 2]) -> Vec<u8> {
     let _ = (0..steps as u32).try_for_each(|_| timeline::advance(&mut studio.world));
     camera::follow(&mut studio.world);
     render::draw(&mut studio.world);
-    let mut picture = raster::blank(size).expect("a small picture fits in memory");
+    let mut picture = raster::blank(size, studio.world.resource::<Palette>().outside)
+        .expect("a small picture fits in memory");
     raster::paint(studio.world.resource::<Shapes>(), &mut picture);
     picture.take()
 }
@@ -152,23 +154,24 @@ fn picture(world: &mut World, time: Option<f64>) -> io::Result<Pixmap> {
     }
     camera::follow(world);
     render::draw(world);
-    let viewport = world.resource::<Viewport>().clone();
-    let mut picture = raster::blank(viewport.window.as_uvec2().to_array())?;
+    let (viewport, palette) = (world.resource::<Viewport>().clone(), *world.resource::<Palette>());
+    let mut picture = raster::blank(viewport.window.as_uvec2().to_array(), palette.outside)?;
     raster::paint(world.resource::<Shapes>(), &mut picture);
     let time = time.unwrap_or(now);
-    let time = if (0.01..1e4).contains(&time) { format!("{time:.2}") } else { readable(time, 4) };
+    let time = clock_reading(time);
     let message = if world.resource::<ViewSettings>().grid {
         "picture-time-and-grid"
     } else {
         "picture-time"
     };
-    let text = text!(message, time = time, spacing = readable(grid::spacing(&viewport), 3));
+    let text = text!(message, time = time, spacing = human(viewport.grid_spacing(), 3));
     let warning = Imbalance::of(world).map(|imbalance| imbalance.to_string());
     let mut labels = world.resource_mut::<Labels>();
     labels.push(Label {
         pixel: DVec2::new(viewport.window.x / 2.0, viewport.window.y - 14.0),
         text,
-        color: palette::INK,
+        color: palette.ink,
+        size: None,
     });
     let lines = warning
         .iter()
@@ -176,8 +179,9 @@ fn picture(world: &mut World, time: Option<f64>) -> io::Result<Pixmap> {
     labels.extend((0..).zip(lines).map(|(line, text)| Label {
         pixel: DVec2::new(viewport.window.x / 2.0, 14.0 + 18.0 * f64::from(line)),
         text,
-        color: palette::ALARM,
+        color: palette.alarm,
+        size: None,
     }));
-    lettering::paint_labels(&labels, &mut picture)?;
+    lettering::paint_labels(&labels, palette.floor, &mut picture)?;
     Ok(picture)
 }

@@ -1,61 +1,146 @@
-//! Arrows for the balls' motion, and the free-body diagram of the selected one.
+//! Arrows for the motion of balls and bottles, and the free-body diagram of the selected one.
 
 use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use super::Peaks;
 use super::canvas::{Canvas, Paint};
-use super::{Peaks, palette};
+use crate::kernels::collision::grid::Circle;
 use crate::model::*;
 use crate::physics::{ForceParts, Slot};
-use crate::text::{readable, text};
+use crate::text::{human, text};
 
 /// The pixels of an arrow that is as great as any has been.
 const FULL: f64 = 110.0;
 /// One that would be more than so many times that, as in an impact, is cut short and trails off.
 const LONGEST: f64 = 1.6;
-/// Among more balls than this, only the selected one has numbers.
+/// Among more bodies than this, only the selected one has numbers.
 const MOST_NUMBERED: usize = 8;
 const MOST_ARROWS: usize = 5000;
 
 #[derive(QueryData)]
-pub struct Moving {
-    id: &'static Id,
+struct Motion {
     position: &'static Position,
     previous: &'static PreviousPose,
     velocity: &'static Velocity,
     mass: &'static Mass,
     force: &'static MeanForce,
-    slot: &'static Slot,
-    roles: &'static Roles,
 }
 
-impl MovingItem<'_, '_> {
+type BallParts = (&'static Id, &'static Radius, &'static Slot, &'static Roles, &'static Appearance);
+
+#[derive(SystemParam)]
+pub struct Movers<'w, 's> {
+    balls: Query<'w, 's, (Motion, BallParts)>,
+    bottles: Query<'w, 's, (Motion, &'static Bottle, &'static Reaction)>,
+    parts: ForceParts<'w>,
+    world: Res<'w, WorldSettings>,
+    clock: Res<'w, Clock>,
+    playback: Res<'w, Playback>,
+}
+
+/// A ball or a bottle, as it is drawn.
+struct Mover {
+    item: Item,
+    outline: Circle,
+    color: Option<Rgb>,
+    is_pinned: bool,
+    velocity: DVec2,
+    mass: f64,
+    force: DVec2,
+    slot: Option<Slot>,
+}
+
+impl Mover {
     /// Velocity, momentum, acceleration or force.
     fn vector(&self, kind: usize) -> DVec2 {
-        [self.velocity.0, self.velocity.0 * self.mass.0, self.force.0 / self.mass.0, self.force.0]
-            [kind]
+        [self.velocity, self.velocity * self.mass, self.force / self.mass, self.force][kind]
+    }
+}
+
+impl Movers<'_, '_> {
+    fn all(&self) -> impl Iterator<Item = Mover> {
+        let blend = self.playback.blend;
+        let mover = |motion: &MotionItem, item, centre, radius| Mover {
+            item,
+            outline: Circle { centre, radius },
+            color: None,
+            is_pinned: false,
+            velocity: motion.velocity.0,
+            mass: motion.mass.0,
+            force: motion.force.0,
+            slot: None,
+        };
+        let balls =
+            self.balls.iter().map(move |(motion, (&id, radius, &slot, roles, look))| Mover {
+                color: Some(look.color_of(id, roles)),
+                is_pinned: roles.pinned,
+                slot: Some(slot),
+                ..mover(
+                    &motion,
+                    Item::Ball(id),
+                    motion.previous.toward(motion.position, blend),
+                    radius.0,
+                )
+            });
+        let bottles = self.bottles.iter().map(move |(motion, bottle, _)| {
+            let lag = (motion.previous.position - bottle.place(self.clock.time).truncate())
+                * (1.0 - blend);
+            mover(
+                &motion,
+                Item::Bottle(bottle.id.unwrap_or_default()),
+                motion.position.0 + lag,
+                0.0,
+            )
+        });
+        balls.chain(bottles)
+    }
+
+    /// Each force on a body, with the key of its name.
+    fn forces(&self, body: &Mover) -> Vec<(&'static str, DVec2)> {
+        if let Some(parts) = body.slot.map(|slot| self.parts.of(slot)) {
+            return Source::ALL
+                .into_iter()
+                .map(|source| (source.message(), parts[source]))
+                .collect();
+        }
+        let own = self
+            .bottles
+            .iter()
+            .find(|(_, bottle, _)| bottle.id.map(Item::Bottle) == Some(body.item));
+        let Some((_, bottle, reaction)) = own else { return Vec::new() };
+        // What holds a bottle, or stops it, supplies the rest of m a.
+        let weight = self.world.gravity * body.mass;
+        let rest = if bottle.is_loose() { Source::Contact } else { Source::Hand };
+        vec![
+            (Source::Gravity.message(), weight),
+            ("source-contents", reaction.force),
+            (rest.message(), body.force - weight - reaction.force),
+        ]
     }
 
     /// What sets the scale. A blow would dwarf all else for good, so contacts do not.
-    fn lasting(&self, kind: usize, parts: &ForceParts) -> f64 {
+    fn lasting(&self, body: &Mover, kind: usize) -> f64 {
         if kind < 2 {
-            return self.vector(kind).length();
+            return body.vector(kind).length();
         }
-        let parts = parts.of(*self.slot);
-        let lasting = Source::ALL
-            .into_iter()
-            .filter(|source| ![Source::Contact, Source::Friction, Source::Hand].contains(source));
-        let force = lasting.map(|source| parts[source].length()).fold(0.0, f64::max);
-        if kind == 2 { force / self.mass.0 } else { force }
+        let force = body.slot.map_or(self.world.gravity.length() * body.mass, |slot| {
+            let (parts, sudden) =
+                (self.parts.of(slot), [Source::Contact, Source::Friction, Source::Hand]);
+            let lasting = Source::ALL.into_iter().filter(|source| !sudden.contains(source));
+            lasting.map(|source| parts[source].length()).fold(0.0, f64::max)
+        });
+        if kind == 2 { force / body.mass } else { force }
     }
 }
 
-/// `share` is of a full arrow.
-fn draw(from: DVec2, share: DVec2, color: Rgb, label: Option<String>, canvas: &mut Canvas) {
+/// `share` is of a full arrow. Returns its tip, unless it is too short to see.
+fn draw(from: DVec2, share: DVec2, color: Rgb, canvas: &mut Canvas) -> Option<DVec2> {
     let (full, paint) = (canvas.viewport.metres(FULL), Paint(color, 1.0));
     if share.length() * FULL < 1.0 || !share.is_finite() {
-        return;
+        return None;
     }
     let mut tip = from + share.clamp_length_max(LONGEST) * full;
     canvas.arrow(from, tip, 2.5, paint);
@@ -63,14 +148,12 @@ fn draw(from: DVec2, share: DVec2, color: Rgb, label: Option<String>, canvas: &m
         tip += share.normalize() * canvas.viewport.metres(6.0);
         canvas.dot(tip, 3.0, paint);
     }
-    if let Some(label) = label {
-        canvas.label(tip, share, label, color);
-    }
+    Some(tip)
 }
 
 pub fn draw_arrows(
-    (balls, parts): (Query<Moving>, ForceParts),
-    (view, playback, selection): (Res<ViewSettings>, Res<Playback>, Res<Selection>),
+    bodies: Movers,
+    (view, selection): (Res<ViewSettings>, Res<Selection>),
     mut peaks: ResMut<Peaks>,
     mut canvas: Canvas,
 ) {
@@ -81,54 +164,62 @@ pub fn draw_arrows(
         (acceleration, "a", "m/s²"),
         (force, "F", "N"),
     ];
-    let is_selected = |ball: &MovingItem| selection.0 == Some(Item::Ball(*ball.id));
+    let selected = selection.only();
     for (kind, (shown, symbol, unit)) in kinds.into_iter().enumerate() {
         let peak = &mut peaks.arrows[kind];
         if !shown {
             *peak = 0.0;
             continue;
         }
-        let free = || balls.iter().filter(|ball| !ball.roles.pinned);
-        *peak = free().map(|ball| ball.lasting(kind, &parts)).fold(*peak, f64::max);
+        let free = || bodies.all().filter(|body| !body.is_pinned);
+        *peak = free().map(|body| bodies.lasting(&body, kind)).fold(*peak, f64::max);
         let full = if *peak > 0.0 {
             *peak
         } else {
-            free().map(|ball| ball.vector(kind).length()).fold(0.0, f64::max)
+            free().map(|body| body.vector(kind).length()).fold(0.0, f64::max)
         };
-        let count = free().count();
+        let (count, color) = (free().count(), canvas.palette.of_hue(kind));
         // A crowd gets shorter arrows, and each kind its own length, so that none hides another.
         let length =
             scale * [1.0, 0.8, 0.7, 0.55][kind] * (30.0 / count as f64).sqrt().clamp(0.25, 1.0);
-        for (index, ball) in free().enumerate() {
-            if index % count.div_ceil(MOST_ARROWS) == 0 || is_selected(&ball) {
-                let vector = ball.vector(kind);
-                let label = (count <= MOST_NUMBERED || is_selected(&ball))
-                    .then(|| format!("{symbol} = {} {unit}", readable(vector.length(), 3)));
-                let centre = ball.previous.toward(ball.position, playback.blend);
-                draw(centre, vector / full * length, palette::of_hue(kind), label, &mut canvas);
+        for (index, body) in free().enumerate() {
+            let (vector, is_selected) = (body.vector(kind), selected == Some(body.item));
+            let is_drawn = (index % count.div_ceil(MOST_ARROWS) == 0 || is_selected)
+                && draw(body.outline.centre, vector / full * length, color, &mut canvas).is_some();
+            if is_drawn && (count <= MOST_NUMBERED || is_selected) {
+                // At the arrow's tip it could be nearer to another body, so it goes beside its own.
+                let is_steep = vector.y > 2.0 * vector.x.abs();
+                let away = if is_steep { DVec2::NEG_Y } else { DVec2::Y };
+                let label = format!("{symbol} = {} {unit}", human(vector.length(), 3));
+                canvas.label_of(body.outline, away, label, [color, body.color.unwrap_or(color)]);
             }
         }
     }
 }
 
-/// Each force on the selected ball, and their sum, on the scale of the greatest.
+/// Each force on the selected body, and their sum, on the scale of the greatest.
 pub fn draw_free_body(
-    (balls, parts): (Query<Moving>, ForceParts),
-    (view, playback, selection): (Res<ViewSettings>, Res<Playback>, Res<Selection>),
+    bodies: Movers,
+    (view, selection): (Res<ViewSettings>, Res<Selection>),
     mut canvas: Canvas,
 ) {
-    let (true, Some(Item::Ball(id))) = (view.arrows.free_body, selection.0) else { return };
-    let Some(ball) = balls.iter().find(|ball| *ball.id == id) else { return };
-    let by_source = parts.of(*ball.slot);
-    let parts = Source::ALL
-        .into_iter()
-        .enumerate()
-        .map(|(hue, source)| (source.message(), by_source[source], palette::of_hue(hue)));
-    let forces: Vec<_> = parts.chain([("readout-net-force", ball.force.0, palette::INK)]).collect();
+    let selected = selection.only().filter(|_| view.arrows.free_body);
+    let Some(body) = selected.and_then(|item| bodies.all().find(|body| body.item == item)) else {
+        return;
+    };
+    let (palette, parts) = (*canvas.palette, bodies.forces(&body).into_iter().enumerate());
+    let parts = parts.map(|(hue, (message, force))| (message, force, palette.of_hue(hue)));
+    let forces: Vec<_> = parts.chain([("readout-net-force", body.force, palette.ink)]).collect();
     let greatest = forces.iter().map(|force| force.1.length()).fold(0.0, f64::max);
-    let centre = ball.previous.toward(ball.position, playback.blend);
     for (message, force, color) in forces {
-        let label = format!("{} {} N", text!(message), readable(force.length(), 3));
-        draw(centre, force / greatest * view.arrows.scale, color, Some(label), &mut canvas);
+        let share = force / greatest * view.arrows.scale;
+        if let Some(tip) = draw(body.outline.centre, share, color, &mut canvas) {
+            canvas.label(
+                tip,
+                force,
+                format!("{} {} N", text!(message), human(force.length(), 3)),
+                color,
+            );
+        }
     }
 }

@@ -10,6 +10,8 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
+use super::Palette;
+use crate::kernels::collision::grid::Circle;
 use crate::kernels::geometry::Region;
 use crate::maths;
 use crate::model::Rgb;
@@ -63,6 +65,8 @@ pub struct Label {
     pub pixel: DVec2,
     pub text: String,
     pub color: Rgb,
+    /// The height in pixels of bold words that are part of the scene. A reading has none, and is on a tag.
+    pub size: Option<f64>,
 }
 
 #[derive(Resource, Default, Deref, DerefMut)]
@@ -75,6 +79,7 @@ pub struct Canvas<'w> {
     labels: ResMut<'w, Labels>,
     layout: Option<Res<'w, Layout>>,
     pub viewport: Res<'w, Viewport>,
+    pub palette: Res<'w, Palette>,
 }
 
 impl Canvas<'_> {
@@ -161,10 +166,34 @@ impl Canvas<'_> {
             .for_each(|way| self.line(centre - way * arm, centre + way * arm, 1.5, paint));
     }
 
+    /// Of all type over the scene.
+    pub fn magnification(&self) -> f64 {
+        self.layout.as_ref().map_or(1.0, |layout| layout.zoom)
+    }
+
+    /// Bold words, centred on a place.
+    pub fn inscription(&mut self, place: DVec2, text: String, size: f64, color: Rgb) {
+        let pixel = self.viewport.pixel_of(place);
+        if self.visible(size * columns(&text)).contains(self.pixel(place)) {
+            self.labels.push(Label { pixel, text, color, size: Some(size) });
+        }
+    }
+
+    /// A label beside a round body, with a line to it in the body's colour.
+    pub fn label_of(&mut self, body: Circle, away: DVec2, text: String, [color, own]: [Rgb; 2]) {
+        let (rim, count) = (body.centre + away * body.radius, self.labels.len());
+        self.label(rim + away * self.viewport.metres(6.0), away, text, color);
+        if let Some(label) = self.labels.get(count) {
+            let edge = self.viewport.metres(8.0 * self.magnification());
+            let end = self.viewport.place_at(label.pixel) - away * edge;
+            self.line(rim, end, 2.0, Paint(self.palette.legible(own), 1.0));
+        }
+    }
+
     /// Just beyond a place, in the direction `away`, and above or below that if another label is there.
     pub fn label(&mut self, place: DVec2, away: DVec2, text: String, color: Rgb) {
-        let size = self.layout.as_ref().map_or(1.0, |layout| layout.magnification().into());
-        let half_size = |text: &str| DVec2::new(3.4 * columns(text) + 4.0, 9.0) * size;
+        let size = self.magnification();
+        let half_size = |text: &str| DVec2::new(3.7 * columns(text) + 4.0, 10.0) * size;
         let (away, half) = (away.normalize_or(DVec2::Y) * DVec2::new(1.0, -1.0), half_size(&text));
         let (foot, stage) = (self.viewport.pixel_of(place), self.viewport.stage);
         let mut wanted = foot + away * (half + 6.0);
@@ -175,16 +204,17 @@ impl Canvas<'_> {
         let window = Region::between(DVec2::ZERO, self.viewport.window);
         let is_free = |pixel: &DVec2| {
             let clashes = |other: &Label| {
-                (other.pixel - *pixel).abs().cmplt(half + half_size(&other.text)).all()
+                other.size.is_none()
+                    && (other.pixel - *pixel).abs().cmplt(half + half_size(&other.text)).all()
             };
             window.contains(*pixel) && !self.labels.iter().any(clashes)
         };
         let shifts = (0..12)
-            .flat_map(|step| [step, -step])
+            .chain((1..12).map(|step| -step))
             .map(|step| f64::from(step) * half.y.copysign(away.y));
         let pixel = shifts.map(|shift| wanted + DVec2::Y * shift).find(is_free).unwrap_or(wanted);
         if window.contains(wanted) {
-            self.labels.push(Label { pixel, text, color });
+            self.labels.push(Label { pixel, text, color, size: None });
         }
     }
 

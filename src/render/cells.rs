@@ -4,7 +4,6 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
-use super::palette;
 use crate::kernels::gravitation::{Attractor, divided_squares};
 use crate::model::{Position, Roles, ViewSettings, WorldSettings};
 
@@ -18,7 +17,7 @@ pub fn draw_cells(
     }
     let members = balls.iter().filter(|(_, roles)| roles.attracts);
     let bodies: Vec<_> = members.map(|(at, _)| Attractor::new(at.0, 1.0, 0.0, false)).collect();
-    let (paint, smallest) = (Paint(palette::ACCENT, 0.45), canvas.viewport.metres(6.0));
+    let (paint, smallest) = (Paint(canvas.palette.accent, 0.35), canvas.viewport.metres(6.0));
     for square in divided_squares(&bodies).into_iter().filter(|square| square.size().x > smallest) {
         for share in [0.0, 0.5, 1.0] {
             let at = square.min.lerp(square.max, share);

@@ -1,21 +1,31 @@
-//! A billiard table, its striped balls, and what a player is about to do.
+//! A billiard table and its numbered balls, the ground under a bottle, and what a player is about to do.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
-use super::palette;
 use crate::games::billiards::{HARDEST, number};
 use crate::kernels::geometry::Region;
-use crate::maths;
 use crate::model::*;
-use crate::text::{readable, text};
+use crate::text::{human, text};
 use crate::tools::{Aim, Intent};
 
-const CLOTH: Rgb = [0x4f, 0x9c, 0x78];
-const WOOD: Rgb = [0x8a, 0x5f, 0x3c];
-const IVORY: Rgb = [0xf6, 0xf3, 0xe8];
+const CLOTH: Rgb = [0x1f, 0x8a, 0x62];
+const WOOD: Rgb = [0x7a, 0x4a, 0x2b];
+const PALE_WOOD: Rgb = [0xd9, 0xae, 0x78];
+pub const IVORY: Rgb = [0xfb, 0xf8, 0xee];
+pub const EBONY: Rgb = [0x16, 0x1a, 0x20];
 const CUE: Rgb = [0xe9, 0xcf, 0x9c];
+
+/// The table top that a bottle is flipped on.
+pub fn draw_ground(game: Res<Match>, mut canvas: Canvas) {
+    if let Some(game) = game.as_ref().as_ref().filter(|game| !game.is_billiards()) {
+        let (reach, edge) = (DVec2::X * limits::LARGEST, DVec2::Y * canvas.viewport.metres(16.0));
+        let below = |depth: DVec2| Region::between(game.home - reach - depth, game.home + reach);
+        canvas.rectangle(below(reach.perp()), Paint(WOOD, 1.0));
+        canvas.rectangle(below(edge), Paint(PALE_WOOD, 1.0));
+    }
+}
 
 pub fn draw_table(
     (table, arena): (Res<Tabletop>, Res<Enclosure>),
@@ -37,33 +47,41 @@ pub fn draw_table(
         canvas.dot(
             pocket.position,
             2.0 * pocket.radius * canvas.viewport.pixels_per_metre,
-            Paint(palette::INK, 1.0),
+            Paint(EBONY, 1.0),
         );
     }
 }
 
-/// Over the plain balls: a white one with a band of its colour, for those numbered from 9.
-pub fn draw_stripes(
-    balls: Query<(&Id, &Position, &PreviousPose, &Turning, &Radius, &Appearance, &Roles)>,
+/// Over the plain balls: a band on white for those from 9 up, and each one's number in a white spot.
+pub fn draw_numbers(
+    balls: Query<(&Id, &Position, &PreviousPose, &Radius, &Appearance, &Roles)>,
     (game, playback): (Res<Match>, Res<Playback>),
     mut canvas: Canvas,
 ) {
     if !game.as_ref().as_ref().is_some_and(Game::is_billiards) {
         return;
     }
-    for (&id, position, previous, turning, radius, appearance, roles) in &balls {
-        if number(&appearance.name).is_some_and(|number| number > 8) {
-            let (centre, pixels) = (
-                previous.toward(position, playback.blend),
-                radius.0 * canvas.viewport.pixels_per_metre,
-            );
-            let along = maths::direction(turning.angle) * 0.5 * radius.0;
-            canvas.dot(centre, 1.8 * pixels, Paint(IVORY, 1.0));
-            canvas.line(
-                centre - along,
-                centre + along,
-                pixels,
-                Paint(palette::of_ball(id, appearance, roles), 1.0),
+    for (&id, position, previous, radius, appearance, roles) in &balls {
+        let Some(number) = number(&appearance.name) else { continue };
+        let (centre, pixels) = (
+            previous.toward(position, playback.blend),
+            radius.0 * canvas.viewport.pixels_per_metre,
+        );
+        let (color, along) =
+            (Paint(appearance.color_of(id, roles), 1.0), DVec2::X * 0.3 * radius.0);
+        if number > 8 {
+            canvas.dot(centre, 1.86 * pixels, Paint(IVORY, 1.0));
+            canvas.line(centre - along, centre + along, 1.36 * pixels, color);
+        } else {
+            canvas.dot(centre, 1.7 * pixels, color);
+        }
+        canvas.dot(centre, 1.14 * pixels, Paint(IVORY, 1.0));
+        if pixels >= 5.0 {
+            canvas.inscription(
+                centre,
+                number.to_string(),
+                (0.86 * pixels).min(60.0).round(),
+                EBONY,
             );
         }
     }
@@ -78,18 +96,18 @@ pub fn draw_intent(intent: Res<Intent>, mut canvas: Canvas) {
                 cue.radius,
                 0.0,
                 false,
-                Paint(if *has_room { IVORY } else { palette::ALARM }, 0.7),
+                Paint(if *has_room { IVORY } else { canvas.palette.alarm }, 0.7),
             );
         }
         Intent::Aim(aim) => draw_aim(aim, &mut canvas),
         &Intent::Flick(from, to, motion) => {
-            canvas.arrow(from, to, 3.5, Paint(palette::ACCENT, 1.0));
+            canvas.arrow(from, to, 3.5, Paint(canvas.palette.accent, 1.0));
             let label = text!(
                 "flick-motion",
-                speed = readable(motion.y, 3),
-                spin = readable(motion.z.abs().to_degrees().round(), 4)
+                speed = human(motion.y, 3),
+                spin = human(motion.z.abs().to_degrees().round(), 4)
             );
-            canvas.label(to, to - from, label, palette::ACCENT);
+            canvas.label(to, to - from, label, canvas.palette.accent);
         }
     }
 }
@@ -116,14 +134,6 @@ fn draw_aim(&Aim { ref cue, way, speed, ghost, onward }: &Aim, canvas: &mut Canv
         tip - way * 24.0 * radius,
         tip - way * 34.0 * radius,
         1.3 * width,
-        Paint(palette::INK, 1.0),
+        Paint(EBONY, 1.0),
     );
-    if speed > 0.0 {
-        canvas.label(
-            cue.position + way.perp() * radius,
-            way.perp(),
-            format!("{} m/s", readable(speed, 2)),
-            palette::INK,
-        );
-    }
 }

@@ -4,16 +4,9 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
-use super::palette;
 use crate::kernels::geometry::Region;
 use crate::model::ViewSettings;
-use crate::text::round_up;
 use crate::tools::camera::Viewport;
-
-/// The metres between lines: a round number that leaves room for a label.
-pub fn spacing(viewport: &Viewport) -> f64 {
-    round_up(viewport.metres(48.0))
-}
 
 fn in_window(viewport: &Viewport) -> Region {
     Region::between(viewport.place_at(DVec2::ZERO), viewport.place_at(viewport.window))
@@ -21,7 +14,7 @@ fn in_window(viewport: &Viewport) -> Region {
 
 /// The coordinates of the lines that cross an axis, 0 for x and 1 for y.
 pub fn lines(viewport: &Viewport, axis: usize) -> impl Iterator<Item = f64> {
-    let (spacing, window) = (spacing(viewport), in_window(viewport));
+    let (spacing, window) = (viewport.grid_spacing(), in_window(viewport));
     let first = (window.min[axis] / spacing).ceil();
     let count = (window.size()[axis] / spacing).ceil().min(1000.0) as u32;
     (0..count).map(move |line| (first + f64::from(line)) * spacing)
@@ -40,7 +33,11 @@ pub fn draw_grid(view: Res<ViewSettings>, mut canvas: Canvas) {
                 min,
                 max,
                 1.0,
-                Paint(palette::INK, if coordinate == 0.0 { 0.35 } else { 0.13 }),
+                Paint(
+                    canvas.palette.ink,
+                    if coordinate == 0.0 { 0.3 } else { 0.1 }
+                        * if canvas.palette.is_dark { 0.25 } else { 1.0 },
+                ),
             );
         }
     }

@@ -24,10 +24,11 @@ pub fn draw_links(
     let links: Vec<PlacedLink> = links.placed(playback.blend).collect();
     let greatest =
         links.iter().map(|placed| placed.tension.abs()).fold(f64::MIN_POSITIVE, f64::max);
+    let plain = canvas.palette.link;
     let color = |placed: &PlacedLink| {
         let link = placed.link;
         match link.kind {
-            _ if !view.strain => link.color.unwrap_or(palette::LINK),
+            _ if !view.strain => link.color.unwrap_or(plain),
             LinkKind::Spring => palette::of_strain(
                 placed.stretch() / (link.length * link.breaking_strain.unwrap_or(FULL_STRAIN)),
             ),
@@ -37,9 +38,9 @@ pub fn draw_links(
     };
     let triangles = sheets::draw_sheets(&links, color, &mut canvas);
     for (placed, triangles) in links.iter().zip(triangles) {
-        if selection.0 == Some(Item::Link(placed.link.id)) {
+        if selection.contains(&Item::Link(placed.link.id)) && placed.link.look != Look::Hidden {
             for [from, to] in placed.stretches() {
-                canvas.line(from, to, 12.0, Paint(palette::ACCENT, 0.35));
+                canvas.line(from, to, 12.0, Paint(canvas.palette.accent, 0.35));
             }
         }
         let ([from, to], paint) = (placed.ends.map(|end| end.centre), Paint(color(placed), 1.0));

@@ -6,7 +6,6 @@ use std::f64::consts::PI;
 use bevy::math::{DVec2, IVec2};
 
 use super::canvas::{Canvas, Paint};
-use super::palette;
 use crate::kernels::geometry::Region;
 
 /// How far a particle is blurred, in gaps.
@@ -49,7 +48,7 @@ impl Liquid {
         self.depths.resize(self.shape.element_product() as usize, 0.0);
         particles.iter().for_each(|&(place, gap)| self.blur(place, gap * gap, blur));
 
-        let (fill, mut edges) = (Paint(palette::WATER, 1.0), Vec::new());
+        let (fill, mut edges) = (Paint(canvas.palette.water, 1.0), Vec::new());
         for row in 0..self.shape.y - 1 {
             self.fill_row(row, fill, &mut edges, canvas);
         }
@@ -62,13 +61,13 @@ impl Liquid {
                 canvas.dot(
                     place,
                     (gap * canvas.viewport.pixels_per_metre).max(2.0),
-                    Paint(palette::WATER_EDGE, 0.8),
+                    Paint(canvas.palette.water_edge, 0.8),
                 );
             }
         }
-        edges
-            .into_iter()
-            .for_each(|[from, to]| canvas.line(from, to, 2.0, Paint(palette::WATER_EDGE, 1.0)));
+        edges.into_iter().for_each(|[from, to]| {
+            canvas.line(from, to, 2.0, Paint(canvas.palette.water_edge, 1.0))
+        });
     }
 
     fn depth(&self, at: IVec2) -> f32 {

@@ -25,7 +25,11 @@ use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 pub use canvas::{Kind, Label, Labels, Shape, Shapes};
 
-use crate::tools::{Sketch, camera};
+pub use games::{EBONY, IVORY};
+pub use palette::Palette;
+
+use crate::model::ViewSettings;
+use crate::tools::{Layout, Sketch, camera};
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Drawing;
@@ -45,20 +49,28 @@ pub struct Peaks {
 pub fn drawing_plugin(app: &mut App) {
     app.init_resource::<Shapes>()
         .init_resource::<Labels>()
+        .insert_resource(Palette::LIGHT)
         .add_systems(PostUpdate, (camera::follow, draw).chain().in_set(Drawing));
 }
 
 /// Shows those shapes in the window.
 pub fn plugin(app: &mut App) {
-    let [red, green, blue] = palette::OUTSIDE;
-    app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+    app.init_resource::<ClearColor>()
         .add_plugins(batch::plugin)
         .add_systems(Startup, spawn_camera)
-        .add_systems(PostUpdate, batch::upload.after(Drawing).before(AssetEventSystems));
+        .add_systems(PostUpdate, (clear, batch::upload).after(Drawing).before(AssetEventSystems));
+}
+
+fn clear(palette: Res<Palette>, mut color: ResMut<ClearColor>) {
+    let [red, green, blue] = palette.outside;
+    color.0 = Color::srgb_u8(red, green, blue);
 }
 
 /// Lists the [`Shapes`] and the [`Labels`] of the world as its `Viewport` shows it.
 pub fn draw(world: &mut World) {
+    let is_dark = world.resource::<ViewSettings>().dark
+        || world.get_resource::<Layout>().is_some_and(|layout| layout.dark);
+    world.insert_resource(Palette::of(is_dark));
     world.init_resource::<Peaks>();
     world.get_resource_or_init::<Shapes>().clear();
     world.get_resource_or_init::<Labels>().clear();
@@ -72,6 +84,7 @@ fn layers() -> Schedule {
     let mut schedule = Schedule::new(Draw);
     let behind = (
         scene::draw_floor,
+        games::draw_ground,
         games::draw_table,
         grid::draw_grid,
         cells::draw_cells,
@@ -81,7 +94,7 @@ fn layers() -> Schedule {
     let bodies = (
         links::draw_links,
         scene::draw_balls,
-        games::draw_stripes,
+        games::draw_numbers,
         scene::draw_walls,
         water::draw_bottles,
     );
@@ -89,12 +102,14 @@ fn layers() -> Schedule {
         scene::draw_centre_of_mass,
         scene::draw_speed_scale,
         instruments::draw_instruments,
+        scene::draw_names,
         arrows::draw_free_body,
         arrows::draw_arrows,
     );
-    let tools = (sketch::draw_sketch, sketch::draw_tool_tip, games::draw_intent)
-        .chain()
-        .run_if(resource_exists::<Sketch>);
+    let tools =
+        (sketch::draw_handles, sketch::draw_sketch, sketch::draw_tool_tip, games::draw_intent)
+            .chain()
+            .run_if(resource_exists::<Sketch>);
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.add_systems((behind.chain(), bodies.chain(), readings.chain(), tools).chain());
     schedule

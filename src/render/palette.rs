@@ -1,59 +1,110 @@
-//! The colours. They are dark on light, since a projector in a lit room has no black.
+//! The colours of the scene and of the panels, in a light and a dark theme.
+
+use bevy::prelude::Resource;
 
 use crate::lab::chart::{Series, Style};
-use crate::model::{Appearance, Id, Rgb, Roles};
+use crate::model::{BALL_COLORS, Rgb};
 
-pub const OUTSIDE: Rgb = [0xe7, 0xe4, 0xdc];
-pub const FLOOR: Rgb = [0xfb, 0xfa, 0xf6];
-pub const INK: Rgb = [0x2f, 0x3a, 0x45];
-pub const FAINT_INK: Rgb = [0x66, 0x70, 0x7a];
-pub const ACCENT: Rgb = [0x1f, 0x6f, 0xb5];
-pub const ALARM: Rgb = [0xb3, 0x3a, 0x2b];
-pub const CAUTION: Rgb = [0xfc, 0xe8, 0xb2];
-pub const LINK: Rgb = [0x55, 0x61, 0x6d];
-pub const WATER: Rgb = [0x8f, 0xc6, 0xec];
-pub const WATER_EDGE: Rgb = [0x3f, 0x8f, 0xcb];
-const PINNED: Rgb = [0x8a, 0x93, 0x9c];
+/// The window has it as a resource for the scene, which may be dark while the panels are light.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct Palette {
+    pub is_dark: bool,
+    /// Around the arena, and inside it.
+    pub outside: Rgb,
+    pub floor: Rgb,
+    pub panel: Rgb,
+    pub button: Rgb,
+    pub ink: Rgb,
+    pub faint_ink: Rgb,
+    pub accent: Rgb,
+    pub alarm: Rgb,
+    /// The ground of a warning.
+    pub caution: Rgb,
+    pub link: Rgb,
+    pub instrument: Rgb,
+    pub water: Rgb,
+    pub water_edge: Rgb,
+}
 
-const BALLS: [Rgb; 6] = [
-    [0x3d, 0x7e, 0xa6],
-    [0xe0, 0x7a, 0x5f],
-    [0x5f, 0xa8, 0x8b],
-    [0xe6, 0xb3, 0x4f],
-    [0x8d, 0x77, 0xb5],
-    [0xcf, 0x6f, 0x8e],
-];
-
-/// Of curves and arrows. They stay apart for most who are colour-blind.
+/// Of curves and arrows. The first six are the balls' colours, made darker, and they stay apart for
+/// most who are colour-blind.
 const HUES: [Rgb; 10] = [
-    ACCENT,
+    [0x1f, 0x6f, 0xc5],
     [0xd5, 0x5e, 0x00],
     [0x00, 0x8a, 0x64],
-    [0xa0, 0x45, 0x9c],
     [0xa8, 0x7c, 0x00],
+    [0x7a, 0x55, 0xc2],
+    [0xc4, 0x3d, 0x80],
     [0x1a, 0x9b, 0xb8],
     [0x7a, 0x4b, 0x2e],
-    LINK,
-    ALARM,
+    [0xb3, 0x3a, 0x2b],
     [0x5b, 0x7a, 0x12],
 ];
 
-pub fn of_hue(hue: usize) -> Rgb {
-    HUES[hue % HUES.len()]
-}
-
-pub fn of_series(series: &Series) -> Rgb {
-    let paleness = match series.style {
-        Style::Ghost => 0.62,
-        Style::Bars => 0.4,
-        Style::Line | Style::Theory | Style::Dots => 0.0,
+impl Palette {
+    /// The usual one, since a projector in a lit room has no black.
+    pub const LIGHT: Self = Self {
+        is_dark: false,
+        outside: [0xdc, 0xe8, 0xf4],
+        floor: [0xf8, 0xfb, 0xff],
+        panel: [0xff, 0xff, 0xff],
+        button: [0xe9, 0xee, 0xf5],
+        ink: [0x22, 0x2e, 0x3d],
+        faint_ink: [0x5c, 0x6a, 0x7b],
+        accent: [0x17, 0x69, 0xd0],
+        alarm: [0xbf, 0x30, 0x25],
+        caution: [0xff, 0xe9, 0xb0],
+        link: [0x55, 0x61, 0x6d],
+        instrument: [0x8a, 0x4b, 0x00],
+        water: [0x8f, 0xc9, 0xf2],
+        water_edge: [0x35, 0x8f, 0xd6],
     };
-    mix(of_hue(series.hue), FLOOR, paleness)
+
+    pub const DARK: Self = Self {
+        is_dark: true,
+        outside: [0x08, 0x0c, 0x15],
+        floor: [0x10, 0x17, 0x26],
+        panel: [0x1c, 0x24, 0x34],
+        button: [0x2d, 0x38, 0x4d],
+        ink: [0xe6, 0xec, 0xf4],
+        faint_ink: [0x9c, 0xaa, 0xbd],
+        accent: [0x62, 0xac, 0xff],
+        alarm: [0xff, 0x86, 0x78],
+        caution: [0x5c, 0x45, 0x0c],
+        link: [0xa9, 0xb5, 0xc4],
+        instrument: [0xf2, 0xb8, 0x5c],
+        water: [0x22, 0x68, 0xa8],
+        water_edge: [0x7c, 0xc4, 0xff],
+    };
+
+    pub fn of(is_dark: bool) -> Self {
+        if is_dark { Self::DARK } else { Self::LIGHT }
+    }
+
+    pub fn of_hue(&self, hue: usize) -> Rgb {
+        mix(HUES[hue % HUES.len()], [255; 3], if self.is_dark { 0.35 } else { 0.0 })
+    }
+
+    /// A body's colour, taken toward the ink if a thin line of it would be lost on the floor.
+    pub fn legible(&self, color: Rgb) -> Rgb {
+        let contrast = (brightness(color) - brightness(self.floor)).abs();
+        mix(color, self.ink, (2.0 * (0.35 - contrast)).max(0.0))
+    }
+
+    pub fn of_series(&self, series: &Series) -> Rgb {
+        let paleness = match series.style {
+            Style::Ghost => 0.62,
+            Style::Bars => 0.4,
+            Style::Line | Style::Theory | Style::Dots => 0.0,
+        };
+        let color = series.color.map_or(self.of_hue(series.hue), |color| self.legible(color));
+        mix(color, self.floor, paleness)
+    }
 }
 
-pub fn of_ball(id: Id, appearance: &Appearance, roles: &Roles) -> Rgb {
-    let chosen = if roles.pinned { PINNED } else { BALLS[id.0 as usize % BALLS.len()] };
-    appearance.color.unwrap_or(chosen)
+/// The luma of Rec. 709, from 0 to 1.
+fn brightness([red, green, blue]: Rgb) -> f64 {
+    (0.21 * f64::from(red) + 0.72 * f64::from(green) + 0.07 * f64::from(blue)) / 255.0
 }
 
 /// Blue for compression at −1, through grey, to red for tension at 1.
@@ -85,5 +136,5 @@ pub fn of_level(share: f64) -> Rgb {
 
 /// Bands, from the bottom at 0 to the top at 1.
 pub fn of_layer(share: f64) -> Rgb {
-    BALLS[((share * BALLS.len() as f64) as usize).min(BALLS.len() - 1)]
+    BALL_COLORS[((share * BALL_COLORS.len() as f64) as usize).min(BALL_COLORS.len() - 1)]
 }

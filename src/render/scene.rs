@@ -8,14 +8,16 @@ use super::{Peaks, palette};
 use crate::kernels::geometry::Region;
 use crate::measure::TotalsQuery;
 use crate::model::*;
-use crate::text::readable;
+use crate::scene::{built_in, excerpt};
+use crate::text::human;
 
 pub const WALL_WIDTH: f64 = 3.0;
+const MOST_NAMES: usize = 40;
 
 pub fn draw_floor(arena: Res<Enclosure>, mut canvas: Canvas) {
     let everywhere = Region::around(DVec2::ZERO, DVec2::splat(limits::LARGEST));
     let floor = arena.map_or(everywhere, |arena| Region::between(DVec2::ZERO, arena.size));
-    canvas.rectangle(floor, Paint(palette::FLOOR, 1.0));
+    canvas.rectangle(floor, Paint(canvas.palette.floor, 1.0));
 }
 
 type Drawn<'a> = (
@@ -38,7 +40,7 @@ pub fn draw_balls(
 ) {
     // A planet is far smaller than a pixel. Specks are drawn larger, the more so the fewer they are.
     let least = canvas.viewport.metres((40.0 / (balls.iter().len() as f64).sqrt()).clamp(1.0, 4.0));
-    let mut selected = None;
+    let mut selected = Vec::new();
     // The scale ends at twice the greatest rms speed so far.
     let squares =
         view.speed_colors.then(|| balls.iter().map(|ball| ball.2.length_squared()).sum::<f64>());
@@ -52,23 +54,42 @@ pub fn draw_balls(
             let centre = previous.toward(position, playback.blend);
             let angle = previous.angle + (turning.angle - previous.angle) * playback.blend;
             let color = match peaks.speed {
-                0.0 => palette::of_ball(id, appearance, roles),
+                0.0 => appearance.color_of(id, roles),
                 fast => palette::of_level(velocity.length() / fast),
             };
             let paint = Paint(color, 1.0);
             let radius = radius.max(least);
             canvas.ball(centre, radius, angle, roles.pinned, paint);
-            if selection.0 == Some(Item::Ball(id)) {
-                selected = Some((centre, radius));
+            if selection.contains(&Item::Ball(id)) {
+                selected.push((id, centre, radius));
             }
         },
     );
-    if let Some((centre, radius)) = selected {
-        let paint = Paint(palette::ACCENT, 1.0);
+    let paint = Paint(canvas.palette.accent, 1.0);
+    for (id, centre, radius) in selected {
         canvas.ring(centre, radius + canvas.viewport.metres(4.0), paint);
-        if let Some(grip) = hand.0 {
+        if let Some(grip) = hand.0.filter(|grip| grip.ball == id) {
             canvas.line(centre, grip.target, 2.0, paint);
         }
+    }
+}
+
+/// Under each ball and bottle that has one.
+pub fn draw_names(
+    balls: Query<(&Position, &PreviousPose, &Radius, &Appearance)>,
+    bottles: Query<(&Bottle, &PreviousPose)>,
+    (view, playback, clock): (Res<ViewSettings>, Res<Playback>, Res<Clock>),
+    mut canvas: Canvas,
+) {
+    let balls = balls.iter().map(|(position, previous, radius, appearance)| {
+        (&appearance.name, previous.toward(position, playback.blend) - DVec2::Y * radius.0)
+    });
+    let bottles = bottles.iter().map(|(bottle, previous)| {
+        (&bottle.name, previous.position.lerp(bottle.place(clock.time).truncate(), playback.blend))
+    });
+    let named = bottles.chain(balls).filter(|(name, _)| !name.is_empty());
+    for (name, foot) in named.take(if view.names { MOST_NAMES } else { 0 }) {
+        canvas.label(foot, DVec2::NEG_Y, excerpt(&built_in::translated(name)), canvas.palette.ink);
     }
 }
 
@@ -79,12 +100,12 @@ pub fn draw_walls(
     mut canvas: Canvas,
 ) {
     if let Some(arena) = arena.0 {
-        canvas.polyline(&arena.outline(), WALL_WIDTH, Paint(palette::INK, 1.0));
+        canvas.polyline(&arena.outline(), WALL_WIDTH, Paint(canvas.palette.ink, 1.0));
     }
     for (&id, outline) in &walls {
-        let selected = selection.0 == Some(Item::Wall(id));
+        let selected = selection.contains(&Item::Wall(id));
         let (width, color) =
-            if selected { (5.0, palette::ACCENT) } else { (WALL_WIDTH, palette::INK) };
+            if selected { (5.0, canvas.palette.accent) } else { (WALL_WIDTH, canvas.palette.ink) };
         canvas.polyline(outline, width, Paint(color, 1.0));
     }
 }
@@ -100,8 +121,8 @@ pub fn draw_speed_scale(peaks: Res<Peaks>, mut canvas: Canvas) {
     for share in (0..=40).map(|step| f64::from(step) / 40.0) {
         canvas.dot(start.lerp(end, share), 10.0, Paint(palette::of_level(share), 1.0));
     }
-    canvas.label(start, DVec2::NEG_X, "0".to_owned(), palette::INK);
-    canvas.label(end, DVec2::X, format!("{} m/s", readable(peaks.speed, 3)), palette::INK);
+    canvas.label(start, DVec2::NEG_X, "0".to_owned(), canvas.palette.ink);
+    canvas.label(end, DVec2::X, format!("{} m/s", human(peaks.speed, 3)), canvas.palette.ink);
 }
 
 pub fn draw_centre_of_mass(
@@ -118,7 +139,7 @@ pub fn draw_centre_of_mass(
         };
         let centre = totals.centre() + bodies.iter().map(lag).sum::<DVec2>() / totals.mass;
         if centre.is_finite() {
-            canvas.target(centre, Paint(palette::INK, 1.0));
+            canvas.target(centre, Paint(canvas.palette.ink, 1.0));
         }
     }
 }

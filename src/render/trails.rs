@@ -36,7 +36,7 @@ pub fn draw_trails(
     let most = MOST_CORNERS / (recording.traces.len() + recording.ghosts.len()).max(1);
     for (&id, position, previous, radius, appearance, roles) in &balls {
         let Some(trace) = recording.traces.get(&Axes::trail(id)) else { continue };
-        let (past, color) = (trace.until(clock.time), palette::of_ball(id, appearance, roles));
+        let (past, color) = (trace.until(clock.time), appearance.color_of(id, roles));
         let past = &past[past.partition_point(|sample| sample.time < since)..];
         if view.trails {
             if let Some(ghost) = recording.ghosts.get(&Axes::trail(id)) {
@@ -44,7 +44,7 @@ pub fn draw_trails(
                     ghost,
                     None,
                     most,
-                    Paint(palette::mix(color, palette::FLOOR, 0.65), 1.0),
+                    Paint(palette::mix(color, canvas.palette.floor, 0.65), 1.0),
                     &mut canvas,
                 );
             }

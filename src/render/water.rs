@@ -63,8 +63,9 @@ pub fn draw_bottles(
         );
         let inside: Vec<DVec2> =
             bottle.inside().into_iter().map(|point| pose.place(point)).collect();
-        let is_selected = selection.0 == bottle.id.map(Item::Bottle);
-        let paint = Paint(if is_selected { palette::ACCENT } else { palette::INK }, 1.0);
+        let is_selected = bottle.id.is_some_and(|id| selection.contains(&Item::Bottle(id)));
+        let paint =
+            Paint(if is_selected { canvas.palette.accent } else { canvas.palette.ink }, 1.0);
         canvas.polyline(&inside, WALL_WIDTH, paint);
         if let ([first, .., last], true) = (&inside[..], bottle.sealed) {
             canvas.line(*first, *last, 2.0 * WALL_WIDTH, paint);
@@ -75,7 +76,7 @@ pub fn draw_bottles(
         if let Some(centre) = Gauge::of(bottle, clock.time, water.iter()).centre {
             canvas.target(
                 pose.place(bottle.pose(clock.time).own(centre)),
-                Paint(palette::ALARM, 1.0),
+                Paint(canvas.palette.alarm, 1.0),
             );
         }
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::Source;
+use super::draft::Table;
 use crate::text::{Language, lookup};
 
 macro_rules! scenes {
@@ -28,6 +29,7 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "galton",
     "classroom",
     "rolling-race",
+    "pendulum",
     "driven-oscillator",
     "coupled-oscillators",
     "atwood",
@@ -52,6 +54,16 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "cloud",
 ];
 
+/// The gallery's groups: the key of each one's heading, and its first scene.
+pub const GROUPS: [(&str, &str); 6] = [
+    ("gallery-play", "sandbox"),
+    ("gallery-motion", "projectiles"),
+    ("gallery-swings", "pendulum"),
+    ("gallery-nets", "rope-bridge"),
+    ("gallery-water", "bottle"),
+    ("gallery-space", "orbit"),
+];
+
 /// What the window opens with when it is given nothing.
 pub const FIRST: (&str, &str) = ALL[0];
 
@@ -73,16 +85,26 @@ pub static KEYS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         let words = |key: &str| top[key].as_str().unwrap_or_default().to_owned();
         keys.insert(words("title"), format!("scene-{name}"));
         keys.insert(words("description"), format!("scene-{name}.description"));
-        let plots = top.get("plot").and_then(toml::Value::as_array).into_iter().flatten();
-        for title in plots.filter_map(|plot| plot.get("title")?.as_str()) {
+        let entries = |table: &str, key: &'static str| {
+            let list = top.get(table).and_then(toml::Value::as_array).into_iter().flatten();
+            list.filter_map(move |entry| entry.get(key)?.as_str())
+        };
+        for title in entries("plot", "title") {
             let key = title.to_lowercase().replace([':', ','], "").replace(' ', "-");
             keys.insert(title.to_owned(), format!("scene-plot-{key}"));
+        }
+        let names = Table::ALL.into_iter().flat_map(|table| entries(table.name(), "name"));
+        for name in names.filter(|name| name.starts_with(char::is_alphabetic)) {
+            keys.insert(
+                name.to_owned(),
+                format!("scene-name-{}", name.to_lowercase().replace(' ', "-")),
+            );
         }
     }
     keys
 });
 
-/// The title, the description or a plot's title of a built-in scene in the user's language, and any
+/// A built-in scene's title, description, plot title or name of a body in the user's language, and any
 /// other text as it is. Scenes hold the English, so that they are saved alike in every language.
 pub fn translated(words: &str) -> String {
     KEYS.get(words)

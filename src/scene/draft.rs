@@ -9,6 +9,7 @@ use super::generate::{Lattice, Scatter};
 use super::links::WrittenLink;
 use super::nets::{Cloth, Rope, SoftBody, Weave};
 use super::plots::WrittenPlot;
+use super::setup::WrittenSetup;
 use super::{Ball, Scene, validate};
 use crate::model::{Bottle, Id, Instrument, InstrumentKind, LinkKind};
 
@@ -38,10 +39,11 @@ pub enum Table {
     BilliardCloth,
     Pocket,
     Game,
+    Setup,
 }
 
 impl Table {
-    pub const ALL: [Self; 28] = [
+    pub const ALL: [Self; 30] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -67,9 +69,11 @@ impl Table {
         Self::Instrument(InstrumentKind::Ruler),
         Self::Instrument(InstrumentKind::Protractor),
         Self::Instrument(InstrumentKind::Probe),
+        Self::Instrument(InstrumentKind::Label),
         Self::BilliardCloth,
         Self::Pocket,
         Self::Game,
+        Self::Setup,
     ];
 
     /// Those that make many bodies from a few lines.
@@ -108,6 +112,7 @@ impl Table {
             Self::BilliardCloth => "table",
             Self::Pocket => "pocket",
             Self::Game => "game",
+            Self::Setup => "setup",
             Self::Instrument(kind) => kind.name(),
         }
     }
@@ -129,6 +134,7 @@ impl Table {
                 | Self::Memory
                 | Self::BilliardCloth
                 | Self::Game
+                | Self::Setup
         )
     }
 
@@ -153,6 +159,7 @@ pub struct Draft {
     pub plots: Vec<WrittenPlot>,
     /// A list for each kind.
     pub instruments: [Vec<Instrument>; InstrumentKind::ALL.len()],
+    pub setup: Option<WrittenSetup>,
     /// The balls that a saved run had lost from its arena.
     pub escaped: HashSet<Id>,
 }
@@ -178,6 +185,7 @@ impl Draft {
             Table::Memory => scene.memory.get_or_insert_default().fields(),
             Table::BilliardCloth => scene.tabletop.cloth.get_or_insert_default().fields(),
             Table::Game => scene.game.get_or_insert_default().fields(),
+            Table::Setup => self.setup.get_or_insert_default().fields(),
             Table::Pocket => entry(&mut scene.tabletop.pockets, index),
             Table::Ball => entry(&mut scene.balls, index),
             Table::Wall => entry(&mut scene.walls, index),
@@ -224,6 +232,7 @@ impl Draft {
             Table::Plot => self.plots.len(),
             Table::Pocket => self.scene.tabletop.pockets.len(),
             Table::BilliardCloth => usize::from(self.scene.tabletop.cloth.is_some()),
+            Table::Setup => usize::from(self.setup.is_some()),
             Table::Game => usize::from(self.scene.game.is_some()),
             Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),

@@ -6,8 +6,8 @@ use bytemuck::TransparentWrapper;
 use super::nets::{ClothPins, RopePins};
 use crate::maths;
 use crate::model::{
-    Call, Fit, GameKind, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, Solids, WaterLook,
-    limits,
+    Call, FirstTool, Fit, GameKind, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, Solids,
+    WaterLook, limits,
 };
 use crate::text::{exact, text};
 
@@ -262,7 +262,8 @@ choices!(Inertia { Disc = "disc", Sphere = "sphere", Hoop = "hoop", Locked = "no
 choices!(Look { Plain = "plain", Cord = "cord", Sheet = "sheet", Hidden = "hidden" });
 choices!(Shape { Bottle = "bottle", Box = "box", Cup = "cup" });
 choices!(WaterLook { Liquid = "liquid", Speed = "speed", Pressure = "pressure", Layer = "layer" });
-choices!(PlotKind { Curves = "curves", Speeds = "speeds" });
+choices!(PlotKind { Curves = "curves", Speeds = "speeds", Reading = "reading" });
+choices!(FirstTool { Ball = "ball", Select = "select", Grab = "grab", Cut = "cut", Pour = "pour", Stir = "stir" });
 choices!(Fit { None = "none", Line = "line", Parabola = "parabola" });
 choices!(GameKind { Practice = "practice", EightBall = "eight-ball", BottleFlip = "bottle-flip" });
 choices!(Solids { Open = "open", First = "first", Second = "second" });

@@ -24,8 +24,21 @@ impl Source {
         varied: &[String],
         resolution: &Resolution,
     ) -> Result<Scene, InputError> {
-        let (reader, draft) = self.draft(varied)?;
-        build(&self.name, &reader, draft, resolution)
+        let (reader, mut draft) = self.draft(varied)?;
+        let setup = draft.setup.take();
+        let mut scene = build(&self.name, &reader, draft, resolution)?;
+        scene.setup = setup.map(|setup| setup.load(self, &scene)).transpose()?.map(Box::new);
+        Ok(scene)
+    }
+
+    /// A set-up has no set-up of its own.
+    pub(super) fn load_as_setup(&self) -> Result<Scene, InputError> {
+        match self.draft(&[])? {
+            (_, Draft { setup: Some(_), .. }) => {
+                Err(InputError::new(&self.name, text!("setup-within-setup")))
+            }
+            (reader, draft) => build(&self.name, &reader, draft, &Resolution::default()),
+        }
     }
 
     /// The size that its particles would have with these further settings.
@@ -124,7 +137,11 @@ fn enrol(ball: &mut Ball, ids: Ids) {
 }
 
 /// On failure, returns the table at fault, its index and the cause.
-fn generate_all(draft: &Draft, scene: &mut Scene, ids: Ids) -> Result<(), (Table, usize, String)> {
+pub(super) fn generate_all(
+    draft: &Draft,
+    scene: &mut Scene,
+    ids: Ids,
+) -> Result<(), (Table, usize, String)> {
     for (index, lattice) in draft.lattices.iter().enumerate() {
         adopt(scene, lattice.balls(), ids).map_err(|cause| (Table::Lattice, index, cause))?;
     }

@@ -27,6 +27,8 @@ pub struct Scene {
     /// Of a run that was saved on its way.
     pub ledger: Option<SavedLedger>,
     pub memory: Option<SavedMemory>,
+    /// The bodies as they were before that run, for a reset to go back to.
+    pub setup: Option<Box<Scene>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

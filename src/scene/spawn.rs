@@ -159,7 +159,7 @@ fn add_bottle(world: &mut World, bottle: Bottle) {
     counters.rank += 1;
     let (rank, previous) =
         (Rank(counters.rank), PreviousPose { position: place.truncate(), angle: place.z });
-    world.spawn((bottle, body, rank, previous, Reaction::default()));
+    world.spawn((bottle, body, rank, previous, Reaction::default(), MeanForce::default()));
 }
 
 /// Adds particles that have their ids.
@@ -269,6 +269,7 @@ impl Scene {
             lab: world.resource::<Lab>().clone(),
             ledger: None,
             memory: None,
+            setup: None,
             tabletop: world.resource::<Tabletop>().clone(),
             game: world.resource::<Match>().0.clone(),
             world: *world.resource(),

@@ -62,6 +62,9 @@ impl Section for ViewSettings {
         vec![
             field("speed", &mut self.speed).unit("×").positive(0.02, 10.0),
             field("grid", &mut self.grid),
+            field("dark", &mut self.dark),
+            field("names", &mut self.names),
+            field("tool", &mut self.tool),
             field("cells", &mut self.cells),
             field("strain", &mut self.strain),
             field("water", &mut self.water),

@@ -121,6 +121,7 @@ fn scene() -> impl Strategy<Value = Scene> {
                 .retain(|particle| arena.is_none_or(|arena| arena.contains(particle.position)));
             Scene {
                 memory: None,
+                setup: None,
                 lab: Default::default(),
                 ledger: None,
                 game: None,

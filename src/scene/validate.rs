@@ -20,7 +20,11 @@ pub fn refusal(rule: String, written: &str) -> String {
 
 /// Checks every field of a section that did not come from a file.
 pub fn section(table: &str, section: &mut impl Section) -> Result<(), InputError> {
-    section.fields().iter().try_for_each(|each| {
+    fields(table, &section.fields())
+}
+
+pub fn fields(table: &str, fields: &[Field]) -> Result<(), InputError> {
+    fields.iter().try_for_each(|each| {
         field(each, || each.slot.get().map(|value| value.to_string()).unwrap_or_default())
             .map_err(|cause| InputError::new(format!("{table}.{}", each.key), cause))
     })

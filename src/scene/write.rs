@@ -10,6 +10,7 @@ use super::draft::Table;
 use super::field::{BallName, Ends, Section, Value};
 use super::links::{Directory, WrittenLink};
 use super::plots::WrittenPlot;
+use super::setup::WrittenSetup;
 use super::{Ball, FORMAT, Particle, Scene, Wall};
 use crate::atomic_file::AtomicFile;
 use crate::model::{About, Bottle, Game, Instrument, LinkKind, Pocket};
@@ -67,7 +68,9 @@ impl Scene {
                 WrittenLink::of_kind(kind),
                 links.map(|link| balls.write(link)),
             )
-        })
+        })?;
+        let setup = self.setup.as_deref().map(WrittenSetup::of);
+        setup.iter().try_for_each(|setup| write_table(out, Table::Setup, setup, &[]))
     }
 }
 

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use crate::editor::document::Document;
 use crate::kernels::geometry::{Pose, Region};
 use crate::model::*;
+use crate::text::round_up;
 
 #[derive(Resource, Clone, Debug)]
 pub struct Viewport {
@@ -41,6 +42,11 @@ impl Viewport {
 
     pub fn metres(&self, pixels: f64) -> f64 {
         pixels / self.pixels_per_metre
+    }
+
+    /// The metres between the grid's lines: a round number that leaves room for a label.
+    pub fn grid_spacing(&self) -> f64 {
+        round_up(self.metres(48.0))
     }
 
     /// The same view, as a picture of just these pixels of the window.

@@ -20,7 +20,7 @@ pub struct Carry {
 impl Carry {
     pub fn start(world: &mut World, at: DVec2) -> Option<Self> {
         let bottle = pick::bottle_at(world, at)?;
-        world.insert_resource(Selection(Some(Item::Bottle(bottle))));
+        world.insert_resource(Selection::of([Item::Bottle(bottle)]));
         let place = editor::bottle(world, bottle)?.place(world.resource::<Clock>().time);
         Some(Self { bottle, place, last: at, dragged: false })
     }

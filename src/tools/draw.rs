@@ -4,26 +4,37 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Drag, Pointer, Sketch, pick};
+use super::{Drag, Pointer, Sketch, pick, snap};
 use crate::editor::{self, Edit};
+use crate::model::Selection;
 use crate::scene::Wall;
 
 /// The pixels between the corners of a freehand wall.
 const STRIDE: f64 = 12.0;
 
 pub struct Draw {
+    press: DVec2,
     /// The corners so far. The pointer adds the last.
     corners: Vec<DVec2>,
 }
 
 impl Draw {
-    pub fn start(at: DVec2) -> Self {
-        Self { corners: vec![at] }
+    pub fn start(world: &mut World, at: DVec2) -> Self {
+        Self { press: at, corners: vec![snap::place(world, at)] }
     }
 
-    fn points(&self, world: &World, end: DVec2) -> Vec<DVec2> {
-        let apart = self.corners.last().is_some_and(|&last| pick::is_drag(world, last, end));
-        self.corners.iter().copied().chain(apart.then_some(end)).collect()
+    fn points(&self, world: &mut World, at: DVec2) -> Vec<DVec2> {
+        let from = self.corners[self.corners.len() - 1];
+        let end = match self.corners.len() {
+            1 if !pick::is_drag(world, self.press, at) && !snap::has_length(world) => from,
+            1 => snap::Line { from, zero: DVec2::X }.end(world, at, &Selection::default()),
+            _ => {
+                world.resource_mut::<Sketch>().reading = None;
+                snap::place(world, at)
+            }
+        };
+        let is_apart = pick::is_drag(world, from, end) || snap::has_length(world);
+        self.corners.iter().copied().chain(is_apart.then_some(end)).collect()
     }
 }
 
@@ -47,5 +58,9 @@ impl Drag for Draw {
         } else {
             pick::select_at(world, at);
         }
+    }
+
+    fn takes_figures(&self) -> bool {
+        true
     }
 }

@@ -1,4 +1,4 @@
-//! The Erase tool: removes every ball, link, wall and drop of water that its stroke touches.
+//! The Erase tool: removes everything but bottles that its stroke touches.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -43,7 +43,9 @@ impl Drag for Erase {
         let water = pick::water_where(world, |centre, radius| distance(centre) <= radius + reach);
         let water = water.into_iter().map(|particle| Item::Water(particle.0));
         let balls = balls.into_iter().map(|ball| Item::Ball(ball.0));
-        let items: Vec<Item> = balls.chain(walls).chain(links).chain(water).collect();
+        let instrument = pick::instrument_at(world, to).map(|each| Item::Instrument(each.id));
+        let items: Vec<Item> =
+            balls.chain(walls).chain(links).chain(water).chain(instrument).collect();
         if !items.is_empty() {
             editor::edit(world, Edit::Remove(items));
         }

@@ -26,9 +26,10 @@ pub struct Grab {
 
 impl Grab {
     pub fn start(world: &mut World, at: DVec2) -> Option<Self> {
-        pick::select_at(world, at);
+        let item = pick::item_at(world, at);
+        world.insert_resource(Selection::of(item));
         let ball = pick::ball_or_knot_at(world, at)?;
-        world.insert_resource(Selection(Some(Item::Ball(ball))));
+        world.insert_resource(Selection::of([Item::Ball(ball)]));
         Some(Self {
             ball,
             press: at,

@@ -1,16 +1,39 @@
-//! The Ruler, Protractor and Probe tools. A drag lays one or moves a handle, and a click on a
+//! The Ruler, Protractor, Probe and Text tools. A drag lays one or moves a handle, and a click on a
 //! handle takes it away.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Drag, pick};
-use crate::editor;
-use crate::model::{Id, Instrument, InstrumentKind, Lab, Subject};
+use super::{Drag, Layout, Sketch, pick, snap};
+use crate::editor::{self, Edit};
+use crate::model::{Instrument, InstrumentKind, Item, Lab, Selection};
+use crate::text::text;
 
-/// The pixels within which the pointer finds a handle, or snaps to the centre of a ball.
+/// The pixels within which the pointer finds a handle.
 const REACH: f64 = 9.0;
+
+/// A press with the Text tool rewrites the label that is there, or else makes one.
+pub(super) fn write(world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
+    match pick::instrument_at(world, at).filter(|each| each.kind == InstrumentKind::Label) {
+        Some(label) => ask_for_words(world, Item::Instrument(label.id)),
+        None => add_label(world, at),
+    }
+    None
+}
+
+pub fn add_label(world: &mut World, position: DVec2) {
+    let (id, kind) = (world.resource::<Lab>().next_instrument(), InstrumentKind::Label);
+    let label = Instrument { id, kind, name: text!("tool-label"), position, ..default() };
+    if editor::edit_lab(world, |lab| lab.instruments.push(label)) {
+        ask_for_words(world, Item::Instrument(id));
+    }
+}
+
+fn ask_for_words(world: &mut World, label: Item) {
+    world.insert_resource(Selection::of([label]));
+    world.resource_mut::<Layout>().is_writing = true;
+}
 
 pub struct Lay {
     instrument: Instrument,
@@ -19,15 +42,6 @@ pub struct Lay {
     is_new: bool,
     press: DVec2,
     dragged: bool,
-}
-
-fn snapped(world: &mut World, at: DVec2) -> DVec2 {
-    let reach = world.resource::<Viewport>().metres(REACH);
-    let near = pick::balls_where(world, |centre, _| centre.distance(at) <= reach);
-    near.into_iter()
-        .map(|ball| ball.1)
-        .min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
-        .unwrap_or(at)
 }
 
 impl Lay {
@@ -40,8 +54,9 @@ impl Lay {
                 return Self { instrument, handle, is_new: false, press: at, dragged: false };
             }
         }
-        let id = Id(all.iter().map(|each| each.id.0 + 1).max().unwrap_or_default());
-        let (position, handle) = (snapped(world, at), usize::from(kind != InstrumentKind::Probe));
+        let id = world.resource::<Lab>().next_instrument();
+        let (position, handle) =
+            (snap::place(world, at), usize::from(kind != InstrumentKind::Probe));
         Self {
             instrument: Instrument { id, kind, position, ..default() },
             handle,
@@ -67,7 +82,12 @@ impl Drag for Lay {
         if !self.dragged {
             return;
         }
-        let (instrument, to) = (&mut self.instrument, snapped(world, to));
+        let instrument = &mut self.instrument;
+        let line = snap::Line { from: instrument.position, zero: DVec2::X };
+        let to =
+            if self.handle == 0 { snap::place(world, to) } else { line.end(world, to, &default()) };
+        // It shows its own reading.
+        world.resource_mut::<Sketch>().reading = None;
         instrument.handles().skip(self.handle).take(1).for_each(|handle| *handle = to);
         if self.is_new && instrument.kind == InstrumentKind::Protractor {
             instrument.from = instrument.position + DVec2::X * instrument.position.distance(to);
@@ -78,18 +98,10 @@ impl Drag for Lay {
     fn released(&mut self, world: &mut World, _: DVec2) {
         match (self.dragged, self.is_new) {
             (false, true) if self.instrument.kind == InstrumentKind::Probe => self.put_down(world),
-            (false, false) => remove_instrument(world, self.instrument.id),
+            (false, false) => {
+                _ = editor::edit(world, Edit::Remove(vec![Item::Instrument(self.instrument.id)]))
+            }
             _ => {}
         }
     }
-}
-
-/// A probe's curves go with it.
-pub fn remove_instrument(world: &mut World, id: Id) {
-    editor::edit_lab(world, |lab| {
-        lab.instruments.retain(|each| each.id != id);
-        for plot in &mut lab.plots {
-            plot.y.retain(|y| ![y.subject, plot.x.subject].contains(&Subject::Probe(id)));
-        }
-    });
 }

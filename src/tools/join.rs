@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Drag, NextBall, Sketch, pick};
+use super::{Drag, NextBall, Sketch, pick, snap};
 use crate::editor::{self, Edit};
 use crate::model::*;
 use crate::scene::Ball;
@@ -21,6 +21,8 @@ pub struct Join {
     kind: LinkKind,
     press: DVec2,
     from: Option<Id>,
+    /// The centre of that ball, or else where the pin will be.
+    start: DVec2,
     /// The last pinned ball that a string was led across.
     pulley: Option<Ball>,
 }
@@ -29,7 +31,25 @@ impl Join {
     pub fn start(world: &mut World, kind: LinkKind, at: DVec2) -> Self {
         // The balls stand still, so that both can be hit.
         world.resource_mut::<Playback>().waiting = true;
-        Self { kind, press: at, from: pick::ball_at(world, at), pulley: None }
+        let from = pick::ball_at(world, at);
+        let centre = from.and_then(|id| editor::ball(world, id)).map(|ball| ball.position);
+        let start = centre.unwrap_or_else(|| snap::place(world, at));
+        Self { kind, press: at, from, start, pulley: None }
+    }
+
+    /// The ball that it would end on, if any, and where. Its angle counts from straight down.
+    fn end(&self, world: &mut World, at: DVec2) -> (Option<Id>, DVec2) {
+        let ball = pick::ball_at(world, at).filter(|_| !snap::has_length(world));
+        let centre = ball.and_then(|id| editor::ball(world, id)).map(|ball| ball.position);
+        let from = self.pulley.as_ref().map_or(self.start, |pulley| pulley.position);
+        let line = snap::Line { from, zero: DVec2::NEG_Y };
+        match centre {
+            Some(centre) => {
+                line.end_near(world, centre, true);
+                (ball, centre)
+            }
+            None => (None, line.end(world, at, &Selection::default())),
+        }
     }
 }
 
@@ -57,18 +77,23 @@ impl Drag for Join {
     }
 
     fn held(&mut self, world: &mut World, at: DVec2) {
-        let from = self
-            .from
-            .and_then(|id| editor::ball(world, id))
-            .map_or(self.press, |ball| ball.position);
-        let over = self.pulley.as_ref().map(|ball| ball.position);
-        world.resource_mut::<Sketch>().line =
-            [Some(from), over, Some(at)].into_iter().flatten().collect();
+        let (over, (to, end)) =
+            (self.pulley.as_ref().map(|ball| ball.position), self.end(world, at));
+        let is_loose = self.from.is_none() && to.is_none() && pick::is_drag(world, self.start, end);
+        let bob = Ball { position: end, ..world.resource::<NextBall>().0.clone() };
+        let mut sketch = world.resource_mut::<Sketch>();
+        sketch.line = [Some(self.start), over, Some(end)].into_iter().flatten().collect();
+        sketch.ghost = is_loose.then_some(bob);
+    }
+
+    fn takes_figures(&self) -> bool {
+        true
     }
 
     fn released(&mut self, world: &mut World, at: DVec2) {
-        let to = pick::ball_at(world, at);
-        if !pick::is_drag(world, self.press, at) || (to.is_some() && to == self.from) {
+        let is_click = !pick::is_drag(world, self.press, at) && !snap::has_length(world);
+        let (to, at) = self.end(world, at);
+        if is_click || (to.is_some() && to == self.from) {
             pick::select_at(world, self.press);
             return;
         }
@@ -78,7 +103,7 @@ impl Drag for Join {
             Some(_) => anchor(world, at),
             None => Ball { position: at, ..world.resource::<NextBall>().0.clone() },
         };
-        let ends = [(self.from, anchor(world, self.press)), (to, loose)].map(|(id, new)| {
+        let ends = [(self.from, anchor(world, self.start)), (to, loose)].map(|(id, new)| {
             id.and_then(|id| editor::ball(world, id)).unwrap_or_else(|| {
                 let ball = Ball { id: Some(Id(next.ball + net.balls.len() as u32)), ..new };
                 net.balls.push(ball.clone());
@@ -97,7 +122,7 @@ impl Drag for Join {
             None => Link::between(ends.each_ref(), pattern),
         });
         if editor::edit(world, Edit::AddNet(net)) {
-            world.insert_resource(Selection(Some(Item::Link(Id(next.link)))));
+            world.insert_resource(Selection::of([Item::Link(Id(next.link))]));
         }
     }
 }

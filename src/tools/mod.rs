@@ -3,21 +3,29 @@
 mod brush;
 pub mod camera;
 mod carry;
+mod clipboard;
+mod commands;
 mod cut;
 mod draw;
 mod erase;
 mod grab;
+mod handles;
 mod input;
 mod instruments;
 mod join;
+mod layout;
 mod orbit;
 mod pick;
 mod pin;
 mod play;
 mod rehearsal;
+mod select;
 mod shortcuts;
+mod snap;
 mod throw;
-mod tilt;
+pub mod tilt;
+mod tool;
+mod touch;
 mod water;
 mod weave;
 
@@ -25,16 +33,20 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 pub use brush::Spray;
+pub use commands::Command;
 pub use erase::Erase;
-pub use input::{InputClaims, Pointer};
-pub use instruments::remove_instrument;
+pub use handles::{Handle, Handles};
+pub use input::{Dragging, InputClaims, Pointer};
+pub use layout::{Layout, Panel};
+pub use pick::LABEL_HEIGHT;
 pub use play::{Aim, Intent};
-pub use shortcuts::remove_selection;
+pub use tool::Tool;
 pub use water::Stir;
 
 use crate::editor::document::Document;
 use crate::games;
-use crate::model::{Inertia, InstrumentKind, LinkKind, Mass, Parcel, Radius, Roles};
+use crate::kernels::geometry::Region;
+use crate::model::{Enclosure, Inertia, Mass, Parcel, Radius, Roles};
 use crate::physics;
 use crate::scene::Ball;
 
@@ -45,15 +57,19 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Sketch>()
         .init_resource::<Pointer>()
         .init_resource::<Intent>()
+        .init_resource::<Handles>()
+        .init_resource::<clipboard::Clipboard>()
+        .init_resource::<snap::Typed>()
+        .init_resource::<touch::Fingers>()
         .init_resource::<InputClaims>()
-        .init_resource::<input::Dragging>()
+        .init_resource::<Dragging>()
         .init_resource::<tilt::Tilting>()
         .init_resource::<camera::Viewport>()
         .add_systems(
             Update,
             (
                 suit_next_ball,
-                play::suit_tool,
+                tool::suit_scene,
                 physics::rebuild_walls,
                 physics::gather_bottles,
                 input::read_input,
@@ -61,80 +77,8 @@ pub fn plugin(app: &mut App) {
             )
                 .chain()
                 .before(games::opponent::take_turn),
-        );
-}
-
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Ball,
-    Grab,
-    Brush,
-    Wall,
-    Erase,
-    Link(LinkKind),
-    Rope,
-    Cloth,
-    Cut,
-    Pin,
-    Pour,
-    Block,
-    Stir,
-    Bottle,
-    Instrument(InstrumentKind),
-    /// Only in a game.
-    Play,
-}
-
-impl Tool {
-    /// Those on the toolbar. The number keys choose the first nine.
-    pub const ALL: [Self; 16] = [
-        Self::Ball,
-        Self::Grab,
-        Self::Brush,
-        Self::Wall,
-        Self::Erase,
-        Self::Link(LinkKind::Spring),
-        Self::Link(LinkKind::Rod),
-        Self::Link(LinkKind::String),
-        Self::Rope,
-        Self::Cloth,
-        Self::Cut,
-        Self::Pin,
-        Self::Pour,
-        Self::Block,
-        Self::Stir,
-        Self::Bottle,
-    ];
-
-    /// Starts what a press of the left button starts, if anything.
-    fn press(self, world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
-        match self {
-            Self::Ball => throw::Throw::start(world, at).map(|drag| Box::new(drag) as _),
-            Self::Grab => match grab::Grab::start(world, at) {
-                Some(drag) => Some(Box::new(drag)),
-                None => carry::Carry::start(world, at).map(|drag| Box::new(drag) as _),
-            },
-            Self::Play => play::press(world, at),
-            Self::Pour => Some(Box::new(water::Pour::start(world))),
-            Self::Stir => Some(Box::new(Stir::start(at))),
-            Self::Block | Self::Bottle => {
-                Some(Box::new(water::DragOut { corner: at, is_bottle: self == Self::Bottle }))
-            }
-            Self::Brush => Some(Box::new(Spray::start(world, at))),
-            Self::Wall => Some(Box::new(draw::Draw::start(at))),
-            Self::Erase => Some(Box::new(Erase::start(world, at))),
-            Self::Link(kind) => Some(Box::new(join::Join::start(world, kind, at))),
-            Self::Rope => Some(Box::new(weave::LayRope::start(world, at))),
-            Self::Cloth => Some(Box::new(weave::LayCloth::start(world, at))),
-            Self::Cut => Some(Box::new(cut::Cut::start(world, at))),
-            Self::Instrument(kind) => Some(Box::new(instruments::Lay::start(world, kind, at))),
-            Self::Pin => {
-                pin::toggle(world, at);
-                None
-            }
-        }
-    }
+        )
+        .add_systems(Update, handles::place.after(crate::editor::play));
 }
 
 /// A use of a tool, from the press of the button to its release. Places are in the world.
@@ -144,20 +88,9 @@ trait Drag: Send + Sync {
     /// Once a frame, after the moves.
     fn held(&mut self, _world: &mut World, _at: DVec2) {}
     fn released(&mut self, _world: &mut World, _at: DVec2) {}
-}
-
-/// Which panels are asked for.
-#[derive(Resource, Clone, Copy, Default)]
-pub struct Layout {
-    pub lab: bool,
-    /// Full screen, with no panels at all.
-    pub presenting: bool,
-}
-
-impl Layout {
-    /// Of all type over the scene.
-    pub fn magnification(&self) -> f32 {
-        if self.presenting { 1.5 } else { 1.0 }
+    /// Whether a length and an angle can be typed for it.
+    fn takes_figures(&self) -> bool {
+        false
     }
 }
 
@@ -175,6 +108,11 @@ pub struct Sketch {
     pub path: Vec<DVec2>,
     /// A wall, a link or a stroke being drawn.
     pub line: Vec<DVec2>,
+    pub selecting: Option<Region>,
+    /// The centre or the crossing that the pointer has been drawn to.
+    pub snapped: Option<DVec2>,
+    /// A length and an angle, or the like, and the place that they go beside.
+    pub reading: Option<(DVec2, String)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -186,7 +124,7 @@ pub struct Arrow {
 
 /// A newly opened scene may be of beads or of boulders, so the next ball takes after its typical one.
 fn suit_next_ball(
-    document: Res<Document>,
+    (document, arena): (Res<Document>, Res<Enclosure>),
     balls: Query<(&Radius, &Mass, &Roles, &Inertia)>,
     water: Query<(&Parcel, &Mass)>,
     mut next: ResMut<NextBall>,
@@ -205,7 +143,9 @@ fn suit_next_ball(
         .iter()
         .next()
         .map(|(parcel, mass)| (5.0 * parcel.gap(), 12.5 * std::f64::consts::PI * mass.0));
-    if let Some((radius, mass)) = sizes.get(sizes.len().saturating_sub(1) / 2).copied().or(afloat) {
+    let in_room = arena.map(|arena| (arena.size.min_element() / 40.0, next.mass));
+    let typical = sizes.get(sizes.len().saturating_sub(1) / 2).copied();
+    if let Some((radius, mass)) = typical.or(afloat).or(in_room) {
         (next.radius, next.mass) = (crate::text::rounded(radius, 2), crate::text::rounded(mass, 2));
     }
 }

@@ -5,7 +5,6 @@ use bevy::prelude::*;
 
 use super::camera::Viewport;
 use super::{Drag, InputClaims, Pointer, Tool};
-use crate::editor::document::Document;
 use crate::editor::{Notice, timeline};
 use crate::games::billiards::{self, HARDEST};
 use crate::games::opponent::Opponent;
@@ -86,20 +85,6 @@ pub fn hover(world: &mut World) {
         _ => Intent::None,
     };
     world.insert_resource(intent);
-}
-
-/// A game opens with this tool in hand, and other scenes without it.
-pub fn suit_tool(
-    document: Res<Document>,
-    game: Res<Match>,
-    mut tool: ResMut<Tool>,
-    mut suited: Local<u64>,
-) {
-    if std::mem::replace(&mut *suited, document.number) != document.number && game.is_some() {
-        *tool = Tool::Play;
-    } else if game.is_none() && *tool == Tool::Play {
-        *tool = Tool::Ball;
-    }
 }
 
 pub fn press(world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {

@@ -3,9 +3,11 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use super::{Layout, Pointer, Tool, camera, tilt};
-use crate::editor::{self, Edit, history, timeline};
-use crate::model::{Game, Match, Playback, Selection};
+use super::{Command, Layout, Pointer, Tool, tilt};
+use crate::editor::document::Document;
+use crate::editor::keeper::Keeper;
+use crate::editor::{self, Edit};
+use crate::model::{Game, Match, Selection};
 
 /// In radii.
 const TIP_STEP: f64 = 0.1;
@@ -13,36 +15,50 @@ const TIP_STEP: f64 = 0.1;
 /// Acts on a key press that no panel wants.
 pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
     let Pointer { control, shift, .. } = *world.resource();
-    match (control, character(input)) {
-        (false, Some('.')) => world.resource_mut::<Playback>().step_once(),
-        (false, Some(' ')) if !input.repeat => world.resource_mut::<Playback>().paused ^= true,
-        (false, None) if input.logical_key == Key::ArrowLeft => tilt::press(world, 1.0),
-        (false, None) if input.logical_key == Key::ArrowRight => tilt::press(world, -1.0),
-        (false, None) if input.logical_key == Key::ArrowUp => raise_tip(world, TIP_STEP),
-        (false, None) if input.logical_key == Key::ArrowDown => raise_tip(world, -TIP_STEP),
+    let name = match (&input.logical_key, character(input)) {
+        (Key::ArrowLeft, _) => return tilt::press(world, 1.0),
+        (Key::ArrowRight, _) => return tilt::press(world, -1.0),
+        (Key::ArrowUp, _) => return raise_tip(world, TIP_STEP),
+        (Key::ArrowDown, _) => return raise_tip(world, -TIP_STEP),
+        (Key::Escape, _) if !input.repeat => return escape(world),
+        (_, Some(typed)) => typed.to_uppercase().to_string(),
+        (named, None) => format!("{named:?}"),
+    };
+    let prefixes =
+        if !control { [""; 2] } else { [if shift { "Ctrl+Shift+" } else { "Ctrl+" }, "Ctrl+"] };
+    let command =
+        prefixes.into_iter().find_map(|prefix| Command::of_key(&format!("{prefix}{name}")));
+    if let Some(command) = command.filter(|command| !input.repeat || command.repeats()) {
         // The rest would pull the scene from under a drag.
-        _ if dragging => {}
-        (true, Some('z')) if !shift => history::undo(world),
-        (true, Some('y' | 'z')) => history::redo(world),
-        (false, Some(',')) => timeline::step_back(world),
-        _ if control || input.repeat => {}
-        (_, Some('l')) => world.resource_mut::<Layout>().lab ^= true,
-        (_, Some('r')) => history::reset(world),
-        (_, Some('f')) => camera::fit(world),
-        (_, Some(digit @ '1'..='9')) => {
-            if let Some(&tool) = Tool::ALL.get(digit as usize - '1' as usize) {
-                world.insert_resource(tool);
-            }
+        if !dragging || matches!(command, Command::PlayOrPause | Command::Step | Command::Snap) {
+            command.run(world);
         }
-        _ => match input.logical_key {
-            Key::Delete | Key::Backspace => remove_selection(world),
-            Key::F11 => world.resource_mut::<Layout>().presenting ^= true,
-            Key::Escape if world.resource::<Layout>().presenting => {
-                world.resource_mut::<Layout>().presenting = false
-            }
-            Key::Escape => drop(world.write_message(AppExit::Success)),
-            _ => {}
-        },
+    } else if let Some((tool, ..)) = Tool::entries().find(|entry| Some(entry.2) == character(input))
+        && !(control || dragging)
+        && (tool != Tool::Play || world.resource::<Match>().is_some())
+    {
+        world.insert_resource(tool);
+    }
+}
+
+/// Closes one thing that is open, or else quits.
+fn escape(world: &mut World) {
+    let has_selection = !world.resource::<Selection>().is_empty();
+    let would_lose_work =
+        world.resource::<Document>().unsaved && world.resource::<Keeper>().save_on_close.is_none();
+    let mut layout = world.resource_mut::<Layout>();
+    if layout.menu.is_some() {
+        layout.menu = None;
+    } else if layout.presenting {
+        layout.presenting = false;
+    } else if has_selection {
+        world.insert_resource(Selection::default());
+    } else if layout.panel.is_some() {
+        layout.panel = None;
+    } else if would_lose_work {
+        layout.is_leaving = true;
+    } else {
+        world.write_message(AppExit::Success);
     }
 }
 
@@ -54,24 +70,15 @@ fn raise_tip(world: &mut World, by: f64) {
     }
 }
 
-pub fn remove_selection(world: &mut World) {
-    if let Some(item) = world.resource_mut::<Selection>().take() {
-        editor::edit(world, Edit::Remove(vec![item]));
-    }
-}
-
 /// What the key types, or on a layout that is not Latin, what its place types on one that is.
-fn character(input: &KeyboardInput) -> Option<char> {
+pub fn character(input: &KeyboardInput) -> Option<char> {
     match (&input.logical_key, input.key_code) {
         (Key::Character(text), _) if text.is_ascii() => text.to_lowercase().chars().next(),
-        (Key::Space, _) => Some(' '),
         (_, KeyCode::Period) => Some('.'),
         (_, KeyCode::Comma) => Some(','),
-        (_, KeyCode::KeyL) => Some('l'),
-        (_, KeyCode::KeyF) => Some('f'),
-        (_, KeyCode::KeyR) => Some('r'),
-        (_, KeyCode::KeyY) => Some('y'),
-        (_, KeyCode::KeyZ) => Some('z'),
-        _ => None,
+        (_, code) => {
+            let place = format!("{code:?}").to_lowercase();
+            place.strip_prefix("key").or(place.strip_prefix("digit"))?.parse().ok()
+        }
     }
 }

@@ -5,11 +5,12 @@ use bevy::prelude::*;
 
 use super::camera::Viewport;
 use super::rehearsal::Rehearsal;
-use super::{Arrow, Drag, NextBall, Pointer, Sketch, orbit, pick};
+use super::{Arrow, Drag, NextBall, Pointer, Sketch, orbit, pick, snap};
 use crate::editor::{self, Edit, Notice};
+use crate::maths;
 use crate::model::*;
 use crate::scene::Ball;
-use crate::text::text;
+use crate::text::{human, text};
 
 /// The path looks ahead this many times as long as the arrow does.
 const PATH_LENGTH: f64 = 5.0;
@@ -27,10 +28,11 @@ pub struct Throw {
 impl Throw {
     pub fn start(world: &mut World, at: DVec2) -> Option<Self> {
         let picked = pick::ball_at(world, at);
-        world.insert_resource(Selection(picked.map(Item::Ball)));
+        pick::select(world, picked.map(Item::Ball));
+        let position = snap::to_grid(world, at).unwrap_or(at);
         let mut ball = match picked {
             Some(id) => editor::ball(world, id)?,
-            None => Ball { position: at, ..world.resource::<NextBall>().0.clone() },
+            None => Ball { position, ..world.resource::<NextBall>().0.clone() },
         };
         if ball.roles.hits_walls
             && world.resource::<Enclosure>().is_some_and(|a| !a.contains(ball.position))
@@ -73,6 +75,14 @@ impl Drag for Throw {
         if let Some(rehearsal) = self.rehearsal.as_mut().filter(|_| !aimed) {
             let (from, mut sketch) = (self.ball.position, world.resource_mut::<Sketch>());
             sketch.arrow = Some(Arrow { from, to: from + at - self.press, velocity });
+            let (speed, angle) = (
+                human(velocity.length(), 3),
+                human(maths::angle_of(velocity).to_degrees().round(), 3),
+            );
+            sketch.reading = Some((
+                from + at - self.press,
+                text!("arrow-velocity", speed = speed, angle = angle),
+            ));
             sketch.path = rehearsal.path(Ball { velocity, ..self.ball.clone() });
         }
     }
@@ -83,7 +93,7 @@ impl Drag for Throw {
             (Some(ball), Some(velocity)) => Edit::Ball(Ball { velocity, ..ball }),
             (Some(_), None) => return,
             (None, None) if self.link.is_some() => {
-                return world.insert_resource(Selection(self.link.map(Item::Link)));
+                return world.insert_resource(Selection::of(self.link.map(Item::Link)));
             }
             (None, _) => Edit::AddBalls(vec![Ball {
                 velocity: thrown.unwrap_or(self.ball.velocity),

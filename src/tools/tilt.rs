@@ -52,7 +52,7 @@ pub fn keep_tilting(world: &mut World) {
 
 /// Turns the selected bottle, or else the first, by an angle. A free one is left alone.
 fn tilt(world: &mut World, angle: impl Fn(&Bottle) -> f64) {
-    let (selected, time) = (world.resource::<Selection>().0, world.resource::<Clock>().time);
+    let (selected, time) = (world.resource::<Selection>().only(), world.resource::<Clock>().time);
     let mut bottles = world.query::<(&Rank, &Bottle)>();
     let held = bottles.iter(world).filter(|(_, bottle)| !bottle.free);
     let chosen =

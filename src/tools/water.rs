@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Drag, Sketch, pick};
+use super::{Drag, Sketch, pick, snap};
 use crate::editor::{self, Edit, Rework};
 use crate::kernels::geometry::Region;
 use crate::model::*;
@@ -12,6 +12,7 @@ use crate::physics::BodyShapes;
 use crate::scene::Particle;
 use crate::scene::filling::{Block, Contents};
 use crate::scene::spawn::Counters;
+use crate::text::human;
 
 /// The pixels between particles, in a scene that has no water yet.
 const GAP: f64 = 7.0;
@@ -89,16 +90,28 @@ impl Drag for Pour {
 
 /// Drags out a block of water, or a bottle.
 pub struct DragOut {
-    pub corner: DVec2,
-    pub is_bottle: bool,
+    corner: DVec2,
+    is_bottle: bool,
+}
+
+impl DragOut {
+    pub fn start(world: &mut World, at: DVec2, is_bottle: bool) -> Self {
+        Self { corner: snap::place(world, at), is_bottle }
+    }
 }
 
 impl Drag for DragOut {
     fn held(&mut self, world: &mut World, at: DVec2) {
-        world.resource_mut::<Sketch>().line = Region::between(self.corner, at).outline().into();
+        let at = snap::place(world, at);
+        let (region, mut sketch) =
+            (Region::between(self.corner, at), world.resource_mut::<Sketch>());
+        let [width, height] = region.size().to_array().map(|side| human(side, 3));
+        (sketch.line, sketch.reading) =
+            (region.outline().into(), Some((at, format!("{width} × {height} m"))));
     }
 
     fn released(&mut self, world: &mut World, at: DVec2) {
+        let at = snap::place(world, at);
         let (region, gap) = (Region::between(self.corner, at), gap(world));
         if region.size().min_element() < gap {
             pick::select_at(world, at);
@@ -121,7 +134,7 @@ impl Drag for DragOut {
             world.resource::<Counters>().ball,
         );
         if editor::edit(world, Edit::Rework(Rework::Bottle(Box::new(bottle), Some(contents)))) {
-            world.insert_resource(Selection(Some(Item::Bottle(Id(id)))));
+            world.insert_resource(Selection::of([Item::Bottle(Id(id))]));
         }
     }
 }

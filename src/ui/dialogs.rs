@@ -1,4 +1,4 @@
-//! The gallery, the file choosers and the offer of unsaved work. Esc closes any of them.
+//! The dialogs: the gallery, the file choosers, the keys, and the questions about unsaved work. Esc closes any of them.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -8,15 +8,18 @@ use bevy_egui::egui::{self, Align2, Context, Key, Modal, ScrollArea, Ui};
 use egui_file_dialog::{DialogState, FileDialog, FileDialogLabels};
 
 use super::gallery::Gallery;
+use super::insert::Insert;
 use super::lab::export;
 use super::lab::import::{self, Destination, Import};
-use super::toolbar::button;
+use super::widgets::{IconButton, button};
+use super::{keys, theme};
 use crate::editor::document::{self, Document};
 use crate::editor::recovery::{self, Recovery};
 use crate::lab::chart::Chart;
 use crate::publish::Format;
 use crate::scene::built_in;
 use crate::text::text;
+use crate::tools::Layout;
 
 #[derive(Resource, Default)]
 pub enum Dialog {
@@ -27,7 +30,11 @@ pub enum Dialog {
     /// Asks before a file is written over, whose name was completed after the chooser had looked.
     Replace(PathBuf, Purpose),
     Import(Import),
+    Insert(Insert),
+    Keys,
     UnsavedWork,
+    /// Asks before Esc quits with edits that no file has.
+    Quit,
 }
 
 /// What a file is being chosen for.
@@ -35,6 +42,7 @@ pub enum Dialog {
 pub enum Purpose {
     Open,
     Save,
+    SaveAndQuit,
     Table(Destination),
     /// Of a chart, or else of the view, in this format unless the name says another.
     Export(Option<Chart>, Format),
@@ -44,7 +52,7 @@ impl Purpose {
     /// Adds the extension that a name lacks. What follows a dot may be none, as in `fill 0.5`.
     fn complete(&self, path: &Path) -> PathBuf {
         let lacking = match self {
-            Self::Save => Some("toml"),
+            Self::Save | Self::SaveAndQuit => Some("toml"),
             Self::Export(chart, format) => Format::of(path, Format::allowed(chart.is_some()))
                 .is_err()
                 .then(|| format.extension()),
@@ -59,6 +67,12 @@ impl Purpose {
         match self {
             Self::Open => drop(document::open_file(world, &path)),
             Self::Save => document::save(world, &path),
+            Self::SaveAndQuit => {
+                document::save(world, &path);
+                if !world.resource::<Document>().unsaved {
+                    world.write_message(AppExit::Success);
+                }
+            }
             Self::Table(destination) => import::open(world, &path, *destination),
             Self::Export(chart, _) => export::save(world, &path, chart.as_ref()),
         }
@@ -67,6 +81,10 @@ impl Purpose {
 }
 
 impl Dialog {
+    pub fn gallery() -> Self {
+        Self::Gallery(Gallery::open())
+    }
+
     pub(super) fn is_open(&self) -> bool {
         !matches!(self, Self::None)
     }
@@ -80,7 +98,7 @@ impl Dialog {
         Self::File(Box::new(chooser), Purpose::Open)
     }
 
-    pub(super) fn save_file(near: Option<&Path>) -> Self {
+    pub(super) fn save_file(near: Option<&Path>, then_quit: bool) -> Self {
         let kind = text!("scene-files");
         let name = near
             .and_then(Path::file_name)
@@ -90,7 +108,7 @@ impl Dialog {
             .default_save_extension(&kind)
             .default_file_name(&name);
         chooser.save_file();
-        Self::File(Box::new(chooser), Purpose::Save)
+        Self::File(Box::new(chooser), if then_quit { Purpose::SaveAndQuit } else { Purpose::Save })
     }
 
     pub(super) fn open_table(world: &World, destination: Destination) -> Self {
@@ -158,34 +176,76 @@ pub fn show(context: &Context, world: &mut World) {
     let mut dialog = std::mem::take(&mut *world.resource_mut::<Dialog>());
     let finished = match &mut dialog {
         Dialog::None => true,
-        Dialog::Gallery(gallery) => modal(context, "gallery-title", |ui| gallery.show(ui, world)),
-        Dialog::UnsavedWork => modal(context, "unsaved-work-title", |ui| unsaved_work(ui, world)),
+        Dialog::Gallery(gallery) => {
+            modal(context, "gallery-title", 1040.0, |ui| gallery.show(ui, world))
+        }
+        Dialog::UnsavedWork => modal(context, "unsaved-work-title", 720.0, |ui| {
+            scrolled(ui, 0.0, |ui| unsaved_work(ui, world))
+        }),
         Dialog::File(chooser, purpose) => choose_file(context, world, chooser, purpose),
-        Dialog::Replace(path, purpose) => modal(context, "replace-title", |ui| {
+        Dialog::Replace(path, purpose) => modal(context, "replace-title", 440.0, |ui| {
             ui.label(text!("replace-question", file = path.display()));
             button(ui, "replace", true).then(|| purpose.carry_out(world, path.clone())).is_some()
         }),
-        Dialog::Import(import) => modal(context, "import-title", |ui| import.show(ui, world)),
+        Dialog::Import(import) => modal(context, "import-title", 720.0, |ui| {
+            scrolled(ui, 0.0, |ui| import.show(ui, world))
+        }),
+        Dialog::Insert(insert) => modal(context, "insert", 480.0, |ui| insert.show(ui, world)),
+        Dialog::Keys => modal(context, "keys", 800.0, |ui| {
+            scrolled(ui, 0.0, keys::show);
+            false
+        }),
+        Dialog::Quit => modal(context, "quit-title", 440.0, |ui| ask_before_quitting(ui, world)),
     };
     if !finished {
         world.insert_resource(dialog);
     }
+    // Only now, or the Esc that opens it would close it too.
+    if std::mem::take(&mut world.resource_mut::<Layout>().is_leaving) {
+        world.insert_resource(Dialog::Quit);
+    }
 }
 
 /// `contents`, and this, return whether the dialog is finished.
-fn modal(context: &Context, title: &str, contents: impl FnOnce(&mut Ui) -> bool) -> bool {
-    let room = context.viewport_rect().size();
-    let modal = Modal::new(egui::Id::new(title)).show(context, |ui| {
-        ui.set_width((room.x - 60.0).clamp(200.0, 760.0));
-        ui.heading(text!(title));
-        ui.separator();
-        let height = (room.y - 160.0).max(60.0);
-        let list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        let finished = list.auto_shrink([false, true]).show(ui, contents).inner;
-        ui.separator();
-        button(ui, "close", true) || finished
+fn modal(
+    context: &Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> bool,
+) -> bool {
+    let frame = theme::card(context).inner_margin(2.0 * theme::UNIT);
+    let modal = Modal::new(egui::Id::new(title)).frame(frame).show(context, |ui| {
+        ui.set_width((context.viewport_rect().width() - 8.0 * theme::UNIT).clamp(200.0, width));
+        let heading = ui.horizontal(|ui| {
+            ui.heading(text!(title));
+            let right = egui::Layout::right_to_left(egui::Align::Center);
+            ui.with_layout(right, |ui| IconButton::new("close").key("Esc").clicked(ui)).inner
+        });
+        contents(ui) || heading.inner
     });
     modal.inner || modal.should_close()
+}
+
+/// The part of a dialog that scrolls, and leaves so many points to the rest.
+pub fn scrolled<R>(ui: &mut Ui, spared: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let height = (ui.ctx().viewport_rect().height() - 12.0 * theme::UNIT - spared).max(60.0);
+    let list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    list.auto_shrink([false, true]).show(ui, contents).inner
+}
+
+fn ask_before_quitting(ui: &mut Ui, world: &mut World) -> bool {
+    ui.label(text!("quit-question"));
+    ui.add_space(theme::UNIT);
+    let row = ui.horizontal(|ui| {
+        ["save-and-quit", "quit", "stay"].map(|message| button(ui, message, true))
+    });
+    match (row.inner, world.resource::<Document>().origin.path.clone()) {
+        ([true, ..], Some(path)) => Purpose::SaveAndQuit.carry_out(world, path),
+        ([true, ..], None) => world.insert_resource(Dialog::save_file(None, true)),
+        ([_, true, _], _) => drop(world.write_message(AppExit::Success)),
+        _ => {}
+    }
+    row.inner.contains(&true)
 }
 
 fn unsaved_work(ui: &mut Ui, world: &mut World) -> bool {

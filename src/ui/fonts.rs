@@ -1,10 +1,11 @@
-//! The fonts: egui's own, then the Chinese inside the program, then the system's for the user's own text.
+//! The fonts: Noto Sans and the Chinese inside the program, then egui's own, then the system's for the user's own text.
 
 use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use bevy_egui::egui::{Context, FontData, FontDefinitions, FontFamily};
 use resvg::usvg::fontdb;
 
-use crate::text::CHINESE_FONT;
+use super::theme::bold_family;
+use crate::text::{BOLD_FONT, CHINESE_FONT, FONT};
 
 /// From each list, the first that is installed: for the rest of Chinese and Japanese, for Korean, and
 /// for other scripts and symbols.
@@ -24,16 +25,22 @@ const SYSTEM_FAMILIES: [&[&str]; 3] = [
 ];
 
 fn add(context: &Context, name: &str, data: FontData) {
-    let families = [FontFamily::Proportional, FontFamily::Monospace];
+    let families = [FontFamily::Proportional, FontFamily::Monospace, bold_family()];
     let last = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
     context.add_font(FontInsert::new(name, data, last.into()));
 }
 
 pub fn install(context: &Context) {
     let mut fonts = FontDefinitions::default();
-    fonts.font_data.insert("Chinese".to_owned(), FontData::from_static(CHINESE_FONT).into());
+    for (name, font) in [("Regular", FONT), ("Bold", BOLD_FONT), ("Chinese", CHINESE_FONT)] {
+        fonts.font_data.insert(name.to_owned(), FontData::from_static(font).into());
+    }
     // Before the fonts of icons, which have odd shapes for some of its punctuation.
     fonts.families.values_mut().for_each(|family| family.insert(1, "Chinese".to_owned()));
+    let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    for (family, first) in [(FontFamily::Proportional, "Regular"), (bold_family(), "Bold")] {
+        fonts.families.insert(family, [&[first.to_owned()], &fallbacks[..]].concat());
+    }
     context.set_fonts(fonts);
     // A system may take seconds to list its fonts. Tests must not depend on them.
     if !cfg!(test) {

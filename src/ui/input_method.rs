@@ -1,10 +1,13 @@
 //! While an input method composes text, as for Chinese, the keys are its own. Backspace, Enter and
-//! the arrows then edit the composition, and must not also act on the text box beneath.
+//! the arrows then edit the composition, and must not also act on the text box beneath. Nor may
+//! Tab go to a panel while a length and an angle are typed during a drag.
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::egui::Event;
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
+
+use crate::tools::Dragging;
 
 pub fn plugin(app: &mut App) {
     let filter =
@@ -15,10 +18,11 @@ pub fn plugin(app: &mut App) {
 fn hold_back_keys(
     (mut compositions, mut keys): (MessageReader<Ime>, MessageReader<KeyboardInput>),
     mut inputs: Query<&mut EguiInput>,
+    dragging: Res<Dragging>,
     mut is_composing: Local<bool>,
 ) {
     // The key that ends a composition comes in the same frame as its end.
-    let mut is_taken = *is_composing;
+    let mut is_taken = *is_composing || dragging.takes_figures();
     for event in compositions.read() {
         *is_composing = matches!(event, Ime::Preedit { value, .. } if !value.is_empty());
         is_taken |= *is_composing;

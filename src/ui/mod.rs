@@ -1,22 +1,22 @@
-//! The panels, and all text in the window. This is the only importer of egui.
+//! The bars, the panels and the cards, and all text in the window. This is the only importer of egui.
 
-mod bottle;
+mod bars;
+mod cards;
 mod dialogs;
-mod fields;
 mod fonts;
 mod gallery;
 mod game;
 mod input_method;
-mod inspector;
+mod insert;
+mod keys;
 mod lab;
 mod overlay;
-mod readouts;
 mod rest;
 #[cfg(test)]
 mod tests;
-mod text_entry;
 mod theme;
-mod toolbar;
+mod widgets;
+mod world_panel;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -34,8 +34,10 @@ use crate::render::Drawing;
 use crate::scene::built_in;
 use crate::tools::{InputClaims, Layout, camera};
 
-const INSPECTOR_WIDTH: f32 = 372.0;
-const LAB_WIDTH: f32 = 362.0;
+/// The points that the bars need. Text grows only as far as it leaves them these.
+const LEAST_ROOM: egui::Vec2 = egui::vec2(700.0, 380.0);
+/// Of the size of text, in a presentation.
+const PRESENTING_ZOOM: f64 = 1.4;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), input_method::plugin, rest::plugin))
@@ -44,6 +46,9 @@ pub fn plugin(app: &mut App) {
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(Drawing))
         .add_systems(EguiPrimaryContextPass, show)
         .add_systems(Update, (name_window, fill_screen, lab::set_up, lab::export::report_clip));
+    let shader = Shader::from_wgsl(include_str!("../../assets/shaders/panels.wgsl"), "panels.wgsl");
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    shaders.insert(&bevy_egui::render::EGUI_SHADER_HANDLE, shader).expect("a fixed handle");
 }
 
 fn show(world: &mut World, mut styled: Local<bool>) {
@@ -53,25 +58,36 @@ fn show(world: &mut World, mut styled: Local<bool>) {
         return;
     };
     if !std::mem::replace(&mut *styled, true) {
-        theme::apply(&context);
-        fonts::install(&context);
+        theme::install(&context);
+        // They can be used from the next frame on.
+        return fonts::install(&context);
     }
+    follow_preferences(&context, &mut world.resource_mut::<Layout>());
     let window = context.viewport_rect();
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut ui = egui::Ui::new(context.clone(), "window".into(), builder);
 
-    if !world.resource::<Layout>().presenting {
-        panels(&mut ui, world);
-    }
-    dialogs::show(&context, world);
-
+    bars::show(&mut ui, world);
+    game::show(&mut ui, world);
     let free = ui.available_rect_before_wrap();
-    let overlay = overlay::Overlay::new(ui.painter_at(free), world);
+    let (overlay, region) =
+        (overlay::Overlay::new(ui.painter_at(free), world), |rect| pixels(&context, rect));
     camera::lay_out(world, region(window).size(), region(free).size(), region(overlay.stage()));
     overlay.paint(world);
+    game::celebrate(&ui.painter_at(free), world);
+    lab::floating::show(&context, world, free);
+    cards::show(&context, world, free.with_min_y(overlay.stage().top() - theme::UNIT));
+    dialogs::show(&context, world);
 
+    let covered: Vec<egui::Rect> = context.memory(|memory| {
+        let layers = memory.areas().visible_layer_ids().into_iter();
+        let cards = layers
+            .filter(|layer| [egui::Order::Middle, egui::Order::Foreground].contains(&layer.order));
+        cards.filter_map(|layer| memory.area_rect(layer.id)).collect()
+    });
     world.insert_resource(InputClaims {
         free: Some(region(free)),
+        covered: covered.into_iter().map(region).collect(),
         keyboard: context.egui_wants_keyboard_input(),
         everything: world.resource::<Dialog>().is_open()
             || context.any_popup_open()
@@ -79,24 +95,13 @@ fn show(world: &mut World, mut styled: Local<bool>) {
     });
 }
 
-fn panels(ui: &mut egui::Ui, world: &mut World) {
-    if !(world.resource::<Layout>().lab && lab::is_cramped(ui.available_width().into())) {
-        egui::Panel::right("inspector")
-            .resizable(false)
-            .exact_size(INSPECTOR_WIDTH)
-            .show(ui, |ui| inspector::show(ui, world));
-    }
-    egui::Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| toolbar::show(ui, world));
-    if world.resource::<Layout>().lab {
-        egui::Panel::bottom("timeline")
-            .frame(theme::bar())
-            .show(ui, |ui| lab::timeline::show(ui, world));
-        let widest = (ui.available_width() - 160.0).max(LAB_WIDTH);
-        egui::Panel::left("lab")
-            .default_size(LAB_WIDTH)
-            .size_range(LAB_WIDTH..=widest)
-            .show(ui, |ui| lab::show(ui, world));
-    }
+fn follow_preferences(context: &egui::Context, layout: &mut Layout) {
+    context.set_theme(if layout.dark { egui::Theme::Dark } else { egui::Theme::Light });
+    let room = (context.viewport_rect().size() * context.zoom_factor() / LEAST_ROOM).min_elem();
+    let wanted = layout.text_size * if layout.presenting { PRESENTING_ZOOM } else { 1.0 };
+    // In steps, so that rounding cannot make it waver.
+    layout.zoom = wanted.min((f64::from(room) * 10.0 + 0.01).floor().max(10.0) / 10.0);
+    context.set_zoom_factor(layout.zoom as f32);
 }
 
 fn fill_screen(layout: Res<Layout>, mut window: Single<&mut Window>, mut filled: Local<bool>) {
@@ -109,9 +114,15 @@ fn fill_screen(layout: Res<Layout>, mut window: Single<&mut Window>, mut filled:
     }
 }
 
-fn region(rect: egui::Rect) -> Region {
-    let point = |at: egui::Pos2| DVec2::new(at.x.into(), at.y.into());
-    Region { min: point(rect.min), max: point(rect.max) }
+/// The scene counts in pixels, and the panels in points, which grow with the size of text.
+fn pixels(context: &egui::Context, rect: egui::Rect) -> Region {
+    let pixel =
+        |at: egui::Pos2| DVec2::new(at.x.into(), at.y.into()) * f64::from(context.zoom_factor());
+    Region { min: pixel(rect.min), max: pixel(rect.max) }
+}
+
+fn point(context: &egui::Context, pixel: DVec2) -> egui::Pos2 {
+    (pixel.as_vec2() / context.zoom_factor()).to_array().into()
 }
 
 fn name_window(about: Res<About>, document: Res<Document>, mut window: Single<&mut Window>) {

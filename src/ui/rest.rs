@@ -51,12 +51,17 @@ fn choose_pace(
     (mut rest, settings): (ResMut<Rest>, Option<ResMut<WinitSettings>>),
     (mut redraws, mut panels): (ResMut<Messages<RequestRedraw>>, Query<&mut EguiContext>),
     (time, mut events): (Res<Time<Real>>, MessageReader<WindowEvent>),
-    (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
+    (buttons, keys, fingers): (
+        Res<ButtonInput<MouseButton>>,
+        Res<ButtonInput<KeyCode>>,
+        Res<Touches>,
+    ),
     (pointer, claims): (Res<Pointer>, Res<InputClaims>),
     (mut playback, timeline, notice): (ResMut<Playback>, Res<Timeline>, Res<Notice>),
 ) {
     let (now, is_touched) = (time.elapsed(), events.read().count() > 0);
-    let is_held = buttons.get_pressed().len() + keys.get_pressed().len() > 0;
+    let is_held =
+        buttons.get_pressed().len() + keys.get_pressed().len() + fingers.iter().count() > 0;
     let is_working = !playback.paused || timeline.sought.is_some() || job::any_running();
     if is_touched {
         rest.touched = now;

@@ -1,9 +1,11 @@
 //! The game with no graphics, driven by the events that a window would send.
 
 mod bottles;
+mod editor;
 mod files;
 mod games;
 mod lab;
+mod lecture;
 mod links;
 mod panel;
 mod player;

@@ -145,7 +145,14 @@ impl Plan {
             title: name.clone(),
             x_name: text!("quantity-of", subject = owner, quantity = self.parameter.label),
             x_unit: self.parameter.unit,
-            series: vec![Series { name, unit, style: Style::Dots, hue: 0, points: Vec::new() }],
+            series: vec![Series {
+                name,
+                unit,
+                style: Style::Dots,
+                hue: 0,
+                color: None,
+                points: Vec::new(),
+            }],
             ..default()
         }
     }

@@ -97,7 +97,7 @@ pub fn check_bottles(bodies: Res<Bodies>, mut totals: ResMut<StepTotals>) {
     totals.fault = totals.fault.or(lost.map(|body| Fault::NotFinite(Id(body.id))));
 }
 
-type AsBody<'a> = (&'a mut Position, &'a mut Velocity, &'a mut Mass);
+type AsBody<'a> = (&'a mut Position, &'a mut Velocity, &'a mut Mass, &'a mut MeanForce);
 
 pub fn scatter_bottles(
     mut bottles: Query<(&mut Bottle, &mut PreviousPose, &mut Reaction, AsBody)>,
@@ -108,8 +108,12 @@ pub fn scatter_bottles(
     for ((body, bottle_state), &entity) in
         bodies.bottles().iter().zip(&bottle_states.each).zip(&bottle_states.entities)
     {
-        let Ok((mut bottle, mut previous, mut reaction, (mut position, mut velocity, mut mass))) =
-            bottles.get_mut(entity)
+        let Ok((
+            mut bottle,
+            mut previous,
+            mut reaction,
+            (mut position, mut velocity, mut mass, mut force),
+        )) = bottles.get_mut(entity)
         else {
             continue;
         };
@@ -131,7 +135,9 @@ pub fn scatter_bottles(
         (motion.position, motion.velocity) = (place.truncate(), speeds.truncate());
         maths::store_angle(&mut motion.angle, place.z);
         maths::store_angle(&mut motion.spin, speeds.z);
+        let old_velocity = velocity.0;
         (*position, *velocity, *mass) = bottle.as_body(clock.time + solver.step, world.thickness);
+        force.0 = mass.0 * (velocity.0 - old_velocity) / solver.step;
         totals.work[Account::Hand] += held.map_or(0.0, |before| bottle.energy(&world) - before);
     }
 }

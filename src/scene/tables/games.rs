@@ -3,7 +3,7 @@
 use super::LARGEST_COUNT;
 use crate::model::{Game, Pocket, TableCloth};
 use crate::scene::field::Allowed::{Between, NotNegative, Positive};
-use crate::scene::field::{Field, Section};
+use crate::scene::field::{Field, Section, in_degrees};
 
 impl Section for TableCloth {
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -47,6 +47,7 @@ impl Section for Game {
             field("shot.first", &mut self.shot.first).allow(Between(1.0, 15.0)),
             field("shot.cushion", &mut self.shot.cushion),
             field("shot.potted", &mut self.shot.potted),
+            field("shot.landing_angle", in_degrees(&mut self.shot.landing_angle)).unit("°"),
         ]
     }
 }

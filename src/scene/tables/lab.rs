@@ -1,7 +1,7 @@
 //! The parameters of plots, of instruments and of a saved ledger.
 
 use crate::model::{Account, Instrument, InstrumentKind, Overlays};
-use crate::scene::field::Allowed::NotNegative;
+use crate::scene::field::Allowed::{Between, NotNegative};
 use crate::scene::field::{Field, Section};
 use crate::scene::plots::WrittenPlot;
 use crate::scene::records::SavedLedger;
@@ -14,6 +14,8 @@ impl Section for WrittenPlot {
             field("kind", &mut self.plot.kind),
             field("x", &mut self.x),
             field("y", &mut self.y),
+            field("place", &mut self.plot.place).allow(Between(0.0, 1.0)),
+            field("width", &mut self.plot.width).allow(Between(0.1, 1.0)),
         ];
         own.into_iter().chain(self.plot.overlays.fields()).collect()
     }
@@ -35,7 +37,7 @@ impl Section for Overlays {
 impl Section for Instrument {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let topic = self.kind.name();
-        let point = |key, slot| Field::new(topic, key, slot).unit("m").required();
+        let point = |key, slot| Field::new(topic, key, slot).unit("m").slider(0.0, 20.0).required();
         match self.kind {
             InstrumentKind::Ruler => {
                 vec![point("from", &mut self.position), point("to", &mut self.to)]
@@ -47,6 +49,10 @@ impl Section for Instrument {
             ],
             InstrumentKind::Probe => vec![
                 Field::new(topic, "name", &mut self.name),
+                point("position", &mut self.position),
+            ],
+            InstrumentKind::Label => vec![
+                Field::new(topic, "text", &mut self.name).required(),
                 point("position", &mut self.position),
             ],
         }

@@ -56,28 +56,31 @@ impl Section for Bottle {
         vec![
             field("id", &mut self.id).allow(Between(0.0, LARGEST_ID)),
             field("name", &mut self.name),
-            field("position", &mut motion.position).unit("m").required(),
+            field("position", &mut motion.position).unit("m").slider(0.0, 20.0).required(),
             field("size", &mut self.size).unit("m").positive(0.5, 20.0).required(),
             field("shape", &mut self.shape),
             field("profile", &mut self.profile),
             field("sealed", &mut self.sealed),
-            field("angle", in_degrees(&mut motion.angle)).unit("°"),
+            field("angle", in_degrees(&mut motion.angle)).unit("°").slider(-180.0, 180.0),
             field("max_tilt", in_degrees(&mut self.max_tilt))
                 .unit("°")
                 .allow(NotNegative)
                 .slider(0.0, 180.0),
             field("tilt_rate", in_degrees(&mut self.tilt_rate)).unit("°/s").positive(5.0, 360.0),
             field("tilt", in_degrees(&mut script.tilt)),
-            field("shake.amplitude", &mut script.shake.amplitude).unit("m"),
-            field("shake.frequency", &mut script.shake.frequency).unit("Hz").allow(Positive),
-            field("shake.until", &mut script.shake.until).unit("s").allow(NotNegative),
+            field("shake.amplitude", &mut script.shake.amplitude).unit("m").slider(-0.5, 0.5),
+            field("shake.frequency", &mut script.shake.frequency).unit("Hz").positive(0.1, 10.0),
+            field("shake.until", &mut script.shake.until)
+                .unit("s")
+                .allow(NotNegative)
+                .slider(0.0, 20.0),
             field("poses", in_degrees(&mut script.poses)),
             field("bead_radius", &mut self.bead_radius).unit("m").positive(0.02, 1.0),
             field("bead_restitution", &mut self.bead_restitution).allow(Between(0.0, 1.0)),
             field("free", &mut self.free),
             field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
-            field("velocity", &mut motion.velocity).unit("m/s"),
-            field("spin", in_degrees(&mut motion.spin)).unit("°/s"),
+            field("velocity", &mut motion.velocity).unit("m/s").slider(-20.0, 20.0),
+            field("spin", in_degrees(&mut motion.spin)).unit("°/s").slider(-2000.0, 2000.0),
             restitution,
             friction,
         ]

@@ -1,49 +1,54 @@
 //! Shows a chart. A drag pans it, Ctrl and the wheel zoom it, and a double click shows it all.
 
 use bevy::math::DVec2;
-use bevy_egui::egui::{RichText, Stroke, Ui};
+use bevy_egui::egui::{Label, RichText, Stroke, Ui};
 use egui_plot::{
     Bar, BarChart, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi,
     Points, Span,
 };
 
 use crate::lab::chart::{Chart, SKETCH_POINTS, Series, Style, thinned};
-use crate::measure::curve;
-use crate::render::palette;
-use crate::text::{readable, round_up, text};
-use crate::ui::theme::color;
+use crate::render::{Palette, palette};
+use crate::text::{AxisUnit, figure, round_up, text};
+use crate::ui::theme::{self, color};
 
-/// While Shift is held, a drag marks a stretch of x, which it returns.
-pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2> {
-    let marking = ui.input(|input| input.modifiers.shift);
-    let tick = |mark: GridMark, _: &_| {
-        readable(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, 6)
-    };
+/// While Shift is held, a drag marks a stretch of x, which it returns. Its height follows its width unless it is given.
+pub fn show(
+    ui: &mut Ui,
+    chart: &Chart,
+    stretch: Option<DVec2>,
+    height: Option<f32>,
+) -> Option<DVec2> {
+    let (marking, palette) = (ui.input(|input| input.modifiers.shift), theme::palette(ui));
     let width = ui.available_width();
-    let height = (0.5 * width).min(380.0);
+    let height = height.unwrap_or((0.58 * width).min(380.0));
+    let ([(x_unit, x_label), (y_unit, y_label)], [low, high]) =
+        ([0, 1].map(|axis| chart.axis(axis)), chart.range(1));
+    let tick = |unit: &AxisUnit| {
+        let unit = unit.clone();
+        move |mark: GridMark, _: &_| unit.tick(mark.value, mark.step_size)
+    };
     let mut plot = Plot::new("chart")
         .height(height)
-        .x_axis_label(RichText::new(chart.x_label()).small())
-        .y_axis_label(RichText::new(chart.y_units()).small())
-        .y_axis_min_width(44.0)
-        .x_grid_spacer(marks(width / 80.0))
-        .y_grid_spacer(marks(height / 42.0))
-        .x_axis_formatter(tick)
-        .y_axis_formatter(tick)
-        .grid_color(color(palette::mix(palette::FLOOR, palette::INK, 0.22)))
+        .x_axis_label(RichText::new(x_label).small())
+        .y_axis_label(RichText::new(y_label).small())
+        .y_axis_min_width(36.0)
+        .x_grid_spacer(marks(width - 70.0, x_unit.clone(), true))
+        .y_grid_spacer(marks(height - 44.0, y_unit.clone(), false))
+        .x_axis_formatter(tick(&x_unit))
+        .y_axis_formatter(tick(&y_unit))
+        .grid_color(color(palette::mix(palette.floor, palette.ink, 0.18)))
+        .include_y(low)
+        .include_y(high)
         .allow_scroll(false)
         .allow_drag(!marking)
         .label_formatter(|hover| Some(read_out(chart, hover)));
-    // What varies by a millionth is steady, and is not magnified to fill the plot.
-    let heights: Vec<_> = chart.sketches.iter().flatten().map(|point| DVec2::X * point.y).collect();
-    if let Some([low, high]) =
-        curve::range(&heights).filter(|[low, high]| high - low < 1e-6 * high.abs())
-    {
-        plot = plot.include_y(0.9 * low).include_y(1.1 * high);
+    if chart.series.iter().all(|series| series.points.len() < 2) {
+        plot = plot.include_x(chart.range(0)[0].max(0.0)).include_x(chart.range(0)[1]);
     }
     let shown = plot.show(ui, |plot| {
         if let Some(ends) = stretch {
-            let fill = color(palette::ACCENT).gamma_multiply(0.1);
+            let fill = color(palette.accent).gamma_multiply(0.1);
             plot.span(
                 Span::new("", ends.min_element()..=ends.max_element())
                     .fill(fill)
@@ -55,13 +60,16 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
             .iter()
             .zip(&chart.sketches)
             .partition(|(series, _)| series.style == Style::Ghost);
-        ghosts.into_iter().chain(rest).for_each(|(series, sketch)| draw(plot, series, sketch));
+        ghosts
+            .into_iter()
+            .chain(rest)
+            .for_each(|(series, sketch)| draw(plot, series, sketch, &palette));
     });
     if chart.series.len() > 1 {
         ui.horizontal_wrapped(|ui| {
             for series in chart.series.iter().filter(|series| series.style != Style::Ghost) {
                 let unbroken = format!("■ {}", series.name).replace(' ', "\u{a0}");
-                ui.label(RichText::new(unbroken).small().color(color(palette::of_series(series))));
+                ui.label(RichText::new(unbroken).small().color(color(palette.of_series(series))));
             }
             if chart.series.iter().any(|series| series.style == Style::Ghost) {
                 ui.label(RichText::new(text!("key-ghosts").replace(' ', "\u{a0}")).small().weak());
@@ -70,23 +78,30 @@ pub fn show(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>) -> Option<DVec2>
     }
     chart.notes.iter().for_each(|note| drop(ui.small(note)));
     if let Some(warning) = &chart.warning {
-        ui.label(RichText::new(warning).small().color(color(palette::ALARM)));
+        ui.label(RichText::new(warning).small().color(color(palette.alarm)));
     }
     let ends = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
     let ends = ends.filter(|_| marking && shown.response.dragged())?;
     Some(DVec2::from([ends.0, ends.1].map(|end| shown.transform.value_from_position(end).x)))
 }
 
-/// About so many lines, at round numbers.
-fn marks(most: f32) -> impl Fn(GridInput) -> Vec<GridMark> {
+/// Lines at round numbers, far enough apart on an axis of so many points that their numbers do not overprint.
+fn marks(points: f32, unit: AxisUnit, is_level: bool) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |GridInput { bounds: (low, high), .. }| {
-        let spacing = round_up((high - low) / f64::from(most) / 1.6);
-        let values =
-            (0..=2 * most as u32).map(|line| ((low / spacing).ceil() + f64::from(line)) * spacing);
+        let spacing_for = |room: f32| {
+            round_up((high - low) / unit.size * f64::from(room / points.max(room))) * unit.size
+        };
+        let closest = spacing_for(if is_level { 40.0 } else { 22.0 });
+        let letters =
+            [(low / closest).ceil(), (low / closest).ceil() + 1.0, (high / closest).floor()]
+                .map(|line| unit.tick(line * closest, closest).chars().count());
+        let widest = 8.0 * letters.into_iter().max().unwrap_or_default() as f32 + 12.0;
+        let spacing = if is_level { closest.max(spacing_for(widest)) } else { closest };
+        let values = (0..200).map(|line| ((low / spacing).ceil() + f64::from(line)) * spacing);
         // A mark that claims a wide step is always numbered.
         values
-            .filter(|&value| value <= high)
-            .map(|value| GridMark { value, step_size: 2.0 * spacing })
+            .take_while(|&value| value <= high)
+            .map(|value| GridMark { value, step_size: 4.0 * spacing })
             .collect()
     }
 }
@@ -96,20 +111,47 @@ fn read_out(chart: &Chart, hover: &HoverPosition) -> String {
         HoverPosition::NearDataPoint { plot_name, position, .. } => (plot_name, position),
         HoverPosition::Elsewhere { position } => ("", position),
     };
-    let series = chart.series.iter().find(|series| series.name == name);
-    let (name, unit) =
-        series.map_or((chart.y_label(), ""), |series| (series.name.clone(), series.unit));
-    format!(
-        "{}: {} {}\n{name}: {} {unit}",
-        chart.x_name,
-        readable(at.x, 5),
-        chart.x_unit,
-        readable(at.y, 5)
-    )
+    let series = chart.series.iter().find(|series| series.name == name).or(chart.series.first());
+    let (name, unit) = (
+        if name.is_empty() { &chart.y_name } else { name },
+        series.map_or("", |series| series.unit),
+    );
+    format!("{}: {}\n{name}: {}", chart.x_name, figure(at.x, chart.x_unit), figure(at.y, unit))
 }
 
-fn draw(plot: &mut PlotUi, series: &Series, sketch: &[DVec2]) {
-    let (name, hue, all) = (&*series.name, color(palette::of_series(series)), &series.points);
+/// For each curve, its period in large type, and its present value.
+pub fn readings(ui: &mut Ui, chart: &Chart) {
+    let (palette, size) =
+        (theme::palette(ui), (ui.available_width() / 10.0).clamp(theme::TITLE, 64.0));
+    let (count, noise) = (chart.periods.len(), chart.noise);
+    for (series, period) in chart.series.iter().zip(&chart.periods) {
+        let now = series
+            .points
+            .last()
+            .map_or(f64::NAN, |point| if point.y.abs() > noise { point.y } else { 0.0 });
+        let ink = color(palette.of_series(series));
+        let period = theme::bold(
+            format!("T = {}", period.map_or("…".to_owned(), |period| figure(period, "s"))),
+            size,
+        );
+        let value = Label::new(
+            RichText::new(format!("{} = {}", series.name, figure(now, series.unit))).small(),
+        )
+        .truncate();
+        if count == 1 {
+            ui.label(period.color(ink));
+            ui.add(value);
+        } else {
+            ui.horizontal(|ui| (ui.label(period.size(0.75 * size).color(ink)), ui.add(value)));
+        }
+    }
+    if chart.periods.contains(&None) {
+        ui.label(RichText::new(text!("period-pending")).small().weak());
+    }
+}
+
+fn draw(plot: &mut PlotUi, series: &Series, sketch: &[DVec2], palette: &Palette) {
+    let (name, hue, all) = (&*series.name, color(palette.of_series(series)), &series.points);
     // Zoomed in, it spends all its points on what is in view.
     let is_zoomed = !plot.auto_bounds().x && series.style != Style::Bars;
     let zoomed = (is_zoomed && all.is_sorted_by(|a, b| a.x <= b.x)).then(|| {

@@ -6,11 +6,11 @@ use bevy_egui::egui::{ScrollArea, TextWrapMode, Ui};
 use crate::editor::Notice;
 use crate::lab::names;
 use crate::measure::quantities;
-use crate::model::{Quantity, Subject};
+use crate::model::{Quantity, Subject, WorldSettings};
 use crate::scene::field::Kind;
 use crate::scene::{InputError, wrong_kind};
-use crate::text::{readable, text};
-use crate::ui::text_entry;
+use crate::text::{human, text};
+use crate::ui::widgets::text_entry;
 
 const MENU_HEIGHT: f32 = 430.0;
 
@@ -61,8 +61,10 @@ pub fn words(ui: &mut Ui, message: &str, shown: String, width: f32) -> Option<St
 
 /// Likewise for a number. Returns whether it changed.
 pub fn number(ui: &mut Ui, world: &mut World, message: &str, number: &mut f64) -> bool {
-    let Some(typed) = words(ui, message, readable(*number, 6), 62.0) else { return false };
-    match text_entry::parse_number(&typed).filter(|number| number.is_finite()) {
+    let Some(typed) = words(ui, message, human(*number, 6), 62.0) else { return false };
+    match text_entry::parse_number(&typed, "", world.resource::<WorldSettings>().gravity.length())
+        .filter(|number| number.is_finite())
+    {
         Some(parsed) => *number = parsed,
         None => {
             Notice::complain(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_egui::egui::{ProgressBar, Ui};
+use bevy_egui::egui::{Popup, ProgressBar, Ui};
 
 use super::choices;
 use crate::atomic_file::AtomicFile;
@@ -19,9 +19,9 @@ use crate::publish::studio::{self, MOST_FRAMES, Studio};
 use crate::publish::{self, Format};
 use crate::scene::InputError;
 use crate::text::text;
-use crate::tools::{InputClaims, Layout};
+use crate::tools::InputClaims;
 use crate::ui::Dialog;
-use crate::ui::toolbar::button;
+use crate::ui::widgets::{IconButton, button};
 
 const FIGURE: [u32; 2] = [800, 520];
 
@@ -39,7 +39,7 @@ impl Default for Clip {
 }
 
 pub fn chart_menu(ui: &mut Ui, world: &mut World, chart: impl Fn(&mut World) -> Chart) {
-    ui.menu_button(text!("export-plot"), |ui| {
+    Popup::menu(&IconButton::new("export-plot").small().show(ui)).show(|ui| {
         for &format in Format::OF_PLOTS {
             if ui.button(format.extension().to_uppercase()).clicked() {
                 let chart = chart(world);
@@ -70,8 +70,6 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     ui.weak(text!("export-clip.help"));
     ui.separator();
     ui.weak(text!("export-plots-where"));
-    ui.separator();
-    world.resource_mut::<Layout>().presenting |= button(ui, "present", true);
 }
 
 fn report(world: &mut World, path: &Path, outcome: io::Result<()>) {

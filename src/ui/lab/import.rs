@@ -10,9 +10,9 @@ use crate::editor::{self, Notice};
 use crate::lab::names::with_unit;
 use crate::lab::table::{Conversion, Table};
 use crate::model::Overlays;
-use crate::text::{brief, text};
+use crate::text::{human, text};
 use crate::ui::Dialog;
-use crate::ui::toolbar::button;
+use crate::ui::widgets::button;
 
 const SHOWN_VALUES: usize = 4;
 
@@ -71,7 +71,7 @@ impl Import {
                     .iter()
                     .flatten()
                     .take(SHOWN_VALUES)
-                    .map(|&value| brief(value))
+                    .map(|&value| human(value, 4))
                     .collect();
                 ui.weak(values.join("   ") + "   …");
                 ui.end_row();
@@ -94,7 +94,7 @@ impl Import {
                 axis = name,
                 unit = unit,
                 wanted = units[axis],
-                factor = brief(conversion.factor())
+                factor = human(conversion.factor(), 4)
             ));
         }
         if let Some(note) = &self.table.note {

@@ -3,18 +3,22 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Grid, Rect, Sense, Ui, vec2};
 
-use super::Tab;
 use crate::editor;
 use crate::measure::{Imbalance, Totals};
 use crate::model::{Account, Ledger, Plot, Quantity, Rgb};
-use crate::render::palette;
-use crate::text::{brief, readable, text};
-use crate::ui::theme::color;
-use crate::ui::toolbar::button;
+use crate::text::{human, text};
+use crate::tools::{Layout, Panel};
+use crate::ui::theme::{self, color};
+use crate::ui::widgets::{button, readouts, section};
 
-const BAR_WIDTH: f32 = 100.0;
+const BAR_WIDTH: f32 = 80.0;
 
 pub fn show(ui: &mut Ui, world: &mut World) {
+    let palette = theme::palette(ui);
+    if let Some(imbalance) = Imbalance::so_far(world) {
+        ui.colored_label(color(palette.alarm), imbalance.to_string());
+    }
+    readouts::compromises(ui, world);
     let (totals, ledger) = (Totals::of(world), *world.resource::<Ledger>());
     let accounts = |losses: bool| {
         let chosen = Account::ALL.into_iter().filter(move |account| account.is_loss() == losses);
@@ -22,15 +26,15 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     };
     let error = ledger.error(totals.energy());
     let groups = [
-        ("ledger-began", vec![("opening", ledger.opening)], palette::LINK),
-        ("ledger-given", accounts(false), palette::of_hue(2)),
-        ("ledger-taken", accounts(true), palette::of_hue(1)),
+        ("ledger-began", vec![("opening", ledger.opening)], palette.link),
+        ("ledger-given", accounts(false), palette.of_hue(2)),
+        ("ledger-taken", accounts(true), palette.of_hue(1)),
         (
             "ledger-now",
             vec![("kinetic", totals.kinetic), ("potential", totals.potential)],
-            palette::ACCENT,
+            palette.accent,
         ),
-        ("ledger-left", vec![("error", error)], palette::ALARM),
+        ("ledger-left", vec![("error", error)], palette.alarm),
     ];
     let greatest = groups
         .iter()
@@ -39,15 +43,14 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         .fold(f64::MIN_POSITIVE, f64::max);
     Grid::new("ledger").min_row_height(17.0).min_col_width(84.0).show(ui, |ui| {
         for (heading, entries, hue) in &groups {
-            ui.strong(text!(heading));
+            ui.label(theme::bold(text!(heading), theme::BODY));
             ui.end_row();
             for &(key, joules) in entries {
                 ui.weak(text!(&format!("quantity-{key}")))
                     .on_hover_text(text!(&format!("quantity-{key}.help")));
-                // What is only rounding beside the rest is shown as nothing, unless it is the error.
-                let joules =
-                    if key == "error" || joules.abs() > 1e-12 * greatest { joules } else { 0.0 };
-                ui.label(format!("{} J", brief(joules)));
+                // What is only rounding beside the rest is shown as nothing.
+                let joules = if joules.abs() > 1e-12 * greatest { joules } else { 0.0 };
+                ui.label(format!("{} J", human(joules, 4)));
                 bar(ui, joules.abs() / greatest, *hue);
                 ui.end_row();
             }
@@ -56,10 +59,10 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let peak_kinetic = ledger.peak_kinetic.max(totals.kinetic);
     if peak_kinetic > 0.0 {
         let share = Ledger { peak_kinetic, ..ledger }.share_of(error.abs());
-        ui.small(text!("ledger-share", percent = readable(100.0 * share, 2)));
-    }
-    if let Some(imbalance) = Imbalance::so_far(world) {
-        ui.colored_label(color(palette::ALARM), imbalance.to_string());
+        ui.small(text!(
+            "ledger-share",
+            percent = human(if share > 1e-12 { 100.0 * share } else { 0.0 }, 2)
+        ));
     }
     if button(ui, "plot-ledger", true) {
         let used = Account::ALL
@@ -75,8 +78,9 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         editor::edit_lab(world, |lab| {
             lab.plots.insert(0, Plot { title: text!("tab-ledger"), y, ..default() })
         });
-        world.insert_resource(Tab::Plots);
+        world.resource_mut::<Layout>().panel = Some(Panel::Plots);
     }
+    section(ui, "heading-totals", true, |ui| readouts::totals(ui, world));
 }
 
 fn bar(ui: &mut Ui, share: f64, hue: Rgb) {

@@ -10,11 +10,9 @@ use crate::formula::Formula;
 use crate::lab::chart::Chart;
 use crate::measure::curve;
 use crate::model::{Fit, Overlays};
-use crate::render::palette;
 use crate::text::text;
 use crate::ui::Dialog;
-use crate::ui::theme::color;
-use crate::ui::toolbar::button;
+use crate::ui::widgets::button;
 
 pub fn show(
     ui: &mut Ui,
@@ -82,6 +80,6 @@ fn formula(ui: &mut Ui, formula: &mut String) {
         ui.data_mut(|data| data.insert_temp(id, mistake.clone()));
     }
     if let Some((_, cause)) = mistake {
-        ui.colored_label(color(palette::ALARM), cause);
+        ui.colored_label(ui.visuals().error_fg_color, cause);
     }
 }

@@ -1,7 +1,7 @@
 //! The tab of live plots.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Label, Layout, RichText, Ui};
+use bevy_egui::egui::{self, Align, Label, Ui};
 
 use super::import::Target;
 use super::{chart, choices, export, overlays};
@@ -11,10 +11,56 @@ use crate::lab::{live, names};
 use crate::measure::Recording;
 use crate::model::{Lab, Plot, PlotKind};
 use crate::text::text;
-use crate::ui::toolbar::button;
+use crate::tools::{Layout, Panel};
+use crate::ui::theme;
+use crate::ui::widgets::{IconButton, button};
+use bevy::math::DVec2;
+
+pub fn any_docked(world: &World) -> bool {
+    world.resource::<Lab>().plots.iter().any(|plot| plot.place.is_none())
+}
 
 pub fn show(ui: &mut Ui, world: &mut World) {
-    ui.horizontal(|ui| {
+    if !world.resource::<Layout>().presenting {
+        add(ui, world);
+    }
+    if world.resource::<Lab>().plots.is_empty() {
+        ui.weak(text!("no-plots"));
+    }
+    each(world, false, |world, id, index, plot| {
+        ui.push_id(id, |ui| docked(ui, world, index, plot)).inner
+    });
+}
+
+/// Shows the plots that float, or else the others. `show` returns each as the user has left it, unless they closed it.
+pub fn each(
+    world: &mut World,
+    floating: bool,
+    mut show: impl FnMut(&mut World, egui::Id, usize, Plot) -> Option<Plot>,
+) {
+    let plots = world.resource::<Lab>().plots.clone();
+    for (index, old) in
+        plots.iter().enumerate().filter(|(_, plot)| plot.place.is_some() == floating)
+    {
+        // A plot of other quantities starts with a fresh zoom.
+        let new = show(
+            world,
+            egui::Id::new((plots.len() - index, old.x, old.y.first())),
+            index,
+            old.clone(),
+        );
+        if new.as_ref() != Some(old) {
+            let is_closed = new.is_none();
+            editor::edit_lab(world, |lab| drop(lab.plots.splice(index..=index, new)));
+            if is_closed {
+                return;
+            }
+        }
+    }
+}
+
+fn add(ui: &mut Ui, world: &mut World) {
+    ui.horizontal_wrapped(|ui| {
         let curves = choices::quantity(ui, world, text!("add-plot"))
             .map(|y| Plot { y: vec![y], ..default() });
         let speeds =
@@ -26,50 +72,95 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             world.resource_mut::<Recording>().ghosts.clear();
         }
     });
-    let plots = world.resource::<Lab>().plots.clone();
-    if plots.is_empty() {
-        ui.weak(text!("no-plots"));
+}
+
+/// The title and the buttons of a plot. Returns whether it stays.
+pub fn header(ui: &mut Ui, world: &mut World, plot: &mut Plot, chart: &Chart) -> bool {
+    let row = ui.horizontal(|ui| {
+        let buttons = ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+            let is_closed =
+                !world.resource::<Layout>().presenting && buttons(ui, world, plot, chart);
+            let title = if plot.kind == PlotKind::Reading && plot.title.is_empty() {
+                &text!("time-period")
+            } else {
+                &chart.title
+            };
+            ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(theme::bold(title, theme::BODY)).truncate())
+            });
+            !is_closed
+        });
+        buttons.inner
+    });
+    row.inner
+}
+
+/// Returns whether it was closed.
+fn buttons(ui: &mut Ui, world: &mut World, plot: &mut Plot, chart: &Chart) -> bool {
+    let (button, usual) = (|message| IconButton::new(message).small(), Plot::default().width);
+    let is_closed = button("close-plot").icon("close").clicked(ui);
+    if plot.place.is_some() && button("dock-plot").clicked(ui) {
+        (plot.place, world.resource_mut::<Layout>().panel) = (None, Some(Panel::Plots));
+    } else if plot.place.is_none() && button("float-plot").clicked(ui) {
+        let floating =
+            world.resource::<Lab>().plots.iter().filter(|plot| plot.place.is_some()).count();
+        (plot.place, plot.width) =
+            (Some(DVec2::new(0.66, 0.12) + DVec2::new(-0.04, 0.1) * (floating % 6) as f64), usual);
     }
-    for (index, old) in plots.iter().enumerate() {
-        // A plot of other quantities starts with a fresh zoom.
-        let new = ui
-            .push_id((plots.len() - index, old.x, old.y.first()), |ui| {
-                one(ui, world, index, old.clone())
-            })
-            .inner;
-        if new.as_ref() != Some(old) {
-            editor::edit_lab(world, |lab| drop(lab.plots.splice(index..=index, new)));
-            return;
-        }
+    if button("enlarge-plot").clicked(ui) {
+        let is_large = plot.place.is_some() && plot.width > 2.0 * usual;
+        (plot.place, plot.width) = if is_large {
+            (Some(DVec2::new(0.66, 0.12)), usual)
+        } else {
+            (Some(DVec2::new(0.1, 0.05)), 0.8)
+        };
+    }
+    export::chart_menu(ui, world, |world| chart.clone().with_warning(world));
+    // The panel has nothing more to show once its last plot has gone over the scene.
+    let docked = world.resource::<Lab>().plots.iter().filter(|plot| plot.place.is_none());
+    if docked.count() == 1 && plot.place.is_some() && ui.layer_id() == egui::LayerId::background() {
+        world.resource_mut::<Layout>().panel = None;
+    }
+    is_closed
+}
+
+/// Its curves at a height, or its readings.
+pub fn body(ui: &mut Ui, plot: &mut Plot, chart: &Chart, height: Option<f32>) {
+    if plot.kind == PlotKind::Reading {
+        chart::readings(ui, chart);
+    } else {
+        plot.overlays.stretch =
+            chart::show(ui, chart, plot.overlays.stretch, height).or(plot.overlays.stretch);
     }
 }
 
-/// Returns the plot as the user has left it, unless they closed it.
-fn one(ui: &mut Ui, world: &mut World, index: usize, mut plot: Plot) -> Option<Plot> {
-    let (chart, mut closed) = (live::chart(world, index, &plot), false);
+fn docked(ui: &mut Ui, world: &mut World, index: usize, mut plot: Plot) -> Option<Plot> {
+    let chart = live::chart(world, index, &plot);
     ui.separator();
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            closed = button(ui, "close-plot", true);
-            export::chart_menu(ui, world, |world| Chart::clone(&chart).with_warning(world));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(&chart.title).strong()).truncate())
-            });
-        });
-    });
-    plot.overlays.stretch =
-        chart::show(ui, &chart, plot.overlays.stretch).or(plot.overlays.stretch);
+    let stays = header(ui, world, &mut plot, &chart);
+    body(ui, &mut plot, &chart, None);
+    if world.resource::<Layout>().presenting {
+        return Some(plot);
+    }
     ui.collapsing(text!("plot-options"), |ui| {
         ui.horizontal(|ui| {
-            plot.title = choices::words(ui, "plot-title", plot.title.clone(), 220.0)
-                .unwrap_or(plot.title.clone())
+            let shown = crate::scene::built_in::translated(&plot.title);
+            plot.title =
+                choices::words(ui, "plot-title", shown, 220.0).unwrap_or(plot.title.clone())
         });
-        if plot.kind == PlotKind::Curves {
+        if plot.kind != PlotKind::Speeds {
+            ui.horizontal(|ui| {
+                for (kind, message) in
+                    [(PlotKind::Curves, "kind-curves"), (PlotKind::Reading, "kind-reading")]
+                {
+                    ui.selectable_value(&mut plot.kind, kind, text!(message));
+                }
+            });
             curves(ui, world, &mut plot);
         }
         overlays::show(ui, world, &mut plot.overlays, &chart, Target::Plot(index));
     });
-    (!closed).then_some(plot)
+    stays.then_some(plot)
 }
 
 fn curves(ui: &mut Ui, world: &mut World, plot: &mut Plot) {

@@ -1,14 +1,12 @@
-//! The tab of arrows, trails and instruments.
+//! The tab of arrows, trails and the stopwatch.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, RichText, Ui};
+use bevy_egui::egui::Ui;
 
-use crate::model::{Clock, InstrumentKind, Lab};
-use crate::text::{readable, text};
-use crate::tools::{self, Tool};
-use crate::ui::fields::Form;
-use crate::ui::inspector::{section, view};
-use crate::ui::toolbar::{button, message_of};
+use crate::model::Clock;
+use crate::text::{duration, text};
+use crate::ui::theme;
+use crate::ui::widgets::{Form, button, section, view};
 
 const ARROWS: [&str; 6] = [
     "arrows.velocity",
@@ -18,8 +16,8 @@ const ARROWS: [&str; 6] = [
     "arrows.free_body",
     "arrows.scale",
 ];
-const MARKS: [&str; 6] =
-    ["trails", "strobe", "trail_seconds", "strobe_seconds", "center_of_mass", "speed_colors"];
+const MARKS: [&str; 5] = ["trails", "strobe", "trail_seconds", "strobe_seconds", "center_of_mass"];
+const LOOKS: [&str; 5] = ["names", "grid", "speed_colors", "strain", "follow_center"];
 
 /// It reads the scene's clock, so it is right in slow motion and after a rewind.
 #[derive(Resource, Default)]
@@ -36,31 +34,10 @@ impl Stopwatch {
 }
 
 pub fn show(ui: &mut Ui, world: &mut World, form: Form) {
-    section(ui, "heading-arrows", true, |ui| {
-        ARROWS.into_iter().for_each(|key| view(ui, world, form, key))
-    });
-    section(ui, "heading-marks", true, |ui| {
-        MARKS.into_iter().for_each(|key| view(ui, world, form, key))
-    });
-    section(ui, "heading-instruments", true, |ui| instruments(ui, world));
+    section(ui, "heading-arrows", true, |ui| view(ui, world, form, &ARROWS));
+    section(ui, "heading-marks", true, |ui| view(ui, world, form, &MARKS));
     section(ui, "heading-stopwatch", true, |ui| stopwatch(ui, world));
-}
-
-fn instruments(ui: &mut Ui, world: &mut World) {
-    let all = world.resource::<Lab>().instruments.clone();
-    ui.horizontal(|ui| {
-        for tool in InstrumentKind::ALL.map(Tool::Instrument) {
-            let button =
-                Button::new(text!(message_of(tool))).selected(*world.resource::<Tool>() == tool);
-            if ui.add(button).on_hover_text(text!(&format!("{}.help", message_of(tool)))).clicked()
-            {
-                world.insert_resource(tool);
-            }
-        }
-        if button(ui, "clear-instruments", !all.is_empty()) {
-            all.iter().for_each(|instrument| tools::remove_instrument(world, instrument.id));
-        }
-    });
+    section(ui, "heading-look", true, |ui| view(ui, world, form, &LOOKS));
 }
 
 fn stopwatch(ui: &mut Ui, world: &mut World) {
@@ -82,7 +59,7 @@ fn stopwatch(ui: &mut Ui, world: &mut World) {
         if button(ui, "watch-zero", reading.is_some()) {
             *watch = Stopwatch::default();
         }
-        ui.label(RichText::new(seconds(reading.unwrap_or_default())).size(20.0));
+        ui.label(theme::bold(seconds(reading.unwrap_or_default()), theme::TITLE));
     });
     let before = [0.0].iter().chain(&watch.laps);
     for (number, (lap, before)) in (1..).zip(watch.laps.iter().zip(before)) {
@@ -96,9 +73,9 @@ fn stopwatch(ui: &mut Ui, world: &mut World) {
 }
 
 pub fn seconds(time: f64) -> String {
-    if time == 0.0 || (0.01..1e6).contains(&time.abs()) {
+    if time == 0.0 || (0.01..7200.0).contains(&time) {
         format!("{time:.3} s")
     } else {
-        format!("{} s", readable(time, 5))
+        duration(time)
     }
 }

@@ -13,7 +13,7 @@ use crate::lab::trial::Statistic;
 use crate::model::{Lab, Overlays, Quantity, ViewSettings, WorldSettings};
 use crate::scene::field::Allowed;
 use crate::text::{rounded, text};
-use crate::ui::toolbar::button;
+use crate::ui::widgets::button;
 
 #[derive(Resource, Default)]
 pub struct Bench {
@@ -35,7 +35,8 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             chart.lay_over(overlays, world.resource::<WorldSettings>().gravity.length());
             chart.sketch();
             ui.push_id(&chart.x_name, |ui| {
-                overlays.stretch = chart::show(ui, &chart, overlays.stretch).or(overlays.stretch)
+                overlays.stretch =
+                    chart::show(ui, &chart, overlays.stretch, None).or(overlays.stretch)
             });
             overlays::show(ui, world, overlays, &chart, Target::Sweep);
             export::chart_menu(ui, world, |_| chart.clone());

@@ -77,8 +77,10 @@ fn a_held_bottle_stops_at_a_wall_and_comes_away_from_it_again() {
                 .map(|point| point.x)
                 .fold(-9.0, f64::max)
         };
-        player.keys("2 ");
-        player.hold_along(&[[0.0, 0.7], [1.8, 0.7]]);
+        player.keys("2");
+        player.hold_along(&[[0.0, 0.7], [0.1, 0.7]]);
+        player.keys(" ");
+        player.move_to([1.8, 0.7]);
         for _ in 0..90 {
             player.wait(1);
             assert!(right(&mut player) < 1.01, "{}", right(&mut player));
@@ -131,6 +133,7 @@ fn the_panel_refills_the_bottle_and_that_outlasts_a_reset() {
         scene.contents(&scene.bottles[0])
     };
     player.keys("...");
+    player.click_on("World");
     player.enter("Fill", "0.7");
     player.enter("Size y", "1.5");
     player.keys("r");
@@ -183,4 +186,40 @@ fn a_bottle_is_dragged_out_and_a_run_of_it_repeats_exactly() {
     let first = player.scene();
     player.keys("r..........");
     assert!(player.scene() == first);
+}
+
+#[test]
+fn a_button_stands_in_for_the_arrow_key() {
+    let mut player = Player::with(BOTTLE);
+    player.keys(" ");
+    let button = player.find(&[bevy_egui::egui::accesskit::Role::Button], "Tilt right");
+    player.touch(0, TouchPhase::Started, button);
+    player.wait(30);
+    player.touch(0, TouchPhase::Ended, button);
+    player.wait(60);
+    let reached = angle(&mut player);
+    player.wait(30);
+    assert!(
+        (-0.3..-0.2).contains(&reached) && (angle(&mut player) - reached).abs() < 1e-4,
+        "{reached}"
+    );
+}
+
+#[test]
+fn the_card_sets_a_bottles_angle_its_shake_and_its_script() {
+    let mut player = Player::with(BOTTLE);
+    player.keys("v");
+    player.click([0.0, 0.5]);
+    player.click_on("Motion");
+    player.enter("Angle", "20");
+    player.enter("Shake x", "0.05");
+    player.click_through(&["Tilt", "Add a row", "Add a row"]);
+    player.enter("Tilt 2: θ", "-15");
+    assert!(holds_all(&mut player) && player.error().is_empty());
+    player.keys(&".".repeat(70));
+    assert!((angle(&mut player).to_degrees() - 5.0).abs() < 1e-9 && holds_all(&mut player));
+    player.keys("r");
+    let motion = player.scene().bottles.remove(0).motion;
+    assert_eq!((motion.angle, motion.script.shake.amplitude.x), (20_f64.to_radians(), 0.05));
+    assert_eq!(motion.script.tilt, [dvec2(0.0, 0.0), dvec2(1.0, -15_f64.to_radians())]);
 }

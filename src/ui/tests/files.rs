@@ -11,13 +11,12 @@ use crate::editor::document::{self, Document};
 use crate::editor::keeper::Occasion;
 use crate::editor::recovery::Recovery;
 use crate::scene::Source;
+use crate::tools::Tool;
 
 const OFFER: &str = "You left work";
 
 fn quit(mut player: Player) -> tempfile::TempDir {
-    player.send_key(Key::Escape, true);
-    player.wait(1);
-    assert!(player.has_quit());
+    player.close_window();
     player.folder
 }
 
@@ -45,7 +44,7 @@ fn the_gallery_opens_a_scene_and_suits_the_camera_and_the_next_ball_to_it() {
     let mut player = Player::with(ROOM);
     player.click_on("Gallery");
     player.click_on("Classroom box");
-    assert!(!player.sees("Built-in scenes"));
+    assert!(!player.sees("Choose a scene"));
     player.click([850.0, 100.0]);
     let ball = player.ball(6);
     assert_eq!((ball.radius, ball.mass), (50.0, 10.0));
@@ -54,9 +53,12 @@ fn the_gallery_opens_a_scene_and_suits_the_camera_and_the_next_ball_to_it() {
 #[test]
 fn a_dialog_takes_every_click_and_key_and_escape_only_closes_it() {
     let mut player = Player::with(ROOM);
-    for (button, title) in
-        [("Gallery", "Built-in scenes"), ("Open", "Open a scene"), ("Save as", "Save the scene")]
-    {
+    for (button, title) in [
+        ("Gallery", "Choose a scene"),
+        ("Open", "Open a scene"),
+        ("Save", "Save the scene"),
+        ("Keys and gestures", "Mouse and touch"),
+    ] {
         player.click_on(button);
         assert!(player.sees(title));
         player.keys(".");
@@ -68,7 +70,7 @@ fn a_dialog_takes_every_click_and_key_and_escape_only_closes_it() {
         assert!(!player.sees(title));
     }
     player.click_on("Gallery");
-    player.click_pixel(dvec2(100.0, 800.0));
+    player.click_pixel(dvec2(95.0, 800.0));
     assert_eq!((player.scene().balls.len(), player.scene().clock.time), (0, 0.0));
 }
 
@@ -96,7 +98,7 @@ fn save_as_writes_the_name_typed_and_gives_the_keys_back_to_the_scene() {
     let mut player = Player::with(ONE_BALL);
     let first = player.path("first.toml");
     document::save(player.app.world_mut(), &first);
-    player.click_on("Save as");
+    player.click_through(&["Menu", "Save as Ctrl+Shift+S"]);
     player.keys("second");
     player.press(Key::Enter);
     assert_eq!(
@@ -114,6 +116,7 @@ fn unsaved_work_survives_a_quit_and_is_offered_unless_a_scene_is_given() {
     let work = player.scene();
 
     let mut given = Player::start(ROOM, "sloshbox given --paused", quit(player));
+    given.click_on("Menu");
     assert!(!given.sees(OFFER) && given.sees("Unsaved work"));
     let mut plain = Player::start("", "sloshbox --paused", quit(given));
     assert!(plain.sees(OFFER) && plain.sees("Homework"));
@@ -133,7 +136,7 @@ fn unsaved_work_is_kept_against_a_crash_and_when_another_scene_is_opened() {
     player.wait_until("the copy", |player| !kept_work(player.folder.path()).is_empty());
     assert_eq!(kept_work(player.folder.path()), [(Occasion::Editing, 1)]);
     player.click([5.0, 3.0]);
-    for name in ["Gallery", "A gas", "Unsaved work", "Restore"] {
+    for name in ["Gallery", "A gas", "Menu", "Unsaved work", "Restore"] {
         player.click_on(name);
     }
     assert_eq!(player.scene().balls.len(), 2);
@@ -211,7 +214,7 @@ fn a_name_gets_the_extension_that_it_lacks_and_replaces_a_file_only_on_request()
         player.press(Key::Enter);
     };
     for name in ["bare", "fill 0.5", "other"] {
-        player.click_on("Save as");
+        player.click_through(&["Menu", "Save as Ctrl+Shift+S"]);
         type_name(&mut player, name);
     }
     assert!(player.path("bare.toml").is_file() && player.path("fill 0.5.toml").is_file());
@@ -259,4 +262,64 @@ fn a_dropped_file_opens_and_follows_its_changes_but_not_its_mistakes() {
         Source::of_file(&kept[0].path).and_then(|source| source.load()).unwrap().balls.len(),
         3
     );
+}
+
+#[test]
+fn a_first_start_opens_the_gallery_where_a_search_finds_the_pendulum_and_its_tool() {
+    let mut player = Player::start(ROOM, "sloshbox", tempfile::tempdir().unwrap());
+    assert!(player.sees("Eight-ball") && player.sees("Pendulums and springs"));
+    player.keys("simple PENDULUM");
+    assert!(!player.sees("Eight-ball"));
+    player.click_on("A simple pendulum");
+    assert_eq!(*player.get::<Tool>(), Tool::Select);
+    player.click_through(&["Cut", "Gallery", "Sandbox"]);
+    assert_eq!(*player.get::<Tool>(), Tool::Ball);
+}
+
+#[test]
+fn escape_closes_one_thing_at_a_time_and_asks_before_it_loses_an_edit() {
+    let mut player = Player::with(ONE_BALL);
+    player.click([3.0, 3.0]);
+    player.click_on("World");
+    player.right_click([8.0, 5.0]);
+    for open in ["Paste", "Radius", "Gravity"] {
+        assert!(player.sees(open));
+        player.press(Key::Escape);
+        assert!(!player.sees(open) && !player.has_quit(), "{open}");
+    }
+    for is_asked in [true, false, true] {
+        player.press(Key::Escape);
+        player.wait(2);
+        assert!(player.sees("Quit without saving?") == is_asked && !player.has_quit());
+    }
+    let quit = player.find(&[bevy_egui::egui::accesskit::Role::Button], "Quit");
+    player.send_move(quit);
+    player.button(true);
+    player.send_button(bevy::prelude::MouseButton::Left, false);
+    player.wait(1);
+    assert!(player.has_quit() && kept_work(player.folder.path()) == [(Occasion::Left, 2)]);
+}
+
+#[test]
+fn a_lesson_that_is_saved_after_a_trial_run_is_reset_to_its_set_up_when_reopened() {
+    let mut player = Player::with(ONE_BALL);
+    player.click([3.0, 8.0]);
+    let (set_up, path) = (player.scene().balls, player.path("lesson.toml"));
+    assert!(player.sees("Set-up"));
+    player.keys(&".".repeat(20));
+    // A stray click in the middle of the run.
+    player.click([12.0, 8.0]);
+    assert!(player.sees("Run") && !player.sees("Set-up"));
+    document::save(player.app.world_mut(), &path);
+
+    let mut later = Player::with("");
+    later.drop_file(&path);
+    assert!(later.scene().balls == player.scene().balls && later.sees("Run"));
+    later.keys("r");
+    assert!(later.scene().balls == set_up && later.sees("Set-up"));
+
+    player.click_on("Start from here");
+    let moment = player.scene();
+    player.keys("...r");
+    assert_eq!((player.scene().balls, player.scene().clock), (moment.balls, moment.clock));
 }

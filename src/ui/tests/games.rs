@@ -70,6 +70,8 @@ fn eight_ball_is_won_by_potting_the_black_last_and_lost_by_potting_it_early() {
         shoot(&mut player, [0.4, 0.4], 100.0);
         assert!(game(&player).call == call && player.sees(words), "{:?}", game(&player));
 
+        assert!(!player.get::<document::Document>().unsaved && !player.sees("Gravity"));
+
         player.click_on("New game");
         assert_eq!(
             (game(&player).call, game(&player).tip.y, player.scene().balls.len()),
@@ -125,7 +127,11 @@ fn flick(player: &mut Player, spin: f64) -> (Call, u64) {
 fn a_bottle_lands_twice_is_replayed_and_then_falls() {
     let mut player = playing("bottle-flip", |_| ());
     assert_eq!([GOOD, GOOD].map(|spin| flick(&mut player, spin)), [(Call::Won, 1), (Call::Won, 2)]);
-    assert!(player.sees("It stands! Streak: 2.") && player.get::<Playback>().paused);
+    assert!(
+        player.sees("It stands!")
+            && !player.get::<document::Document>().unsaved
+            && player.get::<Playback>().paused
+    );
 
     player.click_on("Replay");
     player.wait(60);
@@ -138,6 +144,7 @@ fn a_bottle_lands_twice_is_replayed_and_then_falls() {
 
     player.wait(60);
     assert_eq!((flick(&mut player, 700.0), game(&player).best), ((Call::Lost, 0), 2));
+    assert!(player.sees("of a whole turn") && !player.sees("Gravity"));
     player.enter("Fill", "0");
     assert_eq!(flick(&mut player, GOOD).0, Call::Lost, "the same throw with no water");
 }
@@ -161,4 +168,17 @@ fn the_computer_passes_when_it_has_nothing_to_shoot_with() {
     wait_until(&mut player, |game| game.turn == 1);
     player.click([0.0, 0.0]);
     assert_eq!(player.ball(0).radius, 0.028575);
+}
+
+#[test]
+fn the_balls_are_numbered_the_power_shows_and_the_tip_is_set_by_a_click() {
+    let mut player = endgame(&["1", "9"], false);
+    let mut numbers = player.labels();
+    numbers.sort();
+    assert!(numbers == ["1", "8", "9"] && player.sees("Player 1: solids, 1 left"), "{numbers:?}");
+    let ball = player.find(&[bevy_egui::egui::accesskit::Role::Button], "Cue tip");
+    player.click_pixel(ball + dvec2(0.0, 8.0));
+    assert_eq!(game(&player).tip, dvec2(0.0, -0.4));
+    player.hold_along(&[[1.0, 0.8], [2.5, 0.8]]);
+    assert!(player.sees("9 m/s"));
 }

@@ -12,7 +12,6 @@ use crate::lab::sweep::{Range, Sweep};
 use crate::lab::trial::{Measure, Statistic};
 use crate::measure::Recording;
 use crate::model::{Clock, Id, Lab, Quantity, Subject};
-use crate::render::Labels;
 use crate::scene::Source;
 use crate::testing::source_of;
 use crate::tools::Layout;
@@ -27,10 +26,6 @@ impl Player {
         self.app.world_mut()
     }
 
-    fn click_through(&mut self, names: &[&str]) {
-        names.iter().for_each(|name| self.click_on(name));
-    }
-
     fn take_steps(&mut self, count: usize) {
         self.keys(&".".repeat(count));
     }
@@ -41,10 +36,6 @@ impl Player {
 
     fn step(&self) -> f64 {
         (self.get::<Clock>().time * 60.0).round()
-    }
-
-    fn labels(&self) -> Vec<String> {
-        self.get::<Labels>().iter().map(|label| label.text.clone()).collect()
     }
 }
 
@@ -60,18 +51,18 @@ fn the_lab_is_shut_until_it_is_asked_for_or_a_scene_has_plots() {
 fn a_plot_that_is_added_late_gets_its_past_and_takes_a_fit_and_a_formula() {
     let mut player = Player::with(FALL);
     player.take_steps(40);
-    player.click_through(&["Lab", "Add a plot", "stone ⏵", "Velocity y (m/s)"]);
+    player.click_through(&["Plots", "Add a plot", "stone ⏵", "Velocity y (m/s)"]);
     while player.sees("Replaying") {
         player.wait(1);
     }
     player.click_through(&["Curves, formula, fit, table", "Line"]);
     player.wait_to_see("over 41 points");
-    assert!(player.sees("y = -9.81 x"));
+    assert!(player.sees("y = −9.81 x"));
     player.enter("Formula", "1 - q t");
     assert!(player.sees("`q` is unknown"));
     player.enter("Formula", "1 - g t");
     assert!(player.sees("Formula: rms difference 1 m/s") && !player.sees("`q`"));
-    player.click_on("×");
+    player.click_on("Close the plot");
     player.control("z");
     assert_eq!(player.get::<Lab>().plots[0].overlays.formula, "1 - g t");
 }
@@ -81,14 +72,15 @@ fn the_timeline_goes_back_and_a_change_there_leaves_a_ghost() {
     let mut player = Player::with(PLOTTED);
     player.take_steps(50);
     let first = player.ball(0);
-    let middle = player.find(&[Role::Slider], "0.833 s");
+    let middle = player.find(&[Role::Slider], "0.83 s");
     player.click_pixel(middle);
     assert_eq!(player.step(), 25.0);
     player.keys(",,");
     player.take_steps(27);
     assert!(player.step() == 50.0 && player.ball(0) == first && !player.sees("earlier run"));
-    player.click_on("⏮");
+    player.click_through(&["Step back", "World"]);
     player.enter("Gravity y", "-1");
+    player.click_on("Plots");
     assert!(player.sees("Forget earlier run"));
     player.click_on("Forget earlier run");
     assert!(player.get::<Recording>().ghosts.is_empty());
@@ -97,7 +89,7 @@ fn the_timeline_goes_back_and_a_change_there_leaves_a_ghost() {
 #[test]
 fn instruments_are_laid_moved_and_taken_away() {
     let mut player = Player::with(ONE_BALL);
-    player.click_through(&["Lab", "See", "Ruler"]);
+    player.click_on("Ruler");
     // Its end snaps to the ball.
     player.drag(&[[4.0, 2.0], [8.05, 5.05]]);
     player.click_on("Protractor");
@@ -109,7 +101,9 @@ fn instruments_are_laid_moved_and_taken_away() {
     assert_eq!(player.labels(), ["5 m", "90.0°", "0 Pa"]);
     player.click([2.0, 8.0]);
     assert_eq!(player.labels().len(), 2);
-    player.click_on("Clear");
+    player.click_on("Erase");
+    player.click([10.0, 3.0]);
+    assert_eq!(player.labels(), ["5 m"]);
     player.control("z");
     assert_eq!((player.labels().len(), player.scene().balls.len()), (2, 1));
 }
@@ -123,16 +117,16 @@ fn the_stopwatch_counts_scene_time_and_a_presentation_hides_the_panels() {
     player.click_on("Stop");
     player.take_steps(6);
     assert!(player.sees("0.500 s"));
-    player.click_through(&["Export", "Present"]);
-    assert!(player.get::<Layout>().presenting && !player.sees("Gravity"));
+    player.click_on("Present");
+    assert!(player.get::<Layout>().presenting && !player.sees("Arrows") && !player.sees("Gallery"));
     player.press(Key::Escape);
-    assert!(player.sees("Gravity") && !player.has_quit());
+    assert!(player.sees("Arrows") && !player.has_quit());
 }
 
 #[test]
 fn the_ledger_books_a_grab_to_the_hand() {
     let mut player = Player::with(&format!("[world]\ngravity = [0, -1]\n{ONE_BALL}"));
-    player.click_through(&["Lab", "Ledger", "Grab"]);
+    player.click_through(&["Ledger", "Grab"]);
     player.keys(" ");
     player.hold_along(&[[8.0, 5.0], [8.0, 8.0]]);
     player.wait(120);
@@ -154,7 +148,7 @@ fn a_sweep_from_the_panel_plots_its_result_and_reports_a_failed_run() {
     player.enter("Seconds each", "2");
     player.click_through(&["Run the sweep", "Line"]);
     player.wait_to_see("over 9 points");
-    assert!(player.sees("y = 2 x - 19.62"));
+    assert!(player.sees("y = 2 x − 19.62"));
     player.click_through(&["Vary stone: Velocity y (m/s)", "stone ⏵", "Mass (kg)"]);
     player.enter("From", "0");
     player.click_on("Run the sweep");
@@ -198,6 +192,7 @@ fn a_sweep_from_the_panel_gives_just_what_the_command_line_does() {
     compare(&mut player, source_of(tank), fill);
     compare(&mut player, source_of(tank), (Subject::World, "gravity.y", "world.gravity.y"));
     // Once it is edited, it is swept as its save would be.
+    player.click_on("World");
     player.enter("Drag", "0.5");
     let saved = Source::of_scene(&player.scene());
     compare(&mut player, saved, fill);
@@ -208,7 +203,7 @@ fn the_window_warns_of_a_ledger_that_does_not_close_until_it_is_reset() {
     let ringing = "[[ball]]\nposition = [0, 0]\npinned = true\n[[ball]]\nposition = [2.01, 0]\n\
         [[spring]]\nbetween = [0, 1]\nlength = 2\nstiffness = 1e10\n";
     let mut player = Player::with(ringing);
-    player.click_through(&["Lab", "Ledger"]);
+    player.click_through(&["Ledger"]);
     player.take_steps(60);
     assert!(player.sees("does not close"));
     player.keys("r");
@@ -258,11 +253,93 @@ fn a_plot_a_picture_and_a_clip_are_exported_and_the_scene_is_left_as_it_was() {
 }
 
 #[test]
-fn in_a_small_window_the_lab_and_the_inspector_take_turns() {
+fn in_a_small_window_the_plots_wait_to_be_asked_for() {
     let mut player = Player::with(PLOTTED);
     player.resize(720, 420);
     player.wait(3);
     assert!(player.sees("Reset") && !player.sees("Add a plot"));
     player.keys("l");
-    assert!(!player.sees("Cost of a step") && player.sees("Add a plot"));
+    assert!(player.sees("Reset") && player.sees("Add a plot"));
+}
+
+#[test]
+fn a_plot_is_put_over_the_scene_resized_and_presented_and_takes_its_own_clicks() {
+    let mut player = Player::with(PLOTTED);
+    player.resize(1280, 720);
+    player.click_on("Put over the scene");
+    let plot = |player: &Player| player.get::<Lab>().plots[0].clone();
+    let (first, title) = (plot(&player), player.find(&[Role::Label], "stone: y"));
+    assert!(first.place.is_some() && player.get::<Layout>().panel.is_none());
+    let pull = |player: &mut Player, from: DVec2, by: DVec2| {
+        player.send_move(from);
+        player.wait(1);
+        player.button(true);
+        for share in [0.5, 1.0] {
+            player.send_move(from + by * share);
+            player.wait(2);
+        }
+        player.button(false);
+    };
+    pull(&mut player, title, dvec2(-400.0, 100.0));
+    let moved = player.find(&[Role::Label], "stone: y") - title;
+    assert!(moved.distance(dvec2(-400.0, 100.0)) < 3.0, "{moved}");
+    let corner = player.find(&[Role::Button], "Resize");
+    pull(&mut player, corner, dvec2(114.0, 0.0));
+    assert!(
+        (plot(&player).width - first.width - 0.1).abs() < 0.005 && player.scene().balls.len() == 1
+    );
+
+    player.click_on("Present");
+    assert!(player.sees("stone: y") && !player.sees("Close the plot"));
+    player.click_through(&["Leave", "Enlarge"]);
+    let saved = Source::of_scene(&player.scene()).load().unwrap();
+    assert_eq!((saved.lab.plots[0].place, saved.lab.plots[0].width), (plot(&player).place, 0.8));
+}
+
+#[test]
+fn a_curve_has_the_colour_of_its_ball_and_noise_is_not_stretched() {
+    let balls = "[[ball]]\nposition = [0, 0]\ncolor = '#802000'\n[[ball]]\nposition = [2, 0]\nvelocity = [0.1, 3]\n";
+    let mut player = Player::with(&format!(
+        "{balls}[[plot]]\ny = ['ball.1.y', 'ball.0.y']\n[[plot]]\ny = 'error'"
+    ));
+    player.take_steps(30);
+    let [heights, error] = [0, 1].map(|index| {
+        let plot = player.get::<Lab>().plots[index].clone();
+        Chart::of(player.world(), &plot)
+    });
+    let colors: Vec<_> = heights.series.iter().map(|series| series.color).collect();
+    assert_eq!(colors, [Some(crate::model::BALL_COLORS[1]), Some([0x80, 0x20, 0])]);
+    assert!(
+        error.range(1)[1] > 1e-9
+            && error.series[0].points.iter().all(|point| point.y.abs() < 1e-12)
+    );
+}
+
+#[test]
+fn the_speed_of_each_of_two_approaching_balls_is_written_nearest_to_its_own() {
+    let ball =
+        |x: f64, speed: f64| format!("[[ball]]\nposition = [{x}, 5]\nvelocity = [{speed}, 0]\n");
+    let mut player = Player::with(&format!(
+        "view.arrows.velocity = true\n{ROOM}{}{}",
+        ball(7.3, 3.0),
+        ball(8.7, -2.0)
+    ));
+    player.wait(1);
+    let labels = player.get::<crate::render::Labels>();
+    for (words, x) in [("v = 3 m/s", 7.3), ("v = 2 m/s", 8.7)] {
+        let label = labels.iter().find(|label| label.text == words).unwrap();
+        assert!((label.pixel.x - player.pixel([x, 5.0]).x).abs() < 1.0);
+    }
+}
+
+#[test]
+fn a_bottle_has_arrows_a_name_and_a_free_body_diagram() {
+    let view = "[view]\nnames = true\narrows = { velocity = true, free_body = true }\n";
+    let bottle =
+        "[[bottle]]\nname = 'flask'\nposition = [0, 0]\nsize = [1, 2]\nfree = true\nmass = 2";
+    let mut player = Player::with(&format!("{view}{bottle}"));
+    player.take_steps(6);
+    player.keys("v");
+    player.click([0.0, 1.0]);
+    assert_eq!(player.labels(), ["flask", "Gravity 19.6 N", "Net force 19.6 N", "v = 0.981 m/s"]);
 }

@@ -31,7 +31,7 @@ fn a_selected_link_is_tuned_and_goes_with_its_ball_until_undone() {
     player.keys("1..");
     player.click([4.0, 5.0]);
     player.click([6.0, 5.0]);
-    assert_eq!(player.get::<Selection>().0, Some(Item::Link(Id(0))));
+    assert_eq!(player.get::<Selection>().only(), Some(Item::Link(Id(0))));
     player.enter("Stiffness", "-3");
     assert!(player.error().contains("spring.stiffness"), "{}", player.error());
     player.enter("Stiffness", "77");

@@ -1,4 +1,4 @@
-//! The inspector.
+//! The transport bar, the panel of the world, and the boxes of any card.
 
 use bevy_egui::egui::FontId;
 use bevy_egui::egui::accesskit::Role;
@@ -13,8 +13,8 @@ fn the_buttons_play_pause_step_and_reset() {
     let mut player = Player::with(ONE_BALL);
     player.click_on("Step");
     assert_eq!(player.get::<Clock>().time, 1.0 / 60.0);
-    player.click_on("⏵ Play");
-    player.click_on("⏸ Pause");
+    player.click_on("Play");
+    player.click_on("Pause");
     assert!(player.get::<Playback>().paused && player.get::<Clock>().time > 0.05);
     player.click_on("Reset");
     assert_eq!(player.ball(0).position, dvec2(8.0, 5.0));
@@ -23,6 +23,7 @@ fn the_buttons_play_pause_step_and_reset() {
 #[test]
 fn a_click_a_drag_or_the_wheel_on_a_panel_never_reaches_the_scene() {
     let mut player = Player::with("");
+    player.click_on("World");
     let origin = player.pixel([0.0, 0.0]);
     for pixel in [dvec2(1277.0, 800.0), dvec2(1000.0, 1500.0), dvec2(890.0, 10.0)] {
         player.click_pixel(pixel);
@@ -39,6 +40,7 @@ fn a_click_a_drag_or_the_wheel_on_a_panel_never_reaches_the_scene() {
 fn typing_triggers_no_shortcut_and_escape_only_drops_the_text() {
     let mut player = Player::with(ONE_BALL);
     player.click([8.0, 5.0]);
+    player.click_on("More");
     player.type_in("Name", "r. 5x");
     player.press(Key::Backspace);
     player.press(Key::Delete);
@@ -57,7 +59,15 @@ fn typing_triggers_no_shortcut_and_escape_only_drops_the_text() {
 #[test]
 fn a_typed_value_may_lie_far_beyond_the_slider() {
     let mut player = Player::with(ONE_BALL);
-    for (typed, value) in [("-274.125", -274.125), ("1e-3", 0.001), ("0,5", 0.5), ("1/8", 0.125)] {
+    player.click_on("World");
+    for (typed, value) in [
+        ("2 sin(30°) + 1", 2.0),
+        ("−1.5×10³ m/s²", -1500.0),
+        ("-274.125", -274.125),
+        ("1e-3", 0.001),
+        ("0,5", 0.5),
+        ("1/8", 0.125),
+    ] {
         player.enter("Gravity y", typed);
         player.wait(3);
         assert_eq!(player.scene().world.gravity, dvec2(0.0, value));
@@ -67,6 +77,7 @@ fn a_typed_value_may_lie_far_beyond_the_slider() {
 #[test]
 fn a_bad_value_gets_its_message_and_changes_nothing() {
     let mut player = Player::with(ONE_BALL);
+    player.click_on("World");
     player.click([8.0, 5.0]);
     let before = player.scene();
     for (field, typed, message) in [
@@ -86,6 +97,7 @@ fn a_bad_value_gets_its_message_and_changes_nothing() {
 #[test]
 fn a_drag_of_a_slider_tunes_live_and_is_one_step_to_undo() {
     let mut player = Player::with(ONE_BALL);
+    player.click_on("World");
     let slider = player.find(&[Role::Slider], "Wind x");
     player.send_move(slider);
     player.button(true);
@@ -103,7 +115,8 @@ fn a_drag_of_a_slider_tunes_live_and_is_one_step_to_undo() {
 #[test]
 fn a_slider_suits_itself_to_a_value_far_off_its_usual_range() {
     let mut player = Player::with("[world]\nattraction = 6.674e-11\n[view]\nspeed = 864000");
-    for name in ["Attraction", "Speed"] {
+    for (opener, name) in [("World", "Attraction"), ("10 days/s", "Speed")] {
+        player.click_on(opener);
         let slider = player.find(&[Role::Slider], name);
         player.click_pixel(slider + DVec2::X * 10.0);
     }
@@ -116,13 +129,12 @@ fn a_slider_suits_itself_to_a_value_far_off_its_usual_range() {
 #[test]
 fn the_next_ball_takes_its_settings_from_the_panel() {
     let mut player = Player::with(ROOM);
-    player.click_on("World");
-    player.click_on("Next ball");
+    player.click_through(&["Next ball", "More"]);
     player.enter("Radius", "0.8");
     player.click_on("Restitution");
     player.enter("Restitution", "0.3");
     player.click_on("Pinned");
-    player.click([4.0, 4.0]);
+    player.click([12.0, 4.0]);
     let ball = player.ball(0);
     assert_eq!((ball.radius, ball.surface.restitution, ball.roles.pinned), (0.8, Some(0.3), true));
 }
@@ -130,7 +142,7 @@ fn the_next_ball_takes_its_settings_from_the_panel() {
 #[test]
 fn the_solver_can_be_switched_and_given_its_substeps() {
     let mut player = Player::with(ONE_BALL);
-    for name in ["Solver", "Semi-implicit Euler", "Substeps"] {
+    for name in ["World", "Solver", "Semi-implicit Euler", "Substeps"] {
         player.click_on(name);
     }
     player.enter("Substeps", "1");
@@ -138,14 +150,15 @@ fn the_solver_can_be_switched_and_given_its_substeps() {
     assert_eq!(player.scene().solver.integrator, Integrator::SemiImplicitEuler);
     player.keys(".");
     near(player.ball(0).position, [8.0, 5.0 - 9.81 * 0.01]);
-    assert!(player.sees("0.4812 J") && player.sees("(0, -0.981) kg·m/s") && player.sees("0.100 s"));
+    player.click_on("Ledger");
+    assert!(player.sees("0.4812 J") && player.sees("(0, −0.981) kg·m/s") && player.sees("0.10 s"));
 }
 
 #[test]
 fn shrinking_the_arena_moves_the_balls_inside() {
     let mut player =
         Player::with(&format!("{ONE_BALL}[[ball]]\nposition = [12, 5]\nhits_walls = false"));
-    player.click_on("Arena");
+    player.click_through(&["World", "Arena"]);
     player.enter("Size x", "4");
     assert_eq!(
         (player.ball(0).position, player.ball(1).position),
@@ -216,6 +229,7 @@ fn a_paused_window_rests_until_it_is_touched() {
 fn keys_that_edit_a_composition_leave_the_text_box_alone() {
     let mut player = Player::with(ONE_BALL);
     player.click([8.0, 5.0]);
+    player.click_on("More");
     player.type_in("Name", "ab");
     player.send_composition("qiu", false);
     player.wait(2);

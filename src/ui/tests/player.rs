@@ -16,6 +16,7 @@ use clap::Parser;
 use tempfile::TempDir;
 
 pub use bevy::input::keyboard::Key;
+pub use bevy::input::touch::TouchPhase;
 pub use bevy::math::{DVec2, dvec2};
 
 use crate::cli::Arguments;
@@ -63,11 +64,11 @@ impl Player {
         let mut windows = app.world_mut().query_filtered::<Entity, With<PrimaryWindow>>();
         let mut player = Self { window: windows.single(app.world()).unwrap(), app, folder };
         player.set_frame_rate(60.0);
-        // Tall enough for every open section of the inspector.
+        // Tall enough for every open section of a panel.
         player.resize(1280, 1600);
         player.context().enable_accesskit();
         player.context().all_styles_mut(|style| style.animation_time = 0.0);
-        player.wait(3);
+        player.wait(4);
         player
     }
 
@@ -230,8 +231,31 @@ impl Player {
         self.button(false);
     }
 
+    /// Puts a finger down, moves it or lifts it.
+    pub fn touch(&mut self, id: u64, phase: TouchPhase, pixel: DVec2) {
+        self.send(TouchInput {
+            phase,
+            position: pixel.as_vec2(),
+            window: self.window,
+            force: None,
+            id,
+        });
+        self.wait(2);
+    }
+
+    pub fn pinch(&mut self, amount: f32) {
+        self.send(bevy::input::gestures::PinchGesture(amount));
+        self.wait(1);
+    }
+
+    pub fn right_click(&mut self, place: impl Into<DVec2>) {
+        self.move_to(place);
+        [true, false].into_iter().for_each(|down| self.send_button(MouseButton::Right, down));
+        self.wait(4);
+    }
+
     pub fn scroll(&mut self, notches: f32) {
-        let phase = bevy::input::touch::TouchPhase::Moved;
+        let phase = TouchPhase::Moved;
         self.send(MouseWheel {
             unit: MouseScrollUnit::Line,
             x: 0.0,
@@ -273,7 +297,7 @@ impl Player {
             let by =
                 node.labelled_by().first().and_then(|id| nodes.iter().find(|other| other.0 == *id));
             let node = by.map_or(node, |label| &label.1);
-            node.label().or(node.value()).unwrap_or_default().to_owned()
+            node.label().or(node.value()).unwrap_or_default().trim_end().to_owned()
         };
         let placed = nodes.iter().filter(|(_, node)| node.bounds().is_some());
         let mut widgets: Vec<_> = placed.map(|(_, node)| (name(node), node.clone())).collect();
@@ -285,6 +309,14 @@ impl Player {
         self.widgets().iter().any(|(name, _)| name.contains(text))
     }
 
+    /// Of every widget, with its name.
+    pub fn bounds(&mut self) -> Vec<(String, Role, bevy_egui::egui::accesskit::Rect)> {
+        self.widgets()
+            .into_iter()
+            .map(|(name, node)| (name, node.role(), node.bounds().unwrap()))
+            .collect()
+    }
+
     /// The middle of the topmost widget of this name and one of these roles.
     pub fn find(&mut self, roles: &[Role], name: &str) -> DVec2 {
         let found = self
@@ -294,12 +326,22 @@ impl Player {
         let bounds =
             found.unwrap_or_else(|| panic!("no {roles:?} named {name:?}")).1.bounds().unwrap();
         dvec2(bounds.x0 + bounds.x1, bounds.y0 + bounds.y1) / 2.0
+            * f64::from(self.context().zoom_factor())
     }
 
     pub fn click_on(&mut self, name: &str) {
         let pixel = self.find(&[Role::Button, Role::CheckBox], name);
         self.click_pixel(pixel);
         self.wait(2);
+    }
+
+    pub fn click_through(&mut self, names: &[&str]) {
+        names.iter().for_each(|name| self.click_on(name));
+    }
+
+    /// The words that are drawn in the scene.
+    pub fn labels(&self) -> Vec<String> {
+        self.get::<crate::render::Labels>().iter().map(|label| label.text.clone()).collect()
     }
 
     /// Types in a field without finishing.

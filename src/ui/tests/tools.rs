@@ -56,6 +56,7 @@ fn the_path_bends_toward_a_ball_that_attracts() {
         Player::with(&format!("[world]\ngravity = [0, 0]\nattraction = 0.1\n{ROOM}{sun}"));
     player.click_on("Next ball");
     player.enter("Mass", "1");
+    player.click_on("Next ball");
     player.hold_along(&[[4.0, 5.0], [4.0, 7.5]]);
     let path = &player.get::<Sketch>().path;
     assert!(path[0].x > 4.0 && path.is_sorted_by_key(|dot| -(*dot - dvec2(8.0, 5.0)).to_angle()));
@@ -66,7 +67,7 @@ fn the_path_bends_toward_a_ball_that_attracts() {
 fn a_ball_is_selected_by_a_click_thrown_by_a_drag_and_removed_by_delete() {
     let mut player = Player::with(ONE_BALL);
     player.click([8.2, 5.0]);
-    assert_eq!(player.get::<Selection>().0, Some(Item::Ball(Id(0))));
+    assert_eq!(player.get::<Selection>().only(), Some(Item::Ball(Id(0))));
     player.drag(&[[8.2, 5.0], [8.2, 7.0]]);
     let balls = player.scene().balls;
     assert_eq!((balls.len(), balls[0].position), (1, dvec2(8.0, 5.0)));
@@ -86,7 +87,7 @@ fn a_resting_ball_that_is_thrown_at_the_floor_bounces() {
 }
 
 #[test]
-fn escape_cancels_any_drag_and_only_then_quits() {
+fn escape_cancels_any_drag_and_only_then_drops_the_selection() {
     let mut player = Player::with(ONE_BALL);
     let before = player.scene();
     for tool in ["1", "2", "3", "4", "5"] {
@@ -96,9 +97,9 @@ fn escape_cancels_any_drag_and_only_then_quits() {
         player.button(false);
         assert!(player.scene() == before && !player.has_quit(), "tool {tool}");
     }
-    player.send_key(Key::Escape, true);
-    player.wait(1);
-    assert!(player.has_quit());
+    player.press(Key::Escape);
+    player.wait(2);
+    assert!(player.get::<Selection>().is_empty());
 }
 
 #[test]
@@ -186,8 +187,9 @@ fn a_drawn_wall_holds_a_ball_until_it_is_erased() {
 }
 
 #[test]
-fn reset_goes_back_to_the_last_arrangement_keeps_what_was_tuned_and_can_be_undone() {
+fn reset_goes_back_to_the_set_up_keeps_what_was_tuned_and_can_be_undone() {
     let mut player = Player::with(ONE_BALL);
+    player.click_on("World");
     player.click([3.0, 8.0]);
     let arranged = player.scene().balls;
     player.keys(" ");
@@ -273,11 +275,11 @@ fn the_scene_is_fitted_beside_the_panel_on_resizing_but_not_after_an_edit() {
         player.resize(width, height);
         let (low, high) = (player.pixel([0.0, 0.0]), player.pixel([16.0, 10.0]));
         let window = player.get::<Viewport>().window;
-        assert!(low.x > 0.0 && high.x < window.x - 372.0 && high.y > 0.0 && low.y < window.y);
+        assert!(low.x > 0.0 && high.x < window.x - 56.0 && high.y > 0.0 && low.y < window.y);
         assert!(high.x - low.x > 0.4 * window.x);
     }
+    player.click_through(&["World", "Arena"]);
     let corner = player.pixel([16.0, 10.0]);
-    player.click_on("Arena");
     player.enter("Size x", "40");
     assert_eq!((player.scene().arena.unwrap().size.x, player.pixel([16.0, 10.0])), (40.0, corner));
 }
@@ -301,8 +303,9 @@ fn shift_puts_a_new_ball_on_a_circle_about_a_moving_sun_which_the_camera_can_fol
         near(player.pixel(sun), middle);
     }
     player.click_on("Follow");
-    player.click_on("Scene");
+    player.click_on("See");
     player.click_on("Follow the centre of mass");
+    let middle = player.get::<Viewport>().stage.centre();
     // The new ball took after the only one there was, so the two weigh the same.
     let centre = player.ball(0).position.lerp(player.ball(1).position, 0.5);
     near(player.pixel(centre), middle);

@@ -3,6 +3,8 @@
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{Id, Key, Response, TextEdit, Ui};
 
+use crate::formula::Formula;
+
 /// Shows `shown` until the user types, and returns what they typed once they finish with Enter, Tab
 /// or a click elsewhere. Esc drops it.
 pub fn show(
@@ -33,8 +35,10 @@ pub fn show(
     (response, finished.then_some(text))
 }
 
-/// Reads `0.5`, `0,5`, `5e-1` or `1/2`. It refuses `1,500`, which means two things.
-pub fn parse_number(text: &str) -> Option<f64> {
+/// Reads `0.5`, `0,5`, `5e-1` or a formula such as `2 sin(10°)`, which may end in the box's own unit.
+/// It refuses `1,500`, which means two things.
+pub fn parse_number(text: &str, unit: &str, gravity: f64) -> Option<f64> {
+    let text = text.trim().strip_suffix(unit).unwrap_or(text);
     let plain = |text: &str| {
         let text: String =
             text.trim().chars().map(|typed| crate::scene::plain(typed).unwrap_or(typed)).collect();
@@ -46,8 +50,7 @@ pub fn parse_number(text: &str) -> Option<f64> {
         });
         text.replace(',', ".").parse::<f64>().ok().filter(|_| !thousands)
     };
-    match text.split_once('/') {
-        Some((above, below)) => Some(plain(above)? / plain(below)?),
-        None => plain(text),
-    }
+    let fraction =
+        || text.split_once('/').and_then(|(above, below)| Some(plain(above)? / plain(below)?));
+    plain(text).or_else(fraction).or_else(|| Formula::number(text, gravity).ok())
 }

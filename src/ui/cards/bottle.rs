@@ -1,48 +1,50 @@
-//! The inspector's parts for a bottle and for water.
+//! The options and the readings of a bottle, and of water.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
 
-use super::fields::Form;
-use super::inspector::{changed, section, view};
-use super::readouts::{pair, table};
-use super::theme;
 use crate::editor::{self, Edit, Rework};
 use crate::kernels::polygon;
 use crate::measure::{Axes, Gauge, Recording};
 use crate::model::*;
 use crate::physics::WaterFigures;
-use crate::render::palette;
 use crate::scene::field::Section;
 use crate::scene::filling::Contents;
-use crate::text::{brief, rounded, text};
+use crate::text::{figure, human, rounded, text};
+use crate::ui::theme;
+use crate::ui::widgets::readouts::{pair, table};
+use crate::ui::widgets::{Form, changed, first_and_more, only, section, view};
 
 /// The keys of the world that belong with water.
 pub const WATER_KEYS: [&str; 2] = ["viscosity", "thickness"];
 const PLOTTED_STEPS: usize = 900;
-const FIRST_KEYS: [&str; 4] = ["size", "sealed", "max_tilt", "tilt_rate"];
 const BEAD_KEYS: [&str; 2] = ["bead_radius", "bead_restitution"];
-const OTHER_KEYS: [&str; 6] = ["name", "shape", "free", "mass", "restitution", "friction"];
+/// Those of a free bottle's motion, and of a held one's.
+const FLIGHT_KEYS: [&str; 4] = ["position", "angle", "velocity", "spin"];
+const SCRIPT_KEYS: [&str; 7] =
+    ["position", "angle", "shake.amplitude", "shake.frequency", "shake.until", "tilt", "poses"];
 
-/// The selected bottle, or else the first.
-pub fn bottle(ui: &mut Ui, world: &mut World, form: Form) {
-    let (selected, time) = (world.resource::<Selection>().0, world.resource::<Clock>().time);
-    let mut bottles = world.query::<(&Rank, &Bottle, &Reaction)>();
-    let shown = bottles
-        .iter(world)
-        .min_by_key(|&(rank, bottle, _)| (bottle.id.map(Item::Bottle) != selected, *rank));
-    let Some((bottle, reaction)) = shown.map(|(_, bottle, reaction)| (bottle.clone(), *reaction))
+pub fn show(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
+    let mut bottles = world.query::<(&Bottle, &Reaction)>();
+    let found = bottles.iter(world).find(|(bottle, _)| bottle.id == Some(id));
+    let Some((bottle, reaction)) = found.map(|(bottle, reaction)| (bottle.clone(), *reaction))
     else {
         return;
     };
+    let time = world.resource::<Clock>().time;
     let gauge = Gauge::of(&bottle, time, world.query::<(&Position, &Parcel)>().iter(world));
-    ui.push_id(bottle.id, |ui| {
-        section(ui, "heading-bottle", true, |ui| {
-            readouts(ui, world, &bottle, &gauge, reaction);
-            plot(ui, world);
-            settings(ui, world, form, bottle, &gauge);
-        });
+    settings(ui, world, form, bottle.clone(), &gauge);
+    section(ui, "heading-motion", false, |ui| {
+        let (mut moved, keys) =
+            (bottle.clone(), if bottle.free { &FLIGHT_KEYS[..] } else { &SCRIPT_KEYS });
+        if changed(ui, world, form, only(&mut moved, keys)) {
+            editor::edit(world, Edit::Rework(Rework::Motion(id, moved.motion)));
+        }
+    });
+    section(ui, "heading-readings", false, |ui| {
+        readouts(ui, world, &bottle, &gauge, reaction);
+        plot(ui, world);
     });
 }
 
@@ -50,18 +52,31 @@ fn readouts(ui: &mut Ui, world: &World, bottle: &Bottle, gauge: &Gauge, reaction
     let (time, thickness) =
         (world.resource::<Clock>().time, world.resource::<WorldSettings>().thickness);
     let angle = bottle.place(time).z;
-    let mut rows = vec![("readout-angle", format!("{:.1}°, {angle:.3} rad", angle.to_degrees()))];
+    let mut rows = vec![(
+        "readout-angle",
+        format!("{:.1}°, {angle:.3} rad", angle.to_degrees()).replace('-', "−"),
+    )];
     if let Some(centre) = gauge.centre {
-        let [left, right] = gauge.heights.map(|height| brief(rounded(height, 3)));
+        let [left, right] = gauge.heights.map(|height| human(height, 3));
         rows.push(("readout-water-centre", pair(centre, 1e5 * bottle.size.y, "m")));
         rows.push(("readout-heights", text!("readout-heights.figure", left = left, right = right)));
     }
     rows.push(("readout-burden", pair(reaction.force, 1e5 * reaction.force.length(), "N")));
-    rows.push(("readout-torque", format!("{} N·m", brief(reaction.torque))));
+    rows.push((
+        "readout-torque",
+        figure(
+            if reaction.torque.abs() > 1e-4 * reaction.force.length() * bottle.size.y {
+                reaction.torque
+            } else {
+                0.0
+            },
+            "N·m",
+        ),
+    ));
     if gauge.filled > 0.0 {
         let (mass, share) =
             (WATER_DENSITY * thickness * gauge.spilled, 100.0 * gauge.spilled / gauge.filled);
-        rows.push(("readout-spilled", format!("{} kg, {share:.1}%", brief(mass))));
+        rows.push(("readout-spilled", format!("{} kg, {share:.1}%", human(mass, 3))));
     }
     table(ui, "bottle", rows);
 }
@@ -73,6 +88,7 @@ fn plot(ui: &mut Ui, world: &World) {
         .iter()
         .map(|sample| sample.point.to_array())
         .collect();
+    let color = theme::color(theme::palette(ui).accent);
     ui.weak(text!("plot-kinetic"));
     Plot::new("kinetic")
         .height(84.0)
@@ -81,7 +97,7 @@ fn plot(ui: &mut Ui, world: &World) {
         .sense(egui::Sense::hover())
         .allow_scroll(false)
         .allow_zoom(false)
-        .show(ui, |plot| plot.line(Line::new("", points).color(theme::color(palette::ACCENT))));
+        .show(ui, |plot| plot.line(Line::new("", points).color(color)));
 }
 
 fn settings(ui: &mut Ui, world: &mut World, form: Form, mut bottle: Bottle, gauge: &Gauge) {
@@ -96,23 +112,19 @@ fn settings(ui: &mut Ui, world: &mut World, form: Form, mut bottle: Bottle, gaug
     };
     let form =
         Form { mass: bottle.shell(world.resource::<WorldSettings>().thickness).mass, ..form };
-    let (mut contents, mut tuned) = (held, false);
+    let mut contents = held;
     let shown = contents.fields().into_iter().filter(|field| field.slot.get().is_some());
     let refilled = changed(ui, world, form, shown);
-    let mut show = |ui: &mut Ui, world: &mut World, keys: &[&str]| {
-        tuned |= changed(
-            ui,
-            world,
-            form,
-            bottle.fields().into_iter().filter(|field| keys.contains(&field.key)),
-        );
-    };
-    show(ui, world, if held.beads > 0 { &BEAD_KEYS } else { &[] });
-    show(ui, world, &FIRST_KEYS);
-    ui.collapsing(text!("heading-more"), |ui| {
-        show(ui, world, &OTHER_KEYS);
-        show(ui, world, if held.beads > 0 { &[] } else { &BEAD_KEYS });
-    });
+    let first =
+        [&BEAD_KEYS[..if held.beads > 0 { 2 } else { 0 }], &["size", "shape", "sealed", "free"]]
+            .concat();
+    let tuned = first_and_more(
+        ui,
+        world,
+        form,
+        &mut bottle,
+        [&first, &[&["id"][..], &FLIGHT_KEYS, &SCRIPT_KEYS].concat()],
+    );
     if refilled || tuned {
         // A little water gets few particles, so that they stay as large and the step as cheap.
         if contents.fill != held.fill && held.fill > 0.0 {
@@ -141,13 +153,13 @@ pub fn water(ui: &mut Ui, world: &mut World, form: Form) {
         ) {
             editor::edit(world, Edit::World(settings));
         }
-        view(ui, world, form, "water");
+        view(ui, world, form, &["water"]);
         let figures = WaterFigures::of(world).into_iter().flat_map(|figures| {
             [
-                ("readout-sound", format!("{} m/s", brief(figures.sound))),
-                ("readout-viscosity", format!("{} Pa·s", brief(figures.viscosity))),
+                ("readout-sound", figure(figures.sound, "m/s")),
+                ("readout-viscosity", figure(figures.viscosity, "Pa·s")),
             ]
         });
-        table(ui, "water", figures);
+        ui.collapsing(text!("heading-readings"), |ui| table(ui, "water", figures));
     });
 }

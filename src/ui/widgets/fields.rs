@@ -3,16 +3,19 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align, Layout, RichText, SliderClamping, Ui};
 
-use super::text_entry;
-use crate::model::{ViewSettings, WorldSettings};
+use super::{lists, text_entry};
+use crate::model::{Rgb, ViewSettings, WorldSettings};
+use crate::physics::SolverMemory;
+use crate::render::Palette;
 use crate::scene::field::{Allowed, Field, Kind, Slider, Value};
-use crate::scene::{InputError, wrong_kind};
-use crate::text::{exact, rounded, text};
+use crate::scene::{InputError, built_in, wrong_kind};
+use crate::text::{exact, human, rounded, text};
+use crate::tools::camera::Viewport;
+use bevy::prelude::World;
 
-const LABEL_WIDTH: f32 = 108.0;
-const SLIDER_WIDTH: f32 = 92.0;
-const NUMBER_WIDTH: f32 = 72.0;
-const TEXT_WIDTH: f32 = SLIDER_WIDTH + NUMBER_WIDTH + 44.0;
+const LABEL_WIDTH: f32 = 104.0;
+const NUMBER_WIDTH: f32 = 64.0;
+const UNIT_WIDTH: f32 = 40.0;
 
 /// What the rows need to know of the scene.
 #[derive(Clone, Copy)]
@@ -24,10 +27,26 @@ pub struct Form {
     pub view: ViewSettings,
     pub substeps: u32,
     pub mass: f64,
-    pub color: [u8; 3],
+    pub color: Rgb,
+    /// Whether its first box for text is to take the keyboard.
+    pub takes_focus: bool,
 }
 
 impl Form {
+    /// The sliders' scale follows the view, which no slider can change under the user's hand.
+    pub fn of(world: &World) -> Self {
+        let width = world.resource::<Viewport>().size().x;
+        Self {
+            length_scale: libm::exp10(libm::log10(width / 16.0).round()),
+            world: *world.resource(),
+            view: *world.resource(),
+            substeps: world.resource::<SolverMemory>().substeps,
+            mass: 1.0,
+            color: Palette::LIGHT.accent,
+            takes_focus: false,
+        }
+    }
+
     /// Shows the fields. Returns whether the user changed one, or why what they typed is no number.
     pub fn show<'a>(
         &self,
@@ -49,18 +68,30 @@ impl Form {
         outcome
     }
 
-    fn inherited(&self, field: &Field) -> Value {
-        match (field.slot.kind(), field.key) {
+    /// What stands in for an unset value, where that is known.
+    fn inherited(&self, field: &Field) -> Option<Value> {
+        Some(match (field.slot.kind(), field.key) {
             (Kind::Color, _) => Value::Color(self.color),
-            (Kind::Count, _) => Value::Count(self.substeps.max(1).into()),
-            (_, "trail_seconds") => Value::Number(rounded(5.0 * self.view.speed, 3)),
+            (_, "substeps") => Value::Count(self.substeps.max(1).into()),
             (_, "strobe_seconds") => Value::Number(self.view.strobe_interval()),
-            (_, "breaking_strain") => Value::Number(0.5),
-            (_, "breaking_force") => Value::Number(100.0),
             (_, "mass") => Value::Number(rounded(self.mass, 3)),
             (_, "friction") => Value::Number(self.world.friction),
-            _ => Value::Number(self.world.restitution),
-        }
+            (_, "restitution") => Value::Number(self.world.restitution),
+            _ => return None,
+        })
+    }
+
+    /// What a value is once its box is ticked.
+    fn first_value(&self, field: &Field) -> Value {
+        let Slider { least, most, logarithmic } = field.slider;
+        let middle = if logarithmic { (least * most).sqrt() } else { (least + most) / 2.0 };
+        self.inherited(field).unwrap_or(match (field.slot.kind(), field.key) {
+            (_, "trail_seconds") => Value::Number(rounded(5.0 * self.view.speed, 3)),
+            (_, "breaking_strain") => Value::Number(0.5),
+            (Kind::Count, _) => Value::Count(1500),
+            (Kind::Vector, _) => Value::Vector(DVec2::ZERO),
+            _ => Value::Number(rounded(middle, 1)),
+        })
     }
 }
 
@@ -90,8 +121,19 @@ impl Row<'_, '_> {
                 };
                 self.value = Some(Value::Vector(DVec2::from_array([(0, "x"), (1, "y")].map(axis))));
             }
+            Some(Value::Points(points)) => {
+                let rows = points.iter().map(DVec2::to_array).collect();
+                self.value =
+                    Some(Value::Points(self.list(ui, rows).into_iter().map(DVec2::from).collect()));
+            }
+            Some(Value::Poses(rows)) => self.value = Some(Value::Poses(self.list(ui, rows))),
             _ => drop(self.labelled(ui, label, Self::single)),
         }
+    }
+
+    fn list<const N: usize>(&mut self, ui: &mut Ui, mut rows: Vec<[f64; N]>) -> Vec<[f64; N]> {
+        self.mistake = lists::show(ui, self.form, self.field, &mut rows).err();
+        rows
     }
 
     /// Puts a label before the widgets. An optional value's label is a box to tick.
@@ -106,24 +148,26 @@ impl Row<'_, '_> {
             let cell =
                 ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
                     ui.set_min_size(size);
+                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
                     if !self.field.slot.is_optional() {
                         return ui.label(label);
                     }
                     let mut set = self.value.is_some();
                     let response = ui.checkbox(&mut set, label);
                     if response.changed() {
-                        self.value = set.then(|| self.form.inherited(self.field));
+                        self.value = set.then(|| self.form.first_value(self.field));
                     }
                     response
                 });
             let label = cell.inner.on_hover_text(self.field.help());
             if self.value.is_none() {
-                let message = match self.field.key {
-                    "breaking_strain" | "breaking_force" => "unbreakable",
-                    "trail_seconds" => "unending",
-                    _ => "unset",
-                };
-                ui.weak(text!(message, value = shown(&self.form.inherited(self.field))));
+                ui.weak(match (self.field.key, self.form.inherited(self.field)) {
+                    ("breaking_strain" | "breaking_force", _) => text!("unbreakable"),
+                    ("trail_seconds" | "shake.until", _) => text!("unending"),
+                    (_, Some(Value::Number(number))) => text!("unset", value = human(number, 4)),
+                    (_, Some(Value::Count(count))) => text!("unset", value = count),
+                    _ => text!("unset-unknown"),
+                });
                 return None;
             }
             Some(widgets(self, ui, label.id))
@@ -145,7 +189,15 @@ impl Row<'_, '_> {
             }
             Value::Text(text) => {
                 let rows = if self.field.key == "description" { 5 } else { 1 };
-                if let Some(typed) = self.entry(ui, label, text.clone(), TEXT_WIDTH, rows) {
+                if self.form.takes_focus {
+                    ui.memory_mut(|memory| memory.request_focus(ui.id().with("entry")));
+                }
+                let shown = if self.field.topic == "label" {
+                    text.clone()
+                } else {
+                    built_in::translated(text)
+                };
+                if let Some(typed) = self.entry(ui, label, shown, f32::INFINITY, rows) {
                     *text = typed;
                 }
             }
@@ -153,13 +205,19 @@ impl Row<'_, '_> {
             Value::Choice(chosen) => {
                 let Kind::Choice(words) = self.field.slot.kind() else { return };
                 ui.spacing_mut().button_padding.x = 5.0;
-                for &word in words {
-                    let name = text!(&format!("{}-{word}", self.field.key));
-                    ui.selectable_value(chosen, word, name).on_hover_text(self.field.help());
-                }
+                ui.horizontal_wrapped(|ui| {
+                    for &word in words {
+                        let name = text!(&format!("{}-{word}", self.field.key));
+                        let choice = egui::Button::selectable(*chosen == word, name)
+                            .wrap_mode(egui::TextWrapMode::Extend);
+                        if ui.add(choice).on_hover_text(self.field.help()).clicked() {
+                            *chosen = word;
+                        }
+                    }
+                });
             }
-            Value::Points(points) => drop(ui.label(points.len().to_string())),
-            Value::Flag(_)
+            Value::Points(_)
+            | Value::Flag(_)
             | Value::Vector(_)
             | Value::Ball(_)
             | Value::Ends(_)
@@ -182,7 +240,8 @@ impl Row<'_, '_> {
             .logarithmic(logarithmic)
             .clamping(SliderClamping::Edits)
             .show_value(false);
-        ui.spacing_mut().slider_width = SLIDER_WIDTH;
+        ui.spacing_mut().slider_width =
+            (ui.available_width() - NUMBER_WIDTH - UNIT_WIDTH - 8.0).max(40.0);
         if ui.add(slider).labelled_by(label).on_hover_text(self.field.help()).changed() {
             number = if self.field.slot.kind() == Kind::Count {
                 dragged.round()
@@ -190,13 +249,18 @@ impl Row<'_, '_> {
                 rounded(dragged, 3)
             };
         }
-        if let Some(typed) = self.entry(ui, label, shown(&Value::Number(number)), NUMBER_WIDTH, 1) {
-            match text_entry::parse_number(&typed) {
+        let shown = self.form.shown(number, self.field.unit);
+        if let Some(typed) = self.entry(ui, label, shown, NUMBER_WIDTH, 1) {
+            match text_entry::parse_number(
+                &typed,
+                self.field.unit,
+                self.form.world.gravity.length(),
+            ) {
                 Some(typed) => number = typed,
                 None => self.mistake = Some(wrong_kind(Kind::Number, &typed)),
             }
         }
-        ui.label(RichText::new(self.field.unit).small().weak());
+        ui.add(egui::Label::new(RichText::new(self.field.unit).small().weak()).truncate());
         number
     }
 
@@ -236,16 +300,23 @@ impl Row<'_, '_> {
     }
 }
 
-/// Short enough for its box.
-fn shown(value: &Value) -> String {
-    match *value {
-        Value::Number(number) => {
-            let fitting = (1..=7).rev().map(|digits| exact(rounded(number, digits)));
-            fitting
-                .into_iter()
-                .find(|text| text.len() <= 8)
-                .unwrap_or_else(|| format!("{number:.2e}"))
-        }
-        ref other => other.to_string().replace('"', ""),
+impl Form {
+    /// Short enough for its box. A trace of rounding in a place, a speed or an angle is shown as zero.
+    pub(super) fn shown(&self, number: f64, unit: &str) -> String {
+        let noise = match unit {
+            "m" | "m/s" => 1e-12 * self.length_scale / self.view.speed.max(1.0),
+            "°" | "°/s" => 1e-11 / self.view.speed.max(1.0),
+            _ => 0.0,
+        };
+        // What was typed with a digit or two more keeps them.
+        let is_short = rounded(number, 6) == number && human(number, 6).chars().count() <= 8;
+        let digits = if is_short {
+            6
+        } else if human(number, 4).contains('×') {
+            3
+        } else {
+            4
+        };
+        human(if number.abs() < noise { 0.0 } else { number }, digits)
     }
 }

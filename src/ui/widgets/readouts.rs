@@ -2,19 +2,19 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_egui::egui::{Grid, Ui};
+use bevy_egui::egui::{Grid, Label, Ui};
 
 use crate::measure::{Links, Totals};
 use crate::model::*;
 use crate::physics::{ForceParts, Slot, SolverMemory};
-use crate::text::{brief, text};
+use crate::text::{figure, human, text};
 
 /// Rows of a label and a figure. The label is a message, whose `.help` is the tooltip.
 pub fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
-    Grid::new(name).min_col_width(108.0).min_row_height(15.0).show(ui, |ui| {
+    Grid::new(name).min_col_width(104.0).min_row_height(15.0).show(ui, |ui| {
         for (message, figure) in rows {
             ui.weak(text!(message)).on_hover_text(text!(&format!("{message}.help")));
-            ui.label(figure);
+            ui.add(Label::new(figure).wrap());
             ui.end_row();
         }
     });
@@ -22,7 +22,7 @@ pub fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a st
 
 /// Leaves out a part that is only rounding beside `scale`.
 pub fn pair(vector: DVec2, scale: f64, unit: &str) -> String {
-    let part = |part: f64| brief(if part.abs() > 1e-9 * scale { part } else { 0.0 });
+    let part = |part: f64| human(if part.abs() > 1e-9 * scale { part } else { 0.0 }, 3);
     format!("({}, {}) {unit}", part(vector.x), part(vector.y))
 }
 
@@ -30,12 +30,6 @@ pub fn totals(ui: &mut Ui, world: &mut World) {
     let (totals, clock) = (Totals::of(world), *world.resource::<Clock>());
     let walls = world.query::<&Outline>().iter(world).len();
     let links = world.query::<&Link>().iter(world).len();
-    let cost = text!(
-        "readout-cost.figure",
-        milliseconds = format!("{:.2}", 1e3 * world.resource::<Playback>().step_cost),
-        substeps = world.resource::<SolverMemory>().substeps,
-    );
-    let time = if clock.time < 1e6 { format!("{:.3}", clock.time) } else { brief(clock.time) };
     let counts = text!(
         "readout-counts.figure",
         balls = totals.balls,
@@ -44,15 +38,25 @@ pub fn totals(ui: &mut Ui, world: &mut World) {
         walls = walls
     );
     let rows = [
-        ("readout-time", format!("{time} s")),
         ("readout-counts", counts),
         ("readout-collisions", clock.collisions.to_string()),
-        ("readout-kinetic", format!("{} J", brief(totals.kinetic))),
-        ("readout-energy", format!("{} J", brief(totals.energy()))),
-        ("readout-momentum", pair(totals.momentum, totals.momentum.length(), "kg·m/s")),
-        ("readout-cost", cost),
+        ("readout-kinetic", figure(totals.kinetic, "J")),
+        ("readout-energy", figure(totals.energy(), "J")),
+        (
+            "readout-momentum",
+            pair(totals.momentum, (2.0 * totals.mass * totals.kinetic).sqrt(), "kg·m/s"),
+        ),
     ];
     table(ui, "totals", rows);
+}
+
+pub fn cost(ui: &mut Ui, world: &World) {
+    let cost = text!(
+        "readout-cost.figure",
+        milliseconds = format!("{:.2}", 1e3 * world.resource::<Playback>().step_cost),
+        substeps = world.resource::<SolverMemory>().substeps,
+    );
+    table(ui, "cost", [("readout-cost", cost)]);
 }
 
 /// Where the solver has given up accuracy for time in this run.
@@ -77,9 +81,9 @@ pub fn link(ui: &mut Ui, world: &mut World, id: Id) {
     let figures = |In(id): In<Id>, links: Links| {
         let placed = links.placed(1.0).find(|placed| placed.link.id == id)?;
         Some([
-            ("readout-length", format!("{} m", brief(placed.span().length))),
-            ("readout-tension", format!("{} N", brief(placed.tension))),
-            ("readout-stored", format!("{} J", brief(placed.energy()))),
+            ("readout-length", figure(placed.span().length, "m")),
+            ("readout-tension", figure(placed.tension, "N")),
+            ("readout-stored", figure(placed.energy(), "J")),
         ])
     };
     table(
