@@ -671,7 +671,7 @@ gesture = Mouse and touch
     .free = Alt keeps the pointer from snapping.
     .formula = A box for a number takes a formula, such as 2 sin(10°).
 
-## The inspector
+## Cards and panels
 
 heading-next-ball = Next ball
 heading-arena = Arena

@@ -671,7 +671,7 @@ gesture = 鼠标与触摸
     .free = 按住 Alt：不吸附。
     .formula = 数字框可输入公式，例如 2 sin(10°)。
 
-## The inspector
+## Cards and panels
 
 heading-next-ball = 新建小球
 heading-arena = 场地
