@@ -228,8 +228,8 @@ fn the_flag_streams_along_the_net_force() {
 #[test]
 fn the_hammock_lets_no_ball_through_but_a_very_heavy_one() {
     let frames = frames("hammock --seconds 8 --every 0.05");
-    // It is a trampoline too, and may throw a small ball over its end.
-    let fall = |ball: usize| frames.iter().map(|frame| frame.balls[ball].at).find(|at| at.y < 3.0);
+    // It sags to y = 2.8. It is a trampoline too, and may throw a small ball over its end.
+    let fall = |ball: usize| frames.iter().map(|frame| frame.balls[ball].at).find(|at| at.y < 2.0);
     let falls: Vec<DVec2> = (0..10).filter_map(fall).collect();
     assert!(fall(0).is_none() && falls.len() < 4, "{falls:?}");
     assert!(falls.iter().all(|at| !(2.0..8.0).contains(&at.x)), "{falls:?}");

@@ -6,7 +6,9 @@ use bevy::prelude::*;
 use super::periods::NoPeriod;
 use super::{names, periods, speeds};
 use crate::measure::{Axes, Imbalance, Recording, Sample, noise};
-use crate::model::{BALL_COLORS, Clock, Plot, PlotKind, Rgb, ViewSettings, WorldSettings};
+use crate::model::{
+    BALL_COLORS, Clock, Plot, PlotKind, Quantity, Rgb, ViewSettings, WorldSettings,
+};
 use crate::scene::built_in;
 use crate::text::{AxisUnit, duration, text};
 
@@ -119,7 +121,13 @@ impl Chart {
 }
 
 fn curves(world: &mut World, plot: &Plot) -> Chart {
-    let titles: Vec<String> = plot.y.iter().map(|&y| names::of_quantity(world, y)).collect();
+    // Readings of one quantity differ only in what they belong to.
+    let are_alike = plot.kind == PlotKind::Reading
+        && matches!(&plot.y[..], [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|y| y.key == first.key));
+    let title = |&y: &Quantity| {
+        if are_alike { names::of_subject(world, y.subject) } else { names::of_quantity(world, y) }
+    };
+    let titles: Vec<String> = plot.y.iter().map(title).collect();
     let (x_name, x_unit) = (names::of_quantity(world, plot.x), plot.x.unit());
     let y_name = names::in_common(&plot.y);
     let mut chart = Chart { title: titles.join(", "), x_name, x_unit, y_name, ..default() };

@@ -140,7 +140,9 @@ const PINNED_COLOR: Rgb = [0x8a, 0x93, 0x9c];
 impl Appearance {
     /// That of the ball, of its trail and of its curves.
     pub fn color_of(&self, id: Id, roles: &Roles) -> Rgb {
-        let in_turn = BALL_COLORS[id.0 as usize % BALL_COLORS.len()];
+        // Each round starts one further on, so that a row of pendulums, whose pins take every other id, has all six.
+        let (id, count) = (id.0 as usize, BALL_COLORS.len());
+        let in_turn = BALL_COLORS[(id + id / count) % count];
         self.color.unwrap_or(if roles.pinned { PINNED_COLOR } else { in_turn })
     }
 }

@@ -135,7 +135,7 @@ pub fn readings(ui: &mut Ui, chart: &Chart) {
             size,
         );
         let value = Label::new(
-            RichText::new(format!("{} = {}", series.name, figure(now, series.unit))).small(),
+            RichText::new(format!("{}: {}", series.name, figure(now, series.unit))).small(),
         )
         .truncate();
         if count == 1 {

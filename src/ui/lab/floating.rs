@@ -39,9 +39,9 @@ fn card(ui: &mut Ui, world: &mut World, index: usize, plot: &mut Plot, room: Rec
     let width = (plot.width as f32 * room.width()).min(room.width() - 4.0 * UNIT).max(LEAST_WIDTH);
     let chart = live::chart(world, index, plot);
     ui.set_width(width);
-    let stays = plots::header(ui, world, plot, &chart);
     // An area offers only the height that it had in the last frame.
     ui.set_max_height(room.height());
+    let stays = plots::header(ui, world, plot, &chart);
     plots::body(
         ui,
         plot,

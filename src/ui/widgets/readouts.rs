@@ -11,7 +11,7 @@ use crate::text::{figure, human, text};
 
 /// Rows of a label and a figure. The label is a message, whose `.help` is the tooltip.
 pub fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
-    Grid::new(name).min_col_width(104.0).min_row_height(15.0).show(ui, |ui| {
+    Grid::new(name).num_columns(2).min_col_width(104.0).min_row_height(15.0).show(ui, |ui| {
         for (message, figure) in rows {
             ui.weak(text!(message)).on_hover_text(text!(&format!("{message}.help")));
             ui.add(Label::new(figure).wrap());
