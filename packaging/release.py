@@ -35,7 +35,9 @@ def open_to_all(folder: Path) -> None:
 
 def notices(packages: list[dict[str, Any]]) -> str:
     """The licence of each library and font. A text that several share stands once."""
-    users: dict[str, list[str]] = {(ROOT / "assets/fonts/OFL.txt").read_text("utf-8"): ["Noto Sans", "Noto Sans CJK SC"]}
+    users: dict[str, list[str]] = {
+        (ROOT / "assets/fonts/OFL.txt").read_text("utf-8"): ["Noto Sans", "Noto Sans CJK SC"]
+    }
     for package in packages:
         folder, name = Path(package["manifest_path"]).parent, f"{package['name']} ({package['license']})"
         files = [file for file in folder.iterdir() if file.is_file() and NOTICES.search(file.name)]
