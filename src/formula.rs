@@ -85,6 +85,11 @@ impl Formula {
         parser::parse(typed, &[("x", x), ("t", x), ("g", g)])
     }
 
+    /// A formula of the one variable with this name.
+    pub fn of(variable: &'static str, typed: &str) -> Result<Self, String> {
+        parser::parse(typed, &[(variable, Operand::Variable(0))])
+    }
+
     /// The value of a formula with no variable, as typed in a box for a number.
     pub fn number(typed: &str, gravity: f64) -> Result<f64, String> {
         let formula = parser::parse(typed, &[("g", Operand::Constant(gravity))])?;

@@ -73,6 +73,32 @@ scene-billiards = 台球练习
     .description = 一张不设规则的九英尺球台，可以练习高杆和低杆。理论：击打球心时，球先滑动，再以初速度的 5/7 纯滚动；击球点高于球心 0.4 倍半径时，球立即纯滚动。
 scene-bottle-flip = 抛瓶挑战
     .description = 抛起一个半升的瓶子，让它翻转一周后立住。理论：水沿瓶身散开，使转动变慢，落地时又吸收了冲击。
+scene-incline = 斜面上的物块
+    .description = 30° 斜面上有两个物块，单击可查看受力。理论：粗糙的物块静摩擦系数为 0.6，大于 tan 30° = 0.577，所以保持静止。光滑的物块摩擦系数为 0.3，加速度为 g (sin θ − μ cos θ) = 2.356 m/s²。
+scene-ladder = 下滑的梯子
+    .description = 4 m 长的梯子以 70° 斜靠在墙上，没有摩擦。理论：顶端下降到初始高度的三分之二，即 2.5 m 时离开墙面，此后以 ⅓ √(g L sin³ θ) = 1.9 m/s 滑开。两端的摩擦系数都大于 0.18 时，梯子不会滑动。
+scene-loop = 竖直圆轨道
+    .description = 小球从 4 m 高处滑下，进入圆轨道，球心的轨道半径为 1.5 m。理论：它以 √(2 g (h − 2 R)) = 4.43 m/s 通过最高点，受到的压力为 m g (2 h / R − 5) = 3.27 N。若高度低于 2.5 R = 3.75 m，它在到达最高点之前就会脱离轨道。
+scene-brachistochrone = 最速降线
+    .description = 两个小球都下降 3 m、水平前进 4.71 m，一个沿摆线，一个沿直线。理论：摆线是最快的路径，用时 π √(a / g) = 1.228 s（a = 1.5 m），而直线用时 1.456 s。自己画一条曲线，看看能否更快。
+scene-dominoes = 逐级放大的多米诺骨牌
+    .description = 九块骨牌，每块的高度是前一块的 1.3 倍。理论：骨牌倒下时释放的能量与高度的四次方成正比，所以最后一块释放的能量是第一块的 1.3³² = 4400 倍。轻轻一推，它们就全部倒下。
+scene-seesaw = 跷跷板
+    .description = 3 kg 的方块落在距铰链 1 m 处，1 kg 的方块落在距铰链 3 m 处。理论：两者的力矩相等，所以 2 kg 的木板保持水平，铰链承受三者的总重 58.86 N。单击木板可查看受力，也可以移动方块。
+scene-overhang = 悬挑的砖块
+    .description = 六块砖，每块长 1 m。理论：从上往下数第 n 块最多可比下面一块伸出 1 / 2n，所以六块共可伸出 1.225 m。这里取极限的 97%，最上面一块已完全悬在桌外。试着往它上面放一个小球。
+scene-block-and-tackle = 滑轮组
+    .description = 2 kg 的配重提起由两段细线承担的 3 kg 重物。理论：重物上升的速度是配重下降速度的一半，加速度为 g (2 m − M) / (4 m + M) = 0.892 m/s²，张力为 16.05 N。1.5 kg 的配重恰好能使它平衡。
+scene-crank = 曲柄与活塞
+    .description = 电机带动 0.4 m 的曲柄每两秒转一圈，1.2 m 的连杆推动活塞。理论：活塞的位置为 r cos θ + √(L² − r² sin² θ)，所以行程为 0.8 m，且并非严格的正弦运动。单击铰链可读出电机的力矩。
+scene-kapitza = 卡皮查摆
+    .description = 0.2 m 长的摆，悬点以 15 mm 的振幅每秒振动 40 次。理论：只要 (a ω)² > 2 g L，它就能倒立，并绕竖直方向摆动，周期约为 2π / √((a ω / L)² / 2 − g / L) = 0.55 s。把振幅减半，它就会倒下。
+scene-metronomes = 趋于同步的节拍器
+    .description = 三个摆各由擒纵机构维持摆动，挂在可以自由滑动的木板上。理论：木板的反冲使它们相互耦合，最终同步摆动，且与木板反向。把木板固定，它们就各走各的。
+scene-trebuchet = 配重投石机
+    .description = 100 kg 的配重最多下落 1.64 m，把 1 kg 的石块甩出。投石索在张力达到设定值时松开。理论：石块得到的能量不会超过配重释放的能量，所以射程不可能超过 2 h M / m = 329 m。调整投石索的断裂力，争取更远的射程。
+scene-car = 开小车
+    .description = 按住左右方向键开车。两个 5 kg 的车轮各有一台 30 N·m 的电机。理论：在平地上，40 kg 的小车加速度为 2 τ / r (M + 3 m) = 3.12 m/s²，直到车轮转速达到 1440°/s，即车速 8.8 m/s。
 
 scene-plot-energy = 能量
 scene-plot-given-and-taken = 能量的输入与损耗
@@ -138,3 +164,28 @@ scene-name-target = 靶球
 scene-name-twin = 孪生球
 scene-name-venus = 金星
 scene-name-walker = 行人
+scene-name-slope = 斜面
+scene-name-rough = 粗糙
+scene-name-smooth = 光滑
+scene-name-ladder = 梯子
+scene-name-rider = 小球
+scene-name-cycloid = 摆线
+scene-name-straight = 直线
+scene-name-plank = 木板
+scene-name-table = 桌子
+scene-name-hook = 挂钩
+scene-name-block = 动滑轮
+scene-name-load = 重物
+scene-name-weight = 配重
+scene-name-fall = 拉绳
+scene-name-wheel = 曲柄轮
+scene-name-piston = 活塞
+scene-name-motor = 电机
+scene-name-board = 木板
+scene-name-middle = 中
+scene-name-arm = 抛杆
+scene-name-stone = 石块
+scene-name-sling = 投石索
+scene-name-car = 小车
+scene-name-rear = 后轮
+scene-name-front = 前轮

@@ -18,8 +18,15 @@ const TOTALS: &str = "t,balls,water,kinetic,potential,energy,px,py,angular_momen
 
 /// Of the bodies and of the totals.
 pub fn headers() -> [Vec<String>; 2] {
-    let totals = TOTALS.split(',').chain(Account::ALL.map(Account::key)).chain(["error"]);
+    let totals = TOTALS.split(',').chain(with_error(Account::key, "error"));
     [BODIES.split(',').map(str::to_owned).collect(), totals.map(str::to_owned).collect()]
+}
+
+/// A cell for each account, and one for the error. That keeps its released place, before the newer accounts.
+fn with_error<T>(of_account: impl Fn(Account) -> T, error: T) -> impl Iterator<Item = T> {
+    let mut cells = Vec::from(Account::ALL.map(of_account));
+    cells.insert(Account::Motors as usize, error);
+    cells.into_iter()
 }
 
 fn write_row(cells: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
@@ -41,10 +48,17 @@ pub fn write_bodies(world: &mut World, leading: &[String], out: &mut dyn Write) 
         let labels = [time.clone(), id.0.to_string(), as_cell(name), kind.to_owned()];
         table.write_record(leading.iter().cloned().chain(labels).chain(numbers)).map_err(cause)
     };
-    for ball in world.query::<BallParts>().iter(world).sort::<&Rank>() {
+    let mut balls = world.query::<BallParts>();
+    let mut balls: Vec<_> = balls.iter(world).collect();
+    balls.sort_by_key(|ball| (ball.kind(), *ball.rank));
+    for ball in balls {
         let [angle, spin] = [ball.turning.angle, ball.turning.spin].map(maths::degrees);
         let rest = [angle, spin, ball.radius.0, ball.mass.0];
-        row((*ball.id, &ball.appearance.name, "ball"), [ball.position.0, ball.velocity.0], rest)?;
+        row(
+            (*ball.id, &ball.appearance.name, ball.kind().name()),
+            [ball.position.0, ball.velocity.0],
+            rest,
+        )?;
     }
     for (_, bottle) in world.query::<(&Rank, &Bottle)>().iter(world).sort::<&Rank>() {
         let (shell, speeds) = (bottle.shell(thickness), bottle.speeds(now));
@@ -65,10 +79,7 @@ pub fn write_totals(world: &mut World, leading: &[String], out: &mut dyn Write) 
         (Totals::of(world), world.resource::<Clock>(), world.resource::<Ledger>());
     let Totals { balls, water, kinetic, potential, momentum, angular_momentum, .. } = totals;
     let sums = [kinetic, potential, totals.energy(), momentum.x, momentum.y, angular_momentum];
-    let books = Account::ALL
-        .into_iter()
-        .map(|account| ledger.entry(account))
-        .chain([ledger.error(totals.energy())]);
+    let books = with_error(|account| ledger.entry(account), ledger.error(totals.energy()));
     let (leading, time) =
         (leading.iter().map(|cell| format!("{cell},")).collect::<String>(), exact(clock.time));
     let (sums, books) = (sums.map(exact).join(","), books.map(exact).collect::<Vec<_>>().join(","));

@@ -16,7 +16,7 @@ use crate::model::*;
 use crate::physics;
 use crate::scene::nets::Net;
 use crate::scene::spawn::{self, BallParts};
-use crate::scene::{Ball, Particle, Scene, Wall};
+use crate::scene::{Ball, Particle, Scene};
 
 pub enum Edit {
     AddBalls(Vec<Ball>),
@@ -41,6 +41,8 @@ pub enum Edit {
     /// Puts the hand on a bottle, to take it to an x, y and angle. That ends its script.
     Steer(Id, DVec3),
     Stir(Stroke),
+    /// Runs the motors that obey the arrow keys.
+    Drive(Throttle),
     AddWater(Vec<Particle>),
     Rework(Rework),
     /// What a rework becomes once it is checked: it, and the world that it leads to.
@@ -54,7 +56,8 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
         return false;
     }
     let looks_only = matches!(edit, Edit::View(_) | Edit::About(_) | Edit::Lab(_));
-    let is_work = !matches!(edit, Edit::Game(_)) && !world.resource::<Document>().is_in_move;
+    let is_work =
+        !matches!(edit, Edit::Game(_) | Edit::Drive(_)) && !world.resource::<Document>().is_in_move;
     history::record(world, looks_only, is_work);
     if world.resource::<Playback>().paused && edit.arranges(world) {
         history::note_arranging(world);
@@ -62,7 +65,7 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
     match edit {
         _ if looks_only => edit.apply(world),
         // These work through forces, which book themselves.
-        Edit::Grab(_) | Edit::Stir(_) | Edit::Steer(..) => {
+        Edit::Grab(_) | Edit::Stir(_) | Edit::Drive(_) | Edit::Steer(..) => {
             timeline::branch(world);
             edit.apply(world);
         }
@@ -224,6 +227,7 @@ impl Edit {
                 }
             }
             Self::Stir(stroke) => world.insert_resource(Spoon(Some(stroke))),
+            Self::Drive(throttle) => world.insert_resource(throttle),
             Self::AddWater(particles) => spawn::add_water(world, particles),
             Self::Rework(_) => unreachable!("it has been prepared"),
             Self::Reworked(rework, outcome) => {

@@ -222,8 +222,12 @@ pub(super) fn carry_properties(old: &Ball, new: &Ball, kept: &mut Ball) {
 /// Gives `kept` each field in which `new` differs from `old`.
 pub fn carry_changes<T: Section>(old: &T, new: &T, kept: &mut T) {
     let (mut old, mut new) = (old.clone(), new.clone());
-    for ((old, new), kept) in old.fields().iter().zip(new.fields()).zip(kept.fields()) {
-        if old.slot.get() != new.slot.get() {
+    let mut kept = kept.fields();
+    for (old, new) in
+        old.fields().iter().zip(new.fields()).filter(|(old, new)| old.slot.get() != new.slot.get())
+    {
+        // A ball and a box, or a wall and an arc, have only some keys in common.
+        if let Some(kept) = kept.iter_mut().find(|kept| kept.key == old.key) {
             kept.slot.set(new.slot.get());
         }
     }
@@ -264,18 +268,11 @@ fn at_start(world: &mut World) -> Option<Snapshot> {
     let now = Scene::capture(world);
     let same_arena = now.arena.map(|arena| arena.size) == start.scene.arena.map(|arena| arena.size);
     for ball in &mut start.scene.balls {
-        ball.obey_restraints();
+        ball.settle();
         if let Some(arena) = now.arena.filter(|arena| !same_arena || !arena.contains(ball.position))
         {
             ball.move_inside(&arena);
         }
-    }
-    // A pulley may have been freed since its string was cut.
-    let pulleys: Vec<_> = start.scene.links.iter().filter_map(|link| link.pulley).collect();
-    for ball in
-        start.scene.balls.iter_mut().filter(|ball| ball.id.is_some_and(|id| pulleys.contains(&id)))
-    {
-        ball.roles.pinned = true;
     }
     start
         .scene

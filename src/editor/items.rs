@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use crate::kernels::polygon;
 use crate::model::*;
-use crate::scene::spawn::{BallParts, WallParts};
-use crate::scene::{Ball, Particle, Scene, Wall};
+use crate::scene::spawn::BallParts;
+use crate::scene::{Ball, Particle, Scene};
 
 pub fn ball(world: &mut World, id: Id) -> Option<Ball> {
     let entity = entity_of(world, Item::Ball(id))?;
@@ -15,8 +15,7 @@ pub fn ball(world: &mut World, id: Id) -> Option<Ball> {
 }
 
 pub fn wall(world: &mut World, id: Id) -> Option<Wall> {
-    let entity = entity_of(world, Item::Wall(id))?;
-    world.query::<WallParts>().get(world, entity).ok().map(|wall| wall.record())
+    world.query::<&Wall>().iter(world).find(|wall| wall.id == Some(id)).cloned()
 }
 
 pub fn link(world: &mut World, id: Id) -> Option<Link> {
@@ -30,17 +29,18 @@ pub fn bottle(world: &mut World, id: Id) -> Option<Bottle> {
 /// What is selected, with the balls of its links, the links among its balls, and all that its bottles hold.
 pub fn part(world: &mut World, selection: &Selection) -> Scene {
     let (clock, mut links) = (*world.resource::<Clock>(), world.query::<(&Rank, &Link)>());
+    let ends: HashSet<Id> = (links.iter(world).map(|(_, link)| link))
+        .filter(|link| selection.contains(&Item::Link(link.id)))
+        .flat_map(Link::bodies)
+        .collect();
     let bottles: Vec<Bottle> = (world.query::<(&Rank, &Bottle)>().iter(world).sort::<&Rank>())
-        .filter(|(_, bottle)| bottle.id.is_some_and(|id| selection.contains(&Item::Bottle(id))))
+        .filter(|(_, bottle)| {
+            bottle.id.is_some_and(|id| selection.contains(&Item::Bottle(id)) || ends.contains(&id))
+        })
         .map(|(_, bottle)| bottle.clone())
         .collect();
     let outlines: Vec<_> = bottles.iter().map(|bottle| bottle.outline(clock.time)).collect();
     let is_held = |at: &Position| outlines.iter().any(|outline| polygon::contains(outline, at.0));
-    let ends: HashSet<Id> = (links.iter(world).map(|(_, link)| link))
-        .filter(|link| selection.contains(&Item::Link(link.id)))
-        .flat_map(Link::balls)
-        .collect();
-
     let mut all_balls = world.query::<BallParts>();
     let chosen = all_balls.iter(world).filter(|ball| {
         selection.contains(&Item::Ball(*ball.id))
@@ -49,9 +49,14 @@ pub fn part(world: &mut World, selection: &Selection) -> Scene {
     });
     let mut balls: Vec<_> = chosen.map(|ball| ball.record()).collect();
     balls.sort_by_key(|ball| ball.id);
-    let ids: HashSet<Id> = balls.iter().filter_map(|ball| ball.id).collect();
+    let ids: HashSet<Id> = balls
+        .iter()
+        .map(|ball| ball.id)
+        .chain(bottles.iter().map(|bottle| bottle.id))
+        .flatten()
+        .collect();
     let links = links.iter(world).sort::<&Rank>().map(|(_, link)| link);
-    let links = links.filter(|link| link.balls().all(|id| ids.contains(&id))).cloned().collect();
+    let links = links.filter(|link| link.bodies().all(|id| ids.contains(&id))).cloned().collect();
 
     let mut particles: Vec<_> = (world.query::<(&Id, &Position, &Velocity, &Parcel)>().iter(world))
         .filter(|(id, position, ..)| selection.contains(&Item::Water(**id)) || is_held(position))
@@ -63,14 +68,41 @@ pub fn part(world: &mut World, selection: &Selection) -> Scene {
         })
         .collect();
     particles.sort_by_key(|particle| particle.id);
-    let walls = (world.query::<WallParts>().iter(world).sort::<&Rank>())
-        .filter(|wall| selection.contains(&Item::Wall(*wall.id)))
-        .map(|wall| wall.record())
+    let walls = (world.query::<(&Rank, &Id, &Wall)>().iter(world).sort::<&Rank>())
+        .filter(|(_, id, _)| selection.contains(&Item::Wall(**id)))
+        .map(|(.., wall)| wall.clone())
         .collect();
     let mut instruments = world.resource::<Lab>().instruments.clone();
     instruments.retain(|each| selection.contains(&Item::Instrument(each.id)));
     let lab = Lab { instruments, ..default() };
     Scene { clock, walls, balls, links, bottles, particles, lab, ..default() }
+}
+
+/// The like with all that hinges, sliders and welds join to it, which must be moved together.
+pub fn assembly(world: &mut World, selection: &Selection) -> Scene {
+    let joints: Vec<Link> = world
+        .query::<&Link>()
+        .iter(world)
+        .filter(|link| link.kind.is_joint() && link.kind != LinkKind::Gear)
+        .cloned()
+        .collect();
+    let (mut selection, mut reached) = (selection.clone(), HashSet::new());
+    let own = part(world, &selection);
+    reached.extend(
+        own.balls
+            .iter()
+            .map(|ball| ball.id)
+            .chain(own.bottles.iter().map(|bottle| bottle.id))
+            .flatten(),
+    );
+    let count = selection.len();
+    while let Some(joint) = joints.iter().find(|joint| {
+        !selection.contains(&Item::Link(joint.id)) && joint.bodies().any(|id| reached.contains(&id))
+    }) {
+        selection.insert(Item::Link(joint.id));
+        reached.extend(joint.bodies());
+    }
+    if selection.len() == count { own } else { part(world, &selection) }
 }
 
 pub(super) fn entities_of(world: &mut World, wanted: impl Fn(Item) -> bool) -> Vec<Entity> {

@@ -21,7 +21,7 @@ pub mod timeline;
 use bevy::prelude::*;
 
 pub use edit::{Edit, as_move, edit, edit_lab};
-pub use items::{ball, bottle, link, part, wall};
+pub use items::{assembly, ball, bottle, link, part, wall};
 pub use notice::Notice;
 pub use playback::play;
 pub use rework::Rework;

@@ -1,13 +1,11 @@
 //! An edit meets the same rules as a file.
 
-use std::collections::HashSet;
-
 use bevy::prelude::*;
 
 use super::{Edit, Rework, items};
 use crate::model::*;
 use crate::scene::spawn::Counters;
-use crate::scene::{Ball, InputError, Scene, validate};
+use crate::scene::{Ball, Directory, InputError, Scene, validate};
 use crate::text::text;
 
 impl Edit {
@@ -18,6 +16,12 @@ impl Edit {
             Self::AddBalls(balls) => prepare_balls(world, balls, next),
             Self::AddNet(net) => {
                 prepare_balls(world, &mut net.balls, next)?;
+                if net.links.iter().any(|link| !link.is_central()) {
+                    let mut scene = Scene::capture(world);
+                    scene.links.extend(net.links.iter().cloned());
+                    validate::joint_counts(&scene)
+                        .map_err(|cause| InputError::new("link", cause))?;
+                }
                 let count = world.query::<&Link>().iter(world).len() + net.links.len();
                 validate::link_count(count).map_err(|cause| InputError::new("link", cause))?;
                 net.links.iter_mut().zip(next.link..).try_for_each(|(link, id)| {
@@ -27,15 +31,14 @@ impl Edit {
             }
             Self::AddWall(wall) => {
                 let points: usize =
-                    world.query::<&Outline>().iter(world).map(|line| line.len()).sum();
-                validate::wall_point_count(points + wall.points.len())
-                    .map_err(|cause| InputError::new("wall", cause))?;
+                    world.query::<&Outline>().iter(world).map(|line| line.points.len()).sum();
                 wall.id = Some(Id(next.wall));
-                validate::section("wall", wall)
+                let own = validate::edited_wall(wall, world.resource::<Clock>().time)?;
+                validate::wall_point_count(points + own)
+                    .map_err(|cause| InputError::new("wall", cause))
             }
             Self::Ball(ball) => {
-                check_ball(world, ball)
-                    .and_then(|()| check_pulleys(world, std::slice::from_ref(ball)))?;
+                check_ball(world, ball)?;
                 if !drags_links(world, ball) {
                     return Ok(());
                 }
@@ -46,13 +49,15 @@ impl Edit {
                 check_link(world, link, &[])?;
                 let is_resized =
                     items::link(world, link.id).is_some_and(|old| old.length != link.length);
-                if !is_resized || link.kind == LinkKind::Spring {
+                if !is_resized || !link.kind.is_inextensible() {
                     return Ok(());
                 }
                 let part = Scene { links: vec![link.clone()], ..default() };
                 self.become_replacement(world, part)
             }
-            Self::Wall(wall) => validate::section("wall", wall),
+            Self::Wall(wall) => {
+                validate::edited_wall(wall, world.resource::<Clock>().time).map(drop)
+            }
             Self::World(settings) => validate::section("world", settings),
             Self::Arena(Some(arena)) => validate::section("arena", arena),
             Self::Solver(settings) => validate::section("solver", settings),
@@ -70,14 +75,11 @@ impl Edit {
                 })
             }
             Self::Rework(rework) => {
-                if let Rework::Replace(part) = rework {
-                    check_pulleys(world, &part.balls)?;
-                }
                 *self = Self::Reworked(rework.clone(), Box::new(rework.try_on(world)?));
                 Ok(())
             }
             Self::Remove(_) | Self::Arena(None) | Self::Reworked(..) => Ok(()),
-            Self::Grab(_) | Self::Steer(..) | Self::Stir(_) => Ok(()),
+            Self::Grab(_) | Self::Steer(..) | Self::Stir(_) | Self::Drive(_) => Ok(()),
         }
     }
 
@@ -108,44 +110,42 @@ fn prepare_balls(world: &mut World, balls: &mut [Ball], next: Counters) -> Resul
 }
 
 fn check_ball(world: &World, ball: &mut Ball) -> Result<(), InputError> {
-    ball.obey_restraints();
-    validate::section("ball", ball)?;
-    validate::inside(ball, world.resource::<Enclosure>().as_ref())
-        .map_err(|cause| InputError::new("ball.position", cause))
+    validate::edited_body(
+        ball,
+        world.resource::<Enclosure>().as_ref(),
+        world.resource::<Clock>().time,
+    )
 }
 
-fn check_pulleys(world: &mut World, balls: &[Ball]) -> Result<(), InputError> {
-    let pulleys: HashSet<_> = world.query::<&Link>().iter(world).map(|link| link.pulley).collect();
-    let freed = balls.iter().find(|ball| !ball.roles.pinned && pulleys.contains(&ball.id));
-    freed.map_or(Ok(()), |ball| {
-        Err(InputError::new("ball.pinned", text!("pulley-not-pinned", ball = ball.title())))
-    })
-}
-
-/// Whether a ball is put elsewhere, and its rods and strings must follow. A pin that is carried while
+/// Whether a ball is put elsewhere, and its rods, strings and joints must follow. A pin that is carried while
 /// time runs pulls on them by itself.
 fn drags_links(world: &mut World, ball: &Ball) -> bool {
     let Some(id) = ball.id.filter(|_| world.resource::<Playback>().paused || !ball.roles.pinned)
     else {
         return false;
     };
-    let holds = |link: &Link| link.kind != LinkKind::Spring && link.balls().any(|each| each == id);
+    let holds = |link: &Link| link.kind != LinkKind::Spring && link.bodies().any(|each| each == id);
     world.query::<&Link>().iter(world).any(holds)
-        && items::ball(world, id).is_some_and(|old| old.position != ball.position)
+        && items::ball(world, id).is_some_and(|old| old.place() != ball.place())
 }
 
 /// Its balls are in the world or among the `new` ones, whose ids run on from the first.
 fn check_link(world: &mut World, link: &mut Link, new: &[Ball]) -> Result<(), InputError> {
     let table = link.kind.name();
     let first = new.first().and_then(|ball| ball.id).unwrap_or(Id(u32::MAX));
-    let mut find = |id: Id| {
+    let mut held = Scene { clock: *world.resource(), ..default() };
+    for id in link.bodies() {
         let among_new = id.0.checked_sub(first.0).and_then(|index| new.get(index as usize));
-        let found = among_new.cloned().or_else(|| items::ball(world, id));
-        found.ok_or_else(|| InputError::new(table, text!("link-no-id", id = id.0)))
-    };
-    let (ends, pulley) =
-        ([find(link.ends[0])?, find(link.ends[1])?], link.pulley.map(find).transpose()?);
+        match among_new.cloned().or_else(|| items::ball(world, id)) {
+            Some(ball) => held.balls.push(ball),
+            None => held.bottles.push(
+                items::bottle(world, id)
+                    .ok_or_else(|| InputError::new(table, text!("link-no-id", id = id.0)))?,
+            ),
+        }
+    }
     validate::section(table, link)?;
-    validate::link(link, ends.each_ref(), pulley.as_ref())
-        .map_err(|(key, cause)| InputError::new(format!("{table}.{key}"), cause))
+    let bodies = Directory::of(&held);
+    validate::link(link, bodies.ends(link), &bodies.wheels(link))
+        .map_err(|refusal| validate::refused(table, refusal))
 }

@@ -45,7 +45,12 @@ impl Snapshot {
 
     /// Near enough for a memory budget.
     pub fn bytes(&self) -> usize {
-        let walls: usize = self.scene.walls.iter().map(|wall| size_of_val(&wall.points[..])).sum();
+        let walls: usize = self
+            .scene
+            .walls
+            .iter()
+            .map(|wall| size_of_val(wall) + size_of_val(wall.points()))
+            .sum();
         let balls = size_of_val(&self.scene.balls[..]) + size_of_val(&self.supports[..]);
         let links = size_of_val(&self.scene.links[..]) + size_of_val(&self.tensions[..]);
         let names: usize = self.scene.balls.iter().map(|ball| ball.appearance.name.len()).sum();

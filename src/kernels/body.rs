@@ -1,5 +1,6 @@
 //! A body as the solver sees it during a step.
 
+use std::num::NonZeroU32;
 use std::ops::AddAssign;
 
 use bevy::math::{DVec2, DVec3};
@@ -70,7 +71,7 @@ impl Material {
     }
 }
 
-/// A rigid body: a ball, a wall or a bottle. One with no inverse mass is fixed, or kinematic if
+/// A rigid body: a ball, a plate, a wall or a bottle. One with no inverse mass is fixed, or kinematic if
 /// something else sets its motion.
 ///
 /// The layout is fixed so that what the contact iterations read, down to `radius`, shares one cache
@@ -106,8 +107,10 @@ pub struct Body {
     pub normal_impulse: DVec2,
     pub friction_impulse: DVec2,
     pub link_impulse: DVec2,
-    /// The moment of the first two about its centre.
+    /// Their moment about its centre.
     pub angular_impulse: f64,
+    /// One more than its index among the plates, if it is a box or a polygon.
+    pub plate: Option<NonZeroU32>,
     pub collides: bool,
     pub hits_walls: bool,
     /// Whether a link or water holds it, so that it may be unable to move out of an overlap.
@@ -120,6 +123,15 @@ impl Body {
     pub fn of_outline(id: u32, radius: f64, surface: Surface) -> Self {
         let support = Support { contacts: u32::MAX, ..Support::default() };
         Self { id, radius, support, material: surface.into(), ..Self::default() }
+    }
+
+    pub fn is_ball(&self) -> bool {
+        self.plate.is_none() && self.support.contacts != u32::MAX
+    }
+
+    /// Whether it is going anywhere, of itself or because it is driven.
+    pub fn is_moving(&self) -> bool {
+        self.is_movable() || self.motion.vector() != DVec3::ZERO || self.acceleration != DVec2::ZERO
     }
 
     pub fn is_movable(&self) -> bool {
@@ -139,6 +151,12 @@ impl Body {
         self.position.abs().cmple(limit).all()
             && self.motion.velocity.abs().cmple(limit).all()
             && self.motion.spin.abs() <= limits::LARGEST_ANGLE
+    }
+
+    /// Notes an impulse from a link: x and y, and its moment about the centre.
+    pub fn record_link(&mut self, impulse: DVec3) {
+        self.link_impulse += impulse.truncate();
+        self.angular_impulse += impulse.z;
     }
 
     /// Whether it rests on two contacts or more.
@@ -173,6 +191,11 @@ impl Body {
 
     pub fn angle_at(&self, time: f64) -> f64 {
         self.angle + self.motion.spin * (time - self.time)
+    }
+
+    /// Its x, y and angle.
+    pub fn place_at(&self, time: f64) -> DVec3 {
+        self.position_at(time).extend(self.angle_at(time))
     }
 
     pub fn fly_to(&mut self, time: f64) {

@@ -74,7 +74,13 @@ impl Bottle {
             PLASTIC_DENSITY * WALL_THICKNESS * self.size.min_element() * length * thickness,
         );
         let reach = outline.iter().map(|point| point.distance(centre)).fold(0.0, f64::max);
-        Shell { outline, centre, mass, moment: mass * gyration_squared, reach }
+        Shell {
+            outline,
+            centre,
+            mass,
+            moment: self.moment.unwrap_or(mass * gyration_squared),
+            reach,
+        }
     }
 
     /// The x and y of the middle of its base and its angle, with its script added.

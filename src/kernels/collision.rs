@@ -3,9 +3,12 @@
 
 pub mod contact;
 pub mod contact_point;
+pub mod features;
 pub mod grid;
 pub mod label;
 pub mod neighbours;
+pub mod plates;
+pub mod roughness;
 pub mod segment_tree;
 pub mod shapes;
 pub mod solid_links;

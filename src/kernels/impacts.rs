@@ -4,31 +4,36 @@
 //! Every ball is on a known parabola, x + v t + ½ a t², so each pair's next impact can be predicted
 //! and put in an event queue. The earliest is resolved by an impulse. That changes two parabolas,
 //! so the events of those two balls are predicted again. Their stale events stay in the queue, and
-//! are discarded when they reach its front.
+//! are discarded when they reach its front. Impacts at one instant that share a body are resolved together.
 
+mod coupled;
 mod impulse;
 mod prediction;
 mod queue;
-mod through_rods;
+mod resolution;
 
 use bevy::math::DVec2;
-use smallvec::{SmallVec, smallvec};
 
 use super::body::Body;
-use super::collision::neighbours::{Neighbours, Pair, PairKey};
-use super::collision::shapes::{Manifold, Shapes};
-use super::joints::distance::DistanceConstraints;
+use super::collision::neighbours::{Group, Neighbours};
+use super::collision::shapes::Shapes;
+use super::joints::Constraints;
 use super::rules::Rules;
+use crate::model::Work;
 pub use impulse::strike;
 use prediction::{EventKind, Jam, Predictor};
 use queue::EventQueue;
+
+/// Impacts within this share of a substep of each other are at the same instant.
+const SAME_INSTANT: f64 = 1e-7;
+/// In radians. The search for a time of impact takes four advances for each.
+const MAX_TURN_IN_SUBSTEP: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     pub impacts: u64,
     pub skin_renewals: u64,
-    /// The work done along the normal, and by friction.
-    pub work: DVec2,
+    pub work: Work,
 }
 
 /// An impact of a ball with another, or with a wall.
@@ -47,7 +52,7 @@ pub struct Impacts<'a> {
     bodies: &'a mut [Body],
     shapes: &'a mut Shapes,
     neighbours: &'a mut Neighbours,
-    constraints: &'a mut DistanceConstraints,
+    constraints: &'a mut Constraints,
     rules: &'a mut Rules,
     /// How many bodies have had an impact.
     struck: u32,
@@ -63,7 +68,7 @@ impl<'a> Impacts<'a> {
         bodies: &'a mut [Body],
         shapes: &'a mut Shapes,
         neighbours: &'a mut Neighbours,
-        constraints: &'a mut DistanceConstraints,
+        constraints: &'a mut Constraints,
         rules: &'a mut Rules,
     ) -> Self {
         Self {
@@ -80,15 +85,19 @@ impl<'a> Impacts<'a> {
     }
 
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
-    /// the time from the start of this substep to the end of the step.
-    pub fn take_all(mut self, step_left: f64) -> Result<Outcome, Runaway> {
+    /// the time from the start of this substep to the end of the step, and `earlier` the step's impacts so far.
+    pub fn take_all(mut self, step_left: f64, earlier: u64) -> Result<Outcome, Runaway> {
         if self.neighbours.is_idle {
             return Ok(self.outcome);
+        }
+        if let Some(body) = self.too_fast_to_follow() {
+            return Err(Runaway(body as u32));
         }
         let predictor = self.predictor();
         let predicted = self.neighbours.map_groups(|group| predictor.initial_events(group));
         let mut queue = EventQueue::new(&predicted, self.rules.substep);
-        let mut events_left = 10_000_000 + 500 * self.bodies.len();
+        let in_substep = 10_000_000 + 500 * self.bodies.len();
+        let mut events_left = in_substep.min((8 * in_substep).saturating_sub(earlier as usize));
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(event) = queue.pop(&self.predictor()) {
             if !self.predictor().is_valid(&event) {
@@ -99,7 +108,22 @@ impl<'a> Impacts<'a> {
             keys.clear();
             match event.kind {
                 EventKind::Impact(key) => {
-                    self.resolve_impact(key, now, &mut changed);
+                    // Deep in a pile no single blow is seen, and each is taken by itself.
+                    let until = if self.rules.is_piled() {
+                        -1.0
+                    } else {
+                        now + SAME_INSTANT * self.rules.substep
+                    };
+                    keys.push(key);
+                    while let Some(also) = queue.pop_impact_until(until) {
+                        if let EventKind::Impact(key) = also.kind
+                            && self.predictor().is_valid(&also)
+                        {
+                            keys.push(key);
+                        }
+                    }
+                    self.resolve(&mut keys, now, &mut changed);
+                    keys.clear();
                     let predictor = self.predictor();
                     pairs_tested += changed
                         .iter()
@@ -125,6 +149,17 @@ impl<'a> Impacts<'a> {
         Ok(self.outcome)
     }
 
+    /// A plate or an outline that turns several times in a substep, while there is something to meet.
+    fn too_fast_to_follow(&self) -> Option<usize> {
+        let plates = self.shapes.plates.iter().map(|(index, _)| index);
+        let mut turning = plates.chain(self.shapes.walls.first_mover()..self.bodies.len());
+        let turn = |index: usize| self.bodies[index].motion.spin.abs() * self.rules.substep;
+        turning.find(|&index| turn(index) > MAX_TURN_IN_SUBSTEP).filter(|_| {
+            let may_meet = |group: &Group| !group.is_of_corners() && !group.pairs.is_empty();
+            self.neighbours.map_groups(may_meet).contains(&true)
+        })
+    }
+
     #[inline]
     fn predictor(&self) -> Predictor<'_> {
         let allowed = self.rules.stalled_impacts_allowed(self.bodies.len());
@@ -135,54 +170,5 @@ impl<'a> Impacts<'a> {
         };
         let Self { bodies, shapes, neighbours, rules, .. } = self;
         Predictor { bodies, shapes, neighbours, rules, jam }
-    }
-
-    /// Resolves one impact, and lists the bodies whose trajectories it changed.
-    fn resolve_impact(&mut self, key: PairKey, now: f64, changed: &mut Vec<u32>) {
-        let Pair { a: first, b: second, .. } = *self.neighbours.pair(key);
-        self.neighbours.pair_mut(key).met = true;
-        let mut struck: SmallVec<[u32; 3]> = smallvec![first, second];
-        if key.is_on_capsule() {
-            let [near, far] = self.shapes.bodies(second);
-            struck[1] = near;
-            struck.extend((far != near).then_some(far));
-        }
-        let (jam, [a, b]) =
-            (self.predictor().jam, [0, 1].map(|side| &self.bodies[struck[side] as usize]));
-        let waited = now - if key.is_on_capsule() { a.time } else { a.time.max(b.time) };
-        let size = a.radius.min(b.radius);
-        let island =
-            self.constraints.island(&struck, self.bodies, now).filter(|_| jam == Jam::None);
-        let moved = island.as_ref().map_or(&struck[..], |island| &island.balls);
-        changed.extend(moved.iter().filter(|&&body| self.bodies[body as usize].is_movable()));
-        for &body in &*changed {
-            self.shapes.walls.fly_to(self.bodies, body as usize, now);
-            self.struck += u32::from(self.bodies[body as usize].impacts == 0);
-            self.bodies[body as usize].impacts += 1;
-        }
-        let affordable = self.rules.contact_work / self.struck.max(1);
-        self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
-        let Manifold { point, .. } = if key.is_on_capsule() {
-            // A kinematic body is not changed, but it too must be where it is struck.
-            self.shapes.walls.fly_to(self.bodies, struck[1] as usize, now);
-            self.shapes.manifold([first, second], self.bodies)
-        } else {
-            Manifold::of_balls([first, second], self.bodies)
-        };
-        let (a, b) = point.sides(self.bodies);
-        let mut material = self.rules.material(a, b);
-        if jam != Jam::None || (self.rules.merging && !key.is_on_capsule()) {
-            material.restitution = 0.0;
-        }
-        let before = point.relative(self.bodies, |body| body.motion);
-        let through_rods =
-            island.and_then(|mut island| self.resolve_through_rods(&point, &mut island, material));
-        self.outcome.work += through_rods.unwrap_or_else(|| strike(&point, self.bodies, material));
-        if let Some(log) = self.log.as_mut().filter(|_| point.far_end.is_none()) {
-            let other = (!key.is_on_capsule()).then_some(second);
-            log.push(Impact { ball: first, other, normal: point.normal() });
-        }
-        self.outcome.impacts += 1;
-        self.stalled += usize::from(-before.x * waited < 1e-6 * size);
     }
 }

@@ -17,6 +17,16 @@ pub mod geometry;
 
 pub mod polygon;
 
+pub mod arc;
+
+pub mod biarc;
+
+pub mod plate;
+
+pub mod path;
+
+pub mod ldl;
+
 pub mod jacobian;
 
 pub mod body;

@@ -14,16 +14,25 @@ pub fn of_subject(world: &mut World, subject: Subject) -> String {
     let (message, id, name) = match subject {
         Subject::World => return text!("heading-world"),
         Subject::Ball(id) => {
-            let mut balls = world.query::<(&Id, &Appearance)>();
+            let ball = crate::editor::ball(world, id);
+            let kind = ball.as_ref().map_or(BodyKind::Ball, |ball| ball.kind());
             (
-                "heading-ball",
+                ["heading-ball", "heading-box", "heading-polygon"][kind as usize],
                 id,
-                balls.iter(world).find(|ball| *ball.0 == id).map(|ball| ball.1.name.clone()),
+                ball.map(|ball| ball.appearance.name),
             )
         }
-        Subject::Link(id) => {
+        Subject::Link(id) | Subject::Joint(id) => {
             let link = crate::editor::link(world, id);
-            let messages = ["subject-spring", "subject-rod", "subject-string"];
+            let messages = [
+                "subject-spring",
+                "subject-rod",
+                "subject-string",
+                "subject-hinge",
+                "subject-slider",
+                "subject-weld",
+                "subject-gear",
+            ];
             (
                 link.as_ref().map_or("subject-link", |link| messages[link.kind as usize]),
                 id,
@@ -96,7 +105,7 @@ pub fn color_of(world: &mut World, subject: Subject) -> Option<Rgb> {
             let (_, appearance, roles) = balls.iter(world).find(|ball| *ball.0 == id)?;
             (!roles.pinned).then(|| appearance.color_of(id, roles))
         }
-        Subject::Link(id) => {
+        Subject::Link(id) | Subject::Joint(id) => {
             let link = crate::editor::link(world, id)?;
             let mut ends = link.ends.into_iter().rev();
             link.color.or_else(|| ends.find_map(|end| color_of(world, Subject::Ball(end))))
@@ -118,7 +127,7 @@ pub fn subjects(world: &mut World) -> Vec<Subject> {
     }
     let selected = world.resource::<Selection>().only().and_then(|item| match item {
         Item::Ball(id) => Some(Subject::Ball(id)),
-        Item::Link(id) => Some(Subject::Link(id)),
+        Item::Link(id) => crate::editor::link(world, id).map(|link| link.subject()),
         _ => None,
     });
     let mut rest: Vec<Subject> = world
@@ -139,7 +148,7 @@ pub fn subjects(world: &mut World) -> Vec<Subject> {
     rest.extend(few(world
         .query::<&Link>()
         .iter(world)
-        .map(|link| (link.name.is_empty(), Subject::Link(link.id)))));
+        .map(|link| (link.name.is_empty(), link.subject()))));
     rest.retain(|&subject| Some(subject) != selected);
     [Subject::World].into_iter().chain(selected).chain(rest).collect()
 }

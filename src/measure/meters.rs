@@ -4,8 +4,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
-use super::quantities::{self, OfBall, OfBottle, OfLink, OfWorld, Table};
+use super::quantities::{self, OfBall, OfBottle, OfJoint, OfLink, OfWorld, Table};
 use super::{Gauge, Links, ProbeReading, TotalsQuery};
+use crate::kernels::body::Motion;
 use crate::model::*;
 use crate::physics::SolverMemory;
 
@@ -16,8 +17,16 @@ pub fn read(world: &mut World, quantities: &[Quantity]) -> Vec<f64> {
     world.run_system_cached_with(read, quantities).expect("the physics has its resources")
 }
 
-type Metered<'a> =
-    (&'a Position, &'a Velocity, &'a MeanForce, &'a Turning, &'a Mass, &'a Radius, &'a Inertia);
+type Metered<'a> = (
+    &'a Position,
+    &'a Velocity,
+    &'a MeanForce,
+    &'a Turning,
+    &'a Mass,
+    &'a Radius,
+    &'a Inertia,
+    Option<&'a Build>,
+);
 
 #[derive(SystemParam)]
 struct Meters<'w, 's> {
@@ -50,6 +59,7 @@ impl Meters<'_, '_> {
             match subject {
                 Subject::World => sheet.fill(subject, quantities::WORLD, Some(self.world(wanted))),
                 Subject::Link(id) => sheet.fill(subject, quantities::LINK, self.link(id)),
+                Subject::Joint(id) => sheet.fill(subject, quantities::JOINT, self.joint(id)),
                 Subject::Bottle(id) => sheet.fill(subject, quantities::BOTTLE, self.bottle(id)),
                 Subject::Probe(id) => sheet.fill(subject, quantities::PROBE, self.probe(id)),
                 Subject::Ball(_) => {}
@@ -80,7 +90,7 @@ impl Meters<'_, '_> {
     }
 
     fn ball(&self, entity: Entity) -> Option<OfBall> {
-        let (position, velocity, force, &turning, mass, radius, inertia) =
+        let (position, velocity, force, &turning, mass, radius, inertia, build) =
             self.balls.get(entity).ok()?;
         Some(OfBall {
             position: position.0,
@@ -88,18 +98,33 @@ impl Meters<'_, '_> {
             force: force.0 * self.known(),
             turning,
             mass: mass.0,
-            moment: inertia.moment(mass.0, radius.0),
+            moment: inertia.of_body(mass.0, radius.0, build),
         })
     }
 
     fn link(&self, id: Id) -> Option<OfLink> {
         let placed = self.links.placed(1.0).find(|placed| placed.link.id == id)?;
         Some(OfLink {
-            length: placed.span().length,
+            length: placed.route().length,
             stretch: placed.stretch(),
             tension: placed.tension * self.known(),
             energy: placed.energy(),
             way: placed.ends[1].centre - placed.ends[0].centre,
+        })
+    }
+
+    fn joint(&self, id: Id) -> Option<OfJoint> {
+        let placed = self.links.placed(1.0).find(|placed| placed.link.id == id)?;
+        let at = placed.ends[1].centre;
+        let [first, second] =
+            placed.bodies.map(|body| Motion::from(body.motion).at(at - body.place.truncate()));
+        Some(OfJoint {
+            angle: placed.angle(),
+            spin: placed.bodies[1].motion.z - placed.bodies[0].motion.z,
+            travel: placed.axis().dot(at - placed.ends[0].centre),
+            speed: placed.axis().dot(second - first),
+            reaction: placed.reaction * self.known(),
+            energy: placed.energy(),
         })
     }
 

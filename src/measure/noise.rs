@@ -95,7 +95,7 @@ fn jitter(
             together(moving.chain(water.iter().map(of_water)))
         }
         Subject::Ball(id) => of_named_ball(id).unwrap_or_default(),
-        Subject::Link(id) => {
+        Subject::Link(id) | Subject::Joint(id) => {
             let link = links.iter().find(|link| link.id == id);
             together(link.iter().flat_map(|link| link.ends).filter_map(of_named_ball))
         }

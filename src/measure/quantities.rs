@@ -41,6 +41,9 @@ pub(super) const WORLD: Table<OfWorld> = &[
     ("bottle_work", "J", |world| world.ledger.entry(Account::Bottles)),
     ("hand_work", "J", |world| world.ledger.entry(Account::Hand)),
     ("error", "J", |world| world.ledger.error(world.totals.energy())),
+    ("motor_work", "J", |world| world.ledger.entry(Account::Motors)),
+    ("belt_work", "J", |world| world.ledger.entry(Account::Belts)),
+    ("path_work", "J", |world| world.ledger.entry(Account::Paths)),
 ];
 
 /// The keys of the world that need the energy of springs and of attraction, which is costly.
@@ -96,6 +99,28 @@ pub(super) const LINK: Table<OfLink> = &[
     ("swing", "°", |link| maths::angle_between(DVec2::NEG_Y, link.way).to_degrees()),
 ];
 
+/// Each is of its second body, against its first.
+pub(super) struct OfJoint {
+    pub angle: f64,
+    pub spin: f64,
+    pub travel: f64,
+    pub speed: f64,
+    pub reaction: DVec3,
+    pub energy: f64,
+}
+
+pub(super) const JOINT: Table<OfJoint> = &[
+    ("angle", "°", |joint| maths::degrees(joint.angle)),
+    ("spin", "°/s", |joint| maths::degrees(joint.spin)),
+    ("travel", "m", |joint| joint.travel),
+    ("velocity", "m/s", |joint| joint.speed),
+    ("fx", "N", |joint| joint.reaction.x),
+    ("fy", "N", |joint| joint.reaction.y),
+    ("force", "N", |joint| joint.reaction.truncate().length()),
+    ("torque", "N·m", |joint| joint.reaction.z),
+    ("energy", "J", |joint| joint.energy),
+];
+
 pub(super) struct OfBottle {
     /// Of the shell's centre, with the angle and the spin.
     pub place: DVec3,
@@ -137,6 +162,7 @@ pub fn keys(subject: Subject) -> Vec<(&'static str, &'static str)> {
         Subject::World => list(WORLD),
         Subject::Ball(_) => list(BALL),
         Subject::Link(_) => list(LINK),
+        Subject::Joint(_) => list(JOINT),
         Subject::Bottle(_) => list(BOTTLE),
         Subject::Probe(_) => list(PROBE),
     }

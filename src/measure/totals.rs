@@ -56,8 +56,16 @@ impl Totals {
     }
 }
 
-type Measured<'a> =
-    (&'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Inertia, &'a Roles);
+type Measured<'a> = (
+    &'a Position,
+    &'a Velocity,
+    &'a Turning,
+    &'a Mass,
+    &'a Radius,
+    &'a Inertia,
+    &'a Roles,
+    Option<&'a Build>,
+);
 
 /// Lets a system read the [`Totals`].
 #[derive(SystemParam)]
@@ -85,14 +93,18 @@ impl TotalsQuery<'_, '_> {
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
         self.balls.iter().for_each(
-            |(position, velocity, turning, mass, radius, inertia, roles)| {
+            |(position, velocity, turning, mass, radius, inertia, roles, build)| {
+                // Its energy is that of whatever drives it.
+                if build.is_some_and(|build| build.path.is_set()) {
+                    return;
+                }
                 totals.add(
                     mass.0,
                     position.0,
                     velocity.0,
                     if roles.feels_gravity { gravity } else { DVec2::ZERO },
                 );
-                totals.add_spin(inertia.moment(mass.0, radius.0), turning.spin);
+                totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
             },
         );
         for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.cloth.is_some()) {
@@ -119,8 +131,8 @@ impl TotalsQuery<'_, '_> {
         if world.attraction == 0.0 {
             return 0.0;
         }
-        let members = self.balls.iter().filter(|(.., roles)| roles.attracts);
-        let attractor = |(position, _, _, mass, radius, _, roles): Measured| {
+        let members = self.balls.iter().filter(|(.., roles, _)| roles.attracts);
+        let attractor = |(position, _, _, mass, radius, _, roles, _): Measured| {
             let solid = roles.collides && world.collisions;
             (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
         };

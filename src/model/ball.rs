@@ -1,12 +1,17 @@
 //! The components of a ball.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::{Component, Deref, DerefMut};
 
 /// Names a thing for good. Unlike an `Entity` it survives undo. Balls, bottles and water share one
 /// run of ids, which survive a save; walls and links each have their own.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
+
+impl Id {
+    /// Stands for the fixed world, at one end of a joint.
+    pub const WORLD: Self = Self(u32::MAX);
+}
 
 /// Where a thing comes in the scene's order.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -158,6 +163,12 @@ impl PreviousPose {
     /// Where to draw the ball: `blend` of the way from here to its latest position.
     pub fn toward(&self, position: &Position, blend: f64) -> DVec2 {
         if blend == 1.0 { position.0 } else { self.position.lerp(position.0, blend) }
+    }
+
+    /// Likewise, with the angle.
+    pub fn place_toward(&self, position: &Position, turning: &Turning, blend: f64) -> DVec3 {
+        self.toward(position, blend)
+            .extend(turning.angle - (turning.angle - self.angle) * (1.0 - blend))
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::Component;
 
-use super::{Id, Surface};
+use super::{Course, Id, Surface};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
@@ -35,6 +35,7 @@ pub struct Script {
     pub shake: Shake,
     /// Seconds, x, y and radians.
     pub poses: Vec<[f64; 4]>,
+    pub path: Course,
 }
 
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -51,6 +52,7 @@ pub struct Bottle {
     pub free: bool,
     /// Of the shell. Unset, it is that of a plastic bottle.
     pub mass: Option<f64>,
+    pub moment: Option<f64>,
     pub surface: Surface,
     /// For the arrow keys, in radians and rad/s.
     pub max_tilt: f64,
@@ -85,6 +87,7 @@ impl Default for Bottle {
             sealed: true,
             free: false,
             mass: None,
+            moment: None,
             surface: Surface::default(),
             max_tilt: 0.7,
             tilt_rate: 0.6,

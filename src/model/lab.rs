@@ -11,6 +11,8 @@ pub enum Subject {
     World,
     Ball(Id),
     Link(Id),
+    /// A link that is a joint.
+    Joint(Id),
     Bottle(Id),
     Probe(Id),
 }

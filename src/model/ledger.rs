@@ -19,10 +19,15 @@ pub enum Account {
     /// Those that a script or the user moves.
     Bottles,
     Hand,
+    /// With the steady torques of hinges.
+    Motors,
+    Belts,
+    /// Bodies and walls that follow a path.
+    Paths,
 }
 
 impl Account {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::Drag,
         Self::Dampers,
         Self::Impacts,
@@ -32,6 +37,9 @@ impl Account {
         Self::OwnForces,
         Self::Bottles,
         Self::Hand,
+        Self::Motors,
+        Self::Belts,
+        Self::Paths,
     ];
 
     /// Its column in the totals table.
@@ -46,6 +54,9 @@ impl Account {
             Self::OwnForces => "own_work",
             Self::Bottles => "bottle_work",
             Self::Hand => "hand_work",
+            Self::Motors => "motor_work",
+            Self::Belts => "belt_work",
+            Self::Paths => "path_work",
         }
     }
 

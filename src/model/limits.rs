@@ -5,6 +5,15 @@ pub const LINKS: usize = 2_000_000;
 /// Of water.
 pub const PARTICLES: usize = 1_000_000;
 pub const BOTTLES: usize = 100;
+/// Of one polygon.
+pub const CORNERS: usize = 200;
+/// Hinges, sliders, welds and gears, with the links that have anchors or pulleys.
+pub const JOINTS: usize = 10_000;
+pub const JOINTS_ON_BODY: usize = 100;
+/// On one string.
+pub const PULLEYS: usize = 32;
+/// The arcs that one curve is fitted with.
+pub const ARCS: usize = 20_000;
 pub const PROFILE_POINTS: usize = 1_000;
 pub const BEADS: usize = 100_000;
 /// Points of all walls together.

@@ -3,6 +3,7 @@
 mod ball;
 mod books;
 mod bottle;
+mod build;
 mod clock;
 mod game;
 mod lab;
@@ -18,6 +19,7 @@ mod water;
 pub use ball::*;
 pub use books::*;
 pub use bottle::*;
+pub use build::*;
 pub use clock::*;
 pub use game::*;
 pub use lab::*;

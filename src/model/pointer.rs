@@ -41,6 +41,8 @@ impl Selection {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grip {
     pub ball: Id,
+    /// Where it is held, from its centre in its own axes.
+    pub anchor: DVec2,
     pub target: DVec2,
     /// Beyond this distance from the target the pull grows no stronger.
     pub reach: f64,

@@ -25,6 +25,9 @@ pub struct WorldSettings {
     pub merge: bool,
     pub restitution: f64,
     pub friction: f64,
+    /// Unset, it is `friction`.
+    pub static_friction: Option<f64>,
+    pub rolling_friction: f64,
     /// Of water, in Pa·s.
     pub viscosity: f64,
     /// How deep the flat world is, for the mass of water.
@@ -44,6 +47,8 @@ impl Default for WorldSettings {
             merge: false,
             restitution: 0.8,
             friction: 0.2,
+            static_friction: None,
+            rolling_friction: 0.0,
             viscosity: 0.001,
             thickness: 1.0,
         }

@@ -7,4 +7,6 @@ use bevy::prelude::Component;
 pub struct Surface {
     pub restitution: Option<f64>,
     pub friction: Option<f64>,
+    pub static_friction: Option<f64>,
+    pub rolling_friction: Option<f64>,
 }

@@ -36,7 +36,7 @@ pub fn drive_bottles(
     mut bottle_states: ResMut<BottleStates>,
     (clock, substep, world): (Res<Clock>, Res<Substep>, Res<WorldSettings>),
 ) {
-    let (h, now) = (substep.rules.substep, clock.time + substep.rules.step - substep.step_left);
+    let (h, now) = (substep.rules.substep, substep.start(&clock));
     shapes.walls.begin_substep();
     let BottleStates { each, entities, .. } = &mut *bottle_states;
     for ((body, bottle_state), bottle) in
@@ -117,7 +117,7 @@ pub fn finish_bottle_flight(
 
 /// On a bottle, in this step so far.
 fn impulse_of_balls(body: &Body) -> DVec3 {
-    (body.normal_impulse + body.friction_impulse).extend(body.angular_impulse)
+    (body.normal_impulse + body.friction_impulse + body.link_impulse).extend(body.angular_impulse)
 }
 
 /// The change that the contacts of corners have made to a bottle's motion in this substep.

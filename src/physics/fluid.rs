@@ -4,7 +4,7 @@
 pub mod added_mass;
 pub mod transfer;
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::bottles;
@@ -32,19 +32,27 @@ fn areal_density(world: &WorldSettings) -> f64 {
 pub fn find_boundary(
     mut fluid: ResMut<Fluid>,
     (bodies, balls): (Res<Bodies>, Res<Accumulators>),
-    (shapes, bottle_states, world): (Res<BodyShapes>, Res<BottleStates>, Res<WorldSettings>),
+    (mut shapes, bottle_states, world): (ResMut<BodyShapes>, Res<BottleStates>, Res<WorldSettings>),
 ) {
     let Fluid { water, wet, .. } = &mut *fluid;
     water.solids.clear();
     water.solids.push(Solid::default());
-    for (order, &WetBody { index, radius, .. }) in wet.iter().enumerate() {
-        let (body, bottle_state) = (&bodies.all[index], bottle_states.each.get(order));
-        let of_ball = || {
-            let force = balls[index].force - body.motion.velocity * balls[index].drag();
-            (force * body.inverse_mass).extend(0.0)
+    shapes.walls.follow_plates(&bodies.all);
+    for &WetBody { index, radius, .. } in wet.iter() {
+        let (body, bottle_state) =
+            (&bodies.all[index], bodies.bottle_at(index).map(|bottle| &bottle_states.each[bottle]));
+        let of_ball = || match balls.get(index).filter(|_| body.is_movable()) {
+            Some(ball) => {
+                ((ball.force - body.motion.velocity * ball.drag()) * body.inverse_mass).extend(0.0)
+            }
+            None => body.acceleration.extend(0.0),
         };
-        // Water cannot turn a ball, so any moment of inertia will do for one.
-        let turning = if bottle_state.is_some() { body.inverse_inertia } else { body.inverse_mass };
+        // Water cannot turn a ball, so any moment of inertia will do for one. One that never turns has a vast one.
+        let turning = if body.is_ball() {
+            body.inverse_mass
+        } else {
+            body.inverse_inertia.max(1e-12 * body.inverse_mass / body.radius.powi(2))
+        };
         let inertia = body.inverse_masses().with_z(turning).recip() / areal_density(&world);
         water.solids.push(Solid {
             centre: body.position,
@@ -52,7 +60,7 @@ pub fn find_boundary(
             inertia: body.is_movable().then_some(inertia),
             acceleration: bottle_state.map_or_else(of_ball, |state| state.acceleration),
             radius,
-            is_round: bottle_state.is_none(),
+            is_round: body.is_ball(),
             ..default()
         });
     }
@@ -93,18 +101,35 @@ pub fn apply_spoon(mut fluid: ResMut<Fluid>, spoon: Res<Spoon>, substep: Res<Sub
 /// Solids push the water, and the water pushes them back.
 pub fn apply_boundary_forces(
     mut fluid: ResMut<Fluid>,
-    mut balls: ResMut<Accumulators>,
+    (mut bodies, mut balls): (ResMut<Bodies>, ResMut<Accumulators>),
     mut bottle_states: ResMut<BottleStates>,
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
     let (Fluid { water, wet, .. }, h) = (&mut *fluid, substep.rules.substep);
     water.apply_boundary_forces(h);
-    for (order, (wet, solid)) in wet.iter().zip(&water.solids[1..]).enumerate() {
+    for (&WetBody { index, .. }, solid) in wet.iter().zip(&water.solids[1..]) {
         let force = solid.force * areal_density(&world);
-        match bottle_states.each.get_mut(order) {
-            Some(bottle_state) => bottle_state.by_water = force,
-            None => balls.add(wet.index, Source::Water, force.truncate(), h),
+        match bodies.bottle_at(index) {
+            Some(bottle) => bottle_states.each[bottle].by_water = force,
+            None if bodies.all[index].is_movable() => {
+                balls.add(index, Source::Water, force.truncate(), h);
+                balls.spin_changes.push((index, force.z * bodies.all[index].inverse_inertia * h));
+            }
+            None => book_water(index, force * h, &mut bodies, &mut balls),
         }
+    }
+}
+
+/// Notes the water's impulse on anything but a bottle. What follows a path does work against it.
+fn book_water(index: usize, impulse: DVec3, bodies: &mut Bodies, balls: &mut Accumulators) {
+    let body = &mut bodies.all[index];
+    if index < balls.len() {
+        balls.book(index, Source::Water, impulse.truncate())
+    } else {
+        body.normal_impulse += impulse.truncate()
+    }
+    if !body.is_movable() {
+        body.angular_impulse += impulse.z;
     }
 }
 
@@ -116,7 +141,7 @@ pub fn integrate_water(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
 pub fn resolve_water_penetration(
     mut fluid: ResMut<Fluid>,
     (mut bodies, mut balls, mut totals): (ResMut<Bodies>, ResMut<Accumulators>, ResMut<StepTotals>),
-    (shapes, mut bottle_states): (Res<BodyShapes>, ResMut<BottleStates>),
+    (mut shapes, mut bottle_states): (ResMut<BodyShapes>, ResMut<BottleStates>),
     (world, arena, substep): (Res<WorldSettings>, Res<Enclosure>, Res<Substep>),
 ) {
     let (Fluid { water, wet, .. }, areal_density, h) =
@@ -126,6 +151,7 @@ pub fn resolve_water_penetration(
     {
         (solid.centre, solid.velocity) = (body.position, body.motion.vector());
     }
+    shapes.walls.follow_plates(&bodies.all);
     let everywhere = Region { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
     let inside = |size: DVec2| Region { min: 1e-9 * size, max: size - 1e-9 * size };
     water
@@ -135,15 +161,16 @@ pub fn resolve_water_penetration(
     Account::ALL
         .into_iter()
         .for_each(|account| totals.work[account] += work[account] * areal_density);
-    for (order, (wet, solid)) in wet.iter_mut().zip(&water.solids[1..]).enumerate() {
+    for (wet, solid) in wet.iter_mut().zip(&water.solids[1..]) {
+        let bottle = bodies.bottle_at(wet.index);
         let (body, impulse) = (&mut bodies.all[wet.index], solid.impulse * areal_density);
         (body.motion, body.coasting) = (solid.velocity.into(), solid.velocity.into());
-        if let Some(bottle_state) = bottle_states.each.get_mut(order) {
-            bottle_state.water_impulse += impulse;
+        if let Some(bottle) = bottle {
+            bottle_states.each[bottle].water_impulse += impulse;
             bottles::book_drive(body, impulse, solid.velocity, &mut totals);
         } else {
-            balls.book(wet.index, Source::Water, impulse.truncate());
             wet.radius = body.radius.min(solid.radius + GROWTH_SPEED * water.sound * h);
+            book_water(wet.index, impulse, &mut bodies, &mut balls);
         }
     }
 }

@@ -1,15 +1,18 @@
 //! Copies the entities into the flat arrays that a step works on.
 
+mod shapes;
+
 use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+pub use shapes::{gather_plates, gather_roughness, rebuild_walls};
+
 use super::state::accumulators::Powered;
 use super::state::*;
 use crate::kernels::body::{Body, Material, Motion};
 use crate::kernels::collision::spatial_order::Places;
-use crate::kernels::collision::walls::Walls;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::{AHEAD, prefetch};
@@ -30,6 +33,7 @@ pub struct BallAtStart {
     roles: &'static Roles,
     surface: Option<&'static Surface>,
     support: &'static Support,
+    build: Option<&'static Build>,
 }
 
 /// The balls of one table of the ECS, a column for each component.
@@ -80,11 +84,13 @@ impl BallAtStartContiguousItem<'_, '_> {
             hits_walls: roles.hits_walls && has_walls,
             ..default()
         };
-        if !roles.pinned {
+        let build = self.build.map(|builds| &builds[row]);
+        if !roles.pinned && !build.is_some_and(|build| build.path.is_set()) {
             body.motion = Motion { velocity: self.velocity[row].0, spin: self.turning[row].spin };
             body.inverse_mass = self.mass[row].recip();
             if inertia != Inertia::Locked {
-                body.inverse_inertia = inertia.moment(self.mass[row].0, body.radius).recip();
+                body.inverse_inertia =
+                    inertia.of_body(self.mass[row].0, body.radius, build).recip();
             }
         }
         body
@@ -116,7 +122,7 @@ pub fn gather_balls(
         .expect("these components are stored in tables")
         .map(|(table, slots)| (table, slots.into_iter().into_slice()))
         .unzip();
-    // The balls are numbered through the tables, of which there are two at most.
+    // The balls are numbered through the tables, of which there are few.
     let firsts: Vec<usize> = tables
         .iter()
         .scan(0, |count, table| Some(std::mem::replace(count, *count + table.id.len())))
@@ -183,31 +189,6 @@ pub fn gather_balls(
     let (are_same, ()) = parallel::join(order.len(), fill, label);
     broad_phase.is_current = is_kept && are_same;
     accumulators.begin_step(&world);
-}
-
-/// Gives the arena and each wall a fixed body and an outline, if any of them has changed.
-pub fn rebuild_walls(
-    walls: Query<(&Rank, &Id, Ref<Outline>, Ref<Surface>)>,
-    arena: Res<Enclosure>,
-    (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
-) {
-    let edited = walls.iter().any(|(.., line, surface)| line.is_changed() || surface.is_changed());
-    let count = walls.iter().len() + usize::from(arena.is_some());
-    if !edited && !arena.is_changed() && count == bodies.wall_count {
-        return;
-    }
-    let arena = arena.map(|arena| (arena.outline(), arena.surface));
-    let arena = arena.iter().map(|(outline, surface)| (Id(u32::MAX), &outline[..], *surface));
-    let walls = walls.iter().sort::<&Rank>();
-    let walls = walls.map(|(_, id, line, surface)| (*id, &line.into_inner()[..], *surface));
-    let walls: Vec<_> = arena.chain(walls).collect();
-    shapes.walls = Walls::new(walls.iter().map(|&(id, points, _)| (id.0, points)));
-    let Bodies { all, ball_count, wall_count } = &mut *bodies;
-    all.truncate(*ball_count);
-    all.extend(
-        walls.iter().map(|&(id, _, surface)| Body::of_outline(id.0, f64::INFINITY, surface)),
-    );
-    *wall_count = count;
 }
 
 /// Once a step, and again if a bottle has gone farther than was allowed for.

@@ -39,6 +39,16 @@ pub fn integrate(
         // A runaway ball is caught here, before collision detection has to follow it.
         body.is_within_limits() && body.position_at(h).abs().element_sum() <= 2.0 * LARGEST
     });
+    apply_half_torques(&mut bodies.all, &accumulators);
+}
+
+/// A body's spin is steady in flight, so a torque changes it by half before that and by half after.
+fn apply_half_torques(bodies: &mut [Body], accumulators: &Accumulators) {
+    for &(slot, change) in &accumulators.spin_changes {
+        let body = &mut bodies[slot];
+        body.motion.spin += change / 2.0;
+        body.coasting = body.motion;
+    }
 }
 
 /// Takes each ball from its last impact to the end of the substep, and books the forces' work.
@@ -76,6 +86,7 @@ pub fn finish_flight(
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
         body.is_within_limits()
     });
+    apply_half_torques(&mut bodies.all, &accumulators);
     for index in 0..accumulators.pushes.len() {
         let Push { slot, force, source, account } = accumulators.pushes[index];
         if bodies.all[slot].is_movable() {

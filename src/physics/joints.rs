@@ -1,4 +1,4 @@
-//! Springs, rods and strings. `kernels::joints` explains which are forces and which are constraints.
+//! Springs, rods, strings and joints. `kernels::joints` explains which are forces and which are constraints.
 
 pub mod substeps;
 pub mod transfer;
@@ -34,18 +34,20 @@ pub fn apply_springs(
     }
 }
 
-pub fn correct_lengths(
+pub fn correct_positions(
     mut links: ResMut<Links>,
     mut bodies: ResMut<Bodies>,
     (shapes, substep): (Res<BodyShapes>, Res<Substep>),
 ) {
     let Links { joints, constraints, .. } = &mut *links;
-    constraints.correct_lengths(joints, &mut bodies.all, &shapes.walls, &substep.rules);
+    constraints.distance.correct_lengths(joints, &mut bodies.all, &shapes.walls, &substep.rules);
+    constraints.articulation.correct_positions(&mut bodies.all, &shapes.walls, &substep.rules);
 }
 
 pub fn prepare_links(mut links: ResMut<Links>, mut bodies: ResMut<Bodies>, substep: Res<Substep>) {
     let Links { joints, constraints, .. } = &mut *links;
-    constraints.prepare(joints, &mut bodies.all, &substep.rules);
+    constraints.distance.prepare(joints, &mut bodies.all, &substep.rules);
+    constraints.articulation.prepare(&mut bodies.all, &substep.rules);
 }
 
 pub fn solve_links(
@@ -54,8 +56,9 @@ pub fn solve_links(
     substep: Res<Substep>,
     mut iterations: ResMut<Iterations>,
 ) {
-    let residual = links.constraints.iterate(&mut bodies.all, substep.rules.substep);
-    iterations.residual = iterations.residual.and(residual);
+    let of_links = links.constraints.distance.iterate(&mut bodies.all, substep.rules.substep);
+    let of_joints = links.constraints.articulation.iterate(&mut bodies.all, substep.rules.substep);
+    iterations.residual = iterations.residual.and(of_links).and(of_joints);
 }
 
 pub fn extrapolate_links(
@@ -63,7 +66,8 @@ pub fn extrapolate_links(
     mut bodies: ResMut<Bodies>,
     iterations: Res<Iterations>,
 ) {
-    links.constraints.extrapolate(&mut bodies.all, iterations.momentum());
+    links.constraints.distance.extrapolate(&mut bodies.all, iterations.momentum());
+    links.constraints.articulation.extrapolate(&mut bodies.all, iterations.momentum());
 }
 
 pub fn book_links(
@@ -73,7 +77,10 @@ pub fn book_links(
     mut totals: ResMut<StepTotals>,
 ) {
     let Links { joints, constraints, .. } = &mut *links;
-    totals.work += constraints.book(joints, &mut bodies.all, &substep.rules);
+    totals.work += constraints.distance.book(joints, &mut bodies.all, &substep.rules);
+    totals.work += constraints.articulation.book(&mut bodies.all, &substep.rules);
+    totals.compromises.note_if(constraints.articulation.is_strained, Compromise::StrainedJoint);
+    totals.compromises.note_if(constraints.articulation.has_stiff_spring, Compromise::StiffSpring);
 }
 
 pub fn begin_relaxing_links(
@@ -82,5 +89,6 @@ pub fn begin_relaxing_links(
     substep: Res<Substep>,
 ) {
     let Links { joints, constraints, .. } = &mut *links;
-    constraints.begin_relaxing(joints, &mut bodies.all, &substep.rules);
+    constraints.distance.begin_relaxing(joints, &mut bodies.all, &substep.rules);
+    constraints.articulation.begin_relaxing(&mut bodies.all, &substep.rules);
 }

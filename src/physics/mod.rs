@@ -11,6 +11,8 @@ mod collision;
 
 mod joints;
 
+mod paths;
+
 mod bottles;
 
 mod fluid;
@@ -34,12 +36,14 @@ pub use joints::transfer::drop_loose_links;
 pub use schedule::{
     AfterStep, BeginStep, EndStep, Hook, Stepping, SubstepSchedule, last_fault, step,
 };
-pub use state::force_parts::ForceParts;
+pub use state::force_parts::{ForceParts, Load};
 pub use state::memory::{SavedMemory, SolverSnapshot};
-pub use state::{BodyShapes, Fault, Slot, SolverMemory};
+pub use state::{BodyShapes, Fault, PlateHull, Slot, SolverMemory};
 pub use user_systems::PhysicsSet;
 
-use crate::model::{Clock, Enclosure, Hand, Ledger, SolverSettings, Spoon, WorldSettings};
+use crate::model::{
+    Clock, Enclosure, Hand, Ledger, SolverSettings, Spoon, Throttle, WorldSettings,
+};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<WorldSettings>()
@@ -49,6 +53,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Ledger>()
         .init_resource::<Hand>()
         .init_resource::<Spoon>()
+        .init_resource::<Throttle>()
         .add_plugins((state::plugin, schedule::plugin));
 }
 

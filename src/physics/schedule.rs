@@ -11,9 +11,11 @@ use bevy::prelude::*;
 use super::collision::{contacts, impacts, merging, piles, walls};
 use super::fluid::added_mass;
 use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
-use super::state::{Bodies, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory};
+use super::state::{
+    Bodies, BodyShapes, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory,
+};
 use super::user_systems::{self, PhysicsSet};
-use super::{bottles, fluid, gather, integration, joints, scatter, substeps};
+use super::{bottles, fluid, gather, integration, joints, paths, scatter, substeps};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::WorldSettings;
 
@@ -86,6 +88,9 @@ fn add_gathering(app: &mut App) {
         gather::rebuild_walls,
         bottles::transfer::gather_bottles,
         gather::gather_balls,
+        gather::gather_plates,
+        gather::gather_roughness,
+        paths::gather_paths,
         joints::transfer::gather_links,
         fluid::transfer::gather_water,
         fluid::transfer::prepare_water,
@@ -104,7 +109,8 @@ fn add_forces(app: &mut App) {
         // The forces that change along the way need to know how long it is.
         substeps::choose_substep,
         joints::substeps::sort_links.run_if(Substep::is_first),
-        joints::correct_lengths,
+        paths::drive_followers,
+        joints::correct_positions,
         gravitation::apply_attraction,
         joints::apply_springs,
         driving::apply_drives,
@@ -147,6 +153,7 @@ fn add_collisions(app: &mut App) {
 
     let prepare = (
         gather::find_neighbours,
+        contacts::place_plates,
         contacts::prepare_contacts,
         joints::prepare_links,
         piles::prepare_pile.run_if(piles::is_open),
@@ -166,8 +173,10 @@ fn add_collisions(app: &mut App) {
     let flight = (
         walls::stop_at_walls,
         integration::finish_flight,
+        paths::finish_followers_flight,
         bottles::finish_bottle_flight,
         contacts::correct_overlaps,
+        contacts::place_plates,
         fluid::resolve_water_penetration.run_if(Fluid::is_wet),
     );
     let second_kick = (
@@ -181,6 +190,7 @@ fn add_collisions(app: &mut App) {
         contacts::book_contacts,
         contacts::store_contact_impulses,
         bottles::store_bottle_impulses,
+        paths::book_paths,
         added_mass::share_impulses::<false>.run_if(Fluid::is_wet),
         user_systems::run(PhysicsSet::PairCollisions),
     );
@@ -258,9 +268,13 @@ fn take_step(world: &mut World) {
             None => world.run_schedule(AfterStep),
         }
     };
-    // A particle of water is about four times the work of a ball.
-    let size =
-        world.resource::<Bodies>().ball_count.max(4 * world.resource::<Fluid>().entities.len());
+    // A particle of water is about four times the work of a ball, and a plate sixteen times.
+    let plates = world.resource::<BodyShapes>().plates.iter().count();
+    let size = world
+        .resource::<Bodies>()
+        .ball_count
+        .max(16 * plates)
+        .max(4 * world.resource::<Fluid>().entities.len());
     parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world));
 }
 

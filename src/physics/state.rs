@@ -8,6 +8,7 @@ mod quality;
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
+use std::sync::Arc;
 
 pub use accumulators::{Accumulator, Accumulators};
 pub use fault::Fault;
@@ -21,13 +22,14 @@ use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::fluid::Water;
 use crate::kernels::impacts::Impact;
-use crate::kernels::joints::Joint;
-use crate::kernels::joints::distance::DistanceConstraints;
 use crate::kernels::joints::springs::{Node, Spring};
+use crate::kernels::joints::{Constraints, Joint};
+use crate::kernels::path::Trajectory;
+use crate::kernels::plate::Hull;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::iteration::{Convergence, Residual};
 use crate::kernels::solver::pile::Pile;
-use crate::model::{Radius, Work};
+use crate::model::{Clock, Radius, Work};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Radius, Slot>()
@@ -37,6 +39,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<BodyShapes>()
         .init_resource::<Links>()
         .init_resource::<BottleStates>()
+        .init_resource::<Followers>()
         .init_resource::<Fluid>()
         .init_resource::<BroadPhase>()
         .init_resource::<PileSolver>()
@@ -48,12 +51,14 @@ pub fn plugin(app: &mut App) {
         .init_resource::<SolverMemory>();
 }
 
-/// Every body: the balls in spatial order, then the fixed walls, and then the bottles.
+/// Every body: the balls and the plates in spatial order, the fixed walls, the walls that follow a path,
+/// and then the bottles. In the solver, a plate counts among the balls.
 #[derive(Resource, Default)]
 pub struct Bodies {
     pub all: Vec<Body>,
     pub ball_count: usize,
     pub wall_count: usize,
+    pub moving_wall_count: usize,
 }
 
 impl Bodies {
@@ -66,7 +71,12 @@ impl Bodies {
     }
 
     pub fn first_bottle(&self) -> usize {
-        self.ball_count + self.wall_count
+        self.ball_count + self.wall_count + self.moving_wall_count
+    }
+
+    /// Which of the bottles a body is, if it is one.
+    pub fn bottle_at(&self, index: usize) -> Option<usize> {
+        index.checked_sub(self.first_bottle())
     }
 
     pub fn bottles(&self) -> &[Body] {
@@ -74,21 +84,23 @@ impl Bodies {
     }
 
     pub fn bottles_mut(&mut self) -> &mut [Body] {
-        &mut self.all[self.ball_count + self.wall_count..]
+        let first = self.first_bottle();
+        &mut self.all[first..]
     }
 }
 
-/// The links, in the scene's order.
+/// The links. Those that turn their bodies are in the articulation, and the rest are `joints`.
 #[derive(Resource, Default)]
 pub struct Links {
     pub joints: Vec<Joint>,
+    /// Of those, and then of the articulation's.
     pub entities: Vec<Entity>,
     /// How many movable balls they hold that rest on nothing.
     pub ball_count: usize,
     /// The links that are explicit forces, and their view of the balls.
     pub springs: Vec<Spring>,
     pub nodes: Vec<Node>,
-    pub constraints: DistanceConstraints,
+    pub constraints: Constraints,
 }
 
 /// The water.
@@ -97,7 +109,8 @@ pub struct Fluid {
     pub water: Water,
     /// By each particle's `origin`.
     pub entities: Vec<Entity>,
-    /// The bodies that may get wet in this step: every bottle, and then some balls.
+    /// The bodies that may get wet in this step: each that carries a moving outline, in the order of
+    /// those, and then some balls.
     pub wet: Vec<WetBody>,
     /// The fastest that a wet ball may be pushed out of an overlap.
     pub push_out_speed: f64,
@@ -155,7 +168,24 @@ pub struct BottleStates {
     pub entities: Vec<Entity>,
 }
 
-/// The shapes of the arena, the walls, the bottles and the solid links.
+/// The convex parts of a box or a polygon, which are worked out once.
+#[derive(Component, Clone, Deref)]
+pub struct PlateHull(pub Arc<Hull>);
+
+/// The bodies and the walls that follow a path.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Followers(pub Vec<Follower>);
+
+pub struct Follower {
+    pub body: usize,
+    pub trajectory: Trajectory,
+    /// The impulse that it has had in this step, as far as its work has been booked.
+    pub booked: DVec3,
+    /// Its mean velocity and spin in this substep.
+    pub mean_motion: DVec3,
+}
+
+/// The shapes of the plates, the arena, the walls, the bottles and the solid links.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct BodyShapes(pub Shapes);
 
@@ -208,6 +238,11 @@ impl Substep {
 
     pub fn has_pile(substep: Res<Self>) -> bool {
         substep.rules.is_piled()
+    }
+
+    /// The scene's time at which it begins.
+    pub fn start(&self, clock: &Clock) -> f64 {
+        clock.time + self.rules.step - self.step_left
     }
 
     pub fn is_last(&self) -> bool {

@@ -16,17 +16,20 @@ use bevy::prelude::*;
 
 use super::forces::gravitation;
 use super::state::*;
-use super::{bottles, fluid, joints};
+use super::{bottles, fluid, joints, paths};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::solid_links::SolidLinks;
 use crate::kernels::parallel;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::{pile, resting};
-use crate::model::{Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
+use crate::model::{Clock, Integrator, SolverSettings, WATER_DENSITY, WorldSettings};
 
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
+/// The radians that a plate may turn in a substep while it rests on something, and while it does not.
+const RESTING_TURN: f64 = 0.1;
+const FLYING_TURN: f64 = 2.0;
 /// Substeps in each cycle of a driving force.
 const PER_CYCLE: f64 = 100.0;
 /// An overlap of more radii than this is reported as a compromise.
@@ -60,6 +63,9 @@ pub struct Demands<'w> {
     links: Res<'w, Links>,
     fluid: Res<'w, Fluid>,
     bottles: Res<'w, BottleStates>,
+    shapes: Res<'w, BodyShapes>,
+    followers: Res<'w, Followers>,
+    clock: Res<'w, Clock>,
 }
 
 /// Sets the length of the coming substep. The first one also plans the step.
@@ -114,10 +120,11 @@ impl Demands<'_> {
             merging: world.merge,
             pile_iterations: None,
         };
-        // A pile packs its masses once a step, and those of wet balls change in each substep.
+        // A pile packs its masses and one friction once a step. The masses of wet balls change in each substep.
         let has_wet_balls = self.fluid.wet.iter().any(|wet| wet.index < self.bodies.ball_count);
         let is_piled = !self.plugins.removes_balls
             && !has_wet_balls
+            && self.shapes.roughness.each.is_empty()
             && pile::is_wanted(&rules, memory.warm_start.len(), memory.pile_iterations.is_some());
         let for_loads = self.for_loads(&rules, crowd, compromises);
         let chosen = || {
@@ -191,7 +198,24 @@ impl Demands<'_> {
             bodies,
             step,
         );
-        for_springs.granted.max(self.memory.for_constraints).max(for_bottles)
+        let for_paths = paths::substeps_for(&self.followers, &self.bodies, self.clock.time, step);
+        for_springs
+            .granted
+            .max(self.memory.for_constraints)
+            .max(for_bottles)
+            .max(for_paths)
+            .max(self.for_plates())
+    }
+
+    /// The turning of a plate is exact in flight, but a resting contact takes it to be small.
+    fn for_plates(&self) -> f64 {
+        let plates = self.shapes.plates.iter().map(|(index, _)| &self.bodies.all[index]);
+        let rates = plates.map(|body| {
+            body.motion.spin.abs()
+                / if body.support.contacts > 0 { RESTING_TURN } else { FLYING_TURN }
+        });
+        (self.solver.step * rates.fold(0.0, f64::max))
+            .min(self.quality.substeps(self.bodies.ball_count))
     }
 
     fn for_water(&self) -> u32 {

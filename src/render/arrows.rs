@@ -9,7 +9,7 @@ use super::Peaks;
 use super::canvas::{Canvas, Paint};
 use crate::kernels::collision::grid::Circle;
 use crate::model::*;
-use crate::physics::{ForceParts, Slot};
+use crate::physics::{ForceParts, Load, Slot};
 use crate::text::{human, text};
 
 /// The pixels of an arrow that is as great as any has been.
@@ -19,6 +19,8 @@ const LONGEST: f64 = 1.6;
 /// Among more bodies than this, only the selected one has numbers.
 const MOST_NUMBERED: usize = 8;
 const MOST_ARROWS: usize = 5000;
+/// For each [`Source`]. Weight, tension, the normal force and friction all differ.
+const HUES: [usize; Source::ALL.len()] = [0, 3, 5, 0, 4, 3, 5, 3, 2, 1];
 
 #[derive(QueryData)]
 struct Motion {
@@ -99,11 +101,13 @@ impl Movers<'_, '_> {
     }
 
     /// Each force on a body, with the key of its name.
-    fn forces(&self, body: &Mover) -> Vec<(&'static str, DVec2)> {
-        if let Some(parts) = body.slot.map(|slot| self.parts.of(slot)) {
-            return Source::ALL
+    fn forces(&self, body: &Mover) -> Vec<(&'static str, Load)> {
+        if let Some(slot) = body.slot {
+            return self
+                .parts
+                .loads(slot)
                 .into_iter()
-                .map(|source| (source.message(), parts[source]))
+                .map(|load| (load.source.message(), load))
                 .collect();
         }
         let own = self
@@ -114,10 +118,11 @@ impl Movers<'_, '_> {
         // What holds a bottle, or stops it, supplies the rest of m a.
         let weight = self.world.gravity * body.mass;
         let rest = if bottle.is_loose() { Source::Contact } else { Source::Hand };
+        let central = |source, force| Load { source, arm: DVec2::ZERO, force, torque: 0.0 };
         vec![
-            (Source::Gravity.message(), weight),
-            ("source-contents", reaction.force),
-            (rest.message(), body.force - weight - reaction.force),
+            (Source::Gravity.message(), central(Source::Gravity, weight)),
+            ("source-contents", central(Source::Water, reaction.force)),
+            (rest.message(), central(rest, body.force - weight - reaction.force)),
         ]
     }
 
@@ -197,7 +202,7 @@ pub fn draw_arrows(
     }
 }
 
-/// Each force on the selected body, and their sum, on the scale of the greatest.
+/// Each force on the selected body where it acts, with its torque about the centre, and their sum, on the scale of the greatest.
 pub fn draw_free_body(
     bodies: Movers,
     (view, selection): (Res<ViewSettings>, Res<Selection>),
@@ -207,17 +212,36 @@ pub fn draw_free_body(
     let Some(body) = selected.and_then(|item| bodies.all().find(|body| body.item == item)) else {
         return;
     };
-    let (palette, parts) = (*canvas.palette, bodies.forces(&body).into_iter().enumerate());
-    let parts = parts.map(|(hue, (message, force))| (message, force, palette.of_hue(hue)));
-    let forces: Vec<_> = parts.chain([("readout-net-force", body.force, palette.ink)]).collect();
-    let greatest = forces.iter().map(|force| force.1.length()).fold(0.0, f64::max);
-    for (message, force, color) in forces {
-        let share = force / greatest * view.arrows.scale;
-        if let Some(tip) = draw(body.outline.centre, share, color, &mut canvas) {
+    let (palette, mut loads) = (*canvas.palette, bodies.forces(&body));
+    let torque = loads.iter().map(|(_, load)| load.torque).sum();
+    loads.push((
+        "readout-net-force",
+        Load { source: Source::Hand, arm: DVec2::ZERO, force: body.force, torque },
+    ));
+    let greatest = loads.iter().map(|(_, load)| load.force.length()).fold(0.0, f64::max);
+    let least_torque = 0.005 * greatest * body.outline.radius;
+    for (index, (message, Load { source, arm, force, torque })) in loads.iter().enumerate() {
+        let color = if index + 1 == loads.len() {
+            palette.ink
+        } else {
+            palette.of_hue(HUES[*source as usize])
+        };
+        let tip = draw(
+            body.outline.centre + arm,
+            force / greatest * view.arrows.scale,
+            color,
+            &mut canvas,
+        );
+        let figures = [
+            tip.map(|_| format!("{} N", human(force.length(), 3))),
+            (torque.abs() > least_torque).then(|| format!("{} N·m", human(*torque, 3))),
+        ];
+        let figures: Vec<String> = figures.into_iter().flatten().collect();
+        if !figures.is_empty() {
             canvas.label(
-                tip,
-                force,
-                format!("{} {} N", text!(message), human(force.length(), 3)),
+                tip.unwrap_or(body.outline.centre + arm),
+                *force,
+                format!("{} {}", text!(message), figures.join(", ")),
                 color,
             );
         }

@@ -36,7 +36,7 @@ pub fn draw_table(
     if let Some(whole) = whole.filter(|_| table.cloth.is_some()) {
         let pockets = Region::of_points(table.pockets.iter().map(|pocket| pocket.position))
             .filter(|_| table.pockets.len() >= 4);
-        let cushions = Region::of_points(walls.iter().flat_map(|line| line.iter().copied()));
+        let cushions = Region::of_points(walls.iter().flat_map(|line| line.points.iter().copied()));
         canvas.rectangle(whole, Paint(WOOD, 1.0));
         canvas.rectangle(
             pockets.map_or(whole, |bed| cushions.map_or(bed, |cushions| cushions.union(bed))),

@@ -16,12 +16,15 @@ const TURNS: u32 = 10;
 /// Corners in each turn of a coil.
 const CORNERS: u32 = 12;
 
-pub fn draw_links(
+/// Those that are `CENTRAL` go behind the balls, and the rest in front, where their anchors show.
+pub fn draw_links<const CENTRAL: bool>(
     links: Links,
     (playback, view, selection): (Res<Playback>, Res<ViewSettings>, Res<Selection>),
     mut canvas: Canvas,
 ) {
-    let links: Vec<PlacedLink> = links.placed(playback.blend).collect();
+    let links: Vec<PlacedLink> = links
+        .chosen(playback.blend, |link| !link.kind.is_joint() && link.is_central() == CENTRAL)
+        .collect();
     let greatest =
         links.iter().map(|placed| placed.tension.abs()).fold(f64::MIN_POSITIVE, f64::max);
     let plain = canvas.palette.link;
@@ -33,7 +36,7 @@ pub fn draw_links(
                 placed.stretch() / (link.length * link.breaking_strain.unwrap_or(FULL_STRAIN)),
             ),
             // These have no strain to speak of, so they show their share of the greatest tension.
-            LinkKind::Rod | LinkKind::String => palette::of_strain(placed.tension / greatest),
+            _ => palette::of_strain(placed.tension / greatest),
         }
     };
     let triangles = sheets::draw_sheets(&links, color, &mut canvas);
@@ -56,7 +59,7 @@ pub fn draw_links(
             (Look::Sheet, _) if triangles > 1 => {}
             (_, LinkKind::String) => draw_string(placed, girth.max(2.0), paint, &mut canvas),
             (Look::Plain, LinkKind::Spring) => draw_coil(placed, paint, &mut canvas),
-            (Look::Plain, LinkKind::Rod) => canvas.line(from, to, girth.max(5.0), paint),
+            (Look::Plain, _) => canvas.line(from, to, girth.max(5.0), paint),
             (Look::Cord | Look::Sheet, _) => canvas.line(from, to, girth.max(2.0), paint),
         }
     }
@@ -64,9 +67,9 @@ pub fn draw_links(
 
 /// A helix seen a little from one end, between the rims of the two balls.
 fn draw_coil(placed: &PlacedLink, paint: Paint, canvas: &mut Canvas) {
-    let ([a, b], span) = (placed.ends, placed.span());
-    let along = span.directions[0];
-    let room = span.length - a.radius - b.radius;
+    let ([a, b], route) = (placed.ends, placed.route());
+    let along = route.directions()[0];
+    let room = route.length - a.radius - b.radius;
     if room < canvas.viewport.metres(12.0) {
         return canvas.line(a.centre, b.centre, 2.0, paint);
     }
@@ -99,7 +102,7 @@ fn draw_string(placed: &PlacedLink, width: f64, paint: Paint, canvas: &mut Canva
             shares.map(|share| from.lerp(to, share) + bulge * libm::sin(PI * share)).collect();
         canvas.polyline(&arch, width, paint);
     }
-    if let Some(wheel) = placed.pulley {
+    for wheel in &placed.wheels {
         canvas.ring(wheel.centre, wheel.radius, paint);
     }
 }

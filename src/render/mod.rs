@@ -10,6 +10,7 @@ mod cells;
 mod games;
 pub mod grid;
 mod instruments;
+mod joints;
 mod links;
 mod liquid;
 pub mod palette;
@@ -92,8 +93,12 @@ fn layers() -> Schedule {
         trails::draw_trails,
     );
     let bodies = (
-        links::draw_links,
+        joints::draw_rails,
+        scene::draw_plates,
+        links::draw_links::<true>,
         scene::draw_balls,
+        links::draw_links::<false>,
+        joints::draw_joints,
         games::draw_numbers,
         scene::draw_walls,
         water::draw_bottles,
@@ -106,10 +111,15 @@ fn layers() -> Schedule {
         arrows::draw_free_body,
         arrows::draw_arrows,
     );
-    let tools =
-        (sketch::draw_handles, sketch::draw_sketch, sketch::draw_tool_tip, games::draw_intent)
-            .chain()
-            .run_if(resource_exists::<Sketch>);
+    let tools = (
+        sketch::draw_handles,
+        sketch::draw_sketch,
+        sketch::draw_corners,
+        sketch::draw_tool_tip,
+        games::draw_intent,
+    )
+        .chain()
+        .run_if(resource_exists::<Sketch>);
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.add_systems((behind.chain(), bodies.chain(), readings.chain(), tools).chain());
     schedule

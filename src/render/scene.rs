@@ -1,15 +1,16 @@
-//! The arena, the balls and the walls.
+//! The arena, the balls, the plates and the walls.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
 use super::{Peaks, palette};
-use crate::kernels::geometry::Region;
+use crate::kernels::geometry::{Pose, Region, Segment};
 use crate::measure::TotalsQuery;
 use crate::model::*;
+use crate::physics::PlateHull;
 use crate::scene::{built_in, excerpt};
-use crate::text::human;
+use crate::text::{human, round_up};
 
 pub const WALL_WIDTH: f64 = 3.0;
 const MOST_NAMES: usize = 40;
@@ -32,7 +33,7 @@ type Drawn<'a> = (
 );
 
 pub fn draw_balls(
-    balls: Query<Drawn>,
+    balls: Query<Drawn, Without<PlateHull>>,
     (playback, view): (Res<Playback>, Res<ViewSettings>),
     (selection, hand): (Res<Selection>, Res<Hand>),
     mut peaks: ResMut<Peaks>,
@@ -74,16 +75,67 @@ pub fn draw_balls(
     }
 }
 
-/// Under each ball and bottle that has one.
+pub fn draw_plates(
+    plates: Query<(Drawn, &PlateHull)>,
+    (playback, selection, hand): (Res<Playback>, Res<Selection>, Res<Hand>),
+    peaks: Res<Peaks>,
+    mut canvas: Canvas,
+) {
+    for ((&id, position, velocity, turning, previous, _, appearance, roles), hull) in &plates {
+        let pose = Pose::of(previous.place_toward(position, turning, playback.blend));
+        let color = match peaks.speed {
+            0.0 => appearance.color_of(id, roles),
+            fast => palette::of_level(velocity.length() / fast),
+        };
+        for corners in hull.parts.iter().map(|part| &part.vertices) {
+            for pair in corners[1..].windows(2) {
+                canvas.triangle(
+                    [corners[0], pair[0], pair[1]].map(|corner| pose.place(corner)),
+                    Paint(color, 1.0),
+                );
+            }
+        }
+        // The darker rim also smooths the edges.
+        let is_selected = selection.contains(&Item::Ball(id));
+        let (width, rim) = if is_selected {
+            (3.5, canvas.palette.accent)
+        } else {
+            (1.5, color.map(|part| (0.75 * f64::from(part)) as u8))
+        };
+        canvas.polyline(
+            &hull.outline.iter().map(|&corner| pose.place(corner)).collect::<Vec<_>>(),
+            width,
+            Paint(rim, 1.0),
+        );
+        if let Some(grip) = hand.0.filter(|grip| grip.ball == id) {
+            canvas.line(
+                pose.place(grip.anchor),
+                grip.target,
+                2.0,
+                Paint(canvas.palette.accent, 1.0),
+            );
+        }
+    }
+}
+
+/// Under each body that has one.
 pub fn draw_names(
-    balls: Query<(&Position, &PreviousPose, &Radius, &Appearance)>,
+    balls: Query<(Drawn, Option<&PlateHull>)>,
     bottles: Query<(&Bottle, &PreviousPose)>,
     (view, playback, clock): (Res<ViewSettings>, Res<Playback>, Res<Clock>),
     mut canvas: Canvas,
 ) {
-    let balls = balls.iter().map(|(position, previous, radius, appearance)| {
-        (&appearance.name, previous.toward(position, playback.blend) - DVec2::Y * radius.0)
-    });
+    let balls =
+        balls.iter().map(|((_, position, _, turning, previous, radius, appearance, _), hull)| {
+            let place = previous.place_toward(position, turning, playback.blend);
+            let lowest = hull.map(|hull| {
+                hull.outline
+                    .iter()
+                    .map(|&corner| Pose::of(place).place(corner).y)
+                    .fold(f64::INFINITY, f64::min)
+            });
+            (&appearance.name, DVec2::new(place.x, lowest.unwrap_or(place.y - radius.0)))
+        });
     let bottles = bottles.iter().map(|(bottle, previous)| {
         (&bottle.name, previous.position.lerp(bottle.place(clock.time).truncate(), playback.blend))
     });
@@ -94,19 +146,46 @@ pub fn draw_names(
 }
 
 pub fn draw_walls(
-    walls: Query<(&Id, &Outline)>,
-    arena: Res<Enclosure>,
-    selection: Res<Selection>,
+    walls: Query<(&Id, &Wall, &Outline)>,
+    (arena, selection): (Res<Enclosure>, Res<Selection>),
+    (clock, solver, playback): (Res<Clock>, Res<SolverSettings>, Res<Playback>),
     mut canvas: Canvas,
 ) {
     if let Some(arena) = arena.0 {
         canvas.polyline(&arena.outline(), WALL_WIDTH, Paint(canvas.palette.ink, 1.0));
     }
-    for (&id, outline) in &walls {
+    let time = (clock.time - solver.step * (1.0 - playback.blend)).max(0.0);
+    for (&id, wall, outline) in &walls {
         let selected = selection.contains(&Item::Wall(id));
         let (width, color) =
             if selected { (5.0, canvas.palette.accent) } else { (WALL_WIDTH, canvas.palette.ink) };
-        canvas.polyline(outline, width, Paint(color, 1.0));
+        let points = wall.points_at(outline, time);
+        canvas.polyline(
+            &points,
+            if wall.belt == 0.0 { width } else { 2.5 * WALL_WIDTH },
+            Paint(color, 1.0),
+        );
+        if wall.belt != 0.0 {
+            draw_belt_marks(&points, wall.belt * time, &mut canvas);
+        }
+    }
+}
+
+/// Evenly spaced along a belt, which has run this far.
+fn draw_belt_marks(points: &[DVec2], run: f64, canvas: &mut Canvas) {
+    let length: f64 = Segment::along(points).map(|piece| piece.from.distance(piece.to)).sum();
+    let spacing = round_up(canvas.viewport.metres(20.0).max(length / 2000.0));
+    let mut next = run.rem_euclid(spacing);
+    for Segment { from, to } in Segment::along(points) {
+        while next < from.distance(to) {
+            canvas.dot(
+                from.move_towards(to, next),
+                WALL_WIDTH + 1.0,
+                Paint(canvas.palette.floor, 1.0),
+            );
+            next += spacing;
+        }
+        next -= from.distance(to);
     }
 }
 

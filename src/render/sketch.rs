@@ -8,7 +8,8 @@ use crate::kernels::geometry::Region;
 use crate::model::Id;
 use crate::scene::spawn::Counters;
 use crate::tools::{
-    Arrow, Erase, Handle, Handles, InputClaims, NextBall, Pointer, Sketch, Spray, Stir, Tool,
+    Arrow, Corners, Erase, Handle, Handles, InputClaims, NextBall, Pointer, Sketch, Spray, Stir,
+    Tool,
 };
 use bevy::math::DVec2;
 
@@ -42,6 +43,19 @@ pub fn draw_sketch(sketch: Res<Sketch>, counters: Res<Counters>, mut canvas: Can
     if let Some((place, words)) = &sketch.reading {
         let clear = *place + DVec2::ONE * canvas.viewport.metres(14.0);
         canvas.label(clear, DVec2::ONE, words.clone(), paint.0);
+    }
+}
+
+/// Those that have been clicked out so far, and the side that the next click would add.
+pub fn draw_corners(
+    (corners, pointer, claims): (Res<Corners>, Res<Pointer>, Res<InputClaims>),
+    mut canvas: Canvas,
+) {
+    let next = pointer.over_scene(&claims).map(|pixel| canvas.viewport.place_at(pixel));
+    let paint = Paint(canvas.palette.accent, 1.0);
+    if !corners.points.is_empty() {
+        canvas.polyline(&corners.preview(next), WALL_WIDTH, paint);
+        corners.points.iter().for_each(|&corner| canvas.dot(corner, 9.0, paint));
     }
 }
 

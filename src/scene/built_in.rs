@@ -28,12 +28,25 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "gas",
     "galton",
     "classroom",
+    "incline",
+    "ladder",
     "rolling-race",
+    "loop",
+    "brachistochrone",
+    "dominoes",
+    "overhang",
+    "seesaw",
+    "block-and-tackle",
+    "crank",
+    "metronomes",
+    "trebuchet",
+    "car",
     "pendulum",
     "driven-oscillator",
     "coupled-oscillators",
     "atwood",
     "double-pendulum",
+    "kapitza",
     "rope-bridge",
     "flag",
     "hammock",
@@ -55,9 +68,11 @@ pub const ALL: &[(&str, &str)] = &scenes![
 ];
 
 /// The gallery's groups: the key of each one's heading, and its first scene.
-pub const GROUPS: [(&str, &str); 6] = [
+pub const GROUPS: [(&str, &str); 8] = [
     ("gallery-play", "sandbox"),
     ("gallery-motion", "projectiles"),
+    ("gallery-blocks", "incline"),
+    ("gallery-machines", "seesaw"),
     ("gallery-swings", "pendulum"),
     ("gallery-nets", "rope-bridge"),
     ("gallery-water", "bottle"),

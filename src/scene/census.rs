@@ -8,13 +8,14 @@ use toml_parser::lexer::TokenKind;
 
 use super::draft::Table;
 use super::validate;
-use crate::model::{InstrumentKind, LinkKind};
+use crate::model::{BodyKind, InstrumentKind, LinkKind};
 
 #[derive(Default)]
 struct Census<'a> {
     /// The entries of each list of tables.
     entries: HashMap<Table, usize>,
     wall_points: usize,
+    most_corners: usize,
     most_measured_points: usize,
     most_profile_points: usize,
     /// The table and the key that the present token is in, and how many rows that key has had.
@@ -28,7 +29,7 @@ pub fn check(text: &str) -> Result<(), String> {
     let count = |tables: &[Table]| -> usize {
         tables.iter().filter_map(|table| census.entries.get(table)).sum()
     };
-    validate::ball_count(count(&[Table::Ball]) as u64)?;
+    validate::ball_count(count(&BodyKind::ALL.map(Table::Body)) as u64)?;
     validate::link_count(count(&LinkKind::ALL.map(Table::Link)))?;
     validate::particle_count(count(&[Table::Particle]) as u64)?;
     validate::generator_count(count(&Table::GENERATORS))?;
@@ -39,6 +40,7 @@ pub fn check(text: &str) -> Result<(), String> {
         count(&InstrumentKind::ALL.map(Table::Instrument)),
     )?;
     validate::wall_point_count(census.wall_points)?;
+    validate::corner_count(census.most_corners)?;
     validate::measured_point_count(census.most_measured_points)?;
     validate::profile_point_count(census.most_profile_points)
 }
@@ -88,7 +90,10 @@ impl<'a> Census<'a> {
     fn count_row(&mut self) {
         self.rows += 1;
         match (self.table, self.key) {
-            (Some(Table::Wall), "points") => self.wall_points += 1,
+            (Some(Table::Wall(_)), "points") => self.wall_points += 1,
+            (Some(Table::Body(_)), "points") => {
+                self.most_corners = self.most_corners.max(self.rows)
+            }
             (Some(Table::Plot), "measured") => {
                 self.most_measured_points = self.most_measured_points.max(self.rows)
             }

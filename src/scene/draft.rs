@@ -11,7 +11,7 @@ use super::nets::{Cloth, Rope, SoftBody, Weave};
 use super::plots::WrittenPlot;
 use super::setup::WrittenSetup;
 use super::{Ball, Scene, validate};
-use crate::model::{Bottle, Id, Instrument, InstrumentKind, LinkKind};
+use crate::model::{BodyKind, Bottle, Id, Instrument, InstrumentKind, LinkKind, Wall, WallKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Table {
@@ -22,8 +22,8 @@ pub enum Table {
     Clock,
     Ledger,
     Memory,
-    Ball,
-    Wall,
+    Body(BodyKind),
+    Wall(WallKind),
     Link(LinkKind),
     Lattice,
     Scatter,
@@ -43,7 +43,7 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 30] = [
+    pub const ALL: [Self; 38] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -51,11 +51,19 @@ impl Table {
         Self::Clock,
         Self::Ledger,
         Self::Memory,
-        Self::Ball,
-        Self::Wall,
+        Self::Body(BodyKind::Ball),
+        Self::Body(BodyKind::Box),
+        Self::Body(BodyKind::Polygon),
+        Self::Wall(WallKind::Line),
+        Self::Wall(WallKind::Arc),
+        Self::Wall(WallKind::Curve),
         Self::Link(LinkKind::Spring),
         Self::Link(LinkKind::Rod),
         Self::Link(LinkKind::String),
+        Self::Link(LinkKind::Hinge),
+        Self::Link(LinkKind::Slider),
+        Self::Link(LinkKind::Weld),
+        Self::Link(LinkKind::Gear),
         Self::Lattice,
         Self::Scatter,
         Self::Galaxy,
@@ -96,8 +104,8 @@ impl Table {
             Self::Clock => "clock",
             Self::Ledger => "ledger",
             Self::Memory => "memory",
-            Self::Ball => "ball",
-            Self::Wall => "wall",
+            Self::Body(kind) => kind.name(),
+            Self::Wall(kind) => kind.name(),
             Self::Lattice => "lattice",
             Self::Scatter => "scatter",
             Self::Galaxy => "galaxy",
@@ -146,6 +154,10 @@ impl Table {
 #[derive(Default)]
 pub struct Draft {
     pub scene: Scene,
+    /// The boxes and the polygons, which are not yet among the scene's balls.
+    pub plates: [Vec<Ball>; 2],
+    /// A list for each kind.
+    pub walls: [Vec<Wall>; WallKind::ALL.len()],
     pub lattices: Vec<Lattice>,
     pub scatters: Vec<Scatter>,
     pub galaxies: Vec<Galaxy>,
@@ -169,9 +181,14 @@ impl Draft {
     /// be one past the last.
     pub fn fields(&mut self, table: Table, index: usize) -> Vec<Field<'_>> {
         fn entry<T: Section>(list: &mut Vec<T>, index: usize) -> Vec<Field<'_>> {
-            if index == list.len() {
-                list.push(T::default());
-            }
+            entry_like(list, index, T::default)
+        }
+        fn entry_like<T: Section>(
+            list: &mut Vec<T>,
+            index: usize,
+            blank: impl FnMut() -> T,
+        ) -> Vec<Field<'_>> {
+            list.resize_with(list.len().max(index + 1), blank);
             list[index].fields()
         }
         let scene = &mut self.scene;
@@ -187,15 +204,18 @@ impl Draft {
             Table::Game => scene.game.get_or_insert_default().fields(),
             Table::Setup => self.setup.get_or_insert_default().fields(),
             Table::Pocket => entry(&mut scene.tabletop.pockets, index),
-            Table::Ball => entry(&mut scene.balls, index),
-            Table::Wall => entry(&mut scene.walls, index),
+            Table::Body(BodyKind::Ball) => entry(&mut scene.balls, index),
+            Table::Body(kind) => {
+                entry_like(&mut self.plates[kind as usize - 1], index, || Ball::of_kind(kind))
+            }
+            Table::Wall(kind) => {
+                entry_like(&mut self.walls[kind as usize], index, || Wall::of_kind(kind))
+            }
             Table::Lattice => entry(&mut self.lattices, index),
             Table::Scatter => entry(&mut self.scatters, index),
             Table::Galaxy => entry(&mut self.galaxies, index),
             Table::Link(kind) => {
-                let links = &mut self.links[kind as usize];
-                links.resize_with(links.len().max(index + 1), || WrittenLink::of_kind(kind));
-                links[index].fields()
+                entry_like(&mut self.links[kind as usize], index, || WrittenLink::of_kind(kind))
             }
             Table::Rope => entry(&mut self.ropes, index),
             Table::Cloth => entry(&mut self.cloths, index),
@@ -205,20 +225,23 @@ impl Draft {
             Table::Particle => entry(&mut scene.particles, index),
             Table::Plot => entry(&mut self.plots, index),
             Table::Instrument(kind) => {
-                let list = &mut self.instruments[kind as usize];
-                list.resize(
-                    list.len().max(index + 1),
-                    Instrument { kind, ..Instrument::default() },
-                );
-                list[index].fields()
+                entry_like(&mut self.instruments[kind as usize], index, || Instrument {
+                    kind,
+                    ..Instrument::default()
+                })
             }
         }
     }
 
+    /// A list for each kind.
+    fn bodies(&self) -> [&Vec<Ball>; BodyKind::ALL.len()] {
+        [&self.scene.balls, &self.plates[0], &self.plates[1]]
+    }
+
     pub fn count(&self, table: Table) -> usize {
         match table {
-            Table::Ball => self.scene.balls.len(),
-            Table::Wall => self.scene.walls.len(),
+            Table::Body(kind) => self.bodies()[kind as usize].len(),
+            Table::Wall(kind) => self.walls[kind as usize].len(),
             Table::Lattice => self.lattices.len(),
             Table::Scatter => self.scatters.len(),
             Table::Galaxy => self.galaxies.len(),
@@ -249,8 +272,13 @@ impl Draft {
     pub fn note_escaped(&mut self) {
         let arena = self.scene.arena.filter(|_| self.scene.clock.time > 0.0);
         let is_outside = |ball: &&Ball| arena.is_some_and(|arena| !arena.contains(ball.position));
-        self.escaped =
-            self.scene.balls.iter().filter(is_outside).filter_map(|ball| ball.id).collect();
+        self.escaped = self
+            .bodies()
+            .into_iter()
+            .flatten()
+            .filter(is_outside)
+            .filter_map(|ball| ball.id)
+            .collect();
     }
 
     /// Each table that makes a net, with its index.
@@ -273,7 +301,12 @@ impl Draft {
             .chain(self.galaxies.iter().map(|galaxy| galaxy.count + 1))
             .chain(self.nets().map(|(.., net)| net.knots()))
             .chain(self.bottles.iter().map(|(_, contents)| contents.beads));
-        validate::ball_count(generated.fold(self.scene.balls.len() as u64, u64::saturating_add))?;
+        validate::ball_count(
+            generated.fold(
+                self.bodies().map(Vec::len).iter().sum::<usize>() as u64,
+                u64::saturating_add,
+            ),
+        )?;
         let written = self.links.iter().map(Vec::len).sum::<usize>() as u64;
         validate::link_count(
             self.nets().map(|(.., net)| net.links()).fold(written, u64::saturating_add) as usize,
@@ -290,7 +323,9 @@ impl Draft {
         validate::particle_count(
             counts.flatten().sum::<u64>() + self.scene.particles.len() as u64,
         )?;
-        validate::wall_point_count(self.scene.walls.iter().map(|wall| wall.points.len()).sum())
+        validate::wall_point_count(
+            self.walls.iter().flatten().map(|wall| wall.points().len()).sum(),
+        )
     }
 }
 

@@ -98,7 +98,8 @@ impl<'a> Field<'a> {
             }
             Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Choice(_) => None,
             Value::Poses(rows) => rows.into_iter().flatten().find_map(rule),
-            Value::Ball(_) | Value::Ends(_) | Value::Words(_) => None,
+            Value::Numbers(numbers) => numbers.into_iter().find_map(rule),
+            Value::Balls(_) | Value::Ends(_) | Value::Words(_) => None,
         }
     }
 }
@@ -178,25 +179,37 @@ kinds! {
     Color(Rgb),
     Points(Vec<DVec2>),
     Poses(Vec<[f64; 4]>),
-    Ball(BallName),
+    Numbers(Vec<f64>),
+    Balls(Vec<BallName>),
     Ends(Ends),
 }
 
-/// How a file picks out a ball.
+/// How a file picks out a body.
 #[derive(Clone, Debug, PartialEq)]
 pub enum BallName {
     Name(String),
     Id(u64),
 }
 
-impl Default for BallName {
-    fn default() -> Self {
-        Self::Id(0)
+/// The two bodies of a link, or the one that a joint holds to the world.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ends(pub Vec<BallName>);
+
+impl Slot for [DVec2; 2] {
+    fn kind(&self) -> Kind {
+        Kind::Points
+    }
+
+    fn get(&self) -> Option<Value> {
+        Some(Value::Points(self.to_vec()))
+    }
+
+    fn set(&mut self, value: Option<Value>) {
+        if let Some(Value::Points(points)) = value {
+            *self = points.try_into().unwrap_or(*self);
+        }
     }
 }
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ends(pub [BallName; 2]);
 
 /// Shows a slot that holds radians as one that holds degrees. Of a list, it converts the last column.
 #[derive(TransparentWrapper)]
@@ -210,6 +223,8 @@ pub fn in_degrees<T: Slot>(radians: &mut T) -> &mut dyn Slot {
 fn convert_angles(mut value: Value, convert: fn(f64) -> f64) -> Value {
     match &mut value {
         Value::Number(angle) => *angle = convert(*angle),
+        Value::Vector(angles) => *angles = angles.map(convert),
+        Value::Numbers(angles) => angles.iter_mut().for_each(|angle| *angle = convert(*angle)),
         Value::Points(rows) => rows.iter_mut().for_each(|row| row.y = convert(row.y)),
         Value::Poses(rows) => rows.iter_mut().for_each(|row| row[3] = convert(row[3])),
         _ => {}

@@ -9,11 +9,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use bevy::math::DVec2;
 
-use super::{InputError, Scene, validate};
-use crate::kernels::collision::grid::Circle;
+use super::{BodyRef, InputError, Scene, validate};
 use crate::kernels::graph::Graph;
-use crate::kernels::joints::span::{Pulley, Span};
-use crate::maths;
+use crate::kernels::joints::route::{self, Route, Stop};
 use crate::model::{Id, LinkKind};
 use crate::text::text;
 
@@ -26,7 +24,8 @@ const MOST_GRADIENT_STEPS: usize = 400;
 struct Constraint {
     link: usize,
     ends: [usize; 2],
-    pulley: Option<usize>,
+    wheels: Vec<usize>,
+    is_held: [bool; 2],
     /// Whether it may not be slack.
     is_taut: bool,
 }
@@ -34,21 +33,38 @@ struct Constraint {
 impl Scene {
     /// A string among those `resized` is kept taut.
     pub fn fit_links(&mut self, moved: &[Id], resized: &[Id]) -> Result<(), InputError> {
-        if self.links.iter().all(|link| link.kind == LinkKind::Spring) {
+        if !self.links.iter().any(|link| link.kind.is_inextensible()) {
             return Ok(());
         }
         let places: HashMap<Id, usize> =
             (self.balls.iter().enumerate()).filter_map(|(at, ball)| Some((ball.id?, at))).collect();
+        // What a joint holds is not moved for a link's sake. The run takes up any error that this leaves.
+        let jointed: HashSet<Id> = self
+            .links
+            .iter()
+            .filter(|link| link.kind.is_joint())
+            .flat_map(|link| link.ends)
+            .collect();
+        let is_held: Vec<bool> = self
+            .balls
+            .iter()
+            .map(|ball| ball.is_fixed() || ball.id.is_some_and(|id| jointed.contains(&id)))
+            .collect();
         let (moved, resized): (HashSet<usize>, HashSet<&Id>) = (
             moved.iter().filter_map(|id| places.get(id).copied()).collect(),
             resized.iter().collect(),
         );
-        let links = self.links.iter().enumerate().filter(|(_, link)| link.kind != LinkKind::Spring);
+        let links = self.links.iter().enumerate().filter(|(_, link)| {
+            link.kind.is_inextensible()
+                && link.bodies().all(|id| places.contains_key(&id))
+                && !link.ends.iter().all(|end| jointed.contains(end))
+        });
         let all: Vec<Constraint> = links
             .map(|(index, link)| Constraint {
                 link: index,
                 ends: link.ends.map(|id| places[&id]),
-                pulley: link.pulley.map(|id| places[&id]),
+                wheels: link.pulleys.iter().map(|pulley| places[&pulley.ball]).collect(),
+                is_held: link.ends.map(|id| is_held[places[&id]]),
                 is_taut: link.kind == LinkKind::Rod
                     || (moved.is_empty() && resized.contains(&link.id)),
             })
@@ -56,8 +72,8 @@ impl Scene {
         // A link that was resized keeps its pinned end, or else its first.
         let held_ends = all.iter().filter_map(|each| {
             let is_changed = resized.contains(&self.links[each.link].id)
-                || each.pulley.is_some_and(|pulley| moved.contains(&pulley));
-            is_changed.then(|| each.ends[usize::from(self.balls[each.ends[1]].roles.pinned)])
+                || each.wheels.iter().any(|wheel| moved.contains(wheel));
+            is_changed.then(|| each.ends[usize::from(each.is_held[1])])
         });
         let mut leaders: Vec<usize> = moved.iter().copied().chain(held_ends).collect();
         leaders.sort_unstable();
@@ -68,9 +84,13 @@ impl Scene {
             return Err(InputError::new("link", text!("links-cannot-reach")));
         }
         for each in &reached {
-            if let Some(pulley) = self.pulley_of(each) {
-                self.links[each.link].wrap = maths::storable(pulley.wrap_at(self.ends_of(each)));
-            }
+            let mut stops = self.stops_of(each);
+            route::rewind(&mut stops);
+            self.links[each.link]
+                .pulleys
+                .iter_mut()
+                .zip(&stops[1..])
+                .for_each(|(pulley, stop)| pulley.wrap = stop.wrap);
             for end in each.ends {
                 validate::inside(&self.balls[end], self.arena.as_ref())
                     .map_err(|cause| InputError::new("ball.position", cause))?;
@@ -79,21 +99,17 @@ impl Scene {
         Ok(())
     }
 
-    fn ends_of(&self, constraint: &Constraint) -> [DVec2; 2] {
-        constraint.ends.map(|end| self.balls[end].position)
-    }
-
-    fn pulley_of(&self, constraint: &Constraint) -> Option<Pulley> {
-        let ball = &self.balls[constraint.pulley?];
-        let wheel = Circle { centre: ball.position, radius: ball.radius };
-        Some(Pulley { wheel, wrap: self.links[constraint.link].wrap })
+    fn stops_of(&self, constraint: &Constraint) -> Vec<Stop> {
+        let body = |index: usize| BodyRef::Ball(&self.balls[index]);
+        let wheels: Vec<_> = constraint.wheels.iter().copied().map(body).collect();
+        self.links[constraint.link].stops(constraint.ends.map(body), &wheels)
     }
 
     /// The direction in which it pulls each end, and by how much it is too long.
     fn error_of(&self, constraint: &Constraint) -> ([DVec2; 2], f64) {
-        let span = Span::between(self.ends_of(constraint), self.pulley_of(constraint));
-        let excess = span.length - self.links[constraint.link].length;
-        (span.directions, if constraint.is_taut { excess } else { excess.max(0.0) })
+        let route = Route::over(&self.stops_of(constraint));
+        let excess = route.length - self.links[constraint.link].length;
+        (route.directions(), if constraint.is_taut { excess } else { excess.max(0.0) })
     }
 
     /// Goes breadth first from the leaders, and moves each free ball along the link that led to it.
@@ -109,7 +125,7 @@ impl Scene {
             for edge in graph.at(ball as u32) {
                 let (constraint, follower) = (&all[edge.link as usize], edge.far_end as usize);
                 is_reached[edge.link as usize] = true;
-                if !self.balls[follower].roles.pinned
+                if !constraint.is_held[usize::from(constraint.ends[1] == follower)]
                     && !std::mem::replace(&mut is_placed[follower], true)
                 {
                     let (directions, excess) = self.error_of(constraint);
@@ -133,8 +149,7 @@ impl Scene {
             let rounding = 1e-14 * self.balls[each.ends[0]].position.length();
             is_met &= excess.abs() <= TOLERANCE * self.links[each.link].length + rounding;
             if each.is_taut || excess > 0.0 {
-                let free =
-                    |end: usize| f64::from(u8::from(!self.balls[each.ends[end]].roles.pinned));
+                let free = |end: usize| f64::from(u8::from(!each.is_held[end]));
                 rows.push([0, 1].map(|end| (each.ends[end], directions[end] * free(end))));
                 errors.push(excess);
             }

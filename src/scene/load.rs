@@ -10,6 +10,7 @@ use super::links::Directory;
 use super::nets::Net;
 use super::read::Reader;
 use super::{Ball, InputError, Scene, Source, generate, overrides, validate};
+use crate::maths;
 use crate::model::Id;
 use crate::text::text;
 
@@ -74,15 +75,21 @@ fn build(
 ) -> Result<Scene, InputError> {
     let resolution = resolution.or(&Resolution::of(&draft));
     let mut scene = std::mem::take(&mut draft.scene);
+    scene.balls.extend(draft.plates.concat());
     for (index, (bottle, _)) in draft.bottles.iter().enumerate() {
-        validate::bottle(bottle).map_err(|(key, cause)| {
-            reader.error_in_named((Table::Bottle, index), &bottle.name, key, cause)
-        })?;
+        validate::bottle(bottle)
+            .and_then(|()| validate::path(&bottle.motion.script.path, scene.clock.time))
+            .map_err(|(key, cause)| {
+                reader.error_in_named((Table::Bottle, index), &bottle.name, key, cause)
+            })?;
         scene.bottles.push(bottle.clone());
     }
+    scene.walls = draft.walls.concat();
+    check_shapes(&mut scene, reader)?;
     let ids = check_written(&scene, &draft.escaped)
         .map_err(|(table, index, key, cause)| reader.error_in(table, index, Some(key), cause))?;
     let mut free_ids = (0..).map(Id).filter(|id| !ids.contains(id));
+
     scene.balls.iter_mut().for_each(|ball| enrol(ball, &mut free_ids));
     for (index, wall) in (0..).zip(&mut scene.walls) {
         wall.id = Some(Id(index));
@@ -90,8 +97,14 @@ fn build(
     generate_all(&draft, &mut scene, &mut free_ids)
         .and_then(|()| fill_all(&draft, &resolution, &mut scene, &mut free_ids))
         .map_err(|(table, index, cause)| reader.error_in(table, index, None, cause))?;
+    // This is the order that a save keeps.
+    if !scene.balls.is_sorted_by_key(Ball::kind) {
+        scene.balls.sort_by_key(Ball::kind);
+    }
     add_links(&draft, &mut scene, reader)?;
-    validate::link_count(scene.links.len()).map_err(|cause| InputError::new(name, cause))?;
+    validate::link_count(scene.links.len())
+        .and_then(|()| validate::joint_counts(&scene))
+        .map_err(|cause| InputError::new(name, cause))?;
     scene.lab.instruments = draft.instruments.concat();
     (0..).zip(&mut scene.lab.instruments).for_each(|(id, instrument)| instrument.id = Id(id));
     for (index, written) in draft.plots.iter().enumerate() {
@@ -105,24 +118,71 @@ fn build(
 
 type Ids<'a> = &'a mut dyn Iterator<Item = Id>;
 
+/// Checks each body's and each wall's shape and path, and puts the bodies at their starts.
+fn check_shapes(scene: &mut Scene, reader: &Reader) -> Result<(), InputError> {
+    let time = scene.clock.time;
+    for (index, ball) in scene
+        .balls
+        .chunk_by_mut(|a, b| a.kind() == b.kind())
+        .flat_map(|list| list.iter_mut().enumerate())
+    {
+        let refuse = |(key, cause)| {
+            reader.error_in_named(
+                (Table::Body(ball.kind()), index),
+                &ball.appearance.name,
+                key,
+                cause,
+            )
+        };
+        validate::build(&ball.build, time).map_err(refuse)?;
+        ball.settle();
+        if time == 0.0 && ball.build.path.is_set() {
+            ball.shift_by_path(1.0);
+            let rate = ball.build.path.trajectory().rate(time, 1e-6);
+            (ball.velocity, ball.turning.spin) = (rate.truncate(), maths::storable(rate.z));
+        }
+    }
+    let mut points = 0;
+    for (index, wall) in
+        scene.walls.chunk_by(|a, b| a.kind() == b.kind()).flat_map(|list| list.iter().enumerate())
+    {
+        let refuse = |(key, cause)| {
+            reader.error_in_named((Table::Wall(wall.kind()), index), &wall.name, key, cause)
+        };
+        points += validate::wall(wall, time).map_err(refuse)?;
+        validate::wall_point_count(points)
+            .map_err(|cause| reader.error_in(Table::Wall(wall.kind()), index, None, cause))?;
+    }
+    Ok(())
+}
+
 /// Checks the places and the ids of what the file lists, and returns those ids.
 fn check_written(
     scene: &Scene,
     escaped: &HashSet<Id>,
 ) -> Result<HashSet<Id>, (Table, usize, &'static str, String)> {
     let (arena, mut ids) = (scene.arena.as_ref(), HashSet::new());
-    let balls = scene.balls.iter().map(|ball| {
-        let is_held = ball.id.is_none_or(|id| !escaped.contains(&id));
-        (Table::Ball, ball.id, validate::inside(ball, arena.filter(|_| is_held)))
-    });
+    let balls = scene
+        .balls
+        .chunk_by(|a, b| a.kind() == b.kind())
+        .flat_map(|list| list.iter().enumerate())
+        .map(|(index, ball)| {
+            let is_held = ball.id.is_none_or(|id| !escaped.contains(&id));
+            (
+                index,
+                (
+                    Table::Body(ball.kind()),
+                    ball.id,
+                    validate::inside(ball, arena.filter(|_| is_held)),
+                ),
+            )
+        });
     let bottles = scene.bottles.iter().map(|bottle| (Table::Bottle, bottle.id, Ok(())));
     let water = scene
         .particles
         .iter()
         .map(|each| (Table::Particle, each.id, validate::water_inside(each, arena)));
-    for (index, (table, id, inside)) in
-        balls.enumerate().chain(bottles.enumerate()).chain(water.enumerate())
-    {
+    for (index, (table, id, inside)) in balls.chain(bottles.enumerate()).chain(water.enumerate()) {
         inside.map_err(|cause| (table, index, "position", cause))?;
         if let Some(id) = id.filter(|id| !ids.insert(*id)) {
             return Err((table, index, "id", text!("shared-id", id = id.0)));
@@ -133,7 +193,7 @@ fn check_written(
 
 fn enrol(ball: &mut Ball, ids: Ids) {
     ball.id = ball.id.or_else(|| ids.next());
-    ball.obey_restraints();
+    ball.settle();
 }
 
 /// On failure, returns the table at fault, its index and the cause.
@@ -221,7 +281,8 @@ fn adopt_net(scene: &mut Scene, mut net: Net, ids: Ids) -> Result<(), String> {
 /// Puts the written links before the generated ones, in the order that a save keeps.
 fn add_links(draft: &Draft, scene: &mut Scene, reader: &Reader) -> Result<(), InputError> {
     let any = draft.links.iter().any(|links| !links.is_empty());
-    let (balls, mut links) = (Directory::of(if any { &scene.balls } else { &[] }), Vec::new());
+    let (balls, mut links) =
+        (if any { Directory::of(scene) } else { Directory::default() }, Vec::new());
     for (index, written) in draft.links.iter().flat_map(|links| links.iter().enumerate()) {
         let table = Table::Link(written.link.kind);
         let link = balls.read(written);

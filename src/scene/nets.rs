@@ -84,7 +84,7 @@ impl Fabric {
             let mut ball =
                 Ball { id: ids.next(), position, mass, radius, appearance, ..self.ball.clone() };
             ball.roles.pinned = pinned;
-            ball.obey_restraints();
+            ball.settle();
             ball
         };
         places.into_iter().enumerate().map(knot).collect()

@@ -4,14 +4,18 @@ use std::ops::ControlFlow;
 
 use bevy::math::DVec2;
 
-use super::Scene;
+use super::{Ball, Scene};
 use crate::kernels::collision::grid::{Circle, Grid};
 use crate::kernels::collision::walls::Walls;
+use crate::kernels::polygon;
+use crate::model::Outline;
 
 #[derive(Default)]
 pub struct Obstacles {
     circles: Grid,
     walls: Walls,
+    /// The corners of each box and polygon.
+    plates: Vec<Vec<DVec2>>,
 }
 
 impl Obstacles {
@@ -24,13 +28,19 @@ impl Obstacles {
     /// The balls that collide, the walls and the bottles.
     pub fn of_solids(scene: &Scene) -> Self {
         let balls = scene.balls.iter().filter(|ball| ball.roles.collides);
+        let plates: Vec<_> = balls.clone().filter_map(Ball::corners).collect();
         let balls = Self::of_circles(
-            balls.map(|ball| Circle { centre: ball.position, radius: ball.radius }),
+            balls
+                .filter(|ball| ball.build.plate.is_none())
+                .map(|ball| Circle { centre: ball.position, radius: ball.radius }),
         );
-        let bottles: Vec<_> =
-            scene.bottles.iter().map(|bottle| bottle.outline(scene.clock.time)).collect();
-        let lines = scene.walls.iter().map(|wall| &wall.points).chain(&bottles);
-        Self { walls: Walls::new(lines.map(|line| (0, &line[..]))), ..balls }
+        let bottles = scene.bottles.iter().map(|bottle| bottle.outline(scene.clock.time));
+        let walls =
+            scene.walls.iter().map(|wall| wall.points_at(&wall.outline(), scene.clock.time));
+        let closed = plates.iter().map(|corners| [corners, &corners[..1]].concat());
+        let lines: Vec<Outline> =
+            walls.chain(bottles).chain(closed).map(Outline::straight).collect();
+        Self { walls: Walls::new(lines.iter().map(|line| (0, line, 0.0))), plates, ..balls }
     }
 
     fn circle_over(&self, circle: Circle) -> Option<Circle> {
@@ -43,7 +53,9 @@ impl Obstacles {
     }
 
     pub fn block(&self, circle: Circle) -> bool {
-        self.walls.obstruct(circle.centre, circle.radius) || self.circle_over(circle).is_some()
+        self.walls.obstruct(circle.centre, circle.radius)
+            || self.circle_over(circle).is_some()
+            || self.plates.iter().any(|corners| polygon::contains(corners, circle.centre))
     }
 
     /// Moves a point that is too near to something straight away from it.

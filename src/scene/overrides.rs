@@ -42,7 +42,10 @@ pub fn kind_of(draft: &mut Draft, path: &str) -> Option<Kind> {
 fn split_indices(path: &str) -> (&str, Vec<usize>) {
     let (mut path, mut indices) = (path, Vec::new());
     while let Some((rest, index)) = path.rsplit_once('.').filter(|(rest, _)| rest.contains('.')) {
-        let is_key = rest.starts_with("plot.") && rest.matches('.').count() == 1;
+        // In these, `x` and `y` are keys of their own.
+        let is_key = rest.ends_with(".path")
+            || ["plot.", "curve."].iter().any(|table| rest.starts_with(table))
+                && rest.matches('.').count() == 1;
         let Some(index) = ["x", "y"]
             .iter()
             .filter(|_| !is_key)

@@ -4,13 +4,13 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 
 use super::spawn::Counters;
-use super::{InputError, Scene, validate};
+use super::{Ball, InputError, Scene, validate};
 use crate::kernels::geometry::Region;
 use crate::maths;
-use crate::model::{Id, Item};
+use crate::model::{Id, Item, LinkKind, Plate, WallShape};
 
 /// A turn and a change of size about a pivot, and then a shift.
 #[derive(Clone, Copy, Debug)]
@@ -43,13 +43,13 @@ impl Scene {
     }
 
     pub fn bounds(&self) -> Option<Region> {
-        let points = (self.walls.iter().flat_map(|wall| wall.points.iter().copied()))
-            .chain(self.bottles.iter().flat_map(|bottle| bottle.outline(self.clock.time)))
-            .chain(self.particles.iter().map(|particle| particle.position));
+        let points =
+            (self.walls.iter().flat_map(|wall| wall.points_at(&wall.outline(), self.clock.time)))
+                .chain(self.bottles.iter().flat_map(|bottle| bottle.outline(self.clock.time)))
+                .chain(self.particles.iter().map(|particle| particle.position));
         let mut instruments = self.lab.instruments.clone();
         let handles = instruments.iter_mut().flat_map(|each| each.handles().map(|handle| *handle));
-        let balls =
-            self.balls.iter().map(|ball| Region::around(ball.position, DVec2::splat(ball.radius)));
+        let balls = self.balls.iter().map(Ball::bounds);
         balls.chain(Region::of_points(points.chain(handles))).reduce(Region::union)
     }
 
@@ -63,6 +63,14 @@ impl Scene {
             (ball.velocity, ball.roll) = (turn.rotate(ball.velocity), turn.rotate(ball.roll));
             ball.turning.angle = maths::storable(ball.turning.angle + angle);
             ball.radius *= scale;
+            ball.build.moment = ball.build.moment.map(|moment| moment * scale * scale);
+            match &mut ball.build.plate {
+                Some(Plate::Box(size)) => *size *= scale,
+                Some(Plate::Polygon(corners)) => {
+                    corners.iter_mut().for_each(|corner| *corner *= scale)
+                }
+                None => {}
+            }
         }
         for bottle in &mut self.bottles {
             carry(&mut bottle.motion.position);
@@ -75,8 +83,33 @@ impl Scene {
             particle.velocity = turn.rotate(particle.velocity);
             particle.parcel.area *= scale * scale;
         }
-        self.links.iter_mut().for_each(|link| link.length *= scale);
-        self.walls.iter_mut().flat_map(|wall| &mut wall.points).for_each(carry);
+        let turned = |own: f64| maths::storable(own + angle);
+        for link in &mut self.links {
+            let mut in_world = link.anchors[0];
+            (link.length, link.anchors) =
+                (link.length * scale, link.anchors.map(|anchor| anchor * scale));
+            if let Some(settings) = link.joint.as_mut().filter(|_| link.ends[0] == Id::WORLD) {
+                carry(&mut in_world);
+                (link.anchors[0], settings.rest_angle, settings.along) =
+                    (in_world, turned(settings.rest_angle), turn.rotate(settings.along));
+            }
+            if let Some(settings) = link.joint.as_mut().filter(|_| link.kind == LinkKind::Slider) {
+                settings.limits = settings.limits.map(|limits| limits * scale);
+            }
+        }
+        for wall in &mut self.walls {
+            match &mut wall.shape {
+                WallShape::Line { points, .. } => points.iter_mut().for_each(carry),
+                WallShape::Arc { centre, radius, from, to } => {
+                    carry(centre);
+                    (*radius, *from, *to) = (*radius * scale, turned(*from), turned(*to));
+                }
+                WallShape::Curve(curve) => {
+                    carry(&mut curve.position);
+                    (curve.scale, curve.angle) = (curve.scale * scale, turned(curve.angle));
+                }
+            }
+        }
         self.lab.instruments.iter_mut().flat_map(|each| each.handles()).for_each(carry);
         self
     }
@@ -84,7 +117,11 @@ impl Scene {
     /// Puts each thing of a part in the place of the one with its id, and keeps the links whole.
     pub fn replace(&mut self, mut part: Scene) -> Result<(), InputError> {
         self.check_part(&mut part)?;
-        let moved = differing(&self.balls, &part.balls, |ball| (ball.id, ball.position));
+        let carried: HashSet<Id> = part.links.iter().map(|link| link.id).collect();
+        let displaced = differing(&part.balls, &self.balls, |ball| (ball.id, ball.place()));
+        let displaced: HashMap<Id, DVec3> =
+            displaced.filter_map(|old| Some((old.id?, old.place()))).collect();
+        let moved = differing(&self.balls, &part.balls, |ball| (ball.id, ball.place()));
         let moved: Vec<Id> = moved.filter_map(|ball| ball.id).collect();
         let resized = differing(&self.links, &part.links, |link| (link.id, link.length));
         let resized: Vec<Id> = resized.map(|link| link.id).collect();
@@ -94,6 +131,7 @@ impl Scene {
         swap_in(&mut self.bottles, part.bottles, |bottle| bottle.id);
         swap_in(&mut self.particles, part.particles, |particle| particle.id);
         swap_in(&mut self.lab.instruments, part.lab.instruments, |each| each.id);
+        self.reseat_joints(&displaced, &carried);
         self.fit_links(&moved, &resized)
     }
 
@@ -108,7 +146,9 @@ impl Scene {
             .collect();
         for (link, id) in part.links.iter_mut().zip(next.link..) {
             link.id = Id(id);
-            for ball in link.ends.iter_mut().chain(&mut link.pulley) {
+            for ball in
+                link.ends.iter_mut().chain(link.pulleys.iter_mut().map(|pulley| &mut pulley.ball))
+            {
                 *ball = renamed.get(ball).copied().unwrap_or(*ball);
             }
         }
@@ -122,7 +162,7 @@ impl Scene {
         extend(&mut self.balls, part.balls, |ball| &mut ball.appearance.name);
         extend(&mut self.links, part.links, |link| &mut link.name);
         extend(&mut self.bottles, part.bottles, |bottle| &mut bottle.name);
-        self.walls.extend(part.walls);
+        extend(&mut self.walls, part.walls, |wall| &mut wall.name);
         self.particles.extend(part.particles);
         self.lab.instruments.extend(part.lab.instruments);
         self.check_counts().map_err(|cause| InputError::new("scene", cause))
@@ -130,17 +170,16 @@ impl Scene {
 
     fn check_part(&self, part: &mut Scene) -> Result<(), InputError> {
         for ball in &mut part.balls {
-            ball.obey_restraints();
-            validate::section("ball", ball)?;
-            validate::inside(ball, self.arena.as_ref())
-                .map_err(|cause| InputError::new("ball.position", cause))?;
+            validate::edited_body(ball, self.arena.as_ref(), self.clock.time)?;
         }
         for particle in &mut part.particles {
             validate::section("particle", particle)?;
             validate::water_inside(particle, self.arena.as_ref())
                 .map_err(|cause| InputError::new("water", cause))?;
         }
-        part.walls.iter_mut().try_for_each(|wall| validate::section("wall", wall))?;
+        part.walls
+            .iter_mut()
+            .try_for_each(|wall| validate::edited_wall(wall, self.clock.time).map(drop))?;
         part.links.iter_mut().try_for_each(|link| validate::section(link.kind.name(), link))?;
         part.bottles.iter_mut().try_for_each(|bottle| validate::section("bottle", bottle))?;
         part.lab
@@ -152,10 +191,11 @@ impl Scene {
     fn check_counts(&self) -> Result<(), String> {
         validate::ball_count(self.balls.len() as u64)?;
         validate::link_count(self.links.len())?;
+        validate::joint_counts(self)?;
         validate::bottle_count(self.bottles.len())?;
         validate::particle_count(self.particles.len() as u64)?;
         validate::lab_counts(self.lab.plots.len(), self.lab.instruments.len())?;
-        validate::wall_point_count(self.walls.iter().map(|wall| wall.points.len()).sum())
+        validate::wall_point_count(self.walls.iter().map(|wall| wall.points().len()).sum())
     }
 }
 

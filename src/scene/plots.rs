@@ -7,7 +7,10 @@ use crate::measure::quantities;
 use crate::model::{InstrumentKind, LinkKind, Plot, Quantity, Subject};
 use crate::text::text;
 
-const TABLES: [&str; 6] = ["ball", "spring", "rod", "string", "bottle", "probe"];
+const TABLES: [&str; 12] = [
+    "ball", "box", "polygon", "spring", "rod", "string", "hinge", "slider", "weld", "gear",
+    "bottle", "probe",
+];
 
 #[derive(Clone)]
 pub struct WrittenPlot {
@@ -27,11 +30,12 @@ impl Scene {
     fn subjects(&self, table: &str) -> Vec<(Subject, &str)> {
         if let Some(kind) = LinkKind::ALL.into_iter().find(|kind| kind.name() == table) {
             let links = self.links.iter().filter(|link| link.kind == kind);
-            return links.map(|link| (Subject::Link(link.id), &*link.name)).collect();
+            return links.map(|link| (link.subject(), &*link.name)).collect();
         }
         let balls = self
             .balls
             .iter()
+            .filter(|ball| ball.kind().name() == table)
             .map(|ball| (Subject::Ball(ball.id.unwrap_or_default()), &*ball.appearance.name));
         let bottles = self
             .bottles
@@ -39,9 +43,9 @@ impl Scene {
             .map(|bottle| (Subject::Bottle(bottle.id.unwrap_or_default()), &*bottle.name));
         let probes = self.lab.instruments.iter().filter(|each| each.kind == InstrumentKind::Probe);
         match table {
-            "ball" => balls.collect(),
+            "probe" => probes.map(|probe| (Subject::Probe(probe.id), &*probe.name)).collect(),
             "bottle" => bottles.collect(),
-            _ => probes.map(|probe| (Subject::Probe(probe.id), &*probe.name)).collect(),
+            _ => balls.collect(),
         }
     }
 

@@ -283,7 +283,8 @@ fn kind_name(kind: Kind) -> String {
         Kind::Color => text!("kind-color"),
         Kind::Points => text!("kind-points"),
         Kind::Poses => text!("kind-poses"),
-        Kind::Ball => text!("kind-ball"),
+        Kind::Numbers => text!("kind-numbers"),
+        Kind::Balls => text!("kind-ball"),
         Kind::Ends => text!("kind-ends"),
         Kind::Choice(words) => {
             text!("kind-choice", words = format!("\"{}\"", words.join("\", \"")))
@@ -298,13 +299,7 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
         Kind::Vector => Value::Vector(vector(value)?),
         Kind::Flag => Value::Flag(value.as_bool()?),
         Kind::Text => Value::Text(value.as_str()?.to_owned()),
-        Kind::Words => Value::Words(match value.as_array() {
-            Some(words) => words
-                .iter()
-                .map(|word| word.get_ref().as_str().map(str::to_owned))
-                .collect::<Option<_>>()?,
-            None => vec![value.as_str()?.to_owned()],
-        }),
+        Kind::Words => Value::Words(one_or_many(value, |word| word.as_str().map(str::to_owned))?),
         Kind::Color => {
             let digits = value.as_str()?.strip_prefix('#')?;
             let six_digits = digits.len() == 6 && digits.bytes().all(|c| c.is_ascii_hexdigit());
@@ -323,15 +318,22 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
             };
             Value::Poses(value.as_array()?.iter().map(row).collect::<Option<_>>()?)
         }
-        Kind::Ball => Value::Ball(ball_name(value)?),
-        Kind::Ends => {
-            let [a, b] = &value.as_array()?[..] else { return None };
-            Value::Ends(Ends([ball_name(a.get_ref())?, ball_name(b.get_ref())?]))
-        }
+        Kind::Numbers => Value::Numbers(one_or_many(value, number)?),
+        Kind::Balls => Value::Balls(one_or_many(value, ball_name)?),
+        Kind::Ends => Value::Ends(Ends(
+            one_or_many(value, ball_name).filter(|ends| (1..=2).contains(&ends.len()))?,
+        )),
         Kind::Choice(words) => {
             Value::Choice(words.iter().find(|word| value.as_str() == Some(word))?)
         }
     })
+}
+
+fn one_or_many<T>(value: &DeValue, read: impl Fn(&DeValue) -> Option<T>) -> Option<Vec<T>> {
+    match value.as_array() {
+        Some(many) => many.iter().map(|each| read(each.get_ref())).collect(),
+        None => Some(vec![read(value)?]),
+    }
 }
 
 fn ball_name(value: &DeValue) -> Option<BallName> {

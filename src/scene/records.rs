@@ -1,9 +1,12 @@
 //! A scene as plain data.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 
 use super::error::excerpt;
 use crate::kernels::collision::grid::Circle;
+use crate::kernels::geometry::{Pose, Region};
+use crate::kernels::polygon;
+use crate::maths;
 use crate::model::*;
 use crate::physics::SavedMemory;
 use crate::text::text;
@@ -31,6 +34,7 @@ pub struct Scene {
     pub setup: Option<Box<Scene>>,
 }
 
+/// A ball, or by its `build` a box or a polygon.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ball {
     /// `None` until the ball is part of a scene.
@@ -47,6 +51,7 @@ pub struct Ball {
     pub surface: Surface,
     pub roles: Roles,
     pub appearance: Appearance,
+    pub build: Build,
 }
 
 impl Default for Ball {
@@ -65,13 +70,68 @@ impl Default for Ball {
             surface: Surface::default(),
             roles: Roles::default(),
             appearance: Appearance::default(),
+            build: Build::default(),
         }
     }
 }
 
 impl Ball {
-    /// A pinned ball never moves, and a locked one never turns, whatever speeds it was given.
-    pub fn obey_restraints(&mut self) {
+    /// One with the defaults of its table.
+    pub fn of_kind(kind: BodyKind) -> Self {
+        let plate = [None, Some(Plate::Box(DVec2::ONE)), Some(Plate::Polygon(Vec::new()))]
+            [kind as usize]
+            .clone();
+        Self { build: Build { plate, ..Build::default() }, ..Self::default() }
+    }
+
+    pub fn kind(&self) -> BodyKind {
+        BodyKind::of(Some(&self.build))
+    }
+
+    /// Whether no force can move it.
+    pub fn is_fixed(&self) -> bool {
+        self.roles.pinned || self.build.path.is_set()
+    }
+
+    pub fn place(&self) -> DVec3 {
+        self.position.extend(self.turning.angle)
+    }
+
+    /// The corners of a box or a polygon, in the world.
+    pub fn corners(&self) -> Option<Vec<DVec2>> {
+        let pose = Pose::of(self.place());
+        self.build
+            .plate
+            .as_ref()
+            .map(|plate| plate.corners().into_iter().map(|corner| pose.place(corner)).collect())
+    }
+
+    pub fn bounds(&self) -> Region {
+        let of_corners = self.corners().and_then(|corners| Region::of_points(corners.into_iter()));
+        of_corners.unwrap_or(Region::around(self.position, DVec2::splat(self.radius)))
+    }
+
+    /// Adds what its path adds at the start, or with a `sign` of −1 takes that off. A file has it without.
+    pub fn shift_by_path(&mut self, sign: f64) {
+        if self.build.path.is_set() {
+            let shift = sign * self.build.path.trajectory().at(0.0);
+            self.position += shift.truncate();
+            let angle = self.turning.angle + shift.z;
+            maths::store_angle(&mut self.turning.angle, angle);
+        }
+    }
+
+    /// Works out what follows from the rest. A polygon's `position` becomes its centre of mass. A pinned
+    /// body never moves, and a locked one never turns, whatever speeds it was given.
+    pub fn settle(&mut self) {
+        if let Some(Plate::Polygon(corners)) = &mut self.build.plate {
+            let (centroid, gyration) = polygon::centroid_and_gyration(corners);
+            if centroid.length_squared() > 1e-24 * gyration {
+                corners.iter_mut().for_each(|corner| *corner -= centroid);
+                self.position += maths::direction(self.turning.angle).rotate(centroid);
+            }
+        }
+        self.radius = self.build.plate.as_ref().map_or(self.radius, Plate::reach);
         if self.roles.pinned {
             self.velocity = DVec2::ZERO;
         }
@@ -84,7 +144,7 @@ impl Ball {
     /// if there is none.
     pub fn move_inside(&mut self, arena: &Arena) {
         if self.roles.hits_walls {
-            let inset = DVec2::splat(self.radius).min(arena.size / 2.0);
+            let inset = (self.bounds().size() / 2.0).min(arena.size / 2.0);
             self.position = self.position.clamp(inset, arena.size - inset);
         }
     }
@@ -93,7 +153,11 @@ impl Ball {
     pub fn title(&self) -> String {
         let (id, name) = (self.id.unwrap_or_default().0, &self.appearance.name);
         text!(
-            if name.is_empty() { "ball-numbered" } else { "ball-named" },
+            &format!(
+                "{}-{}",
+                self.kind().name(),
+                if name.is_empty() { "numbered" } else { "named" }
+            ),
             id = id,
             name = excerpt(name)
         )
@@ -101,16 +165,8 @@ impl Ball {
 
     /// Whether they differ at most in name and colour.
     pub fn moves_like(&self, other: &Self) -> bool {
-        *other == Self { appearance: other.appearance.clone(), ..*self }
+        *other == Self { appearance: other.appearance.clone(), build: self.build.clone(), ..*self }
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Wall {
-    /// `None` until the wall is part of a scene. A file does not hold it.
-    pub id: Option<Id>,
-    pub points: Vec<DVec2>,
-    pub surface: Surface,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,5 +1,6 @@
 //! Writes `docs/scene-keys.md` from the fields themselves, so that the manual cannot drift.
 
+use crate::model::{BodyKind, WallKind};
 use std::fmt::Write;
 
 use super::Scene;
@@ -13,8 +14,10 @@ const PREFACE: &str = "# Scene keys
 Every key of a [scene file](scenes.md). A key in bold is required. This page is written from
 `src/scene/tables.rs` and `assets/locales/en.ftl` by `UPDATE_DOCS=1 cargo test --release manual`.
 ";
-const LIKE_BALLS: &str =
-    "\nIt also takes every key of `[[ball]]` but `id`, `name` and a ball's own `position`.\n";
+const LIKE_BALLS: &str = "\nIt also takes every key of `[[ball]]` but `id`, `name`, `path` and a ball's own `position`.\n";
+const LIKE_BODIES: &str =
+    "\nIt also takes every key of `[[ball]]` but `radius`, `inertia` and `roll`.\n";
+const LIKE_WALLS: &str = "\nIt also takes every key of `[[wall]]` but `points` and `smooth`.\n";
 const LIKE_NETS: &str = "\nIt also takes the keys of [every net](#every-net).\n";
 const LIKE_KNOTS: &str = "\nA net also takes the other keys of `[[ball]]`, for its knots, but `id`, \
     `position` and `pinned`.\nIts `inertia` is `\"none\"` by default.\n";
@@ -49,6 +52,8 @@ fn page() -> String {
         let (fields, heading) = (draft.fields(table, 0), format!("`{}`", table.header()));
         let borrowed = match table {
             Table::Scatter | Table::Lattice | Table::Galaxy => LIKE_BALLS,
+            Table::Body(BodyKind::Box | BodyKind::Polygon) => LIKE_BODIES,
+            Table::Wall(WallKind::Arc | WallKind::Curve) => LIKE_WALLS,
             Table::Rope | Table::Cloth | Table::SoftBody => LIKE_NETS,
             _ => "",
         };

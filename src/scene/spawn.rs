@@ -3,12 +3,14 @@
 use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use std::sync::Arc;
 
 use super::records::SavedLedger;
-use super::{Ball, Particle, Scene, Wall, validate};
+use super::{Ball, Particle, Scene, validate};
+use crate::kernels::plate::Hull;
 use crate::measure;
 use crate::model::*;
-use crate::physics::{SavedMemory, SolverMemory};
+use crate::physics::{PlateHull, SavedMemory, SolverMemory};
 
 /// The next unused numbers. They only grow, so a removed ball's id does not pass to a new one.
 #[derive(Resource, Clone, Copy, Default)]
@@ -34,6 +36,7 @@ pub struct BallParts {
     force: Option<&'static OwnForce>,
     drive: Option<&'static Drive>,
     surface: Option<&'static Surface>,
+    build: Option<&'static Build>,
     roles: &'static Roles,
     pub appearance: &'static Appearance,
 }
@@ -54,21 +57,12 @@ impl BallPartsItem<'_, '_> {
             surface: self.surface.copied().unwrap_or_default(),
             roles: *self.roles,
             appearance: self.appearance.clone(),
+            build: self.build.cloned().unwrap_or_default(),
         }
     }
-}
 
-#[derive(QueryData)]
-pub struct WallParts {
-    pub id: &'static Id,
-    rank: &'static Rank,
-    pub outline: &'static Outline,
-    surface: &'static Surface,
-}
-
-impl WallPartsItem<'_, '_> {
-    pub fn record(&self) -> Wall {
-        Wall { id: Some(*self.id), points: self.outline.0.clone(), surface: *self.surface }
+    pub fn kind(&self) -> BodyKind {
+        BodyKind::of(self.build)
     }
 }
 
@@ -86,6 +80,7 @@ impl Ball {
             Some(extras) => entity.insert(extras),
             None => entity.remove::<(OwnForce, Drive, Surface, Roll)>(),
         };
+        put_build(self.build.clone(), &mut entity);
         entity.insert(self.components());
     }
 
@@ -98,24 +93,42 @@ impl Ball {
     }
 }
 
+fn put_build(build: Build, entity: &mut EntityWorldMut) {
+    if entity.get::<Build>().is_some_and(|old| *old == build) {
+        return;
+    }
+    entity.remove::<(Build, PlateHull)>();
+    if let Some(plate) = &build.plate {
+        entity.insert(PlateHull(Arc::new(Hull::of(plate))));
+    }
+    if build != Build::default() {
+        entity.insert(build);
+    }
+}
+
 impl Wall {
     pub fn components(self) -> impl Bundle {
-        (self.id.unwrap_or_default(), Outline(self.points), self.surface)
+        (self.id.unwrap_or_default(), self.outline(), self)
     }
 }
 
 /// Adds balls that have their ids, at the end of the scene's order.
 pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>) {
     let mut counters = *world.get_resource_or_init::<Counters>();
-    let (mut extras, table) = (Vec::new(), world.resource::<Tabletop>().clone());
+    let (mut extras, mut builds, table) =
+        (Vec::new(), Vec::new(), world.resource::<Tabletop>().clone());
     let spawned = world.spawn_batch(balls.enumerate().map(|(index, (ball, support))| {
         extras.extend(ball.extras(&table).map(|extras| (index, extras)));
+        builds.extend((ball.build != Build::default()).then(|| (index, ball.build.clone())));
         counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
         counters.rank += 1;
         (ball.components(), Rank(counters.rank), support, MeanForce::default())
     }));
     let entities: Vec<Entity> = spawned.collect();
     world.insert_batch(extras.into_iter().map(|(index, extras)| (entities[index], extras)));
+    builds
+        .into_iter()
+        .for_each(|(index, build)| put_build(build, &mut world.entity_mut(entities[index])));
     world.insert_resource(counters);
 }
 
@@ -254,7 +267,7 @@ impl Scene {
     }
 
     pub fn capture(world: &mut World) -> Self {
-        let (mut walls, mut balls) = (world.query::<WallParts>(), world.query::<BallParts>());
+        let (mut walls, mut balls) = (world.query::<(&Rank, &Wall)>(), world.query::<BallParts>());
         let mut links = world.query::<(&Rank, &Link)>();
         let mut bottles = world.query::<(&Rank, &Bottle)>();
         let mut water = world.query::<(&Rank, &Id, &Position, &Velocity, &Parcel)>();
@@ -277,7 +290,7 @@ impl Scene {
             arena: world.resource::<Enclosure>().0,
             solver: *world.resource(),
             clock: *world.resource(),
-            walls: walls.iter(world).sort::<&Rank>().map(|wall| wall.record()).collect(),
+            walls: walls.iter(world).sort::<&Rank>().map(|wall| wall.1.clone()).collect(),
             balls: balls.iter(world).sort::<&Rank>().map(|ball| ball.record()).collect(),
             links: links.iter(world).sort::<&Rank>().map(|link| link.1.clone()).collect(),
         }

@@ -4,13 +4,14 @@
 mod games;
 mod lab;
 mod links;
+mod shapes;
 mod water;
 
+use super::Ball;
 use super::field::Allowed::{Between, NotNegative, Positive};
-use super::field::{Field, Section, in_degrees};
+use super::field::{Field, Section};
 use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
-use super::{Ball, Wall};
 use crate::model::*;
 use crate::physics::SavedMemory;
 
@@ -45,6 +46,10 @@ impl Section for WorldSettings {
             field("softening", &mut self.softening).unit("m").allow(NotNegative),
             field("restitution", &mut self.restitution).allow(Between(0.0, 1.0)),
             field("friction", &mut self.friction).allow(NotNegative),
+            field("static_friction", &mut self.static_friction).allow(NotNegative),
+            field("rolling_friction", &mut self.rolling_friction)
+                .allow(NotNegative)
+                .slider(0.0, 0.1),
             field("collisions", &mut self.collisions),
             field("merge", &mut self.merge),
             field("viscosity", &mut self.viscosity)
@@ -134,43 +139,6 @@ impl Section for SavedMemory {
     }
 }
 
-impl Section for Ball {
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        let field = |key, slot| Field::new("ball", key, slot);
-        let [restitution, friction] = surface(&mut self.surface);
-        vec![
-            field("id", &mut self.id).allow(Between(0.0, LARGEST_ID)),
-            field("name", &mut self.appearance.name),
-            field("position", &mut self.position).unit("m").slider(0.0, 20.0).required(),
-            field("velocity", &mut self.velocity).unit("m/s").slider(-20.0, 20.0),
-            field("radius", &mut self.radius).unit("m").positive(0.02, 2.5),
-            field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
-            field("inertia", &mut self.inertia),
-            field("angle", in_degrees(&mut self.turning.angle)).unit("°").slider(-180.0, 180.0),
-            field("spin", in_degrees(&mut self.turning.spin)).unit("°/s").slider(-2000.0, 2000.0),
-            field("roll", &mut self.roll).unit("m/s").slider(-20.0, 20.0),
-            field("force", &mut self.force).unit("N").slider(-20.0, 20.0),
-            field("drive", &mut self.drive.amplitude).unit("N").slider(-20.0, 20.0),
-            field("drive_frequency", &mut self.drive.frequency).unit("Hz").positive(0.05, 20.0),
-            restitution,
-            friction,
-            field("color", &mut self.appearance.color),
-            field("pinned", &mut self.roles.pinned),
-            field("feels_gravity", &mut self.roles.feels_gravity),
-            field("attracts", &mut self.roles.attracts),
-            field("collides", &mut self.roles.collides),
-            field("hits_walls", &mut self.roles.hits_walls),
-        ]
-    }
-}
-
-impl Section for Wall {
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        let points = Field::new("wall", "points", &mut self.points).unit("m").required();
-        [points].into_iter().chain(surface(&mut self.surface)).collect()
-    }
-}
-
 impl Section for Scatter {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let field = |key, slot| Field::new("scatter", key, slot);
@@ -214,14 +182,31 @@ impl Section for Galaxy {
     }
 }
 
-fn surface(surface: &mut Surface) -> [Field<'_>; 2] {
+fn surface(surface: &mut Surface) -> [Field<'_>; 4] {
     [
         Field::new("surface", "restitution", &mut surface.restitution).allow(Between(0.0, 1.0)),
         Field::new("surface", "friction", &mut surface.friction).allow(NotNegative),
+        Field::new("surface", "static_friction", &mut surface.static_friction).allow(NotNegative),
+        Field::new("surface", "rolling_friction", &mut surface.rolling_friction)
+            .allow(NotNegative)
+            .slider(0.0, 0.1),
     ]
+}
+
+fn path(Course { x, y, angle }: &mut Course) -> impl Iterator<Item = Field<'_>> {
+    Course::KEYS
+        .into_iter()
+        .zip([x, y, angle])
+        .map(|(key, formula)| Field::new("body", key, formula))
+}
+
+fn moment(moment: &mut Option<f64>) -> Field<'_> {
+    Field::new("body", "moment", moment).unit("kg·m²").positive(0.001, 100.0)
 }
 
 /// The fields of a ball that is a pattern for others.
 pub fn shared_by_many(ball: &mut Ball) -> impl Iterator<Item = Field<'_>> {
-    ball.fields().into_iter().filter(|field| !["id", "name", "position"].contains(&field.key))
+    ball.fields().into_iter().filter(|field| {
+        !["id", "name", "position"].contains(&field.key) && !Course::KEYS.contains(&field.key)
+    })
 }

@@ -2,9 +2,9 @@ use bevy::math::DVec2;
 use proptest::prelude::*;
 
 use super::field::{Allowed, Field, Kind, Section, Value};
-use super::{Ball, Particle, Scene, Source, Wall};
+use super::{Ball, Particle, Scene, Source};
 use crate::atomic_file::AtomicFile;
-use crate::model::{Arena, Bottle, Id, Link, LinkKind};
+use crate::model::{Arena, BodyKind, Bottle, Id, Link, LinkKind, Wall};
 use crate::physics;
 use crate::testing::seeded;
 
@@ -47,11 +47,14 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Kind::Count => Value::Count(a as u64),
         Kind::Vector => Value::Vector(DVec2::new(a, b)),
         Kind::Flag => Value::Flag(raw.flag),
+        Kind::Text if field.key.starts_with("path.") => Value::Text(String::new()),
         Kind::Text => Value::Text(raw.text),
         Kind::Color => Value::Color(raw.color),
         Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
         Kind::Poses => Value::Poses(vec![[a, b, c, d]]),
-        Kind::Ball | Kind::Ends | Kind::Words => unreachable!("only a file names things"),
+        Kind::Balls | Kind::Numbers | Kind::Ends | Kind::Words => {
+            unreachable!("only a file names things")
+        }
         Kind::Choice(words) => Value::Choice(words[usize::from(raw.color[0]) % words.len()]),
     };
     (raw.flag || !field.slot.is_optional() || field.key == "id").then_some(value)
@@ -63,8 +66,7 @@ fn section<T: Section + std::fmt::Debug>() -> impl Strategy<Value = T> {
 }
 
 fn link() -> impl Strategy<Value = Link> {
-    prop::sample::select(&LinkKind::ALL[..])
-        .prop_flat_map(|kind| like(Link { kind, ..Link::default() }))
+    prop::sample::select(&LinkKind::ALL[..]).prop_flat_map(|kind| like(Link::of_kind(kind)))
 }
 
 fn like<T: Section + std::fmt::Debug>(blank: T) -> impl Strategy<Value = T> {
@@ -88,7 +90,10 @@ fn scene() -> impl Strategy<Value = Scene> {
     );
     let things = (
         prop::collection::vec(section::<Wall>(), 0..3),
-        prop::collection::vec(section::<Ball>(), 0..5),
+        prop::collection::vec(
+            prop_oneof![section::<Ball>(), like(Ball::of_kind(BodyKind::Box))],
+            0..5,
+        ),
         prop::collection::vec((link(), 0..5_usize, 0..5_usize), 0..6),
         prop::collection::vec(section::<Bottle>(), 0..2),
         prop::collection::vec(section::<Particle>(), 0..4),
@@ -99,12 +104,24 @@ fn scene() -> impl Strategy<Value = Scene> {
             (mut walls, mut balls, links, mut bottles, mut particles),
         )| {
             (0..).zip(&mut walls).for_each(|(index, wall)| wall.id = Some(Id(index)));
+            balls.sort_by_key(Ball::kind);
             for ball in &mut balls {
-                ball.obey_restraints();
+                ball.settle();
                 arena.inspect(|arena| ball.move_inside(arena));
             }
             let joined = links.into_iter().filter(|(_, a, b)| a != b).filter_map(|(link, a, b)| {
-                Some(Link { ends: [balls.get(a)?.id?, balls.get(b)?.id?], ..link })
+                let ends = [balls.get(a)?, balls.get(b)?];
+                let mut link = Link { ends: [ends[0].id?, ends[1].id?], ..link };
+                // Only a link between the centres of two balls can be solid.
+                link.solid &= ends.iter().all(|end| end.kind() == BodyKind::Ball);
+                if link.solid {
+                    link.anchors = Default::default();
+                }
+                let limits = link.joint.as_mut().and_then(|settings| settings.limits.as_mut());
+                limits.into_iter().for_each(|limits| {
+                    *limits = DVec2::new(limits.min_element(), limits.max_element())
+                });
+                Some(link)
             });
             let mut links: Vec<Link> = joined.collect();
             links.sort_by_key(|link| link.kind);
@@ -157,7 +174,7 @@ proptest! {
     #[test]
     fn any_valid_scene_takes_a_step_or_stays_as_it_was_and_can_be_saved(mut scene in scene()) {
         scene.solver.substeps = scene.solver.substeps.map(|substeps| substeps % 4 + 1);
-        // Balls at random speeds in a closed box would mostly test how long it takes to give up.
+        // Balls at random speeds in a box would mostly test how long it takes to give up.
         scene.arena = None;
         let mut world = crate::simulation::headless_world();
         scene.clone().spawn(&mut world);

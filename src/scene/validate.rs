@@ -1,12 +1,16 @@
 //! The rules that every scene and every edit must meet.
 
+use std::collections::HashMap;
+
 use bevy::math::DVec2;
 
-use super::field::{Field, Section};
-use super::{Ball, InputError, Particle, error};
+use super::field::{Allowed, Field, Section};
+use super::{Ball, BodyRef, InputError, Particle, Scene, error};
 use crate::formula::Formula;
+use crate::kernels::biarc::Untraceable;
+use crate::kernels::geometry::Region;
 use crate::kernels::polygon;
-use crate::model::{Arena, Bottle, Link, LinkKind, Plot, limits};
+use crate::model::*;
 use crate::text::{exact, text};
 
 /// Checks a field's value. `written` is that value as the user gave it, for the message.
@@ -48,24 +52,133 @@ fn within(position: DVec2, arena: Option<&Arena>, message: &str) -> Result<(), S
     }
 }
 
-/// Checks how a link stands to its balls. On failure, returns the key at fault and the cause.
-pub fn link(
-    link: &Link,
-    ends: [&Ball; 2],
-    pulley: Option<&Ball>,
-) -> Result<(), (&'static str, String)> {
-    let (key, message, ball) = match pulley {
-        _ if link.ends[0] == link.ends[1] => ("between", "link-to-itself", ends[0]),
-        Some(ball) if ends.iter().any(|end| end.id == ball.id) => ("over", "pulley-at-end", ball),
-        Some(ball) if !ball.roles.pinned => ("over", "pulley-not-pinned", ball),
-        Some(ball) if link.solid => ("solid", "pulley-solid", ball),
-        _ if link.kind != LinkKind::Spring && link.length < limits::SMALLEST => {
+/// The key at fault, and the cause.
+pub type Refusal = (&'static str, String);
+
+/// Checks how a link stands to its bodies.
+pub fn link(link: &Link, ends: [BodyRef; 2], wheels: &[BodyRef]) -> Result<(), Refusal> {
+    let (settings, is_held_straight) =
+        (link.settings(), link.is_central() && ends.iter().all(|end| end.is_ball()));
+    at_most("too-many-pulleys", wheels.len() as u64, limits::PULLEYS)
+        .map_err(|cause| ("over", cause))?;
+    let stops: Vec<BodyRef> = [&ends[..1], wheels, &ends[1..]].concat();
+    let (key, message, body) = match wheels.iter().find(|wheel| !wheel.is_ball()) {
+        _ if link.ends[0] == link.ends[1] => ("between", "link-to-itself", ends[1]),
+        Some(&wheel) => ("over", "pulley-not-round", wheel),
+        _ if let Some(&wheel) = wheels.iter().find(|wheel| link.ends.contains(&wheel.id())) => {
+            ("over", "pulley-at-end", wheel)
+        }
+        _ if let Some(pair) = stops.windows(2).find(|pair| pair[0].id() == pair[1].id()) => {
+            ("over", "pulley-twice", pair[0])
+        }
+        _ if link.solid && !wheels.is_empty() => ("solid", "pulley-solid", wheels[0]),
+        _ if link.solid && !is_held_straight => ("solid", "solid-needs-balls", ends[1]),
+        _ if link.kind.is_inextensible() && link.length < limits::SMALLEST => {
             ("length", "link-no-length", ends[0])
         }
         _ if link.length > limits::LARGEST => ("length", "link-too-long", ends[0]),
+        _ if link.kind == LinkKind::Slider && settings.along.length() < limits::SMALLEST => {
+            ("along", "slider-no-direction", ends[1])
+        }
+        _ if settings.limits.is_some_and(|limits| limits.x > limits.y) => {
+            ("limits", "limits-reversed", ends[1])
+        }
         _ => return Ok(()),
     };
-    Err((key, text!(message, ball = ball.title())))
+    Err((key, text!(message, ball = body.title())))
+}
+
+/// The cost of solving joints together grows as the cube of the number on one movable body.
+pub fn joint_counts(scene: &Scene) -> Result<(), String> {
+    let joints = scene.links.iter().filter(|link| !link.is_central());
+    at_most("too-many-joints", joints.clone().count() as u64, limits::JOINTS)?;
+    let mut counts: HashMap<Id, u64> = HashMap::new();
+    joints.flat_map(Link::bodies).for_each(|id| *counts.entry(id).or_default() += 1);
+    scene
+        .balls
+        .iter()
+        .filter(|ball| ball.is_fixed())
+        .for_each(|ball| _ = counts.remove(&ball.id.unwrap_or_default()));
+    at_most(
+        "too-many-joints-on-body",
+        counts.into_values().max().unwrap_or_default(),
+        limits::JOINTS_ON_BODY,
+    )
+}
+
+pub fn build(build: &Build, time: f64) -> Result<(), Refusal> {
+    if let Some(Plate::Polygon(corners)) = &build.plate {
+        corner_count(corners.len()).map_err(|cause| ("points", cause))?;
+        let (extent, area) = (
+            Region::of_points(corners.iter().copied()).unwrap_or_default().size(),
+            polygon::area(corners),
+        );
+        if polygon::simplified(corners).len() > 2
+            && let Some((first, second)) = polygon::self_crossing(corners)
+        {
+            return Err(("points", text!("polygon-crosses", first = first, second = second)));
+        }
+        if area <= (1e-12 * extent.length_squared()).max(limits::SMALLEST) {
+            return Err(("points", text!("polygon-no-area")));
+        }
+    }
+    path(&build.path, time)
+}
+
+/// It must have a value as the scene starts.
+pub fn path(path: &Course, time: f64) -> Result<(), Refusal> {
+    let trajectory = path.read()?;
+    let lost = (trajectory.at(time) + trajectory.rate(time, 1e-6))
+        .to_array()
+        .iter()
+        .position(|part| !part.is_finite());
+    lost.map_or(Ok(()), |part| {
+        Err((Course::KEYS[part], text!("formula-not-finite", variable = "t", value = exact(time))))
+    })
+}
+
+/// Returns the number of points in its outline.
+pub fn wall(wall: &Wall, time: f64) -> Result<usize, Refusal> {
+    let outline = wall.trace().map_err(|fault| match fault {
+        Untraceable::Unreadable(key, cause) => (key, cause),
+        Untraceable::NotFinite(key, s) => {
+            (key, text!("formula-not-finite", variable = "s", value = exact(s)))
+        }
+        Untraceable::TooIntricate => ("range", text!("curve-too-intricate", limit = limits::ARCS)),
+    })?;
+    let key = ["points", "radius", "range"][wall.kind() as usize];
+    if outline.pieces().next().is_none() {
+        return Err((key, text!("wall-no-length")));
+    }
+    let numbers =
+        outline.points.iter().flat_map(DVec2::to_array).chain(outline.curvatures.iter().copied());
+    if let Some(rule) = numbers.into_iter().find_map(|number| Allowed::Any.broken_by(number)) {
+        return Err((key, rule));
+    }
+    path(&wall.path, time).map(|()| outline.points.len())
+}
+
+/// Every rule for a body that did not come from a file, which it also settles.
+pub fn edited_body(ball: &mut Ball, arena: Option<&Arena>, time: f64) -> Result<(), InputError> {
+    let table = ball.kind().name();
+    section(table, ball)?;
+    build(&ball.build, time).map_err(|refusal| refused(table, refusal))?;
+    ball.settle();
+    inside(ball, arena).map_err(|cause| refused(table, ("position", cause)))
+}
+
+/// The like for a wall.
+pub fn edited_wall(edited: &mut Wall, time: f64) -> Result<usize, InputError> {
+    section(edited.kind().name(), edited)?;
+    wall(edited, time).map_err(|refusal| refused(edited.kind().name(), refusal))
+}
+
+pub fn refused(table: &str, (key, cause): Refusal) -> InputError {
+    InputError::new(format!("{table}.{key}"), cause)
+}
+
+pub fn corner_count(count: usize) -> Result<(), String> {
+    at_most("too-many-corners", count as u64, limits::CORNERS)
 }
 
 /// On failure, returns the key at fault and the cause.
@@ -90,6 +203,7 @@ pub fn bottle(bottle: &Bottle) -> Result<(), (&'static str, String)> {
             ));
         }
     }
+    script.path.read()?;
     if bottle.free && !script.is_empty() {
         Err(("free", text!("free-and-scripted")))
     } else {

@@ -11,9 +11,9 @@ use super::field::{BallName, Ends, Section, Value};
 use super::links::{Directory, WrittenLink};
 use super::plots::WrittenPlot;
 use super::setup::WrittenSetup;
-use super::{Ball, FORMAT, Particle, Scene, Wall};
+use super::{Ball, FORMAT, Particle, Scene};
 use crate::atomic_file::AtomicFile;
-use crate::model::{About, Bottle, Game, Instrument, LinkKind, Pocket};
+use crate::model::{About, BodyKind, Bottle, Game, Instrument, LinkKind, Pocket, Wall, WallKind};
 use crate::physics::SavedMemory;
 use crate::text::exact;
 
@@ -55,11 +55,32 @@ impl Scene {
             WrittenPlot::default(),
             self.lab.plots.iter().map(|plot| self.write_plot(plot)),
         )?;
-        write_list(out, Table::Wall, Wall::default(), self.walls.iter().cloned())?;
-        write_list(out, Table::Ball, Ball::default(), self.balls.iter().cloned())?;
+        for kind in WallKind::ALL {
+            write_list(
+                out,
+                Table::Wall(kind),
+                Wall::of_kind(kind),
+                self.walls.iter().filter(|wall| wall.kind() == kind).cloned(),
+            )?;
+        }
+        for kind in BodyKind::ALL {
+            let as_written = |ball: &Ball| {
+                let mut ball = ball.clone();
+                if self.clock.time == 0.0 {
+                    ball.shift_by_path(-1.0);
+                }
+                ball
+            };
+            write_list(
+                out,
+                Table::Body(kind),
+                Ball::of_kind(kind),
+                self.balls.iter().filter(|ball| ball.kind() == kind).map(as_written),
+            )?;
+        }
         write_list(out, Table::Bottle, Bottle::default(), self.bottles.iter().cloned())?;
         write_list(out, Table::Particle, Particle::default(), self.particles.iter().copied())?;
-        let balls = Directory::of(if self.links.is_empty() { &[] } else { &self.balls });
+        let balls = if self.links.is_empty() { Directory::default() } else { Directory::of(self) };
         LinkKind::ALL.into_iter().try_for_each(|kind| {
             let links = self.links.iter().filter(|link| link.kind == kind);
             write_list(
@@ -140,12 +161,30 @@ impl Display for Value {
                     rows.iter().map(|row| format!("[{}]", row.map(exact).join(", "))).collect();
                 write!(f, "[{}]", rows.join(", "))
             }
-            Self::Ball(BallName::Name(name)) => f.value(name.as_str()),
-            Self::Ball(BallName::Id(id)) => write!(f, "{id}"),
-            Self::Ends(Ends([a, b])) => {
-                write!(f, "[{}, {}]", Self::Ball(a.clone()), Self::Ball(b.clone()))
-            }
+            Self::Numbers(numbers) => one_or_many(f, numbers.iter().map(|&number| exact(number))),
+            Self::Balls(names) => one_or_many(f, names.iter().map(BallName::to_string)),
+            Self::Ends(Ends(names)) => write!(
+                f,
+                "[{}]",
+                names.iter().map(BallName::to_string).collect::<Vec<_>>().join(", ")
+            ),
             Self::Choice(word) => f.value(*word),
         }
+    }
+}
+
+impl Display for BallName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Name(name) => f.value(name.as_str()),
+            Self::Id(id) => write!(f, "{id}"),
+        }
+    }
+}
+
+fn one_or_many(f: &mut fmt::Formatter, each: impl Iterator<Item = String>) -> fmt::Result {
+    match &each.collect::<Vec<_>>()[..] {
+        [one] => f.write_str(one),
+        many => write!(f, "[{}]", many.join(", ")),
     }
 }

@@ -119,7 +119,7 @@ fn whole_scene(world: &mut World) -> Region {
         (world.query::<(&Position, &Parcel)>(), world.query::<&Bottle>());
     let (mut balls, mut walls) = (world.query::<(&Position, &Radius)>(), world.query::<&Outline>());
     let balls = balls.iter(world).map(|(at, radius)| Region::around(at.0, DVec2::splat(radius.0)));
-    let points = Region::of_points(walls.iter(world).flat_map(|line| line.iter().copied()));
+    let points = Region::of_points(walls.iter(world).flat_map(|line| line.points.iter().copied()));
     let water =
         water.iter(world).map(|(at, parcel)| Region::around(at.0, DVec2::splat(parcel.gap())));
     let bottles =

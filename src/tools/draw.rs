@@ -6,8 +6,7 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Drag, Pointer, Sketch, pick, snap};
 use crate::editor::{self, Edit};
-use crate::model::Selection;
-use crate::scene::Wall;
+use crate::model::{Selection, Wall};
 
 /// The pixels between the corners of a freehand wall.
 const STRIDE: f64 = 12.0;
@@ -54,7 +53,7 @@ impl Drag for Draw {
     fn released(&mut self, world: &mut World, at: DVec2) {
         let points = self.points(world, at);
         if points.len() > 1 {
-            editor::edit(world, Edit::AddWall(Wall { points, ..default() }));
+            editor::edit(world, Edit::AddWall(Wall::through(points)));
         } else {
             pick::select_at(world, at);
         }

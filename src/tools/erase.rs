@@ -7,6 +7,7 @@ use super::camera::Viewport;
 use super::{Drag, pick};
 use crate::editor::{self, Edit};
 use crate::kernels::geometry::Segment;
+use crate::kernels::polygon;
 use crate::model::Item;
 
 pub struct Erase {
@@ -32,12 +33,17 @@ impl Drag for Erase {
         let (reach, stroke) = (Self::radius(world.resource()), Segment::along(&[from, to]).next());
         let distance =
             |point: DVec2| stroke.map_or(point.distance(to), |line| line.distance(point));
-        let balls = pick::balls_where(world, |centre, radius| distance(centre) <= radius + reach);
+        let mut balls =
+            pick::balls_where(world, |centre, radius| distance(centre) <= radius + reach);
         let touched = |line: Segment| {
             let ends =
                 [distance(line.from), distance(line.to), line.distance(from), line.distance(to)];
             line.is_crossed(from, to) || ends.into_iter().any(|distance| distance <= reach)
         };
+        let missed = pick::plates(world)
+            .into_iter()
+            .filter(|(_, line)| !polygon::contains(line, to) && !Segment::along(line).any(touched));
+        missed.for_each(|(id, _)| balls.retain(|ball| ball.0 != id));
         let walls = pick::walls_where(world, touched).into_iter().map(Item::Wall);
         let links = pick::links_where(world, |_, line| touched(line)).into_iter().map(Item::Link);
         let water = pick::water_where(world, |centre, radius| distance(centre) <= radius + reach);

@@ -9,6 +9,7 @@ use crate::editor::{self, Edit};
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::collision::time_of_impact;
 use crate::kernels::collision::walls::Walls;
+use crate::kernels::geometry::Pose;
 use crate::model::{Grip, Hand, Id, Item, Playback, Selection};
 use crate::physics::BodyShapes;
 use crate::scene::Ball;
@@ -21,6 +22,8 @@ pub struct Grab {
     press: DVec2,
     /// From the pointer to the ball's centre.
     offset: DVec2,
+    /// A plate is held where it was pressed, and a ball by its centre.
+    anchor: Option<DVec2>,
     dragged: bool,
 }
 
@@ -30,12 +33,9 @@ impl Grab {
         world.insert_resource(Selection::of(item));
         let ball = pick::ball_or_knot_at(world, at)?;
         world.insert_resource(Selection::of([Item::Ball(ball)]));
-        Some(Self {
-            ball,
-            press: at,
-            offset: editor::ball(world, ball)?.position - at,
-            dragged: false,
-        })
+        let body = editor::ball(world, ball)?;
+        let anchor = body.build.plate.is_some().then(|| Pose::of(body.place()).own(at));
+        Some(Self { ball, press: at, offset: body.position - at, anchor, dragged: false })
     }
 }
 
@@ -47,15 +47,20 @@ impl Drag for Grab {
     fn held(&mut self, world: &mut World, at: DVec2) {
         let Some(ball) = editor::ball(world, self.ball) else { return };
         let target = at + self.offset;
-        if !world.resource::<Playback>().paused && !ball.roles.pinned {
+        if !world.resource::<Playback>().paused && !ball.is_fixed() {
             let reach = world.resource::<Viewport>().metres(REACH);
-            editor::edit(world, Edit::Grab(Grip { ball: self.ball, target, reach }));
+            let (anchor, target) = self.anchor.map_or((DVec2::ZERO, target), |anchor| (anchor, at));
+            editor::edit(world, Edit::Grab(Grip { ball: self.ball, anchor, target, reach }));
             return;
         }
         // No force can move it now, so it is placed.
         world.insert_resource(Hand::default());
         let walls = &world.resource::<BodyShapes>().walls;
-        let position = if ball.roles.hits_walls { slide(walls, &ball, target) } else { target };
+        let position = if ball.roles.hits_walls && ball.build.plate.is_none() {
+            slide(walls, &ball, target)
+        } else {
+            target
+        };
         if self.dragged && position != ball.position {
             editor::edit(world, Edit::Ball(Ball { position, ..ball }));
         }

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Drag, Pointer, Sketch, Tool, select, snap};
 use crate::editor;
-use crate::kernels::geometry::Region;
+use crate::kernels::geometry::{Pose, Region};
 use crate::maths;
-use crate::model::{Item, Playback, Selection};
+use crate::model::{BodyKind, Id, Item, LinkKind, Plate, Playback, Selection};
 use crate::scene::{Scene, Similarity};
 use crate::text::{human, rounded};
 
@@ -24,7 +24,7 @@ const MOST_POINTS: usize = 24;
 pub enum Handle {
     Corner,
     Turn,
-    /// Of a wall or an instrument, by its place among them.
+    /// Of a wall, a polygon or an instrument, by its place among them.
     Point(usize),
 }
 
@@ -37,17 +37,29 @@ pub struct Handles {
 /// The points of a part that is one wall or one instrument.
 fn points(part: &mut Scene) -> Vec<&mut DVec2> {
     let is_alone = part.items().nth(1).is_none();
-    let of_walls = part.walls.iter_mut().flat_map(|wall| &mut wall.points);
+    let of_walls = part.walls.iter_mut().flat_map(|wall| wall.points_mut());
     let all = of_walls.chain(part.lab.instruments.iter_mut().flat_map(|each| each.handles()));
     all.filter(|_| is_alone).collect()
 }
 
-/// What a part turns about: its one pin, or else its middle.
+/// The corners of a part that is one polygon, in the world.
+fn corners(part: &Scene) -> Option<Vec<DVec2>> {
+    part.balls
+        .first()
+        .filter(|ball| ball.kind() == BodyKind::Polygon && part.items().nth(1).is_none())?
+        .corners()
+}
+
+/// What a part turns about: its one pin, its hinge in the world, or else its middle.
 pub fn pivot(part: &Scene, bounds: Region) -> DVec2 {
     let mut pins = part.balls.iter().filter(|ball| ball.roles.pinned);
     match (pins.next(), pins.next()) {
         (Some(pin), None) if !part.links.is_empty() => pin.position,
-        _ => bounds.centre(),
+        _ => part
+            .links
+            .iter()
+            .find(|link| link.kind == LinkKind::Hinge && link.ends[0] == Id::WORLD)
+            .map_or(bounds.centre(), |hinge| hinge.anchors[0]),
     }
 }
 
@@ -60,7 +72,7 @@ pub fn place(world: &mut World) {
     if *world.resource::<Tool>() != Tool::Select || selection.is_empty() || !is_still {
         return;
     }
-    let mut part = editor::part(world, &selection.clone());
+    let mut part = editor::assembly(world, &selection.clone());
     let (viewport, bounds) = (world.resource::<Viewport>(), part.bounds());
     let points: Vec<DVec2> = points(&mut part).into_iter().map(|point| *point).collect();
     // A line needs no frame, since its two ends turn it and resize it.
@@ -69,7 +81,7 @@ pub fn place(world: &mut World) {
     let frame = frame.map(|bounds| {
         Region::around(bounds.centre(), bounds.size() / 2.0 + viewport.metres(MARGIN))
     });
-    let mut all = Vec::new();
+    let (mut all, points) = (Vec::new(), corners(&part).unwrap_or(points));
     if (2..=MOST_POINTS).contains(&points.len()) {
         all.extend(
             points.into_iter().enumerate().map(|(index, point)| (Handle::Point(index), point)),
@@ -98,13 +110,28 @@ impl Pull {
         let near =
             world.resource::<Handles>().all.iter().filter(|(_, place)| place.distance(at) <= reach);
         let &(handle, _) = near.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)))?;
-        let part = editor::part(world, &world.resource::<Selection>().clone());
+        let part = editor::assembly(world, &world.resource::<Selection>().clone());
         Some(Self { handle, pivot: pivot(&part, part.bounds()?), part, press: at, last: None })
     }
 
     fn pulled(&self, world: &mut World, at: DVec2) -> Scene {
         let (mut part, from, to) = (self.part.clone(), self.press - self.pivot, at - self.pivot);
         let (angle, scale, words) = match self.handle {
+            Handle::Point(index) if let Some(corners) = corners(&part) => {
+                let (from, moved) = (
+                    corners[(index + corners.len() - 1) % corners.len()],
+                    world.resource::<Selection>().clone(),
+                );
+                let (end, body) = (
+                    snap::Line { from, zero: DVec2::X }.end(world, at, &moved),
+                    &mut part.balls[0],
+                );
+                let own = Pose::of(body.place()).own(end);
+                if let Some(Plate::Polygon(corners)) = &mut body.build.plate {
+                    corners[index] = own;
+                }
+                return part;
+            }
             Handle::Point(index) => {
                 let (mut points, moved) =
                     (points(&mut part), world.resource::<Selection>().clone());

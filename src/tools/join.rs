@@ -1,4 +1,4 @@
-//! The Spring, Rod and String tools: a drag joins two balls, or a ball and a fixed point.
+//! The Spring, Rod and String tools: a drag joins two bodies, or a body and a fixed point.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -7,9 +7,9 @@ use super::camera::Viewport;
 use super::{Drag, NextBall, Sketch, pick, snap};
 use crate::editor::{self, Edit};
 use crate::model::*;
-use crate::scene::Ball;
 use crate::scene::nets::Net;
 use crate::scene::spawn::Counters;
+use crate::scene::{Ball, BodyRef, Directory, Scene};
 use crate::text::rounded;
 
 /// A new spring rings about once a second: k = μ ω².
@@ -21,32 +21,41 @@ pub struct Join {
     kind: LinkKind,
     press: DVec2,
     from: Option<Id>,
-    /// The centre of that ball, or else where the pin will be.
+    /// Where it is tied to that body, or else where the pin will be.
     start: DVec2,
-    /// The last pinned ball that a string was led across.
-    pulley: Option<Ball>,
+    /// The balls that a string was led across, in order.
+    pulleys: Vec<Ball>,
+}
+
+/// The body at a place, and the point that a link would be tied to: the centre of a ball, unless that is
+/// hinged there, or any point of another body.
+fn hold(world: &mut World, at: DVec2) -> Option<(Id, DVec2)> {
+    let id = pick::ball_at(world, at).or_else(|| pick::bottle_at(world, at))?;
+    let is_wheel = world
+        .query::<&Link>()
+        .iter(world)
+        .any(|link| link.kind == LinkKind::Hinge && link.ends.contains(&id));
+    let ball = editor::ball(world, id).filter(|ball| ball.build.plate.is_none() && !is_wheel);
+    Some((id, ball.map_or_else(|| snap::place(world, at), |ball| ball.position)))
 }
 
 impl Join {
     pub fn start(world: &mut World, kind: LinkKind, at: DVec2) -> Self {
-        // The balls stand still, so that both can be hit.
+        // The bodies stand still, so that both can be hit.
         world.resource_mut::<Playback>().waiting = true;
-        let from = pick::ball_at(world, at);
-        let centre = from.and_then(|id| editor::ball(world, id)).map(|ball| ball.position);
-        let start = centre.unwrap_or_else(|| snap::place(world, at));
-        Self { kind, press: at, from, start, pulley: None }
+        let held = hold(world, at);
+        let start = held.map_or_else(|| snap::place(world, at), |held| held.1);
+        Self { kind, press: at, from: held.map(|held| held.0), start, pulleys: Vec::new() }
     }
 
-    /// The ball that it would end on, if any, and where. Its angle counts from straight down.
+    /// The body that it would end on, if any, and where. Its angle counts from straight down.
     fn end(&self, world: &mut World, at: DVec2) -> (Option<Id>, DVec2) {
-        let ball = pick::ball_at(world, at).filter(|_| !snap::has_length(world));
-        let centre = ball.and_then(|id| editor::ball(world, id)).map(|ball| ball.position);
-        let from = self.pulley.as_ref().map_or(self.start, |pulley| pulley.position);
+        let from = self.pulleys.last().map_or(self.start, |pulley| pulley.position);
         let line = snap::Line { from, zero: DVec2::NEG_Y };
-        match centre {
-            Some(centre) => {
-                line.end_near(world, centre, true);
-                (ball, centre)
+        match hold(world, at).filter(|_| !snap::has_length(world)) {
+            Some((id, point)) => {
+                line.end_near(world, point, true);
+                (Some(id), point)
             }
             None => (None, line.end(world, at, &Selection::default())),
         }
@@ -70,19 +79,22 @@ impl Drag for Join {
     fn moved(&mut self, world: &mut World, to: DVec2) {
         if self.kind == LinkKind::String {
             let under = pick::ball_at(world, to).filter(|&id| Some(id) != self.from);
-            let pinned =
-                under.and_then(|id| editor::ball(world, id)).filter(|ball| ball.roles.pinned);
-            self.pulley = pinned.or(self.pulley.take());
+            let wheel = under
+                .and_then(|id| editor::ball(world, id))
+                .filter(|ball| ball.build.plate.is_none());
+            self.pulleys.extend(
+                wheel.filter(|wheel| self.pulleys.iter().all(|known| known.id != wheel.id)),
+            );
         }
     }
 
     fn held(&mut self, world: &mut World, at: DVec2) {
         let (over, (to, end)) =
-            (self.pulley.as_ref().map(|ball| ball.position), self.end(world, at));
+            (self.pulleys.iter().map(|ball| ball.position), self.end(world, at));
         let is_loose = self.from.is_none() && to.is_none() && pick::is_drag(world, self.start, end);
         let bob = Ball { position: end, ..world.resource::<NextBall>().0.clone() };
         let mut sketch = world.resource_mut::<Sketch>();
-        sketch.line = [Some(self.start), over, Some(end)].into_iter().flatten().collect();
+        sketch.line = [self.start].into_iter().chain(over).chain([end]).collect();
         sketch.ghost = is_loose.then_some(bob);
     }
 
@@ -98,29 +110,45 @@ impl Drag for Join {
             return;
         }
         let (next, mut net) = (*world.resource::<Counters>(), Net::default());
-        // Two fixed points would make nothing, so a drag through empty space ends in a new ball.
-        let loose = match self.from {
-            Some(_) => anchor(world, at),
-            None => Ball { position: at, ..world.resource::<NextBall>().0.clone() },
+        self.pulleys.retain(|wheel| wheel.id != to);
+        // Two fixed points would make nothing, so a drag through empty space ends in a new ball. So does a
+        // string that hangs from a pulley.
+        let hangs = self.pulleys.last().is_some_and(|wheel| at.y < wheel.position.y);
+        let loose = if self.from.is_some() && !hangs {
+            anchor(world, at)
+        } else {
+            Ball { position: at, ..world.resource::<NextBall>().0.clone() }
         };
+        let mut scene = Scene::capture(world);
         let ends = [(self.from, anchor(world, self.start)), (to, loose)].map(|(id, new)| {
-            id.and_then(|id| editor::ball(world, id)).unwrap_or_else(|| {
-                let ball = Ball { id: Some(Id(next.ball + net.balls.len() as u32)), ..new };
-                net.balls.push(ball.clone());
-                ball
+            id.unwrap_or_else(|| {
+                let id = Id(next.ball + net.balls.len() as u32);
+                net.balls.push(Ball { id: Some(id), ..new });
+                id
             })
         });
-        let mut pattern = Link { kind: self.kind, ..default() };
+        scene.balls.extend(net.balls.iter().cloned());
+        let mut link = Link { ends, ..Link::of_kind(self.kind) };
+        let ends = Directory::of(&scene).ends(&link);
+        link.anchors = [ends[0].pose().own(self.start), ends[1].pose().own(at)];
         if self.kind == LinkKind::Spring {
-            let inverse_mass: f64 =
-                ends.iter().filter(|ball| !ball.roles.pinned).map(|ball| ball.mass.recip()).sum();
-            let mass = if inverse_mass > 0.0 { inverse_mass.recip() } else { ends[0].mass };
-            pattern.stiffness = rounded(mass * RINGING * RINGING, 2);
+            let masses = ends.iter().filter_map(|end| match *end {
+                BodyRef::Ball(ball) if !ball.is_fixed() => Some(ball.mass),
+                BodyRef::Bottle(bottle, _) if bottle.free => {
+                    Some(bottle.shell(scene.world.thickness).mass)
+                }
+                _ => None,
+            });
+            let inverse_mass = masses.map(f64::recip).reduce(|a, b| a + b);
+            link.stiffness = rounded(
+                inverse_mass.map_or(world.resource::<NextBall>().mass, f64::recip)
+                    * RINGING
+                    * RINGING,
+                2,
+            );
         }
-        net.links.push(match self.pulley.as_ref().filter(|ball| ball.id != to) {
-            Some(pulley) => Link::over(pulley, None, ends.each_ref(), pattern),
-            None => Link::between(ends.each_ref(), pattern),
-        });
+        let wheels: Vec<BodyRef> = self.pulleys.iter().map(BodyRef::Ball).collect();
+        net.links.push(link.strung(ends, &wheels, &[]));
         if editor::edit(world, Edit::AddNet(net)) {
             world.insert_resource(Selection::of([Item::Link(Id(next.link))]));
         }

@@ -5,6 +5,7 @@ pub mod camera;
 mod carry;
 mod clipboard;
 mod commands;
+mod corners;
 mod cut;
 mod draw;
 mod erase;
@@ -13,6 +14,7 @@ mod handles;
 mod input;
 mod instruments;
 mod join;
+mod joint;
 mod layout;
 mod orbit;
 mod pick;
@@ -20,6 +22,7 @@ mod pin;
 mod play;
 mod rehearsal;
 mod select;
+mod shapes;
 mod shortcuts;
 mod snap;
 mod throw;
@@ -34,12 +37,14 @@ use bevy::prelude::*;
 
 pub use brush::Spray;
 pub use commands::Command;
+pub use corners::Corners;
 pub use erase::Erase;
 pub use handles::{Handle, Handles};
 pub use input::{Dragging, InputClaims, Pointer};
 pub use layout::{Layout, Panel};
 pub use pick::LABEL_HEIGHT;
 pub use play::{Aim, Intent};
+pub use shapes::add_formula_curve;
 pub use tool::Tool;
 pub use water::Stir;
 
@@ -55,6 +60,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Layout>()
         .init_resource::<NextBall>()
         .init_resource::<Sketch>()
+        .init_resource::<Corners>()
         .init_resource::<Pointer>()
         .init_resource::<Intent>()
         .init_resource::<Handles>()
@@ -70,6 +76,7 @@ pub fn plugin(app: &mut App) {
             (
                 suit_next_ball,
                 tool::suit_scene,
+                corners::drop_if_abandoned,
                 physics::rebuild_walls,
                 physics::gather_bottles,
                 input::read_input,
@@ -125,7 +132,7 @@ pub struct Arrow {
 /// A newly opened scene may be of beads or of boulders, so the next ball takes after its typical one.
 fn suit_next_ball(
     (document, arena): (Res<Document>, Res<Enclosure>),
-    balls: Query<(&Radius, &Mass, &Roles, &Inertia)>,
+    balls: Query<(&Radius, &Mass, &Roles, &Inertia), Without<physics::PlateHull>>,
     water: Query<(&Parcel, &Mass)>,
     mut next: ResMut<NextBall>,
     mut suited: Local<u64>,

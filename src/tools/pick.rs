@@ -7,10 +7,11 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Layout, Pointer};
 use crate::editor;
-use crate::kernels::geometry::{Region, Segment};
+use crate::kernels::geometry::{Pose, Region, Segment};
 use crate::kernels::polygon;
 use crate::measure::Links;
 use crate::model::*;
+use crate::physics::PlateHull;
 
 /// The pixels within which the pointer finds a wall, or the centre of a tiny ball.
 const REACH: f64 = 5.0;
@@ -52,6 +53,62 @@ pub fn balls_where(
     found
 }
 
+/// Each box's and polygon's id and outline, as drawn.
+pub fn plates(world: &mut World) -> Vec<(Id, Vec<DVec2>)> {
+    let blend = world.resource::<Playback>().blend;
+    let mut plates = world.query::<(&Id, &Position, &Turning, &PreviousPose, &PlateHull)>();
+    let placed = plates.iter(world).map(|(&id, now, turning, then, hull)| {
+        let pose = Pose::of(then.place_toward(now, turning, blend));
+        (id, hull.outline.iter().map(|&corner| pose.place(corner)).collect())
+    });
+    placed.collect()
+}
+
+/// The balls and the plates that are within `reach` of a place, each with its centre. A speck counts as `least` in radius.
+pub fn solids_near(world: &mut World, at: DVec2, reach: f64, least: f64) -> Vec<(Id, DVec2, f64)> {
+    let mut near = balls_where(world, |centre, radius| {
+        centre.distance_squared(at) <= (radius + reach).max(least).powi(2)
+    });
+    let is_missed = |outline: &[DVec2]| {
+        !polygon::contains(outline, at)
+            && Segment::along(outline).all(|side| side.distance(at) > reach.max(least / 2.0))
+    };
+    let missed: Vec<Id> = plates(world)
+        .into_iter()
+        .filter(|plate| is_missed(&plate.1))
+        .map(|plate| plate.0)
+        .collect();
+    near.retain(|ball| !missed.contains(&ball.0));
+    near
+}
+
+/// Every body at a place, with the last made first.
+pub fn bodies_at(world: &mut World, at: DVec2) -> Vec<Id> {
+    let mut ids: Vec<Id> =
+        solids_near(world, at, 0.0, reach(world)).into_iter().map(|ball| ball.0).collect();
+    ids.sort_by(|a, b| b.cmp(a));
+    ids.extend(bottle_at(world, at));
+    ids
+}
+
+/// The joint whose mark is at a place.
+pub fn joint_at(world: &mut World, at: DVec2) -> Option<Id> {
+    let (reach, blend, mut state) =
+        (reach(world), world.resource::<Playback>().blend, SystemState::<Links>::new(world));
+    let links = state.get(world).ok()?;
+    let mut joints = links.chosen(blend, |link| link.kind.is_joint());
+    let found = joints.find(|placed| {
+        let [from, to] = placed.ends.map(|end| end.centre);
+        let mark = if placed.link.kind == LinkKind::Gear {
+            Segment { from: from.lerp(to, 0.3), to: from.lerp(to, 0.7) }
+        } else {
+            Segment { from: to, to }
+        };
+        mark.distance(at) <= 1.4 * reach
+    });
+    found.map(|placed| placed.link.id)
+}
+
 /// The like for the particles of water, as they are now.
 pub fn water_where(
     world: &mut World,
@@ -75,17 +132,17 @@ pub fn bottle_at(world: &mut World, at: DVec2) -> Option<Id> {
 }
 
 pub fn walls_where(world: &mut World, wanted: impl Fn(Segment) -> bool) -> Vec<Id> {
-    let mut walls = world.query::<(&Id, &Outline)>();
-    let found = walls.iter(world).filter(|(_, line)| Segment::along(line).any(&wanted));
-    found.map(|(id, _)| *id).collect()
+    let (time, mut walls) =
+        (world.resource::<Clock>().time, world.query::<(&Id, &Wall, &Outline)>());
+    let found = walls
+        .iter(world)
+        .filter(|(_, wall, line)| Segment::along(&wall.points_at(line, time)).any(&wanted));
+    found.map(|(id, ..)| *id).collect()
 }
 
 /// Of several, the one whose centre is nearest, so that a small ball over a large one can be had.
 pub fn ball_at(world: &mut World, at: DVec2) -> Option<Id> {
-    let reach = reach(world);
-    let under = balls_where(world, |centre, radius| {
-        centre.distance_squared(at) <= radius.max(reach).powi(2)
-    });
+    let under = solids_near(world, at, 0.0, reach(world));
     let nearest = under.into_iter().min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)));
     nearest.map(|ball| ball.0)
 }
@@ -140,10 +197,11 @@ pub fn instrument_at(world: &World, at: DVec2) -> Option<&Instrument> {
     })
 }
 
-/// The ball at a place, or else the instrument, the link, the wall or the bottle.
+/// The joint at a place, or else the ball, the instrument, the link, the wall or the bottle.
 pub fn item_at(world: &mut World, at: DVec2) -> Option<Item> {
     let reach = reach(world);
-    (ball_at(world, at).map(Item::Ball))
+    (joint_at(world, at).map(Item::Link))
+        .or_else(|| ball_at(world, at).map(Item::Ball))
         .or_else(|| instrument_at(world, at).map(|each| Item::Instrument(each.id)))
         .or_else(|| link_at(world, at).map(Item::Link))
         .or_else(|| {

@@ -28,11 +28,11 @@ impl Rehearsal {
         let mut scenery = Scene::capture(world);
         scenery.particles.clear();
         // A linked ball swings with the rest, so then all the links stay.
-        if !scenery.links.iter().any(|link| link.ends.map(Some).contains(&thrown.id)) {
+        if !scenery.links.iter().any(|link| link.bodies().any(|id| Some(id) == thrown.id)) {
             scenery.links.clear();
         }
         let linked: HashSet<Option<Id>> =
-            scenery.links.iter().flat_map(|link| link.ends.map(Some)).collect();
+            scenery.links.iter().flat_map(|link| link.bodies().map(Some)).collect();
         scenery.balls.retain(|ball| ball.id != thrown.id);
         // Only the heaviest bend the path much, so the rest are left out.
         let attraction = scenery.world.attraction > 0.0 && thrown.roles.attracts;
@@ -41,7 +41,7 @@ impl Rehearsal {
         scenery.balls.retain(|ball| {
             let pulls = ball.roles.attracts && room > 0;
             room -= usize::from(pulls);
-            pulls || ball.roles.pinned || linked.contains(&ball.id)
+            pulls || ball.is_fixed() || linked.contains(&ball.id)
         });
         let solver = &mut scenery.solver;
         if solver.integrator == Integrator::Verlet && linked.is_empty() {

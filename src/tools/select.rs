@@ -69,9 +69,9 @@ struct Move {
 impl Move {
     fn start(world: &mut World, item: Item, at: DVec2) -> Self {
         world.resource_mut::<Playback>().waiting = true;
-        let part = editor::part(world, &world.resource::<Selection>().clone());
+        let part = editor::assembly(world, &world.resource::<Selection>().clone());
         let points = (part.balls.iter().map(|ball| ball.position))
-            .chain(part.walls.iter().flat_map(|wall| wall.points.iter().copied()))
+            .chain(part.walls.iter().flat_map(|wall| wall.points().iter().copied()))
             .chain(part.bottles.iter().map(|bottle| bottle.place(part.clock.time).truncate()))
             .chain(part.lab.instruments.iter().map(|each| each.position));
         let grip = points.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at))).unwrap_or(at);
@@ -83,8 +83,9 @@ impl Move {
 fn hanging(world: &mut World) -> Option<(DVec2, f64)> {
     let Item::Ball(id) = world.resource::<Selection>().only()? else { return None };
     let mut links = world.query::<&Link>();
-    let rods =
-        links.iter(world).filter(|link| link.kind == LinkKind::Rod && link.ends.contains(&id));
+    let rods = links
+        .iter(world)
+        .filter(|link| link.kind == LinkKind::Rod && link.is_central() && link.ends.contains(&id));
     let rods: Vec<_> =
         rods.map(|rod| (rod.ends[usize::from(rod.ends[0] == id)], rod.length)).take(4).collect();
     let is_free = !editor::ball(world, id)?.roles.pinned;
@@ -161,8 +162,8 @@ fn items_in(mut scene: Scene, region: Region) -> Selection {
         (scene.clock.time, |points: &[DVec2]| points.iter().all(|&point| region.contains(point)));
     scene.balls.retain(|ball| region.contains(ball.position));
     let balls = Selection::of(scene.balls.iter().filter_map(|ball| ball.id.map(Item::Ball)));
-    scene.links.retain(|link| link.balls().all(|id| balls.contains(&Item::Ball(id))));
-    scene.walls.retain(|wall| is_in(&wall.points));
+    scene.links.retain(|link| link.bodies().all(|id| balls.contains(&Item::Ball(id))));
+    scene.walls.retain(|wall| is_in(&wall.points_at(&wall.outline(), time)));
     scene.bottles.retain(|bottle| is_in(&bottle.outline(time)));
     scene.particles.retain(|particle| region.contains(particle.position));
     scene.lab.instruments.retain_mut(|each| each.handles().all(|handle| region.contains(*handle)));

@@ -3,7 +3,7 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
-use super::{Command, Layout, Pointer, Tool, tilt};
+use super::{Command, Corners, Layout, Pointer, Tool, corners, tilt};
 use crate::editor::document::Document;
 use crate::editor::keeper::Keeper;
 use crate::editor::{self, Edit};
@@ -20,6 +20,10 @@ pub fn obey(world: &mut World, input: &KeyboardInput, dragging: bool) {
         (Key::ArrowRight, _) => return tilt::press(world, -1.0),
         (Key::ArrowUp, _) => return raise_tip(world, TIP_STEP),
         (Key::ArrowDown, _) => return raise_tip(world, -TIP_STEP),
+        (Key::Enter, _) => return corners::finish(world),
+        (Key::Escape, _) if !world.resource::<Corners>().points.is_empty() => {
+            return world.insert_resource(Corners::default());
+        }
         (Key::Escape, _) if !input.repeat => return escape(world),
         (_, Some(typed)) => typed.to_uppercase().to_string(),
         (named, None) => format!("{named:?}"),

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Layout, Pointer, Sketch, pick, shortcuts};
 use crate::maths;
-use crate::model::{Id, Item, Outline, Selection};
+use crate::model::{Id, Item, Outline, Selection, Wall};
 use crate::text::{human, rounded};
 
 /// The pixels within which a centre or a ray attracts the pointer.
@@ -42,6 +42,11 @@ impl Typed {
     }
 }
 
+/// The two figures that have been typed.
+pub fn typed(world: &World) -> [Option<f64>; 2] {
+    [0, 1].map(|index| world.resource::<Typed>().number(index))
+}
+
 pub fn has_length(world: &World) -> bool {
     world.resource::<Typed>().number(0).is_some_and(|length| length > 0.0)
 }
@@ -53,15 +58,23 @@ pub fn to_grid(world: &World, at: DVec2) -> Option<DVec2> {
         .then(|| ((at / spacing).round() * spacing).map(|part| rounded(part, 14)))
 }
 
-/// The centre of a ball, a corner of a wall or a point of the grid. What is being moved is left out.
+/// The centre of a body, a corner of a wall or a plate, or a point of the grid. What is being moved is left out.
 pub fn to_point(world: &mut World, at: DVec2, moved: &Selection) -> Option<DVec2> {
     let reach = world.resource::<Viewport>().metres(REACH);
     let balls = pick::balls_where(world, |centre, _| centre.distance(at) <= reach);
+    let plates =
+        pick::plates(world).into_iter().filter(|plate| !moved.contains(&Item::Ball(plate.0)));
+    let of_plates = plates.flat_map(|plate| plate.1);
     let centres =
         balls.into_iter().filter(|ball| !moved.contains(&Item::Ball(ball.0))).map(|ball| ball.1);
-    let mut walls = world.query::<(&Id, &Outline)>();
-    let walls = walls.iter(world).filter(|(id, _)| !moved.contains(&Item::Wall(**id)));
-    let corners = walls.flat_map(|(_, line)| line.iter().copied());
+    let mut walls = world.query::<(&Id, &Wall, &Outline)>();
+    let walls = walls.iter(world).filter(|(id, ..)| !moved.contains(&Item::Wall(**id)));
+    let ends = |line: &Outline| {
+        line.points.first().into_iter().chain(line.points.last()).copied().collect::<Vec<_>>()
+    };
+    let corners = walls
+        .flat_map(|(_, wall, line)| wall.points().iter().copied().chain(ends(line)))
+        .chain(of_plates);
     let near = centres.chain(corners).filter(|point| point.distance(at) <= reach);
     let nearest = near.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
     let found = nearest.filter(|_| !world.resource::<Pointer>().alt).or(to_grid(world, at));

@@ -1,4 +1,4 @@
-//! The arrow keys, which tilt a bottle about the middle of its base.
+//! The arrow keys, which tilt a bottle about the middle of its base, and run the motors that obey them.
 
 use std::f64::consts::{PI, TAU};
 
@@ -6,7 +6,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use crate::editor::{self, Edit, Rework};
-use crate::model::{Bottle, Clock, Id, Item, Playback, Rank, Selection};
+use crate::model::{Bottle, Clock, Id, Item, Link, Playback, Rank, Selection, Throttle};
 
 /// In radians.
 const TAP: f64 = 0.02;
@@ -29,6 +29,13 @@ pub fn press(world: &mut World, way: f64) {
     let clock = world.resource::<Clock>().time;
     world.insert_resource(Tilting(Some(Held { way, seconds: 0.0, clock })));
     tilt(world, |_| way * TAP);
+    if has_motors(world) {
+        editor::edit(world, Edit::Drive(Throttle(-way)));
+    }
+}
+
+pub fn has_motors(world: &mut World) -> bool {
+    world.query::<&Link>().iter(world).any(|link| link.settings().arrow_keys)
 }
 
 pub fn release(world: &mut World, way: f64) {
@@ -37,6 +44,9 @@ pub fn release(world: &mut World, way: f64) {
 
 /// Once a frame. The rate is by the scene's time, so it is the same in slow motion.
 pub fn keep_tilting(world: &mut World) {
+    if world.resource::<Tilting>().0.is_none() {
+        world.resource_mut::<Throttle>().0 = 0.0;
+    }
     let (frame, now) =
         (world.resource::<Time<Real>>().delta_secs_f64(), world.resource::<Clock>().time);
     let (paused, mut tilting) =

@@ -13,7 +13,11 @@ pub enum Tool {
     Ball,
     Grab,
     Brush,
+    Box,
+    Polygon,
     Wall,
+    Arc,
+    Curve,
     Erase,
     Link(LinkKind),
     Rope,
@@ -49,7 +53,11 @@ impl Tool {
             &[
                 (Self::Ball, "tool-ball", '1'),
                 (Self::Brush, "tool-brush", '3'),
+                (Self::Box, "tool-box", 'e'),
+                (Self::Polygon, "tool-polygon", 'y'),
                 (Self::Wall, "tool-wall", '4'),
+                (Self::Arc, "tool-arc", 'u'),
+                (Self::Curve, "tool-curve", 'q'),
                 (Self::Pin, "tool-pin", 'p'),
             ],
         ),
@@ -62,6 +70,10 @@ impl Tool {
                 (Self::Rope, "tool-rope", '9'),
                 (Self::Cloth, "tool-cloth", 'c'),
                 (Self::Cut, "tool-cut", 'x'),
+                (Self::Link(LinkKind::Hinge), "tool-hinge", 'h'),
+                (Self::Link(LinkKind::Weld), "tool-weld", 'j'),
+                (Self::Link(LinkKind::Slider), "tool-slider", 'k'),
+                (Self::Link(LinkKind::Gear), "tool-gear", 'i'),
             ],
         ),
         (
@@ -111,6 +123,12 @@ impl Tool {
             Self::Brush => Some(Box::new(Spray::start(world, at))),
             Self::Wall => Some(Box::new(draw::Draw::start(world, at))),
             Self::Erase => Some(Box::new(Erase::start(world, at))),
+            Self::Box => Some(Box::new(shapes::DragOutBox::start(world, at))),
+            Self::Arc => Some(Box::new(shapes::DrawArc::start(world, at))),
+            Self::Polygon | Self::Curve => Some(Box::new(corners::Trace::start(self, at))),
+            Self::Link(kind) if kind.is_joint() => {
+                Some(Box::new(joint::Fasten::start(world, kind, at)))
+            }
             Self::Link(kind) => Some(Box::new(join::Join::start(world, kind, at))),
             Self::Rope => Some(Box::new(weave::LayRope::start(world, at))),
             Self::Cloth => Some(Box::new(weave::LayCloth::start(world, at))),

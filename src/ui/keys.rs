@@ -25,8 +25,8 @@ pub fn show(ui: &mut Ui) {
     let tools =
         Tool::entries().map(|(_, message, key)| (text!(message), key.to_uppercase().collect()));
     let (commands, tools): (Vec<_>, Vec<(String, String)>) = (commands.collect(), tools.collect());
-    let (first, rest) = commands.split_at(tools.len());
-    let table = |ui: &mut Ui, name: usize, rows: &[(String, String)]| {
+
+    let table = |ui: &mut Ui, name: (&str, usize), rows: &[(String, String)]| {
         Grid::new(name).striped(true).min_row_height(0.0).spacing([2.0 * theme::UNIT, 0.0]).show(
             ui,
             |ui| {
@@ -39,23 +39,22 @@ pub fn show(ui: &mut Ui) {
         );
     };
     ui.horizontal_top(|ui| {
-        for (name, (heading, rows)) in
-            [("keys-tools", &tools[..]), ("keys-commands", first)].into_iter().enumerate()
-        {
-            ui.vertical(|ui| {
-                ui.label(theme::bold(text!(heading), theme::BODY));
-                table(ui, name, rows);
-            });
-            ui.add_space(2.0 * theme::UNIT);
-        }
-        ui.vertical(|ui| {
-            ui.label(" ");
-            table(ui, 2, rest);
-            ui.add_space(theme::UNIT);
-            ui.label(theme::bold(text!("gesture"), theme::BODY));
-            for gesture in GESTURES {
-                ui.label(text!(&format!("gesture.{gesture}")));
+        for (heading, rows) in [("keys-tools", &tools), ("keys-commands", &commands)] {
+            for (column, half) in rows.chunks(rows.len().div_ceil(2)).enumerate() {
+                ui.vertical(|ui| {
+                    ui.label(theme::bold(
+                        if column == 0 { text!(heading) } else { " ".to_owned() },
+                        theme::BODY,
+                    ));
+                    table(ui, (heading, column), half);
+                });
+                ui.add_space(theme::UNIT);
             }
-        });
+        }
+    });
+    ui.add_space(theme::UNIT);
+    ui.label(theme::bold(text!("gesture"), theme::BODY));
+    ui.horizontal_wrapped(|ui| {
+        GESTURES.into_iter().for_each(|gesture| _ = ui.label(text!(&format!("gesture.{gesture}"))))
     });
 }

@@ -7,6 +7,7 @@ mod games;
 mod lab;
 mod lecture;
 mod links;
+mod machines;
 mod panel;
 mod player;
 mod tools;

@@ -44,7 +44,7 @@ fn meddle(world: &mut World, steps: usize) -> Vec<Scene> {
         match step {
             20..35 => drop(editor::edit(
                 world,
-                Edit::Grab(Grip { ball: Id(12), target: place, reach: 1.0 }),
+                Edit::Grab(Grip { ball: Id(12), anchor: DVec2::ZERO, target: place, reach: 1.0 }),
             )),
             35 => world.insert_resource(Hand(None)),
             41 => drop(editor::edit(world, Edit::Steer(Id(900), DVec3::new(4.5, 2.2, -15.0)))),

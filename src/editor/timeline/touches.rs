@@ -3,7 +3,7 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use crate::model::{Bottle, BottleMotion, Clock, Grip, Hand, Id, Spoon, Stroke};
+use crate::model::{Bottle, BottleMotion, Clock, Grip, Hand, Id, Spoon, Stroke, Throttle};
 
 /// Half an hour of unbroken handling.
 const MOST: usize = 100_000;
@@ -12,6 +12,7 @@ const MOST: usize = 100_000;
 pub struct Touch {
     grip: Option<Grip>,
     stroke: Option<Stroke>,
+    throttle: Throttle,
     goals: Vec<(Option<Id>, DVec3)>,
 }
 
@@ -24,7 +25,12 @@ impl Touch {
                 .collect::<Vec<_>>()
         };
         let goals = world.run_system_cached(goals).expect("it only queries");
-        Self { grip: world.resource::<Hand>().0, stroke: world.resource::<Spoon>().0, goals }
+        Self {
+            grip: world.resource::<Hand>().0,
+            stroke: world.resource::<Spoon>().0,
+            throttle: *world.resource(),
+            goals,
+        }
     }
 
     /// Takes a step with this hand in the place of the user's own.
@@ -40,7 +46,9 @@ impl Touch {
         }
         let hand = std::mem::replace(&mut world.resource_mut::<Hand>().0, self.grip);
         let spoon = std::mem::replace(&mut world.resource_mut::<Spoon>().0, self.stroke);
+        let throttle = std::mem::replace(&mut *world.resource_mut::<Throttle>(), self.throttle);
         let outcome = step(world);
+        world.insert_resource(throttle);
         world.insert_resource(Hand(hand));
         world.insert_resource(Spoon(spoon));
         outcome

@@ -1,4 +1,4 @@
-//! A bottle's scripted, kinematic motion: the sum of a shake, a tilt and a table of poses.
+//! A bottle's scripted, kinematic motion: the sum of a shake, a tilt, a table of poses and a path.
 
 use std::f64::consts::TAU;
 
@@ -14,13 +14,17 @@ fn smoothstep(fraction: f64) -> f64 {
 
 impl Script {
     pub fn is_empty(&self) -> bool {
-        self.tilt.is_empty() && self.poses.is_empty() && self.shake.amplitude == DVec2::ZERO
+        self.tilt.is_empty()
+            && self.poses.is_empty()
+            && self.shake.amplitude == DVec2::ZERO
+            && !self.path.is_set()
     }
 
     /// What it adds to x, y and the angle.
     pub fn at(&self, time: f64) -> DVec3 {
         shake_offset(&self.shake, time).extend(tilt_angle(&self.tilt, time))
             + interpolate_poses(&self.poses, time)
+            + self.path.trajectory().at(time)
     }
 
     /// The time derivative of [`Self::at`], by a second-order forward difference.

@@ -12,6 +12,7 @@ pub struct Contact {
     pub mass: EffectiveMass,
     /// The coefficient of friction, μ.
     pub friction: f64,
+    pub rolling: Rolling,
     /// The relative velocity that the present kick aims at.
     pub target: DVec2,
     /// The accumulated impulse of both kicks so far.
@@ -32,6 +33,15 @@ pub struct Contact {
     pub is_on_face: bool,
 }
 
+/// A torque against a ball's rolling, of up to `arm` times the normal force.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rolling {
+    pub arm: f64,
+    /// The angular impulse on the second body, and the part of it that is in the ledger.
+    pub impulse: f64,
+    pub booked: f64,
+}
+
 impl Contact {
     #[inline]
     pub fn new(point: ContactPoint, mass: EffectiveMass, friction: f64) -> Self {
@@ -41,6 +51,7 @@ impl Contact {
             point,
             mass,
             friction,
+            rolling: Rolling::default(),
             target,
             impulse,
             booked,

@@ -3,6 +3,7 @@
 //! An impulse is in the contact's axes, x along the normal and y along the tangent. It acts on the
 //! second body, and the first gets its opposite.
 
+use crate::model::{Account, Work};
 use bevy::math::{DMat3, DVec2, DVec3};
 
 use crate::kernels::body::{Body, Motion};
@@ -14,6 +15,8 @@ pub struct ContactPoint {
     pub bodies: [u32; 2],
     pub far_end: Option<FarEnd>,
     pub jacobian: Jacobian<f64>,
+    /// The speed at which the second surface runs along the tangent, if it is a belt.
+    pub belt: f64,
     /// Full inverse mass matrices, in place of the bodies' own. Water adds such a mass to a bottle.
     pub mobilities: Option<Box<[DMat3; 2]>>,
 }
@@ -44,17 +47,18 @@ impl ContactPoint {
     pub fn of_circles(bodies: [u32; 2], normal: DVec2, [of_a, of_b]: [f64; 2]) -> Self {
         let jacobian =
             Jacobian { normal: normal.into(), levers: [of_a, -of_b], eccentricities: None };
-        Self { bodies, far_end: None, jacobian, mobilities: None }
+        Self { bodies, far_end: None, jacobian, belt: 0.0, mobilities: None }
     }
 
     /// Between any two bodies, for a contact at these arms from their centres.
-    pub fn at_arms(bodies: [u32; 2], normal: DVec2, arms: [DVec2; 2]) -> Self {
+    #[inline]
+    pub fn at_arms(bodies: [u32; 2], normal: DVec2, [first, second]: [DVec2; 2]) -> Self {
         let jacobian = Jacobian {
             normal: normal.into(),
-            levers: arms.map(|arm| arm.dot(normal)),
-            eccentricities: Some(arms.map(|arm| arm.perp_dot(normal))),
+            levers: [first.dot(normal), second.dot(normal)],
+            eccentricities: Some([first.perp_dot(normal), second.perp_dot(normal)]),
         };
-        Self { bodies, far_end: None, jacobian, mobilities: None }
+        Self { bodies, far_end: None, jacobian, belt: 0.0, mobilities: None }
     }
 
     #[inline(always)]
@@ -65,6 +69,13 @@ impl ContactPoint {
     #[inline(always)]
     pub fn sides<'a>(&self, bodies: &'a [Body]) -> (&'a Body, &'a Body) {
         (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize])
+    }
+
+    /// Whether a push along its normal turns nothing, and so leaves the slip as it is.
+    #[inline(always)]
+    pub fn is_central(&self, bodies: &[Body]) -> bool {
+        let (a, b) = self.sides(bodies);
+        self.jacobian.eccentricities.is_none() || (a.plate.is_none() && b.inverse_inertia == 0.0)
     }
 
     /// Every body that it pushes on.
@@ -150,17 +161,39 @@ impl ContactPoint {
         });
     }
 
+    /// Books the work of an impulse, given the mean relative velocity of the bodies while it acted. A belt
+    /// does work against friction, and what slips on it is lost.
+    #[inline(always)]
+    pub fn book(&self, impulse: DVec2, relative: DVec2, work: &mut Work) {
+        work.add_contact(impulse * (relative + DVec2::Y * self.belt));
+        work[Account::Belts] -= impulse.y * self.belt;
+    }
+
     /// It is infinite if no impulse here can move anything.
     #[inline(always)]
     pub fn effective_mass(&self, bodies: &[Body]) -> EffectiveMass {
-        if self.jacobian.eccentricities.is_some() || self.far_end.is_some() {
+        if self.mobilities.is_some() || self.far_end.is_some() {
             return self.probe_effective_mass(bodies);
         }
         let (a, b) = self.sides(bodies);
         let normal = a.inverse_mass + b.inverse_mass;
         let tangent =
             self.jacobian.inverse_tangent_mass(normal, [a.inverse_inertia, b.inverse_inertia]);
-        EffectiveMass { normal: normal.recip(), tangent: tangent.recip(), coupling: 0.0 }
+        let Some([of_a, of_b]) = self.jacobian.eccentricities else {
+            return EffectiveMass {
+                normal: normal.recip(),
+                tangent: tangent.recip(),
+                coupling: 0.0,
+            };
+        };
+        // Off centre, a normal impulse also turns each body, by e / I.
+        let (turn_a, turn_b, levers) =
+            (of_a * a.inverse_inertia, of_b * b.inverse_inertia, self.jacobian.levers);
+        EffectiveMass {
+            normal: (normal + turn_a * of_a + turn_b * of_b).recip(),
+            tangent: tangent.recip(),
+            coupling: turn_a * levers[0] + turn_b * levers[1],
+        }
     }
 
     /// Tries a unit impulse along each axis.

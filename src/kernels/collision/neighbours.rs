@@ -9,10 +9,12 @@ mod group;
 mod link_bounds;
 mod search;
 
+use super::plates::PlatePair;
+use bevy::platform::collections::HashSet;
 use std::collections::BTreeSet;
 
 pub use corners::{CORNER_MARGIN, Corner};
-use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK};
+use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK, PLATES};
 pub use group::{Group, Pair, PairKey, State};
 use link_bounds::LinkBounds;
 use rayon::prelude::*;
@@ -57,8 +59,11 @@ pub struct Neighbours {
     found: Vec<Found>,
     /// Whether every ball passes through everything.
     pub is_idle: bool,
-    /// Balls that a rod holds inside each other, the lower index first. They cannot be parted.
-    pub welded: BTreeSet<(u32, u32)>,
+    /// Bodies that pass through each other, the lower index first: those that share a joint, and balls that
+    /// a rod holds inside each other.
+    pub joined: BTreeSet<(u32, u32)>,
+    /// What has been found with a plate in it, and so has pairs in the plates' group.
+    with_plates: HashSet<Found>,
 }
 
 impl Neighbours {
@@ -89,37 +94,56 @@ impl Neighbours {
         self.grid.par_rebuild(circles);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
 
+        let (joined, labels) = (&self.joined, &self.labels);
+        // It returns the pairs that belong to the plates' group.
         let finish = |group: &mut Group| {
-            if !self.welded.is_empty() && group.is_of_balls() {
-                group
-                    .pairs
-                    .retain(|&Pair { a, b, .. }| !self.welded.contains(&(a.min(b), a.max(b))));
+            let (number, mut of_plates) = ((group.number as usize).min(CROSSING), Vec::new());
+            if !joined.is_empty() && number != PLATES {
+                group.pairs.retain(|pair| !are_joined(joined, (number, pair.a, pair.b), shapes));
+            }
+            if !shapes.plates.is_empty() && [CAPSULES, CROSSING].contains(&number) {
+                let taken =
+                    group.pairs.extract_if(.., |pair| has_plate((number, pair.a, pair.b), bodies));
+                of_plates.extend(taken.map(|pair| (number, pair.a, pair.b)));
             }
             group.unpacked.extend(0..group.pairs.len() as u32);
-            group.warm_start(warm_start, &self.labels, shapes);
+            group.warm_start(warm_start, labels, shapes);
+            of_plates
         };
+
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         let blocks = blocks.par_iter_mut().zip(beside).enumerate();
         let found = parallel::map(blocks, 1, |(block, (group, beside))| {
             group.restart(FIRST_BLOCK + block, block * BLOCK..balls.len().min((block + 1) * BLOCK));
             let outer = search::block(&self.grid, (bodies, &self.labels), &shapes.walls, group);
-            finish(group);
+            let of_plates = finish(group);
             then(group, beside);
-            outer
+            (outer, of_plates)
         });
         (0..).zip(&mut *shared).for_each(|(number, group)| group.restart(number, 0..0));
         shared[CORNERS].pairs.extend(corners::pairs(bodies, &shapes.walls));
-        for [on_walls, crossing] in found {
+        let mut with_plates = Vec::new();
+        for ([on_walls, crossing], of_plates) in found {
+            with_plates.extend(of_plates);
             shared[CAPSULES].pairs.extend(on_walls);
             shared[CROSSING].pairs.extend(crossing);
         }
         self.link_bounds.rebuild(&self.grid, (balls, shapes), time, &mut shared[CAPSULES].pairs);
-        shared.iter_mut().for_each(finish);
+        with_plates.extend(
+            [CORNERS, CAPSULES, CROSSING]
+                .into_iter()
+                .flat_map(|number| finish(&mut shared[number])),
+        );
+        self.with_plates.clear();
+        for found in with_plates {
+            pair_plates(found, (bodies, shapes), &mut self.with_plates, &mut shared[PLATES]);
+        }
+        finish(&mut shared[PLATES]);
 
         self.links.clear();
         self.first_links.clear();
         self.first_links.resize(bodies.len(), u32::MAX);
-        for number in [CAPSULES, CROSSING] {
+        for number in [CAPSULES, PLATES, CROSSING] {
             for index in 0..self.groups[number].pairs.len() as u32 {
                 self.link(self.groups[number].key(index), shapes);
             }
@@ -134,6 +158,7 @@ impl Neighbours {
         self.is_current
             && self.walls == shapes.walls.fingerprint
             && shapes.walls.movers.is_empty()
+            && shapes.plates.is_empty()
             && self.link_bounds.links == shapes.links.each
     }
 
@@ -155,14 +180,21 @@ impl Neighbours {
 
     /// Enters a pair in the list of each body whose motion bears on it.
     fn link(&mut self, key: PairKey, shapes: &Shapes) {
-        let Pair { a, b, .. } = *self.pair(key);
+        let pair @ Pair { a, b, .. } = *self.pair(key);
         let mut enter = |body: u32, other: u32| {
             let link = self.links.len() as u32;
             let next = std::mem::replace(&mut self.first_links[body as usize], link);
             self.links.push(Link { other, key, next });
         };
+        if key.is_of_plates() {
+            let [plate, near, far] = PlatePair::from(&pair).bodies(shapes);
+            let bodies = [plate, near].into_iter().chain((far != near).then_some(far));
+            return bodies
+                .filter(|_| PlatePair::from(&pair).slot == 0)
+                .for_each(|body| enter(body, b));
+        }
         enter(a, b);
-        if !key.is_on_capsule() {
+        if key.is_of_balls() {
             enter(b, a);
         } else if let Some(link) = shapes.link(b) {
             link.ends.into_iter().for_each(|end| enter(end, b));
@@ -192,20 +224,34 @@ impl Neighbours {
             } else {
                 (CROSSING, index, other)
             };
-            if let Ok(place) = found.binary_search(&known) {
+            if let Ok(place) = found.binary_search(&known)
+                && !key.is_of_plates()
+            {
                 is_new[place] = false;
             }
         });
         for (&(number, a, b), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
-            if number == CROSSING && self.welded.contains(&(a.min(b), a.max(b))) {
+            if are_joined(&self.joined, (number, a, b), shapes) {
                 continue;
             }
-            let group = &mut self.groups[number];
-            let key = group.key(group.pairs.len() as u32);
-            group.pairs.push(Pair::new(a, b));
-            group.unpacked.push(key.index);
-            self.link(key, shapes);
-            added.push(key);
+            let own = if has_plate((number, a, b), bodies) { PLATES } else { number };
+            let first = self.groups[own].pairs.len() as u32;
+            if own == PLATES {
+                pair_plates(
+                    (number, a, b),
+                    (bodies, shapes),
+                    &mut self.with_plates,
+                    &mut self.groups[own],
+                );
+            } else {
+                self.groups[own].pairs.push(Pair::new(a, b));
+            }
+            for index in first..self.groups[own].pairs.len() as u32 {
+                let key = self.groups[own].key(index);
+                self.groups[own].unpacked.push(index);
+                self.link(key, shapes);
+                added.push(key);
+            }
         }
         self.found = found;
     }
@@ -269,8 +315,8 @@ impl Neighbours {
         &self.groups[CORNERS]
     }
 
-    /// The groups of corners and of balls against capsules.
-    pub fn on_capsules(&mut self) -> &mut [Group; 2] {
+    /// The groups of corners, of balls against capsules, and of plates.
+    pub fn of_other_shapes(&mut self) -> &mut [Group; 3] {
         self.groups.first_chunk_mut().expect("a list has been built")
     }
 
@@ -302,5 +348,32 @@ impl Neighbours {
             });
         results.push(work(balls, crossing));
         results
+    }
+}
+
+fn are_joined(joined: &BTreeSet<(u32, u32)>, (number, a, b): Found, shapes: &Shapes) -> bool {
+    let (a, b) = match number {
+        CORNERS => (shapes.walls.body_of(Corner(a).piece()), shapes.walls.body_of(b)),
+        CAPSULES if shapes.link(b).is_some() => return false,
+        CAPSULES => (a, shapes.walls.body_of(b)),
+        _ => (a, b),
+    };
+    joined.contains(&(a.min(b), a.max(b)))
+}
+
+fn has_plate((number, a, b): Found, bodies: &[Body]) -> bool {
+    bodies[a as usize].plate.is_some() || number == CROSSING && bodies[b as usize].plate.is_some()
+}
+
+/// Gives what has been found its pairs in the plates' group, unless it has them.
+fn pair_plates(
+    (number, a, b): Found,
+    (bodies, shapes): (&[Body], &Shapes),
+    known: &mut HashSet<Found>,
+    group: &mut Group,
+) {
+    if known.insert(if number == CROSSING { (number, a.min(b), a.max(b)) } else { (number, a, b) })
+    {
+        shapes.plates.pair_up(bodies, (a, b), number == CAPSULES, &mut group.pairs);
     }
 }

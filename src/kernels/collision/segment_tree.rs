@@ -1,9 +1,10 @@
 //! A bounding volume hierarchy (an AABB tree) that finds the wall segments near a point. It is
 //! built from the top down, by a median split along each box's longer axis.
 
+use crate::kernels::arc::CircularArc;
 use bevy::math::DVec2;
 
-use crate::kernels::geometry::{Region, Segment};
+use crate::kernels::geometry::Region;
 
 /// The nodes are in depth-first order, so a traversal needs no stack.
 #[derive(Default)]
@@ -16,25 +17,30 @@ struct Node {
     /// The first node after this one's subtree.
     skip: usize,
     /// A leaf's segment, with its index.
-    segment: Option<(u32, Segment)>,
+    segment: Option<(u32, CircularArc)>,
 }
 
 impl SegmentTree {
-    pub fn new(segments: impl Iterator<Item = Segment>) -> Self {
+    pub fn new(segments: impl Iterator<Item = CircularArc>) -> Self {
         let mut tree = Self::default();
         tree.build(&mut (0..).zip(segments).collect::<Vec<_>>());
         tree
     }
 
-    fn build(&mut self, segments: &mut [(u32, Segment)]) {
-        let regions = segments.iter().map(|(_, segment)| Region::between(segment.from, segment.to));
+    fn build(&mut self, segments: &mut [(u32, CircularArc)]) {
+        let regions = segments.iter().map(|(_, arc)| {
+            let (chord, bulge) =
+                (Region::between(arc.chord.from, arc.chord.to), arc.sagitta().abs());
+            Region { min: chord.min - bulge, max: chord.max + bulge }
+        });
         let Some(region) = regions.reduce(Region::union) else { return };
         let node = self.nodes.len();
         let segment = (segments.len() == 1).then(|| segments[0]);
         self.nodes.push(Node { region, skip: 0, segment });
         if segment.is_none() {
             let axis = region.size().max_position();
-            let middle = |(_, segment): &(u32, Segment)| (segment.from + segment.to)[axis];
+            let middle =
+                |(_, segment): &(u32, CircularArc)| (segment.chord.from + segment.chord.to)[axis];
             segments.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
             let (low, high) = segments.split_at_mut(segments.len() / 2);
             self.build(low);

@@ -1,8 +1,13 @@
 //! The shapes of the bodies, and the narrow phase between them.
 //!
-//! A ball is a circle. Every other shape is a capsule, which is the set of points near a segment. A
-//! piece of a wall or of a bottle is one of no thickness on one body, and a solid link is one between two.
+//! A ball is a circle, and a box or a polygon is a plate of convex parts. Every other shape is a capsule,
+//! which is the set of points near a segment or an arc. A piece of a wall or of a bottle is one of no
+//! thickness on one body, and a solid link is one between two.
 
+use super::features::{Feature, Frame};
+use super::plates::{Moment, Plates};
+use super::roughness::Roughnesses;
+use crate::kernels::arc::CircularArc;
 use bevy::math::DVec2;
 
 use super::contact_point::{ContactPoint, FarEnd};
@@ -17,38 +22,43 @@ use crate::kernels::geometry::{Gap, Segment};
 pub struct Shapes {
     pub walls: Walls,
     pub links: SolidLinks,
+    pub plates: Plates,
+    pub roughness: Roughnesses,
 }
 
-/// A capsule at one moment, and how it moves near a ball.
+/// A capsule at one moment, and how it moves near some point.
 pub struct Capsule {
-    pub axis: Segment,
+    pub axis: CircularArc,
     pub radius: f64,
-    /// The point that it turns about: its body's centre, or a link's nearest point to the ball.
-    pub pivot: DVec2,
-    /// Both are the pivot's.
-    pub motion: Motion,
-    pub acceleration: DVec2,
+    /// It turns about its body's centre, or about a link's nearest point to that point.
+    pub frame: Frame,
 }
 
 impl Capsule {
-    pub fn gap(&self, centre: DVec2, radius: f64) -> Gap {
-        self.axis.gap(centre, radius + self.radius)
-    }
-
-    /// The Coriolis and centrifugal parts of the acceleration of its gap to a ball with this centre
-    /// and velocity.
-    pub fn turning_acceleration(&self, normal: DVec2, centre: DVec2, velocity: DVec2) -> f64 {
-        let (spin, relative) = (self.motion.spin, self.motion.velocity - velocity);
-        spin * (2.0 * normal.perp_dot(relative) - spin * normal.dot(self.pivot - centre))
+    /// A ball against it. The ball is the first shape.
+    pub fn against(&self, centre: DVec2, radius: f64) -> Feature {
+        let gap = self.axis.gap(centre, radius + self.radius);
+        Feature {
+            vertex: centre,
+            radius,
+            gap: Gap { normal: -gap.normal, ..gap },
+            is_face_first: false,
+            slot: Some(0),
+        }
     }
 }
 
-/// Where two shapes are nearest to each other.
+/// A point at which two shapes touch, or soon may.
+#[derive(Clone)]
 pub struct Manifold {
     pub point: ContactPoint,
     pub gap: Gap,
-    /// What the turning of the second shape adds to the acceleration of the gap.
-    pub turning_acceleration: f64,
+    /// What turning and curvature add to the acceleration of the gap.
+    pub bending: f64,
+    /// The acceleration that presses the surfaces together, beyond that of the bodies' centres.
+    pub pressing: f64,
+    /// The length that the contact's tolerances are shares of: the radius of the smaller ball.
+    pub size: f64,
 }
 
 impl Manifold {
@@ -61,7 +71,15 @@ impl Manifold {
         let stretch = 1.0 + gap.width / (a.radius + b.radius);
         let point =
             ContactPoint::of_circles(indices, gap.normal, [a.radius * stretch, b.radius * stretch]);
-        Self { point, gap, turning_acceleration: 0.0 }
+        // Sliding a distance s over a curved surface opens the gap by s² · curvature / 2.
+        let sliding = gap.normal.perp_dot(b.coasting.velocity - a.coasting.velocity);
+        Self {
+            point,
+            gap,
+            bending: sliding * sliding * gap.curvature,
+            pressing: 0.0,
+            size: a.radius.min(b.radius),
+        }
     }
 }
 
@@ -104,84 +122,98 @@ impl Shapes {
         }
     }
 
-    /// A capsule at a time of the flight, near a ball with this centre.
-    pub fn capsule_at(&self, shape: u32, bodies: &[Body], centre: DVec2, time: f64) -> Capsule {
-        let state = |body: &Body| {
-            (body.position_at(time), Motion { velocity: body.velocity_at(time), ..body.motion })
+    /// A capsule, as it moves near a point.
+    #[inline]
+    pub fn capsule(&self, shape: u32, bodies: &[Body], near: DVec2, moment: Moment) -> Capsule {
+        let [a, b] = self.bodies(shape).map(|body| &bodies[body as usize]);
+        let (start, _) = moment.of(a);
+        if self.link(shape).is_none() {
+            return Capsule { axis: self.arc(shape, bodies, moment), radius: 0.0, frame: start };
+        }
+        let (end, _) = moment.of(b);
+        let (chord, [velocity, far]) = (
+            Segment { from: start.pivot, to: end.pivot },
+            [start.motion.velocity, end.motion.velocity],
+        );
+        let (share, radius) = (chord.nearest_share(near), a.radius.min(b.radius));
+        let spin = chord.left().dot(far - velocity) / chord.from.distance(chord.to).max(radius);
+        let frame = Frame {
+            pivot: chord.from.lerp(chord.to, share),
+            motion: Motion { velocity: velocity.lerp(far, share), spin },
+            acceleration: a.acceleration.lerp(b.acceleration, share),
         };
-        self.capsule(shape, (bodies, state), centre, || self.walls.segment_at(shape, bodies, time))
+        Capsule { axis: CircularArc { chord, curvature: 0.0 }, radius, frame }
     }
 
-    /// `state` gives a body's position and motion, and `piece` the segment of a wall.
     #[inline]
-    fn capsule(
-        &self,
-        shape: u32,
-        (bodies, state): (&[Body], impl Fn(&Body) -> (DVec2, Motion)),
-        centre: DVec2,
-        piece: impl FnOnce() -> Segment,
-    ) -> Capsule {
-        let [a, b] = self.bodies(shape).map(|body| &bodies[body as usize]);
-        let (from, motion) = state(a);
-        if self.link(shape).is_none() {
-            return Capsule {
-                axis: piece(),
-                radius: 0.0,
-                pivot: from,
-                motion,
-                acceleration: a.acceleration,
-            };
-        }
-        let (to, Motion { velocity: far, .. }) = state(b);
-        let axis = Segment { from, to };
-        let (share, radius) = (axis.nearest_share(centre), a.radius.min(b.radius));
-        let spin = axis.left().dot(far - motion.velocity) / from.distance(to).max(radius);
-        Capsule {
-            axis,
-            radius,
-            pivot: from.lerp(to, share),
-            motion: Motion { velocity: motion.velocity.lerp(far, share), spin },
-            acceleration: a.acceleration.lerp(b.acceleration, share),
+    fn arc(&self, piece: u32, bodies: &[Body], moment: Moment) -> CircularArc {
+        match moment {
+            Moment::Coasting => self.walls.arc(piece),
+            Moment::Flying(time) => self.walls.arc_at(piece, bodies, time),
         }
     }
 
     /// Between a ball and a capsule, where their bodies now are.
     pub fn manifold(&self, [index, shape]: [u32; 2], bodies: &[Body]) -> Manifold {
         let (ball, [first, second]) = (&bodies[index as usize], self.bodies(shape));
-        let state = |body: &Body| (body.position, body.coasting);
-        let capsule =
-            self.capsule(shape, (bodies, state), ball.position, || self.walls.segment(shape));
-        let gap = capsule.gap(ball.position, ball.radius);
+        let capsule = self.capsule(shape, bodies, ball.position, Moment::Coasting);
+        let feature = capsule.against(ball.position, ball.radius);
         // A ball rolls on a capsule by its rim, however it sinks.
-        let mut point = ContactPoint::of_circles([index, first], gap.normal, [ball.radius, 0.0]);
-        if first != second {
-            let Segment { from, to } = capsule.axis;
-            let share = capsule.axis.nearest_share(ball.position);
-            let twist = -(capsule.radius + gap.width) * capsule.axis.left().dot(gap.normal)
-                / from.distance(to).max(capsule.radius);
-            (point.bodies[1], point.far_end) = if share <= 0.5 {
-                (first, Some(FarEnd { body: second, share, twist }))
-            } else {
-                (second, Some(FarEnd { body: first, share: 1.0 - share, twist: -twist }))
-            };
-        } else if !self.is_fixed(shape) {
-            let arm = gap.normal * ball.radius;
-            point = ContactPoint::at_arms(
-                point.bodies,
-                gap.normal,
-                [arm, ball.position + arm - capsule.pivot],
-            );
-        }
-        let turning_acceleration =
-            capsule.turning_acceleration(gap.normal, ball.position, ball.coasting.velocity);
-        Manifold { point, gap, turning_acceleration }
+        let (normal, at) = (feature.normal(), feature.point());
+        let mut point = if first != second || self.is_fixed(shape) {
+            ContactPoint::of_circles([index, first], normal, [ball.radius, 0.0])
+        } else {
+            ContactPoint::at_arms(
+                [index, first],
+                normal,
+                [normal * ball.radius, at - capsule.frame.pivot],
+            )
+        };
+        self.seat_on_capsule(&mut point, shape, bodies, at);
+        let bending = feature.rates([Moment::Coasting.of(ball).0, capsule.frame], 0.0).bending;
+        // A wall that turns or curves can press on a ball with no force at all.
+        let (pressing, size) = ((-bending).max(0.0), ball.radius.min(point.sides(bodies).1.radius));
+        Manifold { point, gap: Gap { normal, ..feature.gap }, bending, pressing, size }
+    }
+
+    /// Gives a contact at this place what is particular to its capsule: a wall's belt, or a link's two ends.
+    pub fn seat_on_capsule(
+        &self,
+        point: &mut ContactPoint,
+        shape: u32,
+        bodies: &[Body],
+        at: DVec2,
+    ) {
+        let Some(SolidLink { ends: [first, second], .. }) = self.link(shape) else {
+            let belt = self.walls.pieces[shape as usize].belt;
+            if belt != 0.0 {
+                let Segment { from, to } = self.walls.segment(shape);
+                point.belt = belt * point.normal().perp_dot(to - from).signum();
+            }
+            return;
+        };
+        let [a, b] = [first, second].map(|end| &bodies[end as usize]);
+        let axis = Segment { from: a.position, to: b.position };
+        let share = axis.nearest_share(at);
+        let twist = axis.left().dot(at - axis.from)
+            / axis.from.distance(axis.to).max(a.radius.min(b.radius));
+        (point.bodies[1], point.far_end) = if share <= 0.5 {
+            (first, Some(FarEnd { body: second, share, twist }))
+        } else {
+            (second, Some(FarEnd { body: first, share: 1.0 - share, twist: -twist }))
+        };
+        // The link turns neither of its balls.
+        point.jacobian.levers[1] = 0.0;
+        point.jacobian.eccentricities.iter_mut().for_each(|both| both[1] = 0.0);
     }
 
     /// Whether a ball with this centre could touch a capsule only where something else covers it: the
     /// next piece of a wall, or the ball at the end of a link.
-    pub fn is_hidden(&self, shape: u32, centre: DVec2, bodies: &[Body]) -> bool {
+    pub fn is_hidden(&self, shape: u32, centre: DVec2, bodies: &[Body], moment: Moment) -> bool {
         let Some(link) = self.link(shape) else {
-            return self.walls.is_hidden_corner(shape, centre);
+            return self
+                .walls
+                .is_hidden_corner(shape, centre, |piece| self.arc(piece, bodies, moment));
         };
         let [a, b] = link.ends.map(|end| &bodies[end as usize]);
         let share = Segment { from: a.position, to: b.position }.nearest_share(centre);

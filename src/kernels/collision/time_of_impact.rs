@@ -6,7 +6,8 @@
 
 use bevy::math::DVec2;
 
-use super::shapes::{Capsule, gap_between};
+use super::features::{Feature, Features, Frame, GRAZE, Rates};
+use super::shapes::gap_between;
 use crate::kernels::body::Body;
 use crate::kernels::geometry::{Gap, Segment};
 
@@ -76,31 +77,53 @@ pub fn of_wall(
     })
 }
 
-/// The time of impact on a capsule that moves, which `capsule_at` gives for any time. This is
-/// conservative advancement too, with the Coriolis and centrifugal terms of a tangent that turns.
-pub fn of_capsule(
-    ball: &Body,
-    radius: f64,
-    capsule_at: impl Fn(DVec2, f64) -> Capsule,
-    now: f64,
-    end: f64,
+/// Two shapes whose gap is within this share of the smaller one's size have met.
+pub const TOUCHING: f64 = 1e-9;
+
+/// The radians that two shapes may turn, together, in one advance.
+const MAX_TURN: f64 = 0.25;
+
+/// The first impact of two shapes that turn or curve. `features_at` adds their features and gives their frames at a
+/// time, and `threshold` the speed above which the approach of a feature is an impact.
+///
+/// No gap can close sooner than gap + u t − ½ A t² says, where A bounds its acceleration. So it is safe to
+/// advance by the least such time, and near an impact that converges like Newton's method.
+pub fn of_features(
+    features_at: impl Fn(f64, &mut Features) -> [Frame; 2],
+    threshold: impl Fn(&Feature, &Rates) -> f64,
+    (size, touching): (f64, f64),
+    (now, end): (f64, f64),
 ) -> Option<TimeOfImpact> {
-    let (mut time, mut overlap) = (now, None);
-    let tolerance = 1e-11 * radius + 1e-14 * ball.position.abs().max_element();
-    for _ in 0..64 {
-        let (centre, velocity) = (ball.position_at(time), ball.velocity_at(time));
-        let capsule = capsule_at(centre, time);
-        let Gap { normal, width, .. } = capsule.gap(centre, radius);
-        let width = (width - *overlap.get_or_insert(width.min(0.0))).max(0.0);
-        let separating_speed = normal.dot(capsule.motion.at(centre - capsule.pivot) - velocity);
-        if width <= tolerance && separating_speed <= 0.0 {
-            return Some(TimeOfImpact { time, normal, approach: -separating_speed });
+    let (mut time, mut features) = (now, Features::new());
+    for _ in 0..1024 {
+        features.clear();
+        let frames = features_at(time, &mut features);
+        let mut advance =
+            (MAX_TURN / (frames[0].motion.spin.abs() + frames[1].motion.spin.abs())).min(end);
+        let longest = advance.min(end - time);
+        for feature in &features {
+            let rates @ Rates { parting, max_closing, .. } = feature.rates(frames, longest);
+            let safe = if feature.gap.width > touching {
+                time_to_close(feature.gap.width, parting, -max_closing).unwrap_or(f64::INFINITY)
+            } else if feature.slot.is_none() {
+                GRAZE * size / rates.speed
+            } else {
+                let spare = threshold(feature, &rates) + parting;
+                if spare < 0.0 {
+                    return Some(TimeOfImpact {
+                        time,
+                        normal: feature.normal(),
+                        approach: -parting,
+                    });
+                }
+                // They touch, and it takes this long for their approach to become an impact.
+                (spare / max_closing).max(end / 64.0)
+            };
+            advance = advance.min(safe);
         }
-        let acceleration = normal.dot(capsule.acceleration - ball.acceleration)
-            + capsule.turning_acceleration(normal, centre, velocity);
-        time += time_to_close(width, separating_speed, acceleration)?;
+        time += advance;
         if time > end {
-            return None;
+            break;
         }
     }
     None

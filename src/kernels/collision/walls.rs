@@ -1,5 +1,7 @@
-//! The outlines of walls and bottles: runs of segments, each run on one body.
+//! The outlines of walls and bottles: runs of segments or arcs, each run on one body.
 
+use crate::kernels::arc::CircularArc;
+use crate::model::Outline;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -16,6 +18,11 @@ const FIRST_MOVING_NUMBER: u32 = 1 << 30;
 pub struct Piece {
     /// In its body's own frame.
     segment: Segment,
+    curvature: f64,
+    /// The speed at which its surface runs toward its end.
+    pub belt: f64,
+    /// The pieces before and after it on its outline.
+    pub neighbours: [Option<u32>; 2],
     /// The index of its outline.
     outline: u32,
     /// The id of its body, and where it comes along the outline.
@@ -38,6 +45,8 @@ pub struct Mover {
     /// The inverse mass matrix with which it answers an impulse on a corner. A held body has one too,
     /// so that a wall can stop it. It is zero for a body that nothing stops.
     pub mobility: DMat3,
+    /// The index of its body, if it is a box or a polygon. Only water meets such an outline.
+    pub plate: Option<usize>,
 }
 
 #[derive(Default)]
@@ -55,47 +64,75 @@ pub struct Walls {
 }
 
 impl Walls {
-    /// Takes the id and the points of each fixed outline.
-    pub fn new<'a>(fixed: impl Iterator<Item = (u32, &'a [DVec2])>) -> Self {
+    /// Takes the id, the outline and the belt's speed of each fixed wall.
+    pub fn new<'a>(fixed: impl Iterator<Item = (u32, &'a Outline, f64)>) -> Self {
         let mut walls = Self::default();
-        for (id, points) in fixed {
-            walls.add(id, points, 0);
+        for (id, outline, belt) in fixed {
+            walls.add((id, outline, belt), 0);
             walls.fixed_count += 1;
         }
-        walls.tree = SegmentTree::new(walls.pieces.iter().map(|piece| piece.segment));
+        walls.tree = SegmentTree::new(walls.pieces.iter().map(Piece::arc));
         let mut hasher = DefaultHasher::new();
-        for Piece { segment: Segment { from, to }, .. } in &walls.pieces {
-            [from.x, from.y, to.x, to.y].map(f64::to_bits).hash(&mut hasher);
+        for Piece { segment: Segment { from, to }, curvature, .. } in &walls.pieces {
+            [from.x, from.y, to.x, to.y, *curvature].map(f64::to_bits).hash(&mut hasher);
         }
         walls.fingerprint = hasher.finish();
         walls
     }
 
-    fn add(&mut self, owner: u32, points: &[DVec2], first_number: u32) {
-        let outline = (self.fixed_count + self.movers.len()) as u32;
-        let segments = (first_number..).zip(Segment::along(points));
-        self.pieces.extend(segments.map(|(number, segment)| Piece {
-            segment,
-            outline,
-            owner,
-            number,
-        }));
+    fn add(&mut self, (owner, line, belt): (u32, &Outline, f64), first_number: u32) {
+        let (outline, first) =
+            ((self.fixed_count + self.movers.len()) as u32, self.pieces.len() as u32);
+        let count = line.pieces().count() as u32;
+        let is_closed = count > 2 && line.points.first() == line.points.last();
+        self.pieces.extend((0..).zip(line.pieces()).map(
+            |(index, CircularArc { chord, curvature })| {
+                let beside = |step: u32, is_end: bool| {
+                    (is_closed || !is_end).then_some(first + (index + step) % count)
+                };
+                let neighbours = [beside(count - 1, index == 0), beside(1, index + 1 == count)];
+                Piece {
+                    segment: chord,
+                    curvature,
+                    belt,
+                    neighbours,
+                    outline,
+                    owner,
+                    number: first_number + index,
+                }
+            },
+        ));
     }
 
-    /// `points` are measured from the body's centre, before it is turned.
-    pub fn add_moving(&mut self, body: &Body, points: &[DVec2], mobility: DMat3) {
+    /// The outline is measured from the body's centre, before it is turned.
+    pub fn add_moving(&mut self, body: &Body, outline: &Outline, belt: f64) -> &mut Mover {
         let (first, pose) = (self.pieces.len() as u32, Pose::new(body.position, body.angle));
-        self.add(body.id, points, FIRST_MOVING_NUMBER);
-        self.movers.push(Mover {
+        self.add((body.id, outline, belt), FIRST_MOVING_NUMBER);
+        self.movers.push_mut(Mover {
             pieces: first..self.pieces.len() as u32,
-            tree: SegmentTree::new(Segment::along(points)),
+            tree: SegmentTree::new(outline.pieces()),
             pose,
             start: pose,
             reach: body.radius,
             listed_at: pose,
             skin: 0.0,
-            mobility,
-        });
+            mobility: DMat3::ZERO,
+            plate: None,
+        })
+    }
+
+    /// Brings the outlines of boxes and polygons to where their bodies are.
+    pub fn follow_plates(&mut self, bodies: &[Body]) {
+        for mover in &mut self.movers {
+            if let Some(body) = mover.plate.map(|plate| &bodies[plate]) {
+                mover.pose = Pose::new(body.position, body.angle);
+            }
+        }
+    }
+
+    /// The movers that bodies meet.
+    fn solid_movers(&self) -> impl Iterator<Item = &Mover> {
+        self.movers.iter().take_while(|mover| mover.plate.is_none())
     }
 
     pub fn remove_moving(&mut self) {
@@ -136,7 +173,18 @@ impl Walls {
         self.placed(piece, |mover| self.movers[mover].pose)
     }
 
-    pub fn segment_at(&self, piece: u32, bodies: &[Body], time: f64) -> Segment {
+    pub fn arc(&self, piece: u32) -> CircularArc {
+        CircularArc { chord: self.segment(piece), ..self.pieces[piece as usize].arc() }
+    }
+
+    pub fn arc_at(&self, piece: u32, bodies: &[Body], time: f64) -> CircularArc {
+        CircularArc {
+            chord: self.segment_at(piece, bodies, time),
+            ..self.pieces[piece as usize].arc()
+        }
+    }
+
+    fn segment_at(&self, piece: u32, bodies: &[Body], time: f64) -> Segment {
         self.placed(piece, |mover| self.pose_at(mover, bodies, time))
     }
 
@@ -149,13 +197,18 @@ impl Walls {
     /// Whether the point of a piece that is nearest to `centre` is a corner that the next piece
     /// hides. A ball that touched it would be braked by a ghost collision, although the wall has no
     /// bump there. Box2D's chain shapes rule such corners out in the same way.
-    pub fn is_hidden_corner(&self, piece: u32, centre: DVec2) -> bool {
-        let share = self.segment(piece).share(centre);
+    pub fn is_hidden_corner(
+        &self,
+        piece: u32,
+        centre: DVec2,
+        arc: impl Fn(u32) -> CircularArc,
+    ) -> bool {
+        let (share, [before, after]) =
+            (arc(piece).share(centre), self.pieces[piece as usize].neighbours);
         if share > 1.0 {
-            !self.is_last(piece) && self.segment(piece + 1).share(centre) > 0.0
+            after.is_some_and(|after| arc(after).share(centre) > 0.0)
         } else {
-            let has_previous = share < 0.0 && piece > 0 && !self.is_last(piece - 1);
-            has_previous && self.segment(piece - 1).share(centre) < 1.0
+            share < 0.0 && before.is_some_and(|before| arc(before).share(centre) < 1.0)
         }
     }
 
@@ -233,8 +286,7 @@ impl Walls {
     /// The pieces that may come within `reach` of `centre` before the skins are renewed.
     pub fn near(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
         let of_movers = self
-            .movers
-            .iter()
+            .solid_movers()
             .flat_map(move |mover| mover.near(mover.listed_at.own(centre), reach + mover.skin));
         self.tree.near(centre, reach).chain(of_movers)
     }
@@ -247,8 +299,11 @@ impl Walls {
 
     /// Whether moving a disc this way would take it through a wall, or well into one.
     pub fn bar(&self, centre: DVec2, way: DVec2, radius: f64) -> bool {
-        self.near_now(centre, radius + way.length()).any(|piece| {
-            let (wall, end) = (self.segment(piece), centre + way);
+        let reach = radius + way.length();
+        let of_movers =
+            self.solid_movers().flat_map(move |mover| mover.near(mover.pose.own(centre), reach));
+        self.tree.near(centre, reach).chain(of_movers).any(|piece| {
+            let (wall, end) = (self.arc(piece), centre + way);
             wall.is_crossed(centre, end)
                 || wall.distance(end) < wall.distance(centre).min(0.99 * radius)
         })
@@ -256,7 +311,12 @@ impl Walls {
 
     /// Moves a ball for a position correction, unless a wall bars the way.
     pub fn displace(&self, ball: &mut Body, way: DVec2) {
-        if way != DVec2::ZERO && !(ball.hits_walls && self.bar(ball.position, way, ball.radius)) {
+        self.displace_by(ball, way, if ball.plate.is_some() { 0.0 } else { ball.radius });
+    }
+
+    /// Likewise for a body that is to keep this far from a wall.
+    pub fn displace_by(&self, ball: &mut Body, way: DVec2, radius: f64) {
+        if way != DVec2::ZERO && !(ball.hits_walls && self.bar(ball.position, way, radius)) {
             ball.position += way;
         }
     }
@@ -264,6 +324,13 @@ impl Walls {
     /// Whether a disc here would overlap a wall.
     pub fn obstruct(&self, centre: DVec2, radius: f64) -> bool {
         self.near_now(centre, radius).next().is_some()
+    }
+}
+
+impl Piece {
+    /// In its body's own frame.
+    pub fn arc(&self) -> CircularArc {
+        CircularArc { chord: self.segment, curvature: self.curvature }
     }
 }
 

@@ -16,6 +16,8 @@ const RUN_BITS: u32 = 6;
 pub struct ContactId {
     bodies: u64,
     feature: u32,
+    /// Zero unless the first body is a plate.
+    point: u32,
 }
 
 impl ContactId {
@@ -25,7 +27,12 @@ impl ContactId {
 
     #[inline]
     pub fn new(first: u32, second: u32, feature: u32) -> Self {
-        Self { bodies: u64::from(first) << 32 | u64::from(second), feature }
+        Self { bodies: u64::from(first) << 32 | u64::from(second), feature, point: 0 }
+    }
+
+    /// A plate has many points, and ids of walls and links may be the same as those of bodies.
+    pub fn at_point(self, point: u32, is_on_capsule: bool) -> Self {
+        Self { point: 1 + 2 * point + u32::from(is_on_capsule), ..self }
     }
 
     /// The number of maps is a power of two.

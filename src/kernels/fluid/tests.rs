@@ -23,7 +23,9 @@ fn sums_with(simd_level: SimdLevel) -> Vec<(f64, DVec2)> {
     let wall = [DVec2::new(20.2, -1.0), DVec2::new(33.3, 12.0)];
     water.fill((0..1800).map(particle));
     water.find_neighbours();
-    water.find_boundary(&Walls::new([(0, &wall[..])].into_iter()));
+    water.find_boundary(&Walls::new(
+        [(0, &crate::model::Outline::straight(wall.to_vec()), 0.0)].into_iter(),
+    ));
     assert!(!water.boundary.occluders.is_empty());
     water.update_pressure(0.05);
     water.apply_pressure_and_viscosity(1.0, 0.05);

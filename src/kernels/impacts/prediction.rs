@@ -1,10 +1,17 @@
 //! Predicts the events of a substep, and decides which collisions are fast enough to be impacts.
 
+mod turning;
+
+use bevy::math::DVec2;
+use rayon::prelude::*;
+
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
+use crate::kernels::collision::plates::{self, Moment, PlatePair};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::time_of_impact::{self, TimeOfImpact};
-use crate::kernels::rules::{self, Rules};
+use crate::kernels::collision::walls::Piece;
+use crate::kernels::rules::{self, MAX_PENETRATION, Rules};
 
 /// Events sort by time, and simultaneous ones by the ids of their bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,11 +66,20 @@ pub struct Predictor<'a> {
 }
 
 impl Predictor<'_> {
-    /// A pair's first ball, and then its second twice or the two ends of its capsule.
+    /// A pair's first body, and then its second twice or the two ends of its capsule.
+    #[inline(always)]
+    pub fn indices_of(&self, key: PairKey) -> [u32; 3] {
+        let pair @ &Pair { a, b, .. } = self.neighbours.pair(key);
+        if key.is_of_plates() {
+            return PlatePair::from(pair).bodies(self.shapes);
+        }
+        let [near, far] = if key.is_on_capsule() { self.shapes.bodies(b) } else { [b; 2] };
+        [a, near, far]
+    }
+
     #[inline(always)]
     fn bodies_of(&self, key: PairKey) -> [&Body; 3] {
-        let Pair { a, b, .. } = *self.neighbours.pair(key);
-        let [near, far] = if key.is_on_capsule() { self.shapes.bodies(b) } else { [b; 2] };
+        let [a, near, far] = self.indices_of(key);
         [&self.bodies[a as usize], &self.bodies[near as usize], &self.bodies[far as usize]]
     }
 
@@ -86,13 +102,25 @@ impl Predictor<'_> {
         for ball in group.balls.clone() {
             events.extend(self.leaving_skin(ball as u32, 0.0));
         }
-        for &index in &group.unpacked {
+        let event_of = |&index: &u32| {
             let (key, pair) = (group.key(index), &group.pairs[index as usize]);
-            if pair.state == State::Free && self.may_meet(pair.a, (pair.b, key), 0.0) {
-                events.extend(self.impact(key, 0.0));
-            }
+            // The first of a plate's two points stands for both.
+            let first = if key.is_of_plates() {
+                group.key(index - PlatePair::from(pair).slot)
+            } else {
+                key
+            };
+            let is_asked = first != key && self.neighbours.pair(first).state == State::Free;
+            (pair.state == State::Free && !is_asked && self.may_meet(pair.a, (pair.b, first), 0.0))
+                .then(|| self.impact(first, 0.0))?
+        };
+        if group.is_of_plates() && group.unpacked.len() > plates::PAIRS_PER_TASK {
+            events.par_extend(
+                group.unpacked.par_iter().with_min_len(plates::PAIRS_PER_TASK).filter_map(event_of),
+            );
+        } else {
+            events.extend(group.unpacked.iter().filter_map(event_of));
         }
-
         if !events.is_empty() {
             group.expect_impacts();
         }
@@ -118,7 +146,7 @@ impl Predictor<'_> {
 
     #[inline(always)]
     fn may_meet(&self, ball: u32, (other, key): (u32, PairKey), now: f64) -> bool {
-        key.is_on_capsule()
+        !key.is_of_balls()
             || time_of_impact::may_touch(
                 &self.bodies[ball as usize],
                 &self.bodies[other as usize],
@@ -128,22 +156,39 @@ impl Predictor<'_> {
     }
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
-        let (pair, bodies @ [a, b, far_end]) = (self.neighbours.pair(key), self.bodies_of(key));
+        let (pair, bodies @ [a, b, _]) = (self.neighbours.pair(key), self.bodies_of(key));
         if pair.state == State::Packed && self.is_too_slow_to_tunnel(a, b, now) {
             return None;
         }
+        let is_curved = |piece: &Piece| piece.arc().curvature != 0.0;
+        let is_plain = key.is_of_balls()
+            || key.is_on_capsule()
+                && self.shapes.is_fixed(pair.b)
+                && !is_curved(&self.shapes.walls.pieces[pair.b as usize]);
+        if !is_plain {
+            let hit = if key.is_of_plates() {
+                self.plate_time_of_impact(key, now)
+            } else {
+                self.capsule_time_of_impact(key, now)
+            };
+            return hit.map(|hit| Event::new(hit.time, EventKind::Impact(key), bodies));
+        }
         let hit = if key.is_on_capsule() {
-            self.capsule_time_of_impact(pair, now)?
+            self.past_seams(pair, |radius| {
+                time_of_impact::of_wall(
+                    a,
+                    radius,
+                    &self.shapes.walls.segment(pair.b),
+                    now,
+                    self.rules.substep,
+                )
+            })?
         } else {
             time_of_impact::of_balls(a, b, now, self.rules.substep)?
         };
-        // As in a resting contact, the nearer end of a link stands for it.
-        let distance =
-            |end: &Body| end.position_at(hit.time).distance_squared(a.position_at(hit.time));
-        let b =
-            if !std::ptr::eq(b, far_end) && distance(far_end) < distance(b) { far_end } else { b };
-        (hit.approach > self.impact_threshold(key, a, b, &hit))
-            .then(|| Event::new(hit.time, EventKind::Impact(key), bodies))
+        let threshold =
+            self.impact_threshold(key, [a, b], hit.normal, (0.0, a.radius.min(b.radius)));
+        (hit.approach > threshold).then(|| Event::new(hit.time, EventKind::Impact(key), bodies))
     }
 
     /// A struck ball touches most of its neighbours in a pile, but is fast enough to tunnel into
@@ -159,28 +204,21 @@ impl Predictor<'_> {
     /// A ball penetrates slightly into the wall that it rests on, and would catch on the end of the
     /// next piece (a ghost collision). So it is tested against other pieces with its radius reduced
     /// by twice that penetration, up to a tenth.
-    fn capsule_time_of_impact(&self, pair: &Pair, now: f64) -> Option<TimeOfImpact> {
-        let (ball, shapes, end) = (&self.bodies[pair.a as usize], self.shapes, self.rules.substep);
-        let hit_at = |radius: f64| {
-            if shapes.is_fixed(pair.b) {
-                return time_of_impact::of_wall(
-                    ball,
-                    radius,
-                    &shapes.walls.segment(pair.b),
-                    now,
-                    end,
-                );
-            }
-            let capsule_at = |centre, time| shapes.capsule_at(pair.b, self.bodies, centre, time);
-            time_of_impact::of_capsule(ball, radius, capsule_at, now, end)
-        };
+    fn past_seams(
+        &self,
+        pair: &Pair,
+        hit_at: impl Fn(f64) -> Option<TimeOfImpact>,
+    ) -> Option<TimeOfImpact> {
+        let (ball, shapes) = (&self.bodies[pair.a as usize], self.shapes);
         let hit = hit_at(ball.radius)?;
         let mut penetration = 0.0_f64;
         self.neighbours.for_each_partner(pair.a, |shape, key| {
             let rests = |other: &Pair| other.a == pair.a && other.state == State::Resting;
             if key.is_on_capsule() && shape != pair.b && rests(self.neighbours.pair(key)) {
-                let capsule = shapes.capsule_at(shape, self.bodies, ball.position, ball.time);
-                penetration = penetration.max(-capsule.gap(ball.position, ball.radius).width);
+                let capsule =
+                    shapes.capsule(shape, self.bodies, ball.position, Moment::Flying(ball.time));
+                penetration =
+                    penetration.max(-capsule.against(ball.position, ball.radius).gap.width);
             }
         });
         if penetration > 0.0 {
@@ -191,10 +229,16 @@ impl Predictor<'_> {
     }
 
     /// The approach speed above which a collision is an impact. A slower pair penetrates a little,
-    /// and becomes a resting contact in the next substep.
-    fn impact_threshold(&self, key: PairKey, a: &Body, b: &Body, hit: &TimeOfImpact) -> f64 {
+    /// and becomes a resting contact in the next substep. `pressing` and `size` are as in a `Manifold`.
+    fn impact_threshold(
+        &self,
+        key: PairKey,
+        [a, b]: [&Body; 2],
+        normal: DVec2,
+        (pressing, size): (f64, f64),
+    ) -> f64 {
         let rules = self.rules;
-        let tunnelling = rules.tunnelling_speed(a, b);
+        let tunnelling = MAX_PENETRATION * size / rules.substep;
         let collapsing = rules.is_collapsing(a)
             && rules.is_collapsing(b)
             && rules.material(a, b).restitution < 1.0;
@@ -204,7 +248,10 @@ impl Predictor<'_> {
             Jam::None if collapsing => tunnelling,
             Jam::None => match self.neighbours.pair(key).state {
                 // Half the resting speed, so that every collision either bounces or rests.
-                State::Free => (rules.resting_speed(a, b, hit.normal) / 2.0).min(tunnelling),
+                State::Free => {
+                    ((rules.resting_speed(a, b, normal) + rules.smallest_bounce(pressing)) / 2.0)
+                        .min(tunnelling)
+                }
                 State::Resting => self
                     .neighbours
                     .contact(key)

@@ -58,6 +58,20 @@ impl EventQueue {
         Some(event)
     }
 
+    /// The next event, if it is an impact and no later than this.
+    #[inline]
+    pub fn pop_impact_until(&mut self, time: f64) -> Option<Event> {
+        let next = match (self.sorted.get(self.taken), self.heap.peek()) {
+            (Some(sorted), Some(Reverse(added))) => sorted.min(added),
+            (sorted, added) => sorted.or(added.map(|added| &added.0))?,
+        };
+        if next.time() <= time && matches!(next.kind, EventKind::Impact(_)) {
+            self.take_earliest()
+        } else {
+            None
+        }
+    }
+
     fn take_earliest(&mut self) -> Option<Event> {
         loop {
             match (self.sorted.get(self.taken), self.heap.peek()) {
@@ -95,6 +109,7 @@ impl EventQueue {
         let ahead = |stages: usize| self.sorted.get(self.taken + stages * PREFETCH_STRIDE);
         let struck = |event: &Event| match event.kind {
             EventKind::Impact(key) => match *neighbours.pair(key) {
+                _ if key.is_of_plates() => [0; 2],
                 Pair { a, .. } if key.is_on_capsule() => [a, a],
                 Pair { a, b, .. } => [a, b],
             },
@@ -117,7 +132,7 @@ impl EventQueue {
                 ball,
                 #[inline(always)]
                 |other, key| {
-                    if !key.is_on_capsule() {
+                    if key.is_of_balls() {
                         balls[other as usize].prefetch_flight();
                     }
                 },

@@ -21,6 +21,9 @@ mod position_correction;
 
 use bevy::math::DVec2;
 
+pub(super) use booking::JERK_THRESHOLD;
+pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
+
 use super::Joint;
 use super::chains::{self, Row};
 use super::span::Span;
@@ -36,7 +39,7 @@ const RIGID_COMPLIANCE: f64 = 1e-4;
 /// Under tension T, a ball between links of length L oscillates transversely at up to ω² = 4 T / (m
 /// L). The tension is capped so that (ω h)² stays below this, because the oscillation is unstable
 /// from 4 on.
-const STABILITY_LIMIT: f64 = 2.0;
+pub const STABILITY_LIMIT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct DistanceConstraint {
@@ -90,7 +93,7 @@ impl DistanceConstraint {
         match joint.kind {
             _ if joint.broken => [0.0; 2],
             LinkKind::String => [0.0, max_impulse],
-            LinkKind::Rod | LinkKind::Spring => [-max_impulse, max_impulse],
+            _ => [-max_impulse, max_impulse],
         }
     }
 }
@@ -156,9 +159,8 @@ impl DistanceConstraints {
                 // The constraint is on the substep's mean velocity, which is the initial one plus ½
                 // a h.
                 let gained = row.span.stretching(ends.map(|ball| ball.acceleration)) * h / 2.0;
-                let swings = row.span.swings(ends.map(|ball| ball.velocity_at(h / 2.0)));
-                let swing_stretch: f64 =
-                    swings.map(|(arm, speed)| sagitta(arm, speed * h)).iter().sum();
+                let swing = row.span.swinging(ends.map(|ball| ball.velocity_at(h / 2.0)));
+                let swing_stretch = sagitta(row.span.length, swing * h);
                 row.target = constraint.bias - gained - swing_stretch / h;
             }
         }
@@ -198,8 +200,11 @@ impl DistanceConstraints {
     pub fn rates(&self, joints: &[Joint], balls: &[Body]) -> (f64, f64) {
         let (mut swinging, mut transverse) = (0.0, 0.0);
         for (constraint, row) in self.constraints.iter().zip(&self.rows) {
-            let swings = row.span.swings(row.ends.map(|end| balls[end as usize].motion.velocity));
-            for (arm, speed) in swings.into_iter().filter(|swing| swing.0 > 0.0) {
+            let (arm, speed) = (
+                row.span.length,
+                row.span.swinging(row.ends.map(|end| balls[end as usize].motion.velocity)),
+            );
+            if arm > 0.0 {
                 swinging = f64::max(swinging, speed.abs() / arm);
                 transverse = f64::max(
                     transverse,
@@ -219,7 +224,6 @@ impl Row {
         let mut span = joint.span(balls);
         if self.ends != joint.ends {
             span.directions.reverse();
-            span.arms.iter_mut().for_each(|arms| arms.reverse());
         }
         span
     }

@@ -4,9 +4,9 @@
 //! then have to stop that ball, and even an elastic impact would lose energy. So the rods' reaction
 //! is solved with the impact, such that no rod's rate of stretch changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, DVec3};
 
 use super::chains::{self, Row};
 use super::distance::DistanceConstraints;
@@ -19,15 +19,9 @@ const MAX_ITERATIONS: u32 = 64;
 /// A relative compliance that keeps redundant rods from causing a division by zero.
 const REGULARISATION: f64 = 1e-9;
 
-pub struct Island {
-    /// Its movable balls, in order of index.
-    pub balls: Vec<u32>,
-    rows: Vec<Row>,
-}
-
 impl DistanceConstraints {
-    /// The island of these balls at the time `now`, if rods hold any of them.
-    pub fn island(&self, struck: &[u32], balls: &[Body], now: f64) -> Option<Island> {
+    /// The rods that join any of these balls to others, as they lie at the time `now`.
+    fn island(&self, struck: &[u32], balls: &[Body], now: f64) -> Option<Vec<Row>> {
         if struck.iter().all(|&ball| self.rods.at(ball).is_empty()) {
             return None;
         }
@@ -48,40 +42,43 @@ impl DistanceConstraints {
         let row = |&index: &usize| {
             let mut row = self.rows[index];
             row.continues = row.continues && rows.contains(&(index - 1));
-            row.span =
-                Span::between(row.ends.map(|end| balls[end as usize].position_at(now)), None);
-            row
-        };
-        let rows: Vec<Row> = rows.iter().map(row).collect();
-        (!rows.is_empty()).then(|| Island { balls: members.into_iter().collect(), rows })
-    }
-
-    /// The velocity that the rods add to each of an island's balls, when an impact gives some of
-    /// them these changes of velocity.
-    pub fn reaction(
-        &mut self,
-        island: &mut Island,
-        velocity_changes: &[(u32, DVec2)],
-    ) -> Vec<DVec2> {
-        for row in &mut island.rows {
+            row.span = Span::between(row.ends.map(|end| balls[end as usize].position_at(now)));
             row.restart(
                 0.0,
                 REGULARISATION * row.inverse_mass(),
                 [f64::NEG_INFINITY, f64::INFINITY],
             );
+            row
+        };
+        Some(rows.iter().map(row).collect())
+    }
+
+    /// The impulses with which the rods answer a blow.
+    pub(super) fn reaction(
+        &mut self,
+        blow: &[(u32, DVec3)],
+        balls: &[Body],
+        now: f64,
+    ) -> Vec<(u32, DVec3)> {
+        let held = blow.iter().filter(|part| !self.rods.at(part.0).is_empty());
+        let struck: Vec<u32> = held.clone().map(|part| part.0).collect();
+        let Some(mut rows) = self.island(&struck, balls, now) else { return Vec::new() };
+        for &(ball, impulse) in held {
+            self.trial_velocities[ball as usize] +=
+                impulse.truncate() * balls[ball as usize].inverse_mass;
         }
-        velocity_changes
-            .iter()
-            .for_each(|&(ball, velocity)| self.trial_velocities[ball as usize] += velocity);
-        chains::solve(&mut island.rows, &mut self.trial_velocities, MAX_ITERATIONS);
-        velocity_changes
-            .iter()
-            .for_each(|&(ball, velocity)| self.trial_velocities[ball as usize] -= velocity);
-        island
-            .balls
-            .iter()
-            .map(|&ball| std::mem::take(&mut self.trial_velocities[ball as usize]))
-            .collect()
+        chains::solve(&mut rows, &mut self.trial_velocities, MAX_ITERATIONS);
+        let mut impulses: BTreeMap<u32, DVec3> = BTreeMap::new();
+        for row in &rows {
+            for (end, direction) in row.ends.into_iter().zip(row.span.directions) {
+                *impulses.entry(end).or_default() += (direction * row.impulse).extend(0.0);
+            }
+        }
+        impulses
+            .keys()
+            .chain(&struck)
+            .for_each(|&ball| self.trial_velocities[ball as usize] = DVec2::ZERO);
+        impulses.into_iter().collect()
     }
 }
 

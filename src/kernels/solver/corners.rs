@@ -51,6 +51,11 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
         mover.map_or(DMat3::ZERO, |mover| walls.movers[mover].mobility)
     };
     point.mobilities = Some(Box::new([mobility(pieces[0], a), mobility(pieces[1], b)]));
+    let belts = pieces.map(|piece| {
+        walls.pieces[piece as usize].belt
+            * normal.perp_dot(walls.segment(piece).to - walls.segment(piece).from).signum()
+    });
+    point.belt = belts[1] - belts[0];
     let material = if is_hand { Default::default() } else { rules.material(a, b) };
     let approach = -point.relative(bodies, |body| body.coasting).x;
     let threshold = rules.smallest_bounce((a.pull - b.pull).length()) + 0.1 * margin / rules.step;
@@ -58,7 +63,7 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
     let (mass, parting) =
         (point.effective_mass(bodies), -gap / h * if gap > 0.0 { 1.0 } else { BAUMGARTE });
     Some(Contact {
-        target: DVec2::new(parting, 0.0) - gained,
+        target: DVec2::new(parting, -point.belt) - gained,
         rebound: bounces.then_some(material.restitution * (approach - gained.x)),
         ..Contact::new(point, mass, material.friction)
     })
@@ -66,6 +71,6 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
 
 /// Aims the second kick of a contact that was made, and returns its warm start.
 pub fn after_flight(contact: &mut Contact, pair: &Pair, rules: &Rules) -> Option<DVec2> {
-    contact.target = DVec2::X * contact.rebound.unwrap_or_default();
+    contact.target = DVec2::new(contact.rebound.unwrap_or_default(), -contact.point.belt);
     (contact.impulse.x > 0.0).then(|| pair.warm_start * (rules.substep * (1.0 - rules.lead)))
 }

@@ -3,7 +3,7 @@
 
 use bevy::math::DVec2;
 
-use super::formulas::Relaxation;
+use super::formulas::{Relaxation, within};
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
 
@@ -24,8 +24,28 @@ pub fn iterate(bodies: &mut [Body], contacts: &mut [Contact], relaxation: Relaxa
         let inverse_mass = mass.normal.recip();
         residual.size += change.length_squared() * inverse_mass;
         residual.scale += normal * normal * inverse_mass;
+        if contact.rolling.arm > 0.0 {
+            residual.size += resist_rolling(bodies, contact);
+        }
     }
     residual
+}
+
+/// Rolling friction stops the relative spin if it can, as sliding friction stops the slip. Returns its residual.
+fn resist_rolling(
+    bodies: &mut [Body],
+    Contact { point, rolling, impulse, .. }: &mut Contact,
+) -> f64 {
+    let (a, b) = point.sides(bodies);
+    let (spin, inverse_inertia) =
+        (b.motion.spin - a.motion.spin, a.inverse_inertia + b.inverse_inertia);
+    let total = within(rolling.impulse - spin / inverse_inertia, rolling.arm * impulse.x);
+    let change = total - std::mem::replace(&mut rolling.impulse, total);
+    for (body, sign) in point.bodies.into_iter().zip([-1.0, 1.0]) {
+        let body = &mut bodies[body as usize];
+        body.motion.spin += sign * change * body.inverse_inertia;
+    }
+    change * change * inverse_inertia
 }
 
 /// Carries each impulse further along its trend, before the next iteration.

@@ -2,52 +2,22 @@
 
 use bevy::math::DVec2;
 
+use super::narrow_phase::NarrowPhase;
 use super::{corners, resting};
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::collision::contact::Contact;
-use crate::kernels::collision::neighbours::{Group, Pair, State};
-use crate::kernels::collision::shapes::{Manifold, Shapes};
+use crate::kernels::collision::neighbours::{Group, State};
+use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::rules::Rules;
 use crate::model::{Account, Work};
 
-/// The narrow phase of a group's balls, which are counted from `first`.
-#[derive(Clone, Copy)]
-enum NarrowPhase<'a> {
-    Balls { first: u32 },
-    Capsules(&'a Shapes),
-}
-
-impl<'a> NarrowPhase<'a> {
-    fn of(group: &Group, shapes: &'a Shapes) -> Self {
-        if group.is_of_balls() {
-            Self::Balls { first: group.balls.start as u32 }
-        } else {
-            Self::Capsules(shapes)
-        }
-    }
-
-    #[inline(always)]
-    fn are_apart(self, pair: &Pair, bodies: &[Body], rules: &Rules) -> bool {
-        let Self::Balls { first } = self else { return false };
-        rules.are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize])
-    }
-
-    #[inline(always)]
-    fn manifold(self, &Pair { a, b, .. }: &Pair, bodies: &[Body]) -> Option<Manifold> {
-        match self {
-            Self::Balls { first } => Some(Manifold::of_balls([a - first, b - first], bodies)),
-            Self::Capsules(shapes) if shapes.is_hidden(b, bodies[a as usize].position, bodies) => {
-                None
-            }
-            Self::Capsules(shapes) => Some(shapes.manifold([a, b], bodies)),
-        }
-    }
-}
-
 /// Finds a group's contacts, and warm starts their first kick.
 pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &Rules) {
-    let (narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
+    let (mut narrow_phase, is_of_corners) = (
+        NarrowPhase::of(group, (shapes, bodies), || group.unpacked.clone()),
+        group.is_of_corners(),
+    );
     group.contacts.clear();
     for &index in &group.unpacked {
         let pair = &mut group.pairs[index as usize];
@@ -59,7 +29,7 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
             corners::contact(pair, bodies, &shapes.walls, rules)
         } else {
             narrow_phase
-                .manifold(pair, bodies)
+                .manifold(index, pair, bodies)
                 .and_then(|manifold| resting::contact(pair, manifold, bodies, rules))
         };
         let Some(contact) = found else {
@@ -68,6 +38,9 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
         };
         (pair.state, pair.contact, pair.met) = (State::Resting, group.contacts.len() as u32, true);
         let contact = group.contacts.push_mut(Contact { pair: index, ..contact });
+        if !shapes.roughness.each.is_empty() && !is_of_corners {
+            shapes.roughness.apply(contact, pair, (bodies, group.balls.start), rules);
+        }
         contact.push(bodies, pair.warm_start * (rules.substep * rules.lead));
         group.has_warm_start = true;
     }
@@ -77,7 +50,7 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
 /// impulse times the mean of the relative velocity before and after.
 pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
     let (mut work, is_of_corners) = (Work::default(), group.is_of_corners());
-    for Contact { point, impulse, booked, .. } in &mut group.contacts {
+    for Contact { point, impulse, booked, rolling, .. } in &mut group.contacts {
         let kick = *impulse - std::mem::replace(booked, *impulse);
         if !is_of_corners {
             point.record(bodies, kick);
@@ -91,13 +64,23 @@ pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
             continue;
         }
         let before = point.relative(bodies, |body| body.coasting);
-        work.add_contact(kick * before.midpoint(point.relative(bodies, |body| body.motion)));
+        point.book(kick, before.midpoint(point.relative(bodies, |body| body.motion)), &mut work);
+        if rolling.arm > 0.0 {
+            let twist = rolling.impulse - std::mem::replace(&mut rolling.booked, rolling.impulse);
+            for (body, twist) in point.bodies.into_iter().zip([-twist, twist]) {
+                let body = &mut bodies[body as usize];
+                body.angular_impulse += twist;
+                work[Account::Friction] += twist * body.coasting.spin.midpoint(body.motion.spin);
+            }
+        }
     }
     work
 }
 
 /// After the flight, moves wedged balls a little way out of their overlaps. They gain no speed.
-pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) {
+/// Returns the work that this did against the forces on them.
+pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) -> f64 {
+    let mut work = 0.0;
     let balls = walls.first_body - group.balls.start;
     let bodies = &mut bodies[group.balls.start..];
     for Contact { point, mass, correction, .. } in
@@ -105,14 +88,20 @@ pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) {
     {
         point.distribute(DVec2::X * correction * mass.normal, |body, part| {
             if let Some(ball) = bodies[..balls].get_mut(body as usize) {
+                if ball.plate.is_some() {
+                    ball.angle += part.z * ball.inverse_inertia;
+                }
                 // Near a pinned end of a link, the lever would move the other end very far.
-                walls.displace(
-                    ball,
-                    (part.truncate() * ball.inverse_mass).clamp_length_max(*correction),
-                );
+                let way = (part.truncate() * ball.inverse_mass).clamp_length_max(*correction);
+                let start = ball.position;
+                walls.displace(ball, way);
+                if ball.position != start {
+                    work -= ball.pull.dot(way) / ball.inverse_mass;
+                }
             }
         });
     }
+    work
 }
 
 /// After the flight, drops the contacts that have ended, and warm starts the second kick of the rest.
@@ -123,14 +112,19 @@ pub fn begin_relaxing(
     shapes: &Shapes,
     rules: &Rules,
 ) -> u64 {
-    let (narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
+    let (mut narrow_phase, is_of_corners) = (
+        NarrowPhase::of(group, (shapes, bodies), || {
+            group.contacts.iter().map(|contact| contact.pair).collect()
+        }),
+        group.is_of_corners(),
+    );
     let (Group { pairs, contacts, .. }, mut impacts) = (group, 0);
     contacts.retain_mut(|contact| {
         let pair = &mut pairs[contact.pair as usize];
         let warm_start = if is_of_corners {
             corners::after_flight(contact, pair, rules)
         } else {
-            let manifold = narrow_phase.manifold(pair, bodies);
+            let manifold = narrow_phase.manifold(contact.pair, pair, bodies);
             manifold
                 .and_then(|manifold| resting::after_flight(contact, pair, manifold, bodies, rules))
         };

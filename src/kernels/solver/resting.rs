@@ -1,4 +1,4 @@
-//! The resting contacts of a ball with balls and capsules: those that last, and hold with a force.
+//! The resting contacts of balls and plates: those that last, and hold with a force.
 //!
 //! They are speculative and soft, as in Box2D v3. Across a gap, the first kick allows an approach
 //! of gap / h and no more. In an overlap it aims at the Baumgarte speed β · overlap / h. Each kick
@@ -7,6 +7,7 @@
 //! A ball that links or water hold may be wedged, and a speed that it cannot take up would build a
 //! force without limit. Its overlaps are removed by position projection instead.
 
+use crate::kernels::collision::plates;
 use bevy::math::DVec2;
 
 use super::formulas;
@@ -44,20 +45,19 @@ fn restitution_threshold(
     bodies: &[Body],
     rules: &Rules,
 ) -> Option<f64> {
-    let (Manifold { point, gap, turning_acceleration }, h) = (manifold, rules.substep);
+    let (Manifold { point, gap, pressing, size, .. }, h) = (manifold, rules.substep);
     let (a, b) = point.sides(bodies);
-    let slop = SLOP * a.radius.min(b.radius);
-    // A wall that turns can press on a ball with no force at all.
-    let swept = (-turning_acceleration).max(0.0);
-    let threshold = rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(swept);
+    let slop = SLOP * size;
+    let threshold = rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(*pressing);
     let parting = point.relative(bodies, |body| body.coasting).x;
-    let closing = (rules::pressing(a, b, gap.normal) + swept) * h + rules::push_out_speed(a, b);
+    let closing = (rules::pressing(a, b, gap.normal) + pressing) * h + rules::push_out_speed(a, b);
     let noise =
         rules::rounding_speed(a, b) + SLOP * h * (a.pull.abs() + b.pull.abs()).max_element();
     let settling = parting.abs() <= threshold + noise && gap.width + (parting - closing) * h < slop;
     // Overlapping bodies that run into each other bounce first, unless their impacts never end.
     let is_collapsing = [a, b].iter().all(|body| body.support.is_collapsing || !body.is_movable());
-    let sunk = gap.width < -slop && (parting >= -threshold || is_collapsing);
+    let sunk = gap.width < -slop
+        && (parting >= -threshold || is_collapsing || plates::is_wedged([a, b], gap.width / size));
     (pair.warm_start.x > 0.0 || sunk || settling).then(|| {
         // Between the kicks a resting ball makes a tiny hop. Neither that nor the solver's residual
         // under a heavy load must pass for an impact.
@@ -76,14 +76,11 @@ pub fn contact(
     rules: &Rules,
 ) -> Option<Contact> {
     let restitution_threshold = restitution_threshold(pair, &manifold, bodies, rules)?;
-    let (Manifold { point, gap, turning_acceleration }, h) = (manifold, rules.substep);
+    let (Manifold { point, gap, mut bending, size, .. }, h) = (manifold, rules.substep);
     let ((a, b), mass) = (point.sides(bodies), point.effective_mass(bodies));
     if !mass.normal.is_finite() {
         return None;
     }
-    // Sliding a distance s over a curved surface opens the gap by s² · curvature / 2.
-    let sliding = gap.normal.perp_dot(b.coasting.velocity - a.coasting.velocity);
-    let opening = (sliding * sliding * gap.curvature + turning_acceleration) * h / 2.0;
     // The constraint is on the mean velocity of the flight, which is its first plus ½ a h.
     let gained = point.relative(bodies, |body| Motion { velocity: body.acceleration, spin: 0.0 })
         * (h / 2.0);
@@ -92,9 +89,14 @@ pub fn contact(
         -gap.width / h
     } else {
         let yielded = softness(rules) * pair.warm_start.x * h * rules.lead / mass.normal;
-        let fastest = MAX_PUSH_OUT * a.radius.min(b.radius) / rules.step;
+        let fastest = MAX_PUSH_OUT * size / rules.step;
         let push_out = formulas::push_out_speed(-gap.width, BAUMGARTE / h, yielded, fastest);
-        if push_out > 0.0 && (a.is_hindered || b.is_hindered) {
+        if plates::is_wedged([a, b], gap.width / size) && -gap.width * BAUMGARTE / h > 4.0 * yielded
+        {
+            // No load explains this overlap. The contact only stops the approach, which no other can contradict.
+            (correction, bending) = (push_out * h, 0.0);
+            0.0
+        } else if push_out > 0.0 && (a.is_hindered || b.is_hindered) {
             correction = push_out * h;
             yielded
         } else {
@@ -108,7 +110,7 @@ pub fn contact(
         }
     };
     Some(Contact {
-        target: DVec2::new(parting - opening, 0.0) - gained,
+        target: DVec2::new(parting - bending * h / 2.0, -point.belt) - gained,
         restitution_threshold,
         correction,
         is_on_face: gap.curvature == 0.0,
@@ -121,7 +123,7 @@ pub fn contact(
 pub fn after_flight(
     contact: &mut Contact,
     pair: &Pair,
-    Manifold { point, gap, .. }: Manifold,
+    Manifold { point, gap, size, .. }: Manifold,
     bodies: &[Body],
     rules: &Rules,
 ) -> Option<DVec2> {
@@ -133,12 +135,15 @@ pub fn after_flight(
     let knocked_open =
         disturbed && (parting > threshold || (gap.width > 0.0 && parting < -threshold));
     // Past the end of a face the normal leans back, and a kick along it would brake.
-    let slid_off = contact.is_on_face && gap.curvature > 0.0 && gap.width > -SLOP * a.radius;
-    if knocked_open || slid_off || !mass.normal.is_finite() {
+    let slid_off = contact.is_on_face && gap.curvature > 0.0 && gap.width > -SLOP * size;
+    // The point of a plate that has its place now may be on another face.
+    let is_another =
+        point.jacobian.eccentricities.is_some() && point.normal().dot(contact.point.normal()) < 0.9;
+    if knocked_open || slid_off || is_another || !mass.normal.is_finite() {
         return None;
     }
-    contact.target = DVec2::new(-gap.width.max(0.0) / h, 0.0);
-    let was_put_there = gap.width < -DEEP * a.radius.min(b.radius)
+    contact.target = DVec2::new(-gap.width.max(0.0) / h, -point.belt);
+    let was_put_there = gap.width < -DEEP * size
         && pair.warm_start.x * h < contact.mass.normal * rules::push_out_speed(a, b);
     if was_put_there {
         // In a crowd the iterations would leave some of the push-out behind as real speed. So all of

@@ -46,7 +46,9 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
             Some(Value::Number(number)) => vec![parameter("", number)],
             Some(Value::Count(count)) => vec![parameter("", count as f64)],
             Some(Value::Vector(vector)) => vec![parameter("x", vector.x), parameter("y", vector.y)],
-            None if ["restitution", "friction", "mass"].contains(&field.key) => {
+            None if ["restitution", "friction", "static_friction", "rolling_friction", "mass"]
+                .contains(&field.key) =>
+            {
                 vec![parameter("", 0.5)]
             }
             _ => vec![],
@@ -60,7 +62,7 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
             .iter()
             .find(|ball| ball.id == Some(id))
             .map(|ball| of(ball.clone().fields())),
-        Subject::Link(id) => {
+        Subject::Link(id) | Subject::Joint(id) => {
             scene.links.iter().find(|link| link.id == id).map(|link| of(link.clone().fields()))
         }
         Subject::Bottle(id) => {

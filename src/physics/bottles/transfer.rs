@@ -15,15 +15,13 @@ const TURN: f64 = 0.01;
 /// times its own.
 const FIRMNESS: f64 = 100.0;
 
+/// Call after `rebuild_walls`, which takes the last step's away.
 pub fn gather_bottles(
     bottles: Query<(Entity, &Rank, &Bottle)>,
     (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     mut bottle_states: ResMut<BottleStates>,
-    (world, clock): (Res<WorldSettings>, Res<Clock>),
+    (world, clock, solver): (Res<WorldSettings>, Res<Clock>, Res<SolverSettings>),
 ) {
-    let first = bodies.first_bottle();
-    bodies.all.truncate(first);
-    shapes.walls.remove_moving();
     *bottle_states = BottleStates::default();
     for (entity, _, bottle) in bottles.iter().sort::<&Rank>() {
         let (shell, place) = (bottle.shell(world.thickness), bottle.place(clock.time));
@@ -45,7 +43,8 @@ pub fn gather_bottles(
             mobility = DVec3::ZERO;
         }
         let outline: Vec<_> = shell.outline.iter().map(|&point| point - shell.centre).collect();
-        shapes.walls.add_moving(&body, &outline, DMat3::from_diagonal(mobility));
+        shapes.walls.add_moving(&body, &Outline::straight(outline), 0.0).mobility =
+            DMat3::from_diagonal(mobility);
         bodies.all.push(body);
         bottle_states.entities.push(entity);
         bottle_states.each.push(BottleState {
@@ -55,7 +54,10 @@ pub fn gather_bottles(
                 0.0
             } else {
                 script.shake.frequency
-            },
+            }
+            .max(
+                script.path.trajectory().frequency(clock.time, solver.step) / std::f64::consts::TAU,
+            ),
             place,
             rate: body.motion.at(pose.position - body.position).extend(speeds.z),
             ..BottleState::default()

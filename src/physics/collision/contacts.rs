@@ -1,5 +1,6 @@
 //! Resting contacts, between bodies of any shape. `kernels::solver` explains the two kicks.
 
+use crate::model::Account;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -38,12 +39,16 @@ impl Contacts<'_> {
         let work = |bodies: &mut [Body], group: &mut Group| {
             work(bodies, group, &self.shapes, &self.substep.rules)
         };
-        let on_capsules = self.broad_phase.on_capsules().iter_mut();
+        let on_capsules = self.broad_phase.of_other_shapes().iter_mut();
         let mut results: Vec<R> =
             on_capsules.map(|group| work(&mut self.bodies.all, group)).collect();
         results.extend(self.broad_phase.solve_ball_groups(self.bodies.balls_mut(), size, work));
         results
     }
+}
+
+pub fn place_plates(mut shapes: ResMut<BodyShapes>, bodies: Res<Bodies>) {
+    shapes.plates.place_all(&bodies.all);
 }
 
 pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
@@ -60,10 +65,11 @@ pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iteration
     );
 }
 
-/// One iteration of the contacts with walls, bottles and solid links.
+/// One iteration of the contacts with walls, bottles, solid links and plates.
 pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
-    let ([corners, balls], bodies) = (contacts.broad_phase.on_capsules(), &mut contacts.bodies.all);
+    let ([corners, balls, plates], bodies) =
+        (contacts.broad_phase.of_other_shapes(), &mut contacts.bodies.all);
     let mut residual = Residual::default();
     for _ in 0..CORNER_ITERATIONS {
         residual = iteration::iterate(bodies, &mut corners.contacts, Relaxation::new(0.0, 1.0));
@@ -71,7 +77,8 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     // Five digits will do, because two corners can share their friction in endless ways.
     residual.scale *= 1e6;
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
-    iterations.residual = iterations.residual.and(residual).and(of_balls);
+    let of_plates = iteration::iterate(bodies, &mut plates.contacts, soft);
+    iterations.residual = iterations.residual.and(residual).and(of_balls).and(of_plates);
 }
 
 /// One iteration of the contacts between balls.
@@ -118,16 +125,21 @@ pub fn store_contact_impulses(mut contacts: Contacts) {
     });
 }
 
-/// Position projection, for the overlaps of balls that links or water hold.
-pub fn correct_overlaps(mut contacts: Contacts, links: Res<Links>, fluid: Res<Fluid>) {
+/// Position projection, for the overlaps of plates, and of balls that links or water hold.
+pub fn correct_overlaps(
+    mut contacts: Contacts,
+    (links, fluid): (Res<Links>, Res<Fluid>),
+    mut totals: ResMut<StepTotals>,
+) {
     let (bodies, wet) = (&mut *contacts.bodies, fluid.wet.iter().map(|wet| wet.index));
     let starts: Vec<_> =
         wet.filter_map(|index| Some((index, bodies.balls().get(index)?.position))).collect();
-    if links.joints.is_empty() && starts.is_empty() {
+    if links.entities.is_empty() && contacts.shapes.plates.is_empty() && starts.is_empty() {
         return;
     }
     for group in contacts.broad_phase.groups() {
-        kicks::correct_overlaps(&mut bodies.all, group, &contacts.shapes.walls);
+        totals.work[Account::Impacts] +=
+            kicks::correct_overlaps(&mut bodies.all, group, &contacts.shapes.walls);
     }
     // A ball that was moved quickly through water would strike it like a piston.
     let farthest = fluid.push_out_speed * contacts.substep.rules.substep;

@@ -27,11 +27,11 @@ pub fn take_impacts(
         &mut substep.rules,
     );
     impacts.log = plugins.impacts.as_mut();
-    match impacts.take_all(step_left) {
+    match impacts.take_all(step_left, totals.impacts) {
         Ok(outcome) => {
             totals.impacts += outcome.impacts;
             totals.skin_renewals += outcome.skin_renewals;
-            totals.work.add_contact(outcome.work);
+            totals.work += outcome.work;
         }
         Err(Runaway(ball)) => totals.fault = Some(Fault::TooFast(Id(bodies.all[ball as usize].id))),
     }

@@ -13,14 +13,14 @@ pub fn stop_at_walls(
     (shapes, substep): (Res<BodyShapes>, Res<Substep>),
     mut totals: ResMut<StepTotals>,
 ) {
-    let ([_, group], bodies, h) =
-        (broad_phase.on_capsules(), &mut bodies.all, substep.rules.substep);
+    let ([_, group, _], bodies, h) =
+        (broad_phase.of_other_shapes(), &mut bodies.all, substep.rules.substep);
     for pair in group.pairs.iter().filter(|pair| shapes.link(pair.b).is_none()) {
         let ball = &bodies[pair.a as usize];
         if !ball.is_movable() {
             continue;
         }
-        let wall = shapes.walls.segment_at(pair.b, bodies, h);
+        let wall = shapes.walls.arc_at(pair.b, bodies, h);
         let start = shapes.walls.carry_over(pair.b, bodies, ball.position, ball.time..h);
         let end = ball.position_at(h);
         let distance = wall.distance(end);
@@ -30,7 +30,7 @@ pub fn stop_at_walls(
             let point = shapes.manifold([pair.a, pair.b], bodies).point;
             bodies[pair.a as usize].fly_to(h);
             bodies[pair.a as usize].position = start;
-            totals.work.add_contact(strike(&point, bodies, Material::default()));
+            strike(&point, bodies, Material::default(), &mut totals.work);
         }
     }
 }

@@ -5,10 +5,10 @@
 use bevy::math::{DMat3, DVec3};
 use bevy::prelude::*;
 
-use super::areal_density;
+use super::{areal_density, book_water};
 use crate::kernels::body::Body;
 use crate::kernels::fluid::solids::Solid;
-use crate::model::{Source, WorldSettings};
+use crate::model::WorldSettings;
 use crate::physics::bottles;
 use crate::physics::state::*;
 
@@ -65,10 +65,10 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     }
     let time = if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 };
     let reactions = water.accelerate_added_masses(&changes, time);
-    for (order, (wet, &reaction)) in wet.iter().zip(&reactions[1..]).enumerate() {
-        match bottle_states.each.get_mut(order) {
-            Some(bottle_state) => bottle_state.water_impulse += reaction * areal_density,
-            None => balls.book(wet.index, Source::Water, reaction.truncate() * areal_density),
+    for (wet, &reaction) in wet.iter().zip(&reactions[1..]) {
+        match bodies.bottle_at(wet.index) {
+            Some(bottle) => bottle_states.each[bottle].water_impulse += reaction * areal_density,
+            None => book_water(wet.index, reaction * areal_density, &mut bodies, &mut balls),
         }
     }
 }

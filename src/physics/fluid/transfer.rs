@@ -1,6 +1,7 @@
 //! Copies the water's entities into the solver's arrays before a step, and the results back after
 //! it.
 
+use crate::kernels::collision::shapes::Shapes;
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
@@ -33,11 +34,12 @@ pub fn gather_water(
 /// Finds the bodies that may get wet in this step, and chooses the speed of sound.
 pub fn prepare_water(
     mut fluid: ResMut<Fluid>,
-    (mut bodies, balls, shapes): (ResMut<Bodies>, Res<Accumulators>, Res<BodyShapes>),
+    (mut bodies, balls, mut shapes): (ResMut<Bodies>, Res<Accumulators>, ResMut<BodyShapes>),
     (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
     (quality, mut totals): (Res<Quality>, ResMut<StepTotals>),
 ) {
-    let (Fluid { water, wet, push_out_speed, .. }, walls) = (&mut *fluid, &shapes.walls);
+    let (Fluid { water, wet, push_out_speed, .. }, Shapes { walls, plates, .. }) =
+        (&mut *fluid, &mut shapes.0);
     wet.clear();
     let (particles, step) = (&water.particles, solver.step);
     let Some(region) = Region::of_points(particles.iter().map(|particle| particle.position)) else {
@@ -56,8 +58,14 @@ pub fn prepare_water(
     let near = (0..bodies.ball_count).filter(|&slot| {
         balls[slot].wets && swept_region(&bodies.all[slot], fastest).meets(&region)
     });
-    let near: Vec<usize> = near.collect();
-    for index in (bodies.first_bottle()..bodies.all.len()).chain(near.iter().copied()) {
+    let mut near: Vec<usize> = near.collect();
+    // Water meets a plate by its outline, as it does a bottle.
+    for (index, hull) in plates.iter().filter(|(index, _)| near.binary_search(index).is_ok()) {
+        walls.add_moving(&bodies.all[index], &Outline::straight(hull.outline.clone()), 0.0).plate =
+            Some(index);
+    }
+    near.sort_by_key(|&index| bodies.all[index].plate.is_none());
+    for index in (walls.first_mover()..bodies.all.len()).chain(near.iter().copied()) {
         let body = &mut bodies.all[index];
         body.is_hindered |= index < balls.len();
         wet.push(WetBody {
@@ -77,7 +85,7 @@ pub fn prepare_water(
     solids.sort_by(|a, b| {
         b.motion.velocity.length_squared().total_cmp(&a.motion.velocity.length_squared())
     });
-    let solids = solids.into_iter().take(4).chain(bodies.bottles());
+    let solids = solids.into_iter().take(4).chain(&bodies.all[walls.first_mover()..]);
     let by_solids = solids.filter_map(|body| {
         Some(body.motion.velocity.distance(mean_velocity_in(particles, swept_region(body, 0.0))?))
     });

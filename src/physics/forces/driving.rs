@@ -30,7 +30,7 @@ fn add_own(balls: &mut Accumulators, force: impl Fn(&Powered) -> DVec2) {
 /// F = A sin(2π f t), as its exact mean over the substep. It is booked as the ball's own force.
 pub fn apply_drives(clock: Res<Clock>, substep: Res<Substep>, mut balls: ResMut<Accumulators>) {
     let h = substep.rules.substep;
-    let middle = clock.time + substep.rules.step - substep.step_left + h / 2.0;
+    let middle = substep.start(&clock) + h / 2.0;
     add_own(&mut balls, |ball| {
         let Drive { amplitude, frequency } = ball.drive;
         let half_turn = PI * frequency * h;

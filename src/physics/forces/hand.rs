@@ -3,9 +3,13 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use crate::maths;
 use crate::model::{Account, Hand, SolverSettings, Source};
 use crate::physics::state::accumulators::Push;
-use crate::physics::state::{Accumulators, Bodies, Links};
+use crate::physics::state::{Accumulators, Bodies, Links, StepTotals, Substep};
+
+/// The rate at which a held plate stops turning, as a share of the hand's ω.
+const TURNING_DAMPING: f64 = 0.5;
 
 /// The user's hand bears a ball's other forces and pulls it with a critically damped spring,
 /// a = ω² d − 2 ω v. Being only a force, it cannot take the ball through a wall.
@@ -14,18 +18,34 @@ pub fn apply_hand(
     solver: Res<SolverSettings>,
     (bodies, links): (Res<Bodies>, Res<Links>),
     mut balls: ResMut<Accumulators>,
+    (substep, mut totals): (Res<Substep>, ResMut<StepTotals>),
 ) {
     let Some(grip) = hand.0 else { return };
     let Some(slot) = bodies.balls().iter().position(|body| body.id == grip.ball.0) else { return };
     let (body, ball) = (&bodies.all[slot], &balls[slot]);
     // As quick as is safely stable with a single substep.
     let omega = 0.4 / solver.step;
-    let stretch = (grip.target - body.position).clamp_length_max(grip.reach);
-    let acceleration = omega * (omega * stretch - 2.0 * body.motion.velocity);
+    let arm = maths::direction(body.angle).rotate(grip.anchor);
+    let stretch = (grip.target - body.position - arm).clamp_length_max(grip.reach);
+    let acceleration = omega * (omega * stretch - 2.0 * body.motion.at(arm));
     // Its force against springs is limited, or it would tear any cloth.
     let links = links.nodes.get(slot).map_or(DVec2::ZERO, |node| node.force);
     let strongest = 2.0 * ball.mass * omega * omega * grip.reach;
     let others = ball.force - links + links.clamp_length_max(strongest);
-    let force = ball.mass * acceleration - others;
+    let mut force = ball.mass * acceleration - others;
+    if arm != DVec2::ZERO {
+        // Across the arm the body also gives way by turning, so there it takes less force. The fingers damp that turning.
+        let (h, ease) =
+            (substep.rules.substep, ball.mass * body.inverse_inertia * arm.length_squared());
+        force -= force.reject_from(arm) * (ease / (1.0 + ease));
+        let change = (arm.perp_dot(force) * body.inverse_inertia
+            - TURNING_DAMPING * omega * body.motion.spin)
+            * h;
+        if body.inverse_inertia > 0.0 {
+            totals.work[Account::Hand] +=
+                change / body.inverse_inertia * (body.motion.spin + change / 2.0);
+            balls.spin_changes.push((slot, change));
+        }
+    }
     balls.push_from_outside(Push { slot, force, source: Source::Hand, account: Account::Hand });
 }

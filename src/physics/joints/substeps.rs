@@ -38,7 +38,7 @@ impl Request {
 
 /// The substeps that can be spent on the links' accuracy.
 fn affordable(links: &Links, balls: &[Body], quality: &Quality) -> f64 {
-    (quality.link_work / (links.joints.len() + links.ball_count) as f64)
+    (quality.link_work / (links.entities.len() + links.ball_count) as f64)
         .min(quality.substeps(balls.len()))
 }
 
@@ -73,7 +73,9 @@ pub fn for_springs(links: &Links, balls: &[Body], step: f64, quality: &Quality) 
 /// For the present motion and tension of the distance constraints.
 pub fn for_constraints(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
     let affordable = affordable(links, balls, quality);
-    let (swinging, transverse) = links.constraints.rates(&links.joints, balls);
+    let (swinging, transverse) = links.constraints.distance.rates(&links.joints, balls);
+    let of_joints = links.constraints.articulation.rates(balls);
+    let (swinging, transverse) = (swinging.max(of_joints.0), transverse.max(of_joints.1));
     let most = (4.0 * affordable).max(SUBSTEPS_FOR_CONSTRAINTS);
     let stable = step * swinging.max(transverse) / MAX_TRANSVERSE_ANGLE;
     let accurate = step * swinging / quality.link_angle;
@@ -116,5 +118,5 @@ pub fn sort_links(
         quality.constraint_work / (constrained.len() * substep.planned as usize).max(1);
     substep.budget = substep.budget.min(quality.min_iterations.max(affordable as u32));
     substep.rules.budget = substep.rules.budget.min(substep.budget);
-    *constraints = DistanceConstraints::new(&constrained, joints, bodies);
+    constraints.distance = DistanceConstraints::new(&constrained, joints, bodies);
 }

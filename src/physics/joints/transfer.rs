@@ -1,75 +1,167 @@
 //! Copies the links' entities into a step, and the result back.
 
+use std::collections::BTreeSet;
+
+use bevy::math::DVec3;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use crate::kernels::collision::grid::Circle;
+use crate::kernels::body::Body;
 use crate::kernels::collision::solid_links::{SolidLink, SolidLinks};
-use crate::kernels::joints::Joint;
-use crate::kernels::joints::span::Pulley;
-use crate::maths;
+use crate::kernels::graph::Graph;
+use crate::kernels::joints::articulation::Articulation;
+use crate::kernels::joints::equations::{Connection, GROUND, Wheel, places};
+use crate::kernels::joints::{Joint, route};
 use crate::model::*;
 use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, Slot};
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
+    throttle: Res<Throttle>,
     (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     (mut links, mut broad_phase): (ResMut<Links>, ResMut<BroadPhase>),
 ) {
-    let (Links { joints, entities: owners, ball_count, .. }, bodies) =
-        (&mut *links, bodies.balls_mut());
-    joints.clear();
-    owners.clear();
-    let linked = if entities.is_empty() { &[] } else { &bodies[..] };
-    let slots: HashMap<u32, u32> = linked.iter().map(|body| body.id).zip(0..).collect();
+    let linked = (0..bodies.ball_count)
+        .chain(bodies.first_bottle()..bodies.all.len())
+        .take_while(|_| !entities.is_empty());
+    let slots: HashMap<Id, u32> = linked
+        .map(|slot| (Id(bodies.all[slot].id), slot as u32))
+        .chain([(Id::WORLD, GROUND)])
+        .collect();
     let mut ranked: Vec<_> = entities.iter().collect();
     ranked.sort_by_key(|link| link.1);
-    for (entity, _, link, &tension) in ranked {
-        let pulley = link.pulley.map(|id| &bodies[slots[&id.0] as usize]);
-        let (force, is_spring) =
-            (link.breaking_force.unwrap_or(f64::INFINITY), link.kind == LinkKind::Spring);
-        let by_strain = link.breaking_strain.map_or(f64::INFINITY, |strain| link.length * strain);
-        owners.push(entity);
-        joints.push(Joint {
-            id: link.id.0,
-            kind: link.kind,
-            ends: link.ends.map(|id| slots[&id.0]),
-            pulley: pulley.map(|ball| Pulley {
-                wheel: Circle { centre: ball.position, radius: ball.radius },
-                wrap: link.wrap,
-            }),
-            length: link.length,
-            stiffness: link.stiffness,
-            damping: link.damping,
-            solid: link.solid,
-            longest: if is_spring {
-                link.length + by_strain.min(force / link.stiffness)
-            } else {
-                f64::INFINITY
-            },
-            strongest: if is_spring { f64::INFINITY } else { force },
-            broken: false,
-            tension,
-            impulse: 0.0,
-        });
+    let (mut joints, mut is_articulated, mut joined) =
+        (Vec::with_capacity(ranked.len()), Vec::with_capacity(ranked.len()), BTreeSet::new());
+    links.ball_count = 0;
+    for &(.., link, &tension) in &ranked {
+        let (joint @ Joint { ends: [a, b], .. }, is_central) =
+            (joint(link, tension, &slots), link.is_central());
+        for slot in [a, b].into_iter().chain(link.pulleys.iter().map(|pulley| slots[&pulley.ball]))
+        {
+            if let Some(ball) = bodies.balls_mut().get_mut(slot as usize) {
+                links.ball_count += usize::from(
+                    !ball.is_hindered && ball.is_movable() && ball.support.contacts == 0,
+                );
+                ball.is_hindered = true;
+            }
+        }
+        let are_inside = |[a, b]: [&Body; 2]| {
+            a.is_ball() && b.is_ball() && joint.length < 1.001 * (a.radius + b.radius)
+        };
+        if link.kind.is_joint()
+            || link.kind == LinkKind::Rod && is_central && are_inside(joint.bodies(&bodies.all))
+        {
+            joined.insert((a.min(b), a.max(b)));
+        }
+        is_articulated.push(!is_central || a.max(b) as usize >= bodies.ball_count);
+        joints.push(joint);
     }
-    *ball_count = 0;
-    for end in joints.iter().flat_map(|joint| joint.ends) {
-        let ball = &mut bodies[end as usize];
-        *ball_count +=
-            usize::from(!ball.is_hindered && ball.is_movable() && ball.support.contacts == 0);
-        ball.is_hindered = true;
-    }
-    let reach = |joint: &Joint| joint.bodies(bodies).iter().map(|ball| ball.radius).sum::<f64>();
-    let short = joints
+    broad_phase.is_current &= broad_phase.joined == joined;
+    broad_phase.joined = joined;
+    let solid = joints
         .iter()
-        .filter(|joint| joint.kind == LinkKind::Rod && joint.length < 1.001 * reach(joint));
-    let welded = short.map(|Joint { ends: [a, b], .. }| (*a.min(b), *a.max(b))).collect();
-    broad_phase.is_current &= broad_phase.welded == welded;
-    broad_phase.welded = welded;
-    let solid = joints.iter().filter(|joint| joint.solid && joint.pulley.is_none());
-    let solid = solid.map(|&Joint { id, ends, .. }| SolidLink { id, ends });
-    shapes.links = SolidLinks::new(solid.collect(), bodies);
+        .filter(|joint| joint.solid)
+        .map(|&Joint { id, ends, .. }| SolidLink { id, ends });
+    shapes.links = SolidLinks::new(solid.collect(), bodies.balls());
+
+    let (mut connections, mut owners) = (Vec::new(), Vec::new());
+    if is_articulated.contains(&true) {
+        take_in_rods(&mut is_articulated, &joints, &bodies.all);
+        for index in (0..joints.len()).filter(|&index| is_articulated[index]) {
+            connections.push(connection(
+                (ranked[index].2, &joints[index]),
+                &slots,
+                &bodies.all,
+                *throttle,
+            ));
+            owners.push(ranked[index].0);
+        }
+        let mut flags = is_articulated.iter();
+        joints.retain(|_| flags.next() == Some(&false));
+    }
+    let central = ranked
+        .iter()
+        .zip(is_articulated)
+        .filter(|(_, is_articulated)| !is_articulated)
+        .map(|(link, _)| link.0);
+    (links.entities, links.joints) = (central.chain(owners).collect(), joints);
+    links.constraints.articulation = Articulation::new(connections, &bodies.all);
+}
+
+fn joint(link: &Link, tension: Tension, slots: &HashMap<Id, u32>) -> Joint {
+    let (force, is_spring) =
+        (link.breaking_force.unwrap_or(f64::INFINITY), link.kind == LinkKind::Spring);
+    let by_strain = link.breaking_strain.map_or(f64::INFINITY, |strain| link.length * strain);
+    Joint {
+        id: link.id.0,
+        kind: link.kind,
+        ends: [slots[&link.ends[0]], slots[&link.ends[1]]],
+        length: link.length,
+        stiffness: link.stiffness,
+        damping: link.damping,
+        solid: link.solid,
+        longest: if is_spring {
+            link.length + by_strain.min(force / link.stiffness)
+        } else {
+            f64::INFINITY
+        },
+        strongest: if is_spring { f64::INFINITY } else { force },
+        broken: false,
+        tension,
+        impulse: 0.0,
+    }
+}
+
+/// The links that turn a body or hold a bottle are `chosen` for the articulation. So are any rods that pass
+/// a blow on to those.
+fn take_in_rods(chosen: &mut [bool], joints: &[Joint], bodies: &[Body]) {
+    let movable = |joint: &Joint| {
+        joint.ends.into_iter().filter(|&end| bodies.get(end as usize).is_some_and(Body::is_movable))
+    };
+    let rods =
+        joints.iter().filter(|joint| joint.kind == LinkKind::Rod && movable(joint).count() == 2);
+    let components = Graph::new(bodies.len(), rods.map(|rod| (0, rod.ends))).components();
+    let ends = joints
+        .iter()
+        .zip(&*chosen)
+        .filter(|(_, chosen)| **chosen)
+        .flat_map(|(joint, _)| movable(joint));
+    let held: HashSet<u32> = ends.map(|end| components[end as usize]).collect();
+    let is_held = |joint: &Joint| {
+        joint.kind == LinkKind::Rod
+            && movable(joint).any(|end| held.contains(&components[end as usize]))
+    };
+    if joints.iter().filter(|joint| is_held(joint)).count() <= limits::JOINTS {
+        chosen.iter_mut().zip(joints).for_each(|(chosen, joint)| *chosen |= is_held(joint));
+    }
+}
+
+fn connection(
+    (link, &joint): (&Link, &Joint),
+    slots: &HashMap<Id, u32>,
+    bodies: &[Body],
+    throttle: Throttle,
+) -> Connection {
+    let wheel = |pulley: &Pulley| {
+        let (body, wheel) = (slots[&pulley.ball], &bodies[slots[&pulley.ball] as usize]);
+        Wheel { body, radius: wheel.radius, wrap: pulley.wrap, grips: wheel.inverse_inertia > 0.0 }
+    };
+    let mut settings = link.settings();
+    if settings.arrow_keys {
+        settings.speed =
+            settings.speed.filter(|_| throttle.0 != 0.0).map(|speed| speed * throttle.0);
+    }
+    let radii =
+        joint.ends.iter().filter_map(|&end| bodies.get(end as usize)).map(|body| body.radius);
+    Connection {
+        link: joint,
+        anchors: link.anchors,
+        settings,
+        wheels: link.pulleys.iter().map(wheel).collect(),
+        size: radii.fold(link.length, f64::max),
+        impulse: DVec3::ZERO,
+        threading: default(),
+    }
 }
 
 /// Also removes the links that broke.
@@ -79,33 +171,48 @@ pub fn scatter_links(
     mut states: Query<(&mut Link, &mut Tension)>,
     mut commands: Commands,
 ) {
-    let Links { joints, entities, springs, .. } = &mut *links;
+    let Links { joints, entities, springs, constraints, .. } = &mut *links;
     springs.iter().for_each(|spring| spring.report(joints));
-    for (joint, &entity) in joints.iter().zip(&*entities) {
+    let connections = constraints
+        .articulation
+        .connections
+        .iter()
+        .map(|connection| (&connection.link, Some(connection)));
+    for ((joint, connection), &entity) in
+        joints.iter().map(|joint| (joint, None)).chain(connections).zip(&*entities)
+    {
         if joint.broken {
             commands.entity(entity).despawn();
         } else if let Ok((mut link, mut tension)) = states.get_mut(entity) {
-            if let Some(pulley) = joint.pulley {
-                let ends = joint.bodies(&bodies.all).map(|ball| ball.position);
-                link.wrap = maths::storable(pulley.wrap_at(ends));
+            if let Some(connection) = connection.filter(|connection| !connection.wheels.is_empty())
+            {
+                let mut stops = connection.stops(&places(&bodies.all, None));
+                route::rewind(&mut stops);
+                link.pulleys
+                    .iter_mut()
+                    .zip(&stops[1..])
+                    .for_each(|(pulley, stop)| pulley.wrap = stop.wrap);
             }
-            *tension = Tension { mean: joint.impulse / solver.step, ..joint.tension };
+            let reaction =
+                connection.map_or(DVec3::ZERO, |connection| connection.impulse / solver.step);
+            *tension = Tension { mean: joint.impulse / solver.step, reaction, ..joint.tension };
         }
     }
 }
 
-/// A link goes when one of its balls has.
+/// A link goes when one of its bodies has.
 pub fn drop_loose_links(
     links: Query<(Entity, &Link)>,
-    balls: Query<&Id, With<Slot>>,
+    (balls, bottles): (Query<&Id, With<Slot>>, Query<&Bottle>),
     mut commands: Commands,
 ) {
     if links.is_empty() {
         return;
     }
-    let present: HashSet<Id> = balls.iter().copied().collect();
+    let present: HashSet<Id> =
+        balls.iter().copied().chain(bottles.iter().filter_map(|bottle| bottle.id)).collect();
     for (entity, _) in
-        links.iter().filter(|(_, link)| link.balls().any(|id| !present.contains(&id)))
+        links.iter().filter(|(_, link)| link.bodies().any(|id| !present.contains(&id)))
     {
         commands.entity(entity).despawn();
     }

@@ -64,6 +64,8 @@ pub struct Accumulators {
     has_drag: bool,
     /// Those of this substep, which are booked once the balls have flown.
     pub pushes: Vec<Push>,
+    /// What torques change the spin of each plate by in this substep, after its slot.
+    pub spin_changes: Vec<(usize, f64)>,
     /// What each ball has had in this step from each source that varies. It is empty for one that
     /// has not acted.
     pub impulses: BySource<Vec<DVec2>>,
@@ -74,11 +76,13 @@ impl Accumulators {
     pub fn begin_step(&mut self, world: &WorldSettings) {
         (self.gravity, self.wind, self.has_drag) = (world.gravity, world.wind, false);
         self.pushes.clear();
+        self.spin_changes.clear();
         self.impulses.0.iter_mut().for_each(Vec::clear);
     }
 
     pub fn begin_substep(&mut self) {
         self.pushes.clear();
+        self.spin_changes.clear();
         parallel::for_each(&mut self.balls, |ball| (ball.force, ball.drag) = default());
     }
 

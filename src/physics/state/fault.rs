@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::model::{Appearance, Clock, Id};
+use crate::model::{Appearance, BodyKind, Build, Clock, Id};
 use crate::text::{exact, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub enum Fault {
     TooFast(Id),
     /// This ball passed through a wall of the arena.
     Escaped(Id),
+    /// A formula of a path has no value.
+    PathEnds,
     /// Walls that nothing can stop have left the water too little room.
     Crushed,
 }
@@ -23,16 +25,16 @@ impl Fault {
         let time = exact(world.resource::<Clock>().time);
         let (message, id) = match self {
             Self::Crushed => return text!("fault-crushed", time = time),
+            Self::PathEnds => return text!("fault-path", time = time),
             Self::NotFinite(id) => ("fault-not-finite", id),
             Self::Escaped(id) => ("fault-escaped", id),
             Self::TooFast(id) => ("fault-too-fast", id),
         };
-        let mut balls = world.query::<(&Id, &Appearance)>();
-        let (key, name) = match balls.iter(world).find(|ball| *ball.0 == id) {
-            Some((_, Appearance { name, .. })) if !name.is_empty() => ("ball-named", name.as_str()),
-            Some(_) => ("ball-numbered", ""),
-            None => ("body-numbered", ""),
-        };
+        let mut balls = world.query::<(&Id, &Appearance, Option<&Build>)>();
+        let found = balls.iter(world).find(|ball| *ball.0 == id);
+        let (kind, name) =
+            found.map_or(("body", ""), |(_, look, build)| (BodyKind::of(build).name(), &look.name));
+        let key = &format!("{kind}-{}", if name.is_empty() { "numbered" } else { "named" });
         let ball = text!(key, id = id.0, name = name);
         text!(message, ball = ball, time = time)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Bodies, BroadPhase, Compromises, Order, StepTotals, Substep};
+use super::{Bodies, BodyShapes, BroadPhase, Compromises, Order, StepTotals, Substep};
 use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::collision::warm_start::WarmStart;
@@ -97,17 +97,21 @@ impl From<SavedMemory> for SolverMemory {
 
 pub fn note_calm(
     (bodies, substep, totals): (Res<Bodies>, Res<Substep>, Res<StepTotals>),
+    shapes: Res<BodyShapes>,
     mut memory: ResMut<SolverMemory>,
 ) {
     let (balls, rarity) = (
         bodies.ball_count as u64,
         if memory.is_calm { RESTLESS_BALLS_PER_IMPACT } else { CALM_BALLS_PER_IMPACT },
     );
-    memory.is_calm =
-        substep.rules.is_piled() && totals.impacts * rarity < balls && bodies.bottles().is_empty();
+    memory.is_calm = substep.rules.is_piled()
+        && totals.impacts * rarity < balls
+        && shapes.walls.movers.is_empty();
     let (steps, skin_renewals) = (memory.kept.0 + 1, memory.kept.1 + totals.skin_renewals);
-    let lasts =
-        memory.is_calm && steps < MAX_LIST_AGE && skin_renewals * BALLS_PER_SKIN_RENEWAL < balls;
+    let lasts = memory.is_calm
+        && shapes.plates.is_empty()
+        && steps < MAX_LIST_AGE
+        && skin_renewals * BALLS_PER_SKIN_RENEWAL < balls;
     memory.kept = if lasts { (steps, skin_renewals) } else { (0, 0) };
 }
 

@@ -111,16 +111,19 @@ pub enum Compromise {
     ClosePass,
     /// Sound is less than ten times as fast as the flow, so water compresses by more than 1%.
     SoftWater,
+    /// A joint has been pulled open, by others that contradict it or by a load that it cannot follow.
+    StrainedJoint,
 }
 
 impl Compromise {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Overlap,
         Self::CoarseFall,
         Self::CoarseLinks,
         Self::StiffSpring,
         Self::ClosePass,
         Self::SoftWater,
+        Self::StrainedJoint,
     ];
 
     /// That of its message.
@@ -132,6 +135,7 @@ impl Compromise {
             Self::StiffSpring => "compromise-stiff-spring",
             Self::ClosePass => "compromise-close-pass",
             Self::SoftWater => "compromise-soft-water",
+            Self::StrainedJoint => "compromise-strained-joint",
         }
     }
 }

@@ -22,7 +22,11 @@ const MOST_PLACES: usize = 4_000_000;
 impl Scene {
     pub fn is_bead_of(&self, bottle: &Bottle) -> impl Fn(&&Ball) -> bool + use<> {
         let outline = bottle.outline(self.clock.time);
-        move |ball| !ball.roles.pinned && polygon::contains(&outline, ball.position)
+        move |ball| {
+            !ball.is_fixed()
+                && ball.build.plate.is_none()
+                && polygon::contains(&outline, ball.position)
+        }
     }
 
     /// Takes out the latest beads, or puts in more, in the lowest free places.
@@ -36,7 +40,7 @@ impl Scene {
             self.balls.iter().filter(self.is_bead_of(bottle)).map(|ball| ball.id).collect();
         let extra: HashSet<_> = present.iter().skip(count as usize).collect();
         self.balls.retain(|ball| !extra.contains(&ball.id));
-        self.links.retain(|link| link.balls().all(|id| !extra.contains(&Some(id))));
+        self.links.retain(|link| link.bodies().all(|id| !extra.contains(&Some(id))));
         self.add_beads(bottle, (count as usize).saturating_sub(present.len()), ids)
     }
 
@@ -81,7 +85,10 @@ impl Scene {
                 velocity: flow(position),
                 radius,
                 mass: GLASS * PI * radius * radius * self.world.thickness,
-                surface: Surface { restitution: Some(bottle.bead_restitution), friction: None },
+                surface: Surface {
+                    restitution: Some(bottle.bead_restitution),
+                    ..Surface::default()
+                },
                 ..Ball::default()
             };
             validate::section("ball", &mut bead).map_err(|error| error.to_string())?;

@@ -28,12 +28,23 @@ impl Taken {
         let balls = scene.balls.iter().filter(|ball| ball.roles.collides);
         let mut taken = Self {
             balls: balls
+                .clone()
+                .filter(|ball| ball.build.plate.is_none())
                 .map(|ball| Circle { centre: frame.own(ball.position), radius: ball.radius })
                 .collect(),
-            outlines: pools.iter().map(|pool| own(pool)).collect(),
+            outlines: pools
+                .iter()
+                .cloned()
+                .chain(balls.filter_map(|ball| ball.corners()))
+                .map(|outline| own(&outline))
+                .collect(),
             ..Self::default()
         };
-        scene.walls.iter().for_each(|wall| taken.walls.extend(Segment::along(&own(&wall.points))));
+        scene.walls.iter().for_each(|wall| {
+            taken
+                .walls
+                .extend(Segment::along(&own(&wall.points_at(&wall.outline(), scene.clock.time))))
+        });
         let base = scene
             .bottles
             .iter()

@@ -86,7 +86,9 @@ impl Weave for Rope {
         let ball_at = |point: Option<&DVec2>| {
             let distance =
                 |ball: &&Ball| point.map_or(f64::INFINITY, |point| ball.position.distance(*point));
-            let under = others.iter().filter(|ball| distance(ball) <= ball.radius);
+            let under = others
+                .iter()
+                .filter(|ball| ball.build.plate.is_none() && distance(ball) <= ball.radius);
             under.min_by(|a, b| distance(a).total_cmp(&distance(b)))
         };
         let tied = [ball_at(self.points.first()), ball_at(self.points.last())];

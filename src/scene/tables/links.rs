@@ -10,6 +10,9 @@ use crate::scene::nets::{Cloth, Fabric, Rope, SoftBody};
 impl Section for Link {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let field = |key, slot| Field::new("link", key, slot);
+        if self.kind.is_joint() {
+            return joint(self);
+        }
         let is_spring = self.kind == LinkKind::Spring;
         let length = field("length", &mut self.length).unit("m").slider(0.05, 10.0);
         let mut fields = vec![
@@ -29,6 +32,7 @@ impl Section for Link {
         }
         fields.extend([
             field("breaking_force", &mut self.breaking_force).unit("N").positive(1.0, 1e4),
+            field("anchors", &mut self.anchors).unit("m"),
             field("solid", &mut self.solid),
             field("look", &mut self.look),
             field("color", &mut self.color),
@@ -37,17 +41,96 @@ impl Section for Link {
     }
 }
 
+fn joint(link: &mut Link) -> Vec<Field<'_>> {
+    let (topic, settings) = (link.kind.name(), &mut **link.joint.get_or_insert_default());
+    let field = |key, slot| Field::new(topic, key, slot);
+    let mut fields = vec![Field::new("link", "name", &mut link.name)];
+    let arrow_keys = Field::new("joint", "arrow_keys", &mut settings.arrow_keys);
+    fields.extend(match link.kind {
+        LinkKind::Hinge => vec![
+            field("limits", in_degrees(&mut settings.limits)).unit("°").slider(-180.0, 180.0),
+            field("speed", in_degrees(&mut settings.speed)).unit("°/s").slider(-720.0, 720.0),
+            field("max_torque", &mut settings.strength)
+                .unit("N·m")
+                .positive(0.1, 1000.0)
+                .allow(NotNegative),
+            arrow_keys,
+            field("torque", &mut settings.torque).unit("N·m").slider(-20.0, 20.0),
+            field("escapement", &mut settings.escapement).unit("N·m").slider(-1.0, 1.0),
+            field("stiffness", &mut link.stiffness)
+                .unit("N·m/rad")
+                .allow(NotNegative)
+                .slider(0.0, 100.0),
+            field("damping", &mut link.damping)
+                .unit("N·m·s/rad")
+                .allow(NotNegative)
+                .slider(0.0, 5.0),
+        ],
+        LinkKind::Slider => vec![
+            field("along", &mut settings.along).slider(-1.0, 1.0).required(),
+            field("limits", &mut settings.limits).unit("m").slider(-5.0, 5.0),
+            field("speed", &mut settings.speed).unit("m/s").slider(-5.0, 5.0),
+            field("max_force", &mut settings.strength)
+                .unit("N")
+                .positive(0.1, 1000.0)
+                .allow(NotNegative),
+            arrow_keys,
+            field("stiffness", &mut link.stiffness)
+                .unit("N/m")
+                .allow(NotNegative)
+                .slider(0.0, 100.0),
+            field("damping", &mut link.damping).unit("N·s/m").allow(NotNegative).slider(0.0, 10.0),
+        ],
+        LinkKind::Gear => vec![field("ratio", &mut settings.ratio).slider(-5.0, 5.0).required()],
+        _ => Vec::new(),
+    });
+    if link.kind != LinkKind::Gear {
+        fields.push(
+            Field::new("link", "breaking_force", &mut link.breaking_force)
+                .unit("N")
+                .positive(1.0, 1e4),
+        );
+    }
+    fields.push(Field::new("link", "color", &mut link.color));
+    fields
+}
+
 impl Section for WrittenLink {
     fn fields(&mut self) -> Vec<Field<'_>> {
-        let mut fields = vec![Field::new("link", "between", &mut self.between).required()];
-        if self.link.kind == LinkKind::String {
-            fields.push(Field::new("link", "over", &mut self.over));
-            fields.push(Field::new("link", "wrap", in_degrees(&mut self.wrap)).unit("°"));
+        let kind = self.link.kind;
+        let mut fields = vec![
+            Field::new(
+                if kind.is_joint() { "joint" } else { "link" },
+                "between",
+                &mut self.between,
+            )
+            .required(),
+        ];
+        match kind {
+            LinkKind::String => fields.extend([
+                Field::new("link", "over", &mut self.over),
+                Field::new("link", "wrap", in_degrees(&mut self.wrap)).unit("°"),
+            ]),
+            LinkKind::Hinge => fields.push(Field::new("hinge", "at", &mut self.at).unit("m")),
+            _ => {}
         }
-        fields.extend(self.link.fields());
+        fields.extend(self.link.fields().into_iter().filter(|field| field.key != "anchors"));
         // A file may leave the length out.
         if let Some(length) = fields.iter_mut().find(|field| field.key == "length") {
             length.slot = &mut self.length;
+        }
+        fields.push(
+            Field::new(
+                if kind.is_joint() { "joint" } else { "link" },
+                "anchors",
+                &mut self.anchors,
+            )
+            .unit("m"),
+        );
+        if kind.is_joint() {
+            fields.push(
+                Field::new("joint", "rest_angle", in_degrees(&mut self.rest_angle)).unit("°"),
+            );
         }
         fields
     }

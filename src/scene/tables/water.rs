@@ -1,6 +1,6 @@
 //! The parameters of water and of bottles.
 
-use super::{LARGEST_ID, surface};
+use super::{LARGEST_ID, moment, path, surface};
 use crate::model::{Bottle, limits};
 use crate::scene::Particle;
 use crate::scene::field::Allowed::{Between, NotNegative, Positive};
@@ -51,9 +51,9 @@ impl Section for Contents {
 impl Section for Bottle {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let field = |key, slot| Field::new("bottle", key, slot);
-        let (motion, [restitution, friction]) = (&mut self.motion, surface(&mut self.surface));
+        let motion = &mut self.motion;
         let script = &mut motion.script;
-        vec![
+        let own = [
             field("id", &mut self.id).allow(Between(0.0, LARGEST_ID)),
             field("name", &mut self.name),
             field("position", &mut motion.position).unit("m").slider(0.0, 20.0).required(),
@@ -81,9 +81,9 @@ impl Section for Bottle {
             field("mass", &mut self.mass).unit("kg").positive(0.01, 100.0),
             field("velocity", &mut motion.velocity).unit("m/s").slider(-20.0, 20.0),
             field("spin", in_degrees(&mut motion.spin)).unit("°/s").slider(-2000.0, 2000.0),
-            restitution,
-            friction,
-        ]
+            moment(&mut self.moment),
+        ];
+        own.into_iter().chain(surface(&mut self.surface)).chain(path(&mut script.path)).collect()
     }
 }
 

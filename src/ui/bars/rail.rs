@@ -9,29 +9,35 @@ use crate::tools::Tool;
 use crate::ui::theme::{self, UNIT};
 use crate::ui::widgets::IconButton;
 
-const COLUMNS: usize = 2;
+/// A short window gets more columns, so that no button is smaller than this.
+const LEAST_SIDE: f32 = 3.0 * UNIT;
 /// The hue of each group's icons. The first has the colour of the text.
 const HUES: [Option<usize>; 5] = [None, Some(1), Some(4), Some(0), Some(2)];
 
-/// The side of a button, and whether the groups have room for headings.
-fn fitted(height: f32) -> (f32, bool) {
-    let rows: usize = Tool::GROUPS.iter().map(|group| group.1.len().div_ceil(COLUMNS)).sum();
-    let side = |between: f32| (height - UNIT - between * Tool::GROUPS.len() as f32) / rows as f32;
-    let has_headings = side(3.0 * UNIT) >= 4.0 * UNIT;
+/// The side of a button, the columns, and whether the groups have room for headings.
+fn fitted(height: f32) -> (f32, usize, bool) {
+    let side = |columns: usize, between: f32| {
+        let rows: usize = Tool::GROUPS.iter().map(|group| group.1.len().div_ceil(columns)).sum();
+        (height - UNIT - between * Tool::GROUPS.len() as f32) / rows as f32
+    };
+    let columns = (2..4).find(|&columns| side(columns, UNIT / 2.0) >= LEAST_SIDE).unwrap_or(4);
+    let has_headings = side(columns, 3.0 * UNIT) >= 3.75 * UNIT;
     (
-        side(if has_headings { 3.0 * UNIT } else { UNIT / 2.0 })
+        side(columns, if has_headings { 3.0 * UNIT } else { UNIT / 2.0 })
             .floor()
-            .clamp(3.0 * UNIT, 5.0 * UNIT),
+            .clamp(LEAST_SIDE, 5.0 * UNIT),
+        columns,
         has_headings,
     )
 }
 
 pub fn width(height: f32) -> f32 {
-    COLUMNS as f32 * fitted(height).0
+    let (side, columns, _) = fitted(height);
+    columns as f32 * side
 }
 
 pub fn show(ui: &mut Ui, world: &mut World) {
-    let (side, has_headings) = fitted(ui.available_height() + UNIT);
+    let (side, columns, has_headings) = fitted(ui.available_height() + UNIT);
     let (palette, has_game) = (theme::palette(ui), world.resource::<Match>().is_some());
     ui.spacing_mut().item_spacing = Vec2::ZERO;
     ScrollArea::vertical().show(ui, |ui| {
@@ -42,7 +48,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             }
             let entries: Vec<_> =
                 entries.iter().filter(|entry| entry.0 != Tool::Play || has_game).collect();
-            for row in entries.chunks(COLUMNS) {
+            for row in entries.chunks(columns) {
                 ui.horizontal(|ui| {
                     for &&(tool, message, key) in row {
                         let button = IconButton::new(message).side(side).key(key.to_uppercase());

@@ -8,11 +8,18 @@ use crate::editor::Notice;
 use crate::model::{Bottle, Id};
 use crate::scene::spawn::Counters;
 use crate::scene::validate;
-use crate::tools::{NextBall, Pointer, Tool, tilt};
+use crate::tools::{NextBall, Pointer, Tool, add_formula_curve, tilt};
 use crate::ui::theme::UNIT;
-use crate::ui::widgets::{Form, IconButton, first_and_more, section};
+use crate::ui::widgets::{Form, IconButton, button, first_and_more, section};
 
 pub fn tool_options(context: &Context, world: &mut World, room: Rect) {
+    if *world.resource::<Tool>() == Tool::Curve {
+        card(context, "tool", (room, Align2::LEFT_TOP), |ui| {
+            if button(ui, "add-formula-curve", true) {
+                add_formula_curve(world)
+            }
+        });
+    }
     if !matches!(world.resource::<Tool>(), Tool::Ball | Tool::Brush) {
         return;
     }
@@ -34,11 +41,16 @@ pub fn tool_options(context: &Context, world: &mut World, room: Rect) {
     });
 }
 
-/// The arrow keys, where there is a bottle to tilt, and Shift, once the screen has been touched.
+/// The arrow keys, where there is a bottle to tilt or a motor to run, and Shift, once the screen has been touched.
 pub fn stand_ins(context: &Context, world: &mut World, room: Rect) {
     let has_bottle = world.query::<&Bottle>().iter(world).any(|bottle| !bottle.free);
+    let messages = if tilt::has_motors(world) {
+        Some(["drive-left", "drive-right"])
+    } else {
+        has_bottle.then_some(["tilt-left", "tilt-right"])
+    };
     let is_touch = world.resource::<Pointer>().is_touch;
-    if !has_bottle && !is_touch {
+    if messages.is_none() && !is_touch {
         return;
     }
     card(
@@ -52,13 +64,10 @@ pub fn stand_ins(context: &Context, world: &mut World, room: Rect) {
                     let mut pointer = world.resource_mut::<Pointer>();
                     pointer.shift ^= button("shift-key").filled(pointer.shift).clicked(ui);
                 }
-                for (message, key, way) in [("tilt-left", "←", 1.0), ("tilt-right", "→", -1.0)]
+                for (message, (key, way)) in
+                    messages.into_iter().flatten().zip([("←", 1.0), ("→", -1.0)])
                 {
-                    let Some(response) =
-                        has_bottle.then(|| button(message).key(key).on(true).show(ui))
-                    else {
-                        return;
-                    };
+                    let response = button(message).key(key).on(true).show(ui);
                     // A quick click is down and up within one frame.
                     let is_down = response.is_pointer_button_down_on() || response.clicked();
                     let was_down = ui.data_mut(|data| {

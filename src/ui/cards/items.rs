@@ -13,7 +13,14 @@ use crate::text::text;
 use crate::ui::theme;
 use crate::ui::widgets::{Form, changed, first_and_more, readouts, section};
 
-const LINK_KEYS: [&str; 3] = ["length", "stiffness", "damping"];
+/// Those that are shown first.
+fn link_keys(kind: LinkKind) -> &'static [&'static str] {
+    if kind.is_joint() {
+        &["speed", "limits", "ratio", "breaking_force"]
+    } else {
+        &["length", "stiffness", "damping"]
+    }
+}
 
 pub fn follow(ui: &mut Ui, world: &mut World, ball: Id) {
     let view = *world.resource::<ViewSettings>();
@@ -29,15 +36,14 @@ pub fn follow(ui: &mut Ui, world: &mut World, ball: Id) {
 pub fn ball(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
     let Some(mut ball) = editor::ball(world, id) else { return };
     let form = Form { color: ball.appearance.color_of(id, &ball.roles), ..form };
+    let first: &[&str] = if ball.build.plate.is_some() {
+        &["mass", "size", "angle", "position", "friction", "pinned"]
+    } else {
+        &["mass", "radius", "position", "velocity", "pinned"]
+    };
     let left_out: &[&str] =
         if world.resource::<Tabletop>().cloth.is_some() { &["id"] } else { &["id", "roll"] };
-    if first_and_more(
-        ui,
-        world,
-        form,
-        &mut ball,
-        [&["mass", "radius", "position", "velocity", "pinned"], left_out],
-    ) {
+    if first_and_more(ui, world, form, &mut ball, [first, left_out]) {
         editor::edit(world, Edit::Ball(ball));
     }
     section(ui, "heading-forces", false, |ui| readouts::forces(ui, world, id));
@@ -47,7 +53,8 @@ pub fn link(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
     let Some(mut link) = editor::link(world, id) else { return };
     swing(ui, world, form, &link);
     let form = Form { color: theme::palette(ui).link, ..form };
-    if first_and_more(ui, world, form, &mut link, [&LINK_KEYS, &[]]) {
+    let first = link_keys(link.kind);
+    if first_and_more(ui, world, form, &mut link, [first, &[]]) {
         editor::edit(world, Edit::Link(link));
     }
     section(ui, "heading-readings", false, |ui| readouts::link(ui, world, id));
@@ -59,8 +66,8 @@ fn angle_field<'a>(topic: &'static str, degrees: &'a mut f64) -> Field<'a> {
 
 /// The angle from straight down. A new one swings the far ball round the pinned or the first one.
 fn swing(ui: &mut Ui, world: &mut World, form: Form, link: &Link) {
-    let ([Some(mut pivot), Some(mut bob)], None) =
-        (link.ends.map(|id| editor::ball(world, id)), link.pulley)
+    let ([Some(mut pivot), Some(mut bob)], true) =
+        (link.ends.map(|id| editor::ball(world, id)), link.is_central())
     else {
         return;
     };
@@ -79,7 +86,7 @@ fn swing(ui: &mut Ui, world: &mut World, form: Form, link: &Link) {
 pub fn wall(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
     let Some(mut wall) = editor::wall(world, id) else { return };
     let mut is_changed = false;
-    if let [from, to] = &mut wall.points[..] {
+    if let [from, to] = wall.points_mut() {
         let (mut length, mut degrees) =
             (from.distance(*to), maths::angle_of(*to - *from).to_degrees());
         let length_field = Field::new("wall", "length", &mut length).unit("m").slider(0.05, 16.0);
@@ -87,7 +94,10 @@ pub fn wall(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
             (*to, is_changed) = (*from + maths::direction(degrees.to_radians()) * length, true);
         }
     }
-    if changed(ui, world, form, wall.fields()) || is_changed {
+    let first = [
+        "points", "smooth", "center", "radius", "from", "to", "x", "y", "range", "friction", "belt",
+    ];
+    if first_and_more(ui, world, form, &mut wall, [&first, &[]]) || is_changed {
         editor::edit(world, Edit::Wall(wall));
     }
 }
@@ -115,7 +125,7 @@ pub fn several(ui: &mut Ui, world: &mut World, form: Form) {
     {
         section(ui, "heading-links", true, |ui| {
             let mut new = old.clone();
-            if first_and_more(ui, world, form, &mut new, [&LINK_KEYS, &["name"]]) {
+            if first_and_more(ui, world, form, &mut new, [link_keys(old.kind), &["name"]]) {
                 let mut part = part(world);
                 let alike = part.links.iter_mut().filter(|link| link.kind == old.kind);
                 alike.for_each(|link| carry_changes(&old, &new, link));
@@ -148,7 +158,7 @@ pub fn several(ui: &mut Ui, world: &mut World, form: Form) {
                 world,
                 form,
                 &mut new,
-                [&["restitution", "friction"], &["points"]],
+                [&["restitution", "friction"], &["name", "points"]],
             ) {
                 let mut part = part(world);
                 part.walls.iter_mut().for_each(|wall| carry_changes(&old, &new, wall));

@@ -10,20 +10,23 @@ use crate::tools::{Layout, Panel};
 /// What is most often asked of it: the swing of a pendulum, the length of a spring, the height of a ball.
 pub fn usual_quantity(world: &mut World, item: Item) -> Option<Quantity> {
     let of_link = |link: &Link| {
-        let key = if link.kind == LinkKind::Spring { "length" } else { "swing" };
-        Quantity { subject: Subject::Link(link.id), key }
+        let key = match link.kind {
+            LinkKind::Spring => "length",
+            LinkKind::Hinge | LinkKind::Gear => "angle",
+            LinkKind::Slider => "travel",
+            LinkKind::Weld => "force",
+            _ if link.pulleys.is_empty() => "swing",
+            _ => "tension",
+        };
+        Quantity { subject: link.subject(), key }
     };
     Some(match item {
-        Item::Link(id) => match editor::link(world, id)? {
-            link if link.pulley.is_some() => {
-                Quantity { subject: Subject::Link(id), key: "tension" }
-            }
-            link => of_link(&link),
-        },
+        Item::Link(id) => of_link(&editor::link(world, id)?),
         Item::Ball(id) => {
             let mut links = world.query::<&Link>();
-            let mut own =
-                links.iter(world).filter(|link| link.ends.contains(&id) && link.pulley.is_none());
+            let mut own = links.iter(world).filter(|link| {
+                link.ends.contains(&id) && link.pulleys.is_empty() && link.kind != LinkKind::Weld
+            });
             match (own.next(), own.next()) {
                 (Some(link), None) => of_link(link),
                 (_, second) => Quantity {

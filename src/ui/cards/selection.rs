@@ -74,12 +74,18 @@ fn title(world: &mut World, item: Item) -> Option<String> {
             editor::ball(world, id).map(|_| names::of_subject(world, Subject::Ball(id)))
         }
         Item::Link(id) => {
-            editor::link(world, id).map(|_| names::of_subject(world, Subject::Link(id)))
+            editor::link(world, id).map(|link| names::of_subject(world, link.subject()))
         }
         Item::Bottle(id) => {
             editor::bottle(world, id).map(|_| names::of_subject(world, Subject::Bottle(id)))
         }
-        Item::Wall(id) => editor::wall(world, id).map(|_| text!("heading-wall")),
+        Item::Wall(id) => editor::wall(world, id).map(|wall| {
+            if wall.name.is_empty() {
+                text!(&format!("tool-{}", wall.kind().name()))
+            } else {
+                crate::scene::built_in::translated(&wall.name)
+            }
+        }),
         Item::Water(id) => {
             let mut water = world.query_filtered::<&crate::model::Id, With<crate::model::Parcel>>();
             water.iter(world).any(|&each| each == id).then(|| text!("tool-block"))

@@ -75,6 +75,10 @@ impl Form {
             (_, "substeps") => Value::Count(self.substeps.max(1).into()),
             (_, "strobe_seconds") => Value::Number(self.view.strobe_interval()),
             (_, "mass") => Value::Number(rounded(self.mass, 3)),
+            (_, "static_friction") => {
+                Value::Number(self.world.static_friction.unwrap_or(self.world.friction))
+            }
+            (_, "rolling_friction") => Value::Number(self.world.rolling_friction),
             (_, "friction") => Value::Number(self.world.friction),
             (_, "restitution") => Value::Number(self.world.restitution),
             _ => return None,
@@ -88,6 +92,8 @@ impl Form {
         self.inherited(field).unwrap_or(match (field.slot.kind(), field.key) {
             (_, "trail_seconds") => Value::Number(rounded(5.0 * self.view.speed, 3)),
             (_, "breaking_strain") => Value::Number(0.5),
+            (_, "limits") => Value::Vector(DVec2::new(least, most) / 4.0),
+            (_, "speed") => Value::Number(most / 8.0),
             (Kind::Count, _) => Value::Count(1500),
             (Kind::Vector, _) => Value::Vector(DVec2::ZERO),
             _ => Value::Number(rounded(middle, 1)),
@@ -113,13 +119,21 @@ impl Row<'_, '_> {
             Some(Value::Vector(vector)) => {
                 let axis = |(axis, name): (usize, &str)| {
                     let row = ui.push_id(axis, |ui| {
+                        let is_span = ["limits", "range"].contains(&self.field.key);
+                        let name = if is_span {
+                            text!(["span-from", "span-to"][axis])
+                        } else {
+                            name.to_owned()
+                        };
                         self.labelled(ui, format!("{label} {name}"), |row, ui, id| {
                             row.number(ui, id, vector[axis])
                         })
                     });
                     row.inner.unwrap_or(vector[axis])
                 };
-                self.value = Some(Value::Vector(DVec2::from_array([(0, "x"), (1, "y")].map(axis))));
+                let vector = DVec2::from_array([(0, "x"), (1, "y")].map(axis));
+                // Its box may just have been unticked.
+                self.value = self.value.take().map(|_| Value::Vector(vector));
             }
             Some(Value::Points(points)) => {
                 let rows = points.iter().map(DVec2::to_array).collect();
@@ -163,6 +177,8 @@ impl Row<'_, '_> {
             if self.value.is_none() {
                 ui.weak(match (self.field.key, self.form.inherited(self.field)) {
                     ("breaking_strain" | "breaking_force", _) => text!("unbreakable"),
+                    ("limits" | "speed", _) => text!("unset-none"),
+                    ("max_torque" | "max_force", _) => text!("unset-strength"),
                     ("trail_seconds" | "shake.until", _) => text!("unending"),
                     (_, Some(Value::Number(number))) => text!("unset", value = human(number, 4)),
                     (_, Some(Value::Count(count))) => text!("unset", value = count),
@@ -219,7 +235,8 @@ impl Row<'_, '_> {
             Value::Points(_)
             | Value::Flag(_)
             | Value::Vector(_)
-            | Value::Ball(_)
+            | Value::Balls(_)
+            | Value::Numbers(_)
             | Value::Ends(_)
             | Value::Words(_)
             | Value::Poses(_) => {}

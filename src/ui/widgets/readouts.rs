@@ -80,8 +80,21 @@ pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
 pub fn link(ui: &mut Ui, world: &mut World, id: Id) {
     let figures = |In(id): In<Id>, links: Links| {
         let placed = links.placed(1.0).find(|placed| placed.link.id == id)?;
+        if placed.link.kind.is_joint() {
+            let travel = if placed.link.kind == LinkKind::Slider {
+                ("readout-travel", figure(placed.stretch(), "m"))
+            } else {
+                ("readout-turned", figure(placed.angle().to_degrees(), "°"))
+            };
+            let force = placed.reaction.truncate();
+            return Some([
+                travel,
+                ("readout-joint-force", pair(force, force.length(), "N")),
+                ("readout-joint-torque", figure(placed.reaction.z, "N·m")),
+            ]);
+        }
         Some([
-            ("readout-length", figure(placed.span().length, "m")),
+            ("readout-length", figure(placed.route().length, "m")),
             ("readout-tension", figure(placed.tension, "N")),
             ("readout-stored", figure(placed.energy(), "J")),
         ])

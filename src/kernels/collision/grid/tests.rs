@@ -1,3 +1,4 @@
+use crate::model::Outline;
 use std::ops::ControlFlow::Continue;
 
 use bevy::math::DVec2;
@@ -77,7 +78,7 @@ proptest! {
     #[test]
     fn the_segment_tree_finds_what_a_scan_finds(corners in prop::collection::vec(circle(), 0..100), sought in circle()) {
         let points: Vec<_> = corners.iter().map(|corner| corner.centre).collect();
-        let mut found: Vec<_> = SegmentTree::new(Segment::along(&points)).near(sought.centre, sought.radius).collect();
+        let mut found: Vec<_> = SegmentTree::new(Outline::straight(points.clone()).pieces()).near(sought.centre, sought.radius).collect();
         found.sort_unstable();
         let near = (0..).zip(Segment::along(&points)).filter(|(_, line)| line.distance(sought.centre) <= sought.radius);
         prop_assert_eq!(found, near.map(|(index, _)| index).collect::<Vec<_>>());

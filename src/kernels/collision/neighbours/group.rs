@@ -1,5 +1,6 @@
 //! A group is a part of the Verlet list whose pairs are solved in order, on one core.
 
+use crate::kernels::collision::plates::PlatePair;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -11,15 +12,16 @@ use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
 use crate::kernels::prefetch::prefetch;
 
-/// The indices of three groups: corners of bottles against capsules, balls against capsules, and
-/// pairs of balls that cross between blocks. A group for each block follows. Those share no ball, so
-/// they can be solved in parallel.
+/// The indices of four groups: corners of bottles against capsules, balls against capsules, plates
+/// against anything, and pairs of balls that cross between blocks. A group for each block follows. Those
+/// share no ball, so they can be solved in parallel.
 pub const CORNERS: usize = 0;
 pub const CAPSULES: usize = 1;
-pub const CROSSING: usize = 2;
-pub const FIRST_BLOCK: usize = 3;
+pub const PLATES: usize = 2;
+pub const CROSSING: usize = 3;
+pub const FIRST_BLOCK: usize = 4;
 
-/// Two balls, a ball and a capsule, or a corner and a capsule.
+/// Two balls, a ball and a capsule, a corner and a capsule, or a [`PlatePair`].
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub struct Pair {
@@ -54,6 +56,7 @@ impl Pair {
         match group {
             CORNERS => ContactId::new(self.a, self.b, ContactId::OF_CORNER),
             CAPSULES => shapes.contact_id(id(self.a), self.b),
+            PLATES => PlatePair::from(self).contact_id(shapes, id),
             _ => ContactId::new(id(self.a).min(id(self.b)), id(self.a).max(id(self.b)), 0),
         }
     }
@@ -62,7 +65,9 @@ impl Pair {
     #[inline]
     fn is_supported(&self, group: usize, labels: &[Label]) -> bool {
         let supported = |ball: u32| labels[ball as usize].is_supported;
-        group == CORNERS || supported(self.a) && (group == CAPSULES || supported(self.b))
+        group == CORNERS
+            || group == PLATES
+            || supported(self.a) && (group == CAPSULES || supported(self.b))
     }
 }
 
@@ -74,6 +79,19 @@ pub struct PairKey {
 }
 
 impl PairKey {
+    pub fn is_of_balls(self) -> bool {
+        self.group as usize >= CROSSING
+    }
+
+    pub fn is_of_plates(self) -> bool {
+        self.group as usize == PLATES
+    }
+
+    /// That of one of the contact points of a plate's pair, from that of the first.
+    pub fn of_slot(self, slot: u32) -> Self {
+        Self { index: self.index + slot, ..self }
+    }
+
     pub fn is_on_capsule(self) -> bool {
         self.group as usize == CAPSULES
     }
@@ -145,9 +163,20 @@ impl Group {
         }
         let number = self.number as usize;
         for pair in self.pairs.iter_mut().filter(|pair| pair.is_supported(number, labels)) {
+            let was_edited =
+                |body: u32| labels.get(body as usize).is_some_and(|label| !label.is_supported);
+            if number == PLATES
+                && PlatePair::from(&*pair).bodies(shapes).into_iter().any(was_edited)
+            {
+                continue;
+            }
             pair.warm_start = stored.force(pair.id(number, labels, shapes));
             self.has_warm_start |= pair.warm_start.x > 0.0;
         }
+    }
+
+    pub fn is_of_plates(&self) -> bool {
+        self.number as usize == PLATES
     }
 
     pub fn is_of_corners(&self) -> bool {

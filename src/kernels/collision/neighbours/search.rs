@@ -66,7 +66,7 @@ pub fn initial_bounding_circle(
     } else {
         rms_displacement.min(rear_skin).max(MIN_SKIN * ball.radius)
     };
-    let displacement = if ball.is_movable() { displacement(ball, step) } else { 0.0 };
+    let displacement = displacement(ball, step);
     if displacement <= rear_skin {
         return Circle { centre: ball.position, radius: ball.radius + displacement.max(min_skin) };
     }

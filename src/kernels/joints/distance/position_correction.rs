@@ -13,9 +13,9 @@ use crate::kernels::rules::Rules;
 use crate::model::LinkKind;
 
 /// The most that a length is corrected in a step, as a share of it.
-const MAX_CORRECTION: f64 = 0.1;
+pub const MAX_CORRECTION: f64 = 0.1;
 /// An error below this fraction of the length is left alone.
-const TOLERANCE: f64 = 1e-9;
+pub const TOLERANCE: f64 = 1e-9;
 
 impl DistanceConstraints {
     pub fn correct_lengths(

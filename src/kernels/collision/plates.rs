@@ -1,0 +1,381 @@
+//! The boxes and polygons of a step, and their pairs.
+//!
+//! The broad phase finds a plate by its bounding circle, as if it were a ball. Each of its convex parts is
+//! then paired with each part of the other body, once for each of the two points at which they may touch.
+
+use std::num::NonZeroU32;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::math::{DVec2, DVec3};
+use smallvec::SmallVec;
+
+use super::contact_point::ContactPoint;
+use super::features::{self, Feature, Features, Frame, Placed, Wanted};
+use super::neighbours::Pair;
+use super::shapes::{Manifold, Shapes};
+use super::warm_start::ContactId;
+use crate::kernels::body::{Body, Motion};
+use crate::kernels::geometry::{Gap, Pose};
+use crate::kernels::plate::Hull;
+
+/// The fewest pairs that are worth handing to another core.
+pub const PAIRS_PER_TASK: usize = 512;
+
+#[derive(Default)]
+pub struct Plates {
+    each: Vec<PlateShape>,
+    parts: Vec<Part>,
+    /// Each part's vertices and then its normals, in its own axes and as they were last placed.
+    own: Vec<DVec2>,
+    placed: Vec<DVec2>,
+}
+
+struct PlateShape {
+    body: u32,
+    hull: Arc<Hull>,
+    parts: Range<u32>,
+}
+
+/// A convex part of a plate.
+struct Part {
+    body: u32,
+    /// Among those of its plate.
+    number: u32,
+    size: f64,
+    points: Range<usize>,
+    are_inner: Vec<bool>,
+    /// The x, y and angle at which it was last placed.
+    place: DVec3,
+}
+
+/// Room for the vertices and the normals of a part.
+type Points = SmallVec<[DVec2; 8]>;
+
+fn place(own: &[DVec2], pose: Pose, placed: &mut [DVec2]) {
+    let count = own.len() / 2;
+    for (index, (own, placed)) in own.iter().zip(placed).enumerate() {
+        *placed = if index < count { pose.place(*own) } else { pose.turn.rotate(*own) };
+    }
+}
+
+/// What a part of a plate is paired with.
+#[derive(Clone, Copy)]
+pub enum Opponent {
+    Part(u32),
+    Ball(u32),
+    Capsule(u32),
+}
+
+/// A [`Pair`] of the plates' group, decoded.
+#[derive(Clone, Copy)]
+pub struct PlatePair {
+    part: u32,
+    pub slot: u32,
+    pub opponent: Opponent,
+}
+
+impl From<&Pair> for PlatePair {
+    #[inline]
+    fn from(&Pair { a, b, .. }: &Pair) -> Self {
+        let opponent = match b % 3 {
+            0 => Opponent::Part(b / 3),
+            1 => Opponent::Ball(b / 3),
+            _ => Opponent::Capsule(b / 3),
+        };
+        Self { part: a / 2, slot: a % 2, opponent }
+    }
+}
+
+impl Opponent {
+    fn code(self) -> u32 {
+        match self {
+            Self::Part(part) => 3 * part,
+            Self::Ball(ball) => 3 * ball + 1,
+            Self::Capsule(shape) => 3 * shape + 2,
+        }
+    }
+}
+
+impl Plates {
+    pub fn is_empty(&self) -> bool {
+        self.each.is_empty()
+    }
+
+    pub fn add(&mut self, index: u32, body: &mut Body, hull: Arc<Hull>) {
+        let first = self.parts.len() as u32;
+        for (number, convex) in (0..).zip(&hull.parts) {
+            let start = self.own.len();
+            self.own.extend(convex.vertices.iter().chain(&convex.normals));
+            self.parts.push(Part {
+                body: index,
+                number,
+                size: hull.size,
+                points: start..self.own.len(),
+                are_inner: if hull.parts.len() > 1 { convex.are_inner.clone() } else { Vec::new() },
+                place: DVec3::NAN,
+            });
+        }
+        self.placed.resize(self.own.len(), DVec2::ZERO);
+        self.each.push(PlateShape { body: index, hull, parts: first..self.parts.len() as u32 });
+        body.plate = NonZeroU32::new(self.each.len() as u32);
+    }
+
+    /// Each one's body and hull.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &Hull)> {
+        self.each.iter().map(|plate| (plate.body as usize, &*plate.hull))
+    }
+
+    /// Works out where each part now is, so that each of its pairs need not.
+    pub fn place_all(&mut self, bodies: &[Body]) {
+        for part in &mut self.parts {
+            let now = bodies[part.body as usize].position.extend(bodies[part.body as usize].angle);
+            if std::mem::replace(&mut part.place, now) != now {
+                place(
+                    &self.own[part.points.clone()],
+                    Pose::of(now),
+                    &mut self.placed[part.points.clone()],
+                );
+            }
+        }
+    }
+
+    fn part(&self, part: u32) -> &Part {
+        &self.parts[part as usize]
+    }
+
+    fn parts_of(&self, body: &Body) -> Range<u32> {
+        body.plate.map_or(0..0, |number| self.each[number.get() as usize - 1].parts.clone())
+    }
+
+    /// Adds the pairs of a plate with a capsule, or of two bodies of which one is a plate.
+    pub fn pair_up(
+        &self,
+        bodies: &[Body],
+        (a, b): (u32, u32),
+        is_on_capsule: bool,
+        pairs: &mut Vec<Pair>,
+    ) {
+        let mut add = |plate: u32, opponent: Opponent| {
+            let slots = if matches!(opponent, Opponent::Ball(_)) { 1 } else { 2 };
+            for part in self.parts_of(&bodies[plate as usize]) {
+                pairs.extend((0..slots).map(|slot| Pair::new(2 * part + slot, opponent.code())));
+            }
+        };
+        if is_on_capsule {
+            return add(a, Opponent::Capsule(b));
+        }
+        // The order must be the same in every step, for the sake of the warm start.
+        let rank = |index: u32| (bodies[index as usize].plate.is_none(), bodies[index as usize].id);
+        let (plate, other) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        match bodies[other as usize].plate {
+            Some(_) => self
+                .parts_of(&bodies[other as usize])
+                .for_each(|part| add(plate, Opponent::Part(part))),
+            None => add(plate, Opponent::Ball(other)),
+        }
+    }
+
+    /// A part at a moment. Unless it is where it was last placed, it is placed anew in `spare`.
+    #[inline]
+    fn at<'a>(
+        &'a self,
+        part: u32,
+        bodies: &[Body],
+        moment: Moment,
+        spare: &'a mut Points,
+    ) -> (Placed<'a>, Frame) {
+        let part = self.part(part);
+        let ((frame, angle), mut points) =
+            (moment.of(&bodies[part.body as usize]), &self.placed[part.points.clone()]);
+        if frame.pivot.extend(angle) != part.place {
+            spare.resize(points.len(), DVec2::ZERO);
+            place(&self.own[part.points.clone()], Pose::new(frame.pivot, angle), spare);
+            points = spare;
+        }
+        let (vertices, normals) = points.split_at(points.len() / 2);
+        (Placed { vertices, normals, are_inner: &part.are_inner, ..Placed::default() }, frame)
+    }
+}
+
+/// The state that a pair is looked at in.
+#[derive(Clone, Copy)]
+pub enum Moment {
+    /// Where the bodies are, as they moved before the present kick.
+    Coasting,
+    /// At this time of their flight.
+    Flying(f64),
+}
+
+impl Moment {
+    /// A body's frame, and its angle.
+    #[inline]
+    pub fn of(self, body: &Body) -> (Frame, f64) {
+        let (pivot, motion, angle) = match self {
+            Self::Coasting => (body.position, body.coasting, body.angle),
+            Self::Flying(time) => (
+                body.position_at(time),
+                Motion { velocity: body.velocity_at(time), ..body.motion },
+                body.angle_at(time),
+            ),
+        };
+        (Frame { pivot, motion, acceleration: body.acceleration }, angle)
+    }
+}
+
+impl PlatePair {
+    /// The plate, and then the other body twice or the two ends of its capsule.
+    #[inline]
+    pub fn bodies(self, shapes: &Shapes) -> [u32; 3] {
+        let [near, far] = match self.opponent {
+            Opponent::Part(part) => [shapes.plates.part(part).body; 2],
+            Opponent::Ball(ball) => [ball; 2],
+            Opponent::Capsule(shape) => shapes.bodies(shape),
+        };
+        [shapes.plates.part(self.part).body, near, far]
+    }
+
+    /// `id` gives the id of a ball or a plate.
+    pub fn contact_id(self, shapes: &Shapes, id: impl Fn(u32) -> u32) -> ContactId {
+        let (own_number, [plate, other, _]) =
+            (|part: u32| shapes.plates.part(part).number, self.bodies(shapes));
+        let whole = match self.opponent {
+            Opponent::Part(part) => ContactId::new(id(plate), id(other), own_number(part)),
+            Opponent::Ball(_) => ContactId::new(id(plate), id(other), 0),
+            Opponent::Capsule(shape) => shapes.contact_id(id(plate), shape),
+        };
+        whole.at_point(
+            2 * own_number(self.part) + self.slot,
+            matches!(self.opponent, Opponent::Capsule(_)),
+        )
+    }
+
+    /// The length that its tolerances are shares of.
+    #[inline]
+    pub fn size(self, shapes: &Shapes, bodies: &[Body]) -> f64 {
+        let other = match self.opponent {
+            Opponent::Part(part) => shapes.plates.part(part).size,
+            Opponent::Ball(ball) => bodies[ball as usize].radius,
+            Opponent::Capsule(_) => f64::INFINITY,
+        };
+        shapes.plates.part(self.part).size.min(other)
+    }
+
+    /// Adds its features, and returns the frames of its two shapes.
+    pub fn features(
+        self,
+        (shapes, bodies): (&Shapes, &[Body]),
+        moment: Moment,
+        wanted: Wanted,
+        features: &mut Features,
+    ) -> [Frame; 2] {
+        let (mut spare, mut other_spare) = (Points::new(), Points::new());
+        let ((polygon, frame), points) =
+            (shapes.plates.at(self.part, bodies, moment, &mut spare), &mut [DVec2::ZERO; 4]);
+        let (other, other_frame) = match self.opponent {
+            Opponent::Part(other) => shapes.plates.at(other, bodies, moment, &mut other_spare),
+            Opponent::Ball(ball) => {
+                let (ball, (frame, _)) =
+                    (&bodies[ball as usize], moment.of(&bodies[ball as usize]));
+                points[0] = frame.pivot;
+                (
+                    Placed { vertices: &points[..1], rounding: ball.radius, ..Placed::default() },
+                    frame,
+                )
+            }
+            Opponent::Capsule(shape) => {
+                let capsule = shapes.capsule(shape, bodies, frame.pivot, moment);
+                let (chord, curvature) = (capsule.axis.chord, capsule.axis.curvature);
+                *points = [chord.from, chord.to, -chord.left(), chord.left()];
+                let has_free_end = shapes
+                    .walls
+                    .pieces
+                    .get(shape as usize)
+                    .map_or([true; 2], |piece| piece.neighbours.map(|next| next.is_none()));
+                (
+                    Placed {
+                        vertices: &points[..2],
+                        normals: &points[2..],
+                        are_inner: &[],
+                        rounding: capsule.radius,
+                        curvature,
+                        has_free_end,
+                    },
+                    capsule.frame,
+                )
+            }
+        };
+        features::between(&polygon, &other, (self.size(shapes, bodies), wanted), features);
+        [frame, other_frame]
+    }
+
+    /// Visits each of its contact points that has a gap of less than `margin`, with its slot.
+    pub fn for_each_manifold(
+        self,
+        (shapes, bodies): (&Shapes, &[Body]),
+        margin: f64,
+        mut visit: impl FnMut(u32, Manifold),
+    ) {
+        let [a, b, _] = self.bodies(shapes);
+        let (a, b) = (&bodies[a as usize], &bodies[b as usize]);
+        if !matches!(self.opponent, Opponent::Capsule(_))
+            && a.position.distance_squared(b.position) > (a.radius + b.radius + margin).powi(2)
+        {
+            return;
+        }
+        let mut features = Features::new();
+        let frames = self.features(
+            (shapes, bodies),
+            Moment::Coasting,
+            Wanted { margin, touching: None },
+            &mut features,
+        );
+        for feature in features.iter().filter(|feature| feature.gap.width < margin) {
+            if let Some(slot) = feature.slot {
+                visit(slot, self.manifold(feature, frames, shapes, bodies));
+            }
+        }
+    }
+
+    fn manifold(
+        self,
+        feature: &Feature,
+        frames: [Frame; 2],
+        shapes: &Shapes,
+        bodies: &[Body],
+    ) -> Manifold {
+        let ([plate, other, _], normal, at) =
+            (self.bodies(shapes), feature.normal(), feature.point());
+        let mut point = ContactPoint::at_arms(
+            [plate, other],
+            normal,
+            [at - frames[0].pivot, at - frames[1].pivot],
+        );
+        if let Opponent::Capsule(shape) = self.opponent {
+            shapes.seat_on_capsule(&mut point, shape, bodies, at);
+        }
+        let ((a, b), bending) = (point.sides(bodies), feature.rates(frames, 0.0).bending);
+        let pressing = pressing_by_turning(a, b) + (-bending).max(0.0);
+        Manifold {
+            point,
+            gap: Gap { normal, ..feature.gap },
+            bending,
+            pressing,
+            size: self.size(shapes, bodies),
+        }
+    }
+}
+
+/// A corner may be pressed down although its body's centre is held up, as that of a toppling block is. This
+/// is about as much as the forces on two bodies can press any of their points together.
+pub fn pressing_by_turning(a: &Body, b: &Body) -> f64 {
+    let held = a.support.acceleration.length_squared().max(b.support.acceleration.length_squared());
+    a.pull.distance_squared(b.pull).max(held).sqrt()
+}
+
+/// Whether a plate is so far into something, as a share of their size, that it may be caught there. A wall
+/// that was drawn across a polygon pushes some of its parts one way and some the other.
+#[inline(always)]
+pub fn is_wedged([a, b]: [&Body; 2], gap: f64) -> bool {
+    gap < -2.0 * features::GRAZE && (a.plate.is_some() || b.plate.is_some())
+}

@@ -1,0 +1,174 @@
+//! Resolves the impacts of one instant: finds their contacts, and decides which belong together.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::coupled::{self, Blow};
+use super::prediction::Jam;
+use super::{Impact, Impacts, strike};
+use crate::kernels::body::Material;
+use crate::kernels::collision::contact_point::ContactPoint;
+use crate::kernels::collision::neighbours::{Pair, PairKey};
+use crate::kernels::collision::plates::PlatePair;
+use crate::kernels::collision::shapes::Manifold;
+use crate::kernels::graph::Graph;
+
+/// A second point of a plate is struck with the first if its gap is within this share of their size.
+const LEVEL: f64 = 1e-6;
+
+impl Impacts<'_> {
+    /// Lists in `changed` the bodies whose trajectories it has changed.
+    #[inline]
+    pub(super) fn resolve(&mut self, keys: &mut Vec<PairKey>, now: f64, changed: &mut Vec<u32>) {
+        if keys.len() == 1 {
+            return self.resolve_together(keys, now, changed);
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        for cluster in self.clusters(keys) {
+            self.resolve_together(&cluster, now, changed);
+        }
+    }
+
+    /// The connected components of the impacts that share a movable body. All that joints hold count as one.
+    fn clusters(&self, keys: &[PairKey]) -> Vec<Vec<PairKey>> {
+        let (mut first_struck, mut edges) = (BTreeMap::new(), Vec::new());
+        for (index, &key) in (0..).zip(keys) {
+            for body in self
+                .predictor()
+                .indices_of(key)
+                .into_iter()
+                .filter(|&body| self.bodies[body as usize].is_movable())
+            {
+                let shared = (!self.constraints.holds(body)).then_some(body);
+                edges.push((0, [*first_struck.entry(shared).or_insert(index), index]));
+            }
+        }
+        let mut clusters: BTreeMap<u32, Vec<PairKey>> = BTreeMap::new();
+        for (component, &key) in
+            Graph::new(keys.len(), edges.into_iter()).components().into_iter().zip(keys)
+        {
+            clusters.entry(component).or_default().push(key);
+        }
+        clusters.into_values().collect()
+    }
+
+    #[inline]
+    fn resolve_together(&mut self, keys: &[PairKey], now: f64, changed: &mut Vec<u32>) {
+        let (jam, first) = (self.predictor().jam, changed.len());
+        let [a, b, _] =
+            self.predictor().indices_of(keys[0]).map(|body| &self.bodies[body as usize]);
+        let (waited, size) = (
+            now - if b.is_movable() { a.time.max(b.time) } else { a.time },
+            a.radius.min(b.radius),
+        );
+        let (mut contacts, mut is_held) = (SmallVec::<[(ContactPoint, Material); 1]>::new(), false);
+        for &key in keys {
+            self.neighbours.pair_mut(key).met = true;
+            for body in self.predictor().indices_of(key) {
+                self.bring(body, now, changed, first);
+                is_held |= jam == Jam::None && self.constraints.holds(body);
+            }
+            self.find_contacts(key, jam, &mut contacts);
+        }
+        let approach = contacts
+            .first()
+            .map_or(0.0, |(point, _)| -point.relative(self.bodies, |body| body.motion).x);
+
+        match &contacts[..] {
+            [(point, material)] if !is_held && point.is_central(self.bodies) => {
+                strike(point, self.bodies, *material, &mut self.outcome.work)
+            }
+            _ => {
+                let Self { bodies, constraints, .. } = self;
+                let blow = |(point, material)| {
+                    Blow::new(point, material, bodies, |parts| {
+                        if is_held {
+                            constraints.reaction(parts, bodies, now)
+                        } else {
+                            Default::default()
+                        }
+                    })
+                };
+                let mut blows: Vec<Blow> = contacts.into_iter().map(blow).collect();
+                blows
+                    .iter()
+                    .flat_map(Blow::reached)
+                    .for_each(|body| self.bring(body, now, changed, first));
+                coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
+            }
+        }
+
+        let affordable = self.rules.contact_work / self.struck.max(1);
+        self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
+        self.outcome.impacts += keys.len() as u64;
+        self.stalled += usize::from(approach * waited < 1e-6 * size);
+    }
+
+    /// Takes a body to the time of an impact. If it is movable, it joins those from `first` on in `changed`.
+    #[inline(always)]
+    fn bring(&mut self, index: u32, now: f64, changed: &mut Vec<u32>, first: usize) {
+        let body = &mut self.bodies[index as usize];
+        let is_movable = body.is_movable();
+        if is_movable && (body.time != now || !changed[first..].contains(&index)) {
+            self.struck += u32::from(body.impacts == 0);
+            body.impacts += 1;
+            changed.push(index);
+        }
+        if body.is_moving() {
+            self.shapes.walls.fly_to(self.bodies, index as usize, now);
+        }
+    }
+
+    #[inline(always)]
+    fn find_contacts(
+        &mut self,
+        key: PairKey,
+        jam: Jam,
+        contacts: &mut SmallVec<[(ContactPoint, Material); 1]>,
+    ) {
+        let (pair @ Pair { a, b, .. }, bodies) = (*self.neighbours.pair(key), &*self.bodies);
+        let material = |point: &ContactPoint| {
+            let (a, b) = point.sides(bodies);
+            let material = self.rules.material(a, b);
+            if jam != Jam::None || (self.rules.merging && key.is_of_balls()) {
+                Material { restitution: 0.0, ..material }
+            } else {
+                material
+            }
+        };
+        if key.is_of_plates() {
+            let pair = PlatePair::from(&pair);
+            let rounding =
+                1e-13 * bodies[pair.bodies(self.shapes)[0] as usize].position.abs().max_element();
+            return pair.for_each_manifold(
+                (self.shapes, bodies),
+                LEVEL * pair.size(self.shapes, bodies) + rounding,
+                |_, Manifold { point, .. }| {
+                    // A point that is leaving would only take energy from an elastic blow.
+                    let material = material(&point);
+                    if point.relative(bodies, |body| body.motion).x < 0.0
+                        || material.restitution < 1.0
+                    {
+                        contacts.push((point, material));
+                    }
+                },
+            );
+        }
+        let Manifold { point, .. } = if key.is_of_balls() {
+            Manifold::of_balls([a, b], bodies)
+        } else {
+            self.shapes.manifold([a, b], bodies)
+        };
+        if let Some(log) = self.log.as_mut().filter(|_| point.far_end.is_none()) {
+            log.push(Impact {
+                ball: a,
+                other: key.is_of_balls().then_some(b),
+                normal: point.normal(),
+            });
+        }
+        let material = material(&point);
+        contacts.push((point, material));
+    }
+}

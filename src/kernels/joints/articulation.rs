@@ -1,0 +1,313 @@
+//! The joints of a scene, and the links that turn their bodies, solved together.
+//!
+//! The method is RATTLE, as for a rod. The first kick finds the impulses λ with which every equation
+//! holds at the end of the flight, by Newton's method. The second removes the velocity that would break one.
+//! Each iteration solves (J M⁻¹ Jᵀ + γ) Δλ = target − J v − γ λ directly, where γ is the compliance. That is
+//! exact at any ratio of masses, where iteration alone would let a heavy load pull a light chain apart.
+
+mod booking;
+mod system;
+
+use bevy::math::DVec3;
+
+use super::Reaction;
+use super::distance::{MAX_CORRECTION, STABILITY_LIMIT, TOLERANCE};
+use super::equations::{Connection, Equation, Role, places};
+use crate::kernels::body::Body;
+use crate::kernels::collision::walls::Walls;
+use crate::kernels::rules::Rules;
+use crate::kernels::solver::iteration::Residual;
+use system::{Row, System};
+
+/// Compliances, as shares of the inverse effective mass. They keep equations that repeat or contradict each
+/// other from dividing by zero, and a motor gives way before a joint does.
+const RIGID: f64 = 1e-10;
+const DRIVEN: f64 = 1e-8;
+/// The iterations of a first kick that look again at where the bodies will end.
+const NEWTON_STEPS: u32 = 12;
+/// A spring whose (ω h)² is above this is taken implicitly, which damps it.
+const STIFF: f64 = 0.25;
+/// An error of this share of a joint's size is reported.
+const STRAINED: f64 = 0.01;
+const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
+#[derive(Default)]
+pub struct Articulation {
+    pub connections: Vec<Connection>,
+    system: System,
+    /// For each row.
+    notes: Vec<Note>,
+    stage: Stage,
+    /// Whether a joint has been far from what it asks, and whether a spring was too stiff to follow.
+    pub is_strained: bool,
+    pub has_stiff_spring: bool,
+}
+
+/// What a row keeps through a substep.
+#[derive(Clone, Copy, Default)]
+struct Note {
+    connection: usize,
+    /// C at the start.
+    start: f64,
+    /// The mean rate of change of C at which the first kick would be zero.
+    bias: f64,
+    /// The torque that drives a hinge.
+    drive: f64,
+    /// Of the first kick.
+    force: f64,
+    work: f64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    /// With the iterations so far.
+    FirstKick(u32),
+    Flight,
+    #[default]
+    SecondKick,
+}
+
+impl Articulation {
+    pub fn new(mut connections: Vec<Connection>, bodies: &[Body]) -> Self {
+        let (mut notes, mut rows) = (Vec::new(), Vec::new());
+        for (index, connection) in connections.iter_mut().enumerate() {
+            connection.thread(&places(bodies, None));
+            for equation in connection.equations(&places(bodies, None)) {
+                notes.push(Note { connection: index, ..Note::default() });
+                rows.push((equation, connection.bodies().collect()));
+            }
+        }
+        Self { system: System::new(rows, bodies), connections, notes, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.connections.is_empty()
+    }
+
+    #[inline]
+    pub fn holds(&self, body: u32) -> bool {
+        self.system.holds(body)
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = u32> {
+        self.system.members.iter().copied()
+    }
+
+    /// Takes every equation afresh, where the bodies now are.
+    fn linearise(&mut self, bodies: &[Body]) {
+        let place = places(bodies, None);
+        self.connections.iter_mut().for_each(|connection| connection.thread(&place));
+        self.system.linearise(
+            self.connections.iter().flat_map(|connection| connection.equations(&place)),
+            bodies,
+        );
+    }
+
+    pub fn prepare(&mut self, bodies: &mut [Body], rules: &Rules) {
+        self.stage = Stage::FirstKick(0);
+        self.begin_kick(bodies, rules, rules.lead * rules.substep);
+    }
+
+    pub fn begin_relaxing(&mut self, bodies: &mut [Body], rules: &Rules) {
+        self.stage = Stage::SecondKick;
+        self.begin_kick(bodies, rules, (1.0 - rules.lead) * rules.substep);
+    }
+
+    /// The kick stands for the force over this `duration`.
+    fn begin_kick(&mut self, bodies: &mut [Body], rules: &Rules, duration: f64) {
+        self.linearise(bodies);
+        self.system.load(bodies);
+        let (h, is_first) = (rules.substep, self.stage != Stage::SecondKick);
+        for (index, note) in self.notes.iter_mut().enumerate() {
+            let (Connection { link, settings, .. }, row) =
+                (&self.connections[note.connection], &self.system.rows[index]);
+            let (Equation { role, value, .. }, inverse_mass) =
+                (row.equation.clone(), row.inverse_mass);
+            let strongest = STABILITY_LIMIT * rules.lead / (row.geometric_stiffness * h);
+            let (target, compliance, bounds) = match role {
+                _ if link.broken => (0.0, 0.0, [0.0; 2]),
+                Role::Lock | Role::Gear => (0.0, RIGID * inverse_mass, [-strongest, strongest]),
+                Role::Limit => (-value.max(0.0) / h, RIGID * inverse_mass, [0.0, strongest]),
+                Role::Motor => {
+                    let room = settings.limits.map_or(ANY, |limits| {
+                        [(limits.x - value).min(0.0) / h, (limits.y - value).max(0.0) / h]
+                    });
+                    let most =
+                        settings.strength.map_or(f64::INFINITY, |strength| strength * duration);
+                    (
+                        settings.speed.unwrap_or_default().max(room[0]).min(room[1]),
+                        DRIVEN * inverse_mass,
+                        [-most, most],
+                    )
+                }
+                Role::Elastic => {
+                    if is_first {
+                        let rate = self.system.rate(index);
+                        note.drive = settings.torque
+                            + if rate == 0.0 { 0.0 } else { settings.escapement * rate.signum() };
+                    }
+                    // This is velocity Verlet, with the damper at the mean rate of the flight.
+                    let is_stiff = link.stiffness * inverse_mass * h * h > STIFF;
+                    let is_implicit = is_first || is_stiff || link.damping * inverse_mass * h > 1.0;
+                    let force = note.drive
+                        - link.stiffness * value
+                        - if is_implicit { 0.0 } else { link.damping * (value - note.start) / h };
+                    let resistance = if is_stiff { link.stiffness * h } else { 0.0 }
+                        + if is_implicit { link.damping } else { 0.0 };
+                    self.has_stiff_spring |= is_stiff;
+                    if resistance * duration > 0.0 {
+                        (force / resistance, (resistance * duration).recip(), ANY)
+                    } else {
+                        (0.0, 0.0, [force * duration; 2])
+                    }
+                }
+            };
+            if is_first {
+                (note.start, note.bias) = (value, target);
+            }
+            self.system.restart(index, target, compliance, bounds);
+        }
+        self.system.store(bodies);
+    }
+
+    pub fn iterate(&mut self, bodies: &mut [Body], h: f64) -> Residual {
+        self.system.load(bodies);
+        if let Stage::FirstKick(done @ ..NEWTON_STEPS) = self.stage {
+            self.stage = Stage::FirstKick(done + 1);
+            let place = places(bodies, Some(h));
+            let at_end =
+                self.connections.iter().flat_map(|connection| connection.equations(&place));
+            for (index, (note, end)) in self.notes.iter().zip(at_end).enumerate() {
+                // The flight is not straight, so the mean rate of C is not quite J v.
+                self.system.rows[index].target =
+                    note.bias + self.system.rate(index) - (end.value - note.start) / h;
+            }
+        }
+        let residual = self.system.solve();
+        self.system.store(bodies);
+        residual
+    }
+
+    pub fn extrapolate(&mut self, bodies: &mut [Body], momentum: f64) {
+        self.system.load(bodies);
+        self.system.extrapolate(momentum);
+        self.system.store(bodies);
+    }
+
+    /// Whether a row stays as it is under any blow.
+    fn is_rigid(&self, index: usize) -> bool {
+        let connection = &self.connections[self.notes[index].connection];
+        let role = self.system.rows[index].equation.role;
+        !connection.link.broken
+            && (matches!(role, Role::Lock | Role::Gear)
+                || role == Role::Motor && connection.settings.strength.is_none())
+    }
+
+    fn hold_rigid(&mut self, index: usize) {
+        let bounds = if self.is_rigid(index) { ANY } else { [0.0; 2] };
+        self.system.restart(index, 0.0, RIGID * self.system.rows[index].inverse_mass, bounds);
+    }
+
+    /// The impulses with which the joints answer a blow during the flight.
+    pub(super) fn reaction(&mut self, blow: &[(u32, DVec3)]) -> Reaction {
+        if !blow.iter().any(|part| self.holds(part.0)) {
+            return Reaction::default();
+        }
+        self.stage = Stage::Flight;
+        (0..self.notes.len()).for_each(|index| self.hold_rigid(index));
+        self.system.load_blow(blow);
+        self.system.solve();
+        let motors = self
+            .system
+            .rows
+            .iter()
+            .zip(&self.notes)
+            .filter(|(row, _)| row.equation.role == Role::Motor);
+        Reaction {
+            motor_work: motors.map(|(row, note)| row.impulse * note.bias).sum(),
+            impulses: self.system.impulses(),
+        }
+    }
+
+    /// Position projection: moves the bodies toward what the joints ask, and gives them no speed.
+    pub fn correct_positions(&mut self, bodies: &mut [Body], walls: &Walls, rules: &Rules) {
+        let error_of = |row: &Row, note: &Note| {
+            let connection = &self.connections[note.connection];
+            let size = if row.equation.is_angle { 1.0 } else { connection.size };
+            match row.equation.role {
+                Role::Lock if !connection.link.broken && row.inverse_mass > 0.0 => {
+                    (row.equation.value, size)
+                }
+                Role::Limit if !connection.link.broken && row.inverse_mass > 0.0 => {
+                    (row.equation.value.min(0.0), size)
+                }
+                _ => (0.0, size),
+            }
+        };
+        let errors: Vec<_> = self
+            .system
+            .rows
+            .iter()
+            .zip(&self.notes)
+            .map(|(row, note)| error_of(row, note))
+            .collect();
+        if errors.iter().all(|(error, size)| error.abs() <= TOLERANCE * size) {
+            return;
+        }
+        for (index, (error, size)) in errors.into_iter().enumerate() {
+            self.hold_rigid(index);
+            let (row, most) =
+                (&self.system.rows[index], MAX_CORRECTION * size * rules.substep / rules.step);
+            // Near a dead centre a correction would overshoot sideways (Levenberg–Marquardt damping).
+            let compliance = RIGID * row.inverse_mass + 2.0 * error.abs() * row.geometric_stiffness;
+            match row.equation.role {
+                Role::Lock if error != 0.0 => {
+                    self.system.restart(index, -error.clamp(-most, most), compliance, ANY)
+                }
+                Role::Limit if !self.connections[self.notes[index].connection].link.broken => {
+                    self.system.restart(
+                        index,
+                        -row.equation.value.max(-most),
+                        compliance,
+                        [0.0, f64::INFINITY],
+                    )
+                }
+                _ => {}
+            }
+        }
+        self.system.load_blow(&[]);
+        self.system.solve();
+        for (body, shift) in self.system.changes() {
+            let body = &mut bodies[body as usize];
+            body.angle += shift.z;
+            walls.displace_by(body, shift.truncate(), 0.0);
+        }
+    }
+
+    /// The highest angular velocity that bends an equation, and the highest angular frequency with which a
+    /// body under load swings about its joints, both in rad/s. A spring counts with the first.
+    pub fn rates(&self, bodies: &[Body]) -> (f64, f64) {
+        let (mut swinging, mut transverse) = (0.0_f64, 0.0_f64);
+        for (row, note) in self.system.rows.iter().zip(&self.notes) {
+            transverse = transverse.max(note.force.abs() * row.geometric_stiffness);
+            for term in &row.equation.terms {
+                let Some(motion) = bodies.get(term.body as usize).map(|body| body.motion) else {
+                    continue;
+                };
+                let across =
+                    term.gradient.truncate().perp_dot(motion.velocity).abs() * term.curvature.x;
+                swinging = swinging.max(across).max(if term.curvature.y > 0.0 {
+                    motion.spin.abs()
+                } else {
+                    0.0
+                });
+            }
+            if row.equation.role == Role::Elastic {
+                swinging = swinging.max(
+                    (self.connections[note.connection].link.stiffness * row.inverse_mass).sqrt(),
+                );
+            }
+        }
+        (swinging, transverse.sqrt())
+    }
+}

@@ -1,0 +1,292 @@
+//! What each joint asks of its bodies, as functions C of their poses, with their gradients J.
+//!
+//! ```text
+//! hinge    p₂ − p₁ = 0                          the two anchors stay together; θ₂ − θ₁ is its travel
+//! slider   n·(p₂ − p₁) = 0 and θ₂ − θ₁ = 0      n is across its axis; along the axis is its travel
+//! weld     p₂ − p₁ = 0 and θ₂ − θ₁ = 0
+//! gear     θ₂ − ratio · θ₁ = constant
+//! rod      |p₂ − p₁| = L
+//! string   the length of its route ≤ L
+//! ```
+
+use bevy::math::{DVec2, DVec3};
+use smallvec::{SmallVec, smallvec};
+
+use super::Joint;
+use super::route::{Route, Stop};
+use crate::kernels::body::Body;
+use crate::maths;
+use crate::model::{JointSettings, LinkKind};
+
+/// The index that stands for the fixed world.
+pub const GROUND: u32 = u32::MAX;
+
+/// A joint, or a link that turns its bodies.
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub link: Joint,
+    pub anchors: [DVec2; 2],
+    pub settings: JointSettings,
+    pub wheels: Vec<Wheel>,
+    /// The length that an error in it is judged against.
+    pub size: f64,
+    /// What it has given its second body in this step, with the moment about the anchor.
+    pub impulse: DVec3,
+    pub threading: Threading,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wheel {
+    pub body: u32,
+    pub radius: f64,
+    pub wrap: f64,
+    /// Whether the string turns it. Otherwise the string slides over it.
+    pub grips: bool,
+}
+
+/// How a string lay when a kick began.
+#[derive(Clone, Debug, Default)]
+pub struct Threading {
+    touched: Vec<usize>,
+    heading: DVec2,
+    /// How long each part of it may become.
+    allowed: SmallVec<[f64; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// C = 0
+    Lock,
+    /// C does not change.
+    Gear,
+    /// C ≥ 0
+    Limit,
+    /// C changes at the motor's speed.
+    Motor,
+    /// The force is the steady torque − k C − c dC/dt.
+    Elastic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Equation {
+    pub role: Role,
+    pub value: f64,
+    pub is_angle: bool,
+    pub terms: SmallVec<[Term; 2]>,
+}
+
+/// One body's part in an equation.
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub body: u32,
+    /// By its x, y and angle.
+    pub gradient: DVec3,
+    /// Bounds on the second derivatives, by its position and by its angle.
+    pub curvature: DVec2,
+}
+
+pub type Equations = SmallVec<[Equation; 4]>;
+
+impl Term {
+    /// For a C that grows along `direction` at the end of this arm.
+    fn at(body: u32, arm: DVec2, direction: DVec2) -> Self {
+        Self {
+            body,
+            gradient: direction.extend(arm.perp_dot(direction)),
+            curvature: DVec2::Y * arm.length(),
+        }
+    }
+
+    fn turning(body: u32, factor: f64) -> Self {
+        Self { body, gradient: DVec3::Z * factor, curvature: DVec2::ZERO }
+    }
+}
+
+impl Equation {
+    fn new(role: Role, value: f64, terms: [Term; 2]) -> Self {
+        Self {
+            role,
+            value,
+            is_angle: terms[1].gradient.truncate() == DVec2::ZERO,
+            terms: terms.into(),
+        }
+    }
+
+    /// The equation for sign · (C − offset).
+    fn as_role(&self, role: Role, sign: f64, offset: f64) -> Self {
+        let terms = self
+            .terms
+            .iter()
+            .map(|term| Term { gradient: term.gradient * sign, ..*term })
+            .collect();
+        Self { role, value: sign * (self.value - offset), terms, ..*self }
+    }
+}
+
+/// Gives a body's x, y and angle.
+pub trait Places: Fn(u32) -> DVec3 {}
+impl<F: Fn(u32) -> DVec3> Places for F {}
+
+/// The bodies where they are, or where they will be at a time of their flight.
+pub fn places(bodies: &[Body], time: Option<f64>) -> impl Places {
+    move |index| {
+        bodies
+            .get(index as usize)
+            .map_or(DVec3::ZERO, |body| body.place_at(time.unwrap_or(body.time)))
+    }
+}
+
+impl Connection {
+    pub fn bodies(&self) -> impl Iterator<Item = u32> {
+        self.link
+            .ends
+            .into_iter()
+            .chain(self.wheels.iter().map(|wheel| wheel.body))
+            .filter(|&body| body != GROUND)
+    }
+
+    /// The arm from a body's centre to its anchor.
+    pub fn arm(&self, end: usize, place: DVec3) -> DVec2 {
+        if self.anchors[end] == DVec2::ZERO || place.z == 0.0 {
+            self.anchors[end]
+        } else {
+            maths::direction(place.z).rotate(self.anchors[end])
+        }
+    }
+
+    pub fn stops(&self, place: &impl Places) -> Vec<Stop> {
+        let [first, last] = [0, 1].map(|end| {
+            let place = place(self.link.ends[end]);
+            Stop::end(place.truncate() + self.arm(end, place))
+        });
+        let wheels = self.wheels.iter().map(|&Wheel { body, radius, wrap, .. }| Stop {
+            centre: place(body).truncate(),
+            radius,
+            wrap,
+        });
+        [first].into_iter().chain(wheels).chain([last]).collect()
+    }
+
+    /// Notes how a string lies. Its parts share its slack, so it slips on its wheels until it is taut.
+    pub fn thread(&mut self, place: &impl Places) {
+        if self.link.kind == LinkKind::String {
+            let route = Route::over(&self.stops(place));
+            self.threading = Threading {
+                touched: route.touched().collect(),
+                heading: route.legs[0].direction,
+                allowed: smallvec![],
+            };
+            let parts = self.string_parts(place);
+            let slack = (self.link.length - route.length)
+                / parts.iter().filter(|part| !part.terms.is_empty()).count() as f64;
+            self.threading.allowed = parts.iter().map(|part| slack - part.value).collect();
+        }
+    }
+
+    /// Always the same number of them, in the same roles.
+    pub fn equations(&self, place: &impl Places) -> Equations {
+        let (Joint { kind, ends: [a, b], length, .. }, settings) = (self.link, &self.settings);
+        let (first, second) = (place(a), place(b));
+        let arms = [self.arm(0, first), self.arm(1, second)];
+        let apart = (second - first).truncate() + (arms[1] - arms[0]);
+        let along = |direction: DVec2, first_arm: DVec2| {
+            Equation::new(
+                Role::Lock,
+                direction.dot(apart),
+                [Term::at(a, first_arm, -direction), Term::at(b, arms[1], direction)],
+            )
+        };
+        let angle = Equation::new(
+            Role::Lock,
+            second.z - first.z - settings.rest_angle,
+            [Term::turning(a, -1.0), Term::turning(b, 1.0)],
+        );
+        match kind {
+            LinkKind::Hinge => self
+                .with_travel(smallvec![along(DVec2::X, arms[0]), along(DVec2::Y, arms[0])], angle),
+            LinkKind::Weld => smallvec![along(DVec2::X, arms[0]), along(DVec2::Y, arms[0]), angle],
+            LinkKind::Slider => {
+                // The first body is pushed where the second now is.
+                let axis = maths::direction(first.z).rotate(settings.along.normalize());
+                self.with_travel(
+                    smallvec![along(axis.perp(), arms[0] + apart), angle],
+                    along(axis, arms[0] + apart),
+                )
+            }
+            LinkKind::Gear => {
+                let terms = [Term::turning(a, -settings.ratio), Term::turning(b, 1.0)];
+                smallvec![Equation::new(Role::Gear, second.z - settings.ratio * first.z, terms)]
+            }
+            LinkKind::Rod | LinkKind::Spring => {
+                let role = if kind == LinkKind::Rod { Role::Lock } else { Role::Elastic };
+                let mut stretch =
+                    along(apart.normalize_or(DVec2::X), arms[0]).as_role(role, 1.0, length);
+                stretch.terms.iter_mut().for_each(|term| swing_on(term, apart.length()));
+                smallvec![stretch]
+            }
+            LinkKind::String => {
+                let parts = self.string_parts(place).into_iter().zip(&self.threading.allowed);
+                parts
+                    .map(|(part, allowed)| Equation { value: part.value + allowed, ..part })
+                    .collect()
+            }
+        }
+    }
+
+    /// Adds what acts along the travel of a hinge or a slider.
+    fn with_travel(&self, mut equations: Equations, travel: Equation) -> Equations {
+        let (Joint { stiffness, damping, .. }, settings) = (self.link, &self.settings);
+        if let Some(limits) = settings.limits {
+            equations.extend([
+                travel.as_role(Role::Limit, 1.0, limits.x),
+                travel.as_role(Role::Limit, -1.0, limits.y),
+            ]);
+        }
+        if settings.speed.is_some() {
+            equations.push(travel.as_role(Role::Motor, 1.0, 0.0));
+        }
+        if [stiffness, damping, settings.torque, settings.escapement] != [0.0; 4] {
+            equations.push(travel.as_role(Role::Elastic, 1.0, 0.0));
+        }
+        equations
+    }
+
+    /// Each wheel that grips a string begins a new part of it, with a tension of its own. A part's value is
+    /// minus its length, as measured between marks that turn with those wheels.
+    fn string_parts(&self, place: &impl Places) -> Equations {
+        let stops = self.stops(place);
+        let route = Route::through(&stops, &self.threading.touched);
+        let blank = Equation { role: Role::Limit, value: 0.0, is_angle: false, terms: smallvec![] };
+        let mut parts: Equations =
+            smallvec![blank; 1 + self.wheels.iter().filter(|wheel| wheel.grips).count()];
+        let (mut part, mut heading) =
+            (0, maths::angle_between(self.threading.heading, route.legs[0].direction));
+        for leg in &route.legs {
+            heading += leg.turn;
+            parts[part].value -= leg.length;
+            for (end, sign) in [(0, 1.0), (1, -1.0)] {
+                let wheel = leg.stops[end].checked_sub(1).and_then(|index| self.wheels.get(index));
+                let (body, grips) =
+                    wheel.map_or((self.link.ends[end], true), |wheel| (wheel.body, wheel.grips));
+                let (own, rim) = (place(body), stops[leg.stops[end]].rim());
+                let mut term = Term::at(body, leg.ends[end] - own.truncate(), leg.direction * sign);
+                if wheel.is_some() {
+                    (term.gradient.z, term.curvature.y) =
+                        (if grips { term.gradient.z } else { 0.0 }, 0.0);
+                }
+                swing_on(&mut term, leg.length.max(rim.abs()));
+                parts[part].value += sign * rim * (if grips { own.z } else { 0.0 } - heading);
+                parts[part].terms.push(term);
+                part += usize::from(end == 1 && wheel.is_some() && grips);
+            }
+        }
+        parts
+    }
+}
+
+/// Adds the curvature of a distance: a point that moves s across a line of this length is s² / 2 L farther.
+fn swing_on(term: &mut Term, length: f64) {
+    if length > 0.0 {
+        term.curvature += DVec2::new(1.0, term.curvature.y.powi(2)) / length;
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds the manifold of each pair of a group, by the kind of shapes that the group has.
+
+use rayon::prelude::*;
+
+use crate::kernels::body::Body;
+use crate::kernels::collision::neighbours::{Group, Pair, State};
+use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
+use crate::kernels::collision::shapes::{Manifold, Shapes};
+use crate::kernels::parallel;
+use crate::kernels::rules::{MAX_PENETRATION, Rules};
+
+type Found = Vec<(u32, Manifold)>;
+
+/// The narrow phase of a group, whose pairs it is given in order.
+pub enum NarrowPhase<'a> {
+    /// They are counted from `first`.
+    Balls {
+        first: u32,
+    },
+    Capsules(&'a Shapes),
+    /// These are all found beforehand, on all cores, and wait in order with the indices of their pairs.
+    Plates {
+        lists: Vec<Found>,
+        list: usize,
+        entry: usize,
+    },
+}
+
+/// The contact points of these pairs of the plates' group. A pair's two points are found together.
+fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found {
+    let (mut found, mut done) = (Vec::with_capacity(indices.len()), None);
+    for &index in indices {
+        let pair = PlatePair::from(&group.pairs[index as usize]);
+        let (first, count) = (index - pair.slot, found.len());
+        if done.replace(first) != Some(first) {
+            // A point that bore a load is followed farther than one could close in a substep.
+            let is_loaded = group.pairs[first as usize..]
+                .iter()
+                .take(2)
+                .any(|point| point.warm_start.x > 0.0 || point.state == State::Resting);
+            pair.for_each_manifold(
+                scene,
+                pair.size(scene.0, scene.1) * if is_loaded { 0.5 } else { MAX_PENETRATION },
+                |slot, manifold| found.push((first + slot, manifold)),
+            );
+            found[count..].sort_unstable_by_key(|entry| entry.0);
+        }
+    }
+    found
+}
+
+impl<'a> NarrowPhase<'a> {
+    /// `indices` gives those of the pairs that it will be asked about.
+    pub fn of(
+        group: &Group,
+        (shapes, bodies): (&'a Shapes, &[Body]),
+        indices: impl FnOnce() -> Vec<u32>,
+    ) -> Self {
+        if group.is_of_balls() {
+            Self::Balls { first: group.balls.start as u32 }
+        } else if group.is_of_plates() {
+            let indices = indices();
+            let found = parallel::map(indices.par_chunks(PAIRS_PER_TASK), 1, |some| {
+                of_plates(group, some, (shapes, bodies))
+            });
+            Self::Plates { lists: found, list: 0, entry: 0 }
+        } else {
+            Self::Capsules(shapes)
+        }
+    }
+
+    #[inline(always)]
+    pub fn are_apart(&self, pair: &Pair, bodies: &[Body], rules: &Rules) -> bool {
+        let Self::Balls { first } = self else { return false };
+        rules.are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize])
+    }
+
+    #[inline(always)]
+    pub fn manifold(
+        &mut self,
+        index: u32,
+        &Pair { a, b, .. }: &Pair,
+        bodies: &[Body],
+    ) -> Option<Manifold> {
+        match self {
+            Self::Balls { first } => Some(Manifold::of_balls([a - *first, b - *first], bodies)),
+            Self::Capsules(shapes)
+                if shapes.is_hidden(b, bodies[a as usize].position, bodies, Moment::Coasting) =>
+            {
+                None
+            }
+            Self::Capsules(shapes) => Some(shapes.manifold([a, b], bodies)),
+            Self::Plates { lists, list, entry } => loop {
+                match lists.get(*list)?.get(*entry) {
+                    None => (*list, *entry) = (*list + 1, 0),
+                    Some(found) if found.0 < index => *entry += 1,
+                    Some((pair, manifold)) => return (*pair == index).then(|| manifold.clone()),
+                }
+            },
+        }
+    }
+}
