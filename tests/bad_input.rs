@@ -148,12 +148,12 @@ fn a_bad_link_is_named_with_its_cause() {
         |link: &str, expected: &[&str]| refuses_scene(&format!("{balls}{link}"), expected);
     refuses_link(
         "[[rod]]\nbetween = ['pin', 'bbo']",
-        &["line 22", "rod.0.between", "no ball is named `bbo`"],
+        &["line 22", "rod.0.between", "no body is named `bbo`"],
     );
     refuses_link("[[rod]]\nbetween = ['Pin', 'bob']", &["did you mean `pin`?"]);
     refuses_link("[[rod]]\nbetween = ['pin', 'twin']", &["rod.0.between", "`twin` is ambiguous"]);
-    refuses_link("[[rod]]\nbetween = ['pin', 99]", &["no ball has the id 99"]);
-    refuses_link("[[rod]]\nbetween = ['pin']", &["rod.0.between", "two balls"]);
+    refuses_link("[[rod]]\nbetween = ['pin', 99]", &["no body has the id 99"]);
+    refuses_link("[[rod]]\nbetween = ['pin']", &["rod.0.between", "two bodies"]);
     refuses_link("[[string]]\nbetween = ['bob', 1]", &["string.0.between", "\"bob\"", "to itself"]);
     refuses_link("[[rod]]\nbetween = ['bob', 'ghost']", &["rod.0.length", "greater than 0"]);
     refuses_link("[[spring]]\nbetween = [0, 1]", &["spring.0", "`stiffness` is missing"]);
@@ -161,7 +161,10 @@ fn a_bad_link_is_named_with_its_cause() {
         "[[spring]]\nbetween = [0, 1]\nstiffness = -5",
         &["spring.0.stiffness", "negative", "`-5`"],
     );
-    refuses_link("[[string]]\nbetween = [0, 1]\nover = 2", &["string.0.over", "must be pinned"]);
+    refuses_link(
+        "[[string]]\nbetween = [0, 1]\nover = [2, 2]",
+        &["string.0.over", "twice in a row"],
+    );
 }
 
 #[test]

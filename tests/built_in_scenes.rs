@@ -320,3 +320,142 @@ fn the_flipped_bottle_slows_its_spin_and_keeps_its_level_momentum() {
     near(frames[1].momentum.x / frames[0].momentum.x, 1.0, 1e-6);
     assert!(frames[1].bottles[0].spin < 0.4 * frames[0].bottles[0].spin);
 }
+
+fn measure<const N: usize>(scene_and_flags: &str, quantities: [&str; N]) -> [f64; N] {
+    Folder::with("").measure(scene_and_flags, quantities)
+}
+
+#[test]
+fn the_rough_block_holds_and_the_smooth_one_slides() {
+    let [rough, smooth] = measure("incline --seconds 1", ["box.rough.speed", "box.smooth.speed"]);
+    near(rough, 0.0, 1e-9);
+    near(smooth, 2.356, 1e-3);
+}
+
+#[test]
+fn the_ladder_leaves_the_wall_at_two_thirds_of_its_height_unless_friction_holds_it() {
+    let frames = frames("ladder --seconds 1.5 --every 0.01");
+    let speed = frames.last().unwrap().plates[0].v.x;
+    near(speed, 1.9, 0.025);
+    let leaving = frames
+        .iter()
+        .map(|frame| &frame.plates[0])
+        .find(|ladder| ladder.v.x > 0.9999 * speed)
+        .unwrap();
+    near(-4.0 * leaving.angle.sin(), 2.5, 0.1);
+    near(
+        measure("ladder --seconds 2 --set world.friction=0.19", ["box.ladder.angle"])[0],
+        -70.0,
+        0.01,
+    );
+}
+
+#[test]
+fn the_loop_is_passed_from_four_metres_and_not_from_three_and_a_half() {
+    let top = |flags: &str| {
+        frames(&format!("loop --seconds 2.8 --every 0.01 {flags}"))
+            .into_iter()
+            .skip(90)
+            .map(|mut frame| frame.balls.remove(0))
+            .max_by(|a, b| a.at.y.total_cmp(&b.at.y))
+            .unwrap()
+    };
+    near(top("").at.y, 3.0, 2e-3);
+    near(top("").v.length(), 4.43, 0.01);
+    assert!(top("--set ball.rider.position=[0.031373,3.5]").at.y < 2.98);
+}
+
+#[test]
+fn the_cycloid_is_quicker_than_the_straight_line() {
+    let frames = frames("brachistochrone --seconds 1.6 --every 0.002 --set solver.step=0.002");
+    for (ball, goal, time) in [(0, 4.71, 1.228), (1, 10.21, 1.456)] {
+        near(frames.iter().find(|frame| frame.balls[ball].at.x > goal).unwrap().t, time, 0.004);
+    }
+}
+
+#[test]
+fn a_flick_topples_all_the_dominoes() {
+    assert!(end("dominoes --seconds 8").plates.iter().all(|domino| domino.angle < -1.2));
+}
+
+#[test]
+fn the_seesaw_balances_and_its_hinge_bears_all_three_weights() {
+    let [angle, force] = measure("seesaw --seconds 3", ["hinge.0.angle", "hinge.0.fy"]);
+    near(angle, 0.0, 1e-3);
+    near(force, 58.86, 1e-3);
+}
+
+#[test]
+fn the_top_brick_stands_wholly_beyond_the_table() {
+    let top = end("overhang --seconds 5").plates.remove(6);
+    near_vector(top.at, [0.97 * 1.225 - 0.5, 1.1], 1e-3);
+}
+
+#[test]
+fn the_tackle_lifts_its_load_at_half_the_speed_of_the_weight() {
+    let found = measure(
+        "block-and-tackle --seconds 1",
+        ["box.load.vy", "box.weight.vy", "string.fall.tension"],
+    );
+    found
+        .into_iter()
+        .zip([0.892, -1.784, 16.05])
+        .for_each(|(found, expected)| near(found, expected, 0.005));
+    near(
+        measure("block-and-tackle --seconds 1 --set box.weight.mass=1.5", ["box.load.vy"])[0],
+        0.0,
+        1e-6,
+    );
+}
+
+#[test]
+fn the_piston_follows_the_crank() {
+    for frame in frames("crank --seconds 3 --every 0.1") {
+        let pin = DVec2::from_angle(std::f64::consts::PI * frame.t) * 0.4;
+        near(frame.plates[0].at.x, pin.x + (1.44 - pin.y * pin.y).sqrt(), 1e-6);
+    }
+}
+
+#[test]
+fn the_shaken_pendulum_stands_upside_down_until_the_shake_is_halved() {
+    near(measure("kapitza --seconds 3", ["ball.bob.x:period"])[0], 0.55, 0.02);
+    let halved =
+        frames("kapitza --seconds 3 --every 0.05 --set ball.pin.path.y=0.0075*(1-cos(80*pi*t))");
+    assert!(halved.iter().any(|frame| frame.balls[1].at.y < -0.1));
+}
+
+#[test]
+fn the_metronomes_fall_into_step_unless_their_board_is_pinned() {
+    let spread = |flags: &str| {
+        let frames = frames(&format!("metronomes --seconds 50 --every 0.05 {flags}"));
+        let apart = frames[960..].iter().map(|frame| {
+            (frame.plates[1].angle - frame.plates[2].angle).abs()
+                + (frame.plates[1].angle - frame.plates[3].angle).abs()
+        });
+        apart.fold(0.0, f64::max)
+    };
+    assert!(spread("") < 0.05 && spread("--set box.board.pinned=true") > 1.0);
+}
+
+#[test]
+fn the_trebuchet_throws_far_but_within_what_its_weight_can_give() {
+    let stone = end("trebuchet --seconds 1.5").balls.remove(0);
+    let range = stone.at.x
+        + stone.v.x * (stone.v.y + (stone.v.y.powi(2) + 2.0 * G * stone.at.y).sqrt()) / G;
+    assert!((100.0..329.0).contains(&range), "{range}");
+}
+
+#[test]
+fn the_car_gains_speed_as_its_torque_says_and_stands_with_no_key_held() {
+    near(measure("car --seconds 1", ["polygon.car.vx"])[0], 0.0, 1e-6);
+    let driven = |seconds: f64| {
+        measure(
+            &format!(
+                "car --seconds {seconds} --set hinge.0.arrow_keys=false --set hinge.1.arrow_keys=false"
+            ),
+            ["polygon.car.vx"],
+        )[0]
+    };
+    near(driven(1.0), 3.12, 0.005);
+    near(driven(3.2), 8.8, 0.005);
+}

@@ -14,8 +14,8 @@ fn the_tables_have_their_columns() {
     let bodies = "t,id,name,kind,x,y,vx,vy,angle,spin,radius,mass\n0,0,the.moon,ball,0,0,0,0,0,0,0.25,1\n0,1,,ball,5,0,0,0,0,0,0.25,1\n";
     assert_eq!(folder.run("run scene.toml --seconds 0 --bodies -"), bodies);
     let totals = "t,balls,water,kinetic,potential,energy,px,py,angular_momentum,collisions,\
-        drag_loss,damper_loss,impact_loss,friction_loss,viscous_loss,wind_work,own_work,bottle_work,hand_work,error\n\
-        0,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
+        drag_loss,damper_loss,impact_loss,friction_loss,viscous_loss,wind_work,own_work,bottle_work,hand_work,error,\
+        motor_work,belt_work,path_work\n0,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
     assert_eq!(folder.run("run scene.toml --seconds 0 --totals -"), totals);
 }
 

@@ -74,6 +74,19 @@ impl Folder {
         outcome.out
     }
 
+    pub fn measure<const N: usize>(
+        &self,
+        scene_and_flags: &str,
+        quantities: [&str; N],
+    ) -> [f64; N] {
+        let row =
+            &rows(&self.run(&format!(
+                "run {scene_and_flags} --measure {}",
+                quantities.join(" --measure ")
+            )))[0];
+        quantities.map(|quantity| row[quantity].parse().unwrap())
+    }
+
     pub fn frames(&self, scene_and_flags: &str) -> Vec<Frame> {
         let bodies = self.run(&format!("run {scene_and_flags} --bodies - --totals totals.csv"));
         let (bodies, totals) = (rows(&bodies), rows(&self.read("totals.csv")));
@@ -96,6 +109,10 @@ impl Folder {
         let frame = |row: &Row| Frame {
             t: number(row, "t"),
             balls: of("ball", &row["t"]),
+            plates: [of("box", &row["t"]), of("polygon", &row["t"])]
+                .into_iter()
+                .flat_map(Vec::into_iter)
+                .collect(),
             bottles: of("bottle", &row["t"]),
             water: of("water", &row["t"]),
             kinetic: number(row, "kinetic"),
@@ -134,6 +151,8 @@ pub struct Ball {
 pub struct Frame {
     pub t: f64,
     pub balls: Vec<Ball>,
+    /// The boxes, and then the polygons.
+    pub plates: Vec<Ball>,
     pub bottles: Vec<Ball>,
     pub water: Vec<Ball>,
     pub kinetic: f64,
@@ -193,6 +212,20 @@ pub fn ball(at: impl Into<DVec2>, v: impl Into<DVec2>, more: &str) -> String {
         v.into(),
         more.replace(';', "\n")
     )
+}
+
+/// Any table, with its keys parted by semicolons.
+pub fn table(name: &str, keys: &str) -> String {
+    format!("[[{name}]]\n{}\n", keys.replace(';', "\n"))
+}
+
+pub fn block(at: impl Into<DVec2>, size: impl Into<DVec2>, more: &str) -> String {
+    table("box", &format!("position = {}; size = {}; {more}", at.into(), size.into()))
+}
+
+/// The values of these quantities at the end of a run.
+pub fn measured<const N: usize>(scene: &str, seconds: f64, quantities: [&str; N]) -> [f64; N] {
+    Folder::with(scene).measure(&format!("scene.toml --seconds {seconds}"), quantities)
 }
 
 pub fn still(at: impl Into<DVec2>, more: &str) -> String {

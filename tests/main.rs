@@ -12,6 +12,7 @@ mod flight;
 mod harness;
 mod hashes;
 mod impacts;
+mod joints;
 mod lab;
 mod languages;
 mod layout;
@@ -28,6 +29,8 @@ mod properties;
 mod quality;
 mod resting;
 mod saves;
+mod shapes;
+mod tracks;
 mod warnings;
 mod water;
 #[cfg(target_os = "linux")]

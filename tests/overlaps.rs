@@ -29,6 +29,25 @@ fn linked_balls() -> impl Strategy<Value = String> {
     })
 }
 
+/// A box and a concave polygon, of which one may be joined to the other or to a ball, and an arc.
+fn machine() -> impl Strategy<Value = String> {
+    let joint = prop::sample::select(vec![
+        ("hinge", "at = [5, 4]"),
+        ("hinge", "at = [4, 3]; limits = [-20, 40]; stiffness = 20"),
+        ("slider", "along = [1, 2]"),
+        ("weld", ""),
+        ("gear", "ratio = -2"),
+        ("rod", "anchors = [[0.1, 0], [0, 0.2]]"),
+        ("string", "over = 3"),
+    ]);
+    ([place(), place(), place()], -90..90, 0.05..1.0, option::of((joint, prop::sample::select(vec![0, 6])))).prop_map(|([a, b, c], angle, height, joint)| {
+        block(a, [1.5, height], &format!("id = 5; angle = {angle}; spin = 200"))
+            + &table("polygon", &format!("id = 6; position = {b}; points = [[0, 0], [1, 0], [1, 0.3], [0.3, 0.3], [0.3, 1], [0, 1]]"))
+            + &table("arc", &format!("center = {c}; radius = 1.5; from = 180; to = 330"))
+            + &joint.map_or(String::new(), |((kind, keys), other)| link(kind, other, 5, keys))
+    })
+}
+
 /// Each later feature belongs in this list.
 fn mixed_scene() -> impl Strategy<Value = String> {
     let rope = (place(), place(), 2..12).prop_map(|(from, to, links)| {
@@ -51,10 +70,11 @@ fn mixed_scene() -> impl Strategy<Value = String> {
         option::of(bottle),
         option::of(vec(place(), 2..4)),
         option::of(water),
+        option::of(machine()),
     );
     (0.0..1.0, 0.0..1.0, linked_balls(), extras).prop_map(
         |(restitution, friction, balls, extras)| {
-            let extras = [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4];
+            let extras = [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4, extras.5];
             room(10.0, 10.0, restitution, friction)
                 + &balls
                 + &extras.into_iter().flatten().collect::<String>()
@@ -70,11 +90,11 @@ proptest! {
         let folder = Folder::with(&scene);
         let frames = folder.frames("scene.toml --seconds 0.6 --every 0.05 --save after.toml");
         // To get clear of its overlaps, each body may be lifted by its diameter.
-        let bodies = frames[0].balls.iter().chain(&frames[0].bottles).chain(&frames[0].water);
+        let bodies = frames[0].balls.iter().chain(&frames[0].plates).chain(&frames[0].bottles).chain(&frames[0].water);
         let lifting: f64 = bodies.map(|body| body.mass * G * 2.0 * body.radius).sum();
         for frame in &frames {
             prop_assert!(frame.energy < frames[0].energy + lifting, "{} J at {} s", frame.energy, frame.t);
-            for ball in frame.balls.iter().chain(&frame.water) {
+            for ball in frame.balls.iter().chain(&frame.plates).chain(&frame.water) {
                 prop_assert!(ball.at.min_element() > 0.0 && ball.at.max_element() < 10.0);
             }
         }

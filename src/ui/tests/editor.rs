@@ -95,7 +95,7 @@ fn what_is_copied_keeps_its_links_and_can_be_pasted_in_another_scene() {
 #[test]
 fn a_wall_snaps_to_fifteen_degrees_and_to_a_corner_and_takes_typed_figures() {
     let mut player = Player::with(ROOM);
-    let last = |player: &mut Player| player.scene().walls.pop().unwrap().points;
+    let last = |player: &mut Player| player.scene().walls.pop().unwrap().points().to_vec();
     player.keys("4");
     player.hold_along(&[[2.0, 2.0], [6.0, 4.35]]);
     assert_eq!(player.labels(), ["4.64 m   30°"]);
@@ -244,6 +244,7 @@ fn every_setting_of_a_scene_file_has_its_place_in_the_window() {
     player.click_on("More");
     check(&mut player, scene.links[0].fields(), &[]);
     select(&mut player, Item::Wall(Id(0)));
+    player.click_on("More");
     check(&mut player, scene.walls[0].fields(), &[]);
     select(&mut player, Item::Bottle(scene.bottles[0].id.unwrap()));
     player.click_through(&["Motion", "More"]);

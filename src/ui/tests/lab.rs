@@ -22,11 +22,11 @@ const FALL: &str = "[[ball]]\nname = 'stone'\nposition = [0, 0]\n";
 const PLOTTED: &str = "[[ball]]\nname = 'stone'\nposition = [0, 0]\n[[plot]]\ny = 'ball.stone.y'\n";
 
 impl Player {
-    fn world(&mut self) -> &mut World {
+    pub fn world(&mut self) -> &mut World {
         self.app.world_mut()
     }
 
-    fn take_steps(&mut self, count: usize) {
+    pub fn take_steps(&mut self, count: usize) {
         self.keys(&".".repeat(count));
     }
 

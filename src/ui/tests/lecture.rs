@@ -90,7 +90,13 @@ fn a_finger_does_with_each_tool_just_what_the_mouse_does() {
     {
         let [mut by_mouse, mut by_finger] = [0; 2].map(|_| Player::with(&scene));
         let before = by_mouse.scene();
-        let stroke = [[8.0, if tool == Tool::Pour { 3.0 } else { 5.0 }], [9.0, 6.0], [11.0, 7.0]];
+        // A gear must end on a second ball.
+        let end = if tool == Tool::Link(crate::model::LinkKind::Gear) {
+            [10.0, 9.0]
+        } else {
+            [11.0, 7.0]
+        };
+        let stroke = [[8.0, if tool == Tool::Pour { 3.0 } else { 5.0 }], [9.0, 6.0], end];
         by_mouse.keys(&key.to_string());
         by_mouse.drag(&stroke);
         by_finger.keys(&key.to_string());

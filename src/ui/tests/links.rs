@@ -45,17 +45,17 @@ fn a_selected_link_is_tuned_and_goes_with_its_ball_until_undone() {
 }
 
 #[test]
-fn a_string_led_across_a_pin_runs_over_it_and_keeps_it_pinned() {
+fn a_string_led_across_a_pin_runs_over_it_and_carries_it_once_it_is_freed() {
     let mut player = two_balls();
     player.click([6.0, 8.0]);
     player.click_on("Pin");
     player.click([6.0, 8.0]);
     player.click_on("String");
     player.drag(&[[4.0, 5.0], [6.0, 8.0], [8.0, 5.0]]);
-    assert_eq!(player.scene().links[0].pulley, Some(Id(2)));
+    assert_eq!(player.scene().links[0].pulleys[0].ball, Id(2));
     player.click_on("Pin");
     player.click([6.0, 8.0]);
-    assert!(player.error().contains("must be pinned") && player.ball(2).roles.pinned);
+    assert!(!player.ball(2).roles.pinned && player.scene().links[0].pulleys.len() == 1);
 }
 
 #[test]

@@ -183,7 +183,7 @@ fn a_drawn_wall_holds_a_ball_until_it_is_erased() {
     player.keys("4");
     player.send_key(Key::Shift, true);
     player.drag(&[[1.0, 9.0], [2.0, 7.0], [4.0, 6.0]]);
-    assert_eq!(player.scene().walls[0].points.len(), 3);
+    assert_eq!(player.scene().walls[0].points().len(), 3);
 }
 
 #[test]
