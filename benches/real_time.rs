@@ -10,6 +10,8 @@ use std::time::Instant;
 const SECONDS: f64 = 5.0;
 const THREADS: &str = "2";
 const REPEATS: usize = 3;
+/// The built-in scenes that are timed too.
+const BUILT_IN: [&str; 1] = ["bottle"];
 
 /// The middle of several runs, in real seconds.
 fn time(scene: &Path, seconds: f64) -> Result<f64, Box<dyn Error>> {
@@ -32,6 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/scenes");
     let mut scenes: Vec<_> = folder.read_dir()?.flatten().map(|file| file.path()).collect();
     scenes.sort();
+    scenes.extend(BUILT_IN.map(Into::into));
     println!("{:<20}{:>12}{:>14}", "scene", "ms a step", "× real time");
     for scene in scenes {
         let name = scene.file_stem().unwrap_or_default().to_string_lossy();

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::measure::{self, Totals};
 use crate::model::*;
 use crate::physics::{self, PhysicsSet, Stepping};
-use crate::scene::spawn::{self, Counters};
+use crate::scene::spawn;
 use crate::scene::{Ball, Scene, Source};
 use crate::simulation;
 

@@ -166,7 +166,7 @@ fn in_every_built_in_scene_of_balls_and_links_the_error_is_under_one_percent() {
         let text = folder.run(&format!("run {name} --seconds 0 --save -"));
         let speed: f64 =
             text.lines().find_map(|line| line.strip_prefix("speed = ")).unwrap().parse().unwrap();
-        if !text.contains("[[particle]]") {
+        if !text.contains("[[particle]]") && !text.contains("[[tap]]") {
             let flags = format!("--seconds {} --every {}", 4.0 * speed, speed / 4.0);
             let books = Books(rows(&folder.run(&format!("run {name} {flags} --totals -"))));
             // Where nothing is exchanged, the error is held to the rounding of the energy.

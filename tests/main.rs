@@ -19,6 +19,7 @@ mod layout;
 mod ledger;
 mod library;
 mod links;
+mod liquids;
 mod nets;
 mod orbits;
 #[cfg(target_os = "linux")]

@@ -64,6 +64,13 @@ fn mixed_scene() -> impl Strategy<Value = String> {
     let water = place().prop_map(|from| {
         format!("[[water]]\nfrom = {from}\nto = {}\nparticles = 80\n", from + 1.2)
     });
+    let liquid =
+        (any::<bool>(), option::of(0.0..30.0)).prop_map(|(slips, tension): (_, Option<f64>)| {
+            format!(
+                "[world]\nwater_slips = {slips}\nsurface_tension = {}\n",
+                tension.unwrap_or_default()
+            )
+        });
     let extras = (
         option::of(rope),
         option::of(cloth),
@@ -72,10 +79,10 @@ fn mixed_scene() -> impl Strategy<Value = String> {
         option::of(water),
         option::of(machine()),
     );
-    (0.0..1.0, 0.0..1.0, linked_balls(), extras).prop_map(
-        |(restitution, friction, balls, extras)| {
+    (0.0..1.0, 0.0..1.0, liquid, linked_balls(), extras).prop_map(
+        |(restitution, friction, liquid, balls, extras)| {
             let extras = [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4, extras.5];
-            room(10.0, 10.0, restitution, friction)
+            room(10.0, 10.0, restitution, friction).replace("[world]\n", &liquid)
                 + &balls
                 + &extras.into_iter().flatten().collect::<String>()
         },

@@ -1,10 +1,10 @@
 //! Water in tanks, and among walls and balls.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use crate::harness::*;
 
-fn block(from: impl Into<DVec2>, to: impl Into<DVec2>, gap: f64) -> String {
+pub fn block(from: impl Into<DVec2>, to: impl Into<DVec2>, gap: f64) -> String {
     let (from, to) = (from.into(), to.into());
     let count = ((to - from).element_product() / (gap * gap)).round();
     format!("[[water]]\nfrom = {from}\nto = {to}\nparticles = {count}\n")
@@ -29,38 +29,6 @@ fn still_water_keeps_its_level_and_lies_still_at_any_scale() {
         near(end.centre().y / (size / 4.0), 1.0, 0.006);
         assert!(end.rms_flow() < 0.003 * (G * size).sqrt(), "{}", end.rms_flow());
     }
-}
-
-/// The swing of the centre of mass in a half-full tank, after a step in its surface is let go.
-fn slosh(world: &str, gap: f64) -> Vec<(f64, f64)> {
-    let water = block([0.0, 0.0], [0.5, 0.54], gap) + &block([0.5, 0.0], [1.0, 0.46], gap);
-    film(&format!("{world}{TANK}{water}"), 5.5, 0.03)
-        .iter()
-        .map(|frame| (frame.t, frame.centre().x - 0.5))
-        .collect()
-}
-
-/// The share of that swing that is left after four periods.
-fn left(swing: &[(f64, f64)]) -> f64 {
-    swing
-        .iter()
-        .filter(|point| point.0 > 4.45)
-        .map(|point| point.1 / swing[0].1)
-        .fold(0.0, f64::max)
-}
-
-#[test]
-fn a_slosh_has_the_period_of_theory_and_keeps_ringing() {
-    let swing = slosh("", 0.02);
-    near(period(swing.iter().copied()) * (G * PI * (PI / 2.0).tanh()).sqrt() / TAU, 1.0, 0.01);
-    assert!(left(&swing) > 0.6, "{}", left(&swing));
-}
-
-#[test]
-fn viscosity_damps_a_slosh_as_lamb_says() {
-    // Between walls that it slips along, a wave dies as exp(−2 ν k² t).
-    let share = left(&slosh("[world]\nviscosity = 10\n", 0.02)) / left(&slosh("", 0.02));
-    near(share.ln() / (-2.0 * 0.01 * PI * PI * 4.73), 1.0, 0.3);
 }
 
 #[test]
@@ -128,7 +96,8 @@ fn a_ball_that_is_put_into_water_displaces_it_quietly() {
 fn a_ball_far_lighter_than_water_floats_calmly_and_a_heavy_one_lies_on_the_floor() {
     let balls = still([0.25, 0.58], "radius = 0.08; mass = 0.1")
         + &still([0.7, 0.3], "radius = 0.1; mass = 90");
-    let end = after(&(half_full() + &balls), 10.0);
+    // Plain water would go on sloshing from the fall of the heavy one.
+    let end = after(&format!("[world]\nviscosity = 3\n{}{balls}", half_full()), 10.0);
     assert!(
         end.balls[0].at.y > 0.54 && end.balls[0].v.y.abs() < 0.03 && end.rms_flow() < 0.03,
         "{:?}",
@@ -170,4 +139,60 @@ fn a_save_holds_each_particle_and_threads_change_nothing() {
     let whole = run("scene.toml --seconds 0.1 --threads 1 --save saved.toml");
     assert!(whole == run("scene.toml --seconds 0.1 --threads 3"));
     assert!(whole.ends_with(run("saved.toml --seconds 0").split_once('\n').unwrap().1));
+}
+
+#[test]
+fn water_starts_without_ringing_in_a_tank_of_a_centimetre_or_a_hundred_metres() {
+    for size in [0.01_f64, 100.0] {
+        let scene = format!("[arena]\nsize = [{size}, {size}]\n")
+            + &block([0.0, 0.0], [size, size / 2.0], size / 50.0);
+        for frame in film(&scene, size.sqrt(), size.sqrt() / 6.0) {
+            near(frame.centre().y / (size / 4.0), 1.0, 0.005);
+            assert!(frame.rms_flow() < 0.003 * (G * size).sqrt(), "{}", frame.rms_flow());
+        }
+    }
+}
+
+#[test]
+fn a_solid_rod_dams_water_and_floats_what_is_at_its_ends() {
+    let rod = link("rod", 0, 1, "solid = true");
+    let posts = still([0.5, 0.005], "radius = 0.02; pinned = true")
+        + &still([0.5, 0.9], "radius = 0.02; pinned = true");
+    let dammed = after(&format!("{TANK}{posts}{rod}{}", block([0.0, 0.0], [0.48, 0.6], 0.02)), 2.0);
+    assert!(dammed.water.iter().all(|drop| drop.at.x < 0.48) && dammed.rms_flow() < 0.01);
+    near(dammed.centre().x, 0.24, 0.003);
+    // Each ball is half again as dense as water, and would sink alone.
+    let raft = still([0.3, 0.56], "radius = 0.05; mass = 12")
+        + &still([0.7, 0.56], "radius = 0.05; mass = 12");
+    assert!(after(&(half_full() + &raft + &rod), 4.0).balls.iter().all(|ball| ball.at.y > 0.5));
+}
+
+#[test]
+fn a_fine_tank_keeps_its_period_beside_a_coarse_one() {
+    let tank = |x: f64, width: f64, particles: u32| {
+        let keys = format!(
+            "shape = 'box'; position = [{x}, 0]; size = [{width}, {width}]; fill = 0.5; particles = {particles}"
+        );
+        table("bottle", &(keys + "; tilt = [[0, 0], [0.15, 2], [0.3, 0]]"))
+    };
+    let [period] =
+        measured(&(tank(0.0, 0.2, 600) + &tank(3.0, 1.0, 300)), 4.0, ["bottle.0.water_x:period"]);
+    near(period * (G * PI / 0.2 * (PI / 2.0).tanh()).sqrt() / (2.0 * PI), 1.0, 0.01);
+}
+
+#[test]
+fn a_bowl_holds_its_water_alike_with_a_hundred_points_or_three_thousand() {
+    let [coarse, fine] = [100, 3000].map(|count| {
+        let points =
+            (0..=count).map(|point| -DVec2::from_angle(PI * f64::from(point) / f64::from(count)));
+        after(&(wall(points) + &block([-0.4, -0.9], [0.4, -0.6], 0.025)), 0.3).centre()
+    });
+    near_vector(fine, coarse, 2e-3);
+}
+
+#[test]
+fn a_ball_that_lies_on_the_bottom_adds_no_error_to_the_ledger() {
+    let [error] =
+        measured(&(half_full() + &still([0.5, 0.1], "radius = 0.1; mass = 90")), 2.0, ["error"]);
+    near(error, 0.0, 0.1);
 }

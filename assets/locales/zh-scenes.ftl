@@ -189,3 +189,23 @@ scene-name-sling = 投石索
 scene-name-car = 小车
 scene-name-rear = 后轮
 scene-name-front = 前轮
+scene-free-decay = 波如何衰减
+    .description = 一个宽 20 cm、前后厚 2.5 cm 的水槽被短暂地摇动。理论（Keulegan）：波在壁面的薄边界层中衰减，速率为 √(ν ω / 2) (1 / 厚度 + 1 / 宽度) = 每秒 0.11。把水槽加厚，波会持续更久。
+scene-resonance = 水槽的共振曲线
+    .description = 一个宽 20 cm 的油槽以 1 mm 的振幅摇动。把摇动频率从 1.2 Hz 扫描到 2.6 Hz，并测量水的 x 的峰值。理论：在 ω² = g k tanh(k h)，即 1.89 Hz 附近波最高；液体越黏，峰越低。
+scene-capsize = 船的倾覆
+    .description = 两个密度为水的一半的船体各倾斜 5°。理论：稳心高于质心时船能回正，这要求宽度至少是高度的 1.22 倍。宽的船来回摇晃，窄的船则侧翻。
+scene-torricelli = 托里拆利射流
+    .description = 水从水箱的两个孔流出。理论：射流的速度等于从水面自由下落的速度 √(2 g h)，所以下面的射流更快。
+scene-siphon = 虹吸
+    .description = 大气压在水箱的水面上，所以灌满水的管子能把水引过箱沿。理论：只要出口低于水面，水就一直流，直到吸入空气。把大气压强设为零再重置，水柱会在顶部断开。
+scene-water-wheel = 水车
+    .description = 水龙头向水车的叶片间注水，水车克服阻尼转动。理论：阻尼得到的功率不会超过水从水龙头到排水口所失去的功率。能量账本显示它得到了多少。试着调节铰链的阻尼以得到更多。
+scene-dripping-tap = 滴水的龙头
+    .description = 慢动作：水在宽 4 mm 的管口下聚集。理论（Tate）：当水滴的重量约等于两侧表面能承受的力，即每米厚度 2 σ 时，它就落下。表面张力减半，水滴的重量也减半。
+scene-capillary = 毛细上升
+    .description = 慢动作：两块相距 5 mm 的板立在黏稠的液体中，接触角为 30°。理论（Jurin）：板间液面比远处高 2 σ cos θ / (ρ g d) = 2.5 mm。把板的接触角改为 140°，液面就会像水银一样下降。
+scene-name-wide = 宽船
+scene-name-narrow = 窄船
+scene-name-between = 板间
+scene-name-outside = 远处

@@ -11,8 +11,8 @@ use super::reload::Watch;
 use super::timeline::Timeline;
 use super::{Notice, recovery};
 use crate::measure::Recording;
-use crate::model::{Arena, Hand, Playback, Selection};
-use crate::scene::spawn::Counters;
+use crate::model::Counters;
+use crate::model::{Arena, Hand, Playback, Selection, WorldSettings};
 use crate::scene::{InputError, Scene, Source};
 use crate::text::text;
 
@@ -74,7 +74,8 @@ pub fn open(world: &mut World, mut scene: Scene, origin: Origin) -> bool {
 /// Opens an empty room, paused.
 pub fn open_new(world: &mut World) {
     let arena = Arena { size: DVec2::new(12.0, 6.0), ..default() };
-    if open(world, Scene { arena: Some(arena), ..default() }, Origin::default()) {
+    let settings = WorldSettings { water_slips: false, ..default() };
+    if open(world, Scene { arena: Some(arena), world: settings, ..default() }, Origin::default()) {
         world.resource_mut::<Playback>().paused = true;
     }
 }

@@ -55,7 +55,10 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
         Notice::complain(world, error);
         return false;
     }
-    let looks_only = matches!(edit, Edit::View(_) | Edit::About(_) | Edit::Lab(_));
+    let looks_only = match &edit {
+        Edit::Lab(lab) => lab.plumbing().eq(world.resource::<Lab>().plumbing()),
+        other => matches!(other, Edit::View(_) | Edit::About(_)),
+    };
     let is_work =
         !matches!(edit, Edit::Game(_) | Edit::Drive(_)) && !world.resource::<Document>().is_in_move;
     history::record(world, looks_only, is_work);

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::snapshot::Snapshot;
 use super::{bottles, history};
+use crate::model::Counters;
 use crate::model::{Bottle, BottleMotion, Game, Id, Support, Tabletop};
 use crate::scene::filling::{Block, Contents, Filler, Resolution};
-use crate::scene::spawn::Counters;
 use crate::scene::{InputError, Scene, validate};
 
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{Edit, Rework, items};
+use crate::model::Counters;
 use crate::model::*;
-use crate::scene::spawn::Counters;
 use crate::scene::{Ball, Directory, InputError, Scene, validate};
 use crate::text::text;
 

@@ -116,7 +116,8 @@ fn keep_frame(world: &mut World, stride: f64) {
     }
     let reach = last.filter(|_| !edited).map_or(f64::INFINITY, |last| last.reach);
     let mut snapshot = Snapshot::capture(world);
-    (snapshot.scene.lab, snapshot.scene.about) = default();
+    let instruments = snapshot.scene.lab.plumbing().cloned().collect();
+    (snapshot.scene.lab, snapshot.scene.about) = (Lab { instruments, ..default() }, default());
     let mut timeline = world.resource_mut::<Timeline>();
     timeline.frames.keep(|frame| frame != time);
     timeline.too_large = !timeline.frames.insert(Keyframe::new(snapshot, edited, reach));
@@ -128,7 +129,9 @@ fn restore(world: &mut World, snapshot: Arc<Snapshot>) {
     let mut snapshot = Arc::unwrap_or_clone(snapshot);
     snapshot.scene.view = *world.resource::<ViewSettings>();
     snapshot.scene.about = std::mem::take(&mut world.resource_mut::<About>());
+    let plumbing = snapshot.scene.lab.plumbing().cloned().collect();
     snapshot.scene.lab = std::mem::take(&mut world.resource_mut::<Lab>());
+    snapshot.scene.lab.lay_plumbing(plumbing);
     snapshot.restore(world);
 }
 

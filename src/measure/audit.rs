@@ -53,7 +53,8 @@ fn take_in_present(
             .chain(shells.map(|shell| shell.mass * shell.reach))
             .sum();
         let totals = scales.totals();
-        let compression: f64 = water.iter().map(|(_, parcel)| parcel.pressure * parcel.area).sum();
+        let compression: f64 =
+            water.iter().map(|(_, parcel)| parcel.pressure.abs() * parcel.area).sum();
         let negligible = SETTLING.0 * lifting * world.gravity.length()
             + SETTLING.1 * compression * world.thickness
             + SETTLING.2 * (totals.potential - moving.potential).abs()

@@ -8,6 +8,8 @@ use super::curve;
 const CLEARANCE: f64 = 0.04;
 /// A cycle that differs from the median by more than this share is a start or a stumble.
 const STRAY: f64 = 0.1;
+/// So many cycles that agree give a period even if they are outnumbered, as long as they fill most of the time.
+const FEWEST_OUTNUMBERED: usize = 6;
 
 /// The periods that a curve has shown, each with whether it was found to be an alias: the slow beat
 /// that a quick swing makes when it is read only once a step.
@@ -57,9 +59,22 @@ fn mean_cycle(points: &[DVec2], noise: f64) -> Option<f64> {
         return repeats_around(points, start, only).then_some(only);
     }
     cycles.sort_by(f64::total_cmp);
-    let (median, all) = (*cycles.get(cycles.len() / 2)?, cycles.len());
-    cycles.retain(|cycle| (cycle / median - 1.0).abs() <= STRAY);
-    (2 * cycles.len() > all).then(|| cycles.iter().sum::<f64>() / cycles.len() as f64)
+    // A flurry of quick cycles, as of sound after a knock, may outnumber the rest but takes little of the time.
+    majority(&cycles, |_| 1.0, 1).or_else(|| majority(&cycles, |cycle| cycle, FEWEST_OUTNUMBERED))
+}
+
+/// The mean of the sorted cycles that agree with their weighted median, if there are so many and they have most of the weight.
+fn majority(cycles: &[f64], weight: fn(f64) -> f64, fewest: usize) -> Option<f64> {
+    let (half, mut so_far) = (cycles.iter().copied().map(weight).sum::<f64>() / 2.0, 0.0);
+    let median = cycles.iter().find(|&&cycle| {
+        so_far += weight(cycle);
+        so_far > half
+    })?;
+    let agreeing: Vec<f64> =
+        cycles.iter().copied().filter(|cycle| (cycle / median - 1.0).abs() <= STRAY).collect();
+    let is_most =
+        agreeing.len() >= fewest && agreeing.iter().copied().map(weight).sum::<f64>() > half;
+    is_most.then(|| agreeing.iter().sum::<f64>() / agreeing.len() as f64)
 }
 
 /// A lone cycle has no other to agree with, so what comes before and after it must look like it.

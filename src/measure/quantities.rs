@@ -44,6 +44,10 @@ pub(super) const WORLD: Table<OfWorld> = &[
     ("motor_work", "J", |world| world.ledger.entry(Account::Motors)),
     ("belt_work", "J", |world| world.ledger.entry(Account::Belts)),
     ("path_work", "J", |world| world.ledger.entry(Account::Paths)),
+    ("numerical_loss", "J", |world| world.ledger.entry(Account::Numerical)),
+    ("surface_work", "J", |world| world.ledger.entry(Account::Surfaces)),
+    ("tap_work", "J", |world| world.ledger.entry(Account::Taps)),
+    ("drain_work", "J", |world| world.ledger.entry(Account::Drains)),
 ];
 
 /// The keys of the world that need the energy of springs and of attraction, which is costly.

@@ -1,5 +1,7 @@
 //! Sums over the whole world.
 
+use crate::kernels::fluid::sound;
+use crate::physics::SolverMemory;
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -15,7 +17,7 @@ pub struct Totals {
     pub water: usize,
     /// ½ m v² + ½ I ω²
     pub kinetic: f64,
-    /// −m g·x, which is zero at the origin, −G m₁ m₂ / r for each pair, and ½ k x² for springs.
+    /// −m g·x, which is zero at the origin, −G m₁ m₂ / r for each pair, ½ k x² for springs, and water's compression.
     pub potential: f64,
     /// m v
     pub momentum: DVec2,
@@ -71,7 +73,8 @@ type Measured<'a> = (
 #[derive(SystemParam)]
 pub struct TotalsQuery<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
-    water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass), With<Parcel>>,
+    water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass, &'static Parcel)>,
+    memory: Res<'w, SolverMemory>,
     rolls: Query<'w, 's, (&'static Roll, &'static Mass, &'static Inertia)>,
     table: Res<'w, Tabletop>,
     bottles: Query<'w, 's, &'static Bottle>,
@@ -84,7 +87,16 @@ impl TotalsQuery<'_, '_> {
     pub fn totals(&self) -> Totals {
         let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
         let totals = self.without_fields();
-        Totals { potential: totals.potential + self.attraction_energy() + in_springs, ..totals }
+        let in_fields = self.attraction_energy() + in_springs + self.compression_energy();
+        Totals { potential: totals.potential + in_fields, ..totals }
+    }
+
+    fn compression_energy(&self) -> f64 {
+        let each =
+            self.water.iter().map(|(.., parcel)| (parcel.area, parcel.pressure / WATER_DENSITY));
+        let sound = self.memory.water.and_then(|past| past.sound);
+        let energy = sound::compression_energy(each, (sound, self.world.gravity.length()));
+        energy * WATER_DENSITY * self.world.thickness
     }
 
     /// All but the energy of springs and of attraction, which cost more to find.
@@ -110,7 +122,7 @@ impl TotalsQuery<'_, '_> {
         for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.cloth.is_some()) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
         }
-        for (position, velocity, mass) in &self.water {
+        for (position, velocity, mass, _) in &self.water {
             totals.add(mass.0, position.0, velocity.0, gravity);
         }
         for bottle in self.bottles.iter().filter(|bottle| bottle.free) {

@@ -1,5 +1,6 @@
 //! What a scene measures: its plots and its instruments.
 
+use super::Jet;
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
@@ -91,37 +92,54 @@ pub enum InstrumentKind {
     Probe,
     /// Words in the scene.
     Label,
+    /// These two add and take away water.
+    Tap,
+    Drain,
 }
 
 impl InstrumentKind {
-    pub const ALL: [Self; 4] = [Self::Ruler, Self::Protractor, Self::Probe, Self::Label];
+    pub const ALL: [Self; 6] =
+        [Self::Ruler, Self::Protractor, Self::Probe, Self::Label, Self::Tap, Self::Drain];
 
     /// As a scene spells it.
     pub fn name(self) -> &'static str {
-        ["ruler", "protractor", "probe", "label"][self as usize]
+        ["ruler", "protractor", "probe", "label", "tap", "drain"][self as usize]
+    }
+
+    /// Whether it changes what happens, and does not merely show it.
+    pub fn is_plumbing(self) -> bool {
+        matches!(self, Self::Tap | Self::Drain)
     }
 }
 
-/// It stays where it is put, and touches nothing.
+/// It stays where it is put, and nothing collides with it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Instrument {
     /// A file does not hold it.
     pub id: Id,
     pub kind: InstrumentKind,
-    /// Of a probe, or the text of a label.
+    /// Of a probe, a tap or a drain, or the text of a label.
     pub name: String,
-    /// Of a probe or a label, of the start of a ruler, or of the corner of a protractor.
+    /// Of a probe, a label or a tap, of the start of a ruler, or of the corner of a protractor or a drain.
     pub position: DVec2,
-    /// The end of a ruler, or of the arm that a protractor measures to.
+    /// The end of a ruler or of the arm that a protractor measures to, or a drain's other corner.
     pub to: DVec2,
     /// The end of the arm that a protractor measures from.
     pub from: DVec2,
+    /// Of a tap.
+    pub jet: Jet,
 }
 
 impl Instrument {
+    /// The two ends of a tap's pipe, of which the first is its mouth.
+    pub fn pipe(&self) -> [DVec2; 2] {
+        let way = self.jet.velocity.normalize_or(DVec2::NEG_Y);
+        [self.position, self.position - way * (1.5 * self.jet.width)]
+    }
+
     /// The points by which it is held.
     pub fn handles(&mut self) -> impl Iterator<Item = &mut DVec2> {
-        let count = [2, 3, 1, 1][self.kind as usize];
+        let count = [2, 3, 1, 1, 1, 2][self.kind as usize];
         [&mut self.position, &mut self.to, &mut self.from].into_iter().take(count)
     }
 }
@@ -139,6 +157,22 @@ impl Lab {
         let is_gone = |subject| matches!(subject, Subject::Probe(id) if is_removed(id));
         for plot in &mut self.plots {
             plot.y.retain(|y| !is_gone(y.subject) && !is_gone(plot.x.subject));
+        }
+    }
+
+    pub fn plumbing(&self) -> impl Iterator<Item = &Instrument> {
+        self.instruments.iter().filter(|each| each.kind.is_plumbing())
+    }
+
+    /// Puts these taps and drains in the place of its own. One whose id has since been given away gets a new one.
+    pub fn lay_plumbing(&mut self, plumbing: Vec<Instrument>) {
+        if self.plumbing().ne(&plumbing) {
+            self.instruments.retain(|each| !each.kind.is_plumbing());
+            for each in plumbing {
+                let is_taken = self.instruments.iter().any(|other| other.id == each.id);
+                let id = if is_taken { self.next_instrument() } else { each.id };
+                self.instruments.push(Instrument { id, ..each });
+            }
         }
     }
 

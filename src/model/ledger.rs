@@ -24,10 +24,17 @@ pub enum Account {
     Belts,
     /// Bodies and walls that follow a path.
     Paths,
+    /// What the method for water takes, apart from true viscosity.
+    Numerical,
+    /// Surface tension and wetting.
+    Surfaces,
+    /// What the water of taps brings, and what drains take.
+    Taps,
+    Drains,
 }
 
 impl Account {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Drag,
         Self::Dampers,
         Self::Impacts,
@@ -40,6 +47,10 @@ impl Account {
         Self::Motors,
         Self::Belts,
         Self::Paths,
+        Self::Numerical,
+        Self::Surfaces,
+        Self::Taps,
+        Self::Drains,
     ];
 
     /// Its column in the totals table.
@@ -57,12 +68,16 @@ impl Account {
             Self::Motors => "motor_work",
             Self::Belts => "belt_work",
             Self::Paths => "path_work",
+            Self::Numerical => "numerical_loss",
+            Self::Surfaces => "surface_work",
+            Self::Taps => "tap_work",
+            Self::Drains => "drain_work",
         }
     }
 
     /// Whether it is shown as what it took, and not as what it gave.
     pub fn is_loss(self) -> bool {
-        (self as usize) < Self::Wind as usize
+        (self as usize) < Self::Wind as usize || self == Self::Numerical
     }
 }
 

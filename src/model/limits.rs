@@ -4,6 +4,7 @@ pub const BALLS: usize = 2_000_000;
 pub const LINKS: usize = 2_000_000;
 /// Of water.
 pub const PARTICLES: usize = 1_000_000;
+pub const LARGEST_ID: u32 = 4_000_000_000;
 pub const BOTTLES: usize = 100;
 /// Of one polygon.
 pub const CORNERS: usize = 200;

@@ -32,6 +32,12 @@ pub struct WorldSettings {
     pub viscosity: f64,
     /// How deep the flat world is, for the mass of water.
     pub thickness: f64,
+    pub water_slips: bool,
+    /// In N/m, and in radians.
+    pub surface_tension: f64,
+    pub contact_angle: f64,
+    /// In Pa.
+    pub air_pressure: f64,
 }
 
 impl Default for WorldSettings {
@@ -51,6 +57,10 @@ impl Default for WorldSettings {
             rolling_friction: 0.0,
             viscosity: 0.001,
             thickness: 1.0,
+            water_slips: true,
+            surface_tension: 0.0,
+            contact_angle: std::f64::consts::FRAC_PI_2,
+            air_pressure: 0.0,
         }
     }
 }

@@ -9,4 +9,6 @@ pub struct Surface {
     pub friction: Option<f64>,
     pub static_friction: Option<f64>,
     pub rolling_friction: Option<f64>,
+    /// That of water on it, in radians.
+    pub contact_angle: Option<f64>,
 }

@@ -2,8 +2,12 @@
 //! and bottles. `kernels::fluid` gives the equations.
 
 pub mod added_mass;
+pub mod plumbing;
+pub mod prepare;
+pub mod surfaces;
 pub mod transfer;
 
+use crate::kernels::fluid::Water;
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
@@ -13,13 +17,13 @@ use crate::kernels::fluid::solids::Solid;
 use crate::kernels::geometry::Region;
 use crate::model::{Account, Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
 
-/// A ball that is put into water grows at this fraction of the speed of sound.
-const GROWTH_SPEED: f64 = 0.005;
+/// A ball that is put into water grows at this fraction of the speed of sound, on average.
+const GROWTH_SPEED: f64 = 0.003;
 /// The rate, in 1/s, at which the water at the spoon's centre relaxes to the spoon's velocity.
 const SPOON_RELAXATION_RATE: f64 = 30.0;
 
 pub fn find_water_neighbours(mut fluid: ResMut<Fluid>) {
-    fluid.water.find_neighbours();
+    fluid.water.iter_mut().for_each(Water::find_neighbours);
 }
 
 /// The mass of a square metre of water, in kg/m².
@@ -33,57 +37,70 @@ pub fn find_boundary(
     mut fluid: ResMut<Fluid>,
     (bodies, balls): (Res<Bodies>, Res<Accumulators>),
     (mut shapes, bottle_states, world): (ResMut<BodyShapes>, Res<BottleStates>, Res<WorldSettings>),
+    substep: Res<Substep>,
 ) {
-    let Fluid { water, wet, .. } = &mut *fluid;
-    water.solids.clear();
-    water.solids.push(Solid::default());
+    let (Fluid { water, wet, .. }, h) = (&mut *fluid, substep.rules.substep);
+    let mut solids = vec![Solid::default()];
     shapes.walls.follow_plates(&bodies.all);
-    for &WetBody { index, radius, .. } in wet.iter() {
+    for &WetBody { index, radius, lining, .. } in wet.iter() {
         let (body, bottle_state) =
             (&bodies.all[index], bodies.bottle_at(index).map(|bottle| &bottle_states.each[bottle]));
-        let of_ball = || match balls.get(index).filter(|_| body.is_movable()) {
+        // Drag is implicit. Over a substep h, it makes a ball as hard to move as k h more mass would.
+        let ball = balls.get(index).filter(|_| body.is_movable());
+        let slowing = 1.0 + ball.map_or(0.0, |ball| ball.drag() * h * body.inverse_mass);
+        let of_ball = || match ball {
             Some(ball) => {
-                ((ball.force - body.motion.velocity * ball.drag()) * body.inverse_mass).extend(0.0)
+                let force = ball.force - body.motion.velocity * ball.drag();
+                (force * body.inverse_mass / slowing).extend(0.0)
             }
             None => body.acceleration.extend(0.0),
         };
-        // Water cannot turn a ball, so any moment of inertia will do for one. One that never turns has a vast one.
-        let turning = if body.is_ball() {
-            body.inverse_mass
-        } else {
-            body.inverse_inertia.max(1e-12 * body.inverse_mass / body.radius.powi(2))
-        };
-        let inertia = body.inverse_masses().with_z(turning).recip() / areal_density(&world);
-        water.solids.push(Solid {
+        let acceleration = bottle_state.map_or_else(of_ball, |state| state.acceleration);
+        // The water's velocity is the mean over its last drift, and a driven solid's must be the same.
+        let lag = if body.is_movable() { DVec3::ZERO } else { acceleration * (h / 2.0) };
+        // One that never turns has a vast moment of inertia.
+        let turning = body.inverse_inertia.max(1e-12 * body.inverse_mass / body.radius.powi(2));
+        let inertia =
+            (body.inverse_masses() / slowing).with_z(turning).recip() / areal_density(&world);
+        solids.push(Solid {
             centre: body.position,
-            velocity: body.motion.vector(),
+            velocity: body.motion.vector() - lag,
             inertia: body.is_movable().then_some(inertia),
-            acceleration: bottle_state.map_or_else(of_ball, |state| state.acceleration),
+            acceleration,
             radius,
             is_round: body.is_ball(),
+            lining,
             ..default()
         });
     }
-    water.find_boundary(&shapes.walls);
+    for pool in water.iter_mut() {
+        pool.solids.clone_from(&solids);
+        pool.find_boundary(&shapes.walls);
+    }
+}
+
+pub fn find_films(mut fluid: ResMut<Fluid>, shapes: Res<BodyShapes>) {
+    fluid.water.iter_mut().for_each(|pool| pool.find_films(&shapes.walls));
+}
+
+pub fn find_cohesion(mut fluid: ResMut<Fluid>, shapes: Res<BodyShapes>) {
+    fluid.water.iter_mut().for_each(|pool| pool.find_cohesion(&shapes.walls));
 }
 
 pub fn update_water_pressure(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
-    fluid.water.update_pressure(substep.rules.substep);
+    fluid.water.iter_mut().for_each(|pool| pool.update_pressure(substep.rules.substep));
 }
 
 /// a = g. It is the same for every particle, so it is kept once.
 pub fn apply_gravity_to_water(mut fluid: ResMut<Fluid>, world: Res<WorldSettings>) {
-    fluid.water.gravity = world.gravity;
+    fluid.water.iter_mut().for_each(|pool| pool.gravity = world.gravity);
 }
 
-pub fn apply_pressure_and_viscosity(
-    mut fluid: ResMut<Fluid>,
-    world: Res<WorldSettings>,
-    substep: Res<Substep>,
-) {
+pub fn apply_pressure_and_viscosity(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
     fluid
         .water
-        .apply_pressure_and_viscosity(world.viscosity / WATER_DENSITY, substep.rules.substep);
+        .iter_mut()
+        .for_each(|pool| pool.apply_pressure_and_viscosity(substep.rules.substep));
 }
 
 /// The user's spoon drags the water near it along.
@@ -91,11 +108,13 @@ pub fn apply_spoon(mut fluid: ResMut<Fluid>, spoon: Res<Spoon>, substep: Res<Sub
     let (Some(stroke), water) = (spoon.0, &mut fluid.water) else { return };
     let h = substep.rules.substep;
     let rate = SPOON_RELAXATION_RATE.min(h.recip());
-    water.push(Account::Hand, h, |particle| {
-        let falloff =
-            1.0 - particle.position.distance_squared(stroke.centre) / stroke.radius.powi(2);
-        (stroke.velocity - particle.velocity) * (rate * falloff.max(0.0))
-    });
+    for pool in water.iter_mut() {
+        pool.push(Account::Hand, h, |particle| {
+            let falloff =
+                1.0 - particle.position.distance_squared(stroke.centre) / stroke.radius.powi(2);
+            (stroke.velocity - particle.velocity) * (rate * falloff.max(0.0))
+        });
+    }
 }
 
 /// Solids push the water, and the water pushes them back.
@@ -106,8 +125,8 @@ pub fn apply_boundary_forces(
     (world, substep): (Res<WorldSettings>, Res<Substep>),
 ) {
     let (Fluid { water, wet, .. }, h) = (&mut *fluid, substep.rules.substep);
-    water.apply_boundary_forces(h);
-    for (&WetBody { index, .. }, solid) in wet.iter().zip(&water.solids[1..]) {
+    water.iter_mut().for_each(|pool| pool.apply_boundary_forces(h, substep.is_last()));
+    for (&WetBody { index, .. }, solid) in wet.iter().zip(water.solids()) {
         let force = solid.force * areal_density(&world);
         match bodies.bottle_at(index) {
             Some(bottle) => bottle_states.each[bottle].by_water = force,
@@ -134,7 +153,7 @@ fn book_water(index: usize, impulse: DVec3, bodies: &mut Bodies, balls: &mut Acc
 }
 
 pub fn integrate_water(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
-    fluid.water.integrate(substep.rules.substep);
+    fluid.water.iter_mut().for_each(|pool| pool.integrate(substep.rules.substep));
 }
 
 /// After the solids have moved, keeps the water out of them and books the impulses and the work.
@@ -146,22 +165,27 @@ pub fn resolve_water_penetration(
 ) {
     let (Fluid { water, wet, .. }, areal_density, h) =
         (&mut *fluid, areal_density(&world), substep.rules.substep);
-    for (solid, body) in
-        water.solids[1..].iter_mut().zip(wet.iter().map(|wet| &bodies.all[wet.index]))
-    {
-        (solid.centre, solid.velocity) = (body.position, body.motion.vector());
-    }
     shapes.walls.follow_plates(&bodies.all);
     let everywhere = Region { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
     let inside = |size: DVec2| Region { min: 1e-9 * size, max: size - 1e-9 * size };
-    water
-        .resolve_penetration(&shapes.walls, arena.0.map_or(everywhere, |arena| inside(arena.size)));
-    let mut work = std::mem::take(&mut water.work);
-    work[Account::Impacts] -= water.solids.iter().map(|solid| solid.dissipated).sum::<f64>();
-    Account::ALL
-        .into_iter()
-        .for_each(|account| totals.work[account] += work[account] * areal_density);
-    for (wet, solid) in wet.iter_mut().zip(&water.solids[1..]) {
+    for pool in water.iter_mut() {
+        for (solid, body) in
+            pool.solids[1..].iter_mut().zip(wet.iter().map(|wet| &bodies.all[wet.index]))
+        {
+            (solid.centre, solid.velocity) = (body.position, body.motion.vector());
+        }
+        pool.resolve_penetration(
+            &shapes.walls,
+            arena.0.map_or(everywhere, |arena| inside(arena.size)),
+            h,
+        );
+        let mut work = std::mem::take(&mut pool.work);
+        work[Account::Impacts] -= pool.solids.iter().map(|solid| solid.dissipated).sum::<f64>();
+        Account::ALL
+            .into_iter()
+            .for_each(|account| totals.work[account] += work[account] * areal_density);
+    }
+    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
         let bottle = bodies.bottle_at(wet.index);
         let (body, impulse) = (&mut bodies.all[wet.index], solid.impulse * areal_density);
         (body.motion, body.coasting) = (solid.velocity.into(), solid.velocity.into());
@@ -169,7 +193,9 @@ pub fn resolve_water_penetration(
             bottle_states.each[bottle].water_impulse += impulse;
             bottles::book_drive(body, impulse, solid.velocity, &mut totals);
         } else {
-            wet.radius = body.radius.min(solid.radius + GROWTH_SPEED * water.sound * h);
+            // Its area grows steadily, and so does the flow that makes room for it.
+            let grown = solid.radius.powi(2) + body.radius * GROWTH_SPEED * water[0].sound * h;
+            wet.radius = body.radius.min(grown.sqrt());
             book_water(wet.index, impulse, &mut bodies, &mut balls);
         }
     }

@@ -30,7 +30,7 @@ mod schedule;
 use bevy::prelude::*;
 
 pub use bottles::transfer::gather_bottles;
-pub use fluid::transfer::WaterFigures;
+pub use fluid::transfer::sound_speed;
 pub use gather::rebuild_walls;
 pub use joints::transfer::drop_loose_links;
 pub use schedule::{

@@ -9,7 +9,7 @@ use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
 use super::collision::{contacts, impacts, merging, piles, walls};
-use super::fluid::added_mass;
+use super::fluid::{added_mass, plumbing};
 use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
 use super::state::{
     Bodies, BodyShapes, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory,
@@ -93,7 +93,14 @@ fn add_gathering(app: &mut App) {
         paths::gather_paths,
         joints::transfer::gather_links,
         fluid::transfer::gather_water,
-        fluid::transfer::prepare_water,
+        (
+            fluid::prepare::find_wet_bodies,
+            fluid::prepare::choose_sound,
+            fluid::surfaces::gather_linings,
+            fluid::surfaces::find_frames,
+        )
+            .chain()
+            .run_if(Fluid::is_wet),
     );
     app.add_systems(BeginStep, systems.chain().before(Hook::Gather));
 }
@@ -123,6 +130,8 @@ fn add_forces(app: &mut App) {
         fluid::find_boundary,
         fluid::update_water_pressure,
         fluid::apply_gravity_to_water,
+        fluid::find_cohesion,
+        fluid::find_films.run_if(Substep::is_first),
         fluid::apply_pressure_and_viscosity,
         fluid::apply_spoon,
         user_systems::push_water,
@@ -221,8 +230,12 @@ fn add_scattering(app: &mut App) {
         scatter::close_step,
     );
     let merge = (merging::merge_balls, joints::transfer::drop_loose_links).chain();
-    let merge = merge.run_if(|world: Res<WorldSettings>| world.merge).after(Hook::Scatter);
-    let if_sound = (copy_back.chain().before(Hook::Scatter), merge).run_if(StepTotals::is_sound);
+    let merge = merge.run_if(|world: Res<WorldSettings>| world.merge);
+    let plumbing = (plumbing::empty_drains, joints::transfer::drop_loose_links, plumbing::run_taps);
+    let plumbing = plumbing.chain().run_if(plumbing::is_laid);
+    let come_and_go = (merge, plumbing).chain().after(Hook::Scatter);
+    let if_sound =
+        (copy_back.chain().before(Hook::Scatter), come_and_go).run_if(StepTotals::is_sound);
     app.configure_sets(EndStep, Hook::Scatter.run_if(StepTotals::is_sound))
         .add_systems(EndStep, (check.chain(), if_sound).chain());
 }

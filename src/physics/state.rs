@@ -5,7 +5,9 @@ mod fault;
 pub mod force_parts;
 pub mod memory;
 mod quality;
+mod surfaces;
 
+use crate::kernels::fluid::solids::Lining;
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -15,12 +17,13 @@ pub use fault::Fault;
 pub use force_parts::Slot;
 pub use memory::SolverMemory;
 pub use quality::{Compromise, Compromises, Quality};
+pub use surfaces::Surfaces;
 
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::spatial_order::SpatialOrder;
-use crate::kernels::fluid::Water;
+use crate::kernels::fluid::pools::Pools;
 use crate::kernels::impacts::Impact;
 use crate::kernels::joints::springs::{Node, Spring};
 use crate::kernels::joints::{Constraints, Joint};
@@ -29,10 +32,11 @@ use crate::kernels::plate::Hull;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::iteration::{Convergence, Residual};
 use crate::kernels::solver::pile::Pile;
-use crate::model::{Clock, Radius, Work};
+use crate::model::{Clock, Counters, Radius, Work};
 
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Radius, Slot>()
+        .init_resource::<Counters>()
         .init_resource::<Quality>()
         .init_resource::<Bodies>()
         .init_resource::<Accumulators>()
@@ -106,12 +110,14 @@ pub struct Links {
 /// The water.
 #[derive(Resource, Default)]
 pub struct Fluid {
-    pub water: Water,
+    pub water: Pools,
     /// By each particle's `origin`.
     pub entities: Vec<Entity>,
     /// The bodies that may get wet in this step: each that carries a moving outline, in the order of
     /// those, and then some balls.
     pub wet: Vec<WetBody>,
+    /// The highest speed at which a solid approaches the water.
+    pub impact_speed: f64,
     /// The fastest that a wet ball may be pushed out of an overlap.
     pub push_out_speed: f64,
 }
@@ -127,6 +133,7 @@ pub struct WetBody {
     /// that its corners have made to its motion in this substep.
     pub shared_impulse: DVec3,
     pub shared_change: DVec3,
+    pub lining: Lining,
 }
 
 impl Fluid {

@@ -225,8 +225,9 @@ impl Demands<'_> {
         }
         let inverse_masses = fluid.wet.iter().map(|wet| wet.inverse_masses.x);
         let inverse_area = inverse_masses.fold(0.0, f64::max) * WATER_DENSITY * world.thickness;
-        let rate = fluid.water.substep_rate(world.viscosity / WATER_DENSITY, inverse_area);
-        (self.solver.step * rate).min(fluid::transfer::MOST_SUBSTEPS).ceil() as u32
+        let rate =
+            fluid.water.iter().map(|pool| pool.substep_rate(inverse_area)).fold(0.0, f64::max);
+        (self.solver.step * rate).min(fluid::prepare::MOST_SUBSTEPS).ceil() as u32
     }
 }
 

@@ -156,7 +156,7 @@ fn show_state(
     }
     let of_bottles = bottles.entities.iter().copied().zip(bodies.bottles().iter().map(coasted));
     // The leapfrog takes water's forces where it now is.
-    let of_water = fluid.water.particles.iter().map(|particle| {
+    let of_water = fluid.water.particles().map(|particle| {
         (fluid.entities[particle.origin as usize], (particle.position, particle.velocity))
     });
     for (entity, state) in of_bottles.chain(of_water) {
@@ -208,8 +208,8 @@ fn take_forces(
 
 /// Water gets its share once its own forces have been summed.
 pub fn push_water(step: Res<UserStep>, substep: Res<Substep>, mut fluid: ResMut<Fluid>) {
-    if !step.of_water.is_empty() {
-        fluid.water.push(Account::OwnForces, substep.rules.substep, |particle| {
+    for pool in fluid.water.iter_mut().filter(|_| !step.of_water.is_empty()) {
+        pool.push(Account::OwnForces, substep.rules.substep, |particle| {
             step.of_water[particle.origin as usize]
         });
     }

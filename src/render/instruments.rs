@@ -1,5 +1,6 @@
-//! Rulers, protractors and probes, with their readings, and words in the scene.
+//! Rulers, protractors and probes, with their readings, taps and drains, and words in the scene.
 
+use crate::kernels::geometry::Region;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -25,6 +26,8 @@ pub fn draw_instruments(
                 let reading = ProbeReading::at(instrument.position, water.iter());
                 draw_probe(instrument.position, reading, color, &mut canvas);
             }
+            InstrumentKind::Tap => draw_tap(instrument, color, &mut canvas),
+            InstrumentKind::Drain => draw_drain(instrument, color, &mut canvas),
             InstrumentKind::Label => {
                 let color = if is_selected { color } else { canvas.palette.ink };
                 let size = LABEL_HEIGHT * canvas.magnification();
@@ -80,4 +83,27 @@ fn draw_probe(place: DVec2, sounding: ProbeReading, color: Rgb, canvas: &mut Can
         canvas.line(surface - arm, surface + arm, 2.5, Paint(color, 1.0));
         canvas.label(surface, DVec2::Y, text!("probe-height", height = human(height, 3)), color);
     }
+}
+
+/// A pipe that is open at its mouth, with a flange at its other end.
+fn draw_tap(tap: &Instrument, color: Rgb, canvas: &mut Canvas) {
+    let [mouth, back] = tap.pipe();
+    let half = (mouth - back).normalize_or_zero().perp() * (tap.jet.width / 2.0);
+    canvas.polyline(
+        &[mouth + half, back + half, back - half, mouth - half],
+        3.5,
+        Paint(color, 1.0),
+    );
+    canvas.line(back + 1.5 * half, back - 1.5 * half, 5.0, Paint(color, 1.0));
+}
+
+/// A grating.
+fn draw_drain(drain: &Instrument, color: Rgb, canvas: &mut Canvas) {
+    let region = Region::between(drain.position, drain.to);
+    let bars = (region.size().x / canvas.viewport.metres(9.0)).ceil().min(300.0);
+    for bar in 1..bars as u32 {
+        let x = region.min.x + region.size().x * f64::from(bar) / bars;
+        canvas.line(region.min.with_x(x), region.max.with_x(x), 1.5, Paint(color, 0.5));
+    }
+    canvas.polyline(&region.outline(), 2.0, Paint(color, 1.0));
 }

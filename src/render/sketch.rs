@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::canvas::{Canvas, Paint};
 use super::scene::WALL_WIDTH;
 use crate::kernels::geometry::Region;
+use crate::model::Counters;
 use crate::model::Id;
-use crate::scene::spawn::Counters;
 use crate::tools::{
     Arrow, Corners, Erase, Handle, Handles, InputClaims, NextBall, Pointer, Sketch, Spray, Stir,
     Tool,

@@ -43,7 +43,7 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 38] = [
+    pub const ALL: [Self; 40] = [
         Self::World,
         Self::View,
         Self::Arena,
@@ -78,6 +78,8 @@ impl Table {
         Self::Instrument(InstrumentKind::Protractor),
         Self::Instrument(InstrumentKind::Probe),
         Self::Instrument(InstrumentKind::Label),
+        Self::Instrument(InstrumentKind::Tap),
+        Self::Instrument(InstrumentKind::Drain),
         Self::BilliardCloth,
         Self::Pocket,
         Self::Game,

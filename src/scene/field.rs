@@ -6,8 +6,8 @@ use bytemuck::TransparentWrapper;
 use super::nets::{ClothPins, RopePins};
 use crate::maths;
 use crate::model::{
-    Call, FirstTool, Fit, GameKind, Id, Inertia, Integrator, Look, PlotKind, Rgb, Shape, Solids,
-    WaterLook, limits,
+    Call, FirstTool, Fit, GameKind, Id, Inertia, Integrator, LayerMemory, Look, PlotKind, Rgb,
+    Shape, Solids, WaterLook, limits,
 };
 use crate::text::{exact, text};
 
@@ -207,6 +207,24 @@ impl Slot for [DVec2; 2] {
     fn set(&mut self, value: Option<Value>) {
         if let Some(Value::Points(points)) = value {
             *self = points.try_into().unwrap_or(*self);
+        }
+    }
+}
+
+impl Slot for LayerMemory {
+    fn kind(&self) -> Kind {
+        Kind::Points
+    }
+
+    fn get(&self) -> Option<Value> {
+        Some(Value::Points(self.0.map(|mean| mean.as_dvec2()).to_vec()))
+    }
+
+    fn set(&mut self, value: Option<Value>) {
+        if let Some(Value::Points(points)) = value {
+            self.0 = std::array::from_fn(|index| {
+                points[..].get(index).unwrap_or(&DVec2::ZERO).as_vec2()
+            });
         }
     }
 }

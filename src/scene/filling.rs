@@ -129,7 +129,7 @@ impl<'a> Filler<'a> {
             {
                 let pressure = WATER_DENSITY * (gravity.dot(position) - top).max(0.0);
                 let layer = ((place.y - heights.min.y) / heights.size().y).clamp(0.0, 1.0);
-                let parcel = Parcel { area, pressure, layer, bottle };
+                let parcel = Parcel { area, pressure, layer, bottle, ..Parcel::default() };
                 let mut particle = Particle {
                     id: self.ids.next(),
                     position,

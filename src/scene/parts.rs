@@ -6,10 +6,10 @@ use std::hash::Hash;
 
 use bevy::math::{DVec2, DVec3};
 
-use super::spawn::Counters;
 use super::{Ball, InputError, Scene, validate};
 use crate::kernels::geometry::Region;
 use crate::maths;
+use crate::model::Counters;
 use crate::model::{Id, Item, LinkKind, Plate, WallShape};
 
 /// A turn and a change of size about a pivot, and then a shift.
@@ -110,7 +110,16 @@ impl Scene {
                 }
             }
         }
-        self.lab.instruments.iter_mut().flat_map(|each| each.handles()).for_each(carry);
+        for instrument in &mut self.lab.instruments {
+            let mut ahead = instrument.position + instrument.jet.velocity;
+            instrument.handles().chain([&mut ahead]).for_each(carry);
+            let (jet, way) =
+                (&mut instrument.jet, (ahead - instrument.position).normalize_or_zero());
+            // Rounding must not disturb a tap that is only moved.
+            if way.distance(jet.velocity.normalize_or_zero()) > 1e-9 {
+                jet.velocity = way * jet.velocity.length();
+            }
+        }
         self
     }
 

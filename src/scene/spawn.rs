@@ -12,16 +12,6 @@ use crate::measure;
 use crate::model::*;
 use crate::physics::{PlateHull, SavedMemory, SolverMemory};
 
-/// The next unused numbers. They only grow, so a removed ball's id does not pass to a new one.
-#[derive(Resource, Clone, Copy, Default)]
-pub struct Counters {
-    /// Of bottles and water too.
-    pub ball: u32,
-    pub wall: u32,
-    pub link: u32,
-    rank: u64,
-}
-
 #[derive(QueryData)]
 pub struct BallParts {
     pub id: &'static Id,
@@ -180,18 +170,7 @@ pub fn add_water(world: &mut World, particles: Vec<Particle>) {
     let (mut counters, thickness) =
         (*world.get_resource_or_init::<Counters>(), world.resource::<WorldSettings>().thickness);
     world.spawn_batch(particles.into_iter().map(|Particle { id, position, velocity, parcel }| {
-        counters.ball = counters.ball.max(id.unwrap_or_default().0 + 1);
-        counters.rank += 1;
-        let motion =
-            (Position(position), Velocity(velocity), PreviousPose { position, angle: 0.0 });
-        (
-            id.unwrap_or_default(),
-            Rank(counters.rank),
-            motion,
-            Mass(parcel.mass(thickness)),
-            MeanForce::default(),
-            parcel,
-        )
+        parcel.components(id.unwrap_or_default(), [position, velocity], thickness, &mut counters)
     }));
     world.insert_resource(counters);
 }
@@ -201,8 +180,8 @@ impl Scene {
     pub fn spawn(self, world: &mut World) {
         let (saved, memory) = (self.ledger, self.memory);
         self.spawn_supported(world, Vec::new(), Vec::new());
-        measure::open_ledger(world);
         world.insert_resource(memory.map(SolverMemory::from).unwrap_or_default());
+        measure::open_ledger(world);
         if let Some(saved) = saved {
             let mut ledger = world.resource_mut::<Ledger>();
             for (account, entry) in Account::ALL.into_iter().zip(saved.entries) {

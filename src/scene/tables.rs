@@ -9,7 +9,7 @@ mod water;
 
 use super::Ball;
 use super::field::Allowed::{Between, NotNegative, Positive};
-use super::field::{Field, Section};
+use super::field::{Field, Section, in_degrees};
 use super::galaxy::Galaxy;
 use super::generate::{Lattice, Scatter};
 use crate::model::*;
@@ -17,7 +17,7 @@ use crate::physics::SavedMemory;
 
 /// TOML's whole numbers end a little above this.
 const LARGEST_COUNT: f64 = 9.2e18;
-const LARGEST_ID: f64 = 4e9;
+const LARGEST_ID: f64 = limits::LARGEST_ID as f64;
 
 impl Section for About {
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -57,6 +57,19 @@ impl Section for WorldSettings {
                 .positive(0.001, 100.0)
                 .allow(NotNegative),
             field("thickness", &mut self.thickness).unit("m").positive(0.1, 20.0),
+            field("water_slips", &mut self.water_slips),
+            field("surface_tension", &mut self.surface_tension)
+                .unit("N/m")
+                .positive(0.01, 100.0)
+                .allow(NotNegative),
+            field("contact_angle", in_degrees(&mut self.contact_angle))
+                .unit("°")
+                .allow(Between(0.0, 180.0))
+                .slider(0.0, 180.0),
+            field("air_pressure", &mut self.air_pressure)
+                .unit("Pa")
+                .allow(NotNegative)
+                .slider(0.0, 101_325.0),
         ]
     }
 }
@@ -182,7 +195,7 @@ impl Section for Galaxy {
     }
 }
 
-fn surface(surface: &mut Surface) -> [Field<'_>; 4] {
+fn surface(surface: &mut Surface) -> [Field<'_>; 5] {
     [
         Field::new("surface", "restitution", &mut surface.restitution).allow(Between(0.0, 1.0)),
         Field::new("surface", "friction", &mut surface.friction).allow(NotNegative),
@@ -190,6 +203,10 @@ fn surface(surface: &mut Surface) -> [Field<'_>; 4] {
         Field::new("surface", "rolling_friction", &mut surface.rolling_friction)
             .allow(NotNegative)
             .slider(0.0, 0.1),
+        Field::new("surface", "contact_angle", in_degrees(&mut surface.contact_angle))
+            .unit("°")
+            .allow(Between(0.0, 180.0))
+            .slider(0.0, 180.0),
     ]
 }
 

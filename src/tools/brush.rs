@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Drag, NextBall, pick};
 use crate::editor::{self, Edit};
+use crate::model::Counters;
 use crate::model::{About, Enclosure};
 use crate::physics::BodyShapes;
-use crate::scene::spawn::Counters;
 use crate::scene::{Ball, Random};
 
 /// Dabs a second, while the pointer is still.

@@ -1,17 +1,19 @@
-//! The Ruler, Protractor, Probe and Text tools. A drag lays one or moves a handle, and a click on a
+//! The Ruler, Protractor, Probe, Text, Tap and Drain tools. A drag lays one or moves a handle, and a click on a
 //! handle takes it away.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Drag, Layout, Sketch, pick, snap};
+use super::{Drag, Layout, Sketch, pick, snap, water};
 use crate::editor::{self, Edit};
 use crate::model::{Instrument, InstrumentKind, Item, Lab, Selection};
 use crate::text::text;
 
 /// The pixels within which the pointer finds a handle.
 const REACH: f64 = 9.0;
+/// A new tap's water would take this long to go as far as the drag.
+const JET_SECONDS: f64 = 0.25;
 
 /// A press with the Text tool rewrites the label that is there, or else makes one.
 pub(super) fn write(world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
@@ -57,8 +59,9 @@ impl Lay {
         let id = world.resource::<Lab>().next_instrument();
         let (position, handle) =
             (snap::place(world, at), usize::from(kind != InstrumentKind::Probe));
+        let jet = if kind == InstrumentKind::Tap { water::usual_jet(world) } else { default() };
         Self {
-            instrument: Instrument { id, kind, position, ..default() },
+            instrument: Instrument { id, kind, position, jet, ..default() },
             handle,
             is_new: true,
             press: at,
@@ -89,6 +92,9 @@ impl Drag for Lay {
         // It shows its own reading.
         world.resource_mut::<Sketch>().reading = None;
         instrument.handles().skip(self.handle).take(1).for_each(|handle| *handle = to);
+        if self.is_new && instrument.kind == InstrumentKind::Tap {
+            instrument.jet.velocity = (to - instrument.position) / JET_SECONDS;
+        }
         if self.is_new && instrument.kind == InstrumentKind::Protractor {
             instrument.from = instrument.position + DVec2::X * instrument.position.distance(to);
         }
@@ -96,8 +102,9 @@ impl Drag for Lay {
     }
 
     fn released(&mut self, world: &mut World, _: DVec2) {
+        let is_a_point = self.instrument.handles().count() == 1;
         match (self.dragged, self.is_new) {
-            (false, true) if self.instrument.kind == InstrumentKind::Probe => self.put_down(world),
+            (false, true) if is_a_point => self.put_down(world),
             (false, false) => {
                 _ = editor::edit(world, Edit::Remove(vec![Item::Instrument(self.instrument.id)]))
             }

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Drag, NextBall, Sketch, pick, snap};
 use crate::editor::{self, Edit};
+use crate::model::Counters;
 use crate::model::*;
 use crate::scene::nets::Net;
-use crate::scene::spawn::Counters;
 use crate::scene::{Ball, BodyRef, Directory, Scene};
 use crate::text::rounded;
 

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 
 use super::{Drag, Sketch, pick, snap};
 use crate::editor::{self, Edit, Notice};
+use crate::model::Counters;
 use crate::model::*;
 use crate::scene::nets::Net;
-use crate::scene::spawn::Counters;
 use crate::scene::{BodyRef, Directory, Scene};
 use crate::text::text;
 

@@ -186,6 +186,8 @@ pub fn instrument_at(world: &World, at: DVec2) -> Option<&Instrument> {
             InstrumentKind::Ruler => &[each.position, each.to],
             InstrumentKind::Protractor => &[each.from, each.position, each.to],
             InstrumentKind::Probe => &[],
+            InstrumentKind::Tap => &each.pipe(),
+            InstrumentKind::Drain => &Region::between(each.position, each.to).outline(),
             InstrumentKind::Label => {
                 let columns = textwrap::core::display_width(&each.name).max(2) as f64;
                 return Region::around(each.position, DVec2::new(0.28 * columns, 0.7) * height)

@@ -8,8 +8,8 @@ use super::{Drag, NextBall, Sketch, pick, snap};
 use crate::editor::{self, Edit};
 use crate::kernels::geometry::{Region, Segment};
 use crate::maths;
+use crate::model::Counters;
 use crate::model::{Build, Curve, Id, Item, Plate, Selection, Wall, WallShape};
-use crate::scene::spawn::Counters;
 use crate::scene::{Ball, Scene};
 use crate::text::{human, round_up, rounded};
 

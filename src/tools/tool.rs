@@ -83,6 +83,8 @@ impl Tool {
                 (Self::Block, "tool-block", 'w'),
                 (Self::Stir, "tool-stir", 's'),
                 (Self::Bottle, "tool-bottle", 'b'),
+                (Self::Instrument(InstrumentKind::Tap), "tool-tap", '0'),
+                (Self::Instrument(InstrumentKind::Drain), "tool-drain", 'z'),
             ],
         ),
         (

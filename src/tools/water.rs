@@ -7,12 +7,12 @@ use super::camera::Viewport;
 use super::{Drag, Sketch, pick, snap};
 use crate::editor::{self, Edit, Rework};
 use crate::kernels::geometry::Region;
+use crate::model::Counters;
 use crate::model::*;
 use crate::physics::BodyShapes;
 use crate::scene::Particle;
 use crate::scene::filling::{Block, Contents};
-use crate::scene::spawn::Counters;
-use crate::text::human;
+use crate::text::{human, rounded};
 
 /// The pixels between particles, in a scene that has no water yet.
 const GAP: f64 = 7.0;
@@ -26,6 +26,19 @@ const NEW_FILL: f64 = 0.4;
 fn gap(world: &mut World) -> f64 {
     let present = world.query::<&Parcel>().iter(world).map(Parcel::gap).reduce(f64::max);
     present.unwrap_or(world.resource::<Viewport>().metres(GAP))
+}
+
+/// A stream of the usual width that runs downward, as if it had fallen through that width already.
+pub(super) fn usual_jet(world: &mut World) -> Jet {
+    let (gap, gravity) = (gap(world), world.resource::<WorldSettings>().gravity);
+    let width = rounded(gap * f64::from(STREAM), 2);
+    let speed = rounded((2.0 * gravity.length() * width).sqrt().max(20.0 * gap), 2);
+    Jet {
+        width,
+        velocity: gravity.normalize_or(DVec2::NEG_Y) * speed,
+        spacing: Some(gap),
+        until: None,
+    }
 }
 
 pub struct Pour {

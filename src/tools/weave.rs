@@ -7,10 +7,10 @@ use super::camera::Viewport;
 use super::{Drag, NextBall, Sketch, pick};
 use crate::editor::{self, Edit, Notice};
 use crate::kernels::geometry::Region;
+use crate::model::Counters;
 use crate::model::{Enclosure, Id, Playback};
 use crate::scene::Ball;
 use crate::scene::nets::{Cloth, Fabric, Rope, Weave};
-use crate::scene::spawn::Counters;
 
 /// The pixels between knots.
 const SPACING: f64 = 18.0;

@@ -6,10 +6,10 @@ use bevy_egui::egui::Ui;
 use super::widgets::{Form, button};
 use crate::editor::{self, Edit, Notice, Rework};
 use crate::kernels::geometry::Region;
+use crate::model::Counters;
 use crate::model::Id;
 use crate::scene::Scene;
 use crate::scene::generator::Generator;
-use crate::scene::spawn::Counters;
 use crate::text::text;
 use crate::tools::camera::Viewport;
 

@@ -11,7 +11,7 @@ pub struct SolidLink {
 
 #[derive(Default)]
 pub struct SolidLinks {
-    /// Those that some ball could meet.
+    /// Those that water or some ball could meet.
     pub each: Vec<SolidLink>,
     /// Its edges are numbered as `each` is, unless that is empty.
     pub graph: Graph,
@@ -22,7 +22,7 @@ pub struct SolidLinks {
 }
 
 impl SolidLinks {
-    pub fn new(mut each: Vec<SolidLink>, balls: &[Body]) -> Self {
+    pub fn new(mut each: Vec<SolidLink>, balls: &[Body], has_water: bool) -> Self {
         if each.is_empty() {
             return Self::default();
         }
@@ -31,7 +31,7 @@ impl SolidLinks {
         let mut of_links = each.iter().map(|link| components[link.ends[0] as usize]);
         let only_component = of_links.next().filter(|&first| of_links.all(|other| other == first));
         let is_outside = |(ball, &own): (&Body, &u32)| ball.collides && Some(own) != only_component;
-        if !balls.iter().zip(&components).any(is_outside) {
+        if !has_water && !balls.iter().zip(&components).any(is_outside) {
             each.clear();
         }
         Self { each, graph, components, only_component }

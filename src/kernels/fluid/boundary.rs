@@ -1,7 +1,9 @@
 //! Boundary detection: finds the walls and balls within each particle's support radius, and the
-//! kernel's integrals over them. [`super::solids`] turns those into forces.
+//! kernel's integrals over them. [`super::coupling`] turns those into forces.
 
-use bevy::math::DVec2;
+use super::solids::{Lining, Solid};
+use super::stress::Symmetric;
+use bevy::math::{DMat2, DVec2};
 use rayon::prelude::*;
 
 use super::Water;
@@ -21,12 +23,38 @@ const FEW_PIECES: usize = 32;
 pub struct BoundaryContact {
     pub particle: u32,
     pub solid: u32,
+    /// The piece of wall that it is on, unless that is a ball, and how far away that is, in support radii.
+    pub piece: Option<u32>,
+    pub distance: f64,
+    /// Whether that piece is a solid link, and the solid one of its ends.
+    pub is_on_link: bool,
     /// The unit normal, which points toward the solid.
     pub normal: DVec2,
     pub integral: BoundaryIntegral,
 }
 
 impl BoundaryContact {
+    /// ∇V, in the world's axes.
+    pub fn gradient(&self) -> DVec2 {
+        self.normal.rotate(self.integral.gradient)
+    }
+
+    /// The solid's moment, made symmetric, in the world's axes.
+    pub fn moment(&self) -> Symmetric {
+        let turn = DMat2::from_cols(self.normal, self.normal.perp());
+        let DMat2 { x_axis, y_axis } = turn * self.integral.moment * turn.transpose();
+        Symmetric {
+            xx: x_axis.x as f32,
+            xy: x_axis.y.midpoint(y_axis.x) as f32,
+            yy: y_axis.y as f32,
+        }
+    }
+
+    /// That of the piece of wall that it is on, or else of its ball.
+    pub fn lining(&self, of_walls: &[Lining], solid: &Solid) -> Lining {
+        *self.piece.and_then(|piece| of_walls.get(piece as usize)).unwrap_or(&solid.lining)
+    }
+
     /// The components of a vector along the normal and the tangent.
     pub fn local_components(&self, vector: DVec2) -> DVec2 {
         DVec2::new(self.normal.dot(vector), self.normal.perp_dot(vector))
@@ -51,7 +79,8 @@ pub fn support_bounds(region: Region, support_radius: f64) -> Circle {
 
 impl Water {
     pub fn find_boundary(&mut self, walls: &Walls) {
-        self.boundary.wet_sides.resize(walls.pieces.len(), 0);
+        self.boundary.wet_sides.resize(walls.pieces.len() + self.links.each.len(), 0);
+        self.links.locate(&self.solids, walls.pieces.len() as u32);
         self.boundary.searches.resize_with(self.batches.len(), ContactSearch::default);
         while !self.find_contacts(walls) {}
         self.build_occluders();
@@ -59,14 +88,17 @@ impl Water {
 
     /// Returns false if it found water inside a ball. It then shrinks the ball, and must run again.
     fn find_contacts(&mut self, walls: &Walls) -> bool {
-        let Self { particles, batches, boundary, solids, support_radius, .. } = self;
+        let Self { particles, batches, boundary, solids, links, support_radius, .. } = self;
         let (first_ball, support_radius) = (walls.movers.len() + 1, *support_radius);
         let circles = solids[first_ball..]
             .iter()
             .map(|ball| Circle { centre: ball.centre, radius: ball.radius });
         boundary.balls.rebuild(circles.map(|circle| (circle, true)));
         let segments_near = |bounds: Circle| {
-            walls.near_now(bounds.centre, bounds.radius).map(|piece| WallSegment::new(piece, walls))
+            let of_walls = walls
+                .near_now(bounds.centre, bounds.radius)
+                .map(|piece| WallSegment::of_wall(piece, walls));
+            of_walls.chain(links.sides_near(bounds, solids))
         };
         parallel::map(
             (&mut boundary.searches, &*batches).into_par_iter(),
@@ -87,7 +119,13 @@ impl Water {
                     let (bounds, balls) =
                         (batch.bounds, (&boundary.balls, first_ball, &solids[..]));
                     if segments.len() > FEW_PIECES {
-                        search.add_batch((number, batch), particles, segments_near(bounds), balls);
+                        search.add_batch(
+                            (number, batch),
+                            particles,
+                            segments_near(bounds),
+                            balls,
+                            links,
+                        );
                     } else {
                         let is_near = |segment: &&WallSegment| {
                             segment.distance_squared(bounds.centre) < bounds.radius.powi(2)
@@ -97,6 +135,7 @@ impl Water {
                             particles,
                             segments.iter().filter(is_near).copied(),
                             balls,
+                            links,
                         );
                     }
                 }

@@ -6,9 +6,13 @@ use super::Particle;
 use super::boundary::BoundaryContact;
 use super::cell_list::Batch;
 use super::kernel;
+use super::links::WetLinks;
 use super::solids::Solid;
-use super::visibility::{self, WallSegment, WallView};
+use super::visibility::{Sweep, WallSegment, WallView};
 use crate::kernels::collision::grid::Grid;
+
+/// A visible part of a wall that is shorter than this, in support radii, is only rounding.
+const SHORTEST_INTERVAL: f64 = 1e-6;
 
 #[derive(Default)]
 pub struct ContactSearch {
@@ -26,6 +30,7 @@ pub struct ContactSearch {
     balls: Vec<u32>,
     /// The wall segments within the support radius of the latest particle.
     views: Vec<WallView>,
+    sweep: Sweep,
 }
 
 impl ContactSearch {
@@ -46,6 +51,7 @@ impl ContactSearch {
         particles: &[Particle],
         segments: impl Iterator<Item = WallSegment>,
         (grid, first_ball, solids): (&Grid, usize, &[Solid]),
+        links: &WetLinks,
     ) {
         let first_segment = self.near.len();
         self.near.extend(segments.map(|segment| (number, segment)));
@@ -61,7 +67,7 @@ impl ContactSearch {
         }
         for index in batch.own.clone() {
             let particle = (index as u32, &particles[index]);
-            self.add_wall_contacts(particle, first_segment);
+            self.add_wall_contacts(particle, first_segment, (links, solids));
             for order in 0..self.balls.len() {
                 let ball = self.balls[order];
                 self.add_ball_contact(particle, (ball, &solids[ball as usize]));
@@ -70,7 +76,12 @@ impl ContactSearch {
     }
 
     #[inline]
-    fn add_wall_contacts(&mut self, (index, particle): (u32, &Particle), first_segment: usize) {
+    fn add_wall_contacts(
+        &mut self,
+        (index, particle): (u32, &Particle),
+        first_segment: usize,
+        (links, solids): (&WetLinks, &[Solid]),
+    ) {
         let (support_radius, mut clearance) = (self.support_radius, self.support_radius);
         self.views.clear();
         for (_, segment) in &self.near[first_segment..] {
@@ -81,17 +92,34 @@ impl ContactSearch {
             }
         }
         self.clearances.push(clearance);
-        for (order, view) in self.views.iter().enumerate() {
-            let [from, to] = visibility::visible_interval(&self.views, order);
-            if to - from > 1e-4 {
-                self.wet_sides.push((view.piece, 1 << u8::from(view.is_from_left)));
-                let integral = kernel::wall_integral(view.distance, from, to);
-                self.contacts.push(BoundaryContact {
-                    particle: index,
-                    solid: view.solid,
-                    normal: view.normal,
-                    integral,
-                });
+        for (view, &[from, to]) in self.views.iter().zip(self.sweep.visible_intervals(&self.views))
+        {
+            if to - from <= SHORTEST_INTERVAL {
+                continue;
+            }
+            self.wet_sides.push((view.piece, 1 << u8::from(view.is_from_left)));
+            let integral = kernel::wall_integral(view.distance, from, to);
+            let contact = |solid: u32, integral| BoundaryContact {
+                particle: index,
+                solid,
+                piece: Some(view.piece),
+                is_on_link: view.solid.is_none(),
+                distance: view.distance,
+                normal: view.normal,
+                integral,
+            };
+            if let Some(solid) = view.solid {
+                self.contacts.push(contact(solid, integral));
+                continue;
+            }
+            let link = links.of_piece(view.piece);
+            let shares = link.shares(solids, particle.position);
+            self.contacts.extend(shares.map(|(end, share)| contact(end, integral * share)));
+            let (distance, half_spacing) =
+                (link.axis(solids).distance(particle.position), particle.area.sqrt() / 2.0);
+            if distance < link.radius(solids) - half_spacing {
+                self.overlapped_balls
+                    .push((link.smaller_end(solids), (distance - half_spacing).max(0.0)));
             }
         }
     }
@@ -112,7 +140,15 @@ impl ContactSearch {
             self.overlapped_balls.push((solid, (centre_distance - half_spacing).max(0.0)));
         } else if distance < 1.0 && !self.views.iter().any(|wall| wall.hides(normal * distance)) {
             let integral = kernel::disc_integral(distance, ball.radius / self.support_radius);
-            self.contacts.push(BoundaryContact { particle: index, solid, normal, integral });
+            self.contacts.push(BoundaryContact {
+                particle: index,
+                solid,
+                piece: None,
+                is_on_link: false,
+                distance,
+                normal,
+                integral,
+            });
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::maths;
 pub const KERNEL_NORM: f64 = 7.0 / PI;
 pub const GRADIENT_NORM: f64 = 140.0 / PI;
 
-fn wendland(r: f64) -> f64 {
+pub fn wendland(r: f64) -> f64 {
     KERNEL_NORM * maths::power((1.0 - r).max(0.0), 4) * (1.0 + 4.0 * r)
 }
 
@@ -41,6 +41,19 @@ pub struct BoundaryIntegral {
     pub moment: DMat2,
     /// The part of `gradient` that comes from the edges of the solid's shadow.
     pub edge_gradient: DVec2,
+}
+
+impl std::ops::Mul<f64> for BoundaryIntegral {
+    type Output = Self;
+
+    fn mul(self, share: f64) -> Self {
+        Self {
+            volume: self.volume * share,
+            gradient: self.gradient * share,
+            moment: self.moment * share,
+            edge_gradient: self.edge_gradient * share,
+        }
+    }
 }
 
 /// Unpacks the volume, the normal gradient, and the normal and tangential moments.

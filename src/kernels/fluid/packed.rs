@@ -90,3 +90,10 @@ impl ChunkColumns<'_> {
 pub fn load<S: Simd, V: SimdBase<S>>(simd: S, column: &[V::Element], first: usize) -> V {
     V::from_slice(simd, &column[first..first + V::LEN])
 }
+
+/// Adds the terms in eight running sums, so that no addition waits for the one before.
+pub fn total(terms: &[f32; CHUNK]) -> f64 {
+    let add =
+        |sums: [f32; 8], terms: &[f32; 8]| std::array::from_fn(|lane| sums[lane] + terms[lane]);
+    terms.as_chunks().0.iter().fold([0.0; 8], add).into_iter().map(f64::from).sum()
+}

@@ -1,11 +1,11 @@
 //! The two SPH summation passes over each particle's neighbours.
 //!
-//! The density pass sums all that does not depend on the pressure. The pressure follows from it,
-//! and the force pass sums the pressure gradient. With v = vᵢ − vⱼ and r = xᵢ − xⱼ:
+//! The density pass sums all that does not depend on the pressure. Each particle's stress follows
+//! from it, and the force pass sums the divergence of that. With v = vⱼ − vᵢ and r = xⱼ − xᵢ:
 //!
 //! ```text
-//! density pass:  Σ A W,   Σ A v·∇W,   Σ A K (v·r) ∇W
-//! force pass:    −Σ A (Pᵢ + Pⱼ) ∇W, where P = p / ρ
+//! density pass:  Σ A W,   Σ A ∇W,   Σ A r ⊗ ∇W,   Σ A v ⊗ ∇W,   Σ A K (v·r) ∇W
+//! force pass:    Σ A Tⱼ ∇W, for a matrix T of each particle
 //! ```
 //!
 //! A batch of particles is summed against one neighbour at a time, in f32, with a SIMD lane for
@@ -14,6 +14,7 @@
 //!
 //! Lengths are in fixed-point units. Each sum is scaled to support radii once it is complete.
 
+use bevy::prelude::{Deref, DerefMut};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
@@ -34,25 +35,31 @@ const GRADIENT_SCALE: f32 =
     GRADIENT_NORM as f32 / (FIXED_SCALE * FIXED_SCALE * FIXED_SCALE * FIXED_SCALE);
 
 /// One sum for each particle of a chunk, and padding for the last batch's spare lanes.
-pub type Sums = [f32; CHUNK + MAX_LANES];
+#[derive(Clone, Deref, DerefMut)]
+pub struct Sums([f32; CHUNK + MAX_LANES]);
+
+impl Default for Sums {
+    fn default() -> Self {
+        Self([0.0; _])
+    }
+}
 
 /// The results of the density pass for each particle of a chunk.
+#[derive(Default)]
 pub struct DensitySums {
-    /// The relative density, ρ / ρ₀ = Σ A W.
+    /// The relative density ρ / ρ₀ = Σ A W.
     pub densities: Sums,
-    /// Its rate of change, Σ A v·∇W.
-    pub rates: Sums,
+    /// The x and y of its gradient, Σ A ∇W. At a free surface it points into the water.
+    pub gradients: [Sums; 2],
+    /// The xx, xy and yy of the moment Σ A r ⊗ ∇W, which is the identity deep in the water.
+    pub moments: [Sums; 3],
+    /// The uncorrected velocity gradient Σ A v ⊗ ∇W: the x and y of ∂v/∂x, and then of ∂v/∂y.
+    pub velocity_gradients: [Sums; 4],
     /// The x and y of the acceleration per unit viscosity, Σ A K (v·r) ∇W.
     pub viscous: [Sums; 2],
 }
 
-impl Default for DensitySums {
-    fn default() -> Self {
-        Self { densities: [0.0; _], rates: [0.0; _], viscous: [[0.0; _]; 2] }
-    }
-}
-
-/// The inputs of both passes over one chunk.
+/// The inputs of the passes over one chunk.
 #[derive(Clone, Copy)]
 pub struct PairSums<'a> {
     pub packed: &'a Packed,
@@ -66,35 +73,100 @@ impl PairSums<'_> {
         // The kernel's factor 1 + 4 q is computed as −4 ((1 − q) − 5/4).
         let density_scale =
             (-4.0 * KERNEL_NORM / *LATTICE_SUM) as f32 / maths::power(FIXED_SCALE.into(), 5) as f32;
-        let viscous_scale = -VISCOSITY_FACTOR * GRADIENT_SCALE / FIXED_SCALE;
+        let moment_scale = GRADIENT_SCALE / FIXED_SCALE;
+        let DensitySums { densities, gradients, moments, velocity_gradients, viscous } = sums;
         neighbour_list.reset(self.batches, self.simd_level.lanes());
         dispatch!(self.simd_level.0, simd => for batch in self.batches {
-            let [density, rate, x, y] = self.list_and_sum(simd, batch, neighbour_list);
-            store(density * density_scale, batch, &mut sums.densities);
-            store(rate * GRADIENT_SCALE, batch, &mut sums.rates);
-            store(x * viscous_scale, batch, &mut sums.viscous[0]);
-            store(y * viscous_scale, batch, &mut sums.viscous[1]);
+            let lanes = self.list_and_sum(simd, batch, neighbour_list);
+            store([lanes.density], density_scale, batch, std::array::from_mut(densities));
+            store(lanes.gradient, GRADIENT_SCALE, batch, gradients);
+            store(lanes.moment, moment_scale, batch, moments);
+            store(lanes.velocity_gradient, GRADIENT_SCALE, batch, velocity_gradients);
+            store(lanes.viscous, VISCOSITY_FACTOR * moment_scale, batch, viscous);
         });
     }
 
-    /// The x and y of each particle's acceleration by pressure, −Σ A (Pᵢ + Pⱼ) ∇W. As with
-    /// viscosity, a pair's forces are equal, opposite and central, which conserves linear and
-    /// angular momentum.
-    pub fn sum_pressure(
+    /// The x and y of Σ A Tⱼ ∇W for each particle.
+    pub fn sum_stress(
         self,
         neighbour_list: &mut NeighbourList,
-        pressure_terms: &[f32],
+        stresses: &[[f32; 4]],
     ) -> [Sums; 2] {
-        let mut sums = [[0.0; _]; 2];
+        let mut sums = Default::default();
         dispatch!(self.simd_level.0, simd => for (number, batch) in self.batches.iter().enumerate() {
             if !neighbour_list.is_cached {
                 self.list_and_sum(simd, batch, neighbour_list);
             }
-            let [x, y] =
-                self.batch_pressure(simd, batch, neighbour_list.of(number), pressure_terms);
-            store(x * -GRADIENT_SCALE, batch, &mut sums[0]);
-            store(y * -GRADIENT_SCALE, batch, &mut sums[1]);
+            let lanes = self.batch_stress(simd, batch, neighbour_list.of(number), stresses);
+            store(lanes, GRADIENT_SCALE, batch, &mut sums);
         });
+        sums
+    }
+
+    /// For each particle, the least sum of a neighbour's distance and the way to that neighbour, in support radii.
+    /// Each substep is thus one round of the Bellman–Ford search for shortest paths.
+    pub fn least_distance(self, neighbour_list: &mut NeighbourList, distances: &[f32]) -> Sums {
+        let mut sums = Sums::default();
+        dispatch!(self.simd_level.0, simd => for (number, batch) in self.batches.iter().enumerate() {
+            if !neighbour_list.is_cached {
+                self.list_and_sum(simd, batch, neighbour_list);
+            }
+            let least = self.batch_distance(simd, batch, neighbour_list.of(number), distances);
+            store([least], 1.0, batch, std::array::from_mut(&mut sums));
+        });
+        sums
+    }
+
+    #[inline(always)]
+    fn batch_distance<S: Simd>(
+        self,
+        simd: S,
+        batch: &Batch,
+        (neighbours, weights): (&[u32], &[f32]),
+        distances: &[f32],
+    ) -> S::f32s {
+        let positions = FixedPositions::for_batch(simd, batch, self.packed);
+        let mut least = S::f32s::splat(simd, f32::MAX);
+        for (&other, weight) in neighbours.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
+            let [x, y] = positions.offset_to(other as usize);
+            let way = (x * x + y * y).sqrt() * FIXED_SCALE.recip();
+            let is_seen = S::f32s::from_slice(simd, weight).simd_gt(0.0) & way.simd_gt(0.0);
+            least = is_seen.select(least.min(way + distances[other as usize]), least);
+        }
+        least
+    }
+
+    /// The x and y of Σ A ∇W alone, with nothing cached.
+    pub fn sum_gradient(self) -> [Sums; 2] {
+        let (mut sums, most) =
+            (Default::default(), self.batches.iter().map(Batch::candidates).max());
+        let mut list = vec![0; most.unwrap_or(0) + MAX_LANES];
+        dispatch!(self.simd_level.0, simd => for batch in self.batches {
+            let count = culling::cull(simd, batch, self.packed, &mut list);
+            let lanes = match &self.occluders[batch.occluders.clone()] {
+                [] => self.batch_gradient(simd, batch, &list[..count], &[]),
+                occluders => self.batch_gradient(simd, batch, &list[..count], occluders),
+            };
+            store(lanes, GRADIENT_SCALE, batch, &mut sums);
+        });
+        sums
+    }
+
+    #[inline(always)]
+    fn batch_gradient<S: Simd>(
+        self,
+        simd: S,
+        batch: &Batch,
+        neighbours: &[u32],
+        occluders: &[Occluder],
+    ) -> [S::f32s; 2] {
+        let positions = FixedPositions::for_batch(simd, batch, self.packed);
+        let (areas, mut sums) = (positions.trim(&self.packed.area), [S::f32s::splat(simd, 0.0); 2]);
+        for &other in neighbours {
+            let offset @ [x, y] = positions.offset_to(other as usize);
+            let [weight, _] = weigh(simd, offset, areas[other as usize], occluders);
+            add(&mut sums, [weight * x, weight * y]);
+        }
         sums
     }
 
@@ -105,7 +177,7 @@ impl PairSums<'_> {
         simd: S,
         batch: &Batch,
         neighbour_list: &mut NeighbourList,
-    ) -> [S::f32s; 4] {
+    ) -> BatchSums<S::f32s> {
         let listed = neighbour_list.add(
             #[inline(always)]
             |list| culling::cull(simd, batch, self.packed, list),
@@ -124,55 +196,89 @@ impl PairSums<'_> {
         batch: &Batch,
         (neighbours, weights): (&[u32], &mut [f32]),
         occluders: &[Occluder],
-    ) -> [S::f32s; 4] {
+    ) -> BatchSums<S::f32s> {
         let (positions, own) =
             (FixedPositions::for_batch(simd, batch, self.packed), batch.own.start);
         let [vxs, vys, areas] = [&self.packed.vx, &self.packed.vy, &self.packed.area]
             .map(|column| positions.trim(column));
         let [own_vx, own_vy]: [S::f32s; 2] = [load(simd, vxs, own), load(simd, vys, own)];
         let zero = S::f32s::splat(simd, 0.0);
-        let [mut density, mut rate, mut viscous_x, mut viscous_y] = [zero; 4];
+        let mut sums = BatchSums {
+            density: zero,
+            gradient: [zero; _],
+            moment: [zero; _],
+            velocity_gradient: [zero; _],
+            viscous: [zero; _],
+        };
         for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
             let other = other as usize;
-            let ([x, y], mut area) =
-                (positions.offset_to(other), S::f32s::splat(simd, areas[other]));
-            for occluder in occluders {
-                area = occluder.hides(simd, x, y).select(zero, area);
-            }
-            let one_minus_q =
-                (S::f32s::splat(simd, FIXED_SCALE) - (x * x + y * y).sqrt()).max(zero);
-            let weight = area * one_minus_q * (one_minus_q * one_minus_q);
+            let offset @ [x, y] = positions.offset_to(other);
+            let [weight, one_minus_q] = weigh(simd, offset, areas[other], occluders);
             weight.store_slice(cached);
-            density += weight * (one_minus_q * (one_minus_q - 1.25 * FIXED_SCALE));
-            // The weighted product of their distance and their speed of approach.
-            let closing = weight * ((own_vx - vxs[other]) * x + (own_vy - vys[other]) * y);
-            rate += closing;
-            viscous_x += closing * x;
-            viscous_y += closing * y;
+            sums.density += weight * (one_minus_q * (one_minus_q - 1.25 * FIXED_SCALE));
+            let (slope_x, slope_y) = (weight * x, weight * y);
+            add(&mut sums.gradient, [slope_x, slope_y]);
+            add(&mut sums.moment, [slope_x * x, slope_x * y, slope_y * y]);
+            let vx = S::f32s::splat(simd, vxs[other]) - own_vx;
+            let vy = S::f32s::splat(simd, vys[other]) - own_vy;
+            let terms = [vx * slope_x, vy * slope_x, vx * slope_y, vy * slope_y];
+            add(&mut sums.velocity_gradient, terms);
+            let parting = terms[0] + terms[3];
+            add(&mut sums.viscous, [parting * x, parting * y]);
         }
-        [density, rate, viscous_x, viscous_y]
+        sums
     }
 
     #[inline(always)]
-    fn batch_pressure<S: Simd>(
+    fn batch_stress<S: Simd>(
         self,
         simd: S,
         batch: &Batch,
         (neighbours, weights): (&[u32], &[f32]),
-        pressure_terms: &[f32],
+        stresses: &[[f32; 4]],
     ) -> [S::f32s; 2] {
         let positions = FixedPositions::for_batch(simd, batch, self.packed);
-        let pressure_terms = positions.trim(pressure_terms);
-        let own_pressure: S::f32s = load(simd, pressure_terms, batch.own.start);
-        let [mut sum_x, mut sum_y] = [S::f32s::splat(simd, 0.0); 2];
+        let stresses = positions.trim(stresses);
+        let mut sums = [S::f32s::splat(simd, 0.0); 2];
         for (&other, weight) in neighbours.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
-            let [x, y] = positions.offset_to(other as usize);
-            let term =
-                (own_pressure + pressure_terms[other as usize]) * S::f32s::from_slice(simd, weight);
-            sum_x += term * x;
-            sum_y += term * y;
+            let ([x, y], [xx, yx, xy, yy]) =
+                (positions.offset_to(other as usize), stresses[other as usize]);
+            let weight = S::f32s::from_slice(simd, weight);
+            add(&mut sums, [(x * xx + y * xy) * weight, (x * yx + y * yy) * weight]);
         }
-        [sum_x, sum_y]
+        sums
+    }
+}
+
+/// A neighbour's weight A (1 − q)³, which is zero if a wall hides it, and 1 − q.
+#[inline(always)]
+fn weigh<S: Simd>(
+    simd: S,
+    [x, y]: [S::f32s; 2],
+    area: f32,
+    occluders: &[Occluder],
+) -> [S::f32s; 2] {
+    let (mut area, zero) = (S::f32s::splat(simd, area), S::f32s::splat(simd, 0.0));
+    for occluder in occluders {
+        area = occluder.hides(simd, x, y).select(zero, area);
+    }
+    let one_minus_q = (S::f32s::splat(simd, FIXED_SCALE) - (x * x + y * y).sqrt()).max(zero);
+    [area * one_minus_q * (one_minus_q * one_minus_q), one_minus_q]
+}
+
+/// The [`DensitySums`] of one batch, before they are scaled.
+struct BatchSums<V> {
+    density: V,
+    gradient: [V; 2],
+    moment: [V; 3],
+    velocity_gradient: [V; 4],
+    viscous: [V; 2],
+}
+
+#[inline(always)]
+fn add<V: Copy + std::ops::AddAssign, const N: usize>(sums: &mut [V; N], terms: [V; N]) {
+    for index in 0..N {
+        sums[index] += terms[index];
     }
 }
 
@@ -199,7 +305,7 @@ impl<'a, S: Simd> FixedPositions<'a, S> {
     /// Trims a column to the length of the positions, so that the compiler checks an index only
     /// once.
     #[inline(always)]
-    fn trim<'b>(&self, column: &'b [f32]) -> &'b [f32] {
+    fn trim<'b, T>(&self, column: &'b [T]) -> &'b [T] {
         &column[..self.xs.len()]
     }
 
@@ -215,6 +321,13 @@ impl<'a, S: Simd> FixedPositions<'a, S> {
 /// Stores a batch's sums in its chunk's array. Lanes past the batch's end hold unused values, which
 /// the next batch overwrites.
 #[inline(always)]
-fn store<S: Simd, V: SimdBase<S, Element = f32>>(lanes: V, batch: &Batch, chunk: &mut Sums) {
-    lanes.store_slice(&mut chunk[batch.own.start % CHUNK..][..V::LEN]);
+fn store<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize>(
+    lanes: [V; N],
+    scale: f32,
+    batch: &Batch,
+    chunk: &mut [Sums; N],
+) {
+    for index in 0..N {
+        (lanes[index] * scale).store_slice(&mut chunk[index][batch.own.start % CHUNK..][..V::LEN]);
+    }
 }

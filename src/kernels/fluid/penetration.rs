@@ -4,12 +4,14 @@
 //! than a quarter of its spacing. A particle of area A that approaches at speed u gets the impulse
 //! u / (1 / A + Jᵀ M⁻¹ J), where J is the contact's Jacobian and M⁻¹ the solid's mobility.
 
+use crate::model::Account;
 use bevy::math::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::packed::CHUNK;
-use super::solids::{GROUND, Solid};
-use super::{Particle, SERIAL_CHUNKS, SUPPORT_IN_SPACINGS, Water};
+use super::solids::{self, Solid};
+use super::{Particle, SERIAL_CHUNKS, SUPPORT_IN_SPACINGS, Water, leapfrog_work};
+use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::{Region, Segment};
 use crate::kernels::parallel;
@@ -20,39 +22,72 @@ const MIN_CLEARANCE: f64 = 0.25;
 /// other.
 const MAX_ITERATIONS: u32 = 4;
 
-/// Stops a particle's approach to a solid that lies along `normal`, with no bounce.
-fn collide_inelastically(particle: &mut Particle, solid: &mut Solid, normal: DVec2) {
-    let approach = (particle.velocity - solid.velocity_at(particle.position)).dot(normal).max(0.0);
-    let jacobian = solid.wrench(particle.position, normal);
-    // The solid responds together with its added mass, whose particles get their part afterward.
-    let response = solid.mobility.map_or(DVec3::ZERO, |mobility| mobility * jacobian);
-    let impulse = approach / (particle.area.recip() + response.dot(jacobian));
+/// Stops a particle's approach to a surface that lies along `normal`, with no bounce. That is on one
+/// solid, or on a link between two, which have these shares in it.
+fn collide_inelastically(
+    particle: &mut Particle,
+    solids: &mut [Solid],
+    shares: &[(u32, f64)],
+    normal: DVec2,
+) {
+    let (mut approach, mut inverse_mass) = (particle.velocity.dot(normal), particle.area.recip());
+    // A solid responds together with its added mass, whose particles get their part afterward.
+    let rows = |solid: &Solid, share: f64| {
+        let jacobian = solid.wrench(particle.position, normal * share);
+        (jacobian, solid.mobility.map_or(DVec3::ZERO, |mobility| mobility * jacobian))
+    };
+    for &(solid, share) in shares {
+        let (jacobian, response) = rows(&solids[solid as usize], share);
+        approach -= jacobian.dot(solids[solid as usize].velocity);
+        inverse_mass += response.dot(jacobian);
+    }
+    let impulse = approach.max(0.0) / inverse_mass;
+    for &(solid, share) in shares {
+        let solid = &mut solids[solid as usize];
+        let (jacobian, response) = rows(solid, share);
+        solid.velocity += response * impulse;
+        solid.impulse += jacobian * impulse;
+        solid.dissipated += share * impulse * approach / 2.0;
+    }
     particle.velocity -= normal * (impulse / particle.area);
-    solid.velocity += response * impulse;
-    solid.impulse += jacobian * impulse;
-    solid.dissipated += impulse * approach / 2.0;
+}
+
+/// The potential energy that a projection has given a particle.
+fn lifting(before: &Particle, after: &Particle, gravity: DVec2, h: f64) -> f64 {
+    after.area
+        * leapfrog_work(
+            gravity,
+            after.velocity - before.velocity,
+            after.position - before.position,
+            h,
+        )
 }
 
 impl Water {
     /// Call after the solids and walls have moved through a substep. No water leaves
     /// the `arena`, even under a bottle that is driven into its floor.
-    pub fn resolve_penetration(&mut self, walls: &Walls, arena: Region) {
+    pub fn resolve_penetration(&mut self, walls: &Walls, arena: Region, h: f64) {
         for contact in &self.boundary.contacts {
             let (particle, ball) = (
                 &mut self.particles[contact.particle as usize],
-                &mut self.solids[contact.solid as usize],
+                &self.solids[contact.solid as usize],
             );
             let min_distance = ball.radius + MIN_CLEARANCE * particle.area.sqrt();
-            if ball.is_round
+            if contact.piece.is_none()
                 && particle.position.distance_squared(ball.centre) < min_distance * min_distance
             {
                 let normal = (ball.centre - particle.position).normalize_or(contact.normal);
+                let before = *particle;
                 particle.position = ball.centre - normal * min_distance;
-                collide_inelastically(particle, ball, normal);
+                collide_inelastically(particle, &mut self.solids, &[(contact.solid, 1.0)], normal);
+                self.work[Account::Impacts] += lifting(&before, particle, self.gravity, h);
             }
         }
-        let (walls_moved, max_margin, mut near) =
-            (walls.moved(), MIN_CLEARANCE * self.support_radius / SUPPORT_IN_SPACINGS, Vec::new());
+        let (walls_moved, max_margin, mut near) = (
+            walls.moved().max(self.links.moved(&self.solids)),
+            MIN_CLEARANCE * self.support_radius / SUPPORT_IN_SPACINGS,
+            Vec::new(),
+        );
         // Most particles are far from any wall, so this first test avoids a square root.
         let rows = (
             self.particles.par_chunks(CHUNK),
@@ -76,6 +111,7 @@ impl Water {
             });
         for (index, clearance) in chunks.into_iter().flatten() {
             let (particle, start) = (&mut self.particles[index], self.drift_starts[index]);
+            let before = *particle;
             let (margin, moved) = (
                 MIN_CLEARANCE * particle.area.sqrt(),
                 particle.position.distance(start) + walls_moved,
@@ -83,40 +119,60 @@ impl Water {
             if moved + margin > clearance {
                 near.clear();
                 let pieces = walls.near_now(particle.position, 2.0 * (moved + margin));
-                near.extend(pieces.map(|piece| Barrier {
-                    wall: walls.segment(piece),
-                    start: walls.carry(piece, start),
-                    solid: walls.mover_of(piece).map_or(GROUND as usize, |mover| mover + 1),
+                near.extend(pieces.map(|piece| {
+                    let solid = solids::of_piece(piece, walls);
+                    Barrier {
+                        axis: walls.segment(piece),
+                        radius: 0.0,
+                        start: walls.carry(piece, start),
+                        shares: [(solid, 1.0), (solid, 0.0)],
+                    }
+                }));
+                let links = self.links.near(Circle { centre: start, radius: moved + margin });
+                near.extend(links.into_iter().map(|index| {
+                    let (link, before) = (&self.links.each[index], self.links.starts[index]);
+                    let (axis, shares) =
+                        (link.axis(&self.solids), link.shares(&self.solids, particle.position));
+                    let carried = (axis.from - before.from).lerp(axis.to - before.to, shares[1].1);
+                    Barrier {
+                        axis,
+                        radius: link.radius(&self.solids),
+                        start: start + carried,
+                        shares,
+                    }
                 }));
                 project_out(particle, &near, &mut self.solids, margin);
             }
             particle.position = particle.position.max(arena.min).min(arena.max);
+            self.work[Account::Impacts] += lifting(&before, particle, self.gravity, h);
         }
     }
 }
 
+/// A piece of wall, or a solid link.
 struct Barrier {
-    wall: Segment,
+    axis: Segment,
+    radius: f64,
     /// The particle's position before the drift, carried along with this wall's motion.
     start: DVec2,
-    solid: usize,
+    shares: [(u32, f64); 2],
 }
 
 fn project_out(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Solid], margin: f64) {
     for _ in 0..MAX_ITERATIONS {
         let mut clear = true;
-        for Barrier { wall, start, solid } in barriers {
+        for Barrier { axis: wall, radius, start, shares } in barriers {
             let (normal, depth) = if wall.is_crossed(*start, particle.position) {
                 let left = wall.left();
                 let normal = if left.dot(*start - wall.from) >= 0.0 { -left } else { left };
-                (normal, normal.dot(particle.position - wall.from) + margin)
+                (normal, normal.dot(particle.position - wall.from) + radius + margin)
             } else {
-                let gap = wall.gap(particle.position, margin);
+                let gap = wall.gap(particle.position, radius + margin);
                 (gap.normal, -gap.width)
             };
             if depth > 1e-6 * margin {
                 particle.position -= normal * depth;
-                collide_inelastically(particle, &mut solids[*solid], normal);
+                collide_inelastically(particle, solids, shares, normal);
                 clear = false;
             }
         }
@@ -127,7 +183,7 @@ fn project_out(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Soli
     // The projection did not converge, so a particle that is still across a wall returns to its
     // start.
     if let Some(crossed) =
-        barriers.iter().rfind(|barrier| barrier.wall.is_crossed(barrier.start, particle.position))
+        barriers.iter().rfind(|barrier| barrier.axis.is_crossed(barrier.start, particle.position))
     {
         particle.position = crossed.start;
     }

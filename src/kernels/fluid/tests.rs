@@ -1,3 +1,4 @@
+use bevy::math::DMat2;
 use fearless_simd::Level;
 
 use super::*;
@@ -10,7 +11,7 @@ fn sums_with(simd_level: SimdLevel) -> Vec<(f64, DVec2)> {
         let place = DVec2::new((origin % 90).into(), (origin / 90).into());
         let jitter = DVec2::from_angle(f64::from(origin * origin));
         let position = if origin < 2 { jitter * 500.0 } else { 0.95 * place + 0.3 * jitter };
-        (Particle { position, velocity: jitter, area: 1.0, origin }, 0.0)
+        Particle { position, velocity: jitter, area: 1.0, origin, ..Particle::default() }
     };
     let ball = |x: f64| Solid {
         centre: DVec2::new(x, 9.0),
@@ -19,18 +20,24 @@ fn sums_with(simd_level: SimdLevel) -> Vec<(f64, DVec2)> {
         ..Solid::default()
     };
     let solids = vec![Solid::default(), ball(52.0), ball(50.0)];
-    let mut water = Water { sound: 30.0, simd_level, solids, ..Water::default() };
+    let properties = Properties { viscosity: 1.0, surface_tension: 1.0, air_pressure: 9.0 };
+    let mut water = Water { sound: 30.0, simd_level, solids, properties, ..Water::default() };
     let wall = [DVec2::new(20.2, -1.0), DVec2::new(33.3, 12.0)];
-    water.fill((0..1800).map(particle));
+    water.fill((0..1800).map(particle), 0.0);
     water.find_neighbours();
-    water.find_boundary(&Walls::new(
-        [(0, &crate::model::Outline::straight(wall.to_vec()), 0.0)].into_iter(),
-    ));
+    let walls = Walls::new([(0, &crate::model::Outline::straight(wall.to_vec()), 0.0)].into_iter());
+    water.find_boundary(&walls);
+    water.find_cohesion(&walls);
     assert!(!water.boundary.occluders.is_empty());
     water.update_pressure(0.05);
-    water.apply_pressure_and_viscosity(1.0, 0.05);
-    water.apply_boundary_forces(0.05);
-    water.pressures.into_iter().zip(water.accelerations).collect()
+    water.apply_pressure_and_viscosity(0.05);
+    water.apply_boundary_forces(0.05, true);
+    water
+        .particles
+        .iter()
+        .map(|each| each.pressure + f64::from(each.air_distance))
+        .zip(water.accelerations)
+        .collect()
 }
 
 #[test]
@@ -43,7 +50,7 @@ fn the_narrowest_and_the_widest_vectors_give_the_same_sums() {
 /// Water with no solid in it, after one update of the pressure.
 fn compressed(particles: impl Iterator<Item = Particle>) -> Water {
     let mut water = Water { sound: 30.0, solids: vec![Solid::default()], ..Water::default() };
-    water.fill(particles.map(|particle| (particle, 5.0)));
+    water.fill(particles.map(|particle| Particle { pressure: 5.0, ..particle }), 0.0);
     water.find_neighbours();
     water.find_boundary(&Walls::new([].into_iter()));
     water.update_pressure(0.05);
@@ -63,7 +70,9 @@ fn culling_keeps_every_neighbour_and_drops_some_other_candidates() {
         Particle { position, area: 1.0, origin, ..Particle::default() }
     }));
     let (mut listed, mut around) = (0, 0);
-    for (batches, (neighbour_list, _)) in water.batches.iter().zip(&water.first_pass) {
+    for (batches, density::ChunkState { neighbour_list, .. }) in
+        water.batches.iter().zip(&water.chunks)
+    {
         for (number, batch) in batches.iter().enumerate() {
             let neighbours = neighbour_list.of(number).0;
             for (other, each) in (0..).zip(&water.particles) {
@@ -92,24 +101,25 @@ fn the_forces_are_those_of_a_plain_sum_whether_or_not_the_weights_are_cached() {
                 velocity: jitter,
                 area,
                 origin,
+                ..Particle::default()
             }
         }));
-        assert_eq!(water.first_pass[2].0.is_cached, is_cached);
-        water.apply_pressure_and_viscosity(1.0, 0.05);
-        let (support_radius, viscosity) = (water.support_radius, water.effective_viscosity(1.0));
-        let rows = || water.particles.iter().zip(&water.pressure_terms);
-        let (mut power, mut largest) = (0.0, 0.0_f64);
-        let plain = rows().map(|(own, &own_term)| {
-            let terms = rows().map(|(other, &other_term)| {
-                let offset = (other.position - own.position) / support_radius;
+        assert_eq!(water.chunks[2].neighbour_list.is_cached, is_cached);
+        water.apply_pressure_and_viscosity(0.05);
+        let (radius, sound) = (water.support_radius, water.sound);
+        let viscosity = water.scaled_viscosities(0.05).iter().sum::<f64>() * sound * radius;
+        let stresses =
+            water.stresses.iter().map(|each| DMat2::from_cols_array(&each.map(f64::from)));
+        let (rows, mut largest) = (water.particles.iter().zip(stresses), 0.0_f64);
+        let plain = rows.clone().map(|(own, own_stress)| {
+            let terms = rows.clone().map(|(other, other_stress)| {
+                let offset = (other.position - own.position) / radius;
                 let slope =
                     kernel::GRADIENT_NORM * (1.0 - offset.length()).max(0.0).powi(3) * offset;
-                let pressure = f64::from(own_term + other_term) * water.sound.powi(2);
+                let gradient = other.area * slope / radius.powi(3);
                 let viscous =
-                    28.8 * viscosity / support_radius * (own.velocity - other.velocity).dot(offset);
-                let gradient = other.area * slope / support_radius.powi(3);
-                power -= own.area * viscous * gradient.dot(own.velocity);
-                -(pressure + viscous) * gradient
+                    28.8 * viscosity / radius * (own.velocity - other.velocity).dot(offset);
+                -((own_stress + other_stress) * gradient * sound * sound + viscous * gradient)
             });
             let sum: DVec2 = terms.sum();
             largest = largest.max(sum.length());
@@ -118,10 +128,5 @@ fn the_forces_are_those_of_a_plain_sum_whether_or_not_the_weights_are_cached() {
         let errors = plain.zip(&water.accelerations).map(|(plain, own)| plain.distance(*own));
         let error = errors.fold(0.0, f64::max);
         assert!(error < 1e-3 * largest, "{error} of {largest}");
-
-        water.work = Work::default();
-        water.apply_pressure_and_viscosity(1.0, 0.05);
-        let booked = water.work[crate::model::Account::Viscosity] / 0.05;
-        assert!((booked / power - 1.0).abs() < 1e-3, "{booked} for {power}");
     }
 }

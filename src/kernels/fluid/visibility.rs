@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::solids::GROUND;
+use super::solids;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Segment;
 
@@ -12,11 +12,14 @@ const COINCIDENCE_TOLERANCE: f64 = 1e-6;
 /// other.
 const CONTACT_TOLERANCE: f64 = 0.1;
 
-/// A straight piece of wall.
+/// A straight piece of wall, or a solid link. The links are numbered after the walls' pieces.
 #[derive(Clone, Copy)]
 pub struct WallSegment {
     pub piece: u32,
-    pub solid: u32,
+    /// A link belongs to no one solid.
+    pub solid: Option<u32>,
+    /// A link's surface is this far from its axis.
+    radius: f64,
     from: DVec2,
     along: DVec2,
     length: f64,
@@ -26,7 +29,7 @@ pub struct WallSegment {
 #[derive(Clone, Copy)]
 pub struct WallView {
     pub piece: u32,
-    pub solid: u32,
+    pub solid: Option<u32>,
     pub is_from_left: bool,
     /// The unit normal toward the segment's line, which is `distance` away.
     pub normal: DVec2,
@@ -36,16 +39,13 @@ pub struct WallView {
 }
 
 impl WallSegment {
-    pub fn new(piece: u32, walls: &Walls) -> Self {
-        let Segment { from, to } = walls.segment(piece);
+    pub fn of_wall(piece: u32, walls: &Walls) -> Self {
+        Self::new(piece, Some(solids::of_piece(piece, walls)), walls.segment(piece), 0.0)
+    }
+
+    pub fn new(piece: u32, solid: Option<u32>, Segment { from, to }: Segment, radius: f64) -> Self {
         let (along, length) = (to - from).normalize_and_length();
-        Self {
-            piece,
-            solid: walls.mover_of(piece).map_or(GROUND, |mover| mover as u32 + 1),
-            from,
-            along,
-            length,
-        }
+        Self { piece, solid, radius, from, along, length }
     }
 
     /// A point's distance to the left of the segment, and the offset along it from the point to its
@@ -57,7 +57,8 @@ impl WallSegment {
     pub fn distance_squared(&self, point: DVec2) -> f64 {
         let (height, start) = self.local_coordinates(point);
         let beside = (start + self.length / 2.0).abs() - self.length / 2.0;
-        height * height + if beside > 0.0 { beside * beside } else { 0.0 }
+        (height.abs() - self.radius).max(0.0).powi(2)
+            + if beside > 0.0 { beside * beside } else { 0.0 }
     }
 
     /// `scale` is the reciprocal of the support radius.
@@ -75,31 +76,69 @@ impl WallSegment {
             solid: self.solid,
             is_from_left,
             normal,
-            distance: height.abs() * scale,
+            distance: (height.abs() - self.radius).max(0.0) * scale,
             ends,
         }
     }
 }
 
-/// The interval of one of these segments that the others do not hide. Where a bottle stands on the
-/// floor, the water must not be pushed twice. The bottle comes later in the list, so it hides the
-/// floor.
-pub fn visible_interval(views: &[WallView], index: usize) -> [f64; 2] {
-    let (view, others) = (&views[index], views.iter().enumerate().filter(|other| other.0 != index));
-    others.fold(view.ends, |ends, (other_index, other)| {
-        let tolerance =
-            if other.solid == view.solid { COINCIDENCE_TOLERANCE } else { CONTACT_TOLERANCE };
-        view.clip_by_shadow(
-            ends,
-            other,
-            view.distance + if other_index > index { tolerance } else { -tolerance },
-        )
-    })
+/// An angular sweep: only segments that lie in the same directions from a particle can hide each other. A wall
+/// of very many points so costs in proportion to them, and not to their square.
+#[derive(Default)]
+pub struct Sweep {
+    /// The directions that each view spans, and its index.
+    spans: Vec<([f64; 2], usize)>,
+    intervals: Vec<[f64; 2]>,
+}
+
+/// A full turn, in the units of [`pseudo_angle`].
+const TURN: f64 = 4.0;
+
+/// It grows with the angle of a direction, and needs no trigonometry.
+fn pseudo_angle(direction: DVec2) -> f64 {
+    let x = direction.x / direction.abs().element_sum().max(f64::MIN_POSITIVE);
+    if direction.y >= 0.0 { 1.0 - x } else { 3.0 + x }
+}
+
+impl Sweep {
+    /// The interval of each of these segments that the others do not hide.
+    pub fn visible_intervals(&mut self, views: &[WallView]) -> &[[f64; 2]] {
+        let Self { spans, intervals } = self;
+        intervals.clear();
+        intervals.extend(views.iter().map(|view| view.ends));
+        if views.len() < 2 {
+            return intervals;
+        }
+        spans.clear();
+        spans.extend(views.iter().map(|view| view.endpoints().map(pseudo_angle)).zip(0..));
+        spans.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        for (order, &([start, end], first)) in spans.iter().enumerate() {
+            let end = if end < start { end + TURN } else { end };
+            let later = spans[order + 1..].iter().take_while(|span| span.0[0] < end);
+            let wrapped = spans[..order].iter().take_while(|span| span.0[0] + TURN < end);
+            for &(_, second) in later.chain(wrapped) {
+                for (index, other) in [(first, second), (second, first)] {
+                    let depth = views[index].hidden_within(&views[other], other > index);
+                    intervals[index] =
+                        views[index].clip_by_shadow(intervals[index], &views[other], depth);
+                }
+            }
+        }
+        intervals
+    }
 }
 
 impl WallView {
     pub fn endpoints(&self) -> [DVec2; 2] {
         self.ends.map(|end| self.normal.rotate(DVec2::new(self.distance, end)))
+    }
+
+    /// The depth within which another segment hides it. Where a bottle stands on the floor, the water
+    /// must not be pushed twice. The bottle comes later in the list, so it hides the floor.
+    fn hidden_within(&self, other: &Self, is_later: bool) -> f64 {
+        let tolerance =
+            if other.solid == self.solid { COINCIDENCE_TOLERANCE } else { CONTACT_TOLERANCE };
+        self.distance + if is_later { tolerance } else { -tolerance }
     }
 
     /// Clips the interval `ends` by the shadow of the part of `other` that is nearer than `depth`,

@@ -2,34 +2,44 @@
 //! it. If a light ball answered alone, it would part from that water, and the pressure between them
 //! would feed it energy without limit.
 
-use bevy::math::{DMat3, DVec3};
+use crate::kernels::fluid::leapfrog_work;
+use bevy::math::{DMat3, DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::{areal_density, book_water};
 use crate::kernels::body::Body;
 use crate::kernels::fluid::solids::Solid;
-use crate::model::WorldSettings;
+use crate::model::{Account, WorldSettings};
 use crate::physics::bottles;
 use crate::physics::state::*;
 
-/// Until the end of the substep, each wet body's inverse masses include its added mass. They are the
-/// diagonal of the full matrix, which only the contacts of corners use.
+/// Until the end of the substep, each wet body's inverse masses include its added mass. They are a
+/// diagonal that stands in for the full matrix, which only the contacts of corners use.
 pub fn add_to_bodies(
     (mut fluid, mut bodies, mut shapes): (ResMut<Fluid>, ResMut<Bodies>, ResMut<BodyShapes>),
     world: Res<WorldSettings>,
 ) {
     let Fluid { water, wet, .. } = &mut *fluid;
-    for (order, (wet, solid)) in wet.iter_mut().zip(&water.solids[1..]).enumerate() {
+    for (order, (wet, solid)) in wet.iter_mut().zip(water.solids()).enumerate() {
         let body = &mut bodies.all[wet.index];
         (wet.shared_impulse, wet.shared_change) = (solver_impulse(body, solid), DVec3::ZERO);
         let Some(mobility) = solid.mobility.map(|own| own / areal_density(&world)) else {
             continue;
         };
-        body.inverse_mass = mobility.x_axis.x.max(mobility.y_axis.y);
+        let diagonal = upper_diagonal(mobility);
+        body.inverse_mass = diagonal.x.max(diagonal.y);
         if let Some(mover) = shapes.walls.movers.get_mut(order) {
-            (body.inverse_inertia, mover.mobility) = (mobility.z_axis.z, mobility);
+            (body.inverse_inertia, mover.mobility) = (diagonal.z, mobility);
         }
     }
+}
+
+/// A diagonal that answers any impulse at least as much as this matrix does, by Gershgorin's theorem. With
+/// a smaller one the solver would ask for too much, and a wedged body would rattle ever harder.
+fn upper_diagonal(matrix: DMat3) -> DVec3 {
+    let own = DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z);
+    let scales = own.abs().sqrt();
+    scales * (matrix.abs() * scales.recip())
 }
 
 /// Gives the particles round each solid their part of its latest impulses. The water has already
@@ -37,17 +47,18 @@ pub fn add_to_bodies(
 pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     (mut fluid, mut bodies, mut balls): (ResMut<Fluid>, ResMut<Bodies>, ResMut<Accumulators>),
     (broad_phase, mut bottle_states): (Res<BroadPhase>, ResMut<BottleStates>),
-    (world, substep): (Res<WorldSettings>, Res<Substep>),
+    (world, substep, mut totals): (Res<WorldSettings>, Res<Substep>, ResMut<StepTotals>),
 ) {
     let (Fluid { water, wet, .. }, areal_density) = (&mut *fluid, areal_density(&world));
     // The first of the water's solids is the ground.
-    let mut changes = vec![DVec3::ZERO];
-    for (wet, solid) in wet.iter_mut().zip(&water.solids[1..]) {
+    let (mut changes, mut work) = (vec![DVec3::ZERO], 0.0);
+    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
         let by_corners = if solid.is_round {
             DVec3::ZERO
         } else {
             bottles::change_by_corners(wet.index, &bodies, &broad_phase)
         };
+        let bottle = bodies.bottle_at(wet.index);
         let body = &mut bodies.all[wet.index];
         let total = solver_impulse(body, solid);
         let by_solver = total - std::mem::replace(&mut wet.shared_impulse, total);
@@ -57,20 +68,45 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         changes.push(by_corners + mobility * (by_solver + by_particles));
         // The solver used the diagonal. Adding the rest of the matrix conserves linear and angular
         // momentum exactly.
-        body.motion += mobility * by_solver - body.inverse_masses() * by_solver;
+        let rest = mobility * by_solver - body.inverse_masses() * by_solver;
+        body.motion += rest;
+        work += rest.dot(by_solver) / 2.0;
+        // The contacts of a free bottle were booked with its velocity from before the kick of the forces.
+        if let Some(bottle) = bottle.filter(|_| BEFORE_FLIGHT && solid.mobility.is_some()) {
+            let impulse = by_solver + mobility.inverse() * by_corners;
+            work +=
+                impulse.dot(bottle_states.each[bottle].acceleration) * substep.rules.substep / 2.0;
+        }
         if !BEFORE_FLIGHT {
             (body.inverse_mass, body.inverse_inertia) =
                 (wet.inverse_masses.x, wet.inverse_masses.z);
         }
     }
-    let time = if BEFORE_FLIGHT { substep.rules.substep } else { 0.0 };
-    let reactions = water.accelerate_added_masses(&changes, time);
-    for (wet, &reaction) in wet.iter().zip(&reactions[1..]) {
+    let h = substep.rules.substep;
+    let mut reactions = vec![DVec3::ZERO; changes.len()];
+    for pool in water.iter_mut() {
+        pool.accelerate_added_masses(&changes, &mut reactions, h, BEFORE_FLIGHT);
+        work += std::mem::take(&mut pool.work[Account::Numerical]) * areal_density;
+    }
+    for (((wet, solid), &reaction), &change) in
+        wet.iter().zip(water.solids()).zip(&reactions[1..]).zip(&changes[1..])
+    {
+        let body = &bodies.all[wet.index];
+        work += reaction.dot(body.motion.vector() - change / 2.0) * areal_density;
+        // Among water, a free bottle leapfrogs too. On any other body, the water's force acts during the flight.
+        if body.is_movable() && bodies.bottle_at(wet.index).is_some() {
+            let shift = if BEFORE_FLIGHT { change.truncate() * h } else { DVec2::ZERO };
+            work +=
+                leapfrog_work(world.gravity, change.truncate(), shift, h) / wet.inverse_masses.x;
+        } else if BEFORE_FLIGHT {
+            work += solid.force.dot(change) * h * areal_density;
+        }
         match bodies.bottle_at(wet.index) {
             Some(bottle) => bottle_states.each[bottle].water_impulse += reaction * areal_density,
             None => book_water(wet.index, reaction * areal_density, &mut bodies, &mut balls),
         }
     }
+    totals.work[Account::Numerical] += work;
 }
 
 /// What links and the contacts of balls have given a body in this step, as far as the water feels it.

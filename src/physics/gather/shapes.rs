@@ -23,28 +23,18 @@ pub fn gather_plates(
 
 /// Lists each body's static and rolling friction, if anything in the scene has either.
 pub fn gather_roughness(
-    balls: Query<(&Slot, &Surface)>,
-    walls: Query<(&Rank, &Wall)>,
-    (arena, world, bodies): (Res<Enclosure>, Res<WorldSettings>, Res<Bodies>),
-    (bottles, mut shapes): (Query<(&Rank, &Bottle)>, ResMut<BodyShapes>),
+    surfaces: Surfaces,
+    world: Res<WorldSettings>,
+    mut shapes: ResMut<BodyShapes>,
 ) {
-    let mut walls: Vec<_> = walls.iter().collect();
-    walls.sort_by_key(|&(rank, wall)| (wall.path.is_set(), *rank));
-    let of_walls =
-        arena.iter().map(|arena| arena.surface).chain(walls.iter().map(|(_, wall)| wall.surface));
-    let others: Vec<Surface> =
-        of_walls.chain(bottles.iter().sort::<&Rank>().map(|(_, bottle)| bottle.surface)).collect();
     let is_rough =
-        |surface: &Surface| surface.static_friction.or(surface.rolling_friction).is_some();
+        |surface: Surface| surface.static_friction.or(surface.rolling_friction).is_some();
     shapes.roughness = Roughnesses { each: Vec::new(), world: *world };
     if world.static_friction.is_some()
         || world.rolling_friction > 0.0
-        || others.iter().chain(balls.iter().map(|ball| ball.1)).any(is_rough)
+        || surfaces.of_outlines().chain(surfaces.balls.iter().map(|ball| *ball.1)).any(is_rough)
     {
-        let each = &mut shapes.roughness.each;
-        each.resize(bodies.ball_count, Surface::default().into());
-        balls.iter().for_each(|(slot, &surface)| each[slot.0 as usize] = surface.into());
-        each.extend(others.into_iter().map(Roughness::from));
+        shapes.roughness.each = surfaces.of_each_body().into_iter().map(Roughness::from).collect();
     }
 }
 

@@ -17,7 +17,7 @@ use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, Slot};
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
-    throttle: Res<Throttle>,
+    (throttle, water): (Res<Throttle>, Query<(), With<Parcel>>),
     (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     (mut links, mut broad_phase): (ResMut<Links>, ResMut<BroadPhase>),
 ) {
@@ -62,7 +62,7 @@ pub fn gather_links(
         .iter()
         .filter(|joint| joint.solid)
         .map(|&Joint { id, ends, .. }| SolidLink { id, ends });
-    shapes.links = SolidLinks::new(solid.collect(), bodies.balls());
+    shapes.links = SolidLinks::new(solid.collect(), bodies.balls(), !water.is_empty());
 
     let (mut connections, mut owners) = (Vec::new(), Vec::new());
     if is_articulated.contains(&true) {

@@ -113,10 +113,14 @@ pub enum Compromise {
     SoftWater,
     /// A joint has been pulled open, by others that contradict it or by a load that it cannot follow.
     StrainedJoint,
+    /// The substeps cannot follow so great a viscosity or surface tension, so there is less of it.
+    ThinnedWater,
+    /// A tap would have passed the limit of particles.
+    TapStopped,
 }
 
 impl Compromise {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Overlap,
         Self::CoarseFall,
         Self::CoarseLinks,
@@ -124,6 +128,8 @@ impl Compromise {
         Self::ClosePass,
         Self::SoftWater,
         Self::StrainedJoint,
+        Self::ThinnedWater,
+        Self::TapStopped,
     ];
 
     /// That of its message.
@@ -136,6 +142,8 @@ impl Compromise {
             Self::ClosePass => "compromise-close-pass",
             Self::SoftWater => "compromise-soft-water",
             Self::StrainedJoint => "compromise-strained-joint",
+            Self::ThinnedWater => "compromise-thinned-water",
+            Self::TapStopped => "compromise-tap-stopped",
         }
     }
 }

@@ -51,6 +51,22 @@ impl Section for Instrument {
                 Field::new(topic, "name", &mut self.name),
                 point("position", &mut self.position),
             ],
+            InstrumentKind::Tap => {
+                let (field, jet) = (|key, slot| Field::new(topic, key, slot), &mut self.jet);
+                vec![
+                    field("name", &mut self.name),
+                    point("position", &mut self.position),
+                    field("width", &mut jet.width).unit("m").positive(0.05, 2.0).required(),
+                    field("velocity", &mut jet.velocity).unit("m/s").slider(-10.0, 10.0).required(),
+                    field("spacing", &mut jet.spacing).unit("m").positive(0.02, 0.3),
+                    field("until", &mut jet.until).unit("s").allow(NotNegative).slider(0.0, 20.0),
+                ]
+            }
+            InstrumentKind::Drain => vec![
+                Field::new(topic, "name", &mut self.name),
+                point("from", &mut self.position),
+                point("to", &mut self.to),
+            ],
             InstrumentKind::Label => vec![
                 Field::new(topic, "text", &mut self.name).required(),
                 point("position", &mut self.position),

@@ -27,9 +27,11 @@ impl Section for Particle {
             field("position", &mut self.position).unit("m").required(),
             field("velocity", &mut self.velocity).unit("m/s"),
             field("area", &mut self.parcel.area).unit("m²").allow(Positive).required(),
-            field("pressure", &mut self.parcel.pressure).unit("Pa").allow(NotNegative),
+            field("pressure", &mut self.parcel.pressure).unit("Pa"),
             field("layer", &mut self.parcel.layer).allow(Between(0.0, 1.0)),
             field("bottle", &mut self.parcel.bottle).allow(Between(0.0, LARGEST_ID)),
+            field("air_distance", &mut self.parcel.air_distance).allow(Between(0.0, 1e4)),
+            field("memory", &mut self.parcel.memory).unit("m/s").allow(Between(-1e38, 1e38)),
         ]
     }
 }

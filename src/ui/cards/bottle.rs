@@ -8,7 +8,7 @@ use crate::editor::{self, Edit, Rework};
 use crate::kernels::polygon;
 use crate::measure::{Axes, Gauge, Recording};
 use crate::model::*;
-use crate::physics::WaterFigures;
+use crate::physics::sound_speed;
 use crate::scene::field::Section;
 use crate::scene::filling::Contents;
 use crate::text::{figure, human, rounded, text};
@@ -17,7 +17,8 @@ use crate::ui::widgets::readouts::{pair, table};
 use crate::ui::widgets::{Form, changed, first_and_more, only, section, view};
 
 /// The keys of the world that belong with water.
-pub const WATER_KEYS: [&str; 2] = ["viscosity", "thickness"];
+pub const WATER_KEYS: [&str; 6] =
+    ["viscosity", "water_slips", "thickness", "surface_tension", "contact_angle", "air_pressure"];
 const PLOTTED_STEPS: usize = 900;
 const BEAD_KEYS: [&str; 2] = ["bead_radius", "bead_restitution"];
 /// Those of a free bottle's motion, and of a held one's.
@@ -154,12 +155,7 @@ pub fn water(ui: &mut Ui, world: &mut World, form: Form) {
             editor::edit(world, Edit::World(settings));
         }
         view(ui, world, form, &["water"]);
-        let figures = WaterFigures::of(world).into_iter().flat_map(|figures| {
-            [
-                ("readout-sound", figure(figures.sound, "m/s")),
-                ("readout-viscosity", figure(figures.viscosity, "Pa·s")),
-            ]
-        });
+        let figures = sound_speed(world).map(|sound| ("readout-sound", figure(sound, "m/s")));
         ui.collapsing(text!("heading-readings"), |ui| table(ui, "water", figures));
     });
 }

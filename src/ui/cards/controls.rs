@@ -5,8 +5,8 @@ use bevy_egui::egui::{Align2, Context, Rect};
 
 use super::{card, scrolled};
 use crate::editor::Notice;
+use crate::model::Counters;
 use crate::model::{Bottle, Id};
-use crate::scene::spawn::Counters;
 use crate::scene::validate;
 use crate::tools::{NextBall, Pointer, Tool, add_formula_curve, tilt};
 use crate::ui::theme::UNIT;

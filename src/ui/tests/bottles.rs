@@ -223,3 +223,22 @@ fn the_card_sets_a_bottles_angle_its_shake_and_its_script() {
     assert_eq!((motion.angle, motion.script.shake.amplitude.x), (20_f64.to_radians(), 0.05));
     assert_eq!(motion.script.tilt, [dvec2(0.0, 0.0), dvec2(1.0, -15_f64.to_radians())]);
 }
+
+#[test]
+fn a_tap_and_a_drain_are_dragged_out_and_a_run_of_them_is_rewound_and_undone() {
+    let mut player = Player::with("[arena]\nsize = [16, 10]");
+    let count = |player: &mut Player| player.scene().particles.len();
+    player.keys("0");
+    player.drag(&[[8.0, 8.0], [8.0, 7.0]]);
+    near(player.scene().lab.instruments[0].jet.velocity, [0.0, -4.0]);
+    player.keys(&".".repeat(20));
+    let (poured, before) = (count(&mut player), player.scene());
+    player.keys(".....,,,,,");
+    assert!(poured > 0 && player.scene() == before);
+    player.keys("z");
+    player.drag(&[[6.0, 5.0], [10.0, 7.5]]);
+    player.keys("..");
+    assert!(count(&mut player) < poured / 2);
+    player.control("z");
+    assert_eq!((player.scene().lab.instruments.len(), count(&mut player)), (1, poured));
+}

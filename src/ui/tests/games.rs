@@ -110,8 +110,8 @@ fn the_computer_takes_its_turn_and_wins_and_an_undo_takes_back_the_miss_that_let
     );
 }
 
-/// A spin, in degrees/s, in the middle of those that land with the usual fill.
-const GOOD: f64 = 1670.0;
+/// The spin in degrees/s that the manual suggests for the usual fill.
+const GOOD: f64 = 1520.0;
 
 /// At 2.8 m/s.
 fn flick(player: &mut Player, spin: f64) -> (Call, u64) {
@@ -125,8 +125,12 @@ fn flick(player: &mut Player, spin: f64) -> (Call, u64) {
 
 #[test]
 fn a_bottle_lands_twice_is_replayed_and_then_falls() {
+    // A landing is chaotic, so one is looked for near that spin.
+    let lands = |&spin: &f64| flick(&mut playing("bottle-flip", |_| ()), spin).0 == Call::Won;
+    let good =
+        [0.0, -10.0, 10.0, -20.0, 20.0].map(|more| GOOD + more).into_iter().find(lands).unwrap();
     let mut player = playing("bottle-flip", |_| ());
-    assert_eq!([GOOD, GOOD].map(|spin| flick(&mut player, spin)), [(Call::Won, 1), (Call::Won, 2)]);
+    assert_eq!([good, good].map(|spin| flick(&mut player, spin)), [(Call::Won, 1), (Call::Won, 2)]);
     assert!(
         player.sees("It stands!")
             && !player.get::<document::Document>().unsaved

@@ -79,6 +79,7 @@ impl Form {
                 Value::Number(self.world.static_friction.unwrap_or(self.world.friction))
             }
             (_, "rolling_friction") => Value::Number(self.world.rolling_friction),
+            (_, "contact_angle") => Value::Number(crate::maths::degrees(self.world.contact_angle)),
             (_, "friction") => Value::Number(self.world.friction),
             (_, "restitution") => Value::Number(self.world.restitution),
             _ => return None,
