@@ -1,4 +1,4 @@
-//! `cargo bench --features benchmarks --bench inside` runs them all; add `-- frame`, `-- history` or
+//! `cargo bench --features benchmarks --bench inside` runs them all; add `-- fields`, `-- frame`, `-- history` or
 //! `-- memory` for one.
 
 fn main() {

@@ -1,112 +1,126 @@
 //! A formula as a student types it, such as `k = pi/0.6; 2 pi / sqrt(g k tanh(k x))`.
 //!
 //! It is compiled once into three-address code: a list of operations, each of which reads the
-//! results of earlier ones. What is constant is worked out then, and a named part only once, so an
+//! results of earlier ones. What is constant is worked out then, and a repeated part only once, so an
 //! evaluation is one short loop. The operations are done in the order in which they were written.
 
+mod code;
+mod columns;
+mod derivative;
 mod parser;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
-use crate::model::limits;
+pub use columns::{Column, ROWS, Registers};
+pub use parser::{is_name, names_in, with_names_replaced};
+
+use crate::model::{Constants, Expression, limits};
 use crate::text::text;
+use code::{FUNCTIONS, Operand, Operation};
 
-type Function = fn(f64) -> f64;
-
-const FUNCTIONS: [(&str, Function); 17] = [
-    ("sqrt", f64::sqrt),
-    ("cbrt", libm::cbrt),
-    ("exp", libm::exp),
-    ("ln", libm::log),
-    ("log10", libm::log10),
-    ("log2", libm::log2),
-    ("abs", f64::abs),
-    ("floor", f64::floor),
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
-    ("asin", libm::asin),
-    ("acos", libm::acos),
-    ("atan", libm::atan),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
-];
-
-#[derive(Clone, Copy, Debug)]
-enum Operand {
-    Constant(f64),
-    /// By its place among the values that the formula is evaluated at.
-    Variable(usize),
-    /// Of an earlier operation, by its place in the list.
-    Result(usize),
+/// The names that a formula may use, besides the functions, `pi` and `e`.
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a> {
+    /// In the order of the values that it is evaluated at. An empty name skips a value.
+    pub variables: &'a [&'a str],
+    pub constants: &'a Constants,
+    /// The size of gravity, where `g` stands for that.
+    pub gravity: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Operation {
-    Add(Operand, Operand),
-    Subtract(Operand, Operand),
-    Multiply(Operand, Operand),
-    Divide(Operand, Operand),
-    Power(Operand, Operand),
-    Negate(Operand),
-    Call(Function, Operand),
+impl<'a> Vocabulary<'a> {
+    /// Both stand for a plot's x.
+    pub const OF_PLOT: &'static [&'static str] = &["x", "t"];
+
+    /// The variables, the constants and then the functions.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let variables = self.variables.iter().copied().filter(|name| !name.is_empty());
+        let constants = self.constants.iter().map(|each| each.0.as_str());
+        let usual = self.gravity.map(|_| "g").into_iter().chain(["pi", "e"]);
+        variables.chain(constants).chain(usual).chain(FUNCTIONS.iter().map(|each| each.0))
+    }
+
+    pub fn read(&self, typed: &str) -> Result<Formula, Mistake> {
+        parser::parse(typed, self)
+    }
 }
 
-impl Operation {
-    /// `None` if `read` has no value for one of its operands.
-    #[inline]
-    fn apply(self, read: impl Fn(Operand) -> Option<f64>) -> Option<f64> {
-        Some(match self {
-            Self::Add(a, b) => read(a)? + read(b)?,
-            Self::Subtract(a, b) => read(a)? - read(b)?,
-            Self::Multiply(a, b) => read(a)? * read(b)?,
-            Self::Divide(a, b) => read(a)? / read(b)?,
-            Self::Power(base, exponent) => libm::pow(read(base)?, read(exponent)?),
-            Self::Negate(a) => -read(a)?,
-            Self::Call(function, a) => function(read(a)?),
-        })
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    pub cause: String,
+    /// Which of the characters are at fault. It is empty where one is missing.
+    pub span: Range<usize>,
+}
+
+impl From<Mistake> for String {
+    fn from(Mistake { cause, span }: Mistake) -> Self {
+        text!("formula-mistake", cause = cause, place = span.start + 1)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Formula {
     operations: Vec<Operation>,
-    value: Operand,
+    /// Its own, and then those of the derivatives that were asked for.
+    values: Vec<Operand>,
 }
 
 impl Formula {
-    /// A formula of one variable. `x` and `t` both stand for the plot's x, and `g` for the size of
-    /// gravity, unless it says otherwise before a semicolon.
-    pub fn of_plot(typed: &str, gravity: f64) -> Result<Self, String> {
-        let (x, g) = (Operand::Variable(0), Operand::Constant(gravity));
-        parser::parse(typed, &[("x", x), ("t", x), ("g", g)])
+    /// It is evaluated at a plot's x, given twice.
+    pub fn of_plot(typed: &str, constants: &Constants, gravity: f64) -> Result<Self, Mistake> {
+        Vocabulary { variables: Vocabulary::OF_PLOT, constants, gravity: Some(gravity) }.read(typed)
+    }
+
+    /// It is evaluated at the values of its terms.
+    pub fn of_expression(
+        expression: &Expression,
+        constants: &Constants,
+        gravity: f64,
+    ) -> Result<Self, Mistake> {
+        let variables: Vec<&str> = expression.terms.iter().map(|term| term.0.as_str()).collect();
+        Vocabulary { variables: &variables, constants, gravity: Some(gravity) }
+            .read(&expression.typed)
     }
 
     /// A formula of the one variable with this name.
-    pub fn of(variable: &'static str, typed: &str) -> Result<Self, String> {
-        parser::parse(typed, &[(variable, Operand::Variable(0))])
+    pub fn of(variable: &str, typed: &str, constants: &Constants) -> Result<Self, String> {
+        Ok(Vocabulary { variables: &[variable], constants, gravity: None }.read(typed)?)
     }
 
     /// The value of a formula with no variable, as typed in a box for a number.
-    pub fn number(typed: &str, gravity: f64) -> Result<f64, String> {
-        let formula = parser::parse(typed, &[("g", Operand::Constant(gravity))])?;
-        formula.at(&[]).ok_or_else(|| text!("rule-finite"))
+    pub fn number(typed: &str, gravity: f64) -> Option<f64> {
+        let constants = &Constants::default();
+        Vocabulary { variables: &[], constants, gravity: Some(gravity) }.read(typed).ok()?.at(&[])
+    }
+
+    pub fn zero() -> Self {
+        Self { operations: Vec::new(), values: vec![0.0.into()] }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.values[0].is(0.0)
+    }
+
+    pub fn uses(&self, variable: usize) -> bool {
+        let operands = self.operations.iter().flat_map(|operation| operation.operands);
+        operands.chain(self.values.iter().copied()).any(|each| each == Operand::Variable(variable))
     }
 
     /// `None` where it has no value within the limits.
     pub fn at(&self, variables: &[f64]) -> Option<f64> {
         let mut results = SmallVec::<[f64; 32]>::new();
         let read = |operand: Operand, results: &[f64]| match operand {
-            Operand::Constant(number) => Some(number),
+            Operand::Constant(bits) => Some(f64::from_bits(bits)),
             Operand::Variable(index) => variables.get(index).copied(),
             Operand::Result(index) => results.get(index).copied(),
         };
-        for operation in &self.operations {
-            results.push(operation.apply(|operand| read(operand, &results))?);
+        for Operation { operator, operands: [a, b] } in &self.operations {
+            results.push(operator.apply(read(*a, &results)?, read(*b, &results)?));
         }
-        read(self.value, &results).filter(|value| value.abs() <= limits::LARGEST)
+        read(self.values[0], &results).filter(|value| value.abs() <= limits::LARGEST)
     }
 }

@@ -1,8 +1,10 @@
 //! Everything that a user reads, looked up by message key in `assets/locales`.
 
+mod advice;
 mod language;
 mod numbers;
 
+pub use advice::{advice, excerpt};
 use fluent_bundle::FluentArgs;
 pub use language::Language;
 pub use numbers::{AxisUnit, clock_reading, duration, figure, human};

@@ -15,7 +15,7 @@ fn the_tables_have_their_columns() {
     assert_eq!(folder.run("run scene.toml --seconds 0 --bodies -"), bodies);
     let totals = "t,balls,water,kinetic,potential,energy,px,py,angular_momentum,collisions,\
         drag_loss,damper_loss,impact_loss,friction_loss,viscous_loss,wind_work,own_work,bottle_work,hand_work,error,\
-        motor_work,belt_work,path_work,numerical_loss,surface_work,tap_work,drain_work\n0,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
+        motor_work,belt_work,path_work,numerical_loss,surface_work,tap_work,drain_work,field_work,emitter_work\n0,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
     assert_eq!(folder.run("run scene.toml --seconds 0 --totals -"), totals);
 }
 

@@ -13,7 +13,7 @@ fn hash(text: &str) -> u64 {
     })
 }
 
-/// A change of method updates the file in a commit of its own: `UPDATE_HASHES=1 cargo quick hashes`.
+/// A change of method updates the file in a commit of its own: `UPDATE_HASHES=1 cargo test --release hashes`.
 #[test]
 fn each_built_in_scene_comes_to_its_pinned_state() {
     // No built-in scene is large enough to be solved as a pile.

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use crate::harness::*;
 
-const ENTRIES: [&str; 9] = [
+const ENTRIES: [&str; 11] = [
     "drag_loss",
     "damper_loss",
     "impact_loss",
@@ -14,6 +14,8 @@ const ENTRIES: [&str; 9] = [
     "own_work",
     "bottle_work",
     "hand_work",
+    "field_work",
+    "emitter_work",
 ];
 
 struct Books(Vec<Row>);

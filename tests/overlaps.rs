@@ -48,6 +48,15 @@ fn machine() -> impl Strategy<Value = String> {
     })
 }
 
+/// A magnetic field and a step in the potential over part of the room, and a pair potential. The potentials are nowhere negative.
+fn laws() -> impl Strategy<Value = String> {
+    (place(), -9.0..9.0_f64, 0.0..3.0_f64).prop_map(|(corner, magnetic, height)| {
+        table("field", &format!("from = [0, 0]; to = {corner}; magnetic = '{magnetic} + x'; potential = '{height} m'"))
+            + &table("pair", "potential = '(1 - r)^2 / 10'; cutoff = 1")
+            + &table("lattice", "position = [2, 8]; spacing = [1, 1]; columns = 3; charge = 2e-5; magnet = [30, 0]")
+    })
+}
+
 /// Each later feature belongs in this list.
 fn mixed_scene() -> impl Strategy<Value = String> {
     let rope = (place(), place(), 2..12).prop_map(|(from, to, links)| {
@@ -78,10 +87,12 @@ fn mixed_scene() -> impl Strategy<Value = String> {
         option::of(vec(place(), 2..4)),
         option::of(water),
         option::of(machine()),
+        option::of(laws()),
     );
     (0.0..1.0, 0.0..1.0, liquid, linked_balls(), extras).prop_map(
         |(restitution, friction, liquid, balls, extras)| {
-            let extras = [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4, extras.5];
+            let extras =
+                [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4, extras.5, extras.6];
             room(10.0, 10.0, restitution, friction).replace("[world]\n", &liquid)
                 + &balls
                 + &extras.into_iter().flatten().collect::<String>()

@@ -209,3 +209,40 @@ scene-name-wide = 宽船
 scene-name-narrow = 窄船
 scene-name-between = 板间
 scene-name-outside = 远处
+scene-cyclotron = 回旋加速器
+    .description = 电荷在磁场中回旋，每转半圈，缝隙中的电场就推它一次。理论：无论速度多大，转一圈都需要 2π m / (q B) = 2 s，所以固定的频率能与它同步，每过一次缝隙最多增加 q V = 0.2 J。把 B 或 f 改变十分之一再重置，它就会失步。
+scene-spectrometer = 质谱仪
+    .description = 比例模型：质量为 20 和 22 的离子穿过正交的电场和磁场，只有速度为 E / (1 T) = 2 m/s 的离子能直线通过。理论：随后磁场使它们各转半圈，直径为 2 m v / (q B)，即 4.0 m 和 4.4 m。改变 E，离子束就会偏离狭缝。
+scene-rutherford = 卢瑟福散射
+    .description = 比例模型：α 粒子以不同的瞄准距离 b 经过金原子核。理论：正碰时它能接近到 d = 0.5 m，每个粒子的偏转角 θ 满足 tan(θ / 2) = d / (2 b)。最近的一个 b = 0.1 m，偏转约 136°。把原子核的电荷加倍再重置。
+scene-millikan = 密立根油滴
+    .description = 四个同样大小的油滴分别带 1、2、3、4 个电子，位于相距 5 mm 的极板之间。理论：q V / d = m g 时油滴悬停，带两个电子时需要 560 V。其余油滴匀速漂移，速度依次相差同样的量，因为电荷是量子化的。试找出让每个油滴悬停的电压。
+scene-magnetic-pendulum = 磁摆
+    .description = 俯视图：两个铁摆锤从相距 0.1 mm 的位置出发，在三块磁铁上方摆动，彼此没有作用。理论：每个摆锤最终停在某块磁铁上方，但运动是混沌的，几秒内两条路径就会分开。把摆锤拖到新的起点，猜猜它会停在哪里。
+scene-gauss-rifle = 高斯枪
+    .description = 慢动作：钢球滚向一块磁铁，磁铁后面还有两个钢球，最后一个被射出。理论：第一个球落入磁铁的势阱，而最后一个球只需爬出八分之一深的势阱。两者之差，即 μ₀ m₁ m₂ / (2π d³) 的 7/8 再略少一些，变成了动能：速度从 0.1 m/s 增加到约 1.7 m/s。
+scene-paul-trap = 保罗阱
+    .description = 静电场无法困住电荷，但来回翻转的鞍形场可以。理论（Mathieu）：只要 2 q G / (m Ω²) 小于 0.908，电荷就被困住。这里它是 0.3，电荷缓慢摆动，周期约为 2√2 / 0.3 个翻转周期，即 2.3 s。把 G 调到 287 以上，电荷就会被甩出。
+scene-melting = 固体的熔化
+    .description = 原子靠伦纳德-琼斯势结合成晶体，同时沿各自运动方向的微小推力给它们加热。理论：在二维中，当原子的平均动能 k T 约为键能的 0.4 时，晶体熔化。把 heating 设为负值，它又会凝固。
+scene-mercury = 水星的进动
+    .description = 广义相对论给势能增加了一项 −G M L² / (c² r³)，其中 L 是单位质量的角动量。理论：轨道每圈转过 6π G M / (c² a (1 − e²))，即每世纪 43″。这里把它放大了 200,000 倍，每圈约 5.9°。把 boost 设为零，椭圆就会闭合。
+scene-galton-stream = 逐颗下落的高尔顿板
+    .description = 发射器逐颗放下 200 颗珠子，每颗的方向略有不同，穿过十排钉子。理论：十个相互独立的 0.4 m 的步子合成一条宽约 0.4 m × √10 = 1.3 m 的钟形曲线。改变场景的随机种子再重置：珠子不同，钟形不变。阻力的大小恰好使每排钉子对应一步。
+scene-name-dees = D 形盒
+scene-name-gap = 缝隙
+scene-name-ion = 离子
+scene-name-selector = 速度选择器
+scene-name-magnet = 磁体
+scene-name-gold = 金核
+scene-name-plates = 极板
+scene-name-swing = 摆
+scene-name-magnets = 磁铁
+scene-name-first = 第一个
+scene-name-second = 第二个
+scene-name-last = 最后一个
+scene-name-saddle = 鞍形场
+scene-name-heater = 加热
+scene-name-relativity = 相对论修正
+scene-name-neon-20 = 氖-20
+scene-name-neon-22 = 氖-22

@@ -27,6 +27,7 @@ pub struct Timing {
     #[arg(long, value_name = "FILE", help = text!("help-totals"))]
     totals: Option<PathBuf>,
     #[arg(long, value_name = "QUANTITY[:final|peak|mean|period]", help = text!("help-measure"))]
+    #[arg(allow_hyphen_values = true)]
     pub measure: Vec<String>,
     #[arg(long, help = text!("help-bom"))]
     bom: bool,

@@ -5,11 +5,12 @@ use bevy::prelude::*;
 
 use crate::kernels::polygon;
 use crate::maths;
-use crate::model::{Bottle, BottleMotion, Id};
+use crate::model::{Bottle, BottleMotion, Constants, Id};
 use crate::scene::filling::Contents;
 use crate::scene::{InputError, Scene, validate};
 
-fn check(bottle: &mut Bottle) -> Result<(), InputError> {
+fn check(bottle: &mut Bottle, constants: &Constants) -> Result<(), InputError> {
+    bottle.motion.script.path.bind(constants);
     validate::section("bottle", bottle)?;
     validate::bottle(bottle).map_err(|(key, cause)| InputError::new(format!("bottle.{key}"), cause))
 }
@@ -35,7 +36,7 @@ pub(super) fn set_bottle(
     if bottle.free != old.free {
         bottle.motion = old.taken_in_hand(scene.clock.time);
     }
-    check(&mut bottle)?;
+    check(&mut bottle, &scene.constants)?;
     let (held, was_bead) = (scene.contents(&old), scene.is_bead_of(&old));
     for ball in scene.balls.iter_mut().filter(|_| bottle.bead_restitution != old.bead_restitution) {
         if was_bead(&&*ball) {
@@ -63,7 +64,7 @@ pub(super) fn set_motion(
     };
     let (old, motion) = (bottle.clone(), change(bottle, time));
     bottle.motion = BottleMotion { goal: None, ..motion };
-    check(bottle)?;
+    check(bottle, &scene.constants)?;
     let (from, to, outline) = (old.pose(time), bottle.pose(time), old.outline(time));
     let (old_flow, new_flow) = (old.flow(time), bottle.flow(time));
     let balls = scene.balls.iter_mut().filter(|ball| !ball.roles.pinned);

@@ -56,8 +56,9 @@ pub fn edit(world: &mut World, mut edit: Edit) -> bool {
         return false;
     }
     let looks_only = match &edit {
-        Edit::Lab(lab) => lab.plumbing().eq(world.resource::<Lab>().plumbing()),
-        other => matches!(other, Edit::View(_) | Edit::About(_)),
+        Edit::Lab(lab) => lab.apparatus().eq(world.resource::<Lab>().apparatus()),
+        Edit::About(about) => about.seed == world.resource::<About>().seed,
+        other => matches!(other, Edit::View(_)),
     };
     let is_work =
         !matches!(edit, Edit::Game(_) | Edit::Drive(_)) && !world.resource::<Document>().is_in_move;
@@ -131,7 +132,7 @@ impl Edit {
         match self {
             Self::AddBalls(_) | Self::AddNet(_) | Self::AddWater(_) => true,
             Self::Reworked(Rework::Bottle(bottle, _), _) => bottle.id.is_none(),
-            Self::Reworked(Rework::Table(..), _) => false,
+            Self::Reworked(Rework::Table(..) | Rework::Constants(_), _) => false,
             Self::Reworked(Rework::Replace(_) | Rework::Motion(..), after) => {
                 let poses = |scene: &Scene| -> Vec<_> {
                     let bottles = scene.bottles.iter().map(|bottle| &bottle.motion);

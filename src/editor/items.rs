@@ -75,7 +75,8 @@ pub fn part(world: &mut World, selection: &Selection) -> Scene {
     let mut instruments = world.resource::<Lab>().instruments.clone();
     instruments.retain(|each| selection.contains(&Item::Instrument(each.id)));
     let lab = Lab { instruments, ..default() };
-    Scene { clock, walls, balls, links, bottles, particles, lab, ..default() }
+    let constants = world.resource::<Constants>().clone();
+    Scene { clock, constants, walls, balls, links, bottles, particles, lab, ..default() }
 }
 
 /// The like with all that hinges, sliders and welds join to it, which must be moved together.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::snapshot::Snapshot;
 use super::{bottles, history};
 use crate::model::Counters;
-use crate::model::{Bottle, BottleMotion, Game, Id, Support, Tabletop};
+use crate::model::{Bottle, BottleMotion, Constants, Game, Id, Support, Tabletop};
 use crate::scene::filling::{Block, Contents, Filler, Resolution};
 use crate::scene::{InputError, Scene, validate};
 
@@ -36,6 +36,7 @@ pub enum Rework {
     },
     /// Lays or clears a table, and begins or ends a game.
     Table(Tabletop, Option<Game>),
+    Constants(Constants),
 }
 
 impl Rework {
@@ -52,7 +53,7 @@ impl Rework {
         let Some(start) = history::start(world) else { return };
         let tuning = match self {
             Self::Bottle(bottle, _) if bottle.id.is_some() => self.clone(),
-            Self::Table(..) => self.clone(),
+            Self::Table(..) | Self::Constants(_) => self.clone(),
             Self::Motion(id, new) => {
                 let old = start.scene.bottles.iter().find(|bottle| bottle.id == Some(*id));
                 let Some(old) = old else { return };
@@ -95,6 +96,7 @@ impl Rework {
                     .fill_block(block, each)
                     .map_err(|cause| InputError::new("water", cause))?;
             }
+            Self::Constants(constants) => scene.set_constants(constants.clone())?,
             Self::Table(table, game) => set_table(scene, table.clone(), game.clone())?,
         }
         // What a changed ball rested on no longer holds.

@@ -33,7 +33,8 @@ impl Edit {
                 let points: usize =
                     world.query::<&Outline>().iter(world).map(|line| line.points.len()).sum();
                 wall.id = Some(Id(next.wall));
-                let own = validate::edited_wall(wall, world.resource::<Clock>().time)?;
+                let own =
+                    validate::edited_wall(wall, world.resource(), world.resource::<Clock>().time)?;
                 validate::wall_point_count(points + own)
                     .map_err(|cause| InputError::new("wall", cause))
             }
@@ -56,7 +57,8 @@ impl Edit {
                 self.become_replacement(world, part)
             }
             Self::Wall(wall) => {
-                validate::edited_wall(wall, world.resource::<Clock>().time).map(drop)
+                validate::edited_wall(wall, world.resource(), world.resource::<Clock>().time)
+                    .map(drop)
             }
             Self::World(settings) => validate::section("world", settings),
             Self::Arena(Some(arena)) => validate::section("arena", arena),
@@ -64,7 +66,7 @@ impl Edit {
             Self::View(settings) => validate::section("view", settings),
             Self::About(about) => validate::section("scene", about),
             Self::Game(game) => validate::section("game", game),
-            Self::Lab(lab) => check_lab(lab),
+            Self::Lab(lab) => validate::edited_lab(lab, world.resource()),
             Self::AddWater(particles) => {
                 let count = world.query::<&Parcel>().iter(world).len() + particles.len();
                 validate::particle_count(count as u64)
@@ -89,17 +91,6 @@ impl Edit {
     }
 }
 
-fn check_lab(lab: &mut Lab) -> Result<(), InputError> {
-    validate::lab_counts(lab.plots.len(), lab.instruments.len())
-        .map_err(|cause| InputError::new(text!("lab"), cause))?;
-    for plot in &mut lab.plots {
-        validate::section("plot", &mut plot.overlays)?;
-        validate::plot(plot)
-            .map_err(|(key, cause)| InputError::new(format!("plot.{key}"), cause))?;
-    }
-    lab.instruments.iter_mut().try_for_each(|each| validate::section(each.kind.name(), each))
-}
-
 fn prepare_balls(world: &mut World, balls: &mut [Ball], next: Counters) -> Result<(), InputError> {
     let count = world.query::<&Radius>().iter(world).len() + balls.len();
     validate::ball_count(count as u64).map_err(|cause| InputError::new("ball", cause))?;
@@ -112,7 +103,7 @@ fn prepare_balls(world: &mut World, balls: &mut [Ball], next: Counters) -> Resul
 fn check_ball(world: &World, ball: &mut Ball) -> Result<(), InputError> {
     validate::edited_body(
         ball,
-        world.resource::<Enclosure>().as_ref(),
+        (world.resource::<Enclosure>().as_ref(), world.resource()),
         world.resource::<Clock>().time,
     )
 }

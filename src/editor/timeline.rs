@@ -116,8 +116,9 @@ fn keep_frame(world: &mut World, stride: f64) {
     }
     let reach = last.filter(|_| !edited).map_or(f64::INFINITY, |last| last.reach);
     let mut snapshot = Snapshot::capture(world);
-    let instruments = snapshot.scene.lab.plumbing().cloned().collect();
-    (snapshot.scene.lab, snapshot.scene.about) = (Lab { instruments, ..default() }, default());
+    let instruments = snapshot.scene.lab.apparatus().cloned().collect();
+    let about = About { seed: snapshot.scene.about.seed, ..default() };
+    (snapshot.scene.lab, snapshot.scene.about) = (Lab { instruments, ..default() }, about);
     let mut timeline = world.resource_mut::<Timeline>();
     timeline.frames.keep(|frame| frame != time);
     timeline.too_large = !timeline.frames.insert(Keyframe::new(snapshot, edited, reach));
@@ -128,10 +129,13 @@ fn keep_frame(world: &mut World, stride: f64) {
 fn restore(world: &mut World, snapshot: Arc<Snapshot>) {
     let mut snapshot = Arc::unwrap_or_clone(snapshot);
     snapshot.scene.view = *world.resource::<ViewSettings>();
-    snapshot.scene.about = std::mem::take(&mut world.resource_mut::<About>());
-    let plumbing = snapshot.scene.lab.plumbing().cloned().collect();
+    snapshot.scene.about = About {
+        seed: snapshot.scene.about.seed,
+        ..std::mem::take(&mut world.resource_mut::<About>())
+    };
+    let apparatus = snapshot.scene.lab.apparatus().cloned().collect();
     snapshot.scene.lab = std::mem::take(&mut world.resource_mut::<Lab>());
-    snapshot.scene.lab.lay_plumbing(plumbing);
+    snapshot.scene.lab.lay_apparatus(apparatus);
     snapshot.restore(world);
 }
 

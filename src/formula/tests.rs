@@ -2,8 +2,12 @@ use std::f64::consts::PI;
 
 use proptest::prelude::*;
 
-use super::{FUNCTIONS, Formula};
+use super::{FUNCTIONS, Formula, Mistake, ROWS, Registers};
 use crate::testing::seeded;
+
+fn read(typed: &str, gravity: f64) -> Result<Formula, Mistake> {
+    Formula::of_plot(typed, &Default::default(), gravity)
+}
 
 #[test]
 fn a_formula_reads_as_mathematics_does() {
@@ -36,10 +40,10 @@ fn a_formula_reads_as_mathematics_does() {
         ("x + 2 * 3 - 1 / 2", 8.5),
     ];
     for (typed, value) in cases {
-        let found = Formula::of_plot(typed, 10.0).unwrap().at(&[3.0]).unwrap();
+        let found = read(typed, 10.0).unwrap().at(&[3.0; 2]).unwrap();
         assert!((found - value).abs() < 1e-12, "{typed} gives {found}");
     }
-    assert_eq!(Formula::of_plot("sqrt(-x)", 0.0).unwrap().at(&[1.0]), None);
+    assert_eq!(read("sqrt(-x)", 0.0).unwrap().at(&[1.0; 2]), None);
 }
 
 #[test]
@@ -59,15 +63,15 @@ fn a_doubtful_formula_is_refused_with_its_cause() {
         (&deep, "too long"),
     ];
     for (typed, cause) in cases {
-        assert!(Formula::of_plot(typed, 0.0).err().unwrap().contains(cause), "{typed}");
+        assert!(read(typed, 0.0).unwrap_err().cause.contains(cause), "{typed}");
     }
 }
 
 #[test]
 fn a_named_part_is_worked_out_once_and_a_constant_one_before_any_evaluation() {
-    let doubled = Formula::of_plot(&format!("a = x;{}", "a = a + a;".repeat(100)), 0.0).unwrap();
-    assert_eq!((doubled.operations.len(), doubled.at(&[1.0])), (100, Some(2_f64.powi(100))));
-    assert_eq!(Formula::of_plot("sqrt(2 pi / g) x", 9.81).unwrap().operations.len(), 1);
+    let doubled = read(&format!("a = x;{}", "a = a + a;".repeat(100)), 0.0).unwrap();
+    assert_eq!((doubled.operations.len(), doubled.at(&[1.0; 2])), (100, Some(2_f64.powi(100))));
+    assert_eq!(read("sqrt(2 pi / g) x", 9.81).unwrap().operations.len(), 1);
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +84,25 @@ enum Tree {
     Binary(Box<Tree>, char, Box<Tree>),
 }
 
+fn whole_power(base: f64, exponent: i32) -> f64 {
+    match exponent {
+        ..0 => 1.0 / whole_power(base, -exponent),
+        0 => 1.0,
+        _ => whole_power(base, exponent / 2).powi(2) * if exponent % 2 == 1 { base } else { 1.0 },
+    }
+}
+
 impl Tree {
+    fn is_constant(&self) -> bool {
+        match self {
+            Self::Number(_) => true,
+            Self::Name(name) => !["x", "t"].contains(name),
+            Self::Minus(inner) | Self::Call(_, inner) => inner.is_constant(),
+            Self::Binary(_, '^', b) if b.is_constant() && b.walk(0.0) == 0.0 => true,
+            Self::Binary(a, _, b) => a.is_constant() && b.is_constant(),
+        }
+    }
+
     fn walk(&self, x: f64) -> f64 {
         match self {
             Self::Number(number) => *number,
@@ -95,7 +117,9 @@ impl Tree {
                 (a, '+', b) => a + b,
                 (a, '-', b) => a - b,
                 (a, '/', b) => a / b,
-                (a, '^', 2.0) => a * a,
+                (a, '^', b) if right.is_constant() && b.fract() == 0.0 && b.abs() <= 64.0 => {
+                    whole_power(a, b as i32)
+                }
                 (a, '^', b) => libm::pow(a, b),
                 (a, _, b) => a * b,
             },
@@ -146,15 +170,15 @@ proptest! {
     #[test]
     fn any_expression_gives_just_what_a_walk_of_its_tree_does(tree in tree(), x in -1.0..4.0) {
         let (typed, walked) = (tree.written(0), Some(tree.walk(x)).filter(|value| value.abs() <= 1e60));
-        let found = Formula::of_plot(&typed, 9.81).unwrap().at(&[x]);
+        let found = read(&typed, 9.81).unwrap().at(&[x; 2]);
         prop_assert_eq!(found, walked, "{}", typed);
     }
 
     #[test]
     fn no_text_makes_the_parser_panic(typed in "[-+*/^()x2.e;=²,ω sin]{0,16}") {
-        match Formula::of_plot(&typed, 9.81) {
-            Ok(formula) => prop_assert!(formula.at(&[0.5]).is_none_or(f64::is_finite)),
-            Err(cause) => prop_assert!(!cause.starts_with("formula-"), "no message for {}", cause),
+        match read(&typed, 9.81) {
+            Ok(formula) => prop_assert!(formula.at(&[0.5; 2]).is_none_or(f64::is_finite)),
+            Err(Mistake { cause, .. }) => prop_assert!(!cause.starts_with("formula-"), "no message for {}", cause),
         }
     }
 }
@@ -182,7 +206,32 @@ fn each_function_is_the_one_that_its_name_says() {
     ];
     let names = "sqrt cbrt exp ln log10 log2 abs floor sin cos tan asin acos atan sinh cosh tanh";
     for (name, function) in names.split(' ').zip(std) {
-        let found = Formula::of_plot(&format!("{name}(x)"), 0.0).unwrap().at(&[0.7]).unwrap();
+        let found = read(&format!("{name}(x)"), 0.0).unwrap().at(&[0.7; 2]).unwrap();
         assert!((found - function(0.7)).abs() < 1e-15, "{name}");
+    }
+}
+
+#[test]
+fn a_mistake_is_pointed_at_in_characters() {
+    for (typed, span) in
+        [("ω = 2; ω² + zz", 12..14), ("x +", 3..3), ("2^3^2", 3..4), ("（x））", 3..4)]
+    {
+        assert_eq!(read(typed, 0.0).unwrap_err().span, span, "{typed}");
+    }
+}
+
+#[test]
+fn the_first_and_second_derivatives_of_every_function_and_operation_agree_with_differences() {
+    let calls = FUNCTIONS.map(|function| format!("{}(x^2 + 0.3) x", function.0));
+    let others = ["x^x", "2^x / (1 - x)", "x^2.5 - x^-3", "-(x + 1)^7"].map(str::to_owned);
+    for typed in calls.iter().chain(&others) {
+        let formula = read(typed, 0.0).unwrap().with_derivative(0, 0).with_derivative(1, 0);
+        let places = [std::array::from_fn(|row| 0.4 + 1e-6 * row as f64); 2];
+        let [values, slopes, curvatures] =
+            formula.in_columns(&places, ROWS, &mut Registers::default());
+        assert_eq!(formula.at(&[0.4; 2]), Some(values[0]));
+        for (of, exact) in [(values, slopes[1]), (slopes, curvatures[1])] {
+            assert!(((of[2] - of[0]) / 2e-6 - exact).abs() < 1e-7 * (1.0 + exact.abs()), "{typed}");
+        }
     }
 }

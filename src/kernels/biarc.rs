@@ -137,7 +137,7 @@ fn through(points: &[DVec2]) -> Outline {
 
 fn of_curve(curve: &Curve) -> Result<Outline, Untraceable> {
     let read = |key, text: &str| {
-        Formula::of("s", text)
+        Formula::of("s", text, &curve.constants)
             .map(|formula| (key, formula))
             .map_err(|cause| Untraceable::Unreadable(key, cause))
     };

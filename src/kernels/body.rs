@@ -129,6 +129,11 @@ impl Body {
         self.plate.is_none() && self.support.contacts != u32::MAX
     }
 
+    /// Forces at a distance grow no further once two cores overlap. A plate's centre may lie anywhere near its edge, so it has none.
+    pub fn core_radius(&self) -> f64 {
+        if self.collides && self.plate.is_none() { self.radius / 2.0 } else { 0.0 }
+    }
+
     /// Whether it is going anywhere, of itself or because it is driven.
     pub fn is_moving(&self) -> bool {
         self.is_movable() || self.motion.vector() != DVec3::ZERO || self.acceleration != DVec2::ZERO

@@ -5,6 +5,8 @@
 //! φ = −Σ G m / (r² + ε²)^(1/2)
 //! ```
 //!
+//! Coulomb's law has the same form, with k q in the place of G m, and that may have either sign.
+//!
 //! A few bodies are summed directly, and many through a Barnes–Hut tree, in [`tree_sum`].
 
 mod local_expansion;
@@ -80,11 +82,18 @@ fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
 
 /// The field of all the others at one of the bodies.
 pub fn field_at(bodies: &[Attractor], index: usize, softening: f64) -> Field {
+    field_of(bodies[..index].iter().chain(&bodies[index + 1..]), &bodies[index], softening)
+}
+
+pub fn field_of<'a>(
+    sources: impl IntoIterator<Item = &'a Attractor>,
+    at: &Attractor,
+    softening: f64,
+) -> Field {
     let mut field = Field::default();
-    for other in bodies[..index].iter().chain(&bodies[index + 1..]) {
-        let offset = other.position - bodies[index].position;
-        let inverse =
-            inverse_distance(offset, softening, bodies[index].core_radius + other.core_radius);
+    for other in sources {
+        let offset = other.position - at.position;
+        let inverse = inverse_distance(offset, softening, at.core_radius + other.core_radius);
         field.acceleration += offset * inverse * (other.gm * inverse * inverse);
         field.potential -= other.gm * inverse;
     }
@@ -116,7 +125,7 @@ pub struct Movement {
     pub is_supported: bool,
 }
 
-/// The substeps per second that resolve every pair's motion. In one substep a pair then turns
+/// The substeps per second that resolve every pair's motion. `coupling` gives the G M of a pair. In one substep it then turns
 /// through at most `max_angle` radians of an orbit, at ω = √(G M / r³), and closes at most a fifth
 /// of its distance, so no close encounter falls between two substeps.
 ///
@@ -128,15 +137,16 @@ pub fn substep_rate(
     movements: &[Movement],
     softening: f64,
     max_angle: f64,
+    coupling: impl Fn(usize, usize) -> f64,
 ) -> f64 {
     let mut rate_squared: f64 = 0.0;
     for (index, (a, own)) in bodies.iter().zip(movements).enumerate() {
-        for (b, other) in bodies[..index].iter().zip(movements) {
+        for (earlier, (b, other)) in bodies[..index].iter().zip(movements).enumerate() {
             let inverse =
                 inverse_distance(b.position - a.position, softening, a.core_radius + b.core_radius);
             // Both are squared speeds: that of a circular orbit, and the true one.
             let (orbital, speed) =
-                ((a.gm + b.gm) * inverse, own.velocity.distance_squared(other.velocity));
+                (coupling(index, earlier) * inverse, own.velocity.distance_squared(other.velocity));
             let turning = if own.is_supported && other.is_supported {
                 let is_one_lump = (a.core_radius + b.core_radius) * inverse > LUMP_RATIO;
                 let speed = if is_one_lump { 0.0 } else { speed };

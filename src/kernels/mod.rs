@@ -47,4 +47,6 @@ pub mod impacts;
 
 pub mod gravitation;
 
+pub mod fields;
+
 pub mod fluid;

@@ -21,7 +21,7 @@ impl Course {
     pub fn read(&self) -> Result<Trajectory, (&'static str, String)> {
         let [x, y, angle] = [0, 1, 2].map(|part| {
             let text = Some(self.parts()[part]).filter(|text| !text.is_empty());
-            text.map(|text| Formula::of("t", text))
+            text.map(|text| Formula::of("t", text, &self.constants))
                 .transpose()
                 .map_err(|cause| (Self::KEYS[part], cause))
         });

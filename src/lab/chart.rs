@@ -66,7 +66,11 @@ impl Chart {
         if !plot.title.is_empty() {
             chart.title = built_in::translated(&plot.title);
         }
-        chart.lay_over(&plot.overlays, world.resource::<WorldSettings>().gravity.length());
+        chart.lay_over(
+            &plot.overlays,
+            world.resource(),
+            world.resource::<WorldSettings>().gravity.length(),
+        );
         chart
     }
 

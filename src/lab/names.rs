@@ -44,6 +44,8 @@ pub fn of_subject(world: &mut World, subject: Subject) -> String {
             id,
             crate::editor::bottle(world, id).map(|bottle| bottle.name),
         ),
+        Subject::Formula(expression) => return excerpt(&expression.typed),
+        Subject::Field(id) => return of_field(world.resource(), id),
         Subject::Probe(id) => {
             let mut instruments = world.resource::<Lab>().instruments.iter();
             (
@@ -57,6 +59,16 @@ pub fn of_subject(world: &mut World, subject: Subject) -> String {
         .map_or_else(|| text!(message, id = id.0), |name| excerpt(&built_in::translated(&name)))
 }
 
+/// Its own name, or else its number among the fields.
+pub fn of_field(lab: &Lab, id: Id) -> String {
+    let (index, field) =
+        lab.of_kind(InstrumentKind::Field).enumerate().find(|each| each.1.id == id).unzip();
+    match field.filter(|field| !field.name.is_empty()) {
+        Some(field) => excerpt(&built_in::translated(&field.name)),
+        None => text!("subject-field", id = index.unwrap_or_default()),
+    }
+}
+
 pub fn of_key(key: &str) -> String {
     text!(&format!("quantity-{key}"))
 }
@@ -64,6 +76,7 @@ pub fn of_key(key: &str) -> String {
 pub fn of_quantity(world: &mut World, quantity: Quantity) -> String {
     match quantity.subject {
         Subject::World => of_key(quantity.key),
+        Subject::Formula(_) => of_subject(world, quantity.subject),
         subject => text!(
             "quantity-of",
             subject = of_subject(world, subject),
@@ -74,14 +87,18 @@ pub fn of_quantity(world: &mut World, quantity: Quantity) -> String {
 
 /// For an axis that several quantities share: their one name, or else that of each unit.
 pub fn in_common(quantities: &[Quantity]) -> String {
+    let own_name = |quantity: &Quantity| match quantity.subject {
+        Subject::Formula(_) => excerpt(quantity.key),
+        _ => of_key(quantity.key),
+    };
     if let [first, rest @ ..] = quantities
         && rest.iter().all(|other| other.key == first.key)
     {
-        return of_key(first.key);
+        return own_name(first);
     }
     let mut kinds: Vec<String> = Vec::new();
     for quantity in quantities {
-        let name = of_key(match quantity.unit() {
+        let key = match quantity.unit() {
             "J" => "energy",
             "m" => "position",
             "m/s" => "velocity",
@@ -89,7 +106,8 @@ pub fn in_common(quantities: &[Quantity]) -> String {
             "N" => "force",
             "kg·m/s" => "momentum",
             _ => quantity.key,
-        });
+        };
+        let name = own_name(&Quantity { key, ..*quantity });
         if !kinds.contains(&name) {
             kinds.push(name);
         }
@@ -110,7 +128,11 @@ pub fn color_of(world: &mut World, subject: Subject) -> Option<Rgb> {
             let mut ends = link.ends.into_iter().rev();
             link.color.or_else(|| ends.find_map(|end| color_of(world, Subject::Ball(end))))
         }
-        Subject::World | Subject::Bottle(_) | Subject::Probe(_) => None,
+        Subject::World
+        | Subject::Bottle(_)
+        | Subject::Probe(_)
+        | Subject::Field(_)
+        | Subject::Formula(_) => None,
     }
 }
 
@@ -141,6 +163,12 @@ pub fn subjects(world: &mut World) -> Vec<Subject> {
         .iter()
         .filter(|each| each.kind == InstrumentKind::Probe);
     rest.extend(probes.map(|probe| Subject::Probe(probe.id)));
+    rest.extend(
+        world
+            .resource::<Lab>()
+            .of_kind(InstrumentKind::Field)
+            .map(|field| Subject::Field(field.id)),
+    );
     rest.extend(few(world
         .query::<(&Id, &Appearance)>()
         .iter(world)

@@ -7,7 +7,7 @@ use crate::formula::Formula;
 use crate::maths;
 use crate::measure::curve::{self, Polynomial};
 use crate::model::BALL_COLORS;
-use crate::model::{Fit, Overlays};
+use crate::model::{Constants, Fit, Overlays};
 use crate::text::{human, text};
 
 /// Straight pieces in the curve of a formula.
@@ -30,19 +30,19 @@ fn graph([from, to]: [f64; 2], function: impl Fn(f64) -> Option<f64>) -> Vec<DVe
 }
 
 impl Chart {
-    pub fn lay_over(&mut self, overlays: &Overlays, gravity: f64) {
+    pub fn lay_over(&mut self, overlays: &Overlays, constants: &Constants, gravity: f64) {
         if *overlays == Overlays::default() || self.series.is_empty() {
             return;
         }
         let whole = self.series[0].points.clone();
         let counted = overlays.within(&whole);
         if let Some((formula, range)) =
-            Formula::of_plot(&overlays.formula, gravity).ok().zip(curve::range(&whole))
+            Formula::of_plot(&overlays.formula, constants, gravity).ok().zip(curve::range(&whole))
         {
-            self.add("series-formula", Style::Theory, graph(range, |x| formula.at(&[x])));
+            self.add("series-formula", Style::Theory, graph(range, |x| formula.at(&[x, x])));
             self.note_difference(
                 "series-formula",
-                curve::rms_difference(&counted, |x| formula.at(&[x])),
+                curve::rms_difference(&counted, |x| formula.at(&[x, x])),
             );
         }
         if overlays.fit != Fit::None {

@@ -115,6 +115,8 @@ fn likely_cause(world: &World) -> &'static str {
     let (settings, solver) =
         (world.resource::<WorldSettings>(), world.resource::<SolverSettings>());
     let has_springs = any(world, |link: &Link| link.kind == LinkKind::Spring);
+    let has_fields = world.resource::<Lab>().instruments.iter().any(|each| each.kind.has_law())
+        || any(world, |poles: &Poles| *poles != default());
     let loses_balls = settings.merge || !world.resource::<Tabletop>().pockets.is_empty();
     match () {
         _ if solver.integrator != Integrator::Verlet || solver.substeps.is_some() => {
@@ -125,7 +127,10 @@ fn likely_cause(world: &World) -> &'static str {
         }
         _ if any(world, |link: &Link| link.solid) => "cause-solid-links",
         _ if any(world, |_: &Parcel| true) => "cause-water",
-        _ if loses_balls && (has_springs || settings.attraction > 0.0) => "cause-lost-balls",
+        _ if loses_balls && (has_springs || has_fields || settings.attraction > 0.0) => {
+            "cause-lost-balls"
+        }
+        _ if has_fields => "cause-fields",
         _ if has_springs => "cause-springs",
         _ if settings.attraction > 0.0 => "cause-close-passes",
         _ => "cause-contacts",

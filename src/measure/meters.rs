@@ -4,8 +4,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
-use super::quantities::{self, OfBall, OfBottle, OfJoint, OfLink, OfWorld, Table};
+use super::quantities::{self, OfBall, OfBottle, OfField, OfJoint, OfLink, OfWorld, Table};
 use super::{Gauge, Links, ProbeReading, TotalsQuery};
+use crate::formula::Formula;
 use crate::kernels::body::Motion;
 use crate::model::*;
 use crate::physics::SolverMemory;
@@ -40,6 +41,8 @@ struct Meters<'w, 's> {
     ledger: Res<'w, Ledger>,
     lab: Res<'w, Lab>,
     memory: Res<'w, SolverMemory>,
+    constants: Res<'w, Constants>,
+    world: Res<'w, WorldSettings>,
 }
 
 impl Meters<'_, '_> {
@@ -62,10 +65,33 @@ impl Meters<'_, '_> {
                 Subject::Joint(id) => sheet.fill(subject, quantities::JOINT, self.joint(id)),
                 Subject::Bottle(id) => sheet.fill(subject, quantities::BOTTLE, self.bottle(id)),
                 Subject::Probe(id) => sheet.fill(subject, quantities::PROBE, self.probe(id)),
+                Subject::Field(id) => sheet.fill(subject, quantities::FIELD, self.field(id)),
+                Subject::Formula(expression) => {
+                    let rows =
+                        wanted.iter().zip(&mut sheet.values).filter(|row| row.0.subject == subject);
+                    rows.for_each(|(_, value)| {
+                        *value = self.evaluate(expression).unwrap_or(f64::NAN)
+                    });
+                }
                 Subject::Ball(_) => {}
             }
         }
         sheet.values
+    }
+
+    fn evaluate(&self, expression: &Expression) -> Option<f64> {
+        let terms: Vec<Quantity> = expression.terms.iter().map(|term| term.1).collect();
+        Formula::of_expression(expression, &self.constants, self.world.gravity.length())
+            .ok()?
+            .at(&self.read(&terms))
+    }
+
+    fn field(&self, id: Id) -> Option<OfField> {
+        let field = self.lab.instruments.iter().find(|instrument| instrument.id == id)?;
+        Some(OfField {
+            work: self.ledger.work_of_field(id),
+            potential: self.scales.potentials.of_law(field),
+        })
     }
 
     /// A force is a mean over the last step, so it is unknown before the first.

@@ -114,6 +114,7 @@ fn jitter(
             Jitter { size, ..together(held.map(of_water).chain([shell])) }
         }
         Subject::Probe(_) => together(water.iter().map(of_water)),
+        Subject::Field(_) | Subject::Formula(_) => default(),
     }
 }
 

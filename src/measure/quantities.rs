@@ -48,6 +48,8 @@ pub(super) const WORLD: Table<OfWorld> = &[
     ("surface_work", "J", |world| world.ledger.entry(Account::Surfaces)),
     ("tap_work", "J", |world| world.ledger.entry(Account::Taps)),
     ("drain_work", "J", |world| world.ledger.entry(Account::Drains)),
+    ("field_work", "J", |world| world.ledger.entry(Account::Fields)),
+    ("emitter_work", "J", |world| world.ledger.entry(Account::Emitters)),
 ];
 
 /// The keys of the world that need the energy of springs and of attraction, which is costly.
@@ -157,6 +159,14 @@ pub(super) const PROBE: Table<ProbeReading> = &[
     ("height", "m", |probe| probe.surface.unwrap_or(f64::NAN)),
 ];
 
+pub(super) struct OfField {
+    pub work: f64,
+    pub potential: f64,
+}
+
+pub(super) const FIELD: Table<OfField> =
+    &[("work", "J", |field| field.work), ("potential", "J", |field| field.potential)];
+
 /// Each key that a subject has, with its unit.
 pub fn keys(subject: Subject) -> Vec<(&'static str, &'static str)> {
     fn list<T>(table: Table<T>) -> Vec<(&'static str, &'static str)> {
@@ -169,6 +179,8 @@ pub fn keys(subject: Subject) -> Vec<(&'static str, &'static str)> {
         Subject::Joint(_) => list(JOINT),
         Subject::Bottle(_) => list(BOTTLE),
         Subject::Probe(_) => list(PROBE),
+        Subject::Field(_) => list(FIELD),
+        Subject::Formula(_) => Vec::new(),
     }
 }
 

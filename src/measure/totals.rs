@@ -1,13 +1,12 @@
 //! Sums over the whole world.
 
 use crate::kernels::fluid::sound;
-use crate::physics::SolverMemory;
+use crate::physics::{Potentials, SolverMemory};
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::Links;
-use crate::kernels::gravitation::{self, Attractor};
 use crate::model::*;
 
 /// Sums over all balls, water and free bottles.
@@ -17,7 +16,7 @@ pub struct Totals {
     pub water: usize,
     /// ½ m v² + ½ I ω²
     pub kinetic: f64,
-    /// −m g·x, which is zero at the origin, −G m₁ m₂ / r for each pair, ½ k x² for springs, and water's compression.
+    /// −m g·x, which is zero at the origin, that of all that acts at a distance, ½ k x² for springs, and water's compression.
     pub potential: f64,
     /// m v
     pub momentum: DVec2,
@@ -80,14 +79,14 @@ pub struct TotalsQuery<'w, 's> {
     bottles: Query<'w, 's, &'static Bottle>,
     links: Links<'w, 's>,
     world: Res<'w, WorldSettings>,
-    solver: Res<'w, SolverSettings>,
+    pub potentials: Potentials<'w, 's>,
 }
 
 impl TotalsQuery<'_, '_> {
     pub fn totals(&self) -> Totals {
         let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
         let totals = self.without_fields();
-        let in_fields = self.attraction_energy() + in_springs + self.compression_energy();
+        let in_fields = self.potentials.energy() + in_springs + self.compression_energy();
         Totals { potential: totals.potential + in_fields, ..totals }
     }
 
@@ -99,7 +98,7 @@ impl TotalsQuery<'_, '_> {
         energy * WATER_DENSITY * self.world.thickness
     }
 
-    /// All but the energy of springs and of attraction, which cost more to find.
+    /// All but the energy of springs and of forces at a distance, which cost more to find.
     pub fn without_fields(&self) -> Totals {
         let mut totals =
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
@@ -136,24 +135,6 @@ impl TotalsQuery<'_, '_> {
             totals.add_spin(shell.moment, bottle.motion.spin);
         }
         totals
-    }
-
-    fn attraction_energy(&self) -> f64 {
-        let world = &self.world;
-        if world.attraction == 0.0 {
-            return 0.0;
-        }
-        let members = self.balls.iter().filter(|(.., roles, _)| roles.attracts);
-        let attractor = |(position, _, _, mass, radius, _, roles, _): Measured| {
-            let solid = roles.collides && world.collisions;
-            (Attractor::new(position.0, world.attraction * mass.0, radius.0, solid), mass.0)
-        };
-        let (attractors, masses): (Vec<_>, Vec<_>) = members.map(attractor).unzip();
-        let scratch = &mut default();
-        let fields =
-            gravitation::fields(&attractors, world.softening, self.solver.opening_angle, scratch);
-        // Each pair is met from both its ends.
-        fields.iter().zip(masses).map(|(field, mass)| mass * field.potential).sum::<f64>() / 2.0
     }
 }
 

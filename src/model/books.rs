@@ -16,10 +16,15 @@ pub enum Source {
     /// Along the normal, in impacts and resting contacts alike.
     Contact,
     Friction,
+    Charges,
+    Magnets,
+    /// All pair potentials, and all fields.
+    Pairs,
+    Fields,
 }
 
 impl Source {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 14] = [
         Self::Gravity,
         Self::Wind,
         Self::OwnForce,
@@ -30,6 +35,10 @@ impl Source {
         Self::Drag,
         Self::Contact,
         Self::Friction,
+        Self::Charges,
+        Self::Magnets,
+        Self::Pairs,
+        Self::Fields,
     ];
 
     /// The key of its name.
@@ -45,6 +54,10 @@ impl Source {
             Self::Drag => "source-drag",
             Self::Contact => "source-contact",
             Self::Friction => "source-friction",
+            Self::Charges => "source-charges",
+            Self::Magnets => "source-magnets",
+            Self::Pairs => "source-pairs",
+            Self::Fields => "source-fields",
         }
     }
 }

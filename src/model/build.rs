@@ -3,6 +3,8 @@
 use bevy::math::DVec2;
 use bevy::prelude::Component;
 
+use super::Constants;
+
 /// Few bodies have this component. A box or a polygon has all the components of a ball besides, and its
 /// `Radius` reaches to its farthest corner.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
@@ -52,11 +54,17 @@ pub struct Course {
     pub x: String,
     pub y: String,
     pub angle: String,
+    /// A copy of the scene's, if it is set.
+    pub constants: Constants,
 }
 
 impl Course {
     pub fn parts(&self) -> [&str; 3] {
         [self.x.trim(), self.y.trim(), self.angle.trim()]
+    }
+
+    pub fn bind(&mut self, constants: &Constants) {
+        self.constants = if self.is_set() { constants.clone() } else { Constants::default() };
     }
 
     pub fn is_set(&self) -> bool {

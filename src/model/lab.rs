@@ -1,10 +1,12 @@
-//! What a scene measures: its plots and its instruments.
+//! A scene's plots, and its instruments: those that measure it, and the apparatus that acts on it.
 
-use super::Jet;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
-use super::Id;
+use super::{Emission, Id, Jet, Law};
 
 /// What a quantity belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +18,28 @@ pub enum Subject {
     Joint(Id),
     Bottle(Id),
     Probe(Id),
+    Field(Id),
+    Formula(&'static Expression),
+}
+
+/// A formula of other quantities.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Expression {
+    pub typed: String,
+    /// Each name in it that stands for a quantity.
+    pub terms: Vec<(String, Quantity)>,
+}
+
+impl From<Expression> for Quantity {
+    /// Each different one is interned, so that a quantity stays a small key that can be copied.
+    fn from(expression: Expression) -> Self {
+        static INTERNED: Mutex<BTreeSet<&Expression>> = Mutex::new(BTreeSet::new());
+        let mut all = INTERNED.lock().unwrap_or_else(PoisonError::into_inner);
+        let interned = all.get(&expression).copied();
+        let interned = interned.unwrap_or_else(|| Box::leak(Box::new(expression)));
+        all.insert(interned);
+        Self { subject: Subject::Formula(interned), key: &interned.typed }
+    }
 }
 
 /// Something that can be plotted. `measure::quantities` lists the keys.
@@ -95,20 +119,38 @@ pub enum InstrumentKind {
     /// These two add and take away water.
     Tap,
     Drain,
+    Field,
+    /// A pair potential.
+    Pair,
+    Emitter,
 }
 
 impl InstrumentKind {
-    pub const ALL: [Self; 6] =
-        [Self::Ruler, Self::Protractor, Self::Probe, Self::Label, Self::Tap, Self::Drain];
+    pub const ALL: [Self; 9] = [
+        Self::Ruler,
+        Self::Protractor,
+        Self::Probe,
+        Self::Label,
+        Self::Tap,
+        Self::Drain,
+        Self::Field,
+        Self::Pair,
+        Self::Emitter,
+    ];
 
     /// As a scene spells it.
     pub fn name(self) -> &'static str {
-        ["ruler", "protractor", "probe", "label", "tap", "drain"][self as usize]
+        ["ruler", "protractor", "probe", "label", "tap", "drain", "field", "pair", "emitter"]
+            [self as usize]
     }
 
     /// Whether it changes what happens, and does not merely show it.
-    pub fn is_plumbing(self) -> bool {
-        matches!(self, Self::Tap | Self::Drain)
+    pub fn is_apparatus(self) -> bool {
+        self as usize >= Self::Tap as usize
+    }
+
+    pub fn has_law(self) -> bool {
+        matches!(self, Self::Field | Self::Pair)
     }
 }
 
@@ -118,9 +160,9 @@ pub struct Instrument {
     /// A file does not hold it.
     pub id: Id,
     pub kind: InstrumentKind,
-    /// Of a probe, a tap or a drain, or the text of a label.
+    /// Of a probe or of apparatus, or the text of a label. An emitter gives its name to its balls.
     pub name: String,
-    /// Of a probe, a label or a tap, of the start of a ruler, or of the corner of a protractor or a drain.
+    /// Of a probe, a label, a tap or an emitter, of the start of a ruler, or of the corner of a protractor or a drain.
     pub position: DVec2,
     /// The end of a ruler or of the arm that a protractor measures to, or a drain's other corner.
     pub to: DVec2,
@@ -128,6 +170,8 @@ pub struct Instrument {
     pub from: DVec2,
     /// Of a tap.
     pub jet: Jet,
+    pub law: Law,
+    pub emission: Emission,
 }
 
 impl Instrument {
@@ -139,8 +183,9 @@ impl Instrument {
 
     /// The points by which it is held.
     pub fn handles(&mut self) -> impl Iterator<Item = &mut DVec2> {
-        let count = [2, 3, 1, 1, 1, 2][self.kind as usize];
-        [&mut self.position, &mut self.to, &mut self.from].into_iter().take(count)
+        let count = [2, 3, 1, 1, 1, 2, 0, 0, 1][self.kind as usize];
+        let own = [&mut self.position, &mut self.to, &mut self.from].into_iter().take(count);
+        own.chain(&mut self.law.from).chain(&mut self.law.to)
     }
 }
 
@@ -151,24 +196,43 @@ pub struct Lab {
 }
 
 impl Lab {
-    /// A probe's curves go with it.
+    /// The curves of a probe or a field go with it.
     pub fn remove_instruments(&mut self, is_removed: impl Fn(Id) -> bool) {
         self.instruments.retain(|each| !is_removed(each.id));
-        let is_gone = |subject| matches!(subject, Subject::Probe(id) if is_removed(id));
+        let is_gone =
+            |subject| matches!(subject, Subject::Probe(id) | Subject::Field(id) if is_removed(id));
         for plot in &mut self.plots {
             plot.y.retain(|y| !is_gone(y.subject) && !is_gone(plot.x.subject));
         }
     }
 
-    pub fn plumbing(&self) -> impl Iterator<Item = &Instrument> {
-        self.instruments.iter().filter(|each| each.kind.is_plumbing())
+    pub fn of_kind(&self, kind: InstrumentKind) -> impl Iterator<Item = &Instrument> + Clone {
+        self.instruments.iter().filter(move |each| each.kind == kind)
     }
 
-    /// Puts these taps and drains in the place of its own. One whose id has since been given away gets a new one.
-    pub fn lay_plumbing(&mut self, plumbing: Vec<Instrument>) {
-        if self.plumbing().ne(&plumbing) {
-            self.instruments.retain(|each| !each.kind.is_plumbing());
-            for each in plumbing {
+    /// How a message names one, as in `field.0`.
+    pub fn path_of(&self, instrument: &Instrument) -> String {
+        let index = self
+            .of_kind(instrument.kind)
+            .position(|each| each.id == instrument.id)
+            .unwrap_or_default();
+        let which = if instrument.name.is_empty() {
+            index.to_string()
+        } else {
+            crate::text::excerpt(&instrument.name)
+        };
+        format!("{}.{which}", instrument.kind.name())
+    }
+
+    pub fn apparatus(&self) -> impl Iterator<Item = &Instrument> {
+        self.instruments.iter().filter(|each| each.kind.is_apparatus())
+    }
+
+    /// Puts this apparatus in the place of its own. One whose id has since been given away gets a new one.
+    pub fn lay_apparatus(&mut self, apparatus: Vec<Instrument>) {
+        if self.apparatus().ne(&apparatus) {
+            self.instruments.retain(|each| !each.kind.is_apparatus());
+            for each in apparatus {
                 let is_taken = self.instruments.iter().any(|other| other.id == each.id);
                 let id = if is_taken { self.next_instrument() } else { each.id };
                 self.instruments.push(Instrument { id, ..each });

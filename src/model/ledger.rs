@@ -6,6 +6,8 @@ use std::ops::{AddAssign, Index, IndexMut};
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
+use super::{Id, limits};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Account {
     Drag,
@@ -31,10 +33,13 @@ pub enum Account {
     /// What the water of taps brings, and what drains take.
     Taps,
     Drains,
+    /// Electric fields and force formulas. A potential formula is potential energy.
+    Fields,
+    Emitters,
 }
 
 impl Account {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 18] = [
         Self::Drag,
         Self::Dampers,
         Self::Impacts,
@@ -51,6 +56,8 @@ impl Account {
         Self::Surfaces,
         Self::Taps,
         Self::Drains,
+        Self::Fields,
+        Self::Emitters,
     ];
 
     /// Its column in the totals table.
@@ -72,6 +79,8 @@ impl Account {
             Self::Surfaces => "surface_work",
             Self::Taps => "tap_work",
             Self::Drains => "drain_work",
+            Self::Fields => "field_work",
+            Self::Emitters => "emitter_work",
         }
     }
 
@@ -120,6 +129,8 @@ pub struct Ledger {
     /// The kinetic and potential energy at that time.
     pub opening: f64,
     pub work: Work,
+    /// Each field's part of [`Account::Fields`].
+    pub by_field: [(Id, f64); limits::FIELDS],
     /// The most kinetic energy at any audit, and the largest error that was more than settling.
     pub peak_kinetic: f64,
     pub peak_error: f64,
@@ -129,6 +140,19 @@ impl Ledger {
     /// What an account took if it is a loss, and else what it gave.
     pub fn entry(&self, account: Account) -> f64 {
         if account.is_loss() { -self.work[account] } else { self.work[account] }
+    }
+
+    pub fn work_of_field(&self, field: Id) -> f64 {
+        self.by_field.iter().find(|each| each.0 == field).map_or(0.0, |each| each.1)
+    }
+
+    /// Takes all the fields that there are, each with its work since the last time.
+    pub fn add_to_fields(&mut self, works: impl Iterator<Item = (Id, f64)>) {
+        let old = *self;
+        self.by_field = Default::default();
+        for (entry, (field, work)) in self.by_field.iter_mut().zip(works) {
+            *entry = (field, old.work_of_field(field) + work);
+        }
     }
 
     /// They are added with their signs, since a solver that has blown up can book a vast gain to one

@@ -26,6 +26,11 @@ pub const PLOTS: usize = 32;
 /// In one plot.
 pub const CURVES: usize = 16;
 pub const INSTRUMENTS: usize = 100;
+/// Fields and pair potentials together.
+pub const FIELDS: usize = 32;
+pub const CONSTANTS: usize = 100;
+/// That one pair potential has within its reach.
+pub const PAIRS: usize = 8_000_000;
 /// Of a measured table.
 pub const MEASURED_ROWS: usize = 100_000;
 /// In one sweep.

@@ -20,6 +20,8 @@ pub struct WorldSettings {
     pub quadratic_drag: f64,
     /// G
     pub attraction: f64,
+    /// Coulomb's k.
+    pub coulomb: f64,
     pub softening: f64,
     pub collisions: bool,
     pub merge: bool,
@@ -48,6 +50,7 @@ impl Default for WorldSettings {
             drag: 0.0,
             quadratic_drag: 0.0,
             attraction: 0.0,
+            coulomb: 8.987_551_792_3e9,
             softening: 0.0,
             collisions: true,
             merge: false,
@@ -103,6 +106,8 @@ pub struct ViewSettings {
     pub strain: bool,
     pub water: WaterLook,
     pub arrows: Arrows,
+    pub field_arrows: bool,
+    pub equipotentials: bool,
     pub trails: bool,
     pub strobe: bool,
     /// How long trails and strobe marks last. Unset, they stay.
@@ -130,6 +135,8 @@ impl Default for ViewSettings {
             strain: false,
             water: WaterLook::Liquid,
             arrows: Arrows::default(),
+            field_arrows: true,
+            equipotentials: false,
             trails: false,
             strobe: false,
             trail_seconds: None,

@@ -39,6 +39,8 @@ pub enum WallShape {
 pub struct Curve {
     pub x: String,
     pub y: String,
+    /// A copy of the scene's.
+    pub constants: super::Constants,
     pub range: DVec2,
     pub scale: f64,
     pub angle: f64,
@@ -83,9 +85,15 @@ impl Wall {
                 from: 0.0,
                 to: std::f64::consts::TAU,
             },
-            WallKind::Curve => {
-                WallShape::Curve(Curve { x, y, range, scale: 1.0, angle: 0.0, position })
-            }
+            WallKind::Curve => WallShape::Curve(Curve {
+                x,
+                y,
+                constants: Default::default(),
+                range,
+                scale: 1.0,
+                angle: 0.0,
+                position,
+            }),
         };
         Self { shape, ..Self::default() }
     }
@@ -144,3 +152,13 @@ impl Arena {
 /// The arena, or `None` in open space.
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct Enclosure(pub Option<Arena>);
+
+impl Wall {
+    /// Lets its formulas know the scene's constants.
+    pub fn bind(&mut self, constants: &super::Constants) {
+        self.path.bind(constants);
+        if let WallShape::Curve(curve) = &mut self.shape {
+            curve.constants = constants.clone();
+        }
+    }
+}

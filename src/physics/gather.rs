@@ -1,5 +1,6 @@
 //! Copies the entities into the flat arrays that a step works on.
 
+mod fields;
 mod shapes;
 
 use bevy::ecs::query::QueryData;
@@ -7,6 +8,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+pub use fields::gather_fields;
 pub use shapes::{gather_plates, gather_roughness, rebuild_walls};
 
 use super::state::accumulators::Powered;

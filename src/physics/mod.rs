@@ -23,6 +23,10 @@ mod gather;
 
 mod scatter;
 
+mod spawning;
+
+mod emitters;
+
 mod user_systems;
 
 mod schedule;
@@ -31,18 +35,20 @@ use bevy::prelude::*;
 
 pub use bottles::transfer::gather_bottles;
 pub use fluid::transfer::sound_speed;
+pub use forces::potentials::Potentials;
 pub use gather::rebuild_walls;
 pub use joints::transfer::drop_loose_links;
 pub use schedule::{
     AfterStep, BeginStep, EndStep, Hook, Stepping, SubstepSchedule, last_fault, step,
 };
+pub use spawning::add_balls;
 pub use state::force_parts::{ForceParts, Load};
 pub use state::memory::{SavedMemory, SolverSnapshot};
 pub use state::{BodyShapes, Fault, PlateHull, Slot, SolverMemory};
 pub use user_systems::PhysicsSet;
 
 use crate::model::{
-    Clock, Enclosure, Hand, Ledger, SolverSettings, Spoon, Throttle, WorldSettings,
+    Clock, Constants, Enclosure, Hand, Ledger, SolverSettings, Spoon, Throttle, WorldSettings,
 };
 
 pub fn plugin(app: &mut App) {
@@ -50,6 +56,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<SolverSettings>()
         .init_resource::<Enclosure>()
         .init_resource::<Clock>()
+        .init_resource::<Constants>()
         .init_resource::<Ledger>()
         .init_resource::<Hand>()
         .init_resource::<Spoon>()

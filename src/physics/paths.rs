@@ -96,7 +96,15 @@ pub fn book_paths(
 ) {
     for follower in followers.iter_mut() {
         let body = &bodies.all[follower.body];
-        let by_fields = [Source::Link, Source::Attraction, Source::Water].map(|source| {
+        let by_fields = [
+            Source::Link,
+            Source::Attraction,
+            Source::Water,
+            Source::Charges,
+            Source::Magnets,
+            Source::Pairs,
+        ]
+        .map(|source| {
             accumulators.impulses[source].get(follower.body).copied().unwrap_or_default()
         });
         let linear = body.normal_impulse

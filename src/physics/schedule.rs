@@ -10,12 +10,14 @@ use bevy::prelude::*;
 
 use super::collision::{contacts, impacts, merging, piles, walls};
 use super::fluid::{added_mass, plumbing};
-use super::forces::{self, drag, driving, gravitation, gravity, hand, wind};
+use super::forces::{
+    self, charges, drag, driving, fields, gravitation, gravity, hand, magnets, pairs, wind,
+};
 use super::state::{
-    Bodies, BodyShapes, Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory,
+    Bodies, BodyShapes, Fault, Fields, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory,
 };
 use super::user_systems::{self, PhysicsSet};
-use super::{bottles, fluid, gather, integration, joints, paths, scatter, substeps};
+use super::{bottles, emitters, fluid, gather, integration, joints, paths, scatter, substeps};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::WorldSettings;
 
@@ -90,6 +92,7 @@ fn add_gathering(app: &mut App) {
         gather::gather_balls,
         gather::gather_plates,
         gather::gather_roughness,
+        gather::gather_fields,
         paths::gather_paths,
         joints::transfer::gather_links,
         fluid::transfer::gather_water,
@@ -106,6 +109,12 @@ fn add_gathering(app: &mut App) {
 }
 
 fn add_forces(app: &mut App) {
+    let at_a_distance = (
+        charges::apply_coulomb,
+        magnets::apply_magnets,
+        pairs::apply_pair_potentials,
+        fields::apply_fields,
+    );
     let on_balls = (
         // The first substep finds them clear.
         forces::clear_forces.run_if(not(Substep::is_to_come)),
@@ -114,6 +123,7 @@ fn add_forces(app: &mut App) {
         driving::apply_own_forces,
         drag::apply_drag,
         // The forces that change along the way need to know how long it is.
+        substeps::fields::choose_field_rate.run_if(Fields::any),
         substeps::choose_substep,
         joints::substeps::sort_links.run_if(Substep::is_first),
         paths::drive_followers,
@@ -121,6 +131,7 @@ fn add_forces(app: &mut App) {
         gravitation::apply_attraction,
         joints::apply_springs,
         driving::apply_drives,
+        at_a_distance.chain().run_if(Fields::any),
         user_systems::run(PhysicsSet::Forces),
     );
     // These depend on the other forces: the hand bears them, and drag and water feel the acceleration.
@@ -143,6 +154,7 @@ fn add_forces(app: &mut App) {
 
 fn add_integration(app: &mut App) {
     let systems = (
+        fields::turn_before_flight.run_if(Fields::any),
         integration::integrate,
         bottles::integrate_bottles,
         fluid::integrate_water,
@@ -182,6 +194,7 @@ fn add_collisions(app: &mut App) {
     let flight = (
         walls::stop_at_walls,
         integration::finish_flight,
+        fields::finish_flight_in_fields.run_if(Fields::any),
         paths::finish_followers_flight,
         bottles::finish_bottle_flight,
         contacts::correct_overlaps,
@@ -223,6 +236,7 @@ fn add_scattering(app: &mut App) {
     );
     let copy_back = (
         memory::note_calm,
+        fields::book_fields,
         scatter::scatter_balls,
         joints::transfer::scatter_links,
         bottles::transfer::scatter_bottles,
@@ -233,7 +247,9 @@ fn add_scattering(app: &mut App) {
     let merge = merge.run_if(|world: Res<WorldSettings>| world.merge);
     let plumbing = (plumbing::empty_drains, joints::transfer::drop_loose_links, plumbing::run_taps);
     let plumbing = plumbing.chain().run_if(plumbing::is_laid);
-    let come_and_go = (merge, plumbing).chain().after(Hook::Scatter);
+    let come_and_go = (merge, plumbing, emitters::run_emitters.run_if(emitters::any))
+        .chain()
+        .after(Hook::Scatter);
     let if_sound =
         (copy_back.chain().before(Hook::Scatter), come_and_go).run_if(StepTotals::is_sound);
     app.configure_sets(EndStep, Hook::Scatter.run_if(StepTotals::is_sound))
@@ -281,12 +297,20 @@ fn take_step(world: &mut World) {
             None => world.run_schedule(AfterStep),
         }
     };
-    // A particle of water is about four times the work of a ball, and a plate sixteen times.
+    // A particle of water is about four times the work of a ball, a plate sixteen times, and a pair potential's pair a quarter.
     let plates = world.resource::<BodyShapes>().plates.iter().count();
     let size = world
         .resource::<Bodies>()
         .ball_count
         .max(16 * plates)
+        .max(
+            world
+                .resource::<Fields>()
+                .pairs
+                .iter()
+                .map(|each| each.potential.pair_count() / 4)
+                .sum(),
+        )
         .max(4 * world.resource::<Fluid>().entities.len());
     parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world));
 }

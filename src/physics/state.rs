@@ -2,6 +2,7 @@
 
 pub mod accumulators;
 mod fault;
+pub mod fields;
 pub mod force_parts;
 pub mod memory;
 mod quality;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use accumulators::{Accumulator, Accumulators};
 pub use fault::Fault;
+pub use fields::Fields;
 pub use force_parts::Slot;
 pub use memory::SolverMemory;
 pub use quality::{Compromise, Compromises, Quality};
@@ -45,6 +47,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<BottleStates>()
         .init_resource::<Followers>()
         .init_resource::<Fluid>()
+        .init_resource::<Fields>()
         .init_resource::<BroadPhase>()
         .init_resource::<PileSolver>()
         .init_resource::<Order>()
@@ -250,6 +253,11 @@ impl Substep {
     /// The scene's time at which it begins.
     pub fn start(&self, clock: &Clock) -> f64 {
         clock.time + self.rules.step - self.step_left
+    }
+
+    /// How long after that its forces are taken. That is half of it, or none of it for Euler's method.
+    pub fn to_middle(&self) -> f64 {
+        self.rules.substep * (1.0 - self.rules.lead)
     }
 
     pub fn is_last(&self) -> bool {

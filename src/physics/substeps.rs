@@ -5,16 +5,19 @@
 //! loads       sinking · (F / m) h² ≤ overlap · radius  a soft contact must not sink far
 //! links       ω h ≤ link angle                        see `joints::substeps`
 //! attraction  ω h ≤ orbit angle                       see `forces::gravitation`
+//! fields      ω h ≤ field angle                       see [`fields`]
 //! water       the CFL condition                       see `kernels::fluid::sound`
 //! ```
 //!
 //! The tolerances are those of [`Quality`].
 
+pub mod fields;
+
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::forces::gravitation;
+use super::forces::{charges, gravitation};
 use super::state::*;
 use super::{bottles, fluid, joints, paths};
 use crate::kernels::body::{Body, Material};
@@ -62,6 +65,7 @@ pub struct Demands<'w> {
     accumulators: Res<'w, Accumulators>,
     links: Res<'w, Links>,
     fluid: Res<'w, Fluid>,
+    fields: Res<'w, Fields>,
     bottles: Res<'w, BottleStates>,
     shapes: Res<'w, BodyShapes>,
     followers: Res<'w, Followers>,
@@ -85,6 +89,10 @@ pub fn choose_substep(
         let (balls, settings) =
             ((bodies.balls(), &accumulators[..]), (&**world, &**memory, &**quality));
         rate = rate.max(gravitation::substep_rate(balls, settings, &substep, compromises));
+        let charged = (bodies.balls(), &demands.fields.charges[..]);
+        rate = rate
+            .max(charges::substep_rate(charged, settings, &substep, compromises))
+            .max(demands.fields.rate);
         if substep.number > 0 && !links.constraints.is_empty() {
             let needed =
                 joints::substeps::for_constraints(links, &bodies.all, solver.step, quality);

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::Peaks;
 use super::canvas::{Canvas, Paint};
 use crate::kernels::collision::grid::Circle;
+use crate::lab::names;
 use crate::model::*;
 use crate::physics::{ForceParts, Load, Slot};
 use crate::text::{human, text};
@@ -20,7 +21,7 @@ const LONGEST: f64 = 1.6;
 const MOST_NUMBERED: usize = 8;
 const MOST_ARROWS: usize = 5000;
 /// For each [`Source`]. Weight, tension, the normal force and friction all differ.
-const HUES: [usize; Source::ALL.len()] = [0, 3, 5, 0, 4, 3, 5, 3, 2, 1];
+const HUES: [usize; Source::ALL.len()] = [0, 3, 5, 0, 4, 3, 5, 3, 2, 1, 1, 2, 4, 5];
 
 #[derive(QueryData)]
 struct Motion {
@@ -40,6 +41,7 @@ pub struct Movers<'w, 's> {
     parts: ForceParts<'w>,
     world: Res<'w, WorldSettings>,
     clock: Res<'w, Clock>,
+    lab: Res<'w, Lab>,
     playback: Res<'w, Playback>,
 }
 
@@ -100,14 +102,18 @@ impl Movers<'_, '_> {
         balls.chain(bottles)
     }
 
-    /// Each force on a body, with the key of its name.
-    fn forces(&self, body: &Mover) -> Vec<(&'static str, Load)> {
+    /// Each force on a body, with its name.
+    fn forces(&self, body: &Mover) -> Vec<(String, Load)> {
+        let central = |source, force| Load { source, arm: DVec2::ZERO, force, torque: 0.0 };
         if let Some(slot) = body.slot {
-            return self
-                .parts
-                .loads(slot)
-                .into_iter()
-                .map(|load| (load.source.message(), load))
+            let loads =
+                self.parts.loads(slot).into_iter().filter(|load| load.source != Source::Fields);
+            let of_fields = self.parts.by_field(slot).into_iter().map(|(id, force)| {
+                (names::of_field(&self.lab, id), central(Source::Fields, force))
+            });
+            return loads
+                .map(|load| (text!(load.source.message()), load))
+                .chain(of_fields)
                 .collect();
         }
         let own = self
@@ -118,11 +124,10 @@ impl Movers<'_, '_> {
         // What holds a bottle, or stops it, supplies the rest of m a.
         let weight = self.world.gravity * body.mass;
         let rest = if bottle.is_loose() { Source::Contact } else { Source::Hand };
-        let central = |source, force| Load { source, arm: DVec2::ZERO, force, torque: 0.0 };
         vec![
-            (Source::Gravity.message(), central(Source::Gravity, weight)),
-            ("source-contents", central(Source::Water, reaction.force)),
-            (rest.message(), central(rest, body.force - weight - reaction.force)),
+            (text!(Source::Gravity.message()), central(Source::Gravity, weight)),
+            (text!("source-contents"), central(Source::Water, reaction.force)),
+            (text!(rest.message()), central(rest, body.force - weight - reaction.force)),
         ]
     }
 
@@ -215,12 +220,12 @@ pub fn draw_free_body(
     let (palette, mut loads) = (*canvas.palette, bodies.forces(&body));
     let torque = loads.iter().map(|(_, load)| load.torque).sum();
     loads.push((
-        "readout-net-force",
+        text!("readout-net-force"),
         Load { source: Source::Hand, arm: DVec2::ZERO, force: body.force, torque },
     ));
     let greatest = loads.iter().map(|(_, load)| load.force.length()).fold(0.0, f64::max);
     let least_torque = 0.005 * greatest * body.outline.radius;
-    for (index, (message, Load { source, arm, force, torque })) in loads.iter().enumerate() {
+    for (index, (name, Load { source, arm, force, torque })) in loads.iter().enumerate() {
         let color = if index + 1 == loads.len() {
             palette.ink
         } else {
@@ -241,7 +246,7 @@ pub fn draw_free_body(
             canvas.label(
                 tip.unwrap_or(body.outline.centre + arm),
                 *force,
-                format!("{} {}", text!(message), figures.join(", ")),
+                format!("{name} {}", figures.join(", ")),
                 color,
             );
         }

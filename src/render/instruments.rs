@@ -1,4 +1,4 @@
-//! Rulers, protractors and probes, with their readings, taps and drains, and words in the scene.
+//! Rulers, protractors and probes, with their readings, the apparatus, and words in the scene.
 
 use crate::kernels::geometry::Region;
 use bevy::math::DVec2;
@@ -28,6 +28,16 @@ pub fn draw_instruments(
             }
             InstrumentKind::Tap => draw_tap(instrument, color, &mut canvas),
             InstrumentKind::Drain => draw_drain(instrument, color, &mut canvas),
+            InstrumentKind::Emitter => draw_emitter(instrument, color, &mut canvas),
+            InstrumentKind::Field | InstrumentKind::Pair => {
+                if let Some((from, to)) = instrument.law.from.zip(instrument.law.to) {
+                    canvas.rectangle(Region::between(from, to), Paint(color, 0.05));
+                    canvas.polyline(&Region::between(from, to).outline(), 1.5, Paint(color, 0.7));
+                }
+                if !is_selected {
+                    continue;
+                }
+            }
             InstrumentKind::Label => {
                 let color = if is_selected { color } else { canvas.palette.ink };
                 let size = LABEL_HEIGHT * canvas.magnification();
@@ -106,4 +116,24 @@ fn draw_drain(drain: &Instrument, color: Rgb, canvas: &mut Canvas) {
         canvas.line(region.min.with_x(x), region.max.with_x(x), 1.5, Paint(color, 0.5));
     }
     canvas.polyline(&region.outline(), 2.0, Paint(color, 1.0));
+}
+
+/// A ring, and the edges of its fan.
+fn draw_emitter(
+    Instrument { position, emission, .. }: &Instrument,
+    color: Rgb,
+    canvas: &mut Canvas,
+) {
+    let radius = (1.2 * emission.ball.radius).max(canvas.viewport.metres(9.0));
+    canvas.ring(*position, radius, Paint(color, 1.0));
+    for side in [-0.5, 0.5] {
+        let way = maths::direction(side * emission.spread)
+            .rotate(emission.ball.velocity.normalize_or_zero());
+        canvas.arrow(
+            position + way * radius,
+            position + way * (radius + canvas.viewport.metres(18.0)),
+            2.0,
+            Paint(color, 1.0),
+        );
+    }
 }

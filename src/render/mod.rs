@@ -7,6 +7,8 @@ mod arrows;
 mod batch;
 mod canvas;
 mod cells;
+mod contours;
+mod fields;
 mod games;
 pub mod grid;
 mod instruments;
@@ -14,6 +16,7 @@ mod joints;
 mod links;
 mod liquid;
 pub mod palette;
+mod poles;
 mod scene;
 mod sheets;
 mod sketch;
@@ -89,6 +92,7 @@ fn layers() -> Schedule {
         games::draw_table,
         grid::draw_grid,
         cells::draw_cells,
+        fields::draw_fields,
         water::draw_water,
         trails::draw_trails,
     );
@@ -100,6 +104,7 @@ fn layers() -> Schedule {
         links::draw_links::<false>,
         joints::draw_joints,
         games::draw_numbers,
+        poles::draw_poles,
         scene::draw_walls,
         water::draw_bottles,
     );

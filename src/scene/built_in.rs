@@ -27,6 +27,7 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "galperin",
     "gas",
     "galton",
+    "galton-stream",
     "classroom",
     "incline",
     "ladder",
@@ -67,16 +68,25 @@ pub const ALL: &[(&str, &str)] = &scenes![
     "water-wheel",
     "dripping-tap",
     "capillary",
+    "cyclotron",
+    "spectrometer",
+    "rutherford",
+    "millikan",
+    "paul-trap",
+    "magnetic-pendulum",
+    "gauss-rifle",
+    "melting",
     "orbit",
     "comet",
     "figure-eight",
     "solar-system",
+    "mercury",
     "galaxies",
     "cloud",
 ];
 
 /// The gallery's groups: the key of each one's heading, and its first scene.
-pub const GROUPS: [(&str, &str); 8] = [
+pub const GROUPS: [(&str, &str); 9] = [
     ("gallery-play", "sandbox"),
     ("gallery-motion", "projectiles"),
     ("gallery-blocks", "incline"),
@@ -84,6 +94,7 @@ pub const GROUPS: [(&str, &str); 8] = [
     ("gallery-swings", "pendulum"),
     ("gallery-nets", "rope-bridge"),
     ("gallery-water", "bottle"),
+    ("gallery-fields", "cyclotron"),
     ("gallery-space", "orbit"),
 ];
 

@@ -10,12 +10,13 @@ use super::links::WrittenLink;
 use super::nets::{Cloth, Rope, SoftBody, Weave};
 use super::plots::WrittenPlot;
 use super::setup::WrittenSetup;
-use super::{Ball, Scene, validate};
+use super::{Ball, Scene, constants, validate};
 use crate::model::{BodyKind, Bottle, Id, Instrument, InstrumentKind, LinkKind, Wall, WallKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Table {
     World,
+    Constants,
     View,
     Arena,
     Solver,
@@ -43,8 +44,9 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 40] = [
+    pub const ALL: [Self; 44] = [
         Self::World,
+        Self::Constants,
         Self::View,
         Self::Arena,
         Self::Solver,
@@ -80,6 +82,9 @@ impl Table {
         Self::Instrument(InstrumentKind::Label),
         Self::Instrument(InstrumentKind::Tap),
         Self::Instrument(InstrumentKind::Drain),
+        Self::Instrument(InstrumentKind::Field),
+        Self::Instrument(InstrumentKind::Pair),
+        Self::Instrument(InstrumentKind::Emitter),
         Self::BilliardCloth,
         Self::Pocket,
         Self::Game,
@@ -100,6 +105,7 @@ impl Table {
     pub fn name(self) -> &'static str {
         match self {
             Self::World => "world",
+            Self::Constants => "constants",
             Self::View => "view",
             Self::Arena => "arena",
             Self::Solver => "solver",
@@ -136,6 +142,7 @@ impl Table {
         !matches!(
             self,
             Self::World
+                | Self::Constants
                 | Self::View
                 | Self::Arena
                 | Self::Solver
@@ -196,6 +203,11 @@ impl Draft {
         let scene = &mut self.scene;
         match table {
             Table::World => scene.world.fields(),
+            Table::Constants => scene
+                .constants
+                .iter_mut()
+                .map(|(name, value)| constants::field(name, value))
+                .collect(),
             Table::View => scene.view.fields(),
             Table::Arena => scene.arena.get_or_insert_default().fields(),
             Table::Solver => scene.solver.fields(),
@@ -262,6 +274,7 @@ impl Draft {
             Table::Instrument(kind) => self.instruments[kind as usize].len(),
             Table::Arena => usize::from(self.scene.arena.is_some()),
             Table::World
+            | Table::Constants
             | Table::View
             | Table::Solver
             | Table::Clock
@@ -315,6 +328,9 @@ impl Draft {
         )?;
         validate::generator_count(Table::GENERATORS.map(|table| self.count(table)).iter().sum())?;
         validate::bottle_count(self.bottles.len())?;
+        validate::field_count(
+            self.instruments.iter().flatten().filter(|each| each.kind.has_law()).count(),
+        )?;
         validate::pocket_count(self.scene.tabletop.pockets.len())?;
         validate::lab_counts(self.plots.len(), self.instruments.iter().map(Vec::len).sum())?;
         let counts = self

@@ -5,9 +5,10 @@ use bytemuck::TransparentWrapper;
 
 use super::nets::{ClothPins, RopePins};
 use crate::maths;
+pub use crate::model::BallName;
 use crate::model::{
     Call, FirstTool, Fit, GameKind, Id, Inertia, Integrator, LayerMemory, Look, PlotKind, Rgb,
-    Shape, Solids, WaterLook, limits,
+    Shape, Solids, Typed, WaterLook, limits,
 };
 use crate::text::{exact, text};
 
@@ -24,6 +25,10 @@ pub struct Field<'a> {
     pub allowed: Allowed,
     pub slider: Slider,
     pub required: bool,
+    /// If it holds a formula, the variables that it may use.
+    pub variables: Option<&'static [&'static str]>,
+    /// The user's own name for it, in the place of a label.
+    pub name: Option<&'a str>,
     pub slot: &'a mut dyn Slot,
 }
 
@@ -47,7 +52,17 @@ pub struct Slider {
 impl<'a> Field<'a> {
     pub fn new(topic: &'static str, key: &'static str, slot: &'a mut dyn Slot) -> Self {
         let slider = Slider { least: 0.0, most: 1.0, logarithmic: false };
-        Self { topic, key, unit: "", allowed: Allowed::Any, slider, required: false, slot }
+        Self {
+            topic,
+            key,
+            unit: "",
+            allowed: Allowed::Any,
+            slider,
+            required: false,
+            variables: None,
+            name: None,
+            slot,
+        }
     }
 
     pub fn unit(self, unit: &'static str) -> Self {
@@ -71,12 +86,21 @@ impl<'a> Field<'a> {
         Self { required: true, ..self }
     }
 
+    pub fn formula_of(self, variables: &'static [&'static str]) -> Self {
+        Self { variables: Some(variables), ..self }
+    }
+
     fn message(&self) -> String {
         format!("{}-{}", self.topic, self.key.replace('.', "_"))
     }
 
+    /// As a scene spells it.
+    pub fn spelling(&self) -> &'a str {
+        self.name.unwrap_or(self.key)
+    }
+
     pub fn label(&self) -> String {
-        text!(&self.message())
+        self.name.map_or_else(|| text!(&self.message()), str::to_owned)
     }
 
     pub fn help(&self) -> String {
@@ -99,7 +123,11 @@ impl<'a> Field<'a> {
             Value::Flag(_) | Value::Text(_) | Value::Color(_) | Value::Choice(_) => None,
             Value::Poses(rows) => rows.into_iter().flatten().find_map(rule),
             Value::Numbers(numbers) => numbers.into_iter().find_map(rule),
-            Value::Balls(_) | Value::Ends(_) | Value::Words(_) => None,
+            Value::Balls(_)
+            | Value::Ends(_)
+            | Value::Words(_)
+            | Value::Formula(_)
+            | Value::Formulas(_) => None,
         }
     }
 }
@@ -182,13 +210,8 @@ kinds! {
     Numbers(Vec<f64>),
     Balls(Vec<BallName>),
     Ends(Ends),
-}
-
-/// How a file picks out a body.
-#[derive(Clone, Debug, PartialEq)]
-pub enum BallName {
-    Name(String),
-    Id(u64),
+    Formula(Typed),
+    Formulas([Typed; 2]),
 }
 
 /// The two bodies of a link, or the one that a joint holds to the world.

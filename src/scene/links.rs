@@ -136,7 +136,7 @@ impl<'a> Directory<'a> {
         link.pulleys.iter().filter_map(|pulley| self.get(pulley.ball)).collect()
     }
 
-    fn find(&self, name: &BallName) -> Result<BodyRef<'a>, String> {
+    pub(super) fn find(&self, name: &BallName) -> Result<BodyRef<'a>, String> {
         match name {
             BallName::Id(id) => {
                 let found = u32::try_from(*id).ok().and_then(|id| self.by_id.get(&Id(id)));

@@ -11,7 +11,7 @@ use super::nets::Net;
 use super::read::Reader;
 use super::{Ball, InputError, Scene, Source, generate, overrides, validate};
 use crate::maths;
-use crate::model::Id;
+use crate::model::{Id, Instrument};
 use crate::text::text;
 
 impl Source {
@@ -76,7 +76,8 @@ fn build(
     let resolution = resolution.or(&Resolution::of(&draft));
     let mut scene = std::mem::take(&mut draft.scene);
     scene.balls.extend(draft.plates.concat());
-    for (index, (bottle, _)) in draft.bottles.iter().enumerate() {
+    for (index, (bottle, _)) in draft.bottles.iter_mut().enumerate() {
+        bottle.motion.script.path.bind(&scene.constants);
         validate::bottle(bottle)
             .and_then(|()| validate::path(&bottle.motion.script.path, scene.clock.time))
             .map_err(|(key, cause)| {
@@ -85,6 +86,7 @@ fn build(
         scene.bottles.push(bottle.clone());
     }
     scene.walls = draft.walls.concat();
+    scene.bind(&scene.constants.clone());
     check_shapes(&mut scene, reader)?;
     let ids = check_written(&scene, &draft.escaped)
         .map_err(|(table, index, key, cause)| reader.error_in(table, index, Some(key), cause))?;
@@ -107,6 +109,11 @@ fn build(
         .map_err(|cause| InputError::new(name, cause))?;
     scene.lab.instruments = draft.instruments.concat();
     (0..).zip(&mut scene.lab.instruments).for_each(|(id, instrument)| instrument.id = Id(id));
+    for (index, each) in draft.instruments.iter().flat_map(|list| list.iter().enumerate()) {
+        check_apparatus(&scene, each).map_err(|(key, cause)| {
+            reader.error_in_named((Table::Instrument(each.kind), index), &each.name, key, cause)
+        })?;
+    }
     for (index, written) in draft.plots.iter().enumerate() {
         let plot = scene
             .read_plot(written)
@@ -114,6 +121,15 @@ fn build(
         scene.lab.plots.push(plot);
     }
     Ok(scene)
+}
+
+fn check_apparatus(scene: &Scene, each: &Instrument) -> Result<(), validate::Refusal> {
+    validate::law(each, &scene.constants)?;
+    if let Some(unknown) = each.law.on.iter().flatten().find(|name| !scene.has_body(name)) {
+        let cause = Directory::of(scene).find(unknown).err();
+        return Err(("on", cause.unwrap_or_else(|| text!("field-on-bottle"))));
+    }
+    Ok(())
 }
 
 type Ids<'a> = &'a mut dyn Iterator<Item = Id>;

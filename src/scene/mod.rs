@@ -2,6 +2,7 @@
 
 pub mod built_in;
 mod census;
+pub mod constants;
 mod decoding;
 mod draft;
 mod error;
@@ -34,13 +35,14 @@ mod tests;
 pub mod validate;
 mod write;
 
+pub use crate::model::Ball;
 pub use decoding::decode;
 pub use error::{InputError, advice, excerpt};
 pub use generate::Random;
 pub use links::{BodyRef, Directory};
 pub use parts::Similarity;
 pub use read::wrong_kind;
-pub use records::{Ball, Particle, Scene};
+pub use records::{Particle, Scene};
 pub use slips::plain;
 pub use source::{Source, read_bytes};
 

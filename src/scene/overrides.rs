@@ -72,6 +72,9 @@ fn locate<'d, 'p>(
         return if is_key { Ok((draft.scene.about.fields(), path)) } else { Err(unknown()) };
     };
     if !table.is_list() && !rest.is_empty() {
+        if table == Table::Constants && draft.scene.constants.is_empty() {
+            return Err(text!("set-no-constants"));
+        }
         if table == Table::Arena && draft.count(table) == 0 && rest != "size" {
             return Err(text!("set-no-arena"));
         }
@@ -134,6 +137,10 @@ fn parse(written: &str, kind: Kind) -> Result<Value, String> {
 fn with_part(field: &Field, indices: &[usize], written: &str) -> Result<Value, String> {
     let no_part = || text!("set-no-part", key = field.key);
     let mut value = field.slot.get().ok_or_else(no_part)?;
+    if let (Value::Formulas(parts), &[axis @ (0 | 1)]) = (&mut value, indices) {
+        parts[axis].set(Some(parse(written, Kind::Formula)?));
+        return Ok(value);
+    }
     let (vector, axis) = match (&mut value, indices) {
         (Value::Vector(vector), axis) => (vector, axis),
         (Value::Points(points), [point, axis @ ..]) => {

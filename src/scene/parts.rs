@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use bevy::math::{DVec2, DVec3};
 
-use super::{Ball, InputError, Scene, validate};
+use super::{Ball, InputError, Scene, constants, validate};
 use crate::kernels::geometry::Region;
 use crate::maths;
 use crate::model::Counters;
@@ -111,6 +111,8 @@ impl Scene {
             }
         }
         for instrument in &mut self.lab.instruments {
+            let emitted = &mut instrument.emission.ball.velocity;
+            *emitted = turn.rotate(*emitted);
             let mut ahead = instrument.position + instrument.jet.velocity;
             instrument.handles().chain([&mut ahead]).for_each(carry);
             let (jet, way) =
@@ -146,6 +148,13 @@ impl Scene {
 
     /// Adds a part under new ids. A link to a ball that is not in the part keeps that ball.
     pub fn insert(&mut self, mut part: Scene, next: Counters) -> Result<(), InputError> {
+        // A part that was copied from another scene brings the constants that this one lacks.
+        for (name, value) in part.constants.iter() {
+            let own = self.constants.value(name);
+            self.constants.set(name, own.unwrap_or(*value));
+        }
+        constants::check(&self.constants).map_err(|cause| InputError::new("constants", cause))?;
+        self.bind(&self.constants.clone());
         self.check_part(&mut part)?;
         let bodies = (part.balls.iter_mut().map(|ball| &mut ball.id))
             .chain(part.bottles.iter_mut().map(|bottle| &mut bottle.id))
@@ -179,22 +188,28 @@ impl Scene {
 
     fn check_part(&self, part: &mut Scene) -> Result<(), InputError> {
         for ball in &mut part.balls {
-            validate::edited_body(ball, self.arena.as_ref(), self.clock.time)?;
+            validate::edited_body(ball, (self.arena.as_ref(), &self.constants), self.clock.time)?;
         }
         for particle in &mut part.particles {
             validate::section("particle", particle)?;
             validate::water_inside(particle, self.arena.as_ref())
                 .map_err(|cause| InputError::new("water", cause))?;
         }
-        part.walls
-            .iter_mut()
-            .try_for_each(|wall| validate::edited_wall(wall, self.clock.time).map(drop))?;
+        part.walls.iter_mut().try_for_each(|wall| {
+            validate::edited_wall(wall, &self.constants, self.clock.time).map(drop)
+        })?;
         part.links.iter_mut().try_for_each(|link| validate::section(link.kind.name(), link))?;
-        part.bottles.iter_mut().try_for_each(|bottle| validate::section("bottle", bottle))?;
-        part.lab
-            .instruments
-            .iter_mut()
-            .try_for_each(|each| validate::section(each.kind.name(), each))
+        for bottle in &mut part.bottles {
+            validate::section("bottle", bottle)?;
+            bottle.motion.script.path.bind(&self.constants);
+            bottle
+                .motion
+                .script
+                .path
+                .read()
+                .map_err(|refusal| validate::refused("bottle", refusal))?;
+        }
+        validate::edited_lab(&mut part.lab, &self.constants)
     }
 
     fn check_counts(&self) -> Result<(), String> {
@@ -203,6 +218,9 @@ impl Scene {
         validate::joint_counts(self)?;
         validate::bottle_count(self.bottles.len())?;
         validate::particle_count(self.particles.len() as u64)?;
+        validate::field_count(
+            self.lab.instruments.iter().filter(|each| each.kind.has_law()).count(),
+        )?;
         validate::lab_counts(self.lab.plots.len(), self.lab.instruments.len())?;
         validate::wall_point_count(self.walls.iter().map(|wall| wall.points().len()).sum())
     }

@@ -1,15 +1,18 @@
 //! A plot as a file has it, and the paths that name quantities, such as `ball.moon.x`.
 
+use std::collections::HashMap;
+
 use super::Scene;
 use super::error::{advice, excerpt};
 use super::validate;
+use crate::formula::{self, Mistake, Vocabulary};
 use crate::measure::quantities;
-use crate::model::{InstrumentKind, LinkKind, Plot, Quantity, Subject};
+use crate::model::{Expression, InstrumentKind, LinkKind, Plot, Quantity, Subject};
 use crate::text::text;
 
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 13] = [
     "ball", "box", "polygon", "spring", "rod", "string", "hinge", "slider", "weld", "gear",
-    "bottle", "probe",
+    "bottle", "probe", "field",
 ];
 
 #[derive(Clone)]
@@ -41,16 +44,53 @@ impl Scene {
             .bottles
             .iter()
             .map(|bottle| (Subject::Bottle(bottle.id.unwrap_or_default()), &*bottle.name));
-        let probes = self.lab.instruments.iter().filter(|each| each.kind == InstrumentKind::Probe);
+        let [probes, fields] =
+            [InstrumentKind::Probe, InstrumentKind::Field].map(|kind| self.lab.of_kind(kind));
         match table {
             "probe" => probes.map(|probe| (Subject::Probe(probe.id), &*probe.name)).collect(),
+            "field" => fields.map(|field| (Subject::Field(field.id), &*field.name)).collect(),
             "bottle" => bottles.collect(),
             _ => balls.collect(),
         }
     }
 
-    /// What a path names: a key of the world, or a table, a name or an index, and a key.
-    pub fn quantity(&self, path: &str) -> Result<Quantity, String> {
+    /// What a path names, or a formula of such.
+    pub fn quantity(&self, typed: &str) -> Result<Quantity, String> {
+        self.at_path(typed).or_else(|cause| {
+            let is_formula =
+                typed.trim().contains(|sign: char| !sign.is_alphanumeric() && !"._".contains(sign));
+            self.expression(typed)
+                .map_err(|mistake| if is_formula { mistake.into() } else { cause })
+        })
+    }
+
+    pub fn expression(&self, typed: &str) -> Result<Quantity, Mistake> {
+        let mut terms: Vec<(String, Quantity)> = Vec::new();
+        for name in formula::names_in(typed) {
+            match self.at_path(&name) {
+                Ok(quantity) if name == typed.trim() => return Ok(quantity),
+                Ok(quantity) if terms.iter().all(|term| term.0 != name) => {
+                    terms.push((name, quantity))
+                }
+                Err(cause) if name.contains('.') => {
+                    let start = typed.split(&name).next().unwrap_or_default().chars().count();
+                    return Err(Mistake { cause, span: start..start + name.chars().count() });
+                }
+                _ => {}
+            }
+        }
+        let expression = Expression { typed: typed.trim().to_owned(), terms };
+        // With all the world's keys, so that one of those can be suggested.
+        let keys = quantities::keys(Subject::World).into_iter().map(|(key, _)| key);
+        let variables: Vec<&str> =
+            expression.terms.iter().map(|term| &*term.0).chain(keys).collect();
+        Vocabulary { variables: &variables, constants: &self.constants, gravity: Some(0.0) }
+            .read(typed)?;
+        Ok(expression.into())
+    }
+
+    /// A key of the world, or a table, a name or an index, and a key.
+    fn at_path(&self, path: &str) -> Result<Quantity, String> {
         let path = path.trim();
         let (subject, key) = match path.split_once('.').unwrap_or(("world", path)) {
             ("world", key) => (Subject::World, key),
@@ -103,8 +143,27 @@ impl Scene {
     pub fn path_of(&self, quantity: Quantity) -> Option<String> {
         match quantity.subject {
             Subject::World => Some(quantity.key.to_owned()),
+            Subject::Formula(Expression { typed, terms }) => {
+                let paths: HashMap<&str, String> = terms
+                    .iter()
+                    .map(|(name, term)| Some((&**name, self.path_within_formula(*term)?)))
+                    .collect::<Option<_>>()?;
+                Some(formula::with_names_replaced(typed, |name| paths.get(name).cloned()))
+            }
             subject => Some(format!("{}.{}", self.path_to(subject)?, quantity.key)),
         }
+    }
+
+    /// By index, if its name has signs that a formula would read.
+    fn path_within_formula(&self, quantity: Quantity) -> Option<String> {
+        let by_index = |table: &str| {
+            let index =
+                self.subjects(table).iter().position(|entry| entry.0 == quantity.subject)?;
+            Some(format!("{table}.{index}.{}", quantity.key))
+        };
+        self.path_of(quantity)
+            .filter(|path| formula::is_name(path))
+            .or_else(|| TABLES.into_iter().find_map(by_index))
     }
 
     /// On failure, returns the key at fault and the cause.
@@ -115,7 +174,7 @@ impl Scene {
             y: y.map_err(|cause| ("y", cause))?,
             ..written.plot.clone()
         };
-        validate::plot(&plot).map(|()| plot)
+        validate::plot(&plot, &self.constants).map(|()| plot)
     }
 
     /// Leaves out the curves of what has been removed.

@@ -12,8 +12,9 @@ use super::draft::{self, Draft, Table};
 use super::error::{advice, excerpt};
 use super::field::{BallName, Ends, Field, Kind, Section, Value};
 use super::pieces::{self, Names, Piece};
-use super::{FORMAT, InputError, census, slips, validate};
-use crate::text::text;
+use super::{FORMAT, InputError, census, constants, slips, validate};
+use crate::model::Typed;
+use crate::text::{exact, text};
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -169,9 +170,36 @@ impl<'a> Reader<'a> {
             let Some(keys) = entry.get_ref().as_table() else {
                 return Err(self.error_in(table, index, None, misshapen()));
             };
+            if table == Table::Constants {
+                return self.read_constants(draft, piece, keys);
+            }
             self.read_table(&mut draft.fields(table, index), (piece, keys), table, index)?;
         }
         Ok(())
+    }
+
+    fn read_constants(
+        &self,
+        draft: &mut Draft,
+        piece: &Piece,
+        keys: &DeTable,
+    ) -> Result<(), InputError> {
+        keys.iter().try_for_each(|(key, node)| {
+            let (name, constants, mut value) =
+                (key.get_ref().as_ref(), &mut draft.scene.constants, 0.0);
+            fill(&mut constants::field(name, &mut value), node, piece.text)
+                .and_then(|()| {
+                    constants.set(name, value);
+                    constants::check(constants)
+                })
+                .map_err(|cause| {
+                    self.error(
+                        piece.start + key.span().start,
+                        &path(Table::Constants, 0, Some(name)),
+                        cause,
+                    )
+                })
+        })
     }
 
     fn read_table(
@@ -218,9 +246,9 @@ pub fn unknown_key(key: &str, known: &[&str]) -> String {
 }
 
 pub fn find<'f, 'a>(fields: &'f mut [Field<'a>], key: &str) -> Result<&'f mut Field<'a>, String> {
-    match fields.iter().position(|field| field.key == key) {
+    match fields.iter().position(|field| field.spelling() == key) {
         Some(index) => Ok(&mut fields[index]),
-        None => Err(unknown_key(key, &fields.iter().map(|field| field.key).collect::<Vec<_>>())),
+        None => Err(unknown_key(key, &fields.iter().map(Field::spelling).collect::<Vec<_>>())),
     }
 }
 
@@ -286,6 +314,8 @@ fn kind_name(kind: Kind) -> String {
         Kind::Numbers => text!("kind-numbers"),
         Kind::Balls => text!("kind-ball"),
         Kind::Ends => text!("kind-ends"),
+        Kind::Formula => text!("kind-formula"),
+        Kind::Formulas => text!("kind-formulas"),
         Kind::Choice(words) => {
             text!("kind-choice", words = format!("\"{}\"", words.join("\", \"")))
         }
@@ -318,6 +348,11 @@ pub fn convert(value: &DeValue, kind: Kind) -> Option<Value> {
             };
             Value::Poses(value.as_array()?.iter().map(row).collect::<Option<_>>()?)
         }
+        Kind::Formula => Value::Formula(formula(value)?),
+        Kind::Formulas => {
+            let [x, y] = &value.as_array()?[..] else { return None };
+            Value::Formulas([formula(x.get_ref())?, formula(y.get_ref())?])
+        }
         Kind::Numbers => Value::Numbers(one_or_many(value, number)?),
         Kind::Balls => Value::Balls(one_or_many(value, ball_name)?),
         Kind::Ends => Value::Ends(Ends(
@@ -334,6 +369,11 @@ fn one_or_many<T>(value: &DeValue, read: impl Fn(&DeValue) -> Option<T>) -> Opti
         Some(many) => many.iter().map(|each| read(each.get_ref())).collect(),
         None => Some(vec![read(value)?]),
     }
+}
+
+fn formula(value: &DeValue) -> Option<Typed> {
+    let plain = || number(value).filter(|number| number.is_finite()).map(exact);
+    value.as_str().map(str::to_owned).or_else(plain).map(Typed)
 }
 
 fn ball_name(value: &DeValue) -> Option<BallName> {

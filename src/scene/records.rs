@@ -5,7 +5,6 @@ use bevy::math::{DVec2, DVec3};
 use super::error::excerpt;
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::geometry::{Pose, Region};
-use crate::kernels::polygon;
 use crate::maths;
 use crate::model::*;
 use crate::physics::SavedMemory;
@@ -15,6 +14,7 @@ use crate::text::text;
 pub struct Scene {
     pub about: About,
     pub world: WorldSettings,
+    pub constants: Constants,
     pub view: ViewSettings,
     pub arena: Option<Arena>,
     pub solver: SolverSettings,
@@ -32,47 +32,6 @@ pub struct Scene {
     pub memory: Option<SavedMemory>,
     /// The bodies as they were before that run, for a reset to go back to.
     pub setup: Option<Box<Scene>>,
-}
-
-/// A ball, or by its `build` a box or a polygon.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ball {
-    /// `None` until the ball is part of a scene.
-    pub id: Option<Id>,
-    pub position: DVec2,
-    pub velocity: DVec2,
-    pub turning: Turning,
-    pub roll: DVec2,
-    pub radius: f64,
-    pub mass: f64,
-    pub inertia: Inertia,
-    pub force: DVec2,
-    pub drive: Drive,
-    pub surface: Surface,
-    pub roles: Roles,
-    pub appearance: Appearance,
-    pub build: Build,
-}
-
-impl Default for Ball {
-    fn default() -> Self {
-        Self {
-            id: None,
-            position: DVec2::ZERO,
-            velocity: DVec2::ZERO,
-            turning: Turning::default(),
-            roll: DVec2::ZERO,
-            radius: 0.25,
-            mass: 1.0,
-            inertia: Inertia::Disc,
-            force: DVec2::ZERO,
-            drive: Drive::default(),
-            surface: Surface::default(),
-            roles: Roles::default(),
-            appearance: Appearance::default(),
-            build: Build::default(),
-        }
-    }
 }
 
 impl Ball {
@@ -121,25 +80,6 @@ impl Ball {
         }
     }
 
-    /// Works out what follows from the rest. A polygon's `position` becomes its centre of mass. A pinned
-    /// body never moves, and a locked one never turns, whatever speeds it was given.
-    pub fn settle(&mut self) {
-        if let Some(Plate::Polygon(corners)) = &mut self.build.plate {
-            let (centroid, gyration) = polygon::centroid_and_gyration(corners);
-            if centroid.length_squared() > 1e-24 * gyration {
-                corners.iter_mut().for_each(|corner| *corner -= centroid);
-                self.position += maths::direction(self.turning.angle).rotate(centroid);
-            }
-        }
-        self.radius = self.build.plate.as_ref().map_or(self.radius, Plate::reach);
-        if self.roles.pinned {
-            self.velocity = DVec2::ZERO;
-        }
-        if self.roles.pinned || self.inertia == Inertia::Locked {
-            (self.turning.spin, self.roll) = (0.0, DVec2::ZERO);
-        }
-    }
-
     /// Moves a ball that the arena holds to the nearest place wholly inside it, or to its middle
     /// if there is none.
     pub fn move_inside(&mut self, arena: &Arena) {
@@ -169,15 +109,28 @@ impl Ball {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedLedger {
     pub opening: f64,
     /// When it was saved.
     pub energy: f64,
     /// For each account, as [`Ledger::entry`] gives it.
     pub entries: [f64; Account::ALL.len()],
+    /// The work of each field, in the scene's order.
+    pub by_field: Vec<f64>,
     pub peak_kinetic: f64,
     pub peak_error: f64,
+}
+
+impl Scene {
+    /// Whether a field's `on` may name it. An emitter's balls will have its name.
+    pub fn has_body(&self, name: &BallName) -> bool {
+        self.balls.iter().any(|ball| name.picks(ball.id.unwrap_or_default(), &ball.appearance.name))
+            || self
+                .lab
+                .of_kind(InstrumentKind::Emitter)
+                .any(|each| name.picks(Id::WORLD, &each.name))
+    }
 }
 
 /// Of water.

@@ -1,6 +1,6 @@
 //! Writes `docs/scene-keys.md` from the fields themselves, so that the manual cannot drift.
 
-use crate::model::{BodyKind, WallKind};
+use crate::model::{BodyKind, InstrumentKind, WallKind};
 use std::fmt::Write;
 
 use super::Scene;
@@ -25,9 +25,16 @@ const LIKE_KNOTS: &str = "\nA net also takes the other keys of `[[ball]]`, for i
 fn row(field: &Field) -> String {
     let help = field.help();
     assert!(!help.ends_with(".help"), "{help} is not in en.ftl");
-    let key =
-        if field.required { format!("**`{}`**", field.key) } else { format!("`{}`", field.key) };
-    let default = field.slot.get().filter(|_| !field.required).map(|value| format!("`{value}`"));
+    let key = if field.required {
+        format!("**`{}`**", field.key)
+    } else {
+        format!("`{}`", field.spelling())
+    };
+    let default = field
+        .slot
+        .get()
+        .filter(|_| !field.required && field.name.is_none())
+        .map(|value| format!("`{value}`"));
     let range = match field.allowed {
         _ if let Kind::Choice(words) = field.slot.kind() => format!("`{}`", words.join("`, `")),
         Allowed::Any => String::new(),
@@ -49,9 +56,13 @@ fn page() -> String {
     section(&mut page, "Top level", &Scene::default().about.fields(), |_| true);
     for table in Table::ALL {
         let mut draft = Draft::default();
+        draft.scene.constants.set("any name", 0.0);
         let (fields, heading) = (draft.fields(table, 0), format!("`{}`", table.header()));
         let borrowed = match table {
-            Table::Scatter | Table::Lattice | Table::Galaxy => LIKE_BALLS,
+            Table::Scatter
+            | Table::Lattice
+            | Table::Galaxy
+            | Table::Instrument(InstrumentKind::Emitter) => LIKE_BALLS,
             Table::Body(BodyKind::Box | BodyKind::Polygon) => LIKE_BODIES,
             Table::Wall(WallKind::Arc | WallKind::Curve) => LIKE_WALLS,
             Table::Rope | Table::Cloth | Table::SoftBody => LIKE_NETS,

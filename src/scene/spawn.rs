@@ -3,14 +3,13 @@
 use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use std::sync::Arc;
 
 use super::records::SavedLedger;
 use super::{Ball, Particle, Scene, validate};
-use crate::kernels::plate::Hull;
 use crate::measure;
 use crate::model::*;
-use crate::physics::{PlateHull, SavedMemory, SolverMemory};
+pub use crate::physics::add_balls;
+use crate::physics::{SavedMemory, SolverMemory};
 
 #[derive(QueryData)]
 pub struct BallParts {
@@ -25,6 +24,7 @@ pub struct BallParts {
     inertia: &'static Inertia,
     force: Option<&'static OwnForce>,
     drive: Option<&'static Drive>,
+    poles: Option<&'static Poles>,
     surface: Option<&'static Surface>,
     build: Option<&'static Build>,
     roles: &'static Roles,
@@ -44,6 +44,7 @@ impl BallPartsItem<'_, '_> {
             inertia: *self.inertia,
             force: self.force.map_or(DVec2::ZERO, |force| force.0),
             drive: self.drive.copied().unwrap_or_default(),
+            poles: self.poles.copied().unwrap_or_default(),
             surface: self.surface.copied().unwrap_or_default(),
             roles: *self.roles,
             appearance: self.appearance.clone(),
@@ -56,70 +57,10 @@ impl BallPartsItem<'_, '_> {
     }
 }
 
-impl Ball {
-    /// The components that few balls need. The rest go without, which saves a tenth of their memory.
-    fn extras(&self, table: &Tabletop) -> Option<(OwnForce, Drive, Surface, Roll)> {
-        let is_plain =
-            (self.force, self.drive, self.surface, self.roll) == default() && !table.is_laid();
-        (!is_plain).then_some((OwnForce(self.force), self.drive, self.surface, Roll(self.roll)))
-    }
-
-    /// Gives an entity that is a ball all this one's fields.
-    pub fn put_on(self, mut entity: EntityWorldMut) {
-        match self.extras(entity.resource()) {
-            Some(extras) => entity.insert(extras),
-            None => entity.remove::<(OwnForce, Drive, Surface, Roll)>(),
-        };
-        put_build(self.build.clone(), &mut entity);
-        entity.insert(self.components());
-    }
-
-    /// The components that every ball has.
-    fn components(self) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
-        let previous = PreviousPose { position: self.position, angle: self.turning.angle };
-        let motion = (Position(self.position), Velocity(self.velocity), self.turning, previous);
-        let body = (Radius(self.radius), Mass(self.mass), self.inertia);
-        (self.id.unwrap_or_default(), motion, body, self.roles, self.appearance)
-    }
-}
-
-fn put_build(build: Build, entity: &mut EntityWorldMut) {
-    if entity.get::<Build>().is_some_and(|old| *old == build) {
-        return;
-    }
-    entity.remove::<(Build, PlateHull)>();
-    if let Some(plate) = &build.plate {
-        entity.insert(PlateHull(Arc::new(Hull::of(plate))));
-    }
-    if build != Build::default() {
-        entity.insert(build);
-    }
-}
-
 impl Wall {
     pub fn components(self) -> impl Bundle {
         (self.id.unwrap_or_default(), self.outline(), self)
     }
-}
-
-/// Adds balls that have their ids, at the end of the scene's order.
-pub fn add_balls(world: &mut World, balls: impl Iterator<Item = (Ball, Support)>) {
-    let mut counters = *world.get_resource_or_init::<Counters>();
-    let (mut extras, mut builds, table) =
-        (Vec::new(), Vec::new(), world.resource::<Tabletop>().clone());
-    let spawned = world.spawn_batch(balls.enumerate().map(|(index, (ball, support))| {
-        extras.extend(ball.extras(&table).map(|extras| (index, extras)));
-        builds.extend((ball.build != Build::default()).then(|| (index, ball.build.clone())));
-        counters.ball = counters.ball.max(ball.id.unwrap_or_default().0 + 1);
-        counters.rank += 1;
-        (ball.components(), Rank(counters.rank), support, MeanForce::default())
-    }));
-    let entities: Vec<Entity> = spawned.collect();
-    world.insert_batch(extras.into_iter().map(|(index, extras)| (entities[index], extras)));
-    builds
-        .into_iter()
-        .for_each(|(index, build)| put_build(build, &mut world.entity_mut(entities[index])));
-    world.insert_resource(counters);
 }
 
 /// Makes an entity that is already there a ball, at the end of the scene's order.
@@ -175,15 +116,21 @@ pub fn add_water(world: &mut World, particles: Vec<Particle>) {
     world.insert_resource(counters);
 }
 
+fn field_ids(world: &World) -> Vec<Id> {
+    world.resource::<Lab>().of_kind(InstrumentKind::Field).map(|each| each.id).collect()
+}
+
 impl Scene {
     /// Replaces whatever the world held.
     pub fn spawn(self, world: &mut World) {
-        let (saved, memory) = (self.ledger, self.memory);
+        let (saved, memory) = (self.ledger.clone(), self.memory);
         self.spawn_supported(world, Vec::new(), Vec::new());
         world.insert_resource(memory.map(SolverMemory::from).unwrap_or_default());
         measure::open_ledger(world);
         if let Some(saved) = saved {
+            let fields = field_ids(world);
             let mut ledger = world.resource_mut::<Ledger>();
+            ledger.add_to_fields(fields.into_iter().zip(saved.by_field));
             for (account, entry) in Account::ALL.into_iter().zip(saved.entries) {
                 ledger.work[account] = if account.is_loss() { -entry } else { entry };
             }
@@ -207,6 +154,7 @@ impl Scene {
         }
         world.insert_resource(self.about);
         world.insert_resource(self.world);
+        world.insert_resource(self.constants);
         world.insert_resource(self.view);
         world.insert_resource(Enclosure(self.arena));
         world.insert_resource(self.solver);
@@ -234,6 +182,7 @@ impl Scene {
             opening: ledger.opening,
             energy,
             entries: Account::ALL.map(|account| ledger.entry(account)),
+            by_field: field_ids(world).into_iter().map(|id| ledger.work_of_field(id)).collect(),
             peak_kinetic: ledger.peak_kinetic,
             peak_error: ledger.peak_error,
         };
@@ -265,6 +214,7 @@ impl Scene {
             tabletop: world.resource::<Tabletop>().clone(),
             game: world.resource::<Match>().0.clone(),
             world: *world.resource(),
+            constants: world.resource::<Constants>().clone(),
             view: *world.resource(),
             arena: world.resource::<Enclosure>().0,
             solver: *world.resource(),

@@ -43,6 +43,10 @@ impl Section for WorldSettings {
                 .unit("N·m²/kg²")
                 .allow(NotNegative)
                 .slider(0.0, 10.0),
+            field("coulomb", &mut self.coulomb)
+                .unit("N·m²/C²")
+                .allow(NotNegative)
+                .slider(0.0, 2e10),
             field("softening", &mut self.softening).unit("m").allow(NotNegative),
             field("restitution", &mut self.restitution).allow(Between(0.0, 1.0)),
             field("friction", &mut self.friction).allow(NotNegative),
@@ -92,6 +96,8 @@ impl Section for ViewSettings {
             field("arrows.force", &mut self.arrows.force),
             field("arrows.free_body", &mut self.arrows.free_body),
             field("arrows.scale", &mut self.arrows.scale).unit("×").positive(0.1, 10.0),
+            field("field_arrows", &mut self.field_arrows),
+            field("equipotentials", &mut self.equipotentials),
             field("trails", &mut self.trails),
             field("strobe", &mut self.strobe),
             field("trail_seconds", &mut self.trail_seconds).unit("s").positive(0.2, 60.0),
@@ -210,11 +216,11 @@ fn surface(surface: &mut Surface) -> [Field<'_>; 5] {
     ]
 }
 
-fn path(Course { x, y, angle }: &mut Course) -> impl Iterator<Item = Field<'_>> {
+fn path(Course { x, y, angle, .. }: &mut Course) -> impl Iterator<Item = Field<'_>> {
     Course::KEYS
         .into_iter()
         .zip([x, y, angle])
-        .map(|(key, formula)| Field::new("body", key, formula))
+        .map(|(key, formula)| Field::new("body", key, formula).formula_of(&["t"]))
 }
 
 fn moment(moment: &mut Option<f64>) -> Field<'_> {

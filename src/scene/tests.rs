@@ -43,6 +43,9 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Allowed::Between(least, most) => least + (most - least) * raw.share,
     });
     let value = match field.slot.kind() {
+        // Vast charges and magnets take all the substeps that there are, so only a few balls get one.
+        Kind::Number if field.key == "charge" && raw.share > 0.05 => Value::Number(0.0),
+        Kind::Vector if field.key == "magnet" && raw.share > 0.05 => Value::Vector(DVec2::ZERO),
         Kind::Number => Value::Number(a),
         Kind::Count => Value::Count(a as u64),
         Kind::Vector => Value::Vector(DVec2::new(a, b)),
@@ -52,7 +55,7 @@ fn value_for(field: &Field, raw: Raw) -> Option<Value> {
         Kind::Color => Value::Color(raw.color),
         Kind::Points => Value::Points(vec![DVec2::new(a, b), DVec2::new(c, d)]),
         Kind::Poses => Value::Poses(vec![[a, b, c, d]]),
-        Kind::Balls | Kind::Numbers | Kind::Ends | Kind::Words => {
+        Kind::Balls | Kind::Numbers | Kind::Ends | Kind::Words | Kind::Formula | Kind::Formulas => {
             unreachable!("only a file names things")
         }
         Kind::Choice(words) => Value::Choice(words[usize::from(raw.color[0]) % words.len()]),
@@ -137,6 +140,7 @@ fn scene() -> impl Strategy<Value = Scene> {
             particles
                 .retain(|particle| arena.is_none_or(|arena| arena.contains(particle.position)));
             Scene {
+                constants: Default::default(),
                 memory: None,
                 setup: None,
                 lab: Default::default(),

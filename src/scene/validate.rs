@@ -8,6 +8,7 @@ use super::field::{Allowed, Field, Section};
 use super::{Ball, BodyRef, InputError, Particle, Scene, error};
 use crate::formula::Formula;
 use crate::kernels::biarc::Untraceable;
+use crate::kernels::fields::{self, pairs::PairPotential};
 use crate::kernels::geometry::Region;
 use crate::kernels::polygon;
 use crate::model::*;
@@ -159,7 +160,12 @@ pub fn wall(wall: &Wall, time: f64) -> Result<usize, Refusal> {
 }
 
 /// Every rule for a body that did not come from a file, which it also settles.
-pub fn edited_body(ball: &mut Ball, arena: Option<&Arena>, time: f64) -> Result<(), InputError> {
+pub fn edited_body(
+    ball: &mut Ball,
+    (arena, constants): (Option<&Arena>, &Constants),
+    time: f64,
+) -> Result<(), InputError> {
+    ball.build.path.bind(constants);
     let table = ball.kind().name();
     section(table, ball)?;
     build(&ball.build, time).map_err(|refusal| refused(table, refusal))?;
@@ -168,7 +174,12 @@ pub fn edited_body(ball: &mut Ball, arena: Option<&Arena>, time: f64) -> Result<
 }
 
 /// The like for a wall.
-pub fn edited_wall(edited: &mut Wall, time: f64) -> Result<usize, InputError> {
+pub fn edited_wall(
+    edited: &mut Wall,
+    constants: &Constants,
+    time: f64,
+) -> Result<usize, InputError> {
+    edited.bind(constants);
     section(edited.kind().name(), edited)?;
     wall(edited, time).map_err(|refusal| refused(edited.kind().name(), refusal))
 }
@@ -212,7 +223,7 @@ pub fn bottle(bottle: &Bottle) -> Result<(), (&'static str, String)> {
 }
 
 /// On failure, returns the key at fault and the cause.
-pub fn plot(plot: &Plot) -> Result<(), (&'static str, String)> {
+pub fn plot(plot: &Plot, constants: &Constants) -> Result<(), (&'static str, String)> {
     let overlays = &plot.overlays;
     at_most("too-many-curves", plot.y.len() as u64, limits::CURVES)
         .map_err(|cause| ("y", cause))?;
@@ -220,7 +231,47 @@ pub fn plot(plot: &Plot) -> Result<(), (&'static str, String)> {
     if overlays.formula.trim().is_empty() {
         return Ok(());
     }
-    Formula::of_plot(&overlays.formula, 0.0).map(drop).map_err(|cause| ("formula", cause))
+    Formula::of_plot(&overlays.formula, constants, 0.0)
+        .map(drop)
+        .map_err(|mistake| ("formula", mistake.into()))
+}
+
+/// Checks the formulas of a field or a pair potential.
+pub fn law(
+    Instrument { kind, law, .. }: &Instrument,
+    constants: &Constants,
+) -> Result<(), Refusal> {
+    // Any gravity will do, unless a formula divides by it.
+    let gravity = WorldSettings::default().gravity.length();
+    match kind {
+        InstrumentKind::Field if law.from.is_some() != law.to.is_some() => {
+            Err((if law.to.is_some() { "from" } else { "to" }, text!("field-one-corner")))
+        }
+        InstrumentKind::Field => fields::Field::read(law, constants, gravity).map(drop),
+        InstrumentKind::Pair => PairPotential::read(law, constants, gravity).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// Every rule for plots and instruments that did not come from a file.
+pub fn edited_lab(lab: &mut Lab, constants: &Constants) -> Result<(), InputError> {
+    lab_counts(lab.plots.len(), lab.instruments.len())
+        .and_then(|()| {
+            field_count(lab.instruments.iter().filter(|each| each.kind.has_law()).count())
+        })
+        .map_err(|cause| InputError::new(text!("lab"), cause))?;
+    for each in &mut lab.plots {
+        section("plot", &mut each.overlays)?;
+        plot(each, constants).map_err(|refusal| refused("plot", refusal))?;
+    }
+    lab.instruments.iter_mut().try_for_each(|each| {
+        section(each.kind.name(), each)?;
+        law(each, constants).map_err(|refusal| refused(each.kind.name(), refusal))
+    })
+}
+
+pub fn field_count(count: usize) -> Result<(), String> {
+    at_most("too-many-fields", count as u64, limits::FIELDS)
 }
 
 pub fn lab_counts(plots: usize, instruments: usize) -> Result<(), String> {
@@ -264,6 +315,6 @@ pub fn generator_count(count: usize) -> Result<(), String> {
     at_most("too-many-generators", count as u64, limits::GENERATORS)
 }
 
-fn at_most(message: &str, count: u64, limit: usize) -> Result<(), String> {
+pub(super) fn at_most(message: &str, count: u64, limit: usize) -> Result<(), String> {
     if count > limit as u64 { Err(text!(message, count = count, limit = limit)) } else { Ok(()) }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
 
-use toml_writer::TomlWrite;
+use toml_writer::{ToTomlKey, TomlWrite};
 
 use super::draft::Table;
 use super::field::{BallName, Ends, Section, Value};
@@ -27,6 +27,12 @@ impl Scene {
         write_fields(out, &self.about, &values(About::default()))?;
         // The settings are written in full, so that the file shows what there is to change.
         write_table(out, Table::World, &self.world, &[])?;
+        if !self.constants.is_empty() {
+            writeln!(out, "\n{}", Table::Constants.header())?;
+        }
+        for (name, value) in self.constants.iter() {
+            writeln!(out, "{} = {}", name.as_str().to_toml_key(), exact(*value))?;
+        }
         write_table(out, Table::View, &self.view, &[])?;
         if let Some(arena) = &self.arena {
             write_table(out, Table::Arena, arena, &[])?;
@@ -47,7 +53,10 @@ impl Scene {
         write_list(out, Table::Pocket, Pocket::default(), self.tabletop.pockets.iter().copied())?;
         for instrument in &self.lab.instruments {
             let blank = Instrument { kind: instrument.kind, ..Instrument::default() };
-            write_table(out, Table::Instrument(instrument.kind), instrument, &values(blank))?;
+            let mut instrument = instrument.clone();
+            // A body that has gone could not be named on opening.
+            instrument.law.on.iter_mut().for_each(|on| on.retain(|name| self.has_body(name)));
+            write_table(out, Table::Instrument(instrument.kind), &instrument, &values(blank))?;
         }
         write_list(
             out,
@@ -169,6 +178,18 @@ impl Display for Value {
                 names.iter().map(BallName::to_string).collect::<Vec<_>>().join(", ")
             ),
             Self::Choice(word) => f.value(*word),
+            Self::Formula(typed)
+                if typed
+                    .parse()
+                    .is_ok_and(|number: f64| number.is_finite() && exact(number) == typed.0) =>
+            {
+                f.write_str(typed)
+            }
+            Self::Formula(typed) => f.value(typed.as_str()),
+            Self::Formulas(parts) => {
+                let [x, y] = parts.clone().map(Self::Formula);
+                write!(f, "[{x}, {y}]")
+            }
         }
     }
 }

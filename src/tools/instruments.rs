@@ -1,19 +1,23 @@
-//! The Ruler, Protractor, Probe, Text, Tap and Drain tools. A drag lays one or moves a handle, and a click on a
-//! handle takes it away.
+//! The Ruler, Protractor, Probe, Text, Tap, Drain, Field and Emitter tools. A drag lays one or moves a handle, and a
+//! click on a handle takes it away.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::camera::Viewport;
-use super::{Drag, Layout, Sketch, pick, snap, water};
+use super::{Drag, Layout, NextBall, Sketch, pick, snap, water};
 use crate::editor::{self, Edit};
-use crate::model::{Instrument, InstrumentKind, Item, Lab, Selection};
+use crate::model::{
+    Ball, Emission, Instrument, InstrumentKind, Item, Lab, Selection, ViewSettings,
+};
 use crate::text::text;
 
 /// The pixels within which the pointer finds a handle.
 const REACH: f64 = 9.0;
 /// A new tap's water would take this long to go as far as the drag.
 const JET_SECONDS: f64 = 0.25;
+/// The balls that a new emitter gives in each second of watching.
+const USUAL_RATE: f64 = 2.0;
 
 /// A press with the Text tool rewrites the label that is there, or else makes one.
 pub(super) fn write(world: &mut World, at: DVec2) -> Option<Box<dyn Drag>> {
@@ -60,13 +64,27 @@ impl Lay {
         let (position, handle) =
             (snap::place(world, at), usize::from(kind != InstrumentKind::Probe));
         let jet = if kind == InstrumentKind::Tap { water::usual_jet(world) } else { default() };
-        Self {
-            instrument: Instrument { id, kind, position, jet, ..default() },
-            handle,
-            is_new: true,
-            press: at,
-            dragged: false,
+        let mut instrument = Instrument { id, kind, position, jet, ..default() };
+        match kind {
+            InstrumentKind::Field => {
+                (instrument.law.from, instrument.law.to) = (Some(position), Some(position))
+            }
+            InstrumentKind::Emitter => {
+                let ball = Ball {
+                    id: None,
+                    position: DVec2::ZERO,
+                    build: default(),
+                    ..world.resource::<NextBall>().0.clone()
+                };
+                instrument.emission = Emission {
+                    rate: USUAL_RATE / world.resource::<ViewSettings>().speed,
+                    ball,
+                    ..default()
+                };
+            }
+            _ => {}
         }
+        Self { instrument, handle, is_new: true, press: at, dragged: false }
     }
 
     fn put_down(&self, world: &mut World) {
@@ -95,6 +113,10 @@ impl Drag for Lay {
         if self.is_new && instrument.kind == InstrumentKind::Tap {
             instrument.jet.velocity = (to - instrument.position) / JET_SECONDS;
         }
+        if self.is_new && instrument.kind == InstrumentKind::Emitter {
+            instrument.emission.ball.velocity =
+                (to - instrument.position) / (JET_SECONDS * world.resource::<ViewSettings>().speed);
+        }
         if self.is_new && instrument.kind == InstrumentKind::Protractor {
             instrument.from = instrument.position + DVec2::X * instrument.position.distance(to);
         }
@@ -104,11 +126,28 @@ impl Drag for Lay {
     fn released(&mut self, world: &mut World, _: DVec2) {
         let is_a_point = self.instrument.handles().count() == 1;
         match (self.dragged, self.is_new) {
+            (false, true) if self.instrument.kind == InstrumentKind::Field => {
+                return add_law(world, InstrumentKind::Field);
+            }
             (false, true) if is_a_point => self.put_down(world),
             (false, false) => {
                 _ = editor::edit(world, Edit::Remove(vec![Item::Instrument(self.instrument.id)]))
             }
             _ => {}
         }
+        // These do little until their card has been filled in.
+        if self.is_new
+            && matches!(self.instrument.kind, InstrumentKind::Field | InstrumentKind::Emitter)
+        {
+            world.insert_resource(Selection::of([Item::Instrument(self.instrument.id)]));
+        }
+    }
+}
+
+/// Adds a field or a pair potential that holds everywhere, and opens its card.
+pub fn add_law(world: &mut World, kind: InstrumentKind) {
+    let id = world.resource::<Lab>().next_instrument();
+    if editor::edit_lab(world, |lab| lab.instruments.push(Instrument { id, kind, ..default() })) {
+        world.insert_resource(Selection::of([Item::Instrument(id)]));
     }
 }

@@ -41,6 +41,7 @@ pub use corners::Corners;
 pub use erase::Erase;
 pub use handles::{Handle, Handles};
 pub use input::{Dragging, InputClaims, Pointer};
+pub use instruments::add_law;
 pub use layout::{Layout, Panel};
 pub use pick::LABEL_HEIGHT;
 pub use play::{Aim, Intent};

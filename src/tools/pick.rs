@@ -185,7 +185,17 @@ pub fn instrument_at(world: &World, at: DVec2) -> Option<&Instrument> {
         let arms: &[DVec2] = match each.kind {
             InstrumentKind::Ruler => &[each.position, each.to],
             InstrumentKind::Protractor => &[each.from, each.position, each.to],
-            InstrumentKind::Probe => &[],
+            InstrumentKind::Probe | InstrumentKind::Emitter => &[],
+            InstrumentKind::Field | InstrumentKind::Pair => {
+                let outline = each
+                    .law
+                    .from
+                    .zip(each.law.to)
+                    .map(|(from, to)| Region::between(from, to).outline());
+                return outline.is_some_and(|outline| {
+                    Segment::along(&outline).any(|side| side.distance(at) <= reach)
+                });
+            }
             InstrumentKind::Tap => &each.pipe(),
             InstrumentKind::Drain => &Region::between(each.position, each.to).outline(),
             InstrumentKind::Label => {

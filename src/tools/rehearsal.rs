@@ -27,6 +27,9 @@ impl Rehearsal {
     pub fn of(world: &mut World, thrown: &Ball, seconds: f64) -> Self {
         let mut scenery = Scene::capture(world);
         scenery.particles.clear();
+        scenery.lab.instruments.retain(|each| each.kind.has_law());
+        let has_poles = |ball: &Ball| ball.poles != default();
+        let has_fields = !scenery.lab.instruments.is_empty() || has_poles(thrown);
         // A linked ball swings with the rest, so then all the links stay.
         if !scenery.links.iter().any(|link| link.bodies().any(|id| Some(id) == thrown.id)) {
             scenery.links.clear();
@@ -37,14 +40,14 @@ impl Rehearsal {
         // Only the heaviest bend the path much, so the rest are left out.
         let attraction = scenery.world.attraction > 0.0 && thrown.roles.attracts;
         scenery.balls.sort_by(|a, b| b.mass.total_cmp(&a.mass));
-        let mut room = if attraction { PATH_ATTRACTORS } else { 0 };
+        let mut room = if attraction || has_poles(thrown) { PATH_ATTRACTORS } else { 0 };
         scenery.balls.retain(|ball| {
-            let pulls = ball.roles.attracts && room > 0;
+            let pulls = (attraction && ball.roles.attracts || has_poles(ball)) && room > 0;
             room -= usize::from(pulls);
             pulls || ball.is_fixed() || linked.contains(&ball.id)
         });
         let solver = &mut scenery.solver;
-        if solver.integrator == Integrator::Verlet && linked.is_empty() {
+        if solver.integrator == Integrator::Verlet && linked.is_empty() && !has_fields {
             // A long step costs it no accuracy, so it takes just one for each dot.
             (solver.step, solver.substeps) =
                 (seconds / PATH_DOTS, Some(if attraction { 12 } else { 4 }));

@@ -166,6 +166,8 @@ fn items_in(mut scene: Scene, region: Region) -> Selection {
     scene.walls.retain(|wall| is_in(&wall.points_at(&wall.outline(), time)));
     scene.bottles.retain(|bottle| is_in(&bottle.outline(time)));
     scene.particles.retain(|particle| region.contains(particle.position));
-    scene.lab.instruments.retain_mut(|each| each.handles().all(|handle| region.contains(*handle)));
+    scene.lab.instruments.retain_mut(|each| {
+        each.handles().count() > 0 && each.handles().all(|handle| region.contains(*handle))
+    });
     Selection::of(scene.items())
 }

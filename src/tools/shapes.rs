@@ -54,6 +54,7 @@ pub fn add_formula_curve(world: &mut World) {
     add_wall(
         world,
         WallShape::Curve(Curve {
+            constants: default(),
             x: "s".into(),
             y: "s^2 / 4".into(),
             range: DVec2::new(-3.0, 3.0),

@@ -80,6 +80,8 @@ pub fn character(input: &KeyboardInput) -> Option<char> {
         (Key::Character(text), _) if text.is_ascii() => text.to_lowercase().chars().next(),
         (_, KeyCode::Period) => Some('.'),
         (_, KeyCode::Comma) => Some(','),
+        (_, KeyCode::BracketLeft) => Some('['),
+        (_, KeyCode::BracketRight) => Some(']'),
         (_, code) => {
             let place = format!("{code:?}").to_lowercase();
             place.strip_prefix("key").or(place.strip_prefix("digit"))?.parse().ok()

@@ -38,7 +38,7 @@ type Entry = (Tool, &'static str, char);
 
 impl Tool {
     /// The rail's groups, each with the key of its heading.
-    pub const GROUPS: [(&str, &[Entry]); 5] = [
+    pub const GROUPS: [(&str, &[Entry]); 6] = [
         (
             "tools-edit",
             &[
@@ -85,6 +85,13 @@ impl Tool {
                 (Self::Bottle, "tool-bottle", 'b'),
                 (Self::Instrument(InstrumentKind::Tap), "tool-tap", '0'),
                 (Self::Instrument(InstrumentKind::Drain), "tool-drain", 'z'),
+            ],
+        ),
+        (
+            "tools-fields",
+            &[
+                (Self::Instrument(InstrumentKind::Field), "tool-field", '['),
+                (Self::Instrument(InstrumentKind::Emitter), "tool-emitter", ']'),
             ],
         ),
         (

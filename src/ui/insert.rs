@@ -48,7 +48,9 @@ impl Insert {
         ui.separator();
         let (generator, form) = (&mut self.generators[self.chosen], Form::of(world));
         let shown = ui.push_id(self.chosen, |ui| {
-            super::dialogs::scrolled(ui, 100.0, |ui| form.show(ui, generator.fields()))
+            super::dialogs::scrolled(ui, 100.0, |ui| {
+                form.show(ui, world.resource(), generator.fields())
+            })
         });
         if let Err(error) = shown.inner {
             self.refusal = Some(error.to_string());

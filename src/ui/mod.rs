@@ -2,6 +2,7 @@
 
 mod bars;
 mod cards;
+mod constants;
 mod dialogs;
 mod fonts;
 mod gallery;

@@ -2,6 +2,7 @@
 
 mod bottles;
 mod editor;
+mod fields;
 mod files;
 mod games;
 mod lab;

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use super::cards::bottle;
+use super::cards::{bottle, laws};
+use super::constants;
 use super::widgets::{
     self, Form, IconButton, button, changed, first_and_more, only, readouts, section,
 };
@@ -44,6 +45,11 @@ pub fn show(ui: &mut Ui, world: &mut World, form: Form) {
             editor::edit(world, Edit::World(settings));
         }
     });
+    let has_laws = world.resource::<Lab>().instruments.iter().any(|each| each.kind.has_law());
+    section(ui, "heading-fields", has_laws, |ui| {
+        laws::list(ui, world);
+        constants::add_and_remove(ui, world, form);
+    });
     section(ui, "heading-arena", false, |ui| arena(ui, world, form));
     section(ui, "heading-table", false, |ui| table_and_game(ui, world, form));
     section(ui, "heading-scene", false, |ui| {
@@ -70,7 +76,12 @@ fn settings<T: Resource + Section>(
 }
 
 /// A box that is ticked while there is such a thing. Returns whether it was clicked.
-fn presence<T>(ui: &mut Ui, message: &str, thing: &mut Option<T>, new: impl FnOnce() -> T) -> bool {
+pub fn presence<T>(
+    ui: &mut Ui,
+    message: &str,
+    thing: &mut Option<T>,
+    new: impl FnOnce() -> T,
+) -> bool {
     let mut is_there = thing.is_some();
     let is_clicked = ui
         .checkbox(&mut is_there, text!(message))

@@ -14,7 +14,7 @@ use crate::kernels::parallel::BLOCK;
 /// A cell with no more bodies than this is not divided.
 const LEAF_SIZE: usize = 8;
 
-/// Lengths are in units of the tree's width, and each G m is a fraction of the total.
+/// Lengths are in units of the tree's width, and each G m is a fraction of the total, taken without signs.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub bodies: Range<usize>,
@@ -38,7 +38,7 @@ impl Cell {
 
     fn of_body(body: &Attractor) -> Self {
         Self {
-            gm: body.gm,
+            gm: body.gm.abs(),
             centre: body.position,
             region: Region::between(body.position, body.position),
             ..Self::default()
@@ -69,6 +69,9 @@ impl Cell {
 pub struct Quadtree {
     /// In depth-first order.
     pub cells: Vec<Cell>,
+    /// If the signs are mixed, each cell's positive and negative bodies, summed apart. Summed together they
+    /// might have no monopole, and no centre.
+    pub by_sign: Vec<[Option<Cell>; 2]>,
     /// In Morton order, so that each cell's bodies are consecutive.
     pub bodies: Vec<Attractor>,
     /// Each sorted body's index in the input.
@@ -86,7 +89,7 @@ impl Quadtree {
         let points = bodies.iter().map(|body| body.position);
         let region = Region::of_points(points).expect("a tree has bodies");
         let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
-        let gm: f64 = bodies.iter().map(|body| body.gm).sum();
+        let gm: f64 = bodies.iter().map(|body| body.gm.abs()).sum();
         let (scale, inverse_gm) = (width.recip(), gm.recip());
         let scaled = |body: &Attractor| Attractor {
             position: (body.position - region.min) * scale,
@@ -111,6 +114,31 @@ impl Quadtree {
         self.cells.clear();
         par_divide(&mut self.cells, (codes, &self.bodies), 0..codes.len());
         (self.corner, self.width, self.gm) = (region.min, width, gm);
+        self.by_sign.clear();
+        if bodies.iter().any(|body| body.gm < 0.0) {
+            self.sum_signs_apart();
+        }
+    }
+
+    /// A cell's children come after it, so this goes backward.
+    fn sum_signs_apart(&mut self) {
+        self.by_sign.resize(self.cells.len(), [None, None]);
+        let mut parts = Vec::new();
+        for (index, cell) in self.cells.iter().enumerate().rev() {
+            for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
+                parts.clear();
+                if cell.is_leaf() {
+                    let bodies = self.bodies[cell.bodies.clone()].iter();
+                    parts.extend(bodies.filter(|body| sign * body.gm > 0.0).map(Cell::of_body));
+                } else {
+                    parts.extend(
+                        self.children(index).filter_map(|child| self.by_sign[child][side].clone()),
+                    );
+                }
+                self.by_sign[index][side] =
+                    (!parts.is_empty()).then(|| Cell::of_parts(parts.iter().cloned()));
+            }
+        }
     }
 
     /// The cells directly inside one.

@@ -59,3 +59,17 @@ fn bodies_on_one_spot_pull_others_as_one_and_stay_finite() {
         assert!(fields[..1000].iter().all(|field| (field.acceleration.x - 0.25).abs() < 1e-6));
     }
 }
+
+#[test]
+fn the_tree_agrees_with_the_direct_sum_for_mixed_signs() {
+    let neutral: fn(usize) -> f64 = |index| if index % 4 < 2 { 1.0 } else { -1.0 };
+    for sign in [neutral, |index| if index % 2 == 0 { 1.0 } else { -1.0 }, |_| -1.0] {
+        let signed =
+            |(index, body): (usize, Attractor)| Attractor { gm: body.gm * sign(index), ..body };
+        let bodies: Vec<_> = clumps(1.0).into_iter().enumerate().map(signed).collect();
+        let (room, opening) = (&mut Scratch::default(), SolverSettings::default().opening_angle);
+        let errors =
+            errors(tree_sum::fields(&bodies, 0.02, opening, room), &direct_sum(&bodies, 0.02));
+        assert!(errors.max_element() < 0.01, "{errors}");
+    }
+}

@@ -155,13 +155,26 @@ impl TreeWalk<'_> {
                 let is_disjoint = cell.bodies.end <= target.bodies.start
                     || target.bodies.end <= cell.bodies.start;
                 let is_far = is_disjoint && cell.radius.powi(2) < allowed;
-                let as_multipole = || multipole(cell.centre, cell.gm, cell.second_moment.as_vec3());
+                let add_to = |list: &mut Vec<Multipole>| {
+                    let signed = |cell: &Cell, sign: f64| {
+                        multipole(cell.centre, sign * cell.gm, cell.second_moment.as_vec3())
+                    };
+                    match self.tree.by_sign.get(index) {
+                        None => list.push(signed(cell, 1.0)),
+                        Some(sides) => list.extend(
+                            sides
+                                .iter()
+                                .zip([1.0, -1.0])
+                                .filter_map(|(side, sign)| Some(signed(side.as_ref()?, sign))),
+                        ),
+                    }
+                };
                 if is_far && local_from < allowed && squared > self.core_radius.powi(2) {
-                    lists.local.push(as_multipole());
+                    add_to(&mut lists.local);
                 } else if !is_group && (cell.radius <= half_width || cell.is_leaf()) {
                     deferred.push(index as u32);
                 } else if is_group && (is_far || cell.radius == 0.0 && !cell.is_leaf()) {
-                    lists.far.push(as_multipole());
+                    add_to(&mut lists.far);
                 } else if cell.is_leaf() {
                     let bodies = self.tree.bodies[cell.bodies.clone()].iter();
                     lists

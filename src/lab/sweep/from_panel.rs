@@ -15,7 +15,7 @@ use crate::lab::names;
 use crate::lab::trial::{Measure, Statistic};
 use crate::model::{Quantity, Subject};
 use crate::scene::field::{Allowed, Field, Section, Value};
-use crate::scene::{InputError, Scene, Source, validate};
+use crate::scene::{InputError, Scene, Source, constants, validate};
 use crate::text::{exact, text};
 
 /// A number of the scene that can be varied.
@@ -28,6 +28,8 @@ pub struct Parameter {
     pub unit: &'static str,
     pub value: f64,
     pub allowed: Allowed,
+    /// The scene's constants are listed with the world's parameters.
+    pub is_constant: bool,
 }
 
 /// Those of a subject, as a reset would leave them.
@@ -35,17 +37,27 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
     let numbers = |field: &Field| {
         let parameter = |axis: &str, value: f64| Parameter {
             subject,
-            key: format!("{}.{axis}", field.key).trim_end_matches('.').to_owned(),
+            key: format!("{}.{axis}", field.spelling()).trim_end_matches('.').to_owned(),
             label: format!("{} {axis}", field.label()).trim_end().to_owned(),
             unit: field.unit,
             value,
             allowed: field.allowed,
+            is_constant: field.name.is_some(),
         };
         match field.slot.get() {
             _ if field.key == "id" => vec![],
             Some(Value::Number(number)) => vec![parameter("", number)],
             Some(Value::Count(count)) => vec![parameter("", count as f64)],
             Some(Value::Vector(vector)) => vec![parameter("x", vector.x), parameter("y", vector.y)],
+            Some(Value::Formula(typed)) => {
+                Vec::from_iter(typed.parse().ok().map(|number| parameter("", number)))
+            }
+            Some(Value::Formulas(parts)) => {
+                let parts = ["x", "y"].into_iter().zip(parts);
+                parts
+                    .filter_map(|(axis, typed)| Some(parameter(axis, typed.parse().ok()?)))
+                    .collect()
+            }
             None if ["restitution", "friction", "static_friction", "rolling_friction", "mass"]
                 .contains(&field.key) =>
             {
@@ -56,7 +68,17 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
     };
     let of = |fields: Vec<Field>| -> Vec<Parameter> { fields.iter().flat_map(numbers).collect() };
     let found = match subject {
-        Subject::World => Some(of(scene.world.clone().fields())),
+        Subject::World => {
+            let (mut constants, mut settings) = (scene.constants.clone(), scene.world);
+            let named = constants.iter_mut().map(|(name, value)| constants::field(name, value));
+            Some(of(named.chain(settings.fields()).collect()))
+        }
+        Subject::Field(id) => scene
+            .lab
+            .instruments
+            .iter()
+            .find(|each| each.id == id)
+            .map(|each| of(each.clone().fields())),
         Subject::Ball(id) => scene
             .balls
             .iter()
@@ -71,7 +93,7 @@ pub fn parameters(scene: &Scene, subject: Subject) -> Vec<Parameter> {
                 [of(scene.contents(bottle).fields()), of(bottle.clone().fields())].concat()
             })
         }
-        Subject::Probe(_) => None,
+        Subject::Probe(_) | Subject::Formula(_) => None,
     };
     found.unwrap_or_default()
 }
@@ -108,6 +130,7 @@ impl Plan {
         scene.lab.plots.clear();
         let paths = scene.path_to(self.parameter.subject).zip(scene.path_of(self.result));
         let (owner, path) = paths.ok_or_else(|| refused(text!("sweep-not-at-start")))?;
+        let owner = if self.parameter.is_constant { "constants" } else { &owner };
         let range = Range {
             key: format!("{owner}.{}", self.parameter.key),
             from: self.from,
@@ -145,7 +168,10 @@ impl Plan {
         let owner = names::of_subject(world, self.parameter.subject);
         Chart {
             title: name.clone(),
-            x_name: text!("quantity-of", subject = owner, quantity = self.parameter.label),
+            x_name: match self.parameter.is_constant {
+                true => self.parameter.label.clone(),
+                false => text!("quantity-of", subject = owner, quantity = self.parameter.label),
+            },
             x_unit: self.parameter.unit,
             series: vec![Series {
                 name,

@@ -114,7 +114,21 @@ pub fn merge_balls(
             kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
         }
         ledger.work[Account::Impacts] += kept.energy(&world) - before;
+        let entities = [kept.entity, absorbed.entity];
+        commands.queue(move |world: &mut World| pass_on_poles(world, entities));
         absorbed_by.insert(absorbed.slot.0, kept.slot.0);
         commands.entity(absorbed.entity).despawn();
+    }
+}
+
+/// Charges add, and so do magnetic moments.
+fn pass_on_poles(world: &mut World, entities: [Entity; 2]) {
+    let [own, other] =
+        entities.map(|entity| world.get::<Poles>(entity).copied().unwrap_or_default());
+    let [own_angle, other_angle] =
+        entities.map(|entity| world.get::<Turning>(entity).map_or(0.0, |turning| turning.angle));
+    if other != Poles::default() {
+        let magnet = own.magnet + maths::direction(other_angle - own_angle).rotate(other.magnet);
+        world.entity_mut(entities[0]).insert(Poles { charge: own.charge + other.charge, magnet });
     }
 }

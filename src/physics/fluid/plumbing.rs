@@ -6,13 +6,16 @@ use bevy::prelude::*;
 use crate::kernels::fluid::sound;
 use crate::kernels::geometry::{Region, Segment};
 use crate::model::*;
+use crate::physics::forces::potentials;
 use crate::physics::state::{BodyShapes, Compromise, SolverMemory};
 
 /// The particles across a tap's jet, if it has no spacing and there is no water to take after.
 const USUAL_ACROSS: f64 = 6.0;
 
 pub fn is_laid(lab: Option<Res<Lab>>) -> bool {
-    lab.is_some_and(|lab| lab.plumbing().next().is_some())
+    lab.is_some_and(|lab| {
+        lab.apparatus().any(|each| matches!(each.kind, InstrumentKind::Tap | InstrumentKind::Drain))
+    })
 }
 
 fn energy(mass: f64, position: DVec2, velocity: DVec2, gravity: DVec2) -> f64 {
@@ -29,7 +32,7 @@ pub fn empty_drains(
     balls: Query<(&Rank, Drained, OfBall)>,
     (mut ledger, mut commands): (ResMut<Ledger>, Commands),
 ) {
-    let drains = lab.plumbing().filter(|each| each.kind == InstrumentKind::Drain);
+    let drains = lab.of_kind(InstrumentKind::Drain);
     let drains: Vec<Region> =
         drains.map(|drain| Region::between(drain.position, drain.to)).collect();
     // A fast drop may have gone in and out again within the step.
@@ -68,9 +71,11 @@ pub fn empty_drains(
         }
     }
     taken.sort_by_key(|each| each.0);
-    for (_, entity, energy) in taken {
-        ledger.work[Account::Drains] -= energy;
-        commands.entity(entity).despawn();
+    taken.iter().for_each(|each| ledger.work[Account::Drains] -= each.2);
+    if !taken.is_empty() {
+        let remove =
+            |world: &mut World| taken.into_iter().for_each(|each| _ = world.despawn(each.1));
+        commands.queue(|world: &mut World| potentials::book_change(world, Account::Drains, remove));
     }
 }
 
@@ -92,7 +97,7 @@ pub fn run_taps(
     let (coarsest, mut count) =
         (water.iter().map(|each| each.1.gap()).reduce(f64::max), water.iter().len());
     let mut next_id = next_body_id(ids.iter());
-    for tap in lab.plumbing().filter(|each| each.kind == InstrumentKind::Tap) {
+    for tap in lab.of_kind(InstrumentKind::Tap) {
         let Jet { width, velocity, spacing, until } = tap.jet;
         let across =
             spacing.or(coarsest).map_or(USUAL_ACROSS, |spacing| (width / spacing).round().max(1.0));

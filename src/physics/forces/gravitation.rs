@@ -49,7 +49,7 @@ pub fn apply_attraction(
     let Lists { slots, attractors, lengths, scratch } = &mut *lists;
     slots.clear();
     slots.extend(members(&balls));
-    let (bodies, ahead) = (bodies.balls(), substep.rules.substep * (1.0 - substep.rules.lead));
+    let (bodies, ahead) = (bodies.balls(), substep.to_middle());
     let with_length = |&slot: &usize| {
         (
             attractor(&bodies[slot], &balls[slot], &world, ahead),
@@ -70,35 +70,54 @@ pub fn apply_attraction(
 /// The substeps a second that attraction needs just now.
 pub fn substep_rate(
     (bodies, balls): (&[Body], &[Accumulator]),
+    settings: (&WorldSettings, &SolverMemory, &Quality),
+    substep: &Substep,
+    compromises: &mut Compromises,
+) -> f64 {
+    let world = settings.0;
+    if world.attraction == 0.0 {
+        return 0.0;
+    }
+    let slots: Vec<usize> = members(balls).take(DIRECT_LIMIT + 1).collect();
+    let attractors: Vec<_> =
+        slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], world, 0.0)).collect();
+    let coupling = |a: usize, b: usize| attractors[a].gm + attractors[b].gm;
+    inverse_square_rate(
+        (&attractors, slots.iter().map(|&slot| &bodies[slot])),
+        coupling,
+        settings,
+        substep,
+        compromises,
+    )
+}
+
+/// That of any inverse-square force between these bodies. `coupling` gives a pair's relative acceleration at one metre.
+pub fn inverse_square_rate<'a>(
+    (attractors, bodies): (&[Attractor], impl Iterator<Item = &'a Body>),
+    coupling: impl Fn(usize, usize) -> f64,
     (world, memory, quality): (&WorldSettings, &SolverMemory, &Quality),
     substep: &Substep,
     compromises: &mut Compromises,
 ) -> f64 {
-    let step = substep.rules.step;
-    if world.attraction == 0.0 {
-        return 0.0;
-    }
-    if balls.iter().filter(|ball| ball.attracts).nth(DIRECT_LIMIT).is_some() {
+    let (step, count) = (substep.rules.step, attractors.len() as f64);
+    if attractors.len() > DIRECT_LIMIT {
         // A typical body falls a fiftieth of its softening, or of its radius, in a substep.
         let (wanted, most) =
             ((memory.attraction_stiffness / 0.04).sqrt(), quality.max_tree_substeps / step);
         compromises.note_if(wanted > most, Compromise::ClosePass);
         return wanted.min(most);
     }
-    let slots: Vec<usize> = members(balls).collect();
-    let count = slots.len() as f64;
     // The work of a step is bounded, so more bodies get coarser and fewer substeps.
     if f64::from(substep.number) * (count * count + 20.0) > quality.attraction_work {
         compromises.note_if(true, Compromise::ClosePass);
         return 0.0;
     }
-    let attractors: Vec<_> =
-        slots.iter().map(|&slot| attractor(&bodies[slot], &balls[slot], world, 0.0)).collect();
     let movement = |body: &Body| Movement {
         velocity: body.motion.velocity,
         is_supported: body.support.contacts > 0,
     };
-    let movements: Vec<_> = slots.iter().map(|&slot| movement(&bodies[slot])).collect();
-    let turn = quality.orbit_angle * (count / 8.0).max(1.0);
-    gravitation::substep_rate(&attractors, &movements, world.softening, turn).min(1e12 / step)
+    let (movements, turn): (Vec<_>, _) =
+        (bodies.map(movement).collect(), quality.orbit_angle * (count / 8.0).max(1.0));
+    gravitation::substep_rate(attractors, &movements, world.softening, turn, coupling)
+        .min(1e12 / step)
 }

@@ -5,10 +5,10 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::{Accumulators, Bodies, BroadPhase, Links, StepTotals, Substep};
+use super::{Accumulators, Bodies, BroadPhase, Fields, Links, StepTotals, Substep};
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
-use crate::model::{BySource, Source};
+use crate::model::{BySource, Id, Source};
 
 /// A ball's index in [`Bodies`]. A ball that has yet to take a step has one beyond their end.
 #[derive(Component, Clone, Copy)]
@@ -28,6 +28,7 @@ pub struct ForceParts<'w> {
     totals: Res<'w, StepTotals>,
     broad_phase: Res<'w, BroadPhase>,
     links: Res<'w, Links>,
+    fields: Res<'w, Fields>,
 }
 
 /// One force on a body, at an arm from its centre.
@@ -78,9 +79,24 @@ impl ForceParts<'_> {
             source,
             arm: DVec2::ZERO,
             force: rest[source],
-            torque: 0.0,
+            torque: if source == Source::Magnets { self.magnetic_torque(slot) } else { 0.0 },
         }));
         loads
+    }
+
+    fn magnetic_torque(&self, slot: Slot) -> f64 {
+        let own = self.fields.magnets.iter().find(|magnet| magnet.slot == slot.0 as usize);
+        own.map_or(0.0, |magnet| magnet.angular_impulse / self.substep.rules.step)
+    }
+
+    /// Each field's part of [`Source::Fields`].
+    pub fn by_field(&self, slot: Slot) -> Vec<(Id, DVec2)> {
+        let parts = self.fields.external.iter().filter_map(|each| {
+            let member =
+                each.members.binary_search_by_key(&(slot.0 as usize), |member| member.slot).ok()?;
+            Some((each.id, each.members[member].impulse / self.substep.rules.step))
+        });
+        parts.filter(|_| self.totals.fault.is_none()).collect()
     }
 
     /// The normal force and the friction from each side. Points with one normal act at their centre of pressure.

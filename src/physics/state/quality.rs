@@ -43,6 +43,11 @@ pub struct Quality {
     pub attraction_work: f64,
     /// Under a Barnes–Hut tree, substeps finer than its own error buy nothing.
     pub max_tree_substeps: f64,
+    /// The radians that a field, a magnet or a pair potential may turn a motion through in a substep, among up to eight
+    /// bodies, and among very many.
+    pub field_angle: Tolerance,
+    /// The most substeps that those may ask for, times the number of bodies and pairs that they act on.
+    pub field_work: f64,
     /// Up to this many substeps a second, sound in water stays ten times as fast as the flow.
     pub water_substep_rate: f64,
 }
@@ -67,6 +72,8 @@ impl Default for Quality {
             orbit_angle: 0.002,
             attraction_work: 4e6,
             max_tree_substeps: 16.0,
+            field_angle: Tolerance { tightest: 0.005, loosest: 0.1 },
+            field_work: 4e5,
             // 28 in a default step, less a little for those that viscosity adds.
             water_substep_rate: 1675.0,
         }
@@ -117,10 +124,14 @@ pub enum Compromise {
     ThinnedWater,
     /// A tap would have passed the limit of particles.
     TapStopped,
+    /// Fields have under a quarter of the substeps that they ask for.
+    CoarseFields,
+    /// An emitter would have passed the limit of bodies.
+    EmitterStopped,
 }
 
 impl Compromise {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Overlap,
         Self::CoarseFall,
         Self::CoarseLinks,
@@ -130,6 +141,8 @@ impl Compromise {
         Self::StrainedJoint,
         Self::ThinnedWater,
         Self::TapStopped,
+        Self::CoarseFields,
+        Self::EmitterStopped,
     ];
 
     /// That of its message.
@@ -144,6 +157,8 @@ impl Compromise {
             Self::StrainedJoint => "compromise-strained-joint",
             Self::ThinnedWater => "compromise-thinned-water",
             Self::TapStopped => "compromise-tap-stopped",
+            Self::CoarseFields => "compromise-coarse-fields",
+            Self::EmitterStopped => "compromise-emitter-stopped",
         }
     }
 }

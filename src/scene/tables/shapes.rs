@@ -42,6 +42,8 @@ impl Section for Ball {
             field("force", &mut self.force).unit("N").slider(-20.0, 20.0),
             field("drive", &mut self.drive.amplitude).unit("N").slider(-20.0, 20.0),
             field("drive_frequency", &mut self.drive.frequency).unit("Hz").positive(0.05, 20.0),
+            field("charge", &mut self.poles.charge).unit("C").slider(-1e-4, 1e-4),
+            field("magnet", &mut self.poles.magnet).unit("A·m²").slider(-1e4, 1e4),
         ];
         fields.extend(surface(&mut self.surface));
         fields.extend([
@@ -78,8 +80,8 @@ impl Section for Wall {
                 angle("arc", "to", to),
             ],
             WallShape::Curve(curve) => vec![
-                Field::new("curve", "x", &mut curve.x).required(),
-                Field::new("curve", "y", &mut curve.y).required(),
+                Field::new("curve", "x", &mut curve.x).formula_of(&["s"]).required(),
+                Field::new("curve", "y", &mut curve.y).formula_of(&["s"]).required(),
                 Field::new("curve", "range", &mut curve.range).slider(-10.0, 10.0).required(),
                 Field::new("curve", "position", &mut curve.position).unit("m").slider(0.0, 20.0),
                 angle("curve", "angle", &mut curve.angle),

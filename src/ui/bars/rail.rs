@@ -12,7 +12,8 @@ use crate::ui::widgets::IconButton;
 /// A short window gets more columns, so that no button is smaller than this.
 const LEAST_SIDE: f32 = 3.0 * UNIT;
 /// The hue of each group's icons. The first has the colour of the text.
-const HUES: [Option<usize>; 5] = [None, Some(1), Some(4), Some(0), Some(2)];
+const HUES: [Option<usize>; Tool::GROUPS.len()] =
+    [None, Some(1), Some(4), Some(0), Some(5), Some(2)];
 
 /// The side of a button, the columns, and whether the groups have room for headings.
 fn fitted(height: f32) -> (f32, usize, bool) {

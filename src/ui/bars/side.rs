@@ -7,7 +7,7 @@ use crate::text::text;
 use crate::tools::{Layout, Panel};
 use crate::ui::theme::{self, UNIT};
 use crate::ui::widgets::{Form, IconButton};
-use crate::ui::{lab, world_panel};
+use crate::ui::{constants, lab, world_panel};
 
 const WIDTH: f32 = 344.0;
 
@@ -62,7 +62,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 });
             }
             let list = ScrollArea::vertical().id_salt(message).auto_shrink(false);
-            list.show(ui, |ui| show(ui, world, Form::of(world)));
+            list.show(ui, |ui| {
+                if matches!(panel, Some(Panel::World | Panel::Plots)) {
+                    constants::sliders(ui, world, Form::of(world));
+                }
+                show(ui, world, Form::of(world));
+            });
         },
     );
 }

@@ -41,6 +41,10 @@ pub fn ball(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
     } else {
         &["mass", "radius", "position", "velocity", "pinned"]
     };
+    // In a scene that has any, charges and magnets come first too.
+    let has_laws = world.resource::<Lab>().instruments.iter().any(|each| each.kind.has_law());
+    let has_poles = world.query::<&Poles>().iter(world).any(|poles| *poles != default());
+    let first = &[first, if has_laws || has_poles { &["charge", "magnet"] } else { &[] }].concat();
     let left_out: &[&str] =
         if world.resource::<Tabletop>().cloth.is_some() { &["id"] } else { &["id", "roll"] };
     if first_and_more(ui, world, form, &mut ball, [first, left_out]) {
@@ -105,7 +109,15 @@ pub fn wall(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
 pub fn instrument(ui: &mut Ui, world: &mut World, form: Form, id: Id) {
     let mut lab = world.resource::<Lab>().clone();
     let Some(instrument) = lab.instruments.iter_mut().find(|each| each.id == id) else { return };
-    if changed(ui, world, form, instrument.fields()) {
+    let is_changed = match instrument.kind {
+        kind if kind.has_law() => super::laws::card(ui, world, form, instrument),
+        InstrumentKind::Emitter => {
+            let first = ["rate", "spread", "velocity", "radius", "mass", "charge"];
+            first_and_more(ui, world, form, instrument, [&first, &["roll"]])
+        }
+        _ => changed(ui, world, form, instrument.fields()),
+    };
+    if is_changed {
         editor::edit(world, Edit::Lab(lab));
     }
 }

@@ -41,8 +41,10 @@ pub fn usual_quantity(world: &mut World, item: Item) -> Option<Quantity> {
         }
         Item::Instrument(id) => {
             let mut all = world.resource::<Lab>().instruments.iter();
-            all.find(|each| each.id == id && each.kind == InstrumentKind::Probe)?;
-            Quantity { subject: Subject::Probe(id), key: "height" }
+            match all.find(|each| each.id == id)?.kind {
+                InstrumentKind::Probe => Quantity { subject: Subject::Probe(id), key: "height" },
+                _ => return None,
+            }
         }
         Item::Wall(_) | Item::Water(_) => return None,
     })

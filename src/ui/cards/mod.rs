@@ -3,6 +3,7 @@
 pub mod bottle;
 mod controls;
 mod items;
+pub mod laws;
 mod measuring;
 mod menu;
 mod selection;

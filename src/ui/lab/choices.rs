@@ -4,13 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{ScrollArea, TextWrapMode, Ui};
 
 use crate::editor::Notice;
+use crate::formula::{Mistake, Vocabulary};
 use crate::lab::names;
 use crate::measure::quantities;
-use crate::model::{Quantity, Subject, WorldSettings};
+use crate::model::{Constants, Quantity, Subject, WorldSettings};
 use crate::scene::field::Kind;
-use crate::scene::{InputError, wrong_kind};
+use crate::scene::{InputError, Scene, wrong_kind};
 use crate::text::{human, text};
-use crate::ui::widgets::text_entry;
+use crate::ui::widgets::{formula_entry, text_entry};
 
 const MENU_HEIGHT: f32 = 430.0;
 
@@ -57,6 +58,36 @@ pub fn words(ui: &mut Ui, message: &str, shown: String, width: f32) -> Option<St
     (label.clone() | response.labelled_by(label.id))
         .on_hover_text(text!(&format!("{message}.help")));
     typed
+}
+
+/// Likewise for a formula, in a row of its own.
+pub fn formula(
+    ui: &mut Ui,
+    (message, shown): (&str, String),
+    vocabulary: &Vocabulary,
+    check: impl FnMut(&str) -> Option<Mistake>,
+) -> Option<String> {
+    let row = ui.horizontal(|ui| {
+        let label = ui.label(text!(message));
+        let (response, typed) =
+            formula_entry::show(ui, (ui.id().with(message), shown), vocabulary, check);
+        (label.clone() | response.labelled_by(label.id))
+            .on_hover_text(text!(&format!("{message}.help")));
+        typed
+    });
+    row.inner
+}
+
+/// An empty box for a formula of quantities.
+pub fn expression(ui: &mut Ui, world: &mut World, message: &str) -> Option<Quantity> {
+    const EXAMPLES: [&str; 8] =
+        ["ball.0.x", "ball.0.speed", "spring.0.stretch", "t", "kinetic", "potential", "px", "…"];
+    let constants = world.resource::<Constants>().clone();
+    let vocabulary = Vocabulary { variables: &EXAMPLES, constants: &constants, gravity: Some(0.0) };
+    let typed = formula(ui, (message, String::new()), &vocabulary, |typed| {
+        Scene::capture(world).expression(typed).err()
+    })?;
+    Scene::capture(world).expression(&typed).ok()
 }
 
 /// Likewise for a number. Returns whether it changed.

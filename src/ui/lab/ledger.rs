@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Grid, Rect, Sense, Ui, vec2};
 
 use crate::editor;
+use crate::lab::names;
 use crate::measure::{Imbalance, Totals};
-use crate::model::{Account, Ledger, Plot, Quantity, Rgb};
+use crate::model::{Account, Id, InstrumentKind, Lab, Ledger, Plot, Quantity, Rgb, Subject};
 use crate::text::{human, text};
 use crate::tools::{Layout, Panel};
 use crate::ui::theme::{self, color};
@@ -22,8 +23,20 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let (totals, ledger) = (Totals::of(world), *world.resource::<Ledger>());
     let accounts = |losses: bool| {
         let chosen = Account::ALL.into_iter().filter(move |account| account.is_loss() == losses);
+        // The accounts of what few scenes have are listed once they hold something.
+        let chosen = chosen.filter(|&account| {
+            (account as usize) < Account::Wind as usize
+                || ledger.work[account] != 0.0
+                || account == Account::Hand
+        });
         chosen.map(move |account| (account.key(), ledger.entry(account))).collect::<Vec<_>>()
     };
+    let fields: Vec<Id> =
+        world.resource::<Lab>().of_kind(InstrumentKind::Field).map(|each| each.id).collect();
+    let fields: Vec<_> = fields
+        .into_iter()
+        .map(|id| (names::of_subject(world, Subject::Field(id)), ledger.work_of_field(id)))
+        .collect();
     let error = ledger.error(totals.energy());
     let groups = [
         ("ledger-began", vec![("opening", ledger.opening)], palette.link),
@@ -53,6 +66,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 ui.label(format!("{} J", human(joules, 4)));
                 bar(ui, joules.abs() / greatest, *hue);
                 ui.end_row();
+                for (name, joules) in fields.iter().filter(|_| key == Account::Fields.key()) {
+                    ui.weak(format!("    {name}"));
+                    ui.label(format!("{} J", human(*joules, 4)));
+                    bar(ui, (joules.abs() / greatest).min(1.0), *hue);
+                    ui.end_row();
+                }
             }
         }
     });

@@ -6,7 +6,7 @@ use bevy_egui::egui::{DragValue, Ui};
 
 use super::choices;
 use super::import::{Destination, Target};
-use crate::formula::Formula;
+use crate::formula::Vocabulary;
 use crate::lab::chart::Chart;
 use crate::measure::curve;
 use crate::model::{Fit, Overlays};
@@ -21,7 +21,7 @@ pub fn show(
     chart: &Chart,
     target: Target,
 ) {
-    formula(ui, &mut overlays.formula);
+    formula(ui, world, &mut overlays.formula);
     ui.horizontal(|ui| {
         ui.label(text!("plot-fit")).on_hover_text(text!("plot-fit.help"));
         for (fit, message) in
@@ -64,22 +64,14 @@ pub fn show(
     }
 }
 
-/// One with a mistake stays in its box, to be mended.
-fn formula(ui: &mut Ui, formula: &mut String) {
-    let id = ui.id().with("mistake");
-    let mut mistake: Option<(String, String)> = ui.data(|data| data.get_temp(id)).flatten();
-    let shown = mistake.clone().map_or(formula.clone(), |(typed, _)| typed);
-    if let Some(typed) =
-        ui.horizontal(|ui| choices::words(ui, "plot-formula", shown, f32::INFINITY)).inner
-    {
-        let cause = Formula::of_plot(&typed, 0.0).err().filter(|_| !typed.trim().is_empty());
-        mistake = cause.map(|cause| (typed.clone(), cause));
-        if mistake.is_none() {
-            *formula = typed;
-        }
-        ui.data_mut(|data| data.insert_temp(id, mistake.clone()));
-    }
-    if let Some((_, cause)) = mistake {
-        ui.colored_label(ui.visuals().error_fg_color, cause);
-    }
+fn formula(ui: &mut Ui, world: &World, formula: &mut String) {
+    let vocabulary = Vocabulary {
+        variables: Vocabulary::OF_PLOT,
+        constants: world.resource(),
+        gravity: Some(0.0),
+    };
+    let typed = choices::formula(ui, ("plot-formula", formula.clone()), &vocabulary, |typed| {
+        vocabulary.read(typed).err()
+    });
+    *formula = typed.unwrap_or(formula.clone());
 }

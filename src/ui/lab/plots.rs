@@ -174,6 +174,9 @@ fn curves(ui: &mut Ui, world: &mut World, plot: &mut Plot) {
             choices::quantity(ui, world, text!("add-curve")).filter(|y| !plot.y.contains(y));
         plot.y.extend(added);
     });
+    let typed = choices::expression(ui, world, "add-expression").filter(|y| !plot.y.contains(y));
+    plot.y.extend(typed);
     let against = text!("against", x = names::of_quantity(world, plot.x));
     plot.x = choices::quantity(ui, world, against).unwrap_or(plot.x);
+    plot.x = choices::expression(ui, world, "against-expression").unwrap_or(plot.x);
 }

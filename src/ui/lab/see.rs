@@ -35,6 +35,9 @@ impl Stopwatch {
 
 pub fn show(ui: &mut Ui, world: &mut World, form: Form) {
     section(ui, "heading-arrows", true, |ui| view(ui, world, form, &ARROWS));
+    section(ui, "heading-fields", true, |ui| {
+        view(ui, world, form, &["field_arrows", "equipotentials"])
+    });
     section(ui, "heading-marks", true, |ui| view(ui, world, form, &MARKS));
     section(ui, "heading-stopwatch", true, |ui| stopwatch(ui, world));
     section(ui, "heading-look", true, |ui| view(ui, world, form, &LOOKS));

@@ -32,7 +32,11 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         ui.horizontal(|ui| controls(ui, world, plan, running));
         if let Some(running) = running {
             let mut chart = running.chart();
-            chart.lay_over(overlays, world.resource::<WorldSettings>().gravity.length());
+            chart.lay_over(
+                overlays,
+                world.resource(),
+                world.resource::<WorldSettings>().gravity.length(),
+            );
             chart.sketch();
             ui.push_id(&chart.x_name, |ui| {
                 overlays.stretch =
@@ -94,6 +98,7 @@ fn settings(ui: &mut Ui, world: &mut World, plan: &mut Plan) {
     });
     let label = text!("sweep-measure", name = names::of_quantity(world, plan.result));
     plan.result = choices::quantity(ui, world, label).unwrap_or(plan.result);
+    plan.result = choices::expression(ui, world, "sweep-expression").unwrap_or(plan.result);
     ui.horizontal(|ui| {
         for statistic in Statistic::ALL {
             let message = format!("statistic-{}", statistic.name());

@@ -3,8 +3,10 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align, Layout, RichText, SliderClamping, Ui};
 
-use super::{lists, text_entry};
-use crate::model::{Rgb, ViewSettings, WorldSettings};
+use super::{formula_entry, lists, text_entry};
+use crate::formula::Vocabulary;
+use crate::lab::names::with_unit;
+use crate::model::{Constants, Rgb, Typed, ViewSettings, WorldSettings};
 use crate::physics::SolverMemory;
 use crate::render::Palette;
 use crate::scene::field::{Allowed, Field, Kind, Slider, Value};
@@ -51,12 +53,19 @@ impl Form {
     pub fn show<'a>(
         &self,
         ui: &mut Ui,
+        constants: &Constants,
         fields: impl IntoIterator<Item = Field<'a>>,
     ) -> Result<bool, InputError> {
         let mut outcome = Ok(false);
         for field in fields {
-            let mut row = Row { form: self, field: &field, value: field.slot.get(), mistake: None };
-            ui.push_id(field.key, |ui| row.show(ui));
+            let mut row = Row {
+                form: self,
+                constants,
+                field: &field,
+                value: field.slot.get(),
+                mistake: None,
+            };
+            ui.push_id(field.spelling(), |ui| row.show(ui));
             let Row { value, mistake, .. } = row;
             if let Some(cause) = mistake {
                 outcome = Err(InputError::new(field.label(), cause));
@@ -104,6 +113,7 @@ impl Form {
 
 struct Row<'r, 'f> {
     form: &'r Form,
+    constants: &'r Constants,
     field: &'r Field<'f>,
     value: Option<Value>,
     mistake: Option<String>,
@@ -136,6 +146,15 @@ impl Row<'_, '_> {
                 // Its box may just have been unticked.
                 self.value = self.value.take().map(|_| Value::Vector(vector));
             }
+            Some(Value::Formula(typed)) => {
+                self.value = Some(Value::Formula(self.typed(ui, label, typed)))
+            }
+            Some(Value::Formulas([x, y])) => {
+                let part = |(name, typed)| {
+                    ui.push_id(name, |ui| self.typed(ui, format!("{label} {name}"), typed)).inner
+                };
+                self.value = Some(Value::Formulas([("x", x), ("y", y)].map(part)));
+            }
             Some(Value::Points(points)) => {
                 let rows = points.iter().map(DVec2::to_array).collect();
                 self.value =
@@ -144,6 +163,32 @@ impl Row<'_, '_> {
             Some(Value::Poses(rows)) => self.value = Some(Value::Poses(self.list(ui, rows))),
             _ => drop(self.labelled(ui, label, Self::single)),
         }
+    }
+
+    /// An empty box means zero.
+    fn typed(&mut self, ui: &mut Ui, label: String, old: Typed) -> Typed {
+        let new = self
+            .labelled(ui, with_unit(&label, self.field.unit), |row, ui, id| {
+                row.formula(ui, id, &old)
+            })
+            .flatten();
+        new.map_or(old, |new| if new.trim().is_empty() { Typed::default() } else { Typed(new) })
+    }
+
+    fn formula(&self, ui: &mut Ui, label: egui::Id, shown: &str) -> Option<String> {
+        // Paths and curves are plain text, and do not know gravity.
+        let gravity =
+            (self.field.slot.kind() != Kind::Text).then(|| self.form.world.gravity.length());
+        let vocabulary =
+            Vocabulary { variables: self.field.variables?, constants: self.constants, gravity };
+        let (response, typed) = formula_entry::show(
+            ui,
+            (ui.id().with("entry"), shown.to_owned()),
+            &vocabulary,
+            |typed| vocabulary.read(typed).err(),
+        );
+        response.labelled_by(label).on_hover_text(self.field.help());
+        typed
     }
 
     fn list<const N: usize>(&mut self, ui: &mut Ui, mut rows: Vec<[f64; N]>) -> Vec<[f64; N]> {
@@ -178,9 +223,9 @@ impl Row<'_, '_> {
             if self.value.is_none() {
                 ui.weak(match (self.field.key, self.form.inherited(self.field)) {
                     ("breaking_strain" | "breaking_force", _) => text!("unbreakable"),
-                    ("limits" | "speed", _) => text!("unset-none"),
+                    ("limits" | "speed" | "cutoff", _) => text!("unset-none"),
                     ("max_torque" | "max_force", _) => text!("unset-strength"),
-                    ("trail_seconds" | "shake.until", _) => text!("unending"),
+                    ("trail_seconds" | "shake.until" | "until", _) => text!("unending"),
                     (_, Some(Value::Number(number))) => text!("unset", value = human(number, 4)),
                     (_, Some(Value::Count(count))) => text!("unset", value = count),
                     _ => text!("unset-unknown"),
@@ -203,6 +248,9 @@ impl Row<'_, '_> {
                 } else if number != *count as f64 {
                     *count = number as u64;
                 }
+            }
+            Value::Text(text) if self.field.variables.is_some() => {
+                *text = self.formula(ui, label, text).unwrap_or(text.clone())
             }
             Value::Text(text) => {
                 let rows = if self.field.key == "description" { 5 } else { 1 };
@@ -240,6 +288,8 @@ impl Row<'_, '_> {
             | Value::Numbers(_)
             | Value::Ends(_)
             | Value::Words(_)
+            | Value::Formula(_)
+            | Value::Formulas(_)
             | Value::Poses(_) => {}
         }
         self.value = Some(value);
@@ -290,7 +340,8 @@ impl Row<'_, '_> {
         let tiny = if logarithmic {
             size < least
         } else {
-            self.field.allowed == Allowed::NotNegative && size < 1e-4 * most
+            (self.field.allowed == Allowed::NotNegative || ["C", "A·m²"].contains(&self.field.unit))
+                && size < 1e-4 * most
         };
         let middle = if logarithmic { (least * most).sqrt() } else { most / 3.0 };
         let far = size > 0.0

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod fields;
+pub mod formula_entry;
 mod icons;
 mod lists;
 pub mod readouts;
@@ -32,7 +33,9 @@ pub fn changed<'a>(
     form: Form,
     fields: impl IntoIterator<Item = Field<'a>>,
 ) -> bool {
-    form.show(ui, fields).map_err(|error| Notice::complain(world, error)).unwrap_or(false)
+    form.show(ui, world.resource(), fields)
+        .map_err(|error| Notice::complain(world, error))
+        .unwrap_or(false)
 }
 
 /// The fields with these keys, in this order.

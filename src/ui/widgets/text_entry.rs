@@ -35,6 +35,11 @@ pub fn show(
     (response, finished.then_some(text))
 }
 
+/// What a box holds while it has the keyboard.
+pub fn being_typed(ui: &Ui, id: Id) -> Option<String> {
+    ui.data(|data| data.get_temp::<(String, String)>(id)).map(|texts| texts.1)
+}
+
 /// Reads `0.5`, `0,5`, `5e-1` or a formula such as `2 sin(10°)`, which may end in the box's own unit.
 /// It refuses `1,500`, which means two things.
 pub fn parse_number(text: &str, unit: &str, gravity: f64) -> Option<f64> {
@@ -52,5 +57,5 @@ pub fn parse_number(text: &str, unit: &str, gravity: f64) -> Option<f64> {
     };
     let fraction =
         || text.split_once('/').and_then(|(above, below)| Some(plain(above)? / plain(below)?));
-    plain(text).or_else(fraction).or_else(|| Formula::number(text, gravity).ok())
+    plain(text).or_else(fraction).or_else(|| Formula::number(text, gravity))
 }

@@ -1,0 +1,142 @@
+//! Emitters. They add balls between steps, and the ledger books the energy that comes with them.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::forces::potentials;
+use super::spawning::add_balls;
+use super::state::{BodyShapes, Compromise, SolverMemory};
+use crate::kernels::fields::{Field, Scratch, TestBody};
+use crate::maths;
+use crate::model::*;
+
+/// A new ball's flight until the end of its first step is taken in so many parts.
+const PARTS: u32 = 32;
+
+pub fn any(lab: Res<Lab>) -> bool {
+    lab.of_kind(InstrumentKind::Emitter).next().is_some()
+}
+
+/// The ball of number n leaves at the time (n + ½) / rate. Those of the step that has just ended are put where they have flown to since.
+pub fn run_emitters(world: &mut World) {
+    let (now, step) = (world.resource::<Clock>().time, world.resource::<SolverSettings>().step);
+    let count_by = |each: &Instrument, time: f64| {
+        (time.min(each.emission.until.unwrap_or(f64::INFINITY)) * each.emission.rate + 0.5 + 1e-6)
+            .floor()
+    };
+    let emitters = (0..).zip(world.resource::<Lab>().of_kind(InstrumentKind::Emitter));
+    let due = emitters
+        .map(|(index, each)| (index, each, [now - step, now].map(|time| count_by(each, time))));
+    let due: Vec<_> = due
+        .filter(|(.., [first, end])| end > first)
+        .map(|(index, each, span)| (index, each.clone(), span))
+        .collect();
+    for (index, emitter, [first, end]) in due {
+        let next_id = next_body_id(world.query::<AnyOf<(&Id, &Bottle)>>().iter(world));
+        let count = world.query::<&Radius>().iter(world).len() as f64;
+        if count + end - first > limits::BALLS as f64
+            || f64::from(next_id) + end - first >= limits::LARGEST_ID.into()
+        {
+            world
+                .resource_mut::<SolverMemory>()
+                .compromises
+                .note_if(true, Compromise::EmitterStopped);
+            continue;
+        }
+        let mut nozzle = Nozzle::of(world, &emitter);
+        let ball = |later: u32| {
+            let number = first + f64::from(later);
+            nozzle.ball(
+                Id(next_id + later),
+                [index, number as u64],
+                (number + 0.5) / emitter.emission.rate,
+            )
+        };
+        let balls: Vec<Ball> = (0..(end - first) as u32).filter_map(ball).collect();
+        let gravity = world.resource::<WorldSettings>().gravity;
+        world.resource_mut::<Ledger>().work[Account::Emitters] +=
+            balls.iter().map(|ball| energy(ball, gravity)).sum::<f64>();
+        let balls = balls.into_iter().map(|ball| (ball, Support::default()));
+        potentials::book_change(world, Account::Emitters, |world| add_balls(world, balls));
+    }
+}
+
+/// Kinetic, and in uniform gravity.
+fn energy(ball: &Ball, gravity: DVec2) -> f64 {
+    let weight = if ball.roles.feels_gravity { ball.mass * gravity } else { DVec2::ZERO };
+    let moment = ball.inertia.of_body(ball.mass, ball.radius, Some(&ball.build));
+    (ball.mass * ball.velocity.length_squared() + moment * ball.turning.spin.powi(2)) / 2.0
+        - weight.dot(ball.position)
+}
+
+struct Nozzle<'a> {
+    world: &'a World,
+    emitter: &'a Instrument,
+    /// Those that its balls feel.
+    fields: Vec<Field>,
+    scratch: Scratch,
+}
+
+impl<'a> Nozzle<'a> {
+    fn of(world: &'a World, emitter: &'a Instrument) -> Self {
+        let gravity = world.resource::<WorldSettings>().gravity.length();
+        let laws = world.resource::<Lab>().of_kind(InstrumentKind::Field).map(|each| &each.law);
+        let laws = laws.filter(|law| law.acts_on(Id::WORLD, &emitter.name));
+        let fields =
+            laws.filter_map(|law| Field::read(law, world.resource(), gravity).ok()).collect();
+        Self { world, emitter, fields, scratch: Scratch::default() }
+    }
+
+    /// Its direction depends only on the scene's seed and its `numbers`, so a saved run goes on alike.
+    fn ball(&mut self, id: Id, numbers: [u64; 2], born: f64) -> Option<Ball> {
+        let mix =
+            |seed: u64, number: u64| Xoshiro256PlusPlus::seed_from_u64(seed ^ number).next_u64();
+        let random = numbers.into_iter().fold(mix(self.world.resource::<About>().seed, 0), mix);
+        let (share, Emission { spread, ball, .. }) =
+            (random as f64 / u64::MAX as f64, &self.emitter.emission);
+        let mut ball = Ball { id: Some(id), position: self.emitter.position, ..ball.clone() };
+        ball.appearance.name.clone_from(&self.emitter.name);
+        ball.velocity = maths::direction(spread * (share - 0.5)).rotate(ball.velocity);
+        ball.settle();
+        if !ball.roles.pinned {
+            let (position, velocity) = self.flight(&ball, born);
+            let walls = &self.world.resource::<BodyShapes>().walls;
+            let is_barred =
+                ball.roles.hits_walls && walls.bar(ball.position, position - ball.position, 0.0);
+            if !is_barred && position.abs().max(velocity.abs()).element_sum() <= limits::LARGEST {
+                (ball.position, ball.velocity) = (position, velocity);
+            }
+        }
+        let arena = self.world.resource::<Enclosure>().0.filter(|_| ball.roles.hits_walls);
+        arena.is_none_or(|arena| arena.contains(ball.position)).then_some(ball)
+    }
+
+    /// Under the steady forces and the fields alone.
+    fn flight(&mut self, ball: &Ball, born: f64) -> (DVec2, DVec2) {
+        let (settings, now) =
+            (self.world.resource::<WorldSettings>(), self.world.resource::<Clock>().time);
+        let gravity = if ball.roles.feels_gravity { settings.gravity } else { DVec2::ZERO };
+        let parts = if self.fields.is_empty() { 1 } else { PARTS };
+        let (h, &Ball { mut position, mut velocity, mass, radius, .. }) =
+            ((now - born) / f64::from(parts), ball);
+        for part in 0..parts {
+            position += velocity * (h / 2.0);
+            let (time, charge, spin) =
+                (born + h * (f64::from(part) + 0.5), ball.poles.charge, ball.turning.spin);
+            let (mut force, mut gyration) = (settings.wind + ball.force + mass * gravity, 0.0);
+            for field in self.fields.iter().filter(|field| field.contains(position)) {
+                let effect = field.effect(
+                    TestBody { position, velocity, time, mass, charge, radius, spin },
+                    &mut self.scratch,
+                );
+                (force, gyration) = (force + effect.force(), gyration + effect.gyration);
+            }
+            let half_turn = maths::direction(gyration * h / 2.0);
+            velocity = half_turn.rotate(half_turn.rotate(velocity) + force * (h / mass));
+            position += velocity * (h / 2.0);
+        }
+        (position, velocity)
+    }
+}
