@@ -225,7 +225,7 @@ fn an_emitter_keeps_its_rate_and_its_fan_repeats_from_the_seed_and_books_its_ene
     );
     let [brought, error] = folder.measure("scene.toml --seconds 1", ["emitter_work", "error"]);
     // Besides their kinetic energy, they bring a little of their repulsion.
- assert!((640.1..641.0).contains(&brought) && error.abs() < 1e-4, "{brought} {error}");
+    assert!((640.1..641.0).contains(&brought) && error.abs() < 1e-4, "{brought} {error}");
 
     let last = |flags: &str| {
         folder.run(&format!("run {flags} --bodies -")).lines().last().unwrap().to_owned()

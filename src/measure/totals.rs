@@ -68,11 +68,13 @@ type Measured<'a> = (
     Option<&'a Build>,
 );
 
+type OfWater<'a> = (&'a Rank, &'a Position, &'a Velocity, &'a Mass, &'a Parcel);
+
 /// Lets a system read the [`Totals`].
 #[derive(SystemParam)]
 pub struct TotalsQuery<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
-    water: Query<'w, 's, (&'static Position, &'static Velocity, &'static Mass, &'static Parcel)>,
+    water: Query<'w, 's, OfWater<'static>>,
     memory: Res<'w, SolverMemory>,
     rolls: Query<'w, 's, (&'static Roll, &'static Mass, &'static Inertia)>,
     table: Res<'w, Tabletop>,
@@ -90,9 +92,18 @@ impl TotalsQuery<'_, '_> {
         Totals { potential: totals.potential + in_fields, ..totals }
     }
 
+    /// In the scene's order. A drain shuffles the entities, and a sum would then round otherwise than in a save.
+    fn water(&self) -> Vec<OfWater<'_>> {
+        let mut water: Vec<_> = self.water.iter().collect();
+        water.sort_by_key(|particle| *particle.0);
+        water
+    }
+
     fn compression_energy(&self) -> f64 {
-        let each =
-            self.water.iter().map(|(.., parcel)| (parcel.area, parcel.pressure / WATER_DENSITY));
+        let each = self
+            .water()
+            .into_iter()
+            .map(|(.., parcel)| (parcel.area, parcel.pressure / WATER_DENSITY));
         let sound = self.memory.water.and_then(|past| past.sound);
         let energy = sound::compression_energy(each, (sound, self.world.gravity.length()));
         energy * WATER_DENSITY * self.world.thickness
@@ -121,7 +132,7 @@ impl TotalsQuery<'_, '_> {
         for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.cloth.is_some()) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
         }
-        for (position, velocity, mass, _) in &self.water {
+        for (_, position, velocity, mass, _) in self.water() {
             totals.add(mass.0, position.0, velocity.0, gravity);
         }
         for bottle in self.bottles.iter().filter(|bottle| bottle.free) {
