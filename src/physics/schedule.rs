@@ -167,7 +167,10 @@ fn add_integration(app: &mut App) {
 /// Contacts and joints get a kick, the bodies fly and meet in the order of time, and then they get a
 /// second kick (the RATTLE scheme). Each kick solves joints, walls and pairs by turns until they agree.
 fn add_collisions(app: &mut App) {
-    let with_walls = || (joints::solve_links, contacts::solve_wall_contacts).chain();
+    let with_walls = || {
+        let complete = added_mass::complete_response_of_bottles.run_if(Fluid::is_wet);
+        (complete, joints::solve_links, contacts::solve_wall_contacts).chain()
+    };
     let between_balls =
         || (contacts::solve_pair_contacts, piles::solve_pile.run_if(piles::is_open)).chain();
     let iteration = || (with_walls(), between_balls()).chain();

@@ -136,6 +136,8 @@ pub struct WetBody {
     /// that its corners have made to its motion in this substep.
     pub shared_impulse: DVec3,
     pub shared_change: DVec3,
+    /// What the rest of the matrix has added to its motion within the present kick.
+    pub early_response: DVec3,
     pub lining: Lining,
 }
 

@@ -42,6 +42,32 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
     scales * (matrix.abs() * scales.recip())
 }
 
+/// A bottle's corners answer with the full matrix, and its other contacts with the diagonal. If it is wedged between
+/// the two kinds, their impulses are vast and nearly cancel, so the rest of the matrix cannot wait for the end of the
+/// kick. This adds it before each iteration, which makes the diagonal a mere preconditioner.
+pub fn complete_response_of_bottles(
+    (mut fluid, mut bodies, mut broad_phase): (ResMut<Fluid>, ResMut<Bodies>, ResMut<BroadPhase>),
+    world: Res<WorldSettings>,
+) {
+    let (Fluid { water, wet, .. }, [corners, others @ ..]) =
+        (&mut *fluid, broad_phase.of_other_shapes());
+    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
+        let index = wet.index as u32;
+        let is_on_corner =
+            corners.contacts.iter().any(|contact| contact.point.bodies.contains(&index));
+        let Some(mobility) = solid.mobility.filter(|_| is_on_corner) else { continue };
+        let mut impulse = DVec3::ZERO;
+        for contact in others.iter().flat_map(|group| &group.contacts) {
+            contact.point.distribute(contact.impulse - contact.booked, |body, part| {
+                impulse += if body == index { part } else { DVec3::ZERO };
+            });
+        }
+        let body = &mut bodies.all[wet.index];
+        let rest = mobility * impulse / areal_density(&world) - body.inverse_masses() * impulse;
+        body.motion += rest - std::mem::replace(&mut wet.early_response, rest);
+    }
+}
+
 /// Gives the particles round each solid their part of its latest impulses. The water has already
 /// drifted, so before the solids' flight it must also make up that displacement.
 pub fn share_impulses<const BEFORE_FLIGHT: bool>(
@@ -68,7 +94,9 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         changes.push(by_corners + mobility * (by_solver + by_particles));
         // The solver used the diagonal. Adding the rest of the matrix conserves linear and angular
         // momentum exactly.
-        let rest = mobility * by_solver - body.inverse_masses() * by_solver;
+        let rest = mobility * by_solver
+            - body.inverse_masses() * by_solver
+            - std::mem::take(&mut wet.early_response);
         body.motion += rest;
         work += rest.dot(by_solver) / 2.0;
         // The contacts of a free bottle were booked with its velocity from before the kick of the forces.

@@ -92,6 +92,7 @@ pub fn find_wet_bodies(
             inverse_masses: body.inverse_masses(),
             shared_impulse: DVec3::ZERO,
             shared_change: DVec3::ZERO,
+            early_response: DVec3::ZERO,
             lining: default(),
         });
         solid_of[index] = wet.len() as u32;
