@@ -16,7 +16,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 pub use columns::{Column, ROWS, Registers};
-pub use parser::{is_name, names_in, with_names_replaced};
+pub use parser::{defined_names, is_name, names_in, with_names_replaced};
 
 use crate::model::{Constants, Expression, limits};
 use crate::text::text;
@@ -112,6 +112,11 @@ impl Formula {
 
     /// `None` where it has no value within the limits.
     pub fn at(&self, variables: &[f64]) -> Option<f64> {
+        self.values_at(variables)?.first().copied().filter(|value| value.abs() <= limits::LARGEST)
+    }
+
+    /// Its own value, and then those of its derivatives.
+    pub fn values_at(&self, variables: &[f64]) -> Option<SmallVec<[f64; 8]>> {
         let mut results = SmallVec::<[f64; 32]>::new();
         let read = |operand: Operand, results: &[f64]| match operand {
             Operand::Constant(bits) => Some(f64::from_bits(bits)),
@@ -121,6 +126,6 @@ impl Formula {
         for Operation { operator, operands: [a, b] } in &self.operations {
             results.push(operator.apply(read(*a, &results)?, read(*b, &results)?));
         }
-        read(self.values[0], &results).filter(|value| value.abs() <= limits::LARGEST)
+        self.values.iter().map(|&value| read(value, &results)).collect()
     }
 }

@@ -7,7 +7,7 @@ mod numbers;
 pub use advice::{advice, excerpt};
 use fluent_bundle::FluentArgs;
 pub use language::Language;
-pub use numbers::{AxisUnit, clock_reading, duration, figure, human};
+pub use numbers::{AxisUnit, clock_reading, duration, figure, human, with_uncertainty};
 
 /// The message for a key, with its arguments filled in: `text!("saved", file = name)`.
 macro_rules! text {

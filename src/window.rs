@@ -124,8 +124,8 @@ pub fn start(
     world.resource_mut::<Recovery>().folder = unsaved_work;
     world.resource_mut::<Playback>().paused = options.paused;
     world.resource_mut::<Keeper>().save_on_close = options.save;
-    let path = options.scene.clone().filter(|path| path.is_file());
-    document::open(world, scene, Origin { path, source: Some(source) });
+    let path = options.scene.as_deref().filter(|path| path.is_file());
+    document::open(world, scene, Origin::of(path, source));
     if options.scene.is_none() {
         let has_work = !world.resource::<Recovery>().kept.is_empty();
         world.insert_resource(if has_work {

@@ -6,10 +6,10 @@ use std::fs;
 use crate::harness::*;
 
 /// A mass of 1 kg that starts 1 m beyond the rest of its spring.
-const SPRING: &str = "[world]\ngravity = [0, 0]\n[[ball]]\nposition = [0, 0]\npinned = true\n[[ball]]\nname = 'bob'\nposition = [3, 0]\n\
+pub const SPRING: &str = "[world]\ngravity = [0, 0]\n[[ball]]\nposition = [0, 0]\npinned = true\n[[ball]]\nname = 'bob'\nposition = [3, 0]\n\
     [[spring]]\nbetween = [0, 1]\nstiffness = 16\nlength = 2\n";
 
-fn number(row: &Row, column: &str) -> f64 {
+pub fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
 }
 
@@ -24,7 +24,10 @@ fn measures_sum_up_a_run() {
     }
     let steady = Folder::with(SPRING)
         .try_to("run scene.toml --seconds 1 --measure ball.bob.y:period --measure t");
-    assert!(steady.out == "ball.bob.y:period,t\n,1\n" && steady.err.contains("no steady period"));
+    assert!(
+        steady.out == "ball.bob.y:period,t,ball.bob.y:period:uncertainty,t:uncertainty\n,1,,0\n"
+            && steady.err.contains("no steady period")
+    );
 }
 
 #[test]
@@ -94,7 +97,10 @@ fn a_sweep_rounds_a_whole_number_and_shows_the_value_that_it_used() {
     let folder = Folder::with("[[scatter]]\ncount = 1\nto = [9, 9]");
     let table =
         folder.run("sweep scene.toml --seconds 0 --vary scatter.0.count=10:30:4 --measure balls");
-    assert_eq!(table, "scatter.0.count,balls\n10,10\n17,17\n23,23\n30,30\n");
+    assert_eq!(
+        table,
+        "scatter.0.count,balls,balls:uncertainty\n10,10,0\n17,17,0\n23,23,0\n30,30,0\n"
+    );
 }
 
 #[test]
@@ -134,13 +140,13 @@ fn a_run_that_fails_is_reported_and_loses_none_of_the_others() {
     );
     assert_eq!(
         (&*outcome.out, rows(&folder.read("b.csv")).len()),
-        ("ball.bob.mass,t\n0,\n1,1\n2,1\n", 8)
+        ("ball.bob.mass,t,t:uncertainty\n0,,\n1,1,0\n2,1,0\n", 8)
     );
     let outcome = folder.try_to("sweep scene.toml --seconds 3 --set spring.0.stiffness=0 --vary ball.bob.velocity.x=1e60:0:2 --measure t");
     assert!(
         outcome.status == Some(1)
             && outcome.err.contains("stopped being finite")
-            && outcome.out.ends_with("\n0,3\n"),
+            && outcome.out.ends_with("\n0,3,0\n"),
         "{}",
         outcome.err
     );
@@ -163,6 +169,17 @@ fn bad_requests_name_their_cause_and_touch_no_file() {
         ("run --measure ball.bob.sped", "did you mean `speed`?"),
         ("run --measure kinetic:peek", "did you mean `peak`?"),
         ("run --measure kinetic --totals -", "--measure"),
+        ("sweep --vary world.drag=0:1:3:log", "zero"),
+        ("sweep --vary world.drag=1,x", "list"),
+        ("sweep --scatter world.drag=0.1 --measure t", "2 repeats"),
+        ("sweep --repeats 3 --scatter world.drog=0.1 --measure t", "did you mean `drag`?"),
+        ("sweep --vary world.drag=0,1 --converge", "--measure"),
+        ("sweep --vary world.drag=0,1 --measure t --out a.gif", ".svg"),
+        ("sweep --vary world.drag=0,1 --measure t --out a.svg --fit a*(x", "--fit"),
+        ("sweep --vary world.drag=0,1 --measure t --out a.svg --table none.csv", "none.csv"),
+        ("run --measure kinetic:mean@3..5", "outside the run"),
+        ("run --measure kinetic:mean@1-5", "FROM..TO"),
+        ("run --measure t:when(kinetic)", "< or >"),
         ("render --out a.jpg", ".png, .gif"),
         ("render --out a.png --size 5x5", "WIDTHxHEIGHT"),
         ("render --out a.svg --plot 0", "no entry 0"),

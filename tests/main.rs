@@ -9,7 +9,9 @@ mod built_in_scenes;
 mod commands;
 mod field_scenes;
 mod fields;
+mod figures;
 mod files;
+mod fits;
 mod flight;
 mod formulas;
 mod harness;
@@ -23,6 +25,7 @@ mod ledger;
 mod library;
 mod links;
 mod liquids;
+mod measures;
 mod nets;
 mod orbits;
 #[cfg(target_os = "linux")]

@@ -20,7 +20,7 @@ fn oscillator(period: f64, more: &str) -> String {
 fn period_of(scene: &str, flags: &str, quantity: &str) -> Result<f64, String> {
     let outcome = Folder::with(scene).try_to(&format!("run {flags} --measure {quantity}:period"));
     assert_eq!(outcome.status, Some(0), "{}", outcome.err);
-    outcome.out.lines().nth(1).unwrap().parse().map_err(|_| outcome.err)
+    outcome.out.lines().nth(1).unwrap().split(',').next().unwrap().parse().map_err(|_| outcome.err)
 }
 
 #[track_caller]

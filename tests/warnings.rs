@@ -11,7 +11,7 @@ const RINGING: &str = "[world]\ngravity = [0, 0]\n[[ball]]\nposition = [0, 0]\np
 fn run_and_sweep_warn_with_the_likely_cause_and_leave_their_tables_and_status_alone() {
     let folder = Folder::with(RINGING);
     let run = folder.try_to("run scene.toml --seconds 0.1 --measure t --save later.toml");
-    assert_eq!((run.status, &*run.out), (Some(0), "t\n0.1\n"));
+    assert_eq!((run.status, &*run.out), (Some(0), "t,t:uncertainty\n0.1,0\n"));
     assert!(
         run.err.contains(WARNING) && run.err.contains("a spring rings too quickly"),
         "{}",

@@ -1,7 +1,10 @@
 //! The command line.
 
 pub mod arguments;
+mod calibrate;
 mod failure;
+mod figure;
+mod fit;
 mod output;
 mod progress;
 mod render;
@@ -45,9 +48,13 @@ pub enum Command {
     #[command(about = text!("help-run"))]
     Run(run::Run),
     #[command(about = text!("help-sweep"))]
-    Sweep(sweep::Arguments),
+    Sweep(Box<sweep::Arguments>),
     #[command(about = text!("help-render"))]
     Render(render::Render),
+    #[command(about = text!("help-fit"))]
+    Fit(fit::Arguments),
+    #[command(about = text!("help-calibrate"))]
+    Calibrate(calibrate::Arguments),
     #[command(about = text!("help-table"))]
     Table {
         #[arg(help = text!("help-table-file"))]
@@ -103,6 +110,8 @@ impl Command {
             Self::Run(run) => run.execute(),
             Self::Sweep(sweep) => sweep.execute(),
             Self::Render(render) => render.execute(),
+            Self::Fit(fit) => fit.execute(),
+            Self::Calibrate(calibrate) => calibrate.execute(),
             Self::Table { file, bom } => {
                 let (table, mut out) = (Table::open(&file)?, Output::table("-".as_ref(), bom)?);
                 out.write(|out| tables::write_measured(&table, out))?;

@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::figure::{self, Overlaid};
 use super::output::{Output, check_distinct};
 use super::progress::Progress;
 use super::timing::check_number;
 use super::{Failure, Setup, bad_flag, tell};
 use crate::lab::chart::Chart;
-use crate::lab::trial;
+use crate::lab::{names, trial};
 use crate::measure::Imbalance;
-use crate::publish::studio::{MOST_FRAMES, Studio};
+use crate::model::{Plot, PlotKind};
+use crate::publish::clip::{self, Clip};
+use crate::publish::studio::Studio;
 use crate::publish::{self, Format};
+use crate::scene::Scene;
 use crate::scene::field::Allowed;
 use crate::text::{brief, text};
-
-const SIDES: std::ops::RangeInclusive<u32> = 200..=4096;
 
 #[derive(Args)]
 pub struct Render {
@@ -26,20 +28,14 @@ pub struct Render {
     seconds: f64,
     #[arg(long, value_name = "FILE", help = text!("help-out"))]
     out: PathBuf,
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "960x600", help = text!("help-size"), value_parser = parse_size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "960x600", help = text!("help-size"), value_parser = figure::parse_size)]
     size: [u32; 2],
     #[arg(long, value_name = "N", help = text!("help-plot"))]
     plot: Option<usize>,
     #[command(flatten)]
+    overlaid: Overlaid,
+    #[command(flatten)]
     setup: Setup,
-}
-
-fn parse_size(written: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| SIDES.contains(side));
-    let size = written
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| text!("size-misshapen", least = SIDES.start(), most = SIDES.end()))
 }
 
 impl Render {
@@ -54,48 +50,53 @@ impl Render {
         if is_bare && self.out.add_extension(Format::Png.extension()) {
             tell(&text!("extension-added", file = self.out.display()));
         }
-        let format = Format::of(&self.out, Format::allowed(self.plot.is_some()))?;
+        let formats = if self.plot.is_some() {
+            &[Format::OF_PLOTS, &[Format::Gif, Format::Mp4]].concat()
+        } else {
+            Format::OF_VIEWS
+        };
+        let format = Format::of(&self.out, formats)?;
         check_distinct(&[
             ("SCENE", Some(&*self.scene).filter(|scene| scene.is_file())),
+            ("--table", self.overlaid.table.as_deref()),
             ("--out", Some(&self.out)),
         ])?;
-        let scene = self.setup.source(&self.scene)?.load()?;
-        let (start, plots) = (scene.clock.time, &scene.lab.plots);
+        let source = self.setup.source(&self.scene)?;
+        let mut scene = source.load()?;
+        let start = scene.clock.time;
         let end = start + trial::step_count(&scene, self.seconds)? as f64 * scene.solver.step;
-        let missing = |index: usize| {
-            bad_flag(
-                "--plot",
-                text!("set-no-index", index = index, count = plots.len(), header = "[[plot]]"),
-            )
-        };
-        let plot = self
-            .plot
-            .map(|index| plots.get(index).cloned().ok_or_else(|| missing(index)))
-            .transpose()?;
-        let mut studio = Studio::of_scene(scene, self.size);
-        let longest = MOST_FRAMES * studio.frame_interval();
-        if format == Format::Gif && self.seconds > longest {
+        let longest = clip::LONGEST * scene.view.speed;
+        if format.is_clip() && self.seconds > longest {
             return Err(bad_flag("--seconds", text!("clip-too-long", longest = brief(longest))));
         }
+        let (plot, small_print) =
+            (self.plot(&mut scene)?, names::conditions(&scene, &source.settings, None));
+        let source = self
+            .overlaid
+            .is_asked()
+            .then(|| source.with_looks_of(&scene))
+            .flatten()
+            .unwrap_or(source);
+        let clip = format.is_clip().then(|| Clip::new(format, self.size, plot.clone()));
+        let mut studio =
+            Studio::of_scene(scene, clip.as_ref().map_or(self.size, Clip::size_of_view));
         let (mut output, progress) = (Output::create(&self.out)?, Progress::start());
         let may_go_on = |time: f64| {
             progress.show((time - start) / (end - start));
             true
         };
         output.write(|out| {
-            if format == Format::Gif {
-                return studio.write_gif(end, out, may_go_on);
+            if let Some(clip) = clip {
+                return clip.write(&mut studio, end, out, may_go_on);
             }
             studio.play_until(end, may_go_on)?;
-            match &plot {
-                Some(plot) => publish::write_chart(
-                    &Chart::of(&mut studio.world, plot).with_warning(&mut studio.world),
-                    format,
-                    self.size,
-                    out,
-                ),
-                None => studio.write_png(out),
-            }
+            let Some(plot) = plot else { return studio.write_png(&source, out) };
+            let chart = Chart {
+                small_print,
+                ..Chart::of(&mut studio.world, &plot).with_warning(&mut studio.world)
+            };
+            figure::tell_notes(&chart);
+            publish::write_chart(&chart, Some(&source), (format, self.size), out)
         })?;
         drop(progress);
         output.finish()?;
@@ -105,5 +106,32 @@ impl Render {
         studio
             .fault
             .map_or(Ok(()), |fault| Err(Failure::stopped(&self.scene, fault, &mut studio.world)))
+    }
+
+    /// The one that is asked for, with what the flags lay over it. The scene gets that too.
+    fn plot(&self, scene: &mut Scene) -> Result<Option<Plot>, Failure> {
+        let Some(index) = self.plot else {
+            return if self.overlaid.is_asked() {
+                Err(bad_flag("--plot", text!("flag-missing")))
+            } else {
+                Ok(None)
+            };
+        };
+        let count = scene.lab.plots.len();
+        let missing = || {
+            bad_flag(
+                "--plot",
+                text!("set-no-index", index = index, count = count, header = "[[plot]]"),
+            )
+        };
+        let plot = scene.lab.plots.get_mut(index).ok_or_else(missing)?;
+        let y_unit = plot.y.first().map_or("", |y| y.unit());
+        let units = match plot.kind {
+            PlotKind::Speeds => ["m/s", ""],
+            PlotKind::Spectrum => ["Hz", y_unit],
+            PlotKind::Curves | PlotKind::Reading => [plot.x.unit(), y_unit],
+        };
+        self.overlaid.apply(&mut plot.overlays, units, &scene.constants)?;
+        Ok(Some(plot.clone()))
     }
 }

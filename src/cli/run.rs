@@ -8,18 +8,22 @@ use clap::Args;
 
 use super::output::Output;
 use super::progress::Progress;
-use super::timing::Timing;
+use super::timing::{Timing, check_number};
 use super::{Failure, Setup, tables, tell};
+use crate::lab::measure::Measure;
 use crate::lab::trial::Trial;
 use crate::measure::{Imbalance, Totals};
 use crate::model::Clock;
 use crate::physics::SolverMemory;
+use crate::scene::field::Allowed;
 use crate::text::{brief, text};
 
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
     timing: Timing,
+    #[arg(long, value_name = "T", help = text!("help-seconds"), allow_negative_numbers = true)]
+    seconds: f64,
     #[arg(long, value_name = "FILE", help = text!("help-save"))]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -33,9 +37,15 @@ impl Run {
 
     fn step_and_write(&self) -> Result<(), Failure> {
         let timing = &self.timing;
-        let measures = timing.check(self.save.as_deref())?;
+        check_number("--seconds", self.seconds, Allowed::NotNegative)?;
+        timing.check(!timing.measure.is_empty(), self.save.as_deref(), None)?;
+        let measures: Vec<Measure> = timing
+            .measure
+            .iter()
+            .map(|written| Measure::parse(written))
+            .collect::<Result<_, _>>()?;
         let scene = self.setup.source(&timing.scene)?.load()?;
-        let mut trial = Trial::new(scene, timing.seconds, &measures)?;
+        let mut trial = Trial::new(scene, self.seconds, &measures)?;
         // Opened now, so that a long run does not end with nowhere to save.
         let mut save = self.save.as_deref().map(Output::create).transpose()?;
         let mut outputs = timing.open_tables(&[])?;
@@ -55,7 +65,8 @@ impl Run {
             save.write_scene(&mut trial.world)?;
         }
         let results = if outcome.is_ok() { trial.results() } else { Vec::new() };
-        let mut measured = if outcome.is_ok() { timing.open_results(&[])? } else { None };
+        let mut measured =
+            if outcome.is_ok() { timing.open_results(&[], &timing.measure)? } else { None };
         if let Some(measured) = &mut measured {
             measured.write(|out| tables::write_results(&[], &results, out))?;
         }

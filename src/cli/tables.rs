@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::lab::names::with_unit;
 use crate::lab::table::Table;
 use crate::maths;
-use crate::measure::Totals;
+use crate::measure::{Estimate, Totals};
 use crate::model::*;
 use crate::scene::spawn::BallParts;
 use crate::text::{as_cell, exact};
@@ -86,20 +86,41 @@ pub fn write_totals(world: &mut World, leading: &[String], out: &mut dyn Write) 
     writeln!(out, "{leading}{time},{balls},{water},{sums},{},{books}", clock.collisions)
 }
 
-/// A measure that has no value gets an empty cell.
+/// The values, and then their uncertainties. One that is missing gets an empty cell.
 pub fn write_results(
     leading: &[String],
-    results: &[Result<f64, String>],
+    results: &[Result<Estimate, String>],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let cells = results.iter().map(|result| result.clone().map(exact).unwrap_or_default());
-    write_row(leading.iter().cloned().chain(cells), out)
+    let values = results.iter().map(|result| result.as_ref().ok().map(|found| found.value));
+    let uncertainties =
+        results.iter().map(|result| result.as_ref().ok().map(|found| found.uncertainty));
+    write_row(leading.iter().cloned().chain(values.chain(uncertainties).map(cell)), out)
+}
+
+fn cell(number: Option<f64>) -> String {
+    number.filter(|number| number.is_finite()).map(exact).unwrap_or_default()
+}
+
+/// Those of a fit, a row each.
+pub fn write_constants(
+    names: &[String],
+    constants: &[Estimate],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "constant,value,uncertainty")?;
+    names.iter().zip(constants).try_for_each(|(name, found)| {
+        write_row(
+            [as_cell(name), exact(found.value), cell(Some(found.uncertainty))].into_iter(),
+            out,
+        )
+    })
 }
 
 /// Why those cells are empty.
 pub fn excuses(
     measures: &[String],
-    results: &[Result<f64, String>],
+    results: &[Result<Estimate, String>],
 ) -> impl Iterator<Item = String> {
     measures
         .iter()

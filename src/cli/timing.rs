@@ -1,4 +1,4 @@
-//! What `run` and `sweep` share: how long to run, what to write, and when.
+//! What `run` and `sweep` share: what to write, and when.
 
 use std::path::{Path, PathBuf};
 
@@ -7,26 +7,24 @@ use clap::Args;
 
 use super::output::{Output, check_distinct};
 use super::{Failure, bad_flag, tables};
-use crate::lab::trial::{Measure, ROUNDING, Trial};
+use crate::lab::trial::{ROUNDING, Trial};
 use crate::model::{Clock, SolverSettings};
 use crate::physics::Fault;
 use crate::scene::field::Allowed;
-use crate::scene::validate;
+use crate::scene::{carried, validate};
 use crate::text::{exact, text};
 
 #[derive(Args)]
 pub struct Timing {
     #[arg(help = text!("help-scene"))]
     pub scene: PathBuf,
-    #[arg(long, value_name = "T", help = text!("help-seconds"), allow_negative_numbers = true)]
-    pub seconds: f64,
     #[arg(long, value_name = "DT", help = text!("help-every"), allow_negative_numbers = true)]
     every: Option<f64>,
     #[arg(long, value_name = "FILE", help = text!("help-bodies"))]
     bodies: Option<PathBuf>,
     #[arg(long, value_name = "FILE", help = text!("help-totals"))]
     totals: Option<PathBuf>,
-    #[arg(long, value_name = "QUANTITY[:final|peak|mean|period]", help = text!("help-measure"))]
+    #[arg(long, value_name = "QUANTITY[:STATISTIC][@FROM..TO]", help = text!("help-measure"))]
     #[arg(allow_hyphen_values = true)]
     pub measure: Vec<String>,
     #[arg(long, help = text!("help-bom"))]
@@ -43,17 +41,29 @@ pub fn check_number(flag: &str, number: f64, allowed: Allowed) -> Result<(), Fai
 }
 
 impl Timing {
-    /// Checks the flags, and returns the measures.
-    pub fn check(&self, save: Option<&Path>) -> Result<Vec<Measure>, Failure> {
-        check_number("--seconds", self.seconds, Allowed::NotNegative)?;
+    /// Checks the flags, and that no two outputs are one. `measures` is whether there are any to print.
+    pub fn check(
+        &self,
+        measures: bool,
+        save: Option<&Path>,
+        figure: Option<&Path>,
+    ) -> Result<(), Failure> {
         self.every.map_or(Ok(()), |every| check_number("--every", every, Allowed::Positive))?;
-        let measured = ("--measure", (!self.measure.is_empty()).then_some(Path::new("-")));
+        let measured = ("--measure", measures.then_some(Path::new("-")));
         let tables = [("--bodies", self.bodies.as_deref()), ("--totals", self.totals.as_deref())];
         let scene = ("SCENE", Some(&*self.scene).filter(|scene| scene.is_file()));
         // A save may replace the scene that it came from, but a table may not.
-        check_distinct(&[scene, tables[0], tables[1]])?;
-        check_distinct(&[measured, tables[0], tables[1], ("--save", save)])?;
-        Ok(self.measure.iter().map(|written| Measure::parse(written)).collect::<Result<_, _>>()?)
+        check_distinct(&[scene, tables[0], tables[1], ("--out", figure)])?;
+        // A scene is saved as text, which would destroy the figure that it came from.
+        let carrier = ("SCENE", scene.1.filter(|scene| carried::is_picture(scene)));
+        check_distinct(&[
+            measured,
+            carrier,
+            tables[0],
+            tables[1],
+            ("--save", save),
+            ("--out", figure),
+        ])
     }
 
     /// A reader that has seen enough is no failure, unless other outputs were lost by it.
@@ -83,12 +93,21 @@ impl Timing {
     }
 
     /// The table of measures with its header, if any were asked for.
-    pub fn open_results(&self, leading: &[String]) -> Result<Option<Output>, Failure> {
-        if self.measure.is_empty() {
+    pub fn open_results(
+        &self,
+        leading: &[String],
+        measures: &[String],
+    ) -> Result<Option<Output>, Failure> {
+        if measures.is_empty() {
             return Ok(None);
         }
         let mut output = Output::table("-".as_ref(), self.bom)?;
-        output.write(|out| tables::write_header(leading, &self.measure, out))?;
+        let names: Vec<String> = measures
+            .iter()
+            .cloned()
+            .chain(measures.iter().map(|measure| format!("{measure}:uncertainty")))
+            .collect();
+        output.write(|out| tables::write_header(leading, &names, out))?;
         Ok(Some(output))
     }
 

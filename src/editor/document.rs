@@ -13,7 +13,7 @@ use super::{Notice, recovery};
 use crate::measure::Recording;
 use crate::model::Counters;
 use crate::model::{Arena, Hand, Playback, Selection, WorldSettings};
-use crate::scene::{InputError, Scene, Source};
+use crate::scene::{InputError, Scene, Source, carried};
 use crate::text::text;
 
 /// Where a scene came from.
@@ -25,6 +25,14 @@ pub struct Origin {
     pub source: Option<Source>,
 }
 
+impl Origin {
+    /// A scene that a figure carried has no file of its own, or a save would write over the figure.
+    pub fn of(path: Option<&Path>, source: Source) -> Self {
+        let path = path.filter(|path| !carried::is_picture(path));
+        Self { path: path.map(Path::to_owned), source: Some(source) }
+    }
+}
+
 #[derive(Resource, Default)]
 pub struct Document {
     pub origin: Origin,
@@ -32,6 +40,8 @@ pub struct Document {
     pub unsaved: bool,
     /// Counts the scenes opened, so that the camera and the tools can tell a new one.
     pub number: u64,
+    /// Counts its edits, undos and redos.
+    pub changes: u64,
     /// Whether it has edits that its copy among the unsaved work lacks.
     pub copy_is_stale: bool,
     /// Whether a move in a game is being made.
@@ -39,8 +49,8 @@ pub struct Document {
 }
 
 impl Document {
-    pub(super) fn mark_edited(&mut self) {
-        (self.unsaved, self.copy_is_stale) = (true, true);
+    pub fn mark_edited(&mut self) {
+        (self.unsaved, self.copy_is_stale, self.changes) = (true, true, self.changes + 1);
     }
 }
 
@@ -85,12 +95,40 @@ pub fn for_saving(world: &mut World) -> Scene {
     Scene { setup: history::setup_to_save(world).map(Box::new), ..Scene::for_saving(world) }
 }
 
+/// The open scene as a reset would leave it. It is quick to take, and its text is made later, beside the window.
+#[derive(Clone)]
+pub struct Experiment {
+    pub scene: Scene,
+    opened: Option<Source>,
+}
+
+impl Experiment {
+    pub fn of(world: &mut World) -> Self {
+        let opened = world.resource::<Document>().origin.source.clone();
+        Self { scene: history::starting_scene(world), opened }
+    }
+
+    /// An unedited scene stays as it was written, so that what its file leaves to be worked out, such as a spring's
+    /// length or the pressure in its water, follows a parameter as on the command line.
+    pub fn source(&self) -> Source {
+        let is_same = |source: &&Source| {
+            source
+                .load()
+                .is_ok_and(|written| written.without_looks() == self.scene.clone().without_looks())
+        };
+        let written = self
+            .opened
+            .as_ref()
+            .filter(is_same)
+            .and_then(|source| source.with_looks_of(&self.scene));
+        written.unwrap_or_else(|| Source::of_scene(&self.scene))
+    }
+}
+
 /// A file that will not load leaves the present scene as it is.
 pub fn open_file(world: &mut World, path: &Path) -> bool {
     match Source::of_file(path).and_then(|source| Ok((source.load()?, source))) {
-        Ok((scene, source)) => {
-            open(world, scene, Origin { path: Some(path.to_owned()), source: Some(source) })
-        }
+        Ok((scene, source)) => open(world, scene, Origin::of(Some(path), source)),
         Err(error) => {
             Notice::complain(world, error);
             false

@@ -97,6 +97,13 @@ pub fn names_in(typed: &str) -> Vec<String> {
     tokens(typed).into_iter().filter(Token::is_name).map(|token| token.text).collect()
 }
 
+/// The names that it gives to values, as `k` in `k = 3; sin(k x)`.
+pub fn defined_names(typed: &str) -> Vec<String> {
+    let tokens = tokens(typed);
+    let pairs = tokens.windows(2).filter(|pair| pair[0].is_name() && pair[1].text == "=");
+    pairs.map(|pair| pair[0].text.clone()).collect()
+}
+
 /// Whether a formula would read all of it as one name or one path.
 pub fn is_name(word: &str) -> bool {
     names_in(word) == [word] && FUNCTIONS.iter().all(|function| function.0 != word)

@@ -3,30 +3,59 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::periods::NoPeriod;
-use super::{names, periods, speeds};
-use crate::measure::{Axes, Imbalance, Recording, Sample, noise};
-use crate::model::{
-    BALL_COLORS, Clock, Plot, PlotKind, Quantity, Rgb, ViewSettings, WorldSettings,
-};
+use super::{curves, names, speeds};
+use crate::measure::Imbalance;
+use crate::model::{Figure, Overlays, Plot, PlotKind, Rgb};
 use crate::scene::built_in;
-use crate::text::{AxisUnit, duration, text};
+use crate::text::text;
 
 pub const SKETCH_POINTS: usize = 2000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
+    #[default]
     Line,
     /// An earlier run, or what lies ahead after a rewind.
     Ghost,
-    /// A formula or a fit.
     Theory,
+    Fit,
+    /// The results of runs.
     Dots,
+    Measured,
     /// Of equal widths, from x = 0.
     Bars,
+    /// A cell round each point, in the colour of its shade.
+    Map,
 }
 
-#[derive(Clone, Debug)]
+/// With the styles of line, these tell series apart where there is no colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    Circle,
+    Square,
+    Up,
+    Diamond,
+    Down,
+}
+
+impl Marker {
+    /// Its outline, about as large as a circle of radius 1, with y down.
+    pub fn corners(self) -> Vec<DVec2> {
+        let (count, first, size): (u32, f64, f64) = match self {
+            Self::Circle => (20, 0.0, 1.0),
+            Self::Square => (4, 0.5, 1.3),
+            Self::Up => (3, 0.25, 1.45),
+            Self::Diamond => (4, 0.0, 1.35),
+            Self::Down => (3, 0.75, 1.45),
+        };
+        let turn = std::f64::consts::TAU / f64::from(count);
+        (0..count)
+            .map(|corner| crate::maths::direction((f64::from(corner) + first) * turn) * size)
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Series {
     pub name: String,
     pub unit: &'static str,
@@ -35,6 +64,9 @@ pub struct Series {
     pub hue: usize,
     pub color: Option<Rgb>,
     pub points: Vec<DVec2>,
+    /// None, or one for each point: half the length of its error bar, and on a map its value.
+    pub errors: Vec<f64>,
+    pub shades: Vec<f64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +85,17 @@ pub struct Chart {
     pub noise: f64,
     /// Why it is not to be trusted.
     pub warning: Option<String>,
+    pub figure: Figure,
+    /// The name and the unit of what a map's colours show.
+    pub shade: (String, &'static str),
+    /// The residuals of its fit, if they are asked for.
+    pub residuals: Option<Box<Chart>>,
+    /// Its x axis reaches at least over these.
+    pub least_span: Option<[f64; 2]>,
+    /// Whether it is a frame of a clip, in which markers would slide along the curves.
+    pub is_growing: bool,
+    /// The run's conditions, for an export.
+    pub small_print: String,
     /// For each series, enough of its points to show it whole in a panel. [`Self::sketch`] picks them.
     pub sketches: Vec<Vec<DVec2>>,
 }
@@ -60,17 +103,22 @@ pub struct Chart {
 impl Chart {
     pub fn of(world: &mut World, plot: &Plot) -> Self {
         let mut chart = match plot.kind {
-            PlotKind::Curves | PlotKind::Reading => curves(world, plot),
+            PlotKind::Curves | PlotKind::Reading => curves::chart(world, plot),
+            PlotKind::Spectrum => curves::spectra(world, plot),
             PlotKind::Speeds => speeds::histogram(world),
         };
         if !plot.title.is_empty() {
             chart.title = built_in::translated(&plot.title);
         }
-        chart.lay_over(
-            &plot.overlays,
-            world.resource(),
-            world.resource::<WorldSettings>().gravity.length(),
-        );
+        chart.figure = plot.figure.clone();
+        match plot.kind {
+            // Its stretch is of the time that it was taken from.
+            PlotKind::Spectrum => chart.lay_over(
+                &Overlays { stretch: None, ..plot.overlays.clone() },
+                names::known(world),
+            ),
+            _ => chart.lay_over(&plot.overlays, names::known(world)),
+        }
         chart
     }
 
@@ -82,111 +130,74 @@ impl Chart {
     pub fn sketch(&mut self) {
         self.sketches =
             self.series.iter().map(|series| thinned(&series.points, SKETCH_POINTS)).collect();
+        self.residuals.iter_mut().for_each(|residuals| residuals.sketch());
     }
 
-    /// The least and the greatest value along x (0) or y (1). Noise is not stretched to fill it.
-    pub fn range(&self, axis: usize) -> [f64; 2] {
-        let has_bars = self.series.iter().any(|series| series.style == Style::Bars);
-        let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
-        let ends = values.chain(has_bars.then_some(0.0)).map(|value| [value, value]);
-        let [low, high] =
-            ends.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]).unwrap_or([0.0, 1.0]);
-        let (size, noise) = (low.abs().max(high.abs()), [0.0, self.noise][axis].max(1e-200));
-        let margin = match high - low {
-            spread if spread > noise.max(1e-6 * size) => 0.0,
-            _ if size > noise => (0.1 * size).max(noise),
-            // A steady zero has no size of its own.
-            _ if noise < 1e-6 => 1.0,
-            _ => 5.0 * noise,
+    /// The series that the legend has, each with its place and its name there. Ghosts come last.
+    pub fn legend(&self) -> Vec<(usize, String)> {
+        let is_compared = self
+            .series
+            .iter()
+            .any(|series| matches!(series.style, Style::Measured | Style::Theory));
+        let is_alone = self
+            .series
+            .iter()
+            .filter(|series| matches!(series.style, Style::Line | Style::Dots))
+            .count()
+            == 1;
+        let usual = |series: &Series| match series.style {
+            Style::Line | Style::Dots if is_compared && is_alone => text!("legend-simulation"),
+            Style::Line | Style::Dots if is_compared => {
+                text!("legend-simulation-of", name = series.name)
+            }
+            Style::Theory if series.name == text!("series-formula") => text!("legend-theory"),
+            _ => series.name.clone(),
         };
-        [low - margin, high + margin]
+        let mut order: Vec<usize> = (0..self.series.len()).collect();
+        order.sort_by_key(|&index| self.series[index].style == Style::Ghost);
+        let own = self
+            .figure
+            .legend
+            .iter()
+            .map(|name| Some(name).filter(|name| !name.is_empty()))
+            .chain(std::iter::repeat(None));
+        order
+            .into_iter()
+            .zip(own)
+            .map(|(index, own)| {
+                (
+                    index,
+                    own.map_or_else(|| usual(&self.series[index]), |own| built_in::translated(own)),
+                )
+            })
+            .collect()
     }
 
-    /// The unit that an axis is numbered in, and its label.
-    pub fn axis(&self, axis: usize) -> (AxisUnit, String) {
-        let [low, high] = self.range(axis);
-        let (name, unit) = match &self.series[..] {
-            _ if axis == 0 => (&self.x_name, self.x_unit.to_owned()),
-            [first, ..] if self.y_name.is_empty() => (&first.name, self.y_units()),
-            _ => (&self.y_name, self.y_units()),
-        };
-        let unit = AxisUnit::suiting(low.abs().max(high.abs()), &unit);
-        let label = names::with_unit(name, &unit.name);
-        (unit, label)
+    pub fn has_legend(&self) -> bool {
+        self.series.len() > 1 || self.figure.legend.iter().any(|name| !name.is_empty())
     }
 
-    fn y_units(&self) -> String {
-        let mut units: Vec<&str> =
-            self.series.iter().map(|series| series.unit).filter(|unit| !unit.is_empty()).collect();
-        units.sort_unstable();
-        units.dedup();
-        units.join(", ")
+    /// Measured points have hollow ones. Among several curves, each has a few of its own.
+    pub fn marker(&self, index: usize) -> Option<Marker> {
+        const MARKERS: [Marker; 5] =
+            [Marker::Circle, Marker::Square, Marker::Up, Marker::Diamond, Marker::Down];
+        let style = self.series[index].style;
+        let count =
+            |series: &[Series]| series.iter().filter(|series| series.style == style).count();
+        let before = count(&self.series[..index]);
+        match style {
+            Style::Dots => Some(Marker::Circle),
+            Style::Measured => Some(MARKERS[1 + before % (MARKERS.len() - 1)]),
+            Style::Line if count(&self.series) > 1 && !self.is_growing => {
+                Some(MARKERS[before % MARKERS.len()])
+            }
+            _ => None,
+        }
     }
-}
 
-fn curves(world: &mut World, plot: &Plot) -> Chart {
-    // Readings of one quantity differ only in what they belong to.
-    let are_alike = plot.kind == PlotKind::Reading
-        && matches!(&plot.y[..], [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|y| y.key == first.key));
-    let title = |&y: &Quantity| {
-        if are_alike { names::of_subject(world, y.subject) } else { names::of_quantity(world, y) }
-    };
-    let titles: Vec<String> = plot.y.iter().map(title).collect();
-    let (x_name, x_unit) = (names::of_quantity(world, plot.x), plot.x.unit());
-    let y_name = names::in_common(&plot.y);
-    let mut chart = Chart { title: titles.join(", "), x_name, x_unit, y_name, ..default() };
-    let real_second = world.resource::<ViewSettings>().speed;
-    let floors = plot.y.iter().map(|&y| noise::floor(world, y, real_second));
-    chart.noise = floors.reduce(f64::min).unwrap_or_default();
-    let mut colors: Vec<Option<Rgb>> = Vec::new();
-    for y in &plot.y {
-        // A second curve of the same body needs a colour of its own.
-        let color =
-            names::color_of(world, y.subject).filter(|&color| !colors.contains(&Some(color)));
-        colors.push(color);
+    pub fn map(&self) -> Option<&Series> {
+        self.series.first().filter(|series| series.style == Style::Map)
     }
-    let periods: Vec<_> = plot.y.iter().map(|&y| periods::of_plot(world, plot, y)).collect();
-    chart.periods = periods.iter().map(|both| both[0].ok()).collect();
-    // A curve with no colour of its own passes over the hues that bodies have taken.
-    let mut spare_hues = (0..)
-        .filter(|&hue| BALL_COLORS.get(hue).is_none_or(|&color| !colors.contains(&Some(color))));
-    let (recording, now) = (world.resource::<Recording>(), world.resource::<Clock>().time);
-    let mut ghosts = Vec::new();
-    for (index, (&y, name)) in plot.y.iter().zip(titles).enumerate() {
-        let color = colors[index];
-        let hue = if color.is_some() { 0 } else { spare_hues.next().unwrap_or_default() };
-        let axes = Axes { x: plot.x, y };
-        let series = |name: String, style: Style, samples: &[Sample]| {
-            let points = samples.iter().map(|sample| sample.point).collect();
-            Series { name, unit: y.unit(), style, hue, color, points }
-        };
-        let all = recording.traces.get(&axes).map_or(&[][..], |trace| &trace[..]);
-        let (past, ahead) = all.split_at(all.partition_point(|sample| sample.time <= now));
-        let earlier = recording.ghosts.get(&axes).map_or(&[][..], |trace| &trace[..]);
-        for (message, samples) in [("series-ahead", ahead), ("series-ghost", earlier)] {
-            ghosts.extend(
-                (!samples.is_empty())
-                    .then(|| series(text!(message, name = name), Style::Ghost, samples)),
-            );
-        }
-        if recording.partial.contains(&axes) && chart.notes.is_empty() {
-            chart.notes.push(text!("note-backfill"));
-        }
-        for (name, period) in
-            [name.clone(), text!("series-ghost", name = name)].iter().zip(periods[index])
-        {
-            chart.notes.extend(match period {
-                Ok(period) => Some(text!("note-period", name = name, period = duration(period))),
-                Err(reason @ NoPeriod::TooQuick) => {
-                    Some(text!("note-no-period", name = name, reason = reason.message()))
-                }
-                Err(NoPeriod::Unsteady | NoPeriod::Noise) => None,
-            });
-        }
-        chart.series.push(series(name, Style::Line, past));
-    }
-    chart.series.append(&mut ghosts);
-    chart
 }
 
 /// At most about so many of points whose x rises, with the lowest and the highest of each run of

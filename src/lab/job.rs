@@ -1,7 +1,8 @@
 //! Work that goes on beside the window, and stops when nobody waits for it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 #[derive(Default)]
@@ -61,6 +62,11 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, thread: Some(thread::spawn(work)) }
     }
 
+    /// It ends soon, and still gives what it has.
+    pub fn stop(&self) {
+        self.progress.stopped.store(true, Relaxed);
+    }
+
     pub fn share(&self) -> f32 {
         f32::from_bits(self.progress.share.load(Relaxed))
     }
@@ -77,4 +83,35 @@ impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.stopped.store(true, Relaxed);
     }
+}
+
+/// Does `work` for each of so many runs, on all cores, and gives the results to `take` in order, until that returns false.
+pub fn in_order<R: Send>(
+    runs: u64,
+    work: impl Fn(u64) -> R + Sync,
+    mut take: impl FnMut(u64, R) -> bool,
+) {
+    let next = AtomicU64::new(0);
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::channel();
+        for _ in 0..runs.min(rayon::current_num_threads() as u64) {
+            let (sender, next, work) = (sender.clone(), &next, &work);
+            scope.spawn(move || {
+                let mut claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                    .take_while(|&run| run < runs);
+                claimed.all(|run| sender.send((run, work(run))).is_ok())
+            });
+        }
+        drop(sender);
+        let (mut waiting, mut due) = (BTreeMap::new(), 0);
+        for (run, result) in results {
+            waiting.insert(run, result);
+            while let Some(result) = waiting.remove(&due) {
+                if !take(due, result) {
+                    return;
+                }
+                due += 1;
+            }
+        }
+    });
 }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::chart::Chart;
-use crate::model::{Clock, Playback, Plot, PlotKind, SolverSettings};
+use crate::model::{Clock, Fit, Playback, Plot, PlotKind, SolverSettings};
 
 /// A chart lasts a step for each so many points of its first curve, and at most so many steps.
 const POINTS_A_STEP: f64 = 500.0;
 const MOST_STEPS: f64 = 10.0;
+/// One with a fit lasts longer still.
+const POINTS_A_COSTLY_STEP: f64 = 30.0;
 
 /// By the plot's place in the list, with the time that each was made at.
 #[derive(Resource, Default)]
@@ -20,7 +22,10 @@ pub fn chart(world: &mut World, index: usize, plot: &Plot) -> Arc<Chart> {
     let paused = world.resource::<Playback>().paused;
     if let Some((old, made, chart)) = world.get_resource_or_init::<Charts>().0.get(index) {
         let points = chart.series.first().map_or(0, |series| series.points.len());
-        let steps = if plot.kind == PlotKind::Speeds {
+        let is_costly = !plot.measures.is_empty() || plot.overlays.fit != Fit::None;
+        let steps = if is_costly {
+            MOST_STEPS.max(points as f64 / POINTS_A_COSTLY_STEP)
+        } else if matches!(plot.kind, PlotKind::Speeds | PlotKind::Spectrum) {
             MOST_STEPS
         } else {
             MOST_STEPS.min(points as f64 / POINTS_A_STEP)

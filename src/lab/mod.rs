@@ -1,14 +1,20 @@
-//! Experiments: what to record, the charts of it, measured tables, and sweeps.
+//! Experiments: what to record, the charts of it, measured tables, sweeps, and fitting a scene to data.
 
+pub mod axis;
+pub mod calibration;
 pub mod chart;
+mod curves;
+mod event;
 pub mod job;
 pub mod live;
+pub mod measure;
 pub mod names;
-mod overlays;
+pub mod overlays;
 pub mod periods;
 mod speeds;
 pub mod sweep;
 pub mod table;
+mod tally;
 #[cfg(test)]
 mod tests;
 pub mod traces;

@@ -1,10 +1,11 @@
 //! What the user calls a quantity.
 
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::model::*;
-use crate::scene::{built_in, excerpt};
-use crate::text::text;
+use crate::scene::{Scene, built_in, excerpt};
+use crate::text::{brief, text};
 
 /// A list of subjects has at most so many balls, and as many links.
 const MOST_LISTED: usize = 24;
@@ -83,6 +84,71 @@ pub fn of_quantity(world: &mut World, quantity: Quantity) -> String {
             quantity = of_key(quantity.key)
         ),
     }
+}
+
+/// A statistic of the quantity of this name.
+pub fn of_measure(statistic: Statistic, quantity: &str, condition: &str) -> String {
+    match statistic {
+        Statistic::When => {
+            text!("measure-when", quantity = quantity, condition = excerpt(condition))
+        }
+        Statistic::Success => text!("measure-success", condition = excerpt(condition)),
+        _ => text!(
+            "sweep-result",
+            statistic = text!(&format!("statistic-{}", statistic.name())),
+            quantity = quantity
+        ),
+    }
+}
+
+/// What a plot's formula may use: the scene's constants, and the size of its gravity.
+pub fn known(world: &World) -> (&Constants, f64) {
+    (world.resource(), world.resource::<WorldSettings>().gravity.length())
+}
+
+/// What a reader would need to know of a run, for a figure's small print.
+pub fn conditions(scene: &Scene, settings: &[String], runs: Option<&Runs>) -> String {
+    let title = Some(built_in::translated(&scene.about.title)).filter(|title| !title.is_empty());
+    let general = text!(
+        "conditions",
+        gravity = brief(scene.world.gravity.length()),
+        step = brief(scene.solver.step),
+        seed = scene.about.seed
+    );
+    let water = (!scene.particles.is_empty()).then(|| {
+        text!(
+            "conditions-water",
+            count = scene.particles.len(),
+            viscosity = brief(scene.world.viscosity),
+            thickness = brief(scene.world.thickness)
+        )
+    });
+    let constants =
+        scene.constants.iter().map(|(name, value)| format!("{name} = {}", brief(*value)));
+    let of_runs = runs.into_iter().flat_map(|runs| {
+        let scatter = runs.scatter.iter().map(|scatter| scatter.replacen('=', " ± ", 1));
+        let nudge = (runs.nudge != DVec2::ZERO)
+            .then(|| text!("conditions-nudge", x = brief(runs.nudge.x), y = brief(runs.nudge.y)));
+        let lead = text!("conditions-runs", seconds = brief(runs.seconds));
+        [lead]
+            .into_iter()
+            .chain(runs.vary.clone())
+            .chain(runs.measure.first().cloned())
+            .chain(scatter)
+            .chain(nudge)
+    });
+    let physical = settings
+        .iter()
+        .filter(|setting| {
+            !["plot.", "sweep.", "view."].iter().any(|look| setting.starts_with(look))
+        })
+        .cloned();
+    let parts = [format!("Sloshbox {}", env!("CARGO_PKG_VERSION"))]
+        .into_iter()
+        .chain(title)
+        .chain([general])
+        .chain(water);
+    parts.chain(constants).chain(physical).chain(of_runs).collect::<Vec<_>>().join("; ")
 }
 
 /// For an axis that several quantities share: their one name, or else that of each unit.

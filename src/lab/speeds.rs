@@ -51,16 +51,16 @@ pub fn histogram(world: &mut World) -> Chart {
             unit: "",
             style: Style::Bars,
             hue: 0,
-            color: None,
             points: bars,
+            ..default()
         },
         Series {
             name: text!("series-maxwell"),
             unit: "",
             style: Style::Theory,
             hue: 1,
-            color: None,
             points: curve,
+            ..default()
         },
     ];
     chart.notes.push(text!("note-speeds", rms = human(rms, 4), warmth = human(warmth, 4)));

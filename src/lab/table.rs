@@ -1,6 +1,7 @@
 //! Reads a table of measurements as Tracker, Excel or a phone app saves it. What has two readings is
 //! refused, with the reason.
 
+mod choice;
 mod extent;
 mod headings;
 mod lines;
@@ -12,7 +13,7 @@ mod units;
 
 use std::path::Path;
 
-use bevy::math::DVec2;
+pub use choice::Choice;
 use numbers::{Mark, is_missing, is_spreadsheet_error};
 use rows::Row;
 pub use units::Conversion;
@@ -87,20 +88,6 @@ impl Table {
         };
         let columns = numeric.iter().map(column).collect::<Result<_, _>>()?;
         Ok(Self { columns, note: note_on_errors(data) })
-    }
-
-    /// One column against another, each in the unit of its axis, from the rows that have both.
-    pub fn points(&self, columns: [usize; 2], units: [&str; 2]) -> Vec<DVec2> {
-        let [x, y] = columns.map(|index| &self.columns[index]);
-        let factor = DVec2::new(
-            Conversion::between(&x.unit, units[0]).factor(),
-            Conversion::between(&y.unit, units[1]).factor(),
-        );
-        x.values
-            .iter()
-            .zip(&y.values)
-            .filter_map(|(&x, &y)| Some(DVec2::new(x?, y?) * factor))
-            .collect()
     }
 }
 

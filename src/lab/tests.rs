@@ -18,8 +18,8 @@ fn chart(scene: &str, seconds: f64) -> Chart {
 fn a_parabola_through_a_stretch_of_a_fall_gives_half_of_g() {
     let chart = chart(&format!("{FALL}fit = 'parabola'\nstretch = [1, 0.5]"), 2.0);
     assert_eq!(chart.notes[0], "y = −4.905 x² + 3 x + 10");
-    assert!(chart.notes[1].ends_with("over 31 points"), "{:?}", chart.notes);
-    assert_eq!([0, 1].map(|axis| chart.axis(axis).1), ["Time (s)", "y (m)"]);
+    assert!(chart.notes[2].ends_with("over 31 points"), "{:?}", chart.notes);
+    assert_eq!([0, 1].map(|axis| chart.axis(axis).label), ["Time (s)", "y (m)"]);
 }
 
 #[test]

@@ -1,165 +1,139 @@
 //! One run of a scene with no window, and the figures that sum it up.
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::periods::{NoPeriod, Swing};
-use crate::measure::{self, AliasChecks};
-use crate::model::{Clock, Quantity, limits};
+use super::event::{Condition, Event};
+use super::measure::Measure;
+use super::tally::Tally;
+use crate::measure::{self, Estimate};
+use crate::model::{Clock, Quantity, SolverSettings, Statistic, limits};
 use crate::physics::{self, Fault};
-use crate::scene::{InputError, Scene, advice, excerpt};
+use crate::scene::{InputError, Scene};
 use crate::text::{brief, exact, text};
 
 /// A time within this share of a step of a step's end counts as that end.
 pub const ROUNDING: f64 = 1e-6;
-/// A period is taken from at most the last so many steps, and at least half as many.
-const MOST_KEPT: usize = 1 << 22;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Statistic {
-    #[default]
-    Final,
-    Peak,
-    Mean,
-    Period,
-}
-
-impl Statistic {
-    pub const ALL: [Self; 4] = [Self::Final, Self::Peak, Self::Mean, Self::Period];
-
-    pub fn name(self) -> &'static str {
-        ["final", "peak", "mean", "period"][self as usize]
-    }
-}
-
-/// `QUANTITY[:STATISTIC]`
-#[derive(Clone, Debug)]
-pub struct Measure {
-    pub path: String,
-    pub statistic: Statistic,
-}
-
-impl Measure {
-    pub fn parse(written: &str) -> Result<Self, InputError> {
-        // A name may have a colon in it, but then a key comes after.
-        let Some((path, word)) = written.rsplit_once(':').filter(|(_, word)| !word.contains('.'))
-        else {
-            return Ok(Self { path: written.to_owned(), statistic: Statistic::Final });
-        };
-        let found = Statistic::ALL.into_iter().find(|statistic| statistic.name() == word.trim());
-        found.map(|statistic| Self { path: path.to_owned(), statistic }).ok_or_else(|| {
-            let advice = advice(word, Statistic::ALL.map(Statistic::name).into_iter());
-            refusal(written, text!("no-such-statistic", word = excerpt(word), advice = advice))
-        })
-    }
-}
-
-fn refusal(measure: &str, cause: String) -> InputError {
-    InputError::new(format!("--measure {}", excerpt(measure)), cause)
-}
-
-/// A statistic, as the values come in.
-#[derive(Default)]
-struct Tally {
-    statistic: Statistic,
-    latest: f64,
-    peak: Option<f64>,
-    /// Times and values: for a period all of them, and else the last.
-    points: Vec<DVec2>,
-    /// The time that has passed, and the area under the curve.
-    integral: DVec2,
-    alias_checks: AliasChecks,
-}
-
-impl Tally {
-    fn take(&mut self, time: f64, value: f64) {
-        self.latest = value;
-        if !value.is_finite() {
-            return;
-        }
-        self.peak = Some(self.peak.map_or(value, |peak| peak.max(value)));
-        if let Some(last) = self.points.last() {
-            self.integral += DVec2::new(1.0, last.y.midpoint(value)) * (time - last.x);
-        }
-        if self.statistic != Statistic::Period {
-            self.points.clear();
-        } else if self.points.len() == MOST_KEPT {
-            self.points.drain(..MOST_KEPT / 2);
-        }
-        self.points.push(DVec2::new(time, value));
-    }
-
-    fn swing(&mut self, quantity: Quantity) -> Swing<'_> {
-        Swing { quantity, points: &self.points, checks: &mut self.alias_checks }
-    }
-
-    fn result(&mut self, world: &mut World, quantity: Quantity) -> Result<f64, String> {
-        let value = match self.statistic {
-            _ if self.points.is_empty() => None,
-            Statistic::Mean if self.integral.x > 0.0 => Some(self.integral.y / self.integral.x),
-            Statistic::Final | Statistic::Mean => self.latest.is_finite().then_some(self.latest),
-            Statistic::Peak => self.peak,
-            Statistic::Period => {
-                return self.swing(quantity).period(world).map_err(NoPeriod::message);
-            }
-        };
-        value.ok_or_else(|| text!("no-value"))
-    }
+/// What follows the run for one measure.
+enum Observer {
+    Curve(Box<Tally>),
+    Event(Box<Event>),
+    /// With whether it held when it was last looked at.
+    Success(Condition, Option<bool>),
 }
 
 pub struct Trial {
     pub world: World,
     /// How many it is to take.
     pub steps: u64,
+    /// One of each for each measure, with the first and the last time that count.
     quantities: Vec<Quantity>,
-    tallies: Vec<Tally>,
+    observers: Vec<(Observer, [f64; 2])>,
 }
 
 impl Trial {
     pub fn new(scene: Scene, seconds: f64, measures: &[Measure]) -> Result<Self, InputError> {
         let steps = step_count(&scene, seconds)?;
-        let find = |measure: &Measure| {
-            scene.quantity(&measure.path).map_err(|cause| refusal(&measure.path, cause))
-        };
-        let quantities = measures.iter().map(find).collect::<Result<_, _>>()?;
-        let tallies = measures
+        let whole = [scene.clock.time, scene.clock.time + steps as f64 * scene.solver.step];
+        let found: Vec<_> = measures
             .iter()
-            .map(|measure| Tally { statistic: measure.statistic, ..default() })
-            .collect();
-        let mut trial =
-            Self { world: crate::simulation::headless_world(), steps, quantities, tallies };
-        scene.spawn(&mut trial.world);
-        trial.read();
+            .map(|measure| subjects(measure, &scene, whole))
+            .collect::<Result<_, _>>()?;
+        let mut world = crate::simulation::headless_world();
+        scene.spawn(&mut world);
+        let observers = measures.iter().zip(&found).map(|(measure, &(quantity, condition))| {
+            let observer = match (measure.statistic, condition) {
+                (Statistic::When, Some(condition)) => {
+                    Observer::Event(Event::new(condition, quantity, &mut world).into())
+                }
+                (_, Some(condition)) => Observer::Success(condition, None),
+                (statistic, None) => {
+                    Observer::Curve(Tally::new(statistic, quantity, measure.stretch(whole)).into())
+                }
+            };
+            (
+                observer,
+                [measure.from.unwrap_or(f64::NEG_INFINITY), measure.to.unwrap_or(f64::INFINITY)],
+            )
+        });
+        let (observers, quantities) =
+            (observers.collect(), found.iter().map(|each| each.0).collect());
+        let mut trial = Self { world, steps, quantities, observers };
+        trial.observe(false);
         Ok(trial)
     }
 
-    fn read(&mut self) {
-        if !self.quantities.is_empty() {
-            let (time, values) = (
-                self.world.resource::<Clock>().time,
-                measure::read(&mut self.world, &self.quantities),
-            );
-            self.tallies.iter_mut().zip(values).for_each(|(tally, value)| tally.take(time, value));
+    fn observe(&mut self, has_stepped: bool) {
+        if self.observers.is_empty() {
+            return;
+        }
+        let world = &mut self.world;
+        let (time, rounding) =
+            (world.resource::<Clock>().time, ROUNDING * world.resource::<SolverSettings>().step);
+        for ((observer, [from, to]), value) in
+            self.observers.iter_mut().zip(measure::read(world, &self.quantities))
+        {
+            let counts = (*from - rounding..=*to + rounding).contains(&time);
+            match observer {
+                Observer::Curve(tally) if counts => {
+                    tally.take(time, value);
+                    tally.watch(world);
+                }
+                Observer::Event(event) if has_stepped => {
+                    event.watch(world, counts && time > *from + rounding)
+                }
+                Observer::Success(condition, held) if counts => *held = condition.holds(world),
+                _ => {}
+            }
         }
     }
 
     pub fn step(&mut self) -> Result<(), Fault> {
         physics::step(&mut self.world)?;
         measure::audit(&mut self.world);
-        self.read();
-        for (tally, &quantity) in self.tallies.iter_mut().zip(&self.quantities) {
-            if tally.statistic == Statistic::Period {
-                tally.swing(quantity).watch(&mut self.world);
-            }
-        }
+        self.observe(true);
         Ok(())
     }
 
     /// One for each measure, or why it has none.
-    pub fn results(&mut self) -> Vec<Result<f64, String>> {
-        let tallies = self.tallies.iter_mut().zip(&self.quantities);
-        tallies.map(|(tally, &quantity)| tally.result(&mut self.world, quantity)).collect()
+    pub fn results(&mut self) -> Vec<Result<Estimate, String>> {
+        let result = |(observer, _): &mut (Observer, _)| match observer {
+            Observer::Curve(tally) => tally.result(&mut self.world),
+            Observer::Event(event) => {
+                event.found.filter(|found| found.value.is_finite()).ok_or_else(|| text!("no-event"))
+            }
+            Observer::Success(_, held) => {
+                held.map(|held| Estimate::new(held.into(), 0.0)).ok_or_else(|| text!("no-value"))
+            }
+        };
+        self.observers.iter_mut().map(result).collect()
     }
+}
+
+/// The quantity that a measure names, and its condition if it has one. `whole` is the run's first and last time.
+fn subjects(
+    measure: &Measure,
+    scene: &Scene,
+    whole: [f64; 2],
+) -> Result<(Quantity, Option<Condition>), InputError> {
+    let refused = |cause| Measure::refusal(&measure.to_string(), cause);
+    let [from, to] = measure.stretch(whole);
+    if from > to + ROUNDING * scene.solver.step {
+        return Err(refused(text!(
+            "stretch-outside",
+            start = brief(whole[0]),
+            end = brief(whole[1])
+        )));
+    }
+    let quantity = match measure.statistic {
+        Statistic::Success => Quantity::TIME,
+        _ => {
+            scene.quantity(&measure.path).map_err(|cause| Measure::refusal(&measure.path, cause))?
+        }
+    };
+    let condition =
+        measure.statistic.has_condition().then(|| Condition::read(&measure.condition, scene));
+    Ok((quantity, condition.transpose().map_err(refused)?))
 }
 
 /// The whole steps that reach so many seconds.

@@ -3,6 +3,9 @@
 mod audit;
 mod bottle;
 pub mod curve;
+mod estimate;
+pub mod fit;
+pub mod least_squares;
 mod links;
 mod meters;
 pub mod noise;
@@ -10,6 +13,8 @@ mod period;
 mod probe;
 pub mod quantities;
 mod recording;
+pub mod spectrum;
+pub mod swing;
 #[cfg(test)]
 mod tests;
 mod totals;
@@ -17,9 +22,10 @@ mod trace;
 
 pub use audit::{Imbalance, audit};
 pub use bottle::Gauge;
+pub use estimate::Estimate;
 pub use links::{Links, PlacedLink};
 pub use meters::read;
-pub use period::{AliasChecks, period};
+pub use period::{AliasChecks, period, period_uncertainty};
 pub use probe::ProbeReading;
 pub use recording::{Axes, Recording, record};
 pub use totals::{Totals, TotalsQuery, open_ledger};

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::curve;
+use super::{Estimate, curve};
 
 /// A crossing counts once the curve has gone on by this share of its range, so that noise makes none.
 const CLEARANCE: f64 = 0.04;
@@ -36,7 +36,21 @@ pub fn period(points: &[DVec2], noise: f64) -> Option<f64> {
     all.filter(|all| (all / clear - 1.0).abs() <= STRAY).or(Some(clear))
 }
 
-fn mean_cycle(points: &[DVec2], noise: f64) -> Option<f64> {
+/// The standard error of the mean of the cycles that agree with a period. A lone cycle has no scatter, and is taken to
+/// be known to one sample.
+pub fn period_uncertainty(points: &[DVec2], period: f64) -> f64 {
+    let cycles = cycles(points, 0.0).unwrap_or_default().0;
+    let agreeing: Vec<f64> =
+        cycles.into_iter().filter(|cycle| (cycle / period - 1.0).abs() <= STRAY).collect();
+    match (agreeing.len(), points) {
+        (0 | 1, [first, second, ..]) => second.x - first.x,
+        // Each stretch of time was counted twice, between rises and between falls.
+        _ => Estimate::of_mean(&agreeing).uncertainty * std::f64::consts::SQRT_2,
+    }
+}
+
+/// The lengths of its cycles, and the start of a lone one.
+fn cycles(points: &[DVec2], noise: f64) -> Option<(Vec<f64>, f64)> {
     let span = points.last()?.x - points.first()?.x;
     let area = |pair: &[DVec2]| (pair[1].x - pair[0].x) * pair[0].y.midpoint(pair[1].y);
     let mean = points.windows(2).map(area).sum::<f64>() / span;
@@ -55,6 +69,11 @@ fn mean_cycle(points: &[DVec2], noise: f64) -> Option<f64> {
         }
         cycles.extend(times.windows(2).map(|pair| pair[1] - pair[0]));
     }
+    Some((cycles, start))
+}
+
+fn mean_cycle(points: &[DVec2], noise: f64) -> Option<f64> {
+    let (mut cycles, start) = cycles(points, noise)?;
     if let [only] = cycles[..] {
         return repeats_around(points, start, only).then_some(only);
     }

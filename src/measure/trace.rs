@@ -71,6 +71,12 @@ impl Trace {
         &self.samples[..self.samples.partition_point(|sample| sample.time <= time)]
     }
 
+    /// Likewise, from where it has every step.
+    pub fn unthinned(&self, time: f64) -> &[Sample] {
+        let past = self.until(time);
+        &past[past.partition_point(|sample| sample.time < self.thinned_until)..]
+    }
+
     pub fn forget_after(&mut self, time: f64) {
         self.samples.truncate(self.until(time).len());
         self.thinned_until = self.thinned_until.min(time);

@@ -1,4 +1,4 @@
-//! A scene's plots, and its instruments: those that measure it, and the apparatus that acts on it.
+//! A scene's quantities, and its instruments: those that measure it, and the apparatus that acts on it.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
 
-use super::{Emission, Id, Jet, Law};
+use super::{Emission, Id, Jet, Law, Plot, SweepPlan};
 
 /// What a quantity belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,56 +54,6 @@ impl Quantity {
 
     pub const fn of_world(key: &'static str) -> Self {
         Self { subject: Subject::World, key }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PlotKind {
-    #[default]
-    Curves,
-    /// A histogram of the balls' speeds.
-    Speeds,
-    /// The present value and the period of each quantity, in large type.
-    Reading,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fit {
-    #[default]
-    None,
-    Line,
-    Parabola,
-}
-
-/// What is laid over a plot. The fit and the differences are of its first curve.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Overlays {
-    pub formula: String,
-    pub fit: Fit,
-    /// The least and the greatest x that count. Unset, all do.
-    pub stretch: Option<DVec2>,
-    /// Points from an experiment, in the plot's units, and what is added to their x.
-    pub measured: Vec<DVec2>,
-    pub offset: f64,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Plot {
-    pub title: String,
-    pub kind: PlotKind,
-    pub x: Quantity,
-    pub y: Vec<Quantity>,
-    pub overlays: Overlays,
-    /// Its top left corner over the scene, in shares of the view from the top left. Unset, it is in the panel.
-    pub place: Option<DVec2>,
-    /// Over the scene, as a share of the view.
-    pub width: f64,
-}
-
-impl Default for Plot {
-    fn default() -> Self {
-        let (title, kind, y, overlays, place) = Default::default();
-        Self { title, kind, x: Quantity::TIME, y, overlays, place, width: 0.32 }
     }
 }
 
@@ -192,6 +142,7 @@ impl Instrument {
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct Lab {
     pub plots: Vec<Plot>,
+    pub sweep: Option<SweepPlan>,
     pub instruments: Vec<Instrument>,
 }
 

@@ -35,6 +35,10 @@ pub const PAIRS: usize = 8_000_000;
 pub const MEASURED_ROWS: usize = 100_000;
 /// In one sweep.
 pub const RUNS: u64 = 1_000_000;
+/// Of a sweep that is drawn, or saved with its scene.
+pub const DRAWN_POINTS: usize = 10_000;
+/// In one fit.
+pub const FREE_CONSTANTS: usize = 12;
 pub const SUBSTEPS: u64 = 10_000;
 /// Steps in one `run`.
 pub const STEPS: f64 = 1e10;

@@ -34,6 +34,7 @@ mod schedule;
 use bevy::prelude::*;
 
 pub use bottles::transfer::gather_bottles;
+pub use fluid::plumbing::USUAL_ACROSS;
 pub use fluid::transfer::sound_speed;
 pub use forces::potentials::Potentials;
 pub use gather::rebuild_walls;
@@ -44,7 +45,7 @@ pub use schedule::{
 pub use spawning::add_balls;
 pub use state::force_parts::{ForceParts, Load};
 pub use state::memory::{SavedMemory, SolverSnapshot};
-pub use state::{BodyShapes, Fault, PlateHull, Slot, SolverMemory};
+pub use state::{BodyShapes, Fault, PlateHull, Quality, Slot, SolverMemory};
 pub use user_systems::PhysicsSet;
 
 use crate::model::{

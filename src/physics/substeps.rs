@@ -102,6 +102,7 @@ pub fn choose_substep(
             rate = rate.max(substep.for_constraints / 1.5 / solver.step);
         }
     }
+    rate *= quality.refinement;
     // What is left is cut evenly, so that the step does not end on a sliver.
     substep.rules.substep = substep.step_left / (substep.step_left * rate - 1e-6).ceil().max(1.0);
     substep.number += 1;

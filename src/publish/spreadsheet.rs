@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::lab::chart::Chart;
 use crate::lab::names::with_unit;
-use crate::text::{as_cell, exact};
+use crate::text::{as_cell, exact, text};
 
 /// A column for each curve, with a column of x before each that does not share the last one's.
 pub fn write(chart: &Chart, out: &mut dyn Write) -> io::Result<()> {
@@ -16,6 +16,26 @@ pub fn write(chart: &Chart, out: &mut dyn Write) -> io::Result<()> {
             columns.push((with_unit(&chart.x_name, chart.x_unit), x));
         }
         columns.push((with_unit(&series.name, series.unit), y));
+    }
+    // These come last, so that every other column keeps its place.
+    for series in chart.series.iter().filter(|series| !series.errors.is_empty()) {
+        let (name, unit) = if series.shades.is_empty() {
+            (&series.name, series.unit)
+        } else {
+            (&chart.shade.0, chart.shade.1)
+        };
+        columns.extend(
+            (!series.shades.is_empty()).then(|| (with_unit(name, unit), series.shades.clone())),
+        );
+        columns
+            .push((with_unit(&text!("uncertainty-of", name = name), unit), series.errors.clone()));
+    }
+    for series in chart.residuals.iter().flat_map(|residuals| &residuals.series) {
+        let (x, y) = series.points.iter().map(|point| (point.x, point.y)).unzip();
+        columns.extend([
+            (with_unit(&chart.x_name, chart.x_unit), x),
+            (with_unit(&series.name, series.unit), y),
+        ]);
     }
     // Without a byte-order mark, Excel garbles the units and any Chinese.
     out.write_all("\u{feff}".as_bytes())?;

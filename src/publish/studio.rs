@@ -16,14 +16,10 @@ use crate::measure::{self, Imbalance, Recording};
 use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
 use crate::physics::Fault;
 use crate::render::{self, Label, Labels, Palette, Peaks, Shapes};
-use crate::scene::Scene;
+use crate::scene::{Scene, Source};
 use crate::text::{clock_reading, human, text};
 use crate::tools::camera::{self, Viewport};
 
-/// A GIF counts in hundredths of a second.
-const FRAME_HUNDREDTHS: u16 = 4;
-/// Five minutes of them.
-pub const MOST_FRAMES: f64 = 7500.0;
 const MARGIN: f64 = 32.0;
 /// Steps times bodies.
 const THUMBNAIL_EFFORT: f64 = 1e5;
@@ -52,10 +48,12 @@ impl Studio {
         Self { world, fault: None }
     }
 
-    /// A copy of the open scene, as these pixels of the window show it.
-    pub fn of_window(window: &mut World, pixels: Region) -> Self {
+    /// A copy of the open scene, with all that these pixels of the window show, in a picture of this size.
+    pub fn of_window(window: &mut World, pixels: Region, size: [u32; 2]) -> Self {
         let mut world = timeline::copy(window);
-        world.insert_resource(window.resource::<Viewport>().cropped(pixels));
+        world.insert_resource(
+            window.resource::<Viewport>().cropped(pixels).resized(size.map(f64::from).into()),
+        );
         world.insert_resource(window.resource::<Selection>().clone());
         world.resource_mut::<ViewSettings>().dark |= window.resource::<Palette>().is_dark;
         world.insert_resource(window.get_resource_or_init::<Peaks>().clone());
@@ -84,38 +82,8 @@ impl Studio {
         Ok(())
     }
 
-    /// The scene seconds between the frames of a clip.
-    pub fn frame_interval(&self) -> f64 {
-        self.world.resource::<ViewSettings>().speed * f64::from(FRAME_HUNDREDTHS) / 100.0
-    }
-
-    pub fn write_png(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(&picture(&mut self.world, None)?.encode_png().map_err(io::Error::other)?)
-    }
-
-    /// From the present to a time, at the scene's own speed.
-    pub fn write_gif(
-        &mut self,
-        end: f64,
-        out: &mut dyn Write,
-        mut may_go_on: impl FnMut(f64) -> bool,
-    ) -> io::Result<()> {
-        let size = self.world.resource::<Viewport>().window.as_u16vec2();
-        let mut clip = gif::Encoder::new(out, size.x, size.y, &[]).map_err(io::Error::other)?;
-        clip.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let (start, interval) = (self.time(), self.frame_interval());
-        for index in 0..=((end - start) / interval - 1e-6).ceil().max(0.0) as u32 {
-            let time = end.min(start + f64::from(index) * interval);
-            self.play_until(time, &mut may_go_on)?;
-            let mut pixels = picture(&mut self.world, Some(time))?.take();
-            let mut frame = gif::Frame::from_rgba_speed(size.x, size.y, &mut pixels, 20);
-            frame.delay = FRAME_HUNDREDTHS;
-            clip.write_frame(&frame).map_err(io::Error::other)?;
-            if self.fault.is_some() {
-                break;
-            }
-        }
-        clip.into_inner().map(drop).map_err(io::Error::other)
+    pub fn write_png(&mut self, source: &Source, out: &mut dyn Write) -> io::Result<()> {
+        super::write_png(&picture(&mut self.world, None)?, Some(source), out)
     }
 }
 
@@ -138,16 +106,21 @@ pub fn thumbnail(mut scene: Scene, size: [u32; 2]) -> Vec<u8> {
 }
 
 /// Of the window's own present, whose forces a copy would not have.
-pub fn write_view(window: &mut World, pixels: Region, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_view(
+    window: &mut World,
+    pixels: Region,
+    source: &Source,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let viewport = window.resource::<Viewport>().clone();
     window.insert_resource(viewport.cropped(pixels));
     let picture = picture(window, None);
     window.insert_resource(viewport);
-    out.write_all(&picture?.encode_png().map_err(io::Error::other)?)
+    super::write_png(&picture?, Some(source), out)
 }
 
 /// At a time within the last step, or as it is.
-fn picture(world: &mut World, time: Option<f64>) -> io::Result<Pixmap> {
+pub(super) fn picture(world: &mut World, time: Option<f64>) -> io::Result<Pixmap> {
     let (now, step) = (world.resource::<Clock>().time, world.resource::<SolverSettings>().step);
     if let Some(time) = time {
         world.resource_mut::<Playback>().blend = (1.0 - (now - time) / step).clamp(0.0, 1.0);

@@ -4,14 +4,14 @@ use resvg::tiny_skia::Pixmap;
 use super::studio::Studio;
 use crate::model::{Id, Item, Selection};
 use crate::render::Labels;
-use crate::testing::scene_of;
+use crate::testing::{scene_of, source_of};
 use crate::tools::camera::Viewport;
 
 fn shot(scene: &str, seconds: f64) -> (Studio, Pixmap) {
     let (mut studio, mut png) = (Studio::of_scene(scene_of(scene), [640, 400]), Vec::new());
     studio.world.insert_resource(Selection::of([Item::Ball(Id(0))]));
     studio.play_until(seconds, |_| true).unwrap();
-    studio.write_png(&mut png).unwrap();
+    studio.write_png(&source_of(scene), &mut png).unwrap();
     (studio, Pixmap::decode_png(&png).unwrap())
 }
 

@@ -95,11 +95,20 @@ impl Palette {
         let paleness = match series.style {
             Style::Ghost => 0.62,
             Style::Bars => 0.4,
-            Style::Line | Style::Theory | Style::Dots => 0.0,
+            _ => 0.0,
         };
         let color = series.color.map_or(self.of_hue(series.hue), |color| self.legible(color));
         mix(color, self.floor, paleness)
     }
+}
+
+/// The colour of a map, from 0 to 1. It grows steadily lighter, so it can be read in grey too. The stops are those of viridis.
+pub fn shade(share: f64) -> Rgb {
+    const STOPS: [Rgb; 5] =
+        [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+    let place = share.clamp(0.0, 1.0) * 4.0;
+    let stop = (place as usize).min(3);
+    mix(STOPS[stop], STOPS[stop + 1], (place - stop as f64) as _)
 }
 
 /// The luma of Rec. 709, from 0 to 1.

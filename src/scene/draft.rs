@@ -36,6 +36,7 @@ pub enum Table {
     Water,
     Particle,
     Plot,
+    Sweep,
     Instrument(InstrumentKind),
     BilliardCloth,
     Pocket,
@@ -44,7 +45,7 @@ pub enum Table {
 }
 
 impl Table {
-    pub const ALL: [Self; 44] = [
+    pub const ALL: [Self; 45] = [
         Self::World,
         Self::Constants,
         Self::View,
@@ -76,6 +77,7 @@ impl Table {
         Self::Water,
         Self::Particle,
         Self::Plot,
+        Self::Sweep,
         Self::Instrument(InstrumentKind::Ruler),
         Self::Instrument(InstrumentKind::Protractor),
         Self::Instrument(InstrumentKind::Probe),
@@ -125,6 +127,7 @@ impl Table {
             Self::Water => "water",
             Self::Particle => "particle",
             Self::Plot => "plot",
+            Self::Sweep => "sweep",
             Self::BilliardCloth => "table",
             Self::Pocket => "pocket",
             Self::Game => "game",
@@ -150,6 +153,7 @@ impl Table {
                 | Self::Ledger
                 | Self::Memory
                 | Self::BilliardCloth
+                | Self::Sweep
                 | Self::Game
                 | Self::Setup
         )
@@ -216,6 +220,7 @@ impl Draft {
             Table::Memory => scene.memory.get_or_insert_default().fields(),
             Table::BilliardCloth => scene.tabletop.cloth.get_or_insert_default().fields(),
             Table::Game => scene.game.get_or_insert_default().fields(),
+            Table::Sweep => scene.lab.sweep.get_or_insert_default().fields(),
             Table::Setup => self.setup.get_or_insert_default().fields(),
             Table::Pocket => entry(&mut scene.tabletop.pockets, index),
             Table::Body(BodyKind::Ball) => entry(&mut scene.balls, index),
@@ -269,6 +274,7 @@ impl Draft {
             Table::Plot => self.plots.len(),
             Table::Pocket => self.scene.tabletop.pockets.len(),
             Table::BilliardCloth => usize::from(self.scene.tabletop.cloth.is_some()),
+            Table::Sweep => usize::from(self.scene.lab.sweep.is_some()),
             Table::Setup => usize::from(self.setup.is_some()),
             Table::Game => usize::from(self.scene.game.is_some()),
             Table::Instrument(kind) => self.instruments[kind as usize].len(),

@@ -133,6 +133,18 @@ impl<'a> Field<'a> {
 }
 
 impl Allowed {
+    /// Mirrors a number that lies beyond a limit back inside it.
+    pub fn reflect(self, number: f64) -> f64 {
+        match self {
+            Self::Any => number,
+            Self::Positive | Self::NotNegative => number.abs(),
+            Self::Between(least, most) if (least..=most).contains(&number) => number,
+            Self::Between(least, most) => {
+                most - ((number - least).rem_euclid(2.0 * (most - least)) - (most - least)).abs()
+            }
+        }
+    }
+
     pub fn broken_by(self, number: f64) -> Option<String> {
         Some(match self {
             _ if !number.is_finite() => text!("rule-finite"),
@@ -318,9 +330,9 @@ choices!(Inertia { Disc = "disc", Sphere = "sphere", Hoop = "hoop", Locked = "no
 choices!(Look { Plain = "plain", Cord = "cord", Sheet = "sheet", Hidden = "hidden" });
 choices!(Shape { Bottle = "bottle", Box = "box", Cup = "cup" });
 choices!(WaterLook { Liquid = "liquid", Speed = "speed", Pressure = "pressure", Layer = "layer" });
-choices!(PlotKind { Curves = "curves", Speeds = "speeds", Reading = "reading" });
+choices!(PlotKind { Curves = "curves", Speeds = "speeds", Reading = "reading", Spectrum = "spectrum" });
 choices!(FirstTool { Ball = "ball", Select = "select", Grab = "grab", Cut = "cut", Pour = "pour", Stir = "stir" });
-choices!(Fit { None = "none", Line = "line", Parabola = "parabola" });
+choices!(Fit { None = "none", Line = "line", Parabola = "parabola", DampedCosine = "damped-cosine", Exponential = "exponential", PowerLaw = "power-law", Formula = "formula" });
 choices!(GameKind { Practice = "practice", EightBall = "eight-ball", BottleFlip = "bottle-flip" });
 choices!(Solids { Open = "open", First = "first", Second = "second" });
 choices!(Call { Start = "start", Moving = "moving", Fair = "fair", Scratch = "scratch", NoHit = "no-hit", WrongBall = "wrong-ball", NoCushion = "no-cushion", Won = "won", Lost = "lost" });

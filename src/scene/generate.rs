@@ -21,12 +21,18 @@ impl Random {
     }
 
     /// From 0 up to 1.
-    fn share(&mut self) -> f64 {
+    pub fn share(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
     fn in_square(&mut self) -> DVec2 {
         DVec2::new(self.share(), self.share()) * 2.0 - 1.0
+    }
+
+    /// From the standard normal distribution, by Marsaglia's polar method.
+    pub fn normal(&mut self) -> f64 {
+        let point = self.in_disc();
+        point.x * (-2.0 * libm::log(point.length_squared()) / point.length_squared()).sqrt()
     }
 
     pub fn in_disc(&mut self) -> DVec2 {

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use super::draft::{Draft, Table};
-use super::field::Kind;
 use super::filling::held::Held;
 use super::filling::{Filler, Resolution};
 use super::links::Directory;
 use super::nets::Net;
+use super::overrides::Setting;
 use super::read::Reader;
 use super::{Ball, InputError, Scene, Source, generate, overrides, validate};
 use crate::maths;
-use crate::model::{Id, Instrument};
+use crate::model::{Id, Instrument, SweepPlan};
 use crate::text::text;
 
 impl Source {
@@ -25,7 +25,10 @@ impl Source {
         varied: &[String],
         resolution: &Resolution,
     ) -> Result<Scene, InputError> {
-        let (reader, mut draft) = self.draft(varied)?;
+        let (reader, mut draft) = self.draft_to_fill(varied, resolution.is_refined())?;
+        if resolution.is_refined() && !draft.scene.particles.is_empty() {
+            return Err(InputError::new(&self.name, text!("converge-loose-water")));
+        }
         let setup = draft.setup.take();
         let mut scene = build(&self.name, &reader, draft, resolution)?;
         scene.setup = setup.map(|setup| setup.load(self, &scene)).transpose()?.map(Box::new);
@@ -47,21 +50,35 @@ impl Source {
         self.draft(varied).map(|(_, draft)| Resolution::of(&draft)).unwrap_or_default()
     }
 
-    /// What a key of `--set` takes, if the scene has that key.
-    pub fn kind_of(&self, key: &str) -> Option<Kind> {
-        overrides::kind_of(&mut self.draft(&[]).ok()?.1, key)
+    /// What a key of `--set` holds, with these further settings.
+    pub fn setting(&self, key: &str, varied: &[String]) -> Result<Setting, InputError> {
+        overrides::look_up(&mut self.draft(varied)?.1, key)
+            .map_err(|cause| InputError::new(key, cause))
+    }
+
+    pub fn sweep(&self) -> Result<Option<SweepPlan>, InputError> {
+        Ok(self.draft(&[])?.1.scene.lab.sweep)
     }
 
     fn draft(&self, varied: &[String]) -> Result<(Reader<'_>, Draft), InputError> {
+        self.draft_to_fill(varied, false)
+    }
+
+    /// With `afresh`, even the water that a save lists in a bottle is left to be filled again.
+    fn draft_to_fill(
+        &self,
+        varied: &[String],
+        afresh: bool,
+    ) -> Result<(Reader<'_>, Draft), InputError> {
         let mut reader = Reader::new(&self.name, self.text.trim_start_matches('\u{feff}'));
         let mut draft = reader.read()?;
         draft.note_escaped();
         let settings = [&self.settings, varied].concat();
-        let held = (!settings.is_empty()).then(|| Held::declare(&mut draft));
+        let held = (afresh || !settings.is_empty()).then(|| Held::declare(&mut draft));
         for setting in &settings {
             overrides::apply(&mut draft, setting)?;
         }
-        held.into_iter().for_each(|held| held.settle(&mut draft));
+        held.into_iter().for_each(|held| held.settle(&mut draft, afresh));
         draft.check_counts().map_err(|cause| InputError::new(&self.name, cause))?;
         Ok((reader, draft))
     }
@@ -119,6 +136,10 @@ fn build(
             .read_plot(written)
             .map_err(|(key, cause)| reader.error_in(Table::Plot, index, Some(key), cause))?;
         scene.lab.plots.push(plot);
+    }
+    if let Some(plan) = &scene.lab.sweep {
+        validate::sweep(plan, &scene.constants)
+            .map_err(|(key, cause)| InputError::new(format!("{name}: sweep.{key}"), cause))?;
     }
     Ok(scene)
 }

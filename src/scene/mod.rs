@@ -1,6 +1,7 @@
 //! The scene: its file format, validation, spawning and saving.
 
 pub mod built_in;
+pub mod carried;
 mod census;
 pub mod constants;
 mod decoding;

@@ -4,7 +4,7 @@ use toml::de::DeValue;
 
 use super::draft::{self, Draft, Table};
 use super::error::excerpt;
-use super::field::{Field, Kind, Section, Slot, Value};
+use super::field::{Allowed, Field, Kind, Section, Slot, Value};
 use super::{InputError, read, validate};
 use crate::text::text;
 
@@ -32,10 +32,32 @@ fn set(draft: &mut Draft, setting: &str) -> Result<(), String> {
     validate::field(field, || written.to_owned())
 }
 
-/// What a key takes, if the scene has it.
-pub fn kind_of(draft: &mut Draft, path: &str) -> Option<Kind> {
-    let (mut fields, key) = locate(draft, split_indices(path).0).ok()?;
-    read::find(&mut fields, key).ok().map(|field| field.slot.kind())
+/// What a key leads to.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    pub kind: Kind,
+    pub allowed: Allowed,
+    pub unit: &'static str,
+    /// `None` if it is unset, or is no number.
+    pub number: Option<f64>,
+}
+
+pub fn look_up(draft: &mut Draft, path: &str) -> Result<Setting, String> {
+    let (path, indices) = split_indices(path);
+    let (mut fields, key) = locate(draft, path)?;
+    let field = read::find(&mut fields, key)?;
+    let number = match (field.slot.get(), &indices[..]) {
+        (Some(Value::Number(number)), []) => Some(number),
+        (Some(Value::Count(count)), []) => Some(count as f64),
+        (Some(Value::Formula(typed)), []) => typed.parse().ok(),
+        (Some(Value::Formulas(parts)), &[axis @ (0 | 1)]) => parts[axis].parse().ok(),
+        (Some(Value::Vector(vector)), &[axis @ (0 | 1)]) => Some(vector[axis]),
+        (Some(Value::Points(points)), &[point, axis @ (0 | 1)]) => {
+            points.as_slice().get(point).map(|point| point[axis])
+        }
+        _ => None,
+    };
+    Ok(Setting { kind: field.slot.kind(), allowed: field.allowed, unit: field.unit, number })
 }
 
 /// Indices after the key reach into its value, as in `wall.0.points.2.x`.

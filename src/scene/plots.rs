@@ -123,6 +123,16 @@ impl Scene {
             .map(|index| all[index].0)
     }
 
+    /// What a path such as `ball.moon` names.
+    pub fn subject_at(&self, path: &str) -> Option<Subject> {
+        match path.split_once('.') {
+            None => ["world", "constants"].contains(&path).then_some(Subject::World),
+            Some((table, which)) => {
+                self.subject(table, which).ok().filter(|_| TABLES.contains(&table))
+            }
+        }
+    }
+
     /// The path of a ball, a link, a bottle or a probe, if it is there.
     pub fn path_to(&self, subject: Subject) -> Option<String> {
         if subject == Subject::World {

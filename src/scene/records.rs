@@ -123,6 +123,14 @@ pub struct SavedLedger {
 }
 
 impl Scene {
+    /// With only what decides how it runs.
+    pub fn without_looks(self) -> Self {
+        let about = About { seed: self.about.seed, ..About::default() };
+        let (view, ledger, memory, setup) = Default::default();
+        let lab = Lab { instruments: self.lab.instruments, ..Lab::default() };
+        Self { about, view, lab, ledger, memory, setup, ..self }
+    }
+
     /// Whether a field's `on` may name it. An emitter's balls will have its name.
     pub fn has_body(&self, name: &BallName) -> bool {
         self.balls.iter().any(|ball| name.picks(ball.id.unwrap_or_default(), &ball.appearance.name))

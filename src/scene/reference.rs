@@ -18,6 +18,7 @@ const LIKE_BALLS: &str = "\nIt also takes every key of `[[ball]]` but `id`, `nam
 const LIKE_BODIES: &str =
     "\nIt also takes every key of `[[ball]]` but `radius`, `inertia` and `roll`.\n";
 const LIKE_WALLS: &str = "\nIt also takes every key of `[[wall]]` but `points` and `smooth`.\n";
+const LIKE_PLOTS: &str = "\nIt also takes the keys of `[[plot]]` from `formula` on.\n";
 const LIKE_NETS: &str = "\nIt also takes the keys of [every net](#every-net).\n";
 const LIKE_KNOTS: &str = "\nA net also takes the other keys of `[[ball]]`, for its knots, but `id`, \
     `position` and `pinned`.\nIts `inertia` is `\"none\"` by default.\n";
@@ -66,6 +67,7 @@ fn page() -> String {
             Table::Body(BodyKind::Box | BodyKind::Polygon) => LIKE_BODIES,
             Table::Wall(WallKind::Arc | WallKind::Curve) => LIKE_WALLS,
             Table::Rope | Table::Cloth | Table::SoftBody => LIKE_NETS,
+            Table::Sweep => LIKE_PLOTS,
             _ => "",
         };
         section(&mut page, &heading, &fields, |topic| borrowed.is_empty() || topic == table.name());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::decoding::decode;
 use super::error::advice;
-use super::{InputError, Scene, built_in};
+use super::{InputError, Scene, built_in, carried};
 use crate::model::limits;
 use crate::text::text;
 
@@ -40,7 +40,11 @@ impl Source {
     }
 
     pub fn of_file(path: &Path) -> Result<Self, InputError> {
-        let text = decode(read_bytes(path, limits::FILE_BYTES)?)
+        let bytes = read_bytes(path, limits::FILE_BYTES)?;
+        if carried::is_picture(path) {
+            return carried::extract(path, &bytes);
+        }
+        let text = decode(bytes)
             .map_err(|line| InputError::new(path.display(), text!("not-text", line = line)))?;
         let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
         Ok(Self::new(&path.to_string_lossy(), text))
@@ -53,8 +57,25 @@ impl Source {
         Self::new("", String::from_utf8_lossy(&text))
     }
 
+    /// With the title, the view, the plots and the sweep of a scene in place of its own. The rest stays as it was
+    /// written, so that what it leaves to be worked out still follows a setting.
+    pub fn with_looks_of(&self, scene: &Scene) -> Option<Self> {
+        const LOOKS: [&str; 5] = ["title", "description", "view", "plot", "sweep"];
+        let tables =
+            |source: &Self| source.text.trim_start_matches('\u{feff}').parse::<toml::Table>().ok();
+        let (mut own, mut other) = (tables(self)?, tables(&Self::of_scene(scene))?);
+        own.retain(|key, _| !LOOKS.contains(&key));
+        own.extend(LOOKS.into_iter().filter_map(|key| other.remove_entry(key)));
+        let is_look = |setting: &String| {
+            setting.split(['.', '=']).next().is_some_and(|key| LOOKS.contains(&key.trim()))
+        };
+        let settings = self.settings.iter().filter(|setting| !is_look(setting)).cloned().collect();
+        Some(Self { settings, ..Self::new(&self.name, own.to_string()) })
+    }
+
+    /// With these further settings.
     pub fn with(self, settings: &[String]) -> Self {
-        Self { settings: settings.to_vec(), ..self }
+        Self { settings: [&self.settings, settings].concat(), ..self }
     }
 }
 

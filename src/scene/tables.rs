@@ -4,6 +4,7 @@
 mod games;
 mod lab;
 mod links;
+mod plots;
 mod shapes;
 mod water;
 

@@ -11,6 +11,7 @@ use crate::kernels::biarc::Untraceable;
 use crate::kernels::fields::{self, pairs::PairPotential};
 use crate::kernels::geometry::Region;
 use crate::kernels::polygon;
+use crate::measure::fit;
 use crate::model::*;
 use crate::text::{exact, text};
 
@@ -223,17 +224,50 @@ pub fn bottle(bottle: &Bottle) -> Result<(), (&'static str, String)> {
 }
 
 /// On failure, returns the key at fault and the cause.
-pub fn plot(plot: &Plot, constants: &Constants) -> Result<(), (&'static str, String)> {
-    let overlays = &plot.overlays;
+pub fn plot(plot: &Plot, constants: &Constants) -> Result<(), Refusal> {
     at_most("too-many-curves", plot.y.len() as u64, limits::CURVES)
         .map_err(|cause| ("y", cause))?;
-    measured_point_count(overlays.measured.len()).map_err(|cause| ("measured", cause))?;
-    if overlays.formula.trim().is_empty() {
-        return Ok(());
+    let known = Statistic::of_curves().map(Statistic::name);
+    if let Some(word) = plot.measures.iter().find(|word| known.clone().all(|name| name != *word)) {
+        let advice = error::advice(word, known);
+        return Err((
+            "measures",
+            text!("no-such-statistic", word = error::excerpt(word), advice = advice),
+        ));
     }
-    Formula::of_plot(&overlays.formula, constants, 0.0)
-        .map(drop)
-        .map_err(|mistake| ("formula", mistake.into()))
+    overlays(&plot.overlays, constants)
+}
+
+/// What its runs name is checked when they start, so that a scene still opens after that has gone.
+pub fn sweep(plan: &SweepPlan, constants: &Constants) -> Result<(), Refusal> {
+    at_most("too-many-points", plan.findings.results.len() as u64, limits::DRAWN_POINTS)
+        .map_err(|cause| ("results", cause))?;
+    overlays(&plan.overlays, constants)
+}
+
+pub fn overlays(overlays: &Overlays, constants: &Constants) -> Result<(), Refusal> {
+    let (count, starts) = (overlays.measured.len(), &overlays.track_starts);
+    measured_point_count(count).map_err(|cause| ("measured", cause))?;
+    if ![0, 1, count].contains(&overlays.errors.len()) {
+        return Err(("errors", text!("errors-miscounted", count = count)));
+    }
+    at_most("too-many-curves", starts.len() as u64 + 1, limits::CURVES)
+        .map_err(|cause| ("track_starts", cause))?;
+    if !starts.is_sorted()
+        || starts.iter().any(|&start| start.fract() != 0.0 || start > count as f64)
+    {
+        return Err(("track_starts", text!("track-starts-misplaced", count = count)));
+    }
+    if !overlays.formula.trim().is_empty() {
+        Formula::of_plot(&overlays.formula, constants, 0.0)
+            .map_err(|mistake| ("formula", mistake.into()))?;
+    }
+    fit::guesses(&overlays.guesses, 1.0).map_err(|mistake| ("guesses", mistake.into()))?;
+    if !overlays.fit_formula.trim().is_empty() {
+        fit::Law::read(&overlays.fit_formula, &overlays.guesses, (constants, 1.0))
+            .map_err(|mistake| ("fit_formula", mistake.into()))?;
+    }
+    Ok(())
 }
 
 /// Checks the formulas of a field or a pair potential.
@@ -263,6 +297,10 @@ pub fn edited_lab(lab: &mut Lab, constants: &Constants) -> Result<(), InputError
     for each in &mut lab.plots {
         section("plot", &mut each.overlays)?;
         plot(each, constants).map_err(|refusal| refused("plot", refusal))?;
+    }
+    if let Some(plan) = &mut lab.sweep {
+        section("sweep", plan)?;
+        sweep(plan, constants).map_err(|refusal| refused("sweep", refusal))?;
     }
     lab.instruments.iter_mut().try_for_each(|each| {
         section(each.kind.name(), each)?;

@@ -13,7 +13,9 @@ use super::plots::WrittenPlot;
 use super::setup::WrittenSetup;
 use super::{Ball, FORMAT, Particle, Scene};
 use crate::atomic_file::AtomicFile;
-use crate::model::{About, BodyKind, Bottle, Game, Instrument, LinkKind, Pocket, Wall, WallKind};
+use crate::model::{
+    About, BodyKind, Bottle, Game, Instrument, LinkKind, Pocket, SweepPlan, Wall, WallKind,
+};
 use crate::physics::SavedMemory;
 use crate::text::exact;
 
@@ -64,6 +66,9 @@ impl Scene {
             WrittenPlot::default(),
             self.lab.plots.iter().map(|plot| self.write_plot(plot)),
         )?;
+        if let Some(sweep) = &self.lab.sweep {
+            write_table(out, Table::Sweep, sweep, &values(SweepPlan::default()))?;
+        }
         for kind in WallKind::ALL {
             write_list(
                 out,

@@ -26,6 +26,32 @@ pub fn human(number: f64, digits: usize) -> String {
     written.replace('-', "−")
 }
 
+/// The uncertainty has two digits, and the value ends at the same place: 1.520 ± 0.013.
+pub fn with_uncertainty(value: f64, uncertainty: f64) -> String {
+    /// Digits beyond these are of no use to a reader.
+    const MOST_DIGITS: f64 = 7.0;
+    if !uncertainty.is_normal() {
+        return human(value, MOST_DIGITS as usize);
+    }
+    let place = |number: f64| libm::log10(number.abs()).floor();
+    let (uncertainty, size) = (rounded(uncertainty, 2), value.abs().max(uncertainty));
+    let (last, digits) = (place(uncertainty) - 1.0, place(size) - place(uncertainty) + 2.0);
+    if digits > MOST_DIGITS {
+        return format!("{} ± {}", human(value, MOST_DIGITS as usize), human(uncertainty, 1));
+    }
+    let exponent = if (1e-3..1e6).contains(&size) { 0.0 } else { place(size) };
+    let written = |number: f64| {
+        let number = ((number / libm::exp10(last)).round() + 0.0) * libm::exp10(last - exponent);
+        format!("{number:.*}", (exponent - last).max(0.0) as usize).replace('-', "−")
+    };
+    let both = format!("{} ± {}", written(value), written(uncertainty));
+    if exponent == 0.0 {
+        both
+    } else {
+        format!("({both})×{}", power_of_ten(&exponent.to_string()))
+    }
+}
+
 /// A reading with its unit, to four digits.
 pub fn figure(number: f64, unit: &str) -> String {
     match unit {
@@ -105,6 +131,29 @@ mod tests {
         assert_eq!(figure(1.496e11, "m"), "1.496×10¹¹ m");
         assert_eq!([-0.0, 999_999.0].map(|number| human(number, 3)), ["0", "1×10⁶"]);
         assert_eq!(figure(f64::NAN, "m"), "–");
+    }
+
+    #[test]
+    fn a_value_ends_where_its_uncertainty_does() {
+        let pairs = [
+            (1.52, 0.0131),
+            (-1e-9, 0.3),
+            (12_345.0, 678.0),
+            (5.5016e-4, 7.27e-6),
+            (4.905, 2.1e-15),
+            (2.0, f64::NAN),
+        ];
+        assert_eq!(
+            pairs.map(|(value, uncertainty)| with_uncertainty(value, uncertainty)),
+            [
+                "1.520 ± 0.013",
+                "0.00 ± 0.30",
+                "12350 ± 680",
+                "(5.502 ± 0.073)×10⁻⁴",
+                "4.905 ± 2×10⁻¹⁵",
+                "2"
+            ]
+        );
     }
 
     #[test]

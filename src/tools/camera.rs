@@ -55,6 +55,14 @@ impl Viewport {
         Self { window: pixels.size(), stage, ..*self }
     }
 
+    /// All that it shows, as large as it fits in a picture of another size.
+    pub fn resized(&self, window: DVec2) -> Self {
+        let scale = (window / self.window).min_element();
+        let moved = |pixel: DVec2| (pixel - self.window / 2.0) * scale + window / 2.0;
+        let stage = Region { min: moved(self.stage.min), max: moved(self.stage.max) };
+        Self { window, stage, pixels_per_metre: self.pixels_per_metre * scale, ..*self }
+    }
+
     /// Of the part of the world on the stage.
     pub fn size(&self) -> DVec2 {
         self.stage.size() / self.pixels_per_metre

@@ -45,7 +45,7 @@ pub enum Purpose {
     SaveAndQuit,
     Table(Destination),
     /// Of a chart, or else of the view, in this format unless the name says another.
-    Export(Option<Chart>, Format),
+    Export(Option<Box<Chart>>, Format),
 }
 
 impl Purpose {
@@ -74,7 +74,7 @@ impl Purpose {
                 }
             }
             Self::Table(destination) => import::open(world, &path, *destination),
-            Self::Export(chart, _) => export::save(world, &path, chart.as_ref()),
+            Self::Export(chart, _) => export::save(world, &path, chart.as_deref()),
         }
         world.insert_resource(LastFile(path));
     }
@@ -92,7 +92,7 @@ impl Dialog {
     pub(super) fn open_file(near: Option<&Path>) -> Self {
         let kind = text!("scene-files");
         let mut chooser = chooser(near, "open-title")
-            .add_file_filter_extensions(&kind, vec!["toml", "TOML", "Toml"])
+            .add_file_filter_extensions(&kind, vec!["toml", "TOML", "Toml", "svg", "png"])
             .default_file_filter(&kind);
         chooser.pick_file();
         Self::File(Box::new(chooser), Purpose::Open)
@@ -126,7 +126,7 @@ impl Dialog {
             .default_save_extension(&kind)
             .default_file_name(&name);
         chooser.save_file();
-        Self::File(Box::new(chooser), Purpose::Export(chart, format))
+        Self::File(Box::new(chooser), Purpose::Export(chart.map(Box::new), format))
     }
 }
 

@@ -43,10 +43,19 @@ const PRESENTING_ZOOM: f64 = 1.4;
 pub fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), input_method::plugin, rest::plugin))
         .init_resource::<Dialog>()
-        .init_resource::<lab::export::Clip>()
+        .init_resource::<lab::export::Filming>()
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(Drawing))
         .add_systems(EguiPrimaryContextPass, show)
-        .add_systems(Update, (name_window, fill_screen, lab::set_up, lab::export::report_clip));
+        .add_systems(
+            Update,
+            (
+                name_window,
+                fill_screen,
+                lab::set_up,
+                lab::export::report_clip,
+                lab::sweep::keep_findings.after(lab::set_up),
+            ),
+        );
     let shader = Shader::from_wgsl(include_str!("../../assets/shaders/panels.wgsl"), "panels.wgsl");
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     shaders.insert(&bevy_egui::render::EGUI_SHADER_HANDLE, shader).expect("a fixed handle");

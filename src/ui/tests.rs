@@ -11,4 +11,5 @@ mod links;
 mod machines;
 mod panel;
 mod player;
+mod sweeps;
 mod tools;

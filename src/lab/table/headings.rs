@@ -3,6 +3,9 @@
 use super::rows::Row;
 use super::units::{bare, is_unit};
 
+/// It stands between the name of a track and that of its column.
+pub const TRACK_MARK: &str = ": ";
+
 /// A row of one cell is a title. Units may stand in the names, in a row under them, or in one above.
 pub fn of(above: &[Row]) -> Vec<(String, String)> {
     let has_names = |row: &&Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
@@ -36,7 +39,30 @@ pub fn of(above: &[Row]) -> Vec<(String, String)> {
                 .unwrap_or_default(),
         )
     };
-    (0..names.width()).map(heading).collect()
+    let mut headings: Vec<_> = (0..names.width()).map(heading).collect();
+    // A row that gives units names quantities, and not tracks.
+    let gives_units = |row: &Row| row.cells.iter().any(|cell| is_unit(&split(cell).1));
+    if let Some(tracks) = higher.filter(|row| !gives_units(row)) {
+        name_tracks(&mut headings, tracks);
+    }
+    headings
+}
+
+/// Tracker heads the columns of each of several tracks alike, and writes the track's name over the first of them.
+fn name_tracks(headings: &mut [(String, String)], tracks: &Row) {
+    let is_repeated = |index: usize| {
+        !headings[index].0.is_empty()
+            && headings[..index].iter().any(|other| other.0 == headings[index].0)
+    };
+    if (0..headings.len()).any(is_repeated) {
+        for (index, (name, _)) in headings.iter_mut().enumerate() {
+            let track =
+                (0..=index).rev().map(|column| tracks.cell(column)).find(|cell| !cell.is_empty());
+            if let Some(track) = track.filter(|track| !is_unit(track) && !name.is_empty()) {
+                *name = format!("{track}{TRACK_MARK}{name}");
+            }
+        }
+    }
 }
 
 /// A few that are not known, such as `count`, do not make it a row of names.

@@ -8,7 +8,7 @@ use super::{Conversion, Table};
 fn reads(bytes: impl AsRef<[u8]>) -> Table {
     let table = Table::read(bytes.as_ref().to_vec()).unwrap();
     let (found, wanted) = (
-        table.points([0, 1], ["s", "m"]),
+        table.tracks(&super::Choice { x: 0, y: vec![1], error: None }, ["s", "m"]).remove(0).points,
         [dvec2(0.0, 1.25), dvec2(0.5, -0.002), dvec2(1.0, 1500.0)],
     );
     assert!(
@@ -205,4 +205,33 @@ fn a_row_of_means_is_never_a_point() {
     refuses("n,T,L\n1,1.4,0.5\n2,1.4,0.6\n3,1.5,0.7\n,1.4,0.6\n", Some(5), "means");
     assert_eq!(columns("v,t\n,0\n25,33\n50,67\n,100\n")[1], "t [] 0 33 67 100");
     refuses(format!("1,2\n2,3\n{}", "a\n".repeat(10_001)), None, "beyond the limit");
+}
+
+#[test]
+fn two_tracks_from_tracker_keep_their_names_and_their_own_times() {
+    let shared = "#multi:\n,mass A,,mass B,\nt,x,y,x,y\n0,1,2,3,4\n0.5,5,6,,\n1,7,8,9,10\n";
+    let apart = "mass A\t\t\tmass B\t\t\nt\tx\ty\tt\tx\ty\n0\t1\t2\t0\t3\t4\n0.5\t5\t6\t1\t9\t10\n1\t7\t8\t\t\t\n";
+    for written in [shared, apart] {
+        let table = Table::read(written.into()).unwrap();
+        let tracks = table.tracks(&table.suggestion(["s", "m"]), ["s", "m"]);
+        assert_eq!([&*tracks[0].name, &*tracks[1].name], ["mass A: x", "mass B: x"]);
+        assert_eq!(tracks[1].points, [dvec2(0.0, 3.0), dvec2(1.0, 9.0)]);
+    }
+}
+
+#[test]
+fn error_bars_and_frequencies_are_converted_as_their_values_are() {
+    for (written, unit) in [
+        ("fill,f (kHz),error\n0.5,0.002,0.0001\n1,0.004,0.0002", "Hz"),
+        ("fill;f/Hz;Δf (mHz)\n0,5;2;100\n1;4;200", "Hz"),
+        ("装水量,衰减率 (s^-1),误差 (%)\n0.5,2,5\n1,4,5", "1/s"),
+    ] {
+        let table = Table::read(written.into()).unwrap();
+        let track = table.tracks(&table.suggestion(["", unit]), ["", unit]).remove(0);
+        assert!(
+            track.points == [dvec2(0.5, 2.0), dvec2(1.0, 4.0)]
+                && (track.errors[1] - 0.2).abs() < 1e-12,
+            "{track:?}"
+        );
+    }
 }

@@ -30,12 +30,20 @@ const UNITS: &[(&[&str], &str, f64)] = &[
     (&["Pa", "帕"], "Pa", 1.0),
     (&["hPa", "mbar"], "Pa", 100.0),
     (&["kPa"], "Pa", 1e3),
-    (&["Hz"], "Hz", 1.0),
+    (&["Hz", "hz", "赫", "赫兹"], "Hz", 1.0),
+    (&["kHz"], "Hz", 1e3),
+    (&["mHz"], "Hz", 1e-3),
     (&["%"], "%", 1.0),
 ];
 
+/// A rate and a frequency have the same unit.
+const PER_SECOND: [&str; 5] = ["1/s", "/s", "s^-1", "s-1", "s⁻¹"];
+
 /// The unit that plots would use, spelled as they spell it, and how many of those this one is.
 fn resolve(unit: &str) -> Option<(String, f64)> {
+    if PER_SECOND.contains(&unit) {
+        return Some(("Hz".to_owned(), 1.0));
+    }
     let unit = unit
         .replace("^2", "²")
         .replace("s2", "s²")
@@ -78,7 +86,9 @@ impl Conversion {
         match resolve(column) {
             _ if column == axis => Self::By(1.0),
             _ if column.is_empty() => Self::Unstated,
-            Some((unit, factor)) if unit == axis => Self::By(factor),
+            Some((unit, factor)) if unit == axis || unit == "Hz" && PER_SECOND.contains(&axis) => {
+                Self::By(factor)
+            }
             Some((unit, _)) if unit == "%" && axis.is_empty() => Self::By(0.01),
             Some(_) => Self::Unlike,
             None => Self::Unknown,

@@ -1,11 +1,10 @@
-//! Periods, fits and the thinning of traces.
+//! Periods, spectra, decays and the thinning of traces.
 
 use std::f64::consts::TAU;
 
 use bevy::math::{DVec2, dvec2};
 
-use crate::measure::curve::Polynomial;
-use crate::measure::{Sample, Trace};
+use crate::measure::{Sample, Trace, spectrum, swing};
 
 fn period(points: &[DVec2]) -> Option<f64> {
     crate::measure::period(points, 0.0)
@@ -51,19 +50,35 @@ fn what_does_not_repeat_has_no_period() {
 }
 
 #[test]
-fn a_fit_recovers_its_polynomial_far_from_the_origin() {
-    let parabola = |x: f64| 3.0 + 2.0 * x - 4.905 * x * x;
-    let points: Vec<_> =
-        (0..50).map(|step| 100.0 + f64::from(step) / 60.0).map(|x| dvec2(x, parabola(x))).collect();
-    let [constant, slope, bend] = Polynomial::fit(&points, 2).unwrap().coefficients();
-    assert!(
-        (bend + 4.905).abs() < 1e-8 && (slope - 2.0).abs() < 1e-6 && (constant - 3.0).abs() < 1e-4
-    );
-    let line = Polynomial::fit(&[dvec2(0.0, 0.0), dvec2(1.0, 2.0), dvec2(2.0, 1.0)], 1).unwrap();
-    assert_eq!(line.coefficients(), [0.5, 0.5, 0.0]);
-    assert!(
-        Polynomial::fit(&points[..2], 2).is_none() && Polynomial::fit(&points[..1], 1).is_none()
-    );
+fn a_spectrum_has_each_sine_at_its_frequency_and_amplitude() {
+    let spectrum = spectrum::amplitudes(&sampled(20.0, |t| {
+        7.0 + 2.0 * (TAU * 1.37 * t).sin() + 0.01 * (TAU * 4.21 * t).cos()
+    }));
+    let upper = &spectrum[spectrum.partition_point(|point| point.x < 3.0)..];
+    for (part, expected) in [(&spectrum[..], dvec2(1.37, 2.0)), (upper, dvec2(4.21, 0.01))] {
+        let peak = spectrum::peak(part).unwrap();
+        assert!((peak / expected - 1.0).abs().max_element() < 1e-3, "{peak}");
+    }
+}
+
+#[test]
+fn a_decay_is_found_beside_a_second_mode_and_its_uncertainty_covers_the_error() {
+    for (rate, second) in [(0.02, 0.0), (0.02, 0.1), (0.5, 0.1), (-0.1, 0.02)] {
+        let points = sampled(8.0, |t| {
+            3.0 + (-rate * t).exp() * ((6.6 * t + 1.0).sin() + second * (12.4 * t).cos())
+        });
+        let found = swing::decay(&points, 0.5).unwrap();
+        assert!(
+            (found.value - rate).abs() <= 2.0 * found.uncertainty + 1e-12
+                && found.uncertainty < 0.02_f64.max(0.1 * rate),
+            "{rate}: {found}"
+        );
+    }
+    // Dry friction takes the same from each swing, so there is no one rate.
+    let steady_loss =
+        swing::decay(&sampled(8.0, |t| (1.0 - t / 9.0) * (6.6 * t).sin()), 0.5).unwrap();
+    assert!(steady_loss.uncertainty > 0.1 * steady_loss.value, "{steady_loss}");
+    assert!(swing::decay(&sampled(8.0, |t| (t * t * t).sin()), 0.5).is_err());
 }
 
 #[test]

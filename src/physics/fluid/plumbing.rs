@@ -10,7 +10,7 @@ use crate::physics::forces::potentials;
 use crate::physics::state::{BodyShapes, Compromise, SolverMemory};
 
 /// The particles across a tap's jet, if it has no spacing and there is no water to take after.
-const USUAL_ACROSS: f64 = 6.0;
+pub const USUAL_ACROSS: f64 = 6.0;
 
 pub fn is_laid(lab: Option<Res<Lab>>) -> bool {
     lab.is_some_and(|lab| {

@@ -50,6 +50,8 @@ pub struct Quality {
     pub field_work: f64,
     /// Up to this many substeps a second, sound in water stays ten times as fast as the flow.
     pub water_substep_rate: f64,
+    /// Each substep is cut into so many, for a convergence study.
+    pub refinement: f64,
 }
 
 impl Default for Quality {
@@ -76,6 +78,7 @@ impl Default for Quality {
             field_work: 4e5,
             // 28 in a default step, less a little for those that viscosity adds.
             water_substep_rate: 1675.0,
+            refinement: 1.0,
         }
     }
 }

@@ -22,7 +22,7 @@ impl Held {
     }
 
     /// Empties each bottle that has changed since, to be filled afresh. The rest keep what they hold.
-    pub fn settle(self, draft: &mut Draft) {
+    pub fn settle(self, draft: &mut Draft, refills_all: bool) {
         let scene = &mut draft.scene;
         for (index, old, held) in self.0 {
             let (new, contents) = &mut draft.bottles[index];
@@ -36,7 +36,10 @@ impl Held {
             } else {
                 contents.beads = 0;
             }
-            if !reshaped && (contents.fill, contents.particles) == (held.fill, held.particles) {
+            if !reshaped
+                && !refills_all
+                && (contents.fill, contents.particles) == (held.fill, held.particles)
+            {
                 contents.fill = 0.0;
                 contents.particles = None;
                 continue;

@@ -12,7 +12,11 @@ const MOST_TO_MATCH: f64 = 10_000.0;
 
 /// The area of one particle in each fill, where it has any.
 #[derive(Clone, Debug, Default)]
-pub struct Resolution(Vec<Option<f64>>);
+pub struct Resolution {
+    areas: Vec<Option<f64>>,
+    /// How many times those have been halved, for a convergence study.
+    halvings: u32,
+}
 
 impl Resolution {
     /// `planned` is the area of each fill to come, and its count if it has one. Water works best
@@ -28,7 +32,7 @@ impl Resolution {
                 count.map_or(matching.round().clamp(1.0, MOST_TO_MATCH), |count| count as f64);
             (area > 0.0).then_some(area / count)
         };
-        Self(planned.iter().map(each).collect())
+        Self { areas: planned.iter().map(each).collect(), halvings: 0 }
     }
 
     /// A saved bottle has no fill, but lists its particles.
@@ -43,17 +47,29 @@ impl Resolution {
                 .find(|parcel| bottle.id.is_some() && parcel.bottle == bottle.id)
                 .map(|parcel| parcel.area)
         };
-        Self::of_fills(&draft.scene, &in_bottles.chain(in_blocks).collect::<Vec<_>>())
-            .or(&Self(draft.bottles.iter().map(|(bottle, _)| listed(bottle)).collect()))
+        Self::of_fills(&draft.scene, &in_bottles.chain(in_blocks).collect::<Vec<_>>()).or(&Self {
+            areas: draft.bottles.iter().map(|(bottle, _)| listed(bottle)).collect(),
+            halvings: 0,
+        })
     }
 
     /// With the other's sizes for the fills that have none here.
     pub fn or(&self, other: &Self) -> Self {
-        let fills = 0..self.0.len().max(other.0.len());
-        Self(fills.map(|fill| self.particle_area(fill).or(other.particle_area(fill))).collect())
+        let area = |of: &Self, fill: usize| of.areas.get(fill).copied().flatten();
+        let fills = 0..self.areas.len().max(other.areas.len());
+        Self { areas: fills.map(|fill| area(self, fill).or(area(other, fill))).collect(), ..*self }
+    }
+
+    /// With twice the particles, so many times over.
+    pub fn refined(&self, halvings: u32) -> Self {
+        Self { halvings, ..self.clone() }
+    }
+
+    pub fn is_refined(&self) -> bool {
+        self.halvings > 0
     }
 
     pub fn particle_area(&self, fill: usize) -> Option<f64> {
-        self.0.get(fill).copied().flatten()
+        Some((*self.areas.get(fill)?)? / f64::from(1 << self.halvings))
     }
 }

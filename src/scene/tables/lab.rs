@@ -1,40 +1,11 @@
-//! The parameters of plots, of instruments and of a saved ledger.
+//! The parameters of instruments and of a saved ledger.
 
 use crate::kernels::fields::pairs::OF_PAIR;
 use crate::kernels::fields::{OF_FORCE, OF_POTENTIAL, OF_SPACE};
-use crate::model::{Account, Instrument, InstrumentKind, Overlays};
+use crate::model::{Account, Instrument, InstrumentKind};
 use crate::scene::field::Allowed::{Between, NotNegative};
 use crate::scene::field::{Field, Section, in_degrees};
-use crate::scene::plots::WrittenPlot;
 use crate::scene::records::SavedLedger;
-
-impl Section for WrittenPlot {
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        let field = |key, slot| Field::new("plot", key, slot);
-        let own = [
-            field("title", &mut self.plot.title),
-            field("kind", &mut self.plot.kind),
-            field("x", &mut self.x),
-            field("y", &mut self.y),
-            field("place", &mut self.plot.place).allow(Between(0.0, 1.0)),
-            field("width", &mut self.plot.width).allow(Between(0.1, 1.0)),
-        ];
-        own.into_iter().chain(self.plot.overlays.fields()).collect()
-    }
-}
-
-impl Section for Overlays {
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        let field = |key, slot| Field::new("plot", key, slot);
-        vec![
-            field("formula", &mut self.formula),
-            field("fit", &mut self.fit),
-            field("stretch", &mut self.stretch),
-            field("measured", &mut self.measured),
-            field("offset", &mut self.offset).slider(-2.0, 2.0),
-        ]
-    }
-}
 
 impl Section for Instrument {
     fn fields(&mut self) -> Vec<Field<'_>> {

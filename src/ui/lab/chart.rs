@@ -3,14 +3,19 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::{Label, RichText, Stroke, Ui};
 use egui_plot::{
-    Bar, BarChart, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi,
-    Points, Span,
+    Bar, BarChart, GridInput, GridMark, HoverPosition, Line, LineStyle, MarkerShape, Plot,
+    PlotPoints, PlotUi, Points, Polygon, Span,
 };
 
-use crate::lab::chart::{Chart, SKETCH_POINTS, Series, Style, thinned};
+use super::legend;
+use crate::lab::axis::{self, Axis};
+use crate::lab::chart::{Chart, Marker, SKETCH_POINTS, Style, thinned};
 use crate::render::{Palette, palette};
-use crate::text::{AxisUnit, figure, round_up, text};
+use crate::text::{figure, text};
 use crate::ui::theme::{self, color};
+
+/// With more, a series is drawn without its error bars, which would only blacken it.
+const MOST_ERROR_BARS: usize = 1000;
 
 /// While Shift is held, a drag marks a stretch of x, which it returns. Its height follows its width unless it is given.
 pub fn show(
@@ -19,94 +24,80 @@ pub fn show(
     stretch: Option<DVec2>,
     height: Option<f32>,
 ) -> Option<DVec2> {
+    let height = height.unwrap_or((0.58 * ui.available_width()).min(380.0));
+    let marked = show_axes(ui, chart, stretch, height);
+    if let Some(residuals) = &chart.residuals {
+        ui.push_id("residuals", |ui| show_axes(ui, residuals, None, (0.4 * height).max(120.0)));
+    }
+    legend::show(ui, chart);
+    chart.notes.iter().for_each(|note| drop(ui.small(note)));
+    if let Some(warning) = &chart.warning {
+        ui.label(RichText::new(warning).small().color(color(theme::palette(ui).alarm)));
+    }
+    marked
+}
+
+/// egui is given places, so a logarithmic axis is a plain one to it.
+fn show_axes(ui: &mut Ui, chart: &Chart, stretch: Option<DVec2>, height: f32) -> Option<DVec2> {
     let (marking, palette) = (ui.input(|input| input.modifiers.shift), theme::palette(ui));
-    let width = ui.available_width();
-    let height = height.unwrap_or((0.58 * width).min(380.0));
-    let ([(x_unit, x_label), (y_unit, y_label)], [low, high]) =
-        ([0, 1].map(|axis| chart.axis(axis)), chart.range(1));
-    let tick = |unit: &AxisUnit| {
-        let unit = unit.clone();
-        move |mark: GridMark, _: &_| unit.tick(mark.value, mark.step_size)
+    let axes @ [x, y] = &[0, 1].map(|axis| chart.axis(axis));
+    let lengths = [ui.available_width() - 70.0, height - 44.0].map(f64::from);
+    let ticks = |axis: usize, (low, high): (f64, f64)| {
+        axes[axis].ticks([low, high], lengths[axis], axis == 0)
     };
-    let mut plot = Plot::new("chart")
+    // A mark that claims a wide step is always numbered.
+    let marks = |axis: usize| {
+        move |GridInput { bounds, .. }| {
+            ticks(axis, bounds)
+                .into_iter()
+                .map(|(value, _)| GridMark { value, step_size: bounds.1 - bounds.0 })
+                .collect()
+        }
+    };
+    let numbers =
+        |axis: usize| move |mark: GridMark, _: &_| axes[axis].number(mark.value, mark.step_size);
+    let mut plot = Plot::new(("chart", x.is_log, y.is_log))
         .height(height)
-        .x_axis_label(RichText::new(x_label).small())
-        .y_axis_label(RichText::new(y_label).small())
+        .x_axis_label(RichText::new(&x.label).small())
+        .y_axis_label(RichText::new(&y.label).small())
         .y_axis_min_width(36.0)
-        .x_grid_spacer(marks(width - 70.0, x_unit.clone(), true))
-        .y_grid_spacer(marks(height - 44.0, y_unit.clone(), false))
-        .x_axis_formatter(tick(&x_unit))
-        .y_axis_formatter(tick(&y_unit))
+        .x_grid_spacer(marks(0))
+        .y_grid_spacer(marks(1))
+        .x_axis_formatter(numbers(0))
+        .y_axis_formatter(numbers(1))
         .grid_color(color(palette::mix(palette.floor, palette.ink, 0.18)))
-        .include_y(low)
-        .include_y(high)
+        .include_y(y.ends[0])
+        .include_y(y.ends[1])
         .allow_scroll(false)
         .allow_drag(!marking)
-        .label_formatter(|hover| Some(read_out(chart, hover)));
+        .label_formatter(|hover| Some(read_out(chart, axes, hover)));
     if chart.series.iter().all(|series| series.points.len() < 2) {
-        plot = plot.include_x(chart.range(0)[0].max(0.0)).include_x(chart.range(0)[1]);
+        plot = plot
+            .include_x(if x.ends[1] > 0.0 && !x.is_log { x.ends[0].max(0.0) } else { x.ends[0] })
+            .include_x(x.ends[1]);
     }
     let shown = plot.show(ui, |plot| {
         if let Some(ends) = stretch {
-            let fill = color(palette.accent).gamma_multiply(0.1);
-            plot.span(
-                Span::new("", ends.min_element()..=ends.max_element())
-                    .fill(fill)
-                    .border(Stroke::NONE),
+            let span = Span::new(
+                "",
+                x.place(ends.min_element()).max(x.ends[0])
+                    ..=x.place(ends.max_element()).max(x.ends[0]),
             );
+            plot.span(span.fill(color(palette.accent).gamma_multiply(0.1)).border(Stroke::NONE));
         }
-        let (ghosts, rest): (Vec<_>, Vec<_>) = chart
-            .series
-            .iter()
-            .zip(&chart.sketches)
-            .partition(|(series, _)| series.style == Style::Ghost);
-        ghosts
-            .into_iter()
-            .chain(rest)
-            .for_each(|(series, sketch)| draw(plot, series, sketch, &palette));
+        draw_map(plot, chart);
+        let (ghosts, rest): (Vec<_>, Vec<_>) =
+            (0..chart.sketches.len()).partition(|&index| chart.series[index].style == Style::Ghost);
+        ghosts.into_iter().chain(rest).for_each(|index| draw(plot, chart, index, axes, &palette));
     });
-    if chart.series.len() > 1 {
-        ui.horizontal_wrapped(|ui| {
-            for series in chart.series.iter().filter(|series| series.style != Style::Ghost) {
-                let unbroken = format!("■ {}", series.name).replace(' ', "\u{a0}");
-                ui.label(RichText::new(unbroken).small().color(color(palette.of_series(series))));
-            }
-            if chart.series.iter().any(|series| series.style == Style::Ghost) {
-                ui.label(RichText::new(text!("key-ghosts").replace(' ', "\u{a0}")).small().weak());
-            }
-        });
-    }
-    chart.notes.iter().for_each(|note| drop(ui.small(note)));
-    if let Some(warning) = &chart.warning {
-        ui.label(RichText::new(warning).small().color(color(palette.alarm)));
-    }
     let ends = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
     let ends = ends.filter(|_| marking && shown.response.dragged())?;
-    Some(DVec2::from([ends.0, ends.1].map(|end| shown.transform.value_from_position(end).x)))
+    Some(DVec2::from(
+        [ends.0, ends.1].map(|end| x.value(shown.transform.value_from_position(end).x)),
+    ))
 }
 
-/// Lines at round numbers, far enough apart on an axis of so many points that their numbers do not overprint.
-fn marks(points: f32, unit: AxisUnit, is_level: bool) -> impl Fn(GridInput) -> Vec<GridMark> {
-    move |GridInput { bounds: (low, high), .. }| {
-        let spacing_for = |room: f32| {
-            round_up((high - low) / unit.size * f64::from(room / points.max(room))) * unit.size
-        };
-        let closest = spacing_for(if is_level { 40.0 } else { 22.0 });
-        let letters =
-            [(low / closest).ceil(), (low / closest).ceil() + 1.0, (high / closest).floor()]
-                .map(|line| unit.tick(line * closest, closest).chars().count());
-        let widest = 8.0 * letters.into_iter().max().unwrap_or_default() as f32 + 12.0;
-        let spacing = if is_level { closest.max(spacing_for(widest)) } else { closest };
-        let values = (0..200).map(|line| ((low / spacing).ceil() + f64::from(line)) * spacing);
-        // A mark that claims a wide step is always numbered.
-        values
-            .take_while(|&value| value <= high)
-            .map(|value| GridMark { value, step_size: 4.0 * spacing })
-            .collect()
-    }
-}
-
-fn read_out(chart: &Chart, hover: &HoverPosition) -> String {
+fn read_out(chart: &Chart, [x, y]: &[Axis; 2], hover: &HoverPosition) -> String {
     let (name, at) = match *hover {
         HoverPosition::NearDataPoint { plot_name, position, .. } => (plot_name, position),
         HoverPosition::Elsewhere { position } => ("", position),
@@ -116,7 +107,20 @@ fn read_out(chart: &Chart, hover: &HoverPosition) -> String {
         if name.is_empty() { &chart.y_name } else { name },
         series.map_or("", |series| series.unit),
     );
-    format!("{}: {}\n{name}: {}", chart.x_name, figure(at.x, chart.x_unit), figure(at.y, unit))
+    let place = DVec2::new(at.x, at.y);
+    let cell = chart
+        .cells()
+        .into_iter()
+        .find(|([low, high], _)| low.cmple(place).all() && place.cmplt(*high).all());
+    let shade = cell
+        .map(|(_, value)| format!("\n{}: {}", chart.shade.0, figure(value, chart.shade.1)))
+        .unwrap_or_default();
+    format!(
+        "{}: {}\n{name}: {}{shade}",
+        chart.x_name,
+        figure(x.value(at.x), chart.x_unit),
+        figure(y.value(at.y), unit)
+    )
 }
 
 /// For each curve, its period in large type, and its present value.
@@ -150,27 +154,71 @@ pub fn readings(ui: &mut Ui, chart: &Chart) {
     }
 }
 
-fn draw(plot: &mut PlotUi, series: &Series, sketch: &[DVec2], palette: &Palette) {
+fn draw_map(plot: &mut PlotUi, chart: &Chart) {
+    let Some(shades) = chart.shade_axis() else { return };
+    for ([low, high], value) in chart.cells() {
+        let (corners, fill) = (
+            vec![[low.x, low.y], [high.x, low.y], [high.x, high.y], [low.x, high.y]],
+            color(palette::shade(shades.share(value))),
+        );
+        plot.polygon(
+            Polygon::new("", corners)
+                .fill_color(fill)
+                .stroke(Stroke::new(0.5, fill))
+                .allow_hover(false),
+        );
+    }
+}
+
+fn draw(plot: &mut PlotUi, chart: &Chart, index: usize, axes: &[Axis; 2], palette: &Palette) {
+    let series = &chart.series[index];
     let (name, hue, all) = (&*series.name, color(palette.of_series(series)), &series.points);
     // Zoomed in, it spends all its points on what is in view.
     let is_zoomed = !plot.auto_bounds().x && series.style != Style::Bars;
     let zoomed = (is_zoomed && all.is_sorted_by(|a, b| a.x <= b.x)).then(|| {
         let bounds = plot.plot_bounds();
-        let [first, last] =
-            [bounds.min()[0], bounds.max()[0]].map(|x| all.partition_point(|point| point.x < x));
+        let [first, last] = [bounds.min()[0], bounds.max()[0]]
+            .map(|x| all.partition_point(|point| point.x < axes[0].value(x)));
         thinned(&all[first.saturating_sub(1)..all.len().min(last.max(first) + 1)], SKETCH_POINTS)
     });
-    let points = zoomed.as_deref().unwrap_or(sketch);
-    let listed = || points.iter().map(DVec2::to_array).collect::<PlotPoints>();
-    match series.style {
-        Style::Line | Style::Ghost => plot.line(Line::new(name, listed()).color(hue).width(1.8)),
-        Style::Theory => plot
-            .line(Line::new(name, listed()).color(hue).width(1.8).style(LineStyle::dashed_dense())),
-        Style::Dots => plot.points(Points::new(name, listed()).color(hue).radius(3.0)),
-        Style::Bars => {
-            let bars =
-                points.iter().map(|top| Bar::new(top.x, top.y).width(1.8 * points[0].x).fill(hue));
-            plot.bar_chart(BarChart::new(name, bars.collect()).color(hue));
+    let listed = |places: &[DVec2]| places.iter().map(DVec2::to_array).collect::<PlotPoints>();
+    for tips in axis::error_bars(series, axes).iter().filter(|_| all.len() <= MOST_ERROR_BARS) {
+        plot.line(Line::new("", listed(tips)).color(hue).width(1.2).allow_hover(false));
+    }
+    for places in axis::placed(zoomed.as_deref().unwrap_or(&chart.sketches[index]), axes) {
+        let line = || Line::new(name, listed(&places)).color(hue).width(1.8);
+        match series.style {
+            Style::Line | Style::Ghost => plot.line(line()),
+            Style::Theory => plot.line(line().style(LineStyle::Dashed { length: 8.0 })),
+            Style::Fit => plot.line(line().style(LineStyle::Dashed { length: 3.0 })),
+            Style::Dots | Style::Measured => {
+                let shape = match chart.marker(index) {
+                    Some(Marker::Square) => MarkerShape::Square,
+                    Some(Marker::Up) => MarkerShape::Up,
+                    Some(Marker::Diamond) => MarkerShape::Diamond,
+                    Some(Marker::Down) => MarkerShape::Down,
+                    Some(Marker::Circle) | None => MarkerShape::Circle,
+                };
+                let is_filled = series.style == Style::Dots;
+                plot.points(
+                    Points::new(name, listed(&places))
+                        .color(hue)
+                        .shape(shape)
+                        .filled(is_filled)
+                        .radius(if is_filled { 3.0 } else { 5.0 }),
+                )
+            }
+            Style::Bars => {
+                let width = 0.9
+                    * places
+                        .windows(2)
+                        .map(|pair| pair[1].x - pair[0].x)
+                        .reduce(f64::min)
+                        .unwrap_or_default();
+                let bars = places.iter().map(|top| Bar::new(top.x, top.y).width(width).fill(hue));
+                plot.bar_chart(BarChart::new(name, bars.collect()).color(hue));
+            }
+            Style::Map => {}
         }
     }
 }

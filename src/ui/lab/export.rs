@@ -5,44 +5,59 @@ use std::path::{Path, PathBuf};
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_egui::egui::{Popup, ProgressBar, Ui};
+use bevy_egui::egui::{ComboBox, Popup, Ui};
 
 use super::choices;
 use crate::atomic_file::AtomicFile;
 use crate::editor::Notice;
+use crate::editor::document::Experiment;
 use crate::editor::timeline;
 use crate::kernels::geometry::Region;
 use crate::lab::chart::Chart;
 use crate::lab::job::Job;
-use crate::model::ViewSettings;
-use crate::publish::studio::{self, MOST_FRAMES, Studio};
-use crate::publish::{self, Format};
+use crate::lab::{live, names};
+use crate::model::{Lab, Runs, ViewSettings};
+use crate::publish::clip::{self, Clip};
+use crate::publish::studio::{self, Studio};
+use crate::publish::{self, FIGURE_SIZE, Format, SIDES};
 use crate::scene::InputError;
 use crate::text::text;
 use crate::tools::InputClaims;
 use crate::ui::Dialog;
 use crate::ui::widgets::{IconButton, button};
 
-const FIGURE: [u32; 2] = [800, 520];
-
+/// The settings for clips, and the one that is being made.
 #[derive(Resource)]
-pub struct Clip {
+pub struct Filming {
     /// In real seconds.
     seconds: f64,
+    size: [f64; 2],
+    format: Format,
+    /// The place of the plot that runs beside the scene.
+    plot: Option<usize>,
     job: Option<Job<(PathBuf, io::Result<()>)>>,
 }
 
-impl Default for Clip {
+impl Default for Filming {
     fn default() -> Self {
-        Self { seconds: 5.0, job: None }
+        Self { seconds: 5.0, size: [1280.0, 720.0], format: Format::Mp4, plot: None, job: None }
     }
 }
 
-pub fn chart_menu(ui: &mut Ui, world: &mut World, chart: impl Fn(&mut World) -> Chart) {
+/// `runs` are those of a sweep's chart.
+pub fn chart_menu(
+    ui: &mut Ui,
+    world: &mut World,
+    runs: Option<&Runs>,
+    chart: impl Fn(&mut World) -> Chart,
+) {
     Popup::menu(&IconButton::new("export-plot").small().show(ui)).show(|ui| {
         for &format in Format::OF_PLOTS {
             if ui.button(format.extension().to_uppercase()).clicked() {
-                let chart = chart(world);
+                let chart = Chart {
+                    small_print: names::conditions(&Experiment::of(world).scene, &[], runs),
+                    ..chart(world)
+                };
                 world.insert_resource(Dialog::export(world, Some(chart), format));
             }
         }
@@ -54,22 +69,50 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         world.insert_resource(Dialog::export(world, None, Format::Png));
     }
     ui.separator();
-    let mut seconds = world.resource::<Clip>().seconds;
-    ui.horizontal(|ui| choices::number(ui, world, "clip-seconds", &mut seconds));
-    world.resource_mut::<Clip>().seconds = seconds.clamp(0.0, MOST_FRAMES / 25.0);
-    match world.resource::<Clip>().job.as_ref().map(Job::share) {
-        Some(share) => drop(ui.horizontal(|ui| {
-            world.resource_mut::<Clip>().job.take_if(|_| button(ui, "stop", true));
-            ui.add(ProgressBar::new(share).show_percentage())
-        })),
-        None if button(ui, "export-clip", true) => {
-            world.insert_resource(Dialog::export(world, None, Format::Gif))
+    world.resource_scope(|world, mut filming: Mut<Filming>| {
+        filming.settings(ui, world);
+        if choices::start_or_stop(ui, &mut filming.job, "export-clip", true) {
+            world.insert_resource(Dialog::export(world, None, filming.format));
         }
-        None => {}
-    }
+    });
     ui.weak(text!("export-clip.help"));
     ui.separator();
     ui.weak(text!("export-plots-where"));
+}
+
+impl Filming {
+    fn settings(&mut self, ui: &mut Ui, world: &mut World) {
+        ui.horizontal(|ui| choices::number(ui, world, "clip-seconds", &mut self.seconds));
+        self.seconds = self.seconds.clamp(0.0, clip::LONGEST);
+        ui.horizontal(|ui| {
+            for (message, side) in ["clip-width", "clip-height"].into_iter().zip(&mut self.size) {
+                choices::number(ui, world, message, side);
+                *side = side.round().clamp((*SIDES.start()).into(), (*SIDES.end()).into());
+            }
+        });
+        let plots = world.resource::<Lab>().plots.clone();
+        let title = |world: &mut World, index: Option<usize>| match index
+            .filter(|&index| index < plots.len())
+        {
+            Some(index) => {
+                text!("clip-beside", title = live::chart(world, index, &plots[index]).title)
+            }
+            None => text!("clip-alone"),
+        };
+        ComboBox::from_id_salt("clip-plot")
+            .selected_text(title(world, self.plot))
+            .truncate()
+            .show_ui(ui, |ui| {
+                for choice in [None].into_iter().chain((0..plots.len()).map(Some)) {
+                    ui.selectable_value(&mut self.plot, choice, title(world, choice));
+                }
+            });
+        ui.horizontal(|ui| {
+            for format in [Format::Mp4, Format::Gif] {
+                ui.selectable_value(&mut self.format, format, format.extension().to_uppercase());
+            }
+        });
+    }
 }
 
 fn report(world: &mut World, path: &Path, outcome: io::Result<()>) {
@@ -83,36 +126,44 @@ fn report(world: &mut World, path: &Path, outcome: io::Result<()>) {
 pub fn save(world: &mut World, path: &Path, chart: Option<&Chart>) {
     let view =
         world.resource::<InputClaims>().free.unwrap_or(Region::between(DVec2::ZERO, DVec2::ONE));
-    let outcome = match (chart, Format::of(path, Format::allowed(chart.is_some()))) {
-        (_, Err(error)) => return Notice::complain(world, error),
-        (Some(chart), Ok(format)) => {
-            AtomicFile::write_whole(path, |out| publish::write_chart(chart, format, FIGURE, out))
-        }
-        (None, Ok(Format::Gif)) => return start_clip(world, path.to_owned(), view),
-        (None, Ok(_)) => AtomicFile::write_whole(path, |out| studio::write_view(world, view, out)),
+    let format = match Format::of(path, Format::allowed(chart.is_some())) {
+        Ok(format) if format.is_clip() => return start_clip(world, path.to_owned(), format, view),
+        Ok(format) => format,
+        Err(error) => return Notice::complain(world, error),
     };
+    let source = Experiment::of(world).source();
+    let outcome = AtomicFile::write_whole(path, |out| match chart {
+        Some(chart) => publish::write_chart(chart, Some(&source), (format, FIGURE_SIZE), out),
+        None => studio::write_view(world, view, &source, out),
+    });
     report(world, path, outcome);
 }
 
 /// Of the seconds that led up to the present, as far as there are any, and on from there.
-fn start_clip(world: &mut World, path: PathBuf, view: Region) {
-    let length = world.resource::<Clip>().seconds * world.resource::<ViewSettings>().speed;
-    let mut studio = Studio::of_window(world, view);
+fn start_clip(world: &mut World, path: PathBuf, format: Format, view: Region) {
+    let Filming { seconds, size, plot, .. } = *world.resource();
+    let plot = plot.and_then(|index| world.resource::<Lab>().plots.as_slice().get(index).cloned());
+    let (clip, length) = (
+        Clip::new(format, size.map(|side| side as u32), plot),
+        seconds * world.resource::<ViewSettings>().speed,
+    );
+    let mut studio = Studio::of_window(world, view, clip.size_of_view());
     let job = Job::start(move |progress| {
         let wanted = studio.time() - length;
         timeline::seek(&mut studio.world, wanted);
         timeline::pursue(&mut studio.world, || progress.is_wanted());
         let start = studio.time();
         let may_go_on = |time: f64| progress.report((time - start) / length);
-        let outcome =
-            AtomicFile::write_whole(&path, |out| studio.write_gif(start + length, out, may_go_on));
+        let outcome = AtomicFile::write_whole(&path, |out| {
+            clip.write(&mut studio, start + length, out, may_go_on)
+        });
         (path, outcome)
     });
-    world.resource_mut::<Clip>().job = Some(job);
+    world.resource_mut::<Filming>().job = Some(job);
 }
 
 pub fn report_clip(world: &mut World) {
-    if let Some((path, outcome)) = Job::collect(&mut world.resource_mut::<Clip>().job) {
+    if let Some((path, outcome)) = Job::collect(&mut world.resource_mut::<Filming>().job) {
         report(world, &path, outcome);
     }
 }

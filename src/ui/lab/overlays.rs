@@ -8,7 +8,8 @@ use super::choices;
 use super::import::{Destination, Target};
 use crate::formula::Vocabulary;
 use crate::lab::chart::Chart;
-use crate::measure::curve;
+use crate::lab::names;
+use crate::measure::{curve, fit};
 use crate::model::{Fit, Overlays};
 use crate::text::text;
 use crate::ui::Dialog;
@@ -22,14 +23,7 @@ pub fn show(
     target: Target,
 ) {
     formula(ui, world, &mut overlays.formula);
-    ui.horizontal(|ui| {
-        ui.label(text!("plot-fit")).on_hover_text(text!("plot-fit.help"));
-        for (fit, message) in
-            [(Fit::None, "fit-none"), (Fit::Line, "fit-line"), (Fit::Parabola, "fit-parabola")]
-        {
-            ui.selectable_value(&mut overlays.fit, fit, text!(message));
-        }
-    });
+    fit(ui, world, overlays);
     let whole = DVec2::from(
         chart.series.first().and_then(|series| curve::range(&series.points)).unwrap_or([0.0, 1.0]),
     );
@@ -50,7 +44,7 @@ pub fn show(
             world.insert_resource(Dialog::open_table(world, Destination { target, units }));
         }
         if !overlays.measured.is_empty() && button(ui, "remove-table", true) {
-            (overlays.measured, overlays.offset) = default();
+            overlays.lay_tracks(Vec::new());
         }
     });
     if !overlays.measured.is_empty() {
@@ -74,4 +68,45 @@ fn formula(ui: &mut Ui, world: &World, formula: &mut String) {
         vocabulary.read(typed).err()
     });
     *formula = typed.unwrap_or(formula.clone());
+}
+
+fn fit(ui: &mut Ui, world: &World, overlays: &mut Overlays) {
+    const FITS: [(Fit, &str); 7] = [
+        (Fit::None, "fit-none"),
+        (Fit::Line, "fit-line"),
+        (Fit::Parabola, "fit-parabola"),
+        (Fit::DampedCosine, "fit-damped-cosine"),
+        (Fit::Exponential, "fit-exponential"),
+        (Fit::PowerLaw, "fit-power-law"),
+        (Fit::Formula, "fit-own"),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.label(text!("plot-fit")).on_hover_text(text!("plot-fit.help"));
+        for (fit, message) in FITS {
+            ui.selectable_value(&mut overlays.fit, fit, text!(message));
+        }
+    });
+    if overlays.fit == Fit::Formula {
+        let known @ (constants, gravity) = names::known(world);
+        let vocabulary =
+            Vocabulary { variables: Vocabulary::OF_PLOT, constants, gravity: Some(gravity) };
+        let Overlays { fit_formula, guesses, .. } = overlays;
+        let typed =
+            choices::formula(ui, ("plot-fit_formula", fit_formula.clone()), &vocabulary, |typed| {
+                fit::Law::read(typed, guesses, known).err()
+            });
+        *fit_formula = typed.unwrap_or(fit_formula.clone());
+        let typed = choices::formula(ui, ("plot-guesses", guesses.clone()), &vocabulary, |typed| {
+            fit::guesses(typed, gravity).err()
+        });
+        *guesses = typed.unwrap_or(guesses.clone());
+    }
+    if overlays.fit != Fit::None {
+        ui.horizontal(|ui| {
+            choices::tick(ui, "plot-residuals", &mut overlays.residuals);
+            if !overlays.measured.is_empty() {
+                choices::tick(ui, "plot-fit_measured", &mut overlays.fit_measured);
+            }
+        });
+    }
 }

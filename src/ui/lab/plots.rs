@@ -4,12 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Label, Ui};
 
 use super::import::Target;
-use super::{chart, choices, export, overlays};
+use super::{calibration, chart, choices, export, figure, overlays};
 use crate::editor;
+use crate::lab::calibration::Target as Compared;
 use crate::lab::chart::Chart;
 use crate::lab::{live, names};
 use crate::measure::Recording;
-use crate::model::{Lab, Plot, PlotKind};
+use crate::model::{Lab, Plot, PlotKind, Quantity, Statistic};
 use crate::text::text;
 use crate::tools::{Layout, Panel};
 use crate::ui::theme;
@@ -115,7 +116,7 @@ fn buttons(ui: &mut Ui, world: &mut World, plot: &mut Plot, chart: &Chart) -> bo
             (Some(DVec2::new(0.1, 0.05)), 0.8)
         };
     }
-    export::chart_menu(ui, world, |world| chart.clone().with_warning(world));
+    export::chart_menu(ui, world, None, |world| chart.clone().with_warning(world));
     // The panel has nothing more to show once its last plot has gone over the scene.
     let docked = world.resource::<Lab>().plots.iter().filter(|plot| plot.place.is_none());
     if docked.count() == 1 && plot.place.is_some() && ui.layer_id() == egui::LayerId::background() {
@@ -128,6 +129,8 @@ fn buttons(ui: &mut Ui, world: &mut World, plot: &mut Plot, chart: &Chart) -> bo
 pub fn body(ui: &mut Ui, plot: &mut Plot, chart: &Chart, height: Option<f32>) {
     if plot.kind == PlotKind::Reading {
         chart::readings(ui, chart);
+    } else if plot.kind == PlotKind::Spectrum {
+        chart::show(ui, chart, None, height);
     } else {
         plot.overlays.stretch =
             chart::show(ui, chart, plot.overlays.stretch, height).or(plot.overlays.stretch);
@@ -143,23 +146,29 @@ fn docked(ui: &mut Ui, world: &mut World, index: usize, mut plot: Plot) -> Optio
         return Some(plot);
     }
     ui.collapsing(text!("plot-options"), |ui| {
-        ui.horizontal(|ui| {
-            let shown = crate::scene::built_in::translated(&plot.title);
-            plot.title =
-                choices::words(ui, "plot-title", shown, 220.0).unwrap_or(plot.title.clone())
-        });
         if plot.kind != PlotKind::Speeds {
             ui.horizontal(|ui| {
-                for (kind, message) in
-                    [(PlotKind::Curves, "kind-curves"), (PlotKind::Reading, "kind-reading")]
-                {
+                for (kind, message) in [
+                    (PlotKind::Curves, "kind-curves"),
+                    (PlotKind::Reading, "kind-reading"),
+                    (PlotKind::Spectrum, "kind-spectrum"),
+                ] {
                     ui.selectable_value(&mut plot.kind, kind, text!(message));
                 }
             });
             curves(ui, world, &mut plot);
+            measures(ui, &mut plot.measures);
         }
         overlays::show(ui, world, &mut plot.overlays, &chart, Target::Plot(index));
+        if let Some(&y) =
+            plot.y.first().filter(|_| plot.kind == PlotKind::Curves && plot.x == Quantity::TIME)
+        {
+            calibration::show(ui, world, Target::Plot(index), &plot.overlays, |scene| {
+                scene.path_of(y).map(Compared::Curve)
+            });
+        }
     });
+    figure::show(ui, &mut plot.title, &mut plot.figure, &chart);
     stays.then_some(plot)
 }
 
@@ -179,4 +188,22 @@ fn curves(ui: &mut Ui, world: &mut World, plot: &mut Plot) {
     let against = text!("against", x = names::of_quantity(world, plot.x));
     plot.x = choices::quantity(ui, world, against).unwrap_or(plot.x);
     plot.x = choices::expression(ui, world, "against-expression").unwrap_or(plot.x);
+}
+
+fn measures(ui: &mut Ui, measures: &mut Vec<String>) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(text!("plot-measures")).on_hover_text(text!("plot-measures.help"));
+        for name in Statistic::of_curves().skip(1).map(Statistic::name) {
+            let (is_on, message) =
+                (measures.iter().any(|word| word == name), format!("statistic-{name}"));
+            if ui
+                .selectable_label(is_on, text!(&message))
+                .on_hover_text(text!(&format!("{message}.help")))
+                .clicked()
+            {
+                measures.retain(|word| word != name);
+                measures.extend((!is_on).then(|| name.to_owned()));
+            }
+        }
+    });
 }

@@ -1,125 +1,173 @@
-//! The tab that sweeps a parameter.
+//! The tab of the scene's sweep: its settings, its runs beside the window, and its chart.
+
+mod settings;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{ProgressBar, Ui};
+use bevy_egui::egui::Ui;
 
 use super::import::Target;
-use super::{chart, choices, export, overlays};
-use crate::editor::{Notice, history};
-use crate::lab::job::Job;
-use crate::lab::names;
-use crate::lab::sweep::from_panel::{Parameter, Plan, Running, parameters};
-use crate::lab::trial::Statistic;
-use crate::model::{Lab, Overlays, Quantity, ViewSettings, WorldSettings};
-use crate::scene::field::Allowed;
-use crate::text::{rounded, text};
-use crate::ui::widgets::button;
+use super::{calibration, chart, choices, export, figure, overlays};
+use crate::editor::document::{Document, Experiment};
+use crate::editor::{self, Notice, history};
+use crate::lab::calibration::Target as Compared;
+use crate::lab::job::{Job, Progress};
+use crate::lab::sweep::drawing::{self, Headings};
+use crate::lab::sweep::findings::{self, Collector};
+use crate::lab::sweep::{Range, Sweep};
+use crate::model::{Findings, Lab, Runs, SweepPlan};
+use crate::scene::InputError;
+use crate::text::{Language, text};
 
 #[derive(Resource, Default)]
 pub struct Bench {
-    plan: Option<Plan>,
-    running: Option<Running>,
-    pub overlays: Overlays,
+    job: Option<Job<Result<(), InputError>>>,
+    /// What the job runs, and what it has found so far.
+    started: Runs,
+    so_far: Arc<Mutex<Findings>>,
+    described: Option<Described>,
+}
+
+/// What takes the whole scene to work out, and so is kept until one of the things in `key` changes.
+struct Described {
+    key: (Runs, u64, Language),
+    headings: Headings,
+    fingerprint: String,
+    scattered: Vec<(String, &'static str)>,
+}
+
+impl Described {
+    fn of(world: &mut World, runs: &Runs, old: Option<Self>) -> Self {
+        let key = (runs.clone(), world.resource::<Document>().changes, Language::current());
+        old.filter(|old| old.key == key).unwrap_or_else(|| {
+            let scene = history::starting_scene(world);
+            let scattered =
+                Headings::of(&Runs { vary: runs.scatter.clone(), ..default() }, &scene, world)
+                    .parameters;
+            Self {
+                key,
+                headings: Headings::of(runs, &scene, world),
+                fingerprint: findings::fingerprint(&scene),
+                scattered,
+            }
+        })
+    }
 }
 
 pub fn show(ui: &mut Ui, world: &mut World) {
+    let old = world.resource::<Lab>().sweep.clone();
+    let mut plan = old.clone().unwrap_or_else(|| settings::first_plan(world));
+    let first = plan.clone();
     world.resource_scope(|world, mut bench: Mut<Bench>| {
-        choose_parameter(ui, world, &mut bench.plan);
-        let Bench { plan: Some(plan), running, overlays } = &mut *bench else {
-            return drop(ui.weak(text!("tab-sweep.help")));
+        let described = Described::of(world, &plan.runs, bench.described.take());
+        ui.add_enabled_ui(bench.job.is_none(), |ui| {
+            settings::show(ui, world, &mut plan.runs, &described)
+        });
+        if plan.runs != first.runs {
+            plan.findings = Findings::default();
+        }
+        if choices::start_or_stop(
+            ui,
+            &mut bench.job,
+            if plan.runs.vary.is_empty() { "sweep-start-one" } else { "sweep-start" },
+            !plan.runs.measure.is_empty(),
+        ) {
+            bench.start(world, &plan.runs);
+        }
+        let running = bench.job.as_ref().and_then(|_| Some(bench.so_far.lock().ok()?.clone()));
+        if running.is_some() || plan.findings != Findings::default() || plan.overlays != default() {
+            results(ui, world, &mut plan, running, &described);
+        } else if old.is_none() {
+            ui.weak(text!("tab-sweep.help"));
+        }
+        bench.described = Some(described);
+        if plan != first {
+            editor::edit_lab(world, |lab| lab.sweep = Some(plan));
+        }
+    });
+}
+
+fn results(
+    ui: &mut Ui,
+    world: &mut World,
+    plan: &mut SweepPlan,
+    running: Option<Findings>,
+    described: &Described,
+) {
+    let mut findings = running.unwrap_or_else(|| plan.findings.clone());
+    if !findings.results.is_empty() && findings.fingerprint != described.fingerprint {
+        findings.remarks.insert(0, text!("sweep-stale"));
+    }
+    let mut chart = drawing::chart(plan, &findings, &described.headings, world);
+    chart.sketch();
+    ui.separator();
+    ui.horizontal(|ui| {
+        export::chart_menu(ui, world, Some(&plan.runs), |_| chart.clone());
+        ui.add(bevy_egui::egui::Label::new(&chart.title).truncate());
+    });
+    if plan.runs.vary.is_empty() && !plan.runs.converge {
+        chart.notes.iter().chain(&chart.warning).for_each(|note| drop(ui.label(note)));
+        return;
+    }
+    let marked =
+        ui.push_id(&chart.x_name, |ui| chart::show(ui, &chart, plan.overlays.stretch, None)).inner;
+    if let [range] = &plan.runs.vary[..] {
+        plan.overlays.stretch = marked.or(plan.overlays.stretch);
+        overlays::show(ui, world, &mut plan.overlays, &chart, Target::Sweep);
+        let compared = |_: &_| {
+            Range::unchecked(range).map(|range| Compared::Sweep(plan.runs.clone(), range.key))
         };
-        settings(ui, world, plan);
-        ui.horizontal(|ui| controls(ui, world, plan, running));
-        if let Some(running) = running {
-            let mut chart = running.chart();
-            chart.lay_over(
-                overlays,
-                world.resource(),
-                world.resource::<WorldSettings>().gravity.length(),
-            );
-            chart.sketch();
-            ui.push_id(&chart.x_name, |ui| {
-                overlays.stretch =
-                    chart::show(ui, &chart, overlays.stretch, None).or(overlays.stretch)
-            });
-            overlays::show(ui, world, overlays, &chart, Target::Sweep);
-            export::chart_menu(ui, world, |_| chart.clone());
-        }
-    });
-}
-
-fn choose_parameter(ui: &mut Ui, world: &mut World, plan: &mut Option<Plan>) {
-    let label = plan.as_ref().map_or(text!("sweep-choose"), |Plan { parameter, .. }| {
-        let name = text!(
-            "quantity-of",
-            subject = names::of_subject(world, parameter.subject),
-            quantity = parameter.label
-        );
-        text!("sweep-vary", name = names::with_unit(&name, parameter.unit))
-    });
-    let chosen = choices::by_subject(ui, world, label, |world, subject| {
-        let option =
-            |parameter: Parameter| (names::with_unit(&parameter.label, parameter.unit), parameter);
-        parameters(&history::starting_scene(world), subject).into_iter().map(option).collect()
-    });
-    let Some(parameter) = chosen else { return };
-    let [from, to] = match (parameter.value, parameter.allowed) {
-        (0.0, _) => [0.0, 1.0],
-        (value, Allowed::Between(least, most)) => {
-            [0.5, 1.5].map(|share| (share * value).clamp(least, most))
-        }
-        (value, _) => [0.5 * value, 1.5 * value],
+        calibration::show(ui, world, Target::Sweep, &plan.overlays, compared);
     }
-    .map(|end| rounded(end, 2));
-    *plan = Some(match plan.take() {
-        Some(old) => Plan { parameter, from, to, ..old },
-        None => {
-            let plotted =
-                world.resource::<Lab>().plots.iter().find_map(|plot| plot.y.first().copied());
-            let (result, seconds) = (
-                plotted.unwrap_or(Quantity::of_world("kinetic")),
-                6.0 * world.resource::<ViewSettings>().speed,
-            );
-            Plan { parameter, from, to, count: 9, seconds, result, statistic: Statistic::Final }
-        }
-    });
+    figure::show(ui, &mut plan.title, &mut plan.figure, &chart);
 }
 
-fn settings(ui: &mut Ui, world: &mut World, plan: &mut Plan) {
-    ui.horizontal(|ui| {
-        choices::number(ui, world, "sweep-from", &mut plan.from);
-        choices::number(ui, world, "sweep-to", &mut plan.to);
-    });
-    ui.horizontal(|ui| {
-        let mut count = plan.count as f64;
-        choices::number(ui, world, "sweep-count", &mut count);
-        plan.count = count.round() as u64;
-        choices::number(ui, world, "sweep-seconds", &mut plan.seconds);
-    });
-    let label = text!("sweep-measure", name = names::of_quantity(world, plan.result));
-    plan.result = choices::quantity(ui, world, label).unwrap_or(plan.result);
-    plan.result = choices::expression(ui, world, "sweep-expression").unwrap_or(plan.result);
-    ui.horizontal(|ui| {
-        for statistic in Statistic::ALL {
-            let message = format!("statistic-{}", statistic.name());
-            ui.selectable_value(&mut plan.statistic, statistic, text!(&message))
-                .on_hover_text(text!(&format!("{message}.help")));
-        }
-    });
-}
-
-fn controls(ui: &mut Ui, world: &mut World, plan: &Plan, running: &mut Option<Running>) {
-    if let Some(job) = running.as_mut().map(|running| &mut running.job) {
-        Job::collect(job);
-        if let Some(share) = job.as_ref().map(Job::share) {
-            job.take_if(|_| button(ui, "stop", true));
-            return drop(ui.add(ProgressBar::new(share).show_percentage()));
-        }
+impl Bench {
+    /// Each run starts as a reset would leave the scene.
+    fn start(&mut self, world: &mut World, runs: &Runs) {
+        (self.started, self.so_far) = (runs.clone(), default());
+        let (experiment, runs, so_far) = (Experiment::of(world), runs.clone(), self.so_far.clone());
+        self.job = Some(Job::start(move |progress| {
+            let sweep = Sweep::new(experiment.source(), runs)?;
+            findings::check_drawable(&sweep).map_err(|cause| InputError::new("", cause))?;
+            carry_out(&sweep, findings::fingerprint(&experiment.scene), &so_far, progress);
+            Ok(())
+        }));
     }
-    if button(ui, "sweep-start", true) {
-        match plan.start(world) {
-            Ok(started) => *running = Some(started),
-            Err(error) => Notice::complain(world, error),
+}
+
+fn carry_out(sweep: &Sweep, fingerprint: String, so_far: &Mutex<Findings>, progress: &Progress) {
+    const PARTS: f64 = 1e18;
+    let (done, mut collector) = (AtomicU64::new(0), Collector::new(sweep));
+    let stepped = |share: f64| {
+        progress.report(done.fetch_add((share * PARTS) as u64, Relaxed) as f64 / PARTS)
+    };
+    sweep.carry_out(stepped, |number, outcome| {
+        if let Some((_, mut so_far)) = collector.take(number, outcome).zip(so_far.lock().ok()) {
+            *so_far = Findings { fingerprint: fingerprint.clone(), ..collector.findings() };
         }
+        true
+    });
+}
+
+/// Once the runs have ended or been stopped, what they found becomes part of the scene.
+pub fn keep_findings(world: &mut World) {
+    let mut bench = world.resource_mut::<Bench>();
+    let Some(ending) = Job::collect(&mut bench.job) else { return };
+    let (runs, findings) = (
+        bench.started.clone(),
+        bench.so_far.lock().map(|findings| findings.clone()).unwrap_or_default(),
+    );
+    match ending {
+        Ok(()) if findings == Findings::default() => {}
+        Ok(()) => {
+            _ = editor::edit_lab(world, |lab| {
+                lab.sweep =
+                    Some(SweepPlan { runs, findings, ..lab.sweep.take().unwrap_or_default() })
+            })
+        }
+        Err(error) => Notice::complain(world, InputError::new(text!("tab-sweep"), error.cause)),
     }
 }

@@ -7,19 +7,16 @@ use bevy_egui::egui::accesskit::Role;
 
 use super::player::*;
 use crate::lab::chart::Chart;
-use crate::lab::sweep::from_panel::{Plan, parameters};
-use crate::lab::sweep::{Range, Sweep};
-use crate::lab::trial::{Measure, Statistic};
 use crate::measure::Recording;
-use crate::model::{Clock, Id, Lab, Quantity, Subject};
+use crate::model::{Clock, Lab};
 use crate::scene::Source;
-use crate::testing::source_of;
 use crate::tools::Layout;
 use crate::ui::lab::export;
 use crate::ui::lab::import::{self, Destination, Target};
 
 const FALL: &str = "[[ball]]\nname = 'stone'\nposition = [0, 0]\n";
-const PLOTTED: &str = "[[ball]]\nname = 'stone'\nposition = [0, 0]\n[[plot]]\ny = 'ball.stone.y'\n";
+pub const PLOTTED: &str =
+    "[[ball]]\nname = 'stone'\nposition = [0, 0]\n[[plot]]\ny = 'ball.stone.y'\n";
 
 impl Player {
     pub fn world(&mut self) -> &mut World {
@@ -30,7 +27,7 @@ impl Player {
         self.keys(&".".repeat(count));
     }
 
-    fn wait_to_see(&mut self, text: &str) {
+    pub fn wait_to_see(&mut self, text: &str) {
         self.wait_until(text, |player| player.sees(text));
     }
 
@@ -139,63 +136,6 @@ fn the_ledger_books_a_grab_to_the_hand() {
         (books[0] - 3.0).abs() < 0.02 && books[1].abs() < 1e-9 && player.sees("Work of the hand"),
         "{books:?}"
     );
-}
-
-#[test]
-fn a_sweep_from_the_panel_plots_its_result_and_reports_a_failed_run() {
-    let mut player = Player::with(PLOTTED);
-    player.click_through(&["Sweep", "Choose a parameter", "stone ⏵", "Velocity y (m/s)"]);
-    player.enter("Seconds each", "2");
-    player.click_through(&["Run the sweep", "Line"]);
-    player.wait_to_see("over 9 points");
-    assert!(player.sees("y = 2 x − 19.62"));
-    player.click_through(&["Vary stone: Velocity y (m/s)", "stone ⏵", "Mass (kg)"]);
-    player.enter("From", "0");
-    player.click_on("Run the sweep");
-    player.wait_to_see("over 8 points");
-    assert!(player.sees("At 0: must be greater than 0"));
-}
-
-#[test]
-fn a_sweep_from_the_panel_gives_just_what_the_command_line_does() {
-    let tank = "[[bottle]]\nshape = 'box'\nposition = [0, 0]\nsize = [1, 1]\nfill = 0.4\nparticles = 150\n";
-    let mut player = Player::with(tank);
-    let compare =
-        |player: &mut Player, source: Source, (subject, key, path): (Subject, &str, &str)| {
-            let scene = player.scene();
-            let parameter =
-                parameters(&scene, subject).into_iter().find(|each| each.key == key).unwrap();
-            let (from, to, result) =
-                (0.5 * parameter.value, 1.5 * parameter.value, Quantity::of_world("kinetic"));
-            let plan = Plan {
-                parameter,
-                from,
-                to,
-                count: 3,
-                seconds: 0.2,
-                result,
-                statistic: Statistic::Peak,
-            };
-            let running = plan.start(player.world()).unwrap();
-            player.wait_until("the sweep", |_| running.chart().series[0].points.len() == 3);
-
-            let sweep =
-                Sweep::new(source, vec![Range::parse(&format!("{path}={from}:{to}:3")).unwrap()]);
-            for (run, point) in (0..).zip(&running.chart().series[0].points) {
-                let mut trial =
-                    sweep.trial(run, 0.2, &[Measure::parse("kinetic:peak").unwrap()]).unwrap();
-                (0..trial.steps).for_each(|_| trial.step().unwrap());
-                assert_eq!(trial.results(), [Ok(point.y)], "{key}");
-            }
-        };
-    let fill = (Subject::Bottle(Id(0)), "fill", "bottle.0.fill");
-    compare(&mut player, source_of(tank), fill);
-    compare(&mut player, source_of(tank), (Subject::World, "gravity.y", "world.gravity.y"));
-    // Once it is edited, it is swept as its save would be.
-    player.click_on("World");
-    player.enter("Drag", "0.5");
-    let saved = Source::of_scene(&player.scene());
-    compare(&mut player, saved, fill);
 }
 
 #[test]
@@ -310,7 +250,7 @@ fn a_curve_has_the_colour_of_its_ball_and_noise_is_not_stretched() {
     let colors: Vec<_> = heights.series.iter().map(|series| series.color).collect();
     assert_eq!(colors, [Some(crate::model::BALL_COLORS[1]), Some([0x80, 0x20, 0])]);
     assert!(
-        error.range(1)[1] > 1e-9
+        error.axis(1).ends[1] > 1e-9
             && error.series[0].points.iter().all(|point| point.y.abs() < 1e-12)
     );
 }
