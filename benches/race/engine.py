@@ -24,6 +24,7 @@ class Body(NamedTuple):
 
     at: complex
     v: complex
+    degrees: float
 
 
 class Cost(NamedTuple):
@@ -54,15 +55,16 @@ def read_frames(path: Path) -> list[list[Body]]:
             x, y, vx, vy = (float(row[key]) for key in ("x", "y", "vx", "vy"))
             if not math.isfinite(x + y + vx + vy):
                 raise RunFailed(f"body {row['id']} is not finite at t = {row['t']}")
-            frames.setdefault(row["t"], []).append(Body(complex(x, y), complex(vx, vy)))
+            frames.setdefault(row["t"], []).append(Body(complex(x, y), complex(vx, vy), float(row["angle"])))
     return list(frames.values())
 
 
 class Engine(NamedTuple):
     command: Sequence[str]
+    flags: Sequence[str] = ()
 
     def call(self, scene: Path, seconds: float, *flags: str) -> Cost:
-        words = [*self.command, "run", str(scene), "--seconds", repr(seconds), *flags]
+        words = [*self.command, "run", str(scene), "--seconds", repr(seconds), *self.flags, *flags]
         started = time.perf_counter()
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
             said = process.stderr.read() if process.stderr else ""

@@ -1,5 +1,6 @@
 """Measures of the bodies at one time."""
 
+import cmath
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,6 +26,27 @@ def overlaps(bodies: Sequence[Body], radii: Sequence[float]) -> list[float]:
             if (depth := radius + other - abs(body.at - at)) > 0:
                 depths.append(depth / min(radius, other))
         cells[i, j].append((body.at, radius))
+    return sorted(depths) or [0.0]
+
+
+def box_overlaps(bodies: Sequence[Body], sizes: Sequence[complex]) -> list[float]:
+    """The same in metres, for boxes: the least overlap along any of a pair's four axes."""
+
+    def extent(vector: complex, axis: complex) -> float:
+        return abs((vector * axis.conjugate()).real) / abs(axis)
+
+    width, depths = max(map(abs, sizes)), []
+    cells: defaultdict[tuple[int, int], list[tuple[complex, list[complex]]]] = defaultdict(list)
+    for body, size in zip(bodies, sizes, strict=True):
+        i, j = int(body.at.real // width), int(body.at.imag // width)
+        half = cmath.rect(0.5, math.radians(body.degrees))
+        own = [half * size.real, half * size.imag * 1j]
+        for at, other in (o for di in (-1, 0, 1) for dj in (-1, 0, 1) for o in cells[i + di, j + dj]):
+            arms = own + other
+            depth = min(sum(extent(arm, axis) for arm in arms) - extent(body.at - at, axis) for axis in arms)
+            if depth >= 0:
+                depths.append(depth)
+        cells[i, j].append((body.at, own))
     return sorted(depths) or [0.0]
 
 

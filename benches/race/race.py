@@ -20,9 +20,12 @@ from races import RACES, Race
 
 HERE = Path(__file__).resolve().parent
 # The most that a step's time and memory may grow by, from 20,000 bodies to ten times as many.
-GROWTH = {"gas": 12, "heap": 12, "galaxy": 14}
+GROWTH = {"gas": 12, "heap": 12, "galaxy": 12}
 MOST_SECONDS_TO_LOAD = 2
-MOST_MEGABYTES_FOR_A_MILLION = 1000
+MOST_SERIAL_SHARE = 0.05
+MOST_MEGABYTES_FOR_A_MILLION = 600
+
+SMALL_SCENES = ["pendulum", "figure-eight", "incline"]
 
 
 class Timing(NamedTuple):
@@ -93,29 +96,54 @@ def scales(sloshbox: Engine, seed: int, rounds: int, folder: Path) -> bool:
     return verdict(million.megabytes < MOST_MEGABYTES_FOR_A_MILLION, report) and all(results)
 
 
+def shares_cores(sloshbox: Engine, seed: int, rounds: int, folder: Path) -> bool:
+    """Gives each race's serial share by Amdahl's law (the Karp-Flatt metric), and its cost with too many threads."""
+    cores, results = max(os.cpu_count() or 1, 2), []
+    engines = [Engine(sloshbox.command, [f"--threads={count}"]) for count in (1, cores, 4 * cores)]
+    for name, (_, count) in RACES.items():
+        race, path = prepare(name, count, seed, folder)
+        timings = time_by_turns([(engine, path) for engine in engines], race.seconds, rounds)
+        one, all_cores, crowded = (timing.milliseconds_a_step for timing in timings)
+        serial = (cores * all_cores / one - 1) / (cores - 1)
+        report = f"{name}: serial share {serial:.0%}; {crowded / all_cores:.2f}x as slow on {4 * cores} threads"
+        results.append(verdict(serial < MOST_SERIAL_SHARE, report))
+    return all(results)
+
+
+def report_small_scenes(sloshbox: Engine, rounds: int) -> None:
+    timings = time_by_turns([(sloshbox, Path(name)) for name in SMALL_SCENES], 600, rounds)
+    for name, timing in zip(SMALL_SCENES, timings):
+        print(f"     {name}: {1000 / timing.milliseconds_a_step:,.0f} steps a second")
+
+
 def main() -> int:
-    known = [*RACES, "scaling"]
+    known = [*RACES, "scaling", "cores", "small"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"all by default: {' '.join(known)}")
     parser.add_argument("--without", nargs="*", default=[], metavar="PEER", help="slow peers to leave out")
+    parser.add_argument("--program", help="a `sloshbox` program that is already built")
     parser.add_argument("--peers", help="a `peers` program that is already built")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     if unknown := set(args.names) - set(known):
         parser.error(f"no race is named {min(unknown)}; there are {', '.join(known)}")
-    names, sloshbox, results = args.names or known, Engine([build(HERE.parent.parent)]), []
+    names, sloshbox, results = args.names or known, Engine([args.program or build(HERE.parent.parent)]), []
     # The peers are built for this very processor, and Sloshbox is not.
-    peers = args.peers or (build(HERE, "-C target-cpu=native") if names != ["scaling"] else "")
+    peers = args.peers or (build(HERE, "-C target-cpu=native") if set(names) & set(RACES) else "")
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
             try:
                 if name == "scaling":
                     results.append(scales(sloshbox, args.seed, args.rounds, Path(folder)))
-                    continue
-                race, path = prepare(name, RACES[name][1], args.seed, Path(folder))
-                others = {peer: Engine([peers, peer]) for peer in race.peers if peer not in args.without}
-                results.append(wins(name, race, path, {"sloshbox": sloshbox} | others, args.rounds))
+                elif name == "cores":
+                    results.append(shares_cores(sloshbox, args.seed, args.rounds, Path(folder)))
+                elif name == "small":
+                    report_small_scenes(sloshbox, args.rounds)
+                else:
+                    race, path = prepare(name, RACES[name][1], args.seed, Path(folder))
+                    others = {peer: Engine([peers, peer]) for peer in race.peers if peer not in args.without}
+                    results.append(wins(name, race, path, {"sloshbox": sloshbox} | others, args.rounds))
             except RunFailed as error:
                 results.append(verdict(False, f"{name}: {error}"))
     return 0 if all(results) else 1

@@ -1,4 +1,4 @@
-"""The four scenes, and the errors that each is judged by. A scene's balls are made as they are written."""
+"""The seven scenes, and the errors that each is judged by. A scene's balls are made as they are written."""
 
 import cmath
 import math
@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine import STEP, Engine, Scene
-from measures import outside, overlaps, pull, rms
+from measures import box_overlaps, outside, overlaps, pull, rms
 
 G = 9.81
 
@@ -47,20 +47,30 @@ def heading(rng: Random) -> complex:
     return cmath.rect(1, rng.uniform(0, math.tau))
 
 
-def gas(rng: Random, count: int) -> Race:
+def gas(rng: Random, count: int, speed: float = 5, pitch: float = 0.8, lead: float = 6) -> Race:
     """Elastic balls at 5 m/s, which cover 31% of a box."""
     columns = math.ceil(math.sqrt(count))
-    balls = (ball(at, heading(rng) * 5) for at in shaken_grid(rng, count, columns, 0.8, 0.1))
-    scene = {"world": world(), "arena": {"size": columns * (0.8 + 0.8j)}, "ball": balls}
+    balls = (ball(at, heading(rng) * speed) for at in shaken_grid(rng, count, columns, pitch, (pitch - 0.5) / 3))
+    scene = {"world": world(), "arena": {"size": columns * pitch * (1 + 1j)}, "ball": balls}
 
     def errors(engine: Engine, path: Path) -> list[Figure]:
         _, end = engine.run(path, 4)
         return [
-            Figure("energy drift", abs(rms([body.v for body in end]) ** 2 / 25 - 1), 1e-3),
+            Figure("energy drift", abs(rms([body.v for body in end]) ** 2 / speed**2 - 1), 1e-3),
             Figure("deepest overlap (radii)", overlaps(end, [0.25] * count)[-1], 0.01),
         ]
 
-    return Race(scene, 4, ["box2d", "rapier", "avian"], 3, errors)
+    return Race(scene, 4, ["box2d", "rapier"], lead, errors)
+
+
+def hot(rng: Random, count: int) -> Race:
+    """The gas at 20 m/s."""
+    return gas(rng, count, speed=20, lead=3)
+
+
+def dense(rng: Random, count: int) -> Race:
+    """The gas, covering 55% of its box."""
+    return gas(rng, count, pitch=0.6, lead=3)
 
 
 def heap(rng: Random, count: int) -> Race:
@@ -79,7 +89,29 @@ def heap(rng: Random, count: int) -> Race:
             Figure("escaped", outside(end, size), 0),
         ]
 
-    return Race(scene, 5, ["box2d", "rapier", "avian"], 2, errors)
+    return Race(scene, 5, ["box2d", "rapier"], 3, errors)
+
+
+def crates(rng: Random, count: int) -> Race:
+    """Rough boxes of mixed sizes, which fall at any angle into a heap 40 deep."""
+    columns, sizes = count // 40, [complex(rng.uniform(0.4, 0.6), rng.uniform(0.3, 0.5)) for _ in range(count)]
+    room, places = complex(columns * 0.9, 40), shaken_grid(rng, count, columns, 0.9, 0.04)
+    boxes = (
+        {"position": at, "size": size, "mass": 5 * size.real * size.imag, "angle": rng.uniform(0, 180)}
+        for at, size in zip(places, sizes)
+    )
+    scene = {"world": world(-G * 1j, 0.1, 0.5), "arena": {"size": room}, "box": boxes}
+
+    def errors(engine: Engine, path: Path) -> list[Figure]:
+        _, end = engine.run(path, 5)
+        depths = box_overlaps(end, sizes)
+        return [
+            Figure("99th percentile overlap (m)", depths[int(0.99 * len(depths))], 0.02),
+            Figure("rms speed (m/s)", rms([body.v for body in end]), 0.3),
+            Figure("escaped", outside(end, room), 0),
+        ]
+
+    return Race(scene, 5, ["box2d", "rapier"], 1.2, errors)
 
 
 def galaxy(rng: Random, count: int) -> Race:
@@ -100,7 +132,7 @@ def galaxy(rng: Random, count: int) -> Race:
         found = [(ends[1][i].v - ends[0][i].v) / STEP for i in picked]
         return [Figure("rms force error", rms([a - b for a, b in zip(found, exact)]) / rms(exact), 5e-3)]
 
-    return Race(scene, 1, ["particular"], 15, errors)
+    return Race(scene, 1, ["particular"], 40, errors)
 
 
 def dam(_: Random, count: int) -> Race:
@@ -118,8 +150,16 @@ def dam(_: Random, count: int) -> Race:
             Figure("escaped", outside(end, 4 + 3j), 0),
         ]
 
-    return Race(scene, 1, ["salva"], 15, errors)
+    return Race(scene, 1, ["salva"], 30, errors)
 
 
 # Each with its usual number of bodies.
-RACES = {"gas": (gas, 20_000), "heap": (heap, 20_000), "galaxy": (galaxy, 50_000), "dam": (dam, 10_000)}
+RACES: dict[str, tuple[Callable[[Random, int], Race], int]] = {
+    "gas": (gas, 20_000),
+    "hot": (hot, 20_000),
+    "dense": (dense, 20_000),
+    "heap": (heap, 20_000),
+    "crates": (crates, 10_000),
+    "galaxy": (galaxy, 50_000),
+    "dam": (dam, 10_000),
+}
