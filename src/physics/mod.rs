@@ -29,6 +29,8 @@ mod emitters;
 
 mod user_systems;
 
+mod conditions;
+
 mod schedule;
 
 use bevy::prelude::*;

@@ -9,6 +9,7 @@ use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 
 use super::collision::{contacts, impacts, merging, piles, walls};
+use super::conditions::{self, Only};
 use super::fluid::{added_mass, plumbing};
 use super::forces::{
     self, charges, drag, driving, fields, gravitation, gravity, hand, magnets, pairs, wind,
@@ -77,6 +78,7 @@ pub fn plugin(app: &mut App) {
             (WallCollisions, PairCollisions).run_if(StepTotals::is_sound),
         )
         .add_systems(FixedUpdate, take_step.in_set(Stepping).in_set(PairCollisions));
+    conditions::configure(app, [SubstepSchedule.intern(), Iteration.intern()]);
     user_systems::lift_into_substeps(app, Stepping);
     add_gathering(app);
     add_forces(app);
@@ -123,19 +125,23 @@ fn add_forces(app: &mut App) {
         driving::apply_own_forces,
         drag::apply_drag,
         // The forces that change along the way need to know how long it is.
-        substeps::fields::choose_field_rate.run_if(Fields::any),
+        substeps::fields::choose_field_rate.in_set(Only::WithFields),
         substeps::choose_substep,
         joints::substeps::sort_links.run_if(Substep::is_first),
-        paths::drive_followers,
-        joints::correct_positions,
+        paths::drive_followers.in_set(Only::WithBottlesOrPaths),
+        joints::correct_positions.in_set(Only::WithConstraints),
         gravitation::apply_attraction,
         joints::apply_springs,
         driving::apply_drives,
-        at_a_distance.chain().run_if(Fields::any),
-        user_systems::run(PhysicsSet::Forces),
+        at_a_distance.chain().in_set(Only::WithFields),
+        user_systems::run(PhysicsSet::Forces).in_set(Only::WithUserSystems),
     );
     // These depend on the other forces: the hand bears them, and drag and water feel the acceleration.
-    let reactions = (hand::apply_hand, drag::apply_quadratic_drag, bottles::drive_bottles);
+    let reactions = (
+        hand::apply_hand,
+        drag::apply_quadratic_drag,
+        bottles::drive_bottles.in_set(Only::WithBottlesOrPaths),
+    );
     let of_water = (
         fluid::find_water_neighbours,
         fluid::find_boundary,
@@ -148,18 +154,18 @@ fn add_forces(app: &mut App) {
         user_systems::push_water,
         fluid::apply_boundary_forces,
     );
-    let last = (reactions.chain(), of_water.chain().run_if(Fluid::is_wet)).chain();
+    let last = (reactions.chain(), of_water.chain().in_set(Only::WithWater)).chain();
     add_around(app, PhysicsSet::Forces, (on_balls.chain(), Hook::Forces, last));
 }
 
 fn add_integration(app: &mut App) {
     let systems = (
-        fields::turn_before_flight.run_if(Fields::any),
+        fields::turn_before_flight.in_set(Only::WithFields),
         integration::integrate,
-        bottles::integrate_bottles,
+        bottles::integrate_bottles.in_set(Only::WithBottlesOrPaths),
         fluid::integrate_water,
-        user_systems::run(PhysicsSet::Integration),
-        added_mass::add_to_bodies.run_if(Fluid::is_wet),
+        user_systems::run(PhysicsSet::Integration).in_set(Only::WithUserSystems),
+        added_mass::add_to_bodies.in_set(Only::WithWater),
     );
     app.add_systems(SubstepSchedule, systems.chain().in_set(PhysicsSet::Integration));
 }
@@ -168,62 +174,79 @@ fn add_integration(app: &mut App) {
 /// second kick (the RATTLE scheme). Each kick solves joints, walls and pairs by turns until they agree.
 fn add_collisions(app: &mut App) {
     let with_walls = || {
-        let complete = added_mass::complete_response_of_bottles.run_if(Fluid::is_wet);
-        (complete, joints::solve_links, contacts::solve_wall_contacts).chain()
+        let complete = added_mass::complete_response_of_bottles.in_set(Only::WithWater);
+        (
+            complete,
+            joints::solve_links.in_set(Only::WithConstraints),
+            contacts::solve_wall_contacts.in_set(Only::WithContacts),
+        )
+            .chain()
     };
-    let between_balls =
-        || (contacts::solve_pair_contacts, piles::solve_pile.run_if(piles::is_open)).chain();
+    let between_balls = || {
+        (
+            contacts::solve_pair_contacts.in_set(Only::WithContacts),
+            piles::solve_pile.in_set(Only::WithPile),
+        )
+            .chain()
+    };
     let iteration = || (with_walls(), between_balls()).chain();
 
     let prepare = (
         gather::find_neighbours,
         contacts::place_plates,
         contacts::prepare_contacts,
-        joints::prepare_links,
-        piles::prepare_pile.run_if(piles::is_open),
+        joints::prepare_links.in_set(Only::WithConstraints),
+        piles::prepare_pile.in_set(Only::WithPile),
     );
-    let first = (prepare.chain(), with_walls(), user_systems::run(PhysicsSet::WallCollisions));
+    let first = (
+        prepare.chain(),
+        with_walls(),
+        user_systems::run(PhysicsSet::WallCollisions).in_set(Only::WithUserSystems),
+    );
     app.add_systems(SubstepSchedule, first.chain().in_set(PhysicsSet::WallCollisions));
 
     let first_kick = (
         between_balls(),
         iterate_until_converged,
-        piles::book_pile.run_if(piles::is_open),
-        joints::book_links,
-        contacts::book_contacts,
-        added_mass::share_impulses::<true>.run_if(Fluid::is_wet),
+        piles::book_pile.in_set(Only::WithPile),
+        joints::book_links.in_set(Only::WithConstraints),
+        contacts::book_contacts.in_set(Only::WithContacts),
+        added_mass::share_impulses::<true>.in_set(Only::WithWater),
         impacts::take_impacts,
     );
     let flight = (
         walls::stop_at_walls,
         integration::finish_flight,
-        fields::finish_flight_in_fields.run_if(Fields::any),
-        paths::finish_followers_flight,
-        bottles::finish_bottle_flight,
-        contacts::correct_overlaps,
+        fields::finish_flight_in_fields.in_set(Only::WithFields),
+        paths::finish_followers_flight.in_set(Only::WithBottlesOrPaths),
+        bottles::finish_bottle_flight.in_set(Only::WithBottlesOrPaths),
+        contacts::correct_overlaps.in_set(Only::WithContacts),
         contacts::place_plates,
-        fluid::resolve_water_penetration.run_if(Fluid::is_wet),
+        fluid::resolve_water_penetration.in_set(Only::WithWater),
     );
     let second_kick = (
         contacts::begin_relaxing_contacts,
-        joints::begin_relaxing_links,
-        piles::begin_relaxing_pile.run_if(piles::is_open),
+        joints::begin_relaxing_links.in_set(Only::WithConstraints),
+        piles::begin_relaxing_pile.in_set(Only::WithPile),
         iteration(),
         iterate_until_converged,
-        piles::store_pile_impulses.run_if(piles::is_open),
-        joints::book_links,
-        contacts::book_contacts,
-        contacts::store_contact_impulses,
-        bottles::store_bottle_impulses,
-        paths::book_paths,
-        added_mass::share_impulses::<false>.run_if(Fluid::is_wet),
-        user_systems::run(PhysicsSet::PairCollisions),
+        piles::store_pile_impulses.in_set(Only::WithPile),
+        joints::book_links.in_set(Only::WithConstraints),
+        contacts::book_contacts.in_set(Only::WithContacts),
+        contacts::store_contact_impulses.in_set(Only::WithContacts),
+        bottles::store_bottle_impulses.in_set(Only::WithBottlesOrPaths),
+        paths::book_paths.in_set(Only::WithBottlesOrPaths),
+        added_mass::share_impulses::<false>.in_set(Only::WithWater),
+        user_systems::run(PhysicsSet::PairCollisions).in_set(Only::WithUserSystems),
     );
     let rest = (flight.chain(), second_kick.chain()).chain().before(Hook::EndOfSubstep);
     add_around(app, PhysicsSet::PairCollisions, (first_kick.chain(), Hook::AfterImpacts, rest));
     app.configure_sets(SubstepSchedule, Hook::EndOfSubstep.in_set(PhysicsSet::PairCollisions));
 
-    let extrapolate = (contacts::extrapolate_contacts, joints::extrapolate_links);
+    let extrapolate = (
+        contacts::extrapolate_contacts.in_set(Only::WithContacts),
+        joints::extrapolate_links.in_set(Only::WithConstraints),
+    );
     app.add_systems(
         Iteration,
         (extrapolate.chain().run_if(not(Substep::has_pile)), iteration()).chain(),
@@ -290,9 +313,11 @@ fn take_step(world: &mut World) {
     let run = |world: &mut World| {
         user_systems::begin_step(world);
         world.run_schedule(BeginStep);
-        while !world.resource::<Substep>().is_last() && last_fault(world).is_none() {
-            world.run_schedule(SubstepSchedule);
-        }
+        world.schedule_scope(SubstepSchedule, |world, substep| {
+            while !world.resource::<Substep>().is_last() && last_fault(world).is_none() {
+                substep.run(world);
+            }
+        });
         world.run_schedule(EndStep);
         match last_fault(world) {
             // The lists of a step that failed are not to be gone on with.

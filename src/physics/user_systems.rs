@@ -53,6 +53,12 @@ pub struct UserStep {
     of_water: Vec<DVec2>,
 }
 
+impl UserStep {
+    pub fn any(step: Res<Self>) -> bool {
+        !step.due.is_empty() || !step.steady.is_empty()
+    }
+}
+
 /// `stepping` holds the system that takes the step.
 pub fn lift_into_substeps(app: &mut App, stepping: impl SystemSet) {
     let stepping = stepping.intern();

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::kernels::arc::CircularArc;
 use crate::kernels::body::Motion;
 use crate::kernels::geometry::{Gap, Segment};
+use crate::kernels::simd::Real;
 
 /// Two corners that overlap sideways by less than this share of the smaller shape pass each other. A box
 /// that has sunk a little into a floor would otherwise catch on each seam in it.
@@ -126,17 +127,16 @@ impl Placed<'_> {
     }
 
     /// The face that these points are all farthest in front of, and how far.
+    #[inline(always)]
     fn reference_face(&self, points: &[DVec2]) -> (usize, f64) {
-        let mut best = (0, f64::NEG_INFINITY);
-        for (index, (normal, on_face)) in self.normals.iter().zip(self.vertices).enumerate() {
-            let heights = points.iter().map(|point| normal.dot(point - on_face));
-            let separation = heights
-                .fold(f64::INFINITY, |least, height| if height < least { height } else { least });
-            if separation > best.1 {
-                best = (index, separation);
+        // With the lengths known, the loops over two boxes unroll into vector instructions.
+        match (self.normals.as_array::<4>(), self.vertices.as_array::<4>(), points.as_array::<4>())
+        {
+            (Some(normals), Some(vertices), Some(points)) => {
+                farthest_face(normals, vertices, points)
             }
+            _ => farthest_face(self.normals, self.vertices, points),
         }
-        best
     }
 
     /// A circle against this polygon, which is the first shape. Also returns how far it is from the
@@ -159,6 +159,17 @@ impl Placed<'_> {
         };
         (feature, share.min(1.0 - share) * face.from.distance(face.to))
     }
+}
+
+#[inline(always)]
+fn farthest_face(normals: &[DVec2], vertices: &[DVec2], points: &[DVec2]) -> (usize, f64) {
+    let mut best = (0, f64::NEG_INFINITY);
+    for (index, (normal, on_face)) in normals.iter().zip(vertices).enumerate() {
+        let heights = points.iter().map(|point| normal.dot(point - on_face));
+        let separation = heights.fold(f64::INFINITY, Real::at_most);
+        best = std::hint::select_unpredictable(separation > best.1, (index, separation), best);
+    }
+    best
 }
 
 /// Adds those between a polygon and any shape. `size` is that of the smaller.

@@ -9,8 +9,7 @@ mod group;
 mod link_bounds;
 mod search;
 
-use super::plates::PlatePair;
-use bevy::platform::collections::HashSet;
+use super::plates::{Opponent, PlatePair};
 use std::collections::BTreeSet;
 
 pub use corners::{CORNER_MARGIN, Corner};
@@ -62,8 +61,6 @@ pub struct Neighbours {
     /// Bodies that pass through each other, the lower index first: those that share a joint, and balls that
     /// a rod holds inside each other.
     pub joined: BTreeSet<(u32, u32)>,
-    /// What has been found with a plate in it, and so has pairs in the plates' group.
-    with_plates: HashSet<Found>,
 }
 
 impl Neighbours {
@@ -134,9 +131,8 @@ impl Neighbours {
                 .into_iter()
                 .flat_map(|number| finish(&mut shared[number])),
         );
-        self.with_plates.clear();
         for found in with_plates {
-            pair_plates(found, (bodies, shapes), &mut self.with_plates, &mut shared[PLATES]);
+            pair_plates(found, (bodies, shapes), &mut shared[PLATES]);
         }
         finish(&mut shared[PLATES]);
 
@@ -217,16 +213,24 @@ impl Neighbours {
         search::again(&mut self.grid, (index, skin_scale), scene, (now, until), &mut found);
         self.link_bounds.renew(index, &self.grid, (bodies, shapes), until - now, &mut found);
         found.sort_unstable();
+        found.dedup();
         let mut is_new = vec![true; found.len()];
         self.for_each_partner(index, |other, key| {
-            let known = if key.is_on_capsule() {
-                (CAPSULES, self.pair(key).a, other)
+            let pair = self.pair(key);
+            let known = if key.is_of_plates() {
+                let pair = PlatePair::from(pair);
+                match (pair.opponent, pair.bodies(shapes)) {
+                    (Opponent::Capsule(shape), [plate, ..]) => (CAPSULES, plate, shape),
+                    (_, [plate, other, _]) => {
+                        (CROSSING, index, if plate == index { other } else { plate })
+                    }
+                }
+            } else if key.is_on_capsule() {
+                (CAPSULES, pair.a, other)
             } else {
                 (CROSSING, index, other)
             };
-            if let Ok(place) = found.binary_search(&known)
-                && !key.is_of_plates()
-            {
+            if let Ok(place) = found.binary_search(&known) {
                 is_new[place] = false;
             }
         });
@@ -237,12 +241,7 @@ impl Neighbours {
             let own = if has_plate((number, a, b), bodies) { PLATES } else { number };
             let first = self.groups[own].pairs.len() as u32;
             if own == PLATES {
-                pair_plates(
-                    (number, a, b),
-                    (bodies, shapes),
-                    &mut self.with_plates,
-                    &mut self.groups[own],
-                );
+                pair_plates((number, a, b), (bodies, shapes), &mut self.groups[own]);
             } else {
                 self.groups[own].pairs.push(Pair::new(a, b));
             }
@@ -365,15 +364,7 @@ fn has_plate((number, a, b): Found, bodies: &[Body]) -> bool {
     bodies[a as usize].plate.is_some() || number == CROSSING && bodies[b as usize].plate.is_some()
 }
 
-/// Gives what has been found its pairs in the plates' group, unless it has them.
-fn pair_plates(
-    (number, a, b): Found,
-    (bodies, shapes): (&[Body], &Shapes),
-    known: &mut HashSet<Found>,
-    group: &mut Group,
-) {
-    if known.insert(if number == CROSSING { (number, a.min(b), a.max(b)) } else { (number, a, b) })
-    {
-        shapes.plates.pair_up(bodies, (a, b), number == CAPSULES, &mut group.pairs);
-    }
+/// Gives what has been found its pairs in the plates' group.
+fn pair_plates((number, a, b): Found, (bodies, shapes): (&[Body], &Shapes), group: &mut Group) {
+    shapes.plates.pair_up(bodies, (a, b), number == CAPSULES, &mut group.pairs);
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bevy::math::{DVec2, DVec3};
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::contact_point::ContactPoint;
@@ -17,6 +18,7 @@ use super::shapes::{Manifold, Shapes};
 use super::warm_start::ContactId;
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::geometry::{Gap, Pose};
+use crate::kernels::parallel;
 use crate::kernels::plate::Hull;
 
 /// The fewest pairs that are worth handing to another core.
@@ -128,16 +130,26 @@ impl Plates {
 
     /// Works out where each part now is, so that each of its pairs need not.
     pub fn place_all(&mut self, bodies: &[Body]) {
-        for part in &mut self.parts {
-            let now = bodies[part.body as usize].position.extend(bodies[part.body as usize].angle);
-            if std::mem::replace(&mut part.place, now) != now {
-                place(
-                    &self.own[part.points.clone()],
-                    Pose::of(now),
-                    &mut self.placed[part.points.clone()],
-                );
-            }
-        }
+        let mut rest = &mut self.placed[..];
+        let with_points = |parts: &[Part]| {
+            let count = parts[parts.len() - 1].points.end - parts[0].points.start;
+            rest.split_off_mut(..count).expect("each part has its points")
+        };
+        let points: Vec<_> = self.parts.chunks(PAIRS_PER_TASK).map(with_points).collect();
+        parallel::map(
+            self.parts.par_chunks_mut(PAIRS_PER_TASK).zip(points),
+            1,
+            |(parts, mut placed)| {
+                for part in parts {
+                    let (body, own) = (&bodies[part.body as usize], &self.own[part.points.clone()]);
+                    let (now, placed) =
+                        (body.position.extend(body.angle), placed.split_off_mut(..own.len()));
+                    if std::mem::replace(&mut part.place, now) != now {
+                        place(own, Pose::of(now), placed.unwrap_or_default());
+                    }
+                }
+            },
+        );
     }
 
     fn part(&self, part: u32) -> &Part {

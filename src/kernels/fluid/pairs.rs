@@ -262,7 +262,9 @@ fn weigh<S: Simd>(
     for occluder in occluders {
         area = occluder.hides(simd, x, y).select(zero, area);
     }
-    let one_minus_q = (S::f32s::splat(simd, FIXED_SCALE) - (x * x + y * y).sqrt()).max(zero);
+    let one_minus_q = S::f32s::splat(simd, FIXED_SCALE) - (x * x + y * y).sqrt();
+    // In a browser, `max` takes many instructions.
+    let one_minus_q = one_minus_q.simd_gt(zero).select(one_minus_q, zero);
     [area * one_minus_q * (one_minus_q * one_minus_q), one_minus_q]
 }
 

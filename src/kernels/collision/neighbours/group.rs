@@ -5,11 +5,13 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use bevy::math::DVec2;
+use rayon::prelude::*;
 
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::label::Label;
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
+use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::prefetch::prefetch;
 
 /// The indices of four groups: corners of bottles against capsules, balls against capsules, plates
@@ -162,17 +164,24 @@ impl Group {
             return;
         }
         let number = self.number as usize;
-        for pair in self.pairs.iter_mut().filter(|pair| pair.is_supported(number, labels)) {
-            let was_edited =
-                |body: u32| labels.get(body as usize).is_some_and(|label| !label.is_supported);
-            if number == PLATES
-                && PlatePair::from(&*pair).bodies(shapes).into_iter().any(was_edited)
-            {
-                continue;
+        let was_edited =
+            |body: u32| labels.get(body as usize).is_some_and(|label| !label.is_supported);
+        let start = |pairs: &mut [Pair]| {
+            let mut any = false;
+            for pair in pairs.iter_mut().filter(|pair| pair.is_supported(number, labels)) {
+                if number != PLATES
+                    || !PlatePair::from(&*pair).bodies(shapes).into_iter().any(was_edited)
+                {
+                    pair.warm_start = stored.force(pair.id(number, labels, shapes));
+                    any |= pair.warm_start.x > 0.0;
+                }
             }
-            pair.warm_start = stored.force(pair.id(number, labels, shapes));
-            self.has_warm_start |= pair.warm_start.x > 0.0;
-        }
+            any
+        };
+        // The blocks already have a core each.
+        let grain = if number == PLATES { 1 } else { usize::MAX };
+        self.has_warm_start |=
+            parallel::map(self.pairs.par_chunks_mut(BLOCK), grain, start).contains(&true);
     }
 
     pub fn is_of_plates(&self) -> bool {

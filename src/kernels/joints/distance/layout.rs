@@ -21,12 +21,20 @@ impl DistanceConstraints {
         let mut used = vec![false; joints.len()];
         // The chain that last passed through each ball, by the number of its first row.
         let mut passed = vec![usize::MAX; balls.len()];
+        // So many of each ball's first edges are used. Skipping them keeps a hub of n rods from costing n².
+        let mut skipped = vec![0; balls.len()];
+        let mut open_edges = |ball: u32, used: &[bool]| {
+            let (edges, skipped) = (graph.at(ball), &mut skipped[ball as usize]);
+            *skipped +=
+                edges[*skipped..].iter().take_while(|edge| used[edge.link as usize]).count();
+            &edges[*skipped..]
+        };
         // A chain that starts at a loose end or a pin runs the whole length of a rope.
         let is_end =
             |ball: u32| graph.at(ball).len() % 2 == 1 || !balls[ball as usize].is_movable();
         let ends = chosen.iter().flat_map(|&index| joints[index as usize].ends);
         for start in ends.clone().filter(|&ball| is_end(ball)).chain(ends) {
-            while let Some(first) = graph.at(start).iter().find(|edge| !used[edge.link as usize]) {
+            while let Some(first) = open_edges(start, &used).first() {
                 let (chain, kind) = (constraints.rows.len(), joints[first.link as usize].kind);
                 let (mut ball, mut next) = (start, Some(first));
                 while let Some(edge) = next {
@@ -37,7 +45,7 @@ impl DistanceConstraints {
                     // A string may go slack, which would cut a chain, so each string is a chain by
                     // itself.
                     let goes_on = kind != LinkKind::String && balls[ball as usize].is_movable();
-                    next = graph.at(ball).iter().filter(|_| goes_on).find(|edge| {
+                    next = open_edges(ball, &used).iter().take_while(|_| goes_on).find(|edge| {
                         !used[edge.link as usize]
                             && joints[edge.link as usize].kind == kind
                             && passed[edge.far_end as usize] != chain
