@@ -58,6 +58,7 @@ impl Totals {
 }
 
 type Measured<'a> = (
+    &'a Rank,
     &'a Position,
     &'a Velocity,
     &'a Turning,
@@ -76,7 +77,7 @@ pub struct TotalsQuery<'w, 's> {
     balls: Query<'w, 's, Measured<'static>>,
     water: Query<'w, 's, OfWater<'static>>,
     memory: Res<'w, SolverMemory>,
-    rolls: Query<'w, 's, (&'static Roll, &'static Mass, &'static Inertia)>,
+    rolls: Query<'w, 's, (&'static Rank, &'static Roll, &'static Mass, &'static Inertia)>,
     table: Res<'w, Tabletop>,
     bottles: Query<'w, 's, &'static Bottle>,
     links: Links<'w, 's>,
@@ -92,11 +93,8 @@ impl TotalsQuery<'_, '_> {
         Totals { potential: totals.potential + in_fields, ..totals }
     }
 
-    /// In the scene's order. A drain shuffles the entities, and a sum would then round otherwise than in a save.
     fn water(&self) -> Vec<OfWater<'_>> {
-        let mut water: Vec<_> = self.water.iter().collect();
-        water.sort_by_key(|particle| *particle.0);
-        water
+        Rank::in_order(self.water.iter(), |particle| particle.0)
     }
 
     fn compression_energy(&self) -> f64 {
@@ -114,12 +112,10 @@ impl TotalsQuery<'_, '_> {
         let mut totals =
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
-        self.balls.iter().for_each(
-            |(position, velocity, turning, mass, radius, inertia, roles, build)| {
-                // Its energy is that of whatever drives it.
-                if build.is_some_and(|build| build.path.is_set()) {
-                    return;
-                }
+        let balls = Rank::in_order(self.balls.iter(), |ball| ball.0);
+        for (_, position, velocity, turning, mass, radius, inertia, roles, build) in balls {
+            // The energy of what follows a path is that of whatever drives it.
+            if !build.is_some_and(|build| build.path.is_set()) {
                 totals.add(
                     mass.0,
                     position.0,
@@ -127,9 +123,10 @@ impl TotalsQuery<'_, '_> {
                     if roles.feels_gravity { gravity } else { DVec2::ZERO },
                 );
                 totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
-            },
-        );
-        for (roll, mass, inertia) in self.rolls.iter().take_while(|_| self.table.cloth.is_some()) {
+            }
+        }
+        let rolls = self.rolls.iter().take_while(|_| self.table.cloth.is_some());
+        for (_, roll, mass, inertia) in Rank::in_order(rolls, |ball| ball.0) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
         }
         for (_, position, velocity, mass, _) in self.water() {

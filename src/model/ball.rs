@@ -17,6 +17,15 @@ impl Id {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank(pub u64);
 
+impl Rank {
+    /// A query's own order differs between a run and its save, and between machines, and a sum would then round otherwise.
+    pub fn in_order<T>(things: impl IntoIterator<Item = T>, rank: fn(&T) -> &Self) -> Vec<T> {
+        let mut things = Vec::from_iter(things);
+        things.sort_by_key(|thing| *rank(thing));
+        things
+    }
+}
+
 /// Where a body's centre is, in m, with y up.
 ///
 /// A bottle's position, velocity and mass are those of its shell, and can only be read.

@@ -17,6 +17,7 @@ pub struct Placed {
     pub id: &'static Id,
     pub look: &'static Appearance,
     pub position: &'static Position,
+    rank: &'static Rank,
     turning: &'static Turning,
     mass: &'static Mass,
     radius: &'static Radius,
@@ -59,6 +60,14 @@ impl Potentials<'_, '_> {
         self.of_attraction() + self.of_charges() + self.of_magnets() + of_laws
     }
 
+    fn bodies(&self) -> impl Iterator<Item = PlacedItem<'_, '_>> {
+        Rank::in_order(self.bodies.iter(), |body| body.rank).into_iter()
+    }
+
+    fn with_poles(&self) -> impl Iterator<Item = (PlacedItem<'_, '_>, &Poles)> {
+        Rank::in_order(self.with_poles.iter(), |(body, _)| body.rank).into_iter()
+    }
+
     fn has_core(&self, body: &PlacedItem) -> bool {
         body.roles.collides && self.world.collisions && BodyKind::of(body.build) == BodyKind::Ball
     }
@@ -66,7 +75,7 @@ impl Potentials<'_, '_> {
     /// Each charge, with k q as its strength.
     pub fn charges(&self) -> Vec<Attractor> {
         let charged =
-            self.with_poles.iter().filter(|(_, poles)| poles.charge * self.world.coulomb != 0.0);
+            self.with_poles().filter(|(_, poles)| poles.charge * self.world.coulomb != 0.0);
         let source = |(body, poles): (PlacedItem, &Poles)| {
             Attractor::new(
                 body.position.0,
@@ -84,7 +93,7 @@ impl Potentials<'_, '_> {
             moment: maths::direction(body.turning.angle).rotate(poles.magnet),
             core_radius: if self.has_core(&body) { body.radius.0 / 2.0 } else { 0.0 },
         };
-        self.with_poles.iter().filter(|(_, poles)| poles.magnet != default()).map(dipole).collect()
+        self.with_poles().filter(|(_, poles)| poles.magnet != default()).map(dipole).collect()
     }
 
     /// −Σ s₁ s₂ / r over the pairs, for the strengths s. Each pair is met from both its ends.
@@ -111,7 +120,7 @@ impl Potentials<'_, '_> {
             )
         };
         let sources: Vec<_> =
-            self.bodies.iter().filter(|body| body.roles.attracts).map(source).collect();
+            self.bodies().filter(|body| body.roles.attracts).map(source).collect();
         self.of_inverse_square(&sources) / world.attraction
     }
 
@@ -136,19 +145,19 @@ impl Potentials<'_, '_> {
     /// That of a field's potential formula, or of a pair potential.
     pub fn of_law(&self, Instrument { kind, law, .. }: &Instrument) -> f64 {
         let (constants, gravity) = (&self.constants, self.world.gravity.length());
-        let members = self.bodies.iter().filter(|body| law.acts_on(*body.id, &body.look.name));
+        let members = || self.bodies().filter(|body| law.acts_on(*body.id, &body.look.name));
         match kind {
             InstrumentKind::Pair
                 if let Ok(mut pair) = PairPotential::read(law, constants, gravity) =>
             {
-                pair.energy(&members.map(|body| body.position.0).collect::<Vec<_>>())
+                pair.energy(&members().map(|body| body.position.0).collect::<Vec<_>>())
             }
             InstrumentKind::Field
                 if let Some(field) =
                     Field::read(law, constants, gravity).ok().filter(Field::has_potential) =>
             {
                 let inside =
-                    members.filter(|body| body.is_movable() && field.contains(body.position.0));
+                    members().filter(|body| body.is_movable() && field.contains(body.position.0));
                 let tests: Vec<TestBody> = inside.map(|body| body.as_test_body()).collect();
                 let (field, scratch) =
                     (field.only(Law::POTENTIAL..Law::POTENTIAL + 1), &mut Scratch::default());
