@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Builds Sloshbox, and packs it for this system into `dist/`, with the quick starts and the scenes on top."""
+"""Builds Sloshbox, and packs it for this system into `dist/`, with the quick starts, the scenes and the web page."""
 
 import json
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,8 @@ def notices(packages: list[dict[str, Any]]) -> str:
 def main() -> None:
     system = output_of("rustc", "-vV").split("host: ")[1].split()[0]
     is_mac = system in MAC_TARGETS
+    if "--page-is-built" not in sys.argv:
+        subprocess.run([sys.executable, ROOT / "packaging/web.py"], check=True)
     programs = build(MAC_TARGETS if is_mac else [])
     metadata = output_of("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={system}")
     packages = json.loads(metadata)["packages"]
@@ -62,8 +65,8 @@ def main() -> None:
             shutil.copy(programs[-1], folder)
         for name in BESIDE:
             shutil.copy(ROOT / name, folder)
-        for name in ["scenes", "docs"]:
-            shutil.copytree(ROOT / name, Path(folder, name))
+        for name in ["scenes", "docs", "target/web"]:
+            shutil.copytree(ROOT / name, Path(folder, Path(name).name))
         libraries = [package for package in packages if package["source"]]
         Path(folder, "THIRD-PARTY.txt").write_text(notices(libraries), "utf-8")
         open_to_all(Path(folder))

@@ -85,13 +85,9 @@ impl AtomicFile {
         Ok(Self { out: BufWriter::new(file), rename: Some(rename) })
     }
 
-    pub fn write_whole(
-        path: &Path,
-        write: impl FnOnce(&mut Self) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut file = Self::create(path)?;
-        write(&mut file)?;
-        put_in_place(&[file.close()?]).map_err(|(_, error)| error)
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub fn finish(self) -> io::Result<()> {
+        put_in_place(&[self.close()?]).map_err(|(_, error)| error)
     }
 
     /// Does all that is likely to fail.

@@ -21,6 +21,8 @@ mod atomic_file;
 
 mod signals;
 
+mod platform;
+
 mod model;
 
 mod formula;
@@ -83,6 +85,10 @@ pub fn main_with(extend: fn(&mut bevy::app::App)) -> ExitCode {
 
 /// Runs the program on this process's command line.
 pub fn main() -> ExitCode {
+    #[cfg(target_family = "wasm")]
+    if platform::IS_BROWSER {
+        return window::page::open();
+    }
     let outcome = cli::arguments::read().and_then(|arguments| match arguments.command {
         Some(command) => command.execute().map(|()| ExitCode::SUCCESS),
         None => window::play(arguments.play),

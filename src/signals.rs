@@ -46,7 +46,7 @@ mod unix {
 #[cfg(unix)]
 pub use unix::on_request_to_end;
 
-#[cfg(windows)]
+#[cfg(not(unix))]
 impl Signal {
     pub fn is_ctrl_c(self) -> bool {
         true
@@ -58,7 +58,8 @@ impl Signal {
 }
 
 /// Calls `handle` for each, on a thread of its own.
-#[cfg(windows)]
-pub fn on_request_to_end(mut handle: impl FnMut(Signal) + Send + 'static) {
-    let _ = ctrlc::set_handler(move || handle(Signal()));
+#[cfg(not(unix))]
+pub fn on_request_to_end(mut _handle: impl FnMut(Signal) + Send + 'static) {
+    #[cfg(windows)]
+    let _ = ctrlc::set_handler(move || _handle(Signal()));
 }

@@ -3,6 +3,8 @@
 mod closing;
 mod desktop;
 mod graphics;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod screen;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -10,7 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use bevy::app::{FixedMainScheduleOrder, TerminalCtrlCHandlerPlugin};
+use bevy::app::FixedMainScheduleOrder;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -106,10 +108,12 @@ fn engine() -> impl PluginGroup {
         name: Some("sloshbox".into()),
         ..screen::first_window()
     };
-    DefaultPlugins
+    let plugins = DefaultPlugins.build();
+    #[cfg(any(unix, windows))]
+    let plugins = plugins.disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
+    plugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
-        .disable::<TerminalCtrlCHandlerPlugin>()
         .add_before::<RenderPlugin>(graphics::plugin)
         .disable::<RenderPlugin>()
 }

@@ -55,3 +55,14 @@ fn a_stored_save_opens_even_if_its_run_had_lost_a_ball() {
     assert_eq!(folder.frames("scene.toml --seconds 0.5")[1].balls[0].at.x, 7.0);
     assert_eq!(folder.try_to("run scene.toml --seconds 0 --set arena.size=[2,2]").status, Some(2));
 }
+
+/// The fixture stands for links that users have sent, and never changes.
+#[test]
+fn links_of_the_first_version_open() {
+    let folder = Folder::with("");
+    for link in include_str!("fixtures/links-1.txt").lines() {
+        assert_eq!(folder.frames(&format!("{link} --seconds 0"))[0].balls[0].at.x, 4.0);
+    }
+    let cut = folder.try_to("run https://example.org/#v=1&data=eNpL --seconds 1");
+    assert!(cut.status == Some(2) && cut.err.contains("cut short"), "{}", cut.err);
+}

@@ -7,7 +7,19 @@ on:
   workflow_dispatch:
 
 jobs:
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: python3 packaging/web.py
+      - uses: actions/upload-artifact@v6
+        with:
+          name: page
+          path: target/web
+
   build:
+    needs: page
     strategy:
       fail-fast: false
       matrix:
@@ -25,6 +37,8 @@ jobs:
         shell: bash
     env:
       LANG: C.UTF-8
+      # The program's Share button makes links to this address.
+      SLOSHBOX_PAGE: ${{ vars.SLOSHBOX_PAGE }}
     steps:
       - name: Give the container a compiler, Python and rustup
         if: matrix.container
@@ -40,7 +54,11 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
         if: runner.os == 'macOS'
-      - run: python packaging/release.py
+      - uses: actions/download-artifact@v7
+        with:
+          name: page
+          path: target/web
+      - run: python packaging/release.py --page-is-built
       - name: Run it from a path with a space and Chinese in it
         run: |
           python -c "import glob, shutil; shutil.unpack_archive(glob.glob('dist/*')[0], 'tried')"

@@ -64,10 +64,10 @@ impl Arguments {
         track.points.iter_mut().for_each(|point| point.x += self.offset);
         let (calibration, progress) =
             (Calibration::new(source, &self.free, target, track)?, Progress::start());
-        let found = calibration.solve(&|share, _| {
+        let found = bevy::tasks::block_on(calibration.solve(&|share, _| {
             progress.show(share);
             true
-        });
+        }));
         drop(progress);
         let (found, mut output) = (found.map_err(Failure::Other)?, Output::create("-".as_ref())?);
         output.write(|out| tables::write_constants(&calibration.keys(), &found.values, out))?;

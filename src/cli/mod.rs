@@ -10,7 +10,7 @@ mod progress;
 mod render;
 mod run;
 mod sweep;
-mod tables;
+pub mod tables;
 mod timing;
 
 use std::io::Write;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bevy::tasks::block_on;
 use clap::Args;
 
 use super::figure::{self, Overlaid};
@@ -87,9 +88,9 @@ impl Render {
         };
         output.write(|out| {
             if let Some(clip) = clip {
-                return clip.write(&mut studio, end, out, may_go_on);
+                return block_on(clip.write(&mut studio, end, out, may_go_on));
             }
-            studio.play_until(end, may_go_on)?;
+            block_on(studio.play_until(end, may_go_on))?;
             let Some(plot) = plot else { return studio.write_png(&source, out) };
             let chart = Chart {
                 small_print,

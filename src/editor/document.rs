@@ -13,6 +13,7 @@ use super::{Notice, recovery};
 use crate::measure::Recording;
 use crate::model::Counters;
 use crate::model::{Arena, Hand, Playback, Selection, WorldSettings};
+use crate::scene::share_link::ShareLink;
 use crate::scene::{InputError, Scene, Source, carried};
 use crate::text::text;
 
@@ -133,6 +134,26 @@ pub fn open_file(world: &mut World, path: &Path) -> bool {
             Notice::complain(world, error);
             false
         }
+    }
+}
+
+/// The like for a link, which is returned if it has opened.
+pub fn open_link(world: &mut World, written: &str) -> Option<ShareLink> {
+    let loaded = ShareLink::read(written).and_then(|link| Ok((link.source.load()?, link)));
+    let (scene, link) = loaded.map_err(|error| Notice::complain(world, error)).ok()?;
+    open(world, scene, Origin::of(None, link.source.clone())).then(|| {
+        world.resource_mut::<Playback>().paused = link.paused;
+        link
+    })
+}
+
+/// The open scene, as briefly as it can be told. What has been done in a run can only be told by a save.
+pub fn for_sharing(world: &mut World) -> Source {
+    let Document { origin, changes, .. } = world.resource();
+    match origin.source.clone().filter(|_| *changes == 0) {
+        Some(opened) => opened,
+        None if history::is_at_start(world) => Experiment::of(world).source(),
+        None => Source::of_scene(&for_saving(world)),
     }
 }
 

@@ -4,16 +4,15 @@
 //! the disk within about a second, from a thread of its own. Others only drop the world: Cmd+Q on a
 //! Mac, or a panic. So the keeper holds the latest state itself, and writes it as it is dropped.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use crate::atomic_file::AtomicFile;
+use crate::platform::{self, JoinHandle, NewFile};
 use crate::scene::{InputError, Scene};
 use crate::text::text;
 
@@ -88,9 +87,10 @@ impl Keeper {
         let is_due = self.is_ahead
             && self.writer.is_none()
             && self.last_write.is_none_or(|last| last.elapsed() >= INTERVAL);
-        if is_due && let Some((path, scene)) = self.copy.clone().zip(self.latest.clone()) {
+        if is_due && let Some((path, scene)) = self.work() {
             (self.is_ahead, self.last_write) = (false, Some(Instant::now()));
-            self.writer = Some(thread::spawn(move || write_copy(&path, &scene, Occasion::Editing)));
+            self.writer =
+                Some(platform::spawn(move || write_copy(&path, &scene, Occasion::Editing)));
         }
         Ok(())
     }
@@ -99,8 +99,12 @@ impl Keeper {
         // This write takes the place of the last, however that went.
         let _ = self.wait();
         self.is_ahead = false;
-        let both = self.copy.as_ref().zip(self.latest.as_ref());
-        both.map_or(Ok(()), |(path, scene)| write_copy(path, scene, occasion))
+        self.work().map_or(Ok(()), |(path, scene)| write_copy(&path, &scene, occasion))
+    }
+
+    /// The path of the copy, and what it is to hold.
+    pub fn work(&self) -> Option<(PathBuf, Arc<Scene>)> {
+        self.copy.clone().zip(self.latest.clone())
     }
 
     /// Writes no more to the copy, and returns its path.
@@ -124,20 +128,20 @@ impl Drop for Keeper {
             _ => scene.save(path),
         });
         if matches!(saved, Some(Ok(()))) {
-            self.release().map(fs::remove_file);
+            self.release().map(platform::remove_file);
         } else {
             let _ = self.write_now(Occasion::SuddenEnd);
         }
     }
 }
 
-fn write_copy(path: &Path, scene: &Scene, occasion: Occasion) -> Result<(), InputError> {
+pub fn write_copy(path: &Path, scene: &Scene, occasion: Occasion) -> Result<(), InputError> {
     let folder = path.parent().unwrap_or(path);
-    let write = |file: &mut AtomicFile| {
+    let write = |file: &mut NewFile| {
         writeln!(file, "{}", occasion.heading())?;
         scene.write(file)
     };
-    fs::create_dir_all(folder).and_then(|()| AtomicFile::write_whole(path, write)).map_err(
+    platform::create_folder(folder).and_then(|()| platform::write_file(path, write)).map_err(
         |error| InputError::new(folder.display(), text!("cannot-keep-work", reason = error)),
     )
 }

@@ -1,7 +1,8 @@
 //! The latest message for the user.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 #[derive(Resource, Default)]

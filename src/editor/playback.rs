@@ -1,7 +1,8 @@
 //! Turns real time into whole steps. Frames decide only when a step is taken, never what it does.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::timeline::{self, Timeline};

@@ -1,11 +1,12 @@
 //! What the user has chosen for every scene, kept in the platform's usual folder for settings.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::{fs, io};
 
 use bevy::prelude::Resource;
 use toml::{Table, Value};
 
+use crate::platform;
 use crate::scene::InputError;
 use crate::text::Language;
 
@@ -15,15 +16,16 @@ pub struct Preferences(pub Option<PathBuf>);
 
 impl Preferences {
     pub fn usual() -> Self {
-        let folders = directories::ProjectDirs::from("", "", "Sloshbox");
-        Self(folders.map(|folders| folders.config_dir().join("settings.toml")))
+        Self(platform::user_folders().map(|[settings, _]| settings.join("settings.toml")))
     }
 
     /// A file that cannot be read counts as an empty one.
     fn read(&self) -> Table {
         self.0
             .as_ref()
-            .and_then(|path| fs::read_to_string(path).ok()?.parse().ok())
+            .and_then(|path| {
+                io::read_to_string(platform::open_file(path).ok()?.0).ok()?.parse().ok()
+            })
             .unwrap_or_default()
     }
 
@@ -40,8 +42,8 @@ impl Preferences {
         let (Some(path), mut table) = (&self.0, self.read()) else { return Ok(()) };
         table.insert(key.to_owned(), value.into());
         let write = || -> io::Result<()> {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(path, table.to_string())
+            path.parent().map_or(Ok(()), platform::create_folder)?;
+            platform::write_file(path, |file| write!(file, "{table}"))
         };
         write().map_err(|error| InputError::cannot_write(path, &error))
     }

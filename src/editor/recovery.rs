@@ -1,17 +1,18 @@
 //! Unsaved work, kept as ordinary scene files in the user's data folder until it is saved or
 //! discarded.
 
-use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::Notice;
 use super::document::{self, Document};
 use super::keeper::{Keeper, Occasion};
 use crate::model::Clock;
+use crate::platform;
 use crate::scene::{InputError, Source};
 use crate::text::text;
 
@@ -24,19 +25,21 @@ pub struct Recovery {
     pub folder: Option<PathBuf>,
     /// The newest first, less that of the open scene.
     pub kept: Vec<KeptWork>,
+    /// Whether edits are only play, as in a scene that another page embeds.
+    pub is_off: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct KeptWork {
     pub path: PathBuf,
     pub title: String,
-    pub time: SystemTime,
+    /// Since 1970.
+    pub time: Duration,
     pub occasion: Occasion,
 }
 
 pub fn usual_folder() -> Option<PathBuf> {
-    let folders = directories::ProjectDirs::from("", "", "Sloshbox")?;
-    Some(folders.data_local_dir().join("unsaved"))
+    platform::user_folders().map(|[_, data]| data.join("unsaved"))
 }
 
 /// Hands the open scene to the keeper, and names its copy if it has unsaved edits.
@@ -46,14 +49,15 @@ fn hand_over(world: &mut World) -> Result<(), InputError> {
     // After a failure, the next edit brings the next try.
     let (is_edited, unsaved, number) =
         (std::mem::take(&mut document.copy_is_stale), document.unsaved, document.number);
-    let folder = world.resource::<Recovery>().folder.clone();
+    let Recovery { folder, is_off, .. } = world.resource();
+    let (folder, is_wanted) = (folder.clone(), unsaved && !is_off);
     let mut keeper = world.resource_mut::<Keeper>();
     keeper.take_in(scene, is_edited);
-    if unsaved && keeper.copy.is_none() {
+    if is_wanted && keeper.copy.is_none() {
         let folder = folder
             .ok_or_else(|| InputError::new(text!("unsaved-work"), text!("no-data-folder")))?;
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        keeper.copy = Some(folder.join(format!("{now}-{}-{number}.toml", std::process::id())));
+        let now = platform::now().as_millis();
+        keeper.copy = Some(folder.join(format!("{now}-{}-{number}.toml", platform::instance())));
     }
     Ok(())
 }
@@ -94,17 +98,16 @@ pub fn keep_up(world: &mut World, mut last: Local<LastHandover>) {
 pub fn look_for_work(world: &mut World) {
     let own = world.resource::<Keeper>().copy.clone();
     let mut recovery = world.resource_mut::<Recovery>();
-    let files = recovery.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-    let paths = files.map(|file| file.path()).filter(|path| Some(path) != own.as_ref());
-    let scenes = paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    let files = recovery.folder.iter().flat_map(|folder| platform::files_in(folder));
+    let others = files.filter(|(path, _)| Some(path) != own.as_ref());
+    let scenes = others.filter(|(path, _)| path.extension().is_some_and(|ending| ending == "toml"));
     recovery.kept = scenes.flat_map(describe).collect();
     recovery.kept.sort_by(|a, b| (b.time, &b.path).cmp(&(a.time, &a.path)));
 }
 
 /// Reads only the format and the title, which a save puts first, since the rest may be huge.
-fn describe(path: PathBuf) -> io::Result<KeptWork> {
-    let file = File::open(&path)?;
-    let time = file.metadata()?.modified()?;
+fn describe((path, time): (PathBuf, Duration)) -> io::Result<KeptWork> {
+    let (file, _) = platform::open_file(&path)?;
     let mut head: Vec<String> =
         BufReader::new(file).lines().take(3).map_while(Result::ok).collect();
     let occasion = head.first().and_then(|line| Occasion::of_heading(line));
@@ -124,14 +127,18 @@ pub fn restore(world: &mut World, path: &Path) {
         world.resource::<super::reload::Watch>().follow(None);
         let mut document = world.resource_mut::<Document>();
         document.unsaved = true;
-        let copy = document.origin.path.take();
-        world.resource_mut::<Keeper>().copy = copy;
+        let old = document.origin.path.take();
+        // Another window may still be writing to that copy, so this one takes a new name if there is room.
+        match keep(world, Occasion::Editing) {
+            Ok(()) => discard(world, path),
+            Err(_) => world.resource_mut::<Keeper>().copy = old,
+        }
         look_for_work(world);
     }
 }
 
 pub fn discard(world: &mut World, path: &Path) {
-    match fs::remove_file(path) {
+    match platform::remove_file(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound && path.exists() => {
             Notice::complain(
                 world,

@@ -194,13 +194,17 @@ pub fn seek(world: &mut World, time: f64) {
 
 /// Steps toward the time that is sought, for as long as `may_go_on`.
 pub fn pursue(world: &mut World, may_go_on: impl Fn() -> bool) {
-    while let Some(sought) = world.resource::<Timeline>().sought.filter(|_| may_go_on()) {
-        let has_come =
-            now(world) >= (sought - step_length(world) / 2.0).min(world.resource::<Timeline>().end);
-        if has_come || advance(world).is_err() {
-            world.resource_mut::<Timeline>().sought = None;
-        }
+    while may_go_on() && step_toward_sought(world) {}
+}
+
+/// Returns whether any time was sought.
+pub fn step_toward_sought(world: &mut World) -> bool {
+    let Timeline { sought: Some(sought), end, .. } = *world.resource() else { return false };
+    let has_come = now(world) >= (sought - step_length(world) / 2.0).min(end);
+    if has_come || advance(world).is_err() {
+        world.resource_mut::<Timeline>().sought = None;
     }
+    true
 }
 
 /// Pauses, and goes to a time.

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use rayon::prelude::*;
 
 use super::billiards::{self, HARDEST, number, struck};
 use super::{aim, refereed_world};
@@ -18,6 +17,7 @@ use crate::lab::job::{Job, Progress};
 use crate::maths;
 use crate::model::*;
 use crate::physics::{self, BodyShapes};
+use crate::platform;
 use crate::scene::{Ball, Random, Scene};
 use crate::text::text;
 
@@ -59,7 +59,7 @@ pub fn take_turn(world: &mut World) {
         Some((world.resource::<Document>().number, world.resource::<Timeline>().branches, places));
     if world.resource::<Opponent>().table != table {
         let scene = Scene::capture(world);
-        let job = Some(Job::start(move |progress| choose(&scene, progress)));
+        let job = Some(Job::start(async move |progress| choose(&scene, progress).await));
         world.insert_resource(Opponent { table, job, plan: None });
     }
     let now = world.resource::<Time<Real>>().elapsed();
@@ -83,21 +83,23 @@ fn pass(world: &mut World) {
 }
 
 /// The cue ball, placed and struck. There is none if it has nowhere to go.
-pub fn choose(scene: &Scene, progress: &Progress) -> Option<Ball> {
+pub async fn choose(scene: &Scene, progress: &Progress) -> Option<Ball> {
     let (game, mut world) = (scene.game.as_ref()?, refereed_world());
     scene.clone().spawn(&mut world);
     world.run_system_cached(physics::rebuild_walls).ok()?;
-    let best_of = |shots: Vec<Ball>| {
-        let tried: Vec<_> =
-            shots.into_par_iter().map(|cue| (worth(scene, &cue, progress), cue)).collect();
-        tried.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0))
+    let best_of = async |shots: Vec<Ball>| {
+        let mut worths = Vec::new();
+        let play = async |shot: u64| worth(scene, &shots[shot as usize], progress).await;
+        let take = |_, worth| {
+            worths.push(worth);
+            true
+        };
+        platform::in_order(shots.len() as u64, play, take).await;
+        worths.into_iter().zip(shots).rev().max_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let pot = best_of(pots(&world, scene, game));
-    let escape = pot
-        .as_ref()
-        .is_none_or(|pot| pot.0 <= 0.0)
-        .then(|| best_of(escapes(&world, scene, game)))
-        .flatten();
+    let pot = best_of(pots(&world, scene, game)).await;
+    let goes_in = pot.as_ref().is_some_and(|pot| pot.0 > 0.0);
+    let escape = if goes_in { None } else { best_of(escapes(&world, scene, game)).await };
     let (_, cue) = escape.into_iter().chain(pot).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let tremble = maths::direction(
         TREMBLE * Random::new(scene.about.seed ^ scene.clock.collisions).in_disc().x,
@@ -178,7 +180,7 @@ fn escapes(world: &World, scene: &Scene, game: &Game) -> Vec<Ball> {
 }
 
 /// Plays a shot to its end. Keeping the turn is worth more than zero, and a foul less.
-fn worth(scene: &Scene, cue: &Ball, progress: &Progress) -> f64 {
+async fn worth(scene: &Scene, cue: &Ball, progress: &Progress) -> f64 {
     let (mut trial, mut world) = (scene.clone(), refereed_world());
     let Some(before) = trial.game.clone() else { return 0.0 };
     let next_id = trial.balls.iter().filter_map(|ball| ball.id).max().map_or(0, |last| last.0 + 1);
@@ -193,6 +195,7 @@ fn worth(scene: &Scene, cue: &Ball, progress: &Progress) -> f64 {
         world.resource::<Match>().as_ref().is_some_and(|game| game.call == Call::Moving)
     };
     for _ in 0..steps as u32 {
+        platform::pause().await;
         if !is_moving(&world) || !progress.is_wanted() || physics::step(&mut world).is_err() {
             break;
         }

@@ -122,7 +122,7 @@ fn the_computer_plays_itself_to_a_win_with_the_books_in_order() {
     let mut scene = Source::new("", built_in::find("eight-ball").unwrap()).load().unwrap();
     let (mut shots, mut fouls) = (0, 0);
     while !scene.game.as_ref().unwrap().is_over() {
-        let cue = opponent::choose(&scene, &Progress::default()).unwrap();
+        let cue = bevy::tasks::block_on(opponent::choose(&scene, &Progress::default())).unwrap();
         scene.balls.retain(|ball| ball.id != cue.id);
         scene.balls.push(Ball { id: cue.id.or(Some(Id(100 + shots))), ..cue });
         scene.game = scene.game.map(|game| game.in_play(0.0));

@@ -2,19 +2,21 @@
 //!
 //! It is least squares in which each evaluation is a run, and the Jacobian comes from finite differences of runs.
 
+mod memo;
 mod prediction;
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::cell::RefCell;
 
 use nalgebra::DMatrix;
 
+use memo::Memo;
+use prediction::Predicted;
 pub use prediction::Target;
 
-use super::job;
 use crate::measure::Estimate;
 use crate::measure::least_squares::{self, Model, Settings, sum_of_squares};
 use crate::model::{Track, limits};
+use crate::platform;
 use crate::scene::field::{Allowed, Kind};
 use crate::scene::filling::Resolution;
 use crate::scene::{InputError, Source, excerpt};
@@ -99,15 +101,39 @@ impl Calibration {
             .collect()
     }
 
-    pub fn solve(&self, report: Report) -> Result<Calibrated, String> {
+    pub async fn solve(&self, report: Report<'_>) -> Result<Calibrated, String> {
+        let mut memo = Memo::default();
+        loop {
+            let outcome = self.search(&memo);
+            let (lacking, best) = (memo.lacking.take(), memo.best.take());
+            if lacking.is_empty() {
+                return outcome;
+            }
+            let done = memo.made.len() as f64 / self.free.len() as f64 / EXPECTED_RUNS;
+            let may_go_on = || report(1.0 - libm::exp(-done), &best);
+            let run = async |index: u64| {
+                let (count, settings) = &lacking[index as usize];
+                let (scene, points) =
+                    ((&self.source, &self.resolution), &self.track.points[..*count]);
+                self.target.predict(scene, settings, points, &may_go_on).await
+            };
+            let take = |index: u64, predicted| {
+                memo.made.insert(lacking[index as usize].clone(), predicted);
+                true
+            };
+            platform::in_order(lacking.len() as u64, run, take).await;
+            may_go_on().then_some(()).ok_or_else(|| text!("interrupted"))?;
+        }
+    }
+
+    fn search(&self, memo: &Memo) -> Result<Calibrated, String> {
         let mut best: Vec<f64> = self.free.iter().map(|free| free.start).collect();
-        let (runs, all) = (AtomicU32::new(0), self.track.points.len());
+        let all = self.track.points.len();
         let search = |count: usize, start: &[f64]| Search {
             calibration: self,
             count,
-            runs: &runs,
-            report,
-            best: Mutex::new((f64::INFINITY, start.to_vec())),
+            memo,
+            best: RefCell::new((f64::INFINITY, start.to_vec())),
         };
         let (step, precision) = self.differences;
         let settings = Settings {
@@ -225,38 +251,35 @@ impl Free {
 struct Search<'a> {
     calibration: &'a Calibration,
     count: usize,
-    runs: &'a AtomicU32,
-    report: Report<'a>,
+    memo: &'a Memo,
     /// The least sum of squares so far, and where it was.
-    best: Mutex<(f64, Vec<f64>)>,
+    best: RefCell<(f64, Vec<f64>)>,
 }
 
 impl Search<'_> {
     fn best(&self) -> Vec<f64> {
-        self.best.lock().map(|best| best.1.clone()).unwrap_or_default()
+        self.best.borrow().1.clone()
     }
 
-    fn predict(&self, searched: &[f64]) -> Result<(Vec<f64>, Vec<String>), String> {
-        let Calibration { source, resolution, target, track, free, .. } = self.calibration;
-        let done = f64::from(self.runs.fetch_add(1, Relaxed)) / free.len() as f64 / EXPECTED_RUNS;
-        let (share, best) = (1.0 - libm::exp(-done), self.calibration.values(&self.best()));
-        let settings = self.calibration.settings(&self.calibration.values(searched));
-        target.predict((source, resolution), &settings, &track.points[..self.count], &|| {
-            (self.report)(share, &best)
-        })
+    fn recall(&self, places: &[Vec<f64>]) -> Option<Vec<&Predicted>> {
+        let Self { calibration, count, memo, .. } = self;
+        let run =
+            |searched: &Vec<f64>| (*count, calibration.settings(&calibration.values(searched)));
+        memo.recall(places.iter().map(run).collect())
     }
 
+    fn predict(&self, searched: &[f64]) -> Predicted {
+        self.recall(&[searched.to_vec()])
+            .unwrap_or_default()
+            .pop()
+            .cloned()
+            .unwrap_or(Err(String::new()))
+    }
+
+    /// These are asked for together, so that the cores can share them.
     fn at_each(&self, places: &[Vec<f64>]) -> Vec<Option<Vec<f64>>> {
-        let mut all = Vec::new();
-        job::in_order(
-            places.len() as u64,
-            |index| self.residuals(&places[index as usize]),
-            |_, residuals| {
-                all.push(residuals);
-                true
-            },
-        );
-        all
+        self.recall(places);
+        places.iter().map(|place| self.residuals(place)).collect()
     }
 
     /// Tries each key in turn over a wide range, and returns the best place that it has seen.
@@ -284,11 +307,10 @@ impl Model for Search<'_> {
                 (predicted - point.y) / errors.get(row).unwrap_or(&1.0)
             })
             .collect();
-        // Ties go by the values, so that the order in which the cores finish does not matter.
-        let (found, mut best) =
-            ((sum_of_squares(&residuals), searched.to_vec()), self.best.lock().ok()?);
-        if found < *best {
-            *best = found;
+        let (squares, mut best) = (sum_of_squares(&residuals), self.best.borrow_mut());
+        if squares < best.0 {
+            *best = (squares, searched.to_vec());
+            self.memo.best.replace(self.calibration.values(searched));
         }
         Some(residuals)
     }

@@ -1,9 +1,12 @@
 //! Work that goes on beside the window, and stops when nobody waits for it.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use bevy::platform::cell::SyncCell;
+
+use crate::platform;
 
 #[derive(Default)]
 pub struct Progress {
@@ -48,18 +51,20 @@ impl Drop for Running {
 
 pub struct Job<T> {
     progress: Arc<Progress>,
-    thread: Option<JoinHandle<T>>,
+    result: SyncCell<Receiver<T>>,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
-        let progress = Arc::new(Progress::default());
+    /// The work must await [`platform::pause`] often, or it would freeze a page.
+    pub fn start(work: impl AsyncFnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let (progress, (sender, result)) = (Arc::new(Progress::default()), mpsc::channel());
         let (shared, running) = (progress.clone(), Running::new());
-        let work = move || {
+        platform::start(async move || {
             let _running = running;
-            work(&shared)
-        };
-        Self { progress, thread: Some(thread::spawn(work)) }
+            // Nobody may be waiting any more.
+            let _ = sender.send(work(&shared).await);
+        });
+        Self { progress, result: SyncCell::new(result) }
     }
 
     /// It ends soon, and still gives what it has.
@@ -73,9 +78,9 @@ impl<T: Send + 'static> Job<T> {
 
     /// Empties the slot once its job has ended, and gives the result.
     pub fn collect(slot: &mut Option<Self>) -> Option<T> {
-        let mut job =
-            slot.take_if(|job| job.thread.as_ref().is_none_or(JoinHandle::is_finished))?;
-        job.thread.take()?.join().ok()
+        let result = slot.as_mut()?.result.get().try_recv();
+        slot.take_if(|_| !matches!(result, Err(TryRecvError::Empty)));
+        result.ok()
     }
 }
 
@@ -83,35 +88,4 @@ impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.stopped.store(true, Relaxed);
     }
-}
-
-/// Does `work` for each of so many runs, on all cores, and gives the results to `take` in order, until that returns false.
-pub fn in_order<R: Send>(
-    runs: u64,
-    work: impl Fn(u64) -> R + Sync,
-    mut take: impl FnMut(u64, R) -> bool,
-) {
-    let next = AtomicU64::new(0);
-    thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
-        for _ in 0..runs.min(rayon::current_num_threads() as u64) {
-            let (sender, next, work) = (sender.clone(), &next, &work);
-            scope.spawn(move || {
-                let mut claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&run| run < runs);
-                claimed.all(|run| sender.send((run, work(run))).is_ok())
-            });
-        }
-        drop(sender);
-        let (mut waiting, mut due) = (BTreeMap::new(), 0);
-        for (run, result) in results {
-            waiting.insert(run, result);
-            while let Some(result) = waiting.remove(&due) {
-                if !take(due, result) {
-                    return;
-                }
-                due += 1;
-            }
-        }
-    });
 }

@@ -12,12 +12,12 @@ use bevy::math::DVec2;
 
 pub use range::Range;
 
-use super::job;
 use super::measure::Measure;
 use super::trial::Trial;
 use crate::measure::{Estimate, Imbalance};
 use crate::model::{Parcel, Runs, limits};
 use crate::physics::{Fault, Quality};
+use crate::platform;
 use crate::scene::field::{Allowed, Kind};
 use crate::scene::filling::Resolution;
 use crate::scene::{InputError, Random, Scene, Source, excerpt, validate};
@@ -259,18 +259,19 @@ impl Sweep {
 
     /// Takes every run, and gives each outcome to `take` in order. `stepped` is told the share of all the work that each
     /// step was. Either ends the sweep by returning false.
-    pub fn carry_out(
+    pub async fn carry_out(
         &self,
         stepped: impl Fn(f64) -> bool + Sync,
         mut take: impl FnMut(u64, Outcome) -> bool,
     ) {
-        let run = |number: u64| {
+        let run = async |number: u64| {
             let mut trial = match self.trial(number) {
                 Ok(trial) => trial,
                 Err(error) => return Some(Outcome::failed(error.cause)),
             };
             let (share, mut ending) = (self.share_of(number) / trial.steps as f64, Ok(()));
             for _ in 0..trial.steps {
+                platform::pause().await;
                 stepped(share).then_some(())?;
                 ending = trial.step();
                 if ending.is_err() {
@@ -279,9 +280,10 @@ impl Sweep {
             }
             Some(self.outcome(number, &mut trial, ending))
         };
-        job::in_order(self.runs(), run, |number, outcome| {
+        platform::in_order(self.runs(), run, |number, outcome| {
             outcome.is_some_and(|outcome| take(number, outcome))
-        });
+        })
+        .await;
     }
 }
 

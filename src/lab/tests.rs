@@ -9,7 +9,7 @@ const FALL: &str = "[[ball]]\nposition = [0, 10]\nvelocity = [1, 3]\n[[plot]]\ny
 
 fn chart(scene: &str, seconds: f64) -> Chart {
     let mut studio = Studio::of_scene(scene_of(scene), [200, 200]);
-    studio.play_until(seconds, |_| true).unwrap();
+    bevy::tasks::block_on(studio.play_until(seconds, |_| true)).unwrap();
     let plot = studio.world.resource::<Lab>().plots[0].clone();
     Chart::of(&mut studio.world, &plot)
 }

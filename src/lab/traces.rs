@@ -9,6 +9,7 @@ use crate::editor::document::Document;
 use crate::editor::timeline::{self, Timeline};
 use crate::measure::{Axes, Recording};
 use crate::model::*;
+use crate::platform;
 
 /// The first so many balls that move have trails, and the selected one.
 const MOST_TRAILS: usize = 64;
@@ -53,7 +54,7 @@ pub fn backfill(
     if *asked != wanted {
         *job = (!wanted.1.is_empty()).then(|| {
             let (copy, axes) = (timeline::copy(world), wanted.1.clone());
-            Job::start(move |progress| replay(copy, &axes, progress))
+            Job::start(async move |progress| replay(copy, &axes, progress).await)
         });
         *asked = wanted;
     }
@@ -64,7 +65,7 @@ pub fn backfill(
     }
 }
 
-fn replay(mut world: World, wanted: &BTreeSet<Axes>, progress: &Progress) -> Recording {
+async fn replay(mut world: World, wanted: &BTreeSet<Axes>, progress: &Progress) -> Recording {
     let mut recording = Recording::default();
     recording.want(wanted, false);
     world.insert_resource(recording);
@@ -75,6 +76,7 @@ fn replay(mut world: World, wanted: &BTreeSet<Axes>, progress: &Progress) -> Rec
             && timeline::advance(&mut world).is_ok()
         {
             super::periods::watch_plots(&mut world);
+            platform::pause().await;
         }
     }
     world.remove_resource().unwrap_or_default()

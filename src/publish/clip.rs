@@ -40,7 +40,7 @@ impl Clip {
     }
 
     /// From the studio's present to a time, or to when `may_go_on` says no. The clip is then whole, but shorter.
-    pub fn write(
+    pub async fn write(
         &self,
         studio: &mut Studio,
         end: f64,
@@ -49,16 +49,16 @@ impl Clip {
     ) -> io::Result<()> {
         if self.format == Format::Mp4 {
             let mut movie = Movie::new(self.size)?;
-            self.film(studio, end, may_go_on, |picture| movie.add(picture))?;
+            self.film(studio, end, may_go_on, |picture| movie.add(picture)).await?;
             movie.finish(out)
         } else {
             let mut animation = Animation::new(self.size, out)?;
-            self.film(studio, end, may_go_on, |picture| animation.add(picture))?;
+            self.film(studio, end, may_go_on, |picture| animation.add(picture)).await?;
             animation.finish()
         }
     }
 
-    fn film(
+    async fn film(
         &self,
         studio: &mut Studio,
         end: f64,
@@ -71,7 +71,8 @@ impl Clip {
         );
         for index in 0..=((end - start) / interval - 1e-6).ceil().max(0.0) as u32 {
             let time = end.min(start + f64::from(index) * interval);
-            if studio.play_until(time, &mut may_go_on).is_err() {
+            crate::platform::pause().await;
+            if studio.play_until(time, &mut may_go_on).await.is_err() {
                 break;
             }
             let view = studio::picture(&mut studio.world, Some(time))?;

@@ -15,6 +15,7 @@ use crate::lab::{periods, traces};
 use crate::measure::{self, Imbalance, Recording};
 use crate::model::{Clock, Playback, Selection, SolverSettings, ViewSettings};
 use crate::physics::Fault;
+use crate::platform;
 use crate::render::{self, Label, Labels, Palette, Peaks, Shapes};
 use crate::scene::{Scene, Source};
 use crate::text::{clock_reading, human, text};
@@ -66,7 +67,7 @@ impl Studio {
     }
 
     /// Steps until it has reached a time, for as long as `may_go_on`, which is told the present one.
-    pub fn play_until(
+    pub async fn play_until(
         &mut self,
         time: f64,
         mut may_go_on: impl FnMut(f64) -> bool,
@@ -78,6 +79,7 @@ impl Studio {
             }
             self.fault = timeline::advance(&mut self.world).err();
             periods::watch_plots(&mut self.world);
+            platform::pause().await;
         }
         Ok(())
     }
@@ -88,7 +90,7 @@ impl Studio {
 }
 
 /// A small picture of a scene a moment into its play, with no words, as red, green, blue and alpha.
-pub fn thumbnail(mut scene: Scene, size: [u32; 2]) -> Vec<u8> {
+pub async fn thumbnail(mut scene: Scene, size: [u32; 2]) -> Vec<u8> {
     let crowd = scene.balls.len() + 4 * scene.particles.len();
     let steps = (THUMBNAIL_EFFORT / (crowd + 1) as f64)
         .min(1.5 * scene.view.speed / scene.solver.step)
@@ -96,7 +98,12 @@ pub fn thumbnail(mut scene: Scene, size: [u32; 2]) -> Vec<u8> {
     (scene.view.grid, scene.view.arrows) = (false, default());
     scene.view.trails |= crowd <= 8 && scene.links.len() < 4;
     let mut studio = Studio::of_scene(scene, size);
-    let _ = (0..steps as u32).try_for_each(|_| timeline::advance(&mut studio.world));
+    for _ in 0..steps as u32 {
+        platform::pause().await;
+        if timeline::advance(&mut studio.world).is_err() {
+            break;
+        }
+    }
     camera::follow(&mut studio.world);
     render::draw(&mut studio.world);
     let mut picture = raster::blank(size, studio.world.resource::<Palette>().outside)

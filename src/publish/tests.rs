@@ -10,7 +10,7 @@ use crate::tools::camera::Viewport;
 fn shot(scene: &str, seconds: f64) -> (Studio, Pixmap) {
     let (mut studio, mut png) = (Studio::of_scene(scene_of(scene), [640, 400]), Vec::new());
     studio.world.insert_resource(Selection::of([Item::Ball(Id(0))]));
-    studio.play_until(seconds, |_| true).unwrap();
+    bevy::tasks::block_on(studio.play_until(seconds, |_| true)).unwrap();
     studio.write_png(&source_of(scene), &mut png).unwrap();
     (studio, Pixmap::decode_png(&png).unwrap())
 }

@@ -27,6 +27,7 @@ mod records;
 #[cfg(test)]
 mod reference;
 mod setup;
+pub mod share_link;
 mod slips;
 mod source;
 pub mod spawn;

@@ -1,14 +1,15 @@
 //! From a name or a file to the text of a scene.
 
-use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::decoding::decode;
 use super::error::advice;
+use super::share_link::ShareLink;
 use super::{InputError, Scene, built_in, carried};
 use crate::model::limits;
+use crate::platform;
 use crate::text::text;
 
 /// A scene as it was written, which can be loaded again with other values.
@@ -26,10 +27,11 @@ impl Source {
         Self { name: name.to_owned(), text: Arc::new(text.into()), settings: Vec::new() }
     }
 
-    /// A file, or else the built-in scene of that name.
+    /// A file, or else the scene of that link or the built-in one of that name.
     pub fn find(path: &Path) -> Result<Self, InputError> {
         let name = path.to_string_lossy();
         match built_in::find(&name) {
+            _ if ShareLink::is_one(&name) && !path.is_file() => Ok(ShareLink::read(&name)?.source),
             Some(text) if !path.is_file() => Ok(Self::new(&name, text)),
             _ if path.extension().is_none() && path.iter().count() == 1 && !path.exists() => {
                 let advice = advice(&name, built_in::ALL.iter().map(|(name, _)| *name));
@@ -86,9 +88,9 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
         ErrorKind::NotFound => refused(text!("no-such-file")),
         _ => refused(text!("cannot-read", reason = error)),
     };
-    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    let ((file, length), mut bytes) = (platform::open_file(path).map_err(unreadable)?, Vec::new());
     // A pipe does not say how long it is.
-    if file.metadata().map_err(unreadable)?.len() > limit
+    if length > limit
         || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit
     {
         return Err(refused(text!("file-too-large", limit = limit >> 20)));

@@ -12,16 +12,16 @@ use super::links::{Directory, WrittenLink};
 use super::plots::WrittenPlot;
 use super::setup::WrittenSetup;
 use super::{Ball, FORMAT, Particle, Scene};
-use crate::atomic_file::AtomicFile;
 use crate::model::{
     About, BodyKind, Bottle, Game, Instrument, LinkKind, Pocket, SweepPlan, Wall, WallKind,
 };
 use crate::physics::SavedMemory;
+use crate::platform;
 use crate::text::exact;
 
 impl Scene {
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        AtomicFile::write_whole(path, |file| self.write(file))
+        platform::write_file(path, |file| self.write(file))
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {

@@ -30,6 +30,8 @@ pub struct Layout {
     pub described: bool,
     /// Full screen and large type, with nothing but the scene, its plots and the transport bar.
     pub presenting: bool,
+    /// Within another page, with nothing but the scene, its sliders and the transport bar.
+    pub embedded: bool,
     /// Whether Esc would lose work, so that the user is to be asked.
     pub is_leaving: bool,
     /// Whether a label has just been made, and waits for its words.
@@ -57,6 +59,7 @@ impl Layout {
             menu: None,
             described: true,
             presenting: false,
+            embedded: false,
             is_leaving: false,
             is_writing: false,
             snaps_to_grid: flag("snap"),
@@ -67,6 +70,10 @@ impl Layout {
                 .unwrap_or(1.0),
             zoom: 1.0,
         }
+    }
+
+    pub fn has_tools(&self) -> bool {
+        !self.presenting && !self.embedded
     }
 
     pub fn toggle(&mut self, panel: Panel) {

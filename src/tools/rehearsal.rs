@@ -2,9 +2,10 @@
 //! cannot move, what pulls, and what is linked to the ball.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::math::DVec2;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use crate::model::*;

@@ -59,6 +59,8 @@ fn escape(world: &mut World) {
         world.insert_resource(Selection::default());
     } else if layout.panel.is_some() {
         layout.panel = None;
+    } else if crate::platform::IS_BROWSER {
+        // A page cannot quit.
     } else if would_lose_work {
         layout.is_leaving = true;
     } else {

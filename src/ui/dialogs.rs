@@ -1,7 +1,7 @@
 //! The dialogs: the gallery, the file choosers, the keys, and the questions about unsaved work. Esc closes any of them.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Context, Key, Modal, ScrollArea, Ui};
@@ -12,10 +12,11 @@ use super::insert::Insert;
 use super::lab::export;
 use super::lab::import::{self, Destination, Import};
 use super::widgets::{IconButton, button};
-use super::{keys, theme};
+use super::{keys, share, theme};
 use crate::editor::document::{self, Document};
 use crate::editor::recovery::{self, Recovery};
 use crate::lab::chart::Chart;
+use crate::platform;
 use crate::publish::Format;
 use crate::scene::built_in;
 use crate::text::text;
@@ -27,6 +28,11 @@ pub enum Dialog {
     None,
     Gallery(Gallery),
     File(Box<FileDialog>, Purpose),
+    /// In a browser, which picks a file itself, or downloads one of this name.
+    BrowsersFile(Option<String>, Purpose),
+    /// With the link as it has been typed so far.
+    OpenLink(String),
+    TooLargeToShare,
     /// Asks before a file is written over, whose name was completed after the chooser had looked.
     Replace(PathBuf, Purpose),
     Import(Import),
@@ -37,8 +43,8 @@ pub enum Dialog {
     Quit,
 }
 
-/// What a file is being chosen for.
-#[derive(Clone)]
+/// What a file is being chosen for. While a browser picks one, it is a resource.
+#[derive(Resource, Clone)]
 pub enum Purpose {
     Open,
     Save,
@@ -63,7 +69,7 @@ impl Purpose {
         lacking.map_or(path.to_owned(), |extension| path.with_added_extension(extension))
     }
 
-    fn carry_out(&self, world: &mut World, path: PathBuf) {
+    pub fn carry_out(&self, world: &mut World, path: PathBuf) {
         match self {
             Self::Open => drop(document::open_file(world, &path)),
             Self::Save => document::save(world, &path),
@@ -91,42 +97,60 @@ impl Dialog {
 
     pub(super) fn open_file(near: Option<&Path>) -> Self {
         let kind = text!("scene-files");
-        let mut chooser = chooser(near, "open-title")
-            .add_file_filter_extensions(&kind, vec!["toml", "TOML", "Toml", "svg", "png"])
-            .default_file_filter(&kind);
-        chooser.pick_file();
-        Self::File(Box::new(chooser), Purpose::Open)
-    }
-
-    pub(super) fn save_file(near: Option<&Path>, then_quit: bool) -> Self {
-        let kind = text!("scene-files");
-        let name = near
-            .and_then(Path::file_name)
-            .map_or("scene.toml".into(), |name| name.to_string_lossy());
-        let mut chooser = chooser(near, "save-title")
-            .add_save_extension(&kind, "toml")
-            .default_save_extension(&kind)
-            .default_file_name(&name);
-        chooser.save_file();
-        Self::File(Box::new(chooser), if then_quit { Purpose::SaveAndQuit } else { Purpose::Save })
+        Self::to_read(Purpose::Open, || {
+            chooser(near, "open-title")
+                .add_file_filter_extensions(&kind, vec!["toml", "TOML", "Toml", "svg", "png"])
+                .default_file_filter(&kind)
+        })
     }
 
     pub(super) fn open_table(world: &World, destination: Destination) -> Self {
-        let mut chooser = chooser(last_file(world), "open-table-title");
+        Self::to_read(Purpose::Table(destination), || chooser(last_file(world), "open-table-title"))
+    }
+
+    fn to_read(purpose: Purpose, chooser: impl FnOnce() -> FileDialog) -> Self {
+        if platform::IS_BROWSER {
+            return Self::BrowsersFile(None, purpose);
+        }
+        let mut chooser = chooser();
         chooser.pick_file();
-        Self::File(Box::new(chooser), Purpose::Table(destination))
+        Self::File(Box::new(chooser), purpose)
+    }
+
+    pub(super) fn save_file(near: Option<&Path>, then_quit: bool) -> Self {
+        let name = near
+            .and_then(Path::file_name)
+            .map_or("scene.toml".into(), |name| name.to_string_lossy());
+        let purpose = if then_quit { Purpose::SaveAndQuit } else { Purpose::Save };
+        Self::to_write(purpose, &name, (&text!("scene-files"), "toml"), || {
+            chooser(near, "save-title")
+        })
     }
 
     pub(super) fn export(world: &World, chart: Option<Chart>, format: Format) -> Self {
-        let name =
-            format!("{}.{}", if chart.is_some() { "plot" } else { "view" }, format.extension());
-        let kind = format.extension().to_uppercase();
-        let mut chooser = chooser(last_file(world), "export-title")
-            .add_save_extension(&kind, format.extension())
-            .default_save_extension(&kind)
-            .default_file_name(&name);
+        let ending = format.extension();
+        let name = format!("{}.{ending}", if chart.is_some() { "plot" } else { "view" });
+        let purpose = Purpose::Export(chart.map(Box::new), format);
+        Self::to_write(purpose, &name, (&ending.to_uppercase(), ending), || {
+            chooser(last_file(world), "export-title")
+        })
+    }
+
+    fn to_write(
+        purpose: Purpose,
+        name: &str,
+        (kind, ending): (&str, &str),
+        chooser: impl FnOnce() -> FileDialog,
+    ) -> Self {
+        if platform::IS_BROWSER {
+            return Self::BrowsersFile(Some(name.to_owned()), purpose);
+        }
+        let mut chooser = chooser()
+            .add_save_extension(kind, ending)
+            .default_save_extension(kind)
+            .default_file_name(name);
         chooser.save_file();
-        Self::File(Box::new(chooser), Purpose::Export(chart.map(Box::new), format))
+        Self::File(Box::new(chooser), purpose)
     }
 }
 
@@ -183,6 +207,21 @@ pub fn show(context: &Context, world: &mut World) {
             scrolled(ui, 0.0, |ui| unsaved_work(ui, world))
         }),
         Dialog::File(chooser, purpose) => choose_file(context, world, chooser, purpose),
+        Dialog::BrowsersFile(Some(name), purpose) => {
+            purpose.carry_out(world, name.as_str().into());
+            true
+        }
+        Dialog::BrowsersFile(None, purpose) => {
+            world.insert_resource(purpose.clone());
+            platform::pick_file();
+            true
+        }
+        Dialog::OpenLink(typed) => {
+            modal(context, "open-link", 560.0, |ui| share::ask_for_link(ui, world, typed))
+        }
+        Dialog::TooLargeToShare => {
+            modal(context, "share-too-large", 440.0, |ui| share::offer_file(ui, world))
+        }
         Dialog::Replace(path, purpose) => modal(context, "replace-title", 440.0, |ui| {
             ui.label(text!("replace-question", file = path.display()));
             button(ui, "replace", true).then(|| purpose.carry_out(world, path.clone())).is_some()
@@ -278,8 +317,8 @@ fn unsaved_work(ui: &mut Ui, world: &mut World) -> bool {
     restored || kept.is_empty()
 }
 
-fn age(time: SystemTime) -> String {
-    match time.elapsed().unwrap_or_default().as_secs() / 60 {
+fn age(time: Duration) -> String {
+    match platform::now().saturating_sub(time).as_secs() / 60 {
         minutes @ ..120 => text!("minutes-ago", count = minutes),
         minutes @ ..2880 => text!("hours-ago", count = minutes / 60),
         minutes => text!("days-ago", count = minutes / 1440),

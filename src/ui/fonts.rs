@@ -45,7 +45,7 @@ pub fn install(context: &Context) {
     // A system may take seconds to list its fonts. Tests must not depend on them.
     if !cfg!(test) {
         let context = context.clone();
-        std::thread::spawn(move || add_system_fonts(&context));
+        crate::platform::spawn(move || add_system_fonts(&context));
     }
 }
 

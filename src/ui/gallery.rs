@@ -41,16 +41,17 @@ impl Gallery {
         let scenes: Vec<Scene> = built_in::load_all().map(|(_, scene)| scene).collect();
         let ((sender, taken), copies, size) =
             (mpsc::channel(), scenes.clone(), PICTURE.map(|side| 2 * side));
-        let photographer = Job::start(move |progress| {
+        let photographer = Job::start(async move |progress| {
             for (scene, kept) in copies.into_iter().zip(&KEPT).take_while(|_| progress.is_wanted())
             {
-                let take = || {
-                    ColorImage::from_rgba_premultiplied(
-                        size,
-                        &studio::thumbnail(scene, size.map(|side| side as u32)),
-                    )
+                let picture = match kept.get() {
+                    Some(picture) => picture,
+                    None => {
+                        let pixels = studio::thumbnail(scene, size.map(|side| side as u32)).await;
+                        kept.get_or_init(|| ColorImage::from_rgba_premultiplied(size, &pixels))
+                    }
                 };
-                let _ = sender.send(kept.get_or_init(take).clone());
+                let _ = sender.send(picture.clone());
             }
         });
         let (pictures, search, group) = Default::default();
@@ -70,11 +71,13 @@ impl Gallery {
         let fresh = self.taken.get_mut().into_iter().flat_map(|taken| taken.try_iter());
         self.pictures
             .extend(fresh.map(|image| ui.ctx().load_texture("scene", image, Default::default())));
-        if ui.horizontal_wrapped(|ui| self.choose_what_to_show(ui, world)).inner {
+        let choices = ui.horizontal_wrapped(|ui| self.choose_what_to_show(ui, world));
+        if choices.inner {
             return true;
         }
         ui.separator();
-        let Some(index) = super::dialogs::scrolled(ui, 7.0 * UNIT, |ui| self.list(ui)) else {
+        let spared = choices.response.rect.height() + 3.5 * UNIT;
+        let Some(index) = super::dialogs::scrolled(ui, spared, |ui| self.list(ui)) else {
             return false;
         };
         let (name, text) = built_in::ALL[index];
@@ -89,15 +92,18 @@ impl Gallery {
     fn choose_what_to_show(&mut self, ui: &mut Ui, world: &mut World) -> bool {
         let search = TextEdit::singleline(&mut self.search).hint_text(text!("gallery-search"));
         let search = ui.add(search.desired_width(150.0).margin(UNIT / 2.0));
-        // On a whiteboard that would bring up a keyboard over the scenes.
-        if !ui.is_sizing_pass()
+        let is_roomy =
+            !super::is_narrow(ui) && ui.ctx().viewport_rect().height() > super::LEAST_ROOM.y;
+        // On a whiteboard or a phone, that would bring up a keyboard over the scenes.
+        if is_roomy
+            && !ui.is_sizing_pass()
             && std::mem::take(&mut self.is_new)
             && !world.resource::<Pointer>().is_touch
         {
             search.request_focus();
         }
         let groups = built_in::GROUPS.map(|(heading, _)| Some(heading));
-        for group in [None].into_iter().chain(groups) {
+        for group in [None].into_iter().chain(groups).filter(|_| is_roomy) {
             let name = egui::Button::selectable(
                 self.group == group,
                 text!(group.unwrap_or("gallery-all")),
@@ -136,7 +142,7 @@ impl Gallery {
         };
         let starts = built_in::GROUPS.map(|(_, first)| start(first));
         let ends = starts.into_iter().skip(1).chain([self.scenes.len()]);
-        let columns = (ui.available_width() / (PICTURE[0] as f32 - 3.0 * UNIT)).floor().max(1.0);
+        let columns = (ui.available_width() / (PICTURE[0] as f32 - 3.0 * UNIT)).floor().max(2.0);
         let (width, mut chosen, mut is_empty) =
             ((ui.available_width() - UNIT) / columns, None, true);
         for (((heading, _), start), end) in built_in::GROUPS.into_iter().zip(starts).zip(ends) {

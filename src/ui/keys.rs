@@ -6,10 +6,11 @@ use super::theme;
 use crate::text::text;
 use crate::tools::{Command, Tool};
 
-const OTHER_KEYS: [(&str, &str); 7] = [
+const OTHER_KEYS: [(&str, &str); 8] = [
     ("open", "Ctrl+O"),
     ("save", "Ctrl+S"),
     ("save-as", "Ctrl+Shift+S"),
+    ("share", "Ctrl+K"),
     ("keys-tilt", "←  →"),
     ("keys-tip", "↑  ↓"),
     ("keys-escape", "Esc"),

@@ -3,7 +3,7 @@
 mod bars;
 mod cards;
 mod constants;
-mod dialogs;
+pub mod dialogs;
 mod fonts;
 mod gallery;
 mod game;
@@ -13,6 +13,7 @@ mod keys;
 mod lab;
 mod overlay;
 mod rest;
+mod share;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -103,6 +104,11 @@ fn show(world: &mut World, mut styled: Local<bool>) {
             || context.any_popup_open()
             || context.text_edit_focused(),
     });
+}
+
+/// On a phone, the bars keep only their chief buttons.
+fn is_narrow(ui: &egui::Ui) -> bool {
+    ui.ctx().viewport_rect().width() < LEAST_ROOM.x - 1.0
 }
 
 fn follow_preferences(context: &egui::Context, layout: &mut Layout) {

@@ -41,14 +41,13 @@ impl Overlay {
         let mut overlay = Self { painter, palette, caption: Vec::new(), hint: None, has_grid };
         let lines = [
             (layout.presenting, &about.title, FontId::new(theme::TITLE, theme::bold_family()), 1),
-            (layout.described, &about.description, overlay.body(), 6),
+            (layout.described && !layout.embedded, &about.description, overlay.body(), 6),
         ];
         let lines = lines.into_iter().filter(|line| line.0 && !line.1.is_empty());
         overlay.caption = lines
             .map(|(_, text, font, rows)| overlay.lay_out(&built_in::translated(text), font, rows))
             .collect();
-        overlay.hint =
-            (!layout.presenting).then(|| overlay.lay_out(&hint(world), overlay.body(), 2));
+        overlay.hint = layout.has_tools().then(|| overlay.lay_out(&hint(world), overlay.body(), 2));
         overlay
     }
 

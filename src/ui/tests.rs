@@ -11,5 +11,6 @@ mod links;
 mod machines;
 mod panel;
 mod player;
+mod sharing;
 mod sweeps;
 mod tools;

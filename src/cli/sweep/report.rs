@@ -6,10 +6,10 @@ use crate::cli::output::Output;
 use crate::cli::progress::Progress;
 use crate::cli::timing::{Tables, Timing};
 use crate::cli::{Failure, tables, tell};
-use crate::lab::job;
 use crate::lab::sweep::findings::{Collector, Point};
 use crate::lab::sweep::{Outcome, Sweep};
 use crate::model::Findings;
+use crate::platform;
 use crate::text::{exact, text};
 
 /// All the work is counted in so many parts.
@@ -75,14 +75,14 @@ pub fn run_all(timing: &Timing, sweep: &Sweep) -> Result<Report, Failure> {
             .iter_mut()
             .try_for_each(|out| out.write(|out| tables::write_results(&leading, &results, out)))
     };
-    job::in_order(
+    bevy::tasks::block_on(platform::in_order(
         sweep.runs(),
-        |number| work.run(number),
+        async |number| work.run(number),
         |number, outcome| {
             ending = outcome.and_then(|outcome| take(number, outcome));
             ending.is_ok()
         },
-    );
+    ));
     let (outputs, elapsed) = (
         outputs.into_iter().flatten().chain(measured).collect(),
         work.progress.started.elapsed().as_secs_f64(),

@@ -22,7 +22,7 @@ pub enum Target {
 }
 
 /// The values, and why they are not to be trusted.
-type Predicted = Result<(Vec<f64>, Vec<String>), String>;
+pub type Predicted = Result<(Vec<f64>, Vec<String>), String>;
 type MayGoOn<'a> = &'a (dyn Fn() -> bool + Sync);
 
 impl Target {
@@ -55,21 +55,24 @@ impl Target {
         })
     }
 
-    pub(super) fn predict(
+    pub(super) async fn predict(
         &self,
         (source, resolution): (&Source, &Resolution),
         settings: &[String],
         points: &[DVec2],
-        may_go_on: MayGoOn,
+        may_go_on: MayGoOn<'_>,
     ) -> Predicted {
         may_go_on().then_some(()).ok_or_else(|| text!("interrupted"))?;
         match self {
-            Self::Curve(path) => curve(
-                source.load_varied(settings, resolution).map_err(|error| error.to_string())?,
-                path,
-                points,
-                may_go_on,
-            ),
+            Self::Curve(path) => {
+                curve(
+                    source.load_varied(settings, resolution).map_err(|error| error.to_string())?,
+                    path,
+                    points,
+                    may_go_on,
+                )
+                .await
+            }
             Self::Sweep(runs, key) => {
                 let range = Range {
                     key: key.clone(),
@@ -81,43 +84,46 @@ impl Target {
                         .map_err(|error| error.to_string())?,
                     may_go_on,
                 )
+                .await
             }
         }
     }
 }
 
 /// The steps are shortened to end at each time of the table, since a bounce cannot be interpolated.
-fn curve(scene: Scene, path: &str, points: &[DVec2], may_go_on: MayGoOn) -> Predicted {
+async fn curve(scene: Scene, path: &str, points: &[DVec2], may_go_on: MayGoOn<'_>) -> Predicted {
     let (quantity, step) = (scene.quantity(path)?, scene.solver.step);
     let mut trial = Trial::new(scene, 0.0, &[]).map_err(|error| error.cause)?;
-    let value_at = |point: &DVec2| {
+    let mut values = Vec::new();
+    for point in points {
         let gap = point.x - trial.world.resource::<Clock>().time;
         let steps = (gap / step - ROUNDING).ceil().max(0.0);
         for _ in 0..steps as u64 {
+            crate::platform::pause().await;
             may_go_on().then_some(()).ok_or_else(|| text!("interrupted"))?;
             trial.world.resource_mut::<SolverSettings>().step = gap / steps;
             trial.step().map_err(|fault| fault.describe(&mut trial.world))?;
         }
-        Some(measure::read(&mut trial.world, &[quantity])[0])
-            .filter(|value| value.is_finite())
-            .ok_or_else(|| text!("no-value"))
-    };
-    let values = points.iter().map(value_at).collect::<Result<_, _>>()?;
+        let value = Some(measure::read(&mut trial.world, &[quantity])[0]);
+        values.push(value.filter(|value| value.is_finite()).ok_or_else(|| text!("no-value"))?);
+    }
     Ok((
         values,
         Vec::from_iter(Imbalance::of(&mut trial.world).map(|imbalance| imbalance.to_string())),
     ))
 }
 
-fn sweep(sweep: &Sweep, may_go_on: MayGoOn) -> Predicted {
+async fn sweep(sweep: &Sweep, may_go_on: MayGoOn<'_>) -> Predicted {
     let mut collector = Collector::new(sweep);
-    sweep.carry_out(
-        |_| may_go_on(),
-        |number, outcome| {
-            collector.take(number, outcome);
-            true
-        },
-    );
+    sweep
+        .carry_out(
+            |_| may_go_on(),
+            |number, outcome| {
+                collector.take(number, outcome);
+                true
+            },
+        )
+        .await;
     let findings = collector.findings();
     if findings.results.len() as u64 == sweep.points() {
         Ok((findings.results.iter().map(|row| row[2]).collect(), findings.remarks))

@@ -39,7 +39,7 @@ pub fn width(height: f32) -> f32 {
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     let (side, columns, has_headings) = fitted(ui.available_height() + UNIT);
-    let (palette, has_game) = (theme::palette(ui), world.resource::<Match>().is_some());
+    let has_game = world.resource::<Match>().is_some();
     ui.spacing_mut().item_spacing = Vec2::ZERO;
     ScrollArea::vertical().show(ui, |ui| {
         for ((heading, entries), hue) in Tool::GROUPS.into_iter().zip(HUES) {
@@ -51,16 +51,36 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 entries.iter().filter(|entry| entry.0 != Tool::Play || has_game).collect();
             for row in entries.chunks(columns) {
                 ui.horizontal(|ui| {
-                    for &&(tool, message, key) in row {
-                        let button = IconButton::new(message).side(side).key(key.to_uppercase());
-                        let button =
-                            button.tint(hue.map_or(palette.ink, |hue| palette.of_hue(hue)));
-                        if button.filled(*world.resource::<Tool>() == tool).clicked(ui) {
-                            world.insert_resource(tool);
-                        }
-                    }
+                    row.iter().for_each(|&&entry| tool_button(ui, world, entry, (side, hue)));
                 });
             }
         }
     });
+}
+
+/// The same tools in one row, which scrolls.
+pub fn strip(ui: &mut Ui, world: &mut World) {
+    let has_game = world.resource::<Match>().is_some();
+    ui.spacing_mut().item_spacing = Vec2::ZERO;
+    let row = |ui: &mut Ui| {
+        for ((_, entries), hue) in Tool::GROUPS.into_iter().zip(HUES) {
+            let entries = entries.iter().filter(|entry| entry.0 != Tool::Play || has_game);
+            entries.for_each(|&entry| tool_button(ui, world, entry, (4.5 * UNIT, hue)));
+        }
+    };
+    ScrollArea::horizontal().show(ui, |ui| ui.horizontal(row));
+}
+
+fn tool_button(
+    ui: &mut Ui,
+    world: &mut World,
+    (tool, message, key): (Tool, &'static str, char),
+    (side, hue): (f32, Option<usize>),
+) {
+    let palette = theme::palette(ui);
+    let button = IconButton::new(message).side(side).key(key.to_uppercase());
+    let button = button.tint(hue.map_or(palette.ink, |hue| palette.of_hue(hue)));
+    if button.filled(*world.resource::<Tool>() == tool).clicked(ui) {
+        world.insert_resource(tool);
+    }
 }

@@ -23,18 +23,28 @@ const TABS: [(Panel, &str, Show); 6] = [
 ];
 
 pub fn tabs(ui: &mut Ui, world: &mut World) {
-    let mut layout = world.resource_mut::<Layout>();
     let side =
-        (ui.available_height() / TABS.len() as f32 - UNIT / 2.0).clamp(5.0 * UNIT, 6.0 * UNIT);
-    for (panel, message, _) in TABS {
-        if IconButton::new(message)
-            .side(side)
-            .captioned_below()
-            .on(layout.panel == Some(panel))
-            .clicked(ui)
-        {
-            layout.toggle(panel);
-        }
+        (ui.available_height() / TABS.len() as f32 - UNIT / 2.0).clamp(4.0 * UNIT, 6.0 * UNIT);
+    (0..TABS.len()).for_each(|index| tab(ui, world, index, side));
+}
+
+/// The same tabs in a row.
+pub fn tab_strip(ui: &mut Ui, world: &mut World) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.columns(TABS.len(), |columns| {
+        columns.iter_mut().enumerate().for_each(|(index, ui)| tab(ui, world, index, 5.5 * UNIT))
+    });
+}
+
+fn tab(ui: &mut Ui, world: &mut World, index: usize, side: f32) {
+    let ((panel, message, _), mut layout) = (TABS[index], world.resource_mut::<Layout>());
+    if IconButton::new(message)
+        .side(side)
+        .captioned_below()
+        .on(layout.panel == Some(panel))
+        .clicked(ui)
+    {
+        layout.toggle(panel);
     }
 }
 
@@ -48,26 +58,32 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     };
     let (widest, frame) =
         ((ui.available_width() - 160.0).max(WIDTH), theme::bar(ui).inner_margin(UNIT));
-    egui::Panel::right("side").frame(frame).default_size(WIDTH).size_range(WIDTH..=widest).show(
-        ui,
-        |ui| {
-            if !presenting {
-                ui.horizontal(|ui| {
-                    ui.heading(text!(message));
-                    ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-                        if IconButton::new("close").small().key("Esc").clicked(ui) {
-                            world.resource_mut::<Layout>().panel = None;
-                        }
-                    });
+    let height = ui.available_height();
+    let place = if super::is_upright(ui) {
+        egui::Panel::bottom("sheet")
+            .resizable(true)
+            .default_size(0.55 * height)
+            .size_range(0.3 * height..=0.85 * height)
+    } else {
+        egui::Panel::right("side").default_size(WIDTH).size_range(WIDTH..=widest)
+    };
+    place.frame(frame).show(ui, |ui| {
+        if !presenting {
+            ui.horizontal(|ui| {
+                ui.heading(text!(message));
+                ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+                    if IconButton::new("close").small().key("Esc").clicked(ui) {
+                        world.resource_mut::<Layout>().panel = None;
+                    }
                 });
-            }
-            let list = ScrollArea::vertical().id_salt(message).auto_shrink(false);
-            list.show(ui, |ui| {
-                if matches!(panel, Some(Panel::World | Panel::Plots)) {
-                    constants::sliders(ui, world, Form::of(world));
-                }
-                show(ui, world, Form::of(world));
             });
-        },
-    );
+        }
+        let list = ScrollArea::vertical().id_salt(message).auto_shrink(false);
+        list.show(ui, |ui| {
+            if matches!(panel, Some(Panel::World | Panel::Plots)) {
+                constants::sliders(ui, world, Form::of(world));
+            }
+            show(ui, world, Form::of(world));
+        });
+    });
 }

@@ -13,7 +13,7 @@ use crate::text::{Language, text};
 use crate::tools::{Command, InputClaims, Layout};
 use crate::ui::insert::Insert;
 use crate::ui::widgets::{IconButton, command_button, command_item};
-use crate::ui::{Dialog, theme};
+use crate::ui::{Dialog, is_narrow, share, theme};
 
 /// In a narrower bar, no button has a caption.
 const ROOMY: f32 = 860.0;
@@ -29,6 +29,8 @@ pub fn obey_keys(ui: &Ui, world: &mut World) {
         save(world);
     } else if pressed(Modifiers::COMMAND, Key::O) {
         open(world);
+    } else if pressed(Modifiers::COMMAND, Key::K) {
+        share::copy_link(ui, world, false);
     } else if pressed(Modifiers::NONE, Key::F1) {
         world.insert_resource(Dialog::Keys);
     }
@@ -53,42 +55,56 @@ fn save_as(world: &mut World) {
 }
 
 pub fn show(ui: &mut Ui, world: &mut World) {
-    let (layout, is_roomy) = (*world.resource::<Layout>(), ui.available_width() > ROOMY);
+    let (is_roomy, is_wide) = (ui.available_width() > ROOMY, !is_narrow(ui));
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         Popup::menu(&IconButton::new("menu").show(ui)).show(|ui| menu(ui, world));
-        if IconButton::new("gallery").captioned(true).on(true).clicked(ui) {
+        if IconButton::new("gallery").captioned(is_wide).on(true).clicked(ui) {
             world.insert_resource(Dialog::gallery());
         }
-        command_button(ui, world, Command::New, |button| button.captioned(is_roomy));
-        if IconButton::new("open").key("Ctrl+O").clicked(ui) {
-            open(world);
+        if is_wide {
+            files(ui, world, is_roomy);
         }
-        if IconButton::new("save").key("Ctrl+S").clicked(ui) {
-            save(world);
+        if IconButton::new("share").key("Ctrl+K").clicked(ui) {
+            share::copy_link(ui, world, false);
         }
         ui.separator();
         command_button(ui, world, Command::Undo, |button| button);
         command_button(ui, world, Command::Redo, |button| button);
         ui.separator();
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-            command_button(ui, world, Command::Present, |button| {
-                button.captioned(is_roomy).on(true)
-            });
-            if IconButton::new("keys").key("F1").clicked(ui) {
-                world.insert_resource(Dialog::Keys);
+            if is_wide {
+                looks(ui, world, is_roomy);
             }
-            language(ui, world);
-            command_button(ui, world, Command::Theme, |button| button);
-            command_button(ui, world, Command::Mute, |button| {
-                button.icon(if layout.muted { "muted" } else { "sound" })
-            });
-            ui.separator();
-            command_button(ui, world, Command::Fit, |button| button);
-            command_button(ui, world, Command::Snap, |button| button.on(layout.snaps_to_grid));
             ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| title(ui, world));
         });
     });
+}
+
+fn files(ui: &mut Ui, world: &mut World, is_roomy: bool) {
+    command_button(ui, world, Command::New, |button| button.captioned(is_roomy));
+    if IconButton::new("open").key("Ctrl+O").clicked(ui) {
+        open(world);
+    }
+    if IconButton::new("save").key("Ctrl+S").clicked(ui) {
+        save(world);
+    }
+}
+
+fn looks(ui: &mut Ui, world: &mut World, is_roomy: bool) {
+    let layout = *world.resource::<Layout>();
+    command_button(ui, world, Command::Present, |button| button.captioned(is_roomy).on(true));
+    if !is_narrow(ui) && IconButton::new("keys").key("F1").clicked(ui) {
+        world.insert_resource(Dialog::Keys);
+    }
+    language(ui, world);
+    command_button(ui, world, Command::Theme, |button| button);
+    command_button(ui, world, Command::Mute, |button| {
+        button.icon(if layout.muted { "muted" } else { "sound" })
+    });
+    ui.separator();
+    command_button(ui, world, Command::Fit, |button| button);
+    command_button(ui, world, Command::Snap, |button| button.on(layout.snaps_to_grid));
 }
 
 fn title(ui: &mut Ui, world: &mut World) {
@@ -103,11 +119,30 @@ fn title(ui: &mut Ui, world: &mut World) {
 }
 
 fn menu(ui: &mut Ui, world: &mut World) {
+    let height = ui.ctx().viewport_rect().height() - 8.0 * theme::UNIT;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        if is_narrow(ui) {
+            ui.horizontal(|ui| files(ui, world, true));
+            ui.horizontal(|ui| looks(ui, world, false));
+            ui.horizontal(|ui| super::transport::set_up_or_run(ui, world));
+            ui.separator();
+        }
+        menu_items(ui, world);
+    });
+}
+
+fn menu_items(ui: &mut Ui, world: &mut World) {
     let item = |ui: &mut Ui, message: &str, key: &str| {
         ui.add(Button::new(text!(message)).shortcut_text(key)).clicked()
     };
     if item(ui, "save-as", "Ctrl+Shift+S") {
         save_as(world);
+    }
+    if item(ui, "open-link", "") {
+        world.insert_resource(Dialog::OpenLink(String::new()));
+    }
+    if share::page(world).is_some() && item(ui, "share-embed", "") {
+        share::copy_link(ui, world, true);
     }
     if !world.resource::<Recovery>().kept.is_empty() && item(ui, "unsaved-work", "") {
         world.insert_resource(Dialog::UnsavedWork);

@@ -16,9 +16,12 @@ use crate::ui::theme::{self, UNIT, color};
 use crate::ui::widgets::{self, Form, IconButton, button, command_button};
 
 pub fn show(ui: &mut Ui, world: &mut World) {
-    let is_paused = world.resource::<Playback>().paused;
+    let (is_paused, is_wide) = (world.resource::<Playback>().paused, !crate::ui::is_narrow(ui));
     ui.horizontal_centered(|ui| {
-        command_button(ui, world, Command::Reset, |button| button.captioned(true));
+        if !is_wide {
+            ui.spacing_mut().item_spacing.x = 2.0;
+        }
+        command_button(ui, world, Command::Reset, |button| button.captioned(is_wide));
         command_button(ui, world, Command::StepBack, |button| button);
         command_button(ui, world, Command::PlayOrPause, |button| {
             button.named(if is_paused { "play" } else { "pause" }).side(4.5 * UNIT).filled(true)
@@ -27,9 +30,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
             if world.resource::<Layout>().presenting {
                 command_button(ui, world, Command::Present, |button| {
-                    button.named("leave").captioned(true).on(true)
+                    button.named("leave").captioned(is_wide).on(true)
                 });
-            } else if world.resource::<Match>().is_none() {
+            } else if is_wide
+                && !world.resource::<Layout>().embedded
+                && world.resource::<Match>().is_none()
+            {
                 set_up_or_run(ui, world);
             }
             speed(ui, world);
@@ -40,7 +46,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 }
 
 /// Says whether an edit would change what Reset goes back to. It keeps one width, so that the timeline holds still.
-fn set_up_or_run(ui: &mut Ui, world: &mut World) {
+pub fn set_up_or_run(ui: &mut Ui, world: &mut World) {
     let (is_at_start, palette) = (history::is_at_start(world), theme::palette(ui));
     if button(ui, "start-from-here", !is_at_start) {
         history::start_from_here(world);
@@ -96,7 +102,7 @@ fn time(ui: &mut Ui, world: &mut World) {
     let (timeline, now) = (world.resource::<Timeline>(), world.resource::<Clock>().time);
     let (span, mut time) = (timeline.span(), timeline.sought.unwrap_or(now));
     let label = ui.add_sized(
-        [11.0 * UNIT, 3.0 * UNIT],
+        [if crate::ui::is_narrow(ui) { 8.0 } else { 11.0 } * UNIT, 3.0 * UNIT],
         Label::new(theme::bold(clock_reading(time), theme::BODY)),
     );
     if timeline.too_large {

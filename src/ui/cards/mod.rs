@@ -20,7 +20,7 @@ const WIDTH: f32 = 316.0;
 pub fn show(context: &Context, world: &mut World, room: Rect) {
     let room = room.shrink(UNIT);
     controls::stand_ins(context, world, room);
-    if !world.resource::<Layout>().presenting {
+    if world.resource::<Layout>().has_tools() {
         let is_on_left = selection::show(context, world, room);
         if !is_on_left {
             controls::tool_options(context, world, room.with_min_x(room.left() + 3.0 * UNIT));

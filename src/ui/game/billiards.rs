@@ -19,6 +19,8 @@ use crate::ui::widgets::button;
 
 /// Of a ball in the score or the tray, in points.
 const RADIUS: f32 = 10.0;
+/// In a narrower strip the score is smaller, and there is no tray.
+const NARROW: f32 = 600.0;
 
 fn player(game: &Game, turn: u64) -> String {
     if turn == 2 && game.computer {
@@ -90,8 +92,13 @@ fn row_of_balls(ui: &mut Ui, balls: &[u64], room: usize, radius: f32) -> egui::R
 
 pub fn score(ui: &mut Ui, world: &mut World, game: &Game) {
     let (whole, left) = (ui.max_rect(), numbers(&billiards::balls(world)));
+    let (radius, size) = match whole.width() {
+        ..NARROW => (0.6 * RADIUS, theme::SMALL),
+        ..800.0 => (RADIUS, theme::BODY),
+        _ => (RADIUS, theme::TITLE),
+    };
     let side =
-        if game.kind == GameKind::EightBall { 7.0 * (2.0 * RADIUS + 2.0) + UNIT } else { 0.0 };
+        if game.kind == GameKind::EightBall { 7.0 * (2.0 * radius + 2.0) + UNIT } else { 0.0 };
     let part = |rect: Rect, layout| egui::UiBuilder::new().max_rect(rect).layout(layout);
     for (turn, align) in [(1, Align::Min), (2, Align::Max)].into_iter().filter(|_| side > 0.0) {
         ui.scope_builder(part(whole, egui::Layout::top_down(align)), |ui| {
@@ -109,7 +116,7 @@ pub fn score(ui: &mut Ui, world: &mut World, game: &Game) {
             ui.label(theme::bold(player(game, turn), theme::BODY).color(ink));
             let words = text!(group, player = player(game, turn), count = balls.len());
             balls.retain(|_| game.solids != Solids::Open);
-            let row = row_of_balls(ui, &balls, 7, RADIUS);
+            let row = row_of_balls(ui, &balls, 7, radius);
             row.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &words));
             if balls.is_empty() {
                 let (font, ink) =
@@ -127,17 +134,20 @@ pub fn score(ui: &mut Ui, world: &mut World, game: &Game) {
     }
     let centred = egui::Layout::centered_and_justified(egui::Direction::TopDown);
     ui.scope_builder(part(whole.shrink2(vec2(side, 0.0)), centred), |ui| {
-        ui.label(theme::bold(
-            standing(game),
-            if whole.width() > 800.0 { theme::TITLE } else { theme::BODY },
-        ))
+        ui.label(theme::bold(standing(game), size))
     });
 }
 
 pub fn controls(ui: &mut Ui, world: &mut World, game: &Game) {
-    let (mut new, is_roomy) = (game.clone(), ui.available_width() > 960.0);
+    let (mut new, width) = (game.clone(), ui.available_width());
     tip(ui, &mut new.tip);
-    power(ui, world, if is_roomy { 200.0 } else { 110.0 });
+    if width > NARROW {
+        ui.add_space(UNIT);
+        ui.weak(text!("power"));
+        power(ui, world, if width > 960.0 { 200.0 } else { 110.0 });
+    } else {
+        power_bar(ui, world, (width - 40.0 * UNIT).clamp(2.0 * UNIT, 200.0));
+    }
     ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
         if game.kind == GameKind::EightBall {
             ui.checkbox(&mut new.computer, text!("against-computer"))
@@ -147,6 +157,9 @@ pub fn controls(ui: &mut Ui, world: &mut World, game: &Game) {
         }
         if button(ui, "rack", true) {
             return billiards::rack(world);
+        }
+        if width <= NARROW {
+            return;
         }
         let racked = match game.kind {
             GameKind::EightBall => (1..=15).collect(),
@@ -182,9 +195,14 @@ fn tip(ui: &mut Ui, tip: &mut DVec2) {
 }
 
 fn power(ui: &mut Ui, world: &World, width: f32) {
+    let speed = power_bar(ui, world, width);
+    let words = if speed > 0.0 { format!("{} m/s", human(speed, 2)) } else { String::new() };
+    ui.add_sized([7.0 * UNIT, 3.0 * UNIT], Label::new(theme::bold(words, theme::SMALL)));
+}
+
+/// Returns the speed that it shows.
+fn power_bar(ui: &mut Ui, world: &World, width: f32) -> f64 {
     let speed = if let Intent::Aim(aim) = world.resource::<Intent>() { aim.speed } else { 0.0 };
-    ui.add_space(UNIT);
-    ui.weak(text!("power"));
     let (bar, _) = ui.allocate_exact_size(vec2(width, 2.5 * UNIT), Sense::hover());
     // It grows as the cue is drawn back, which is as the root of the speed.
     let share = (speed / HARDEST).sqrt().min(1.0);
@@ -197,6 +215,5 @@ fn power(ui: &mut Ui, world: &World, width: f32) {
             color(hot),
         );
     }
-    let words = if speed > 0.0 { format!("{} m/s", human(speed, 2)) } else { String::new() };
-    ui.add_sized([7.0 * UNIT, 3.0 * UNIT], Label::new(theme::bold(words, theme::SMALL)));
+    speed
 }

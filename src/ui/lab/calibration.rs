@@ -99,13 +99,15 @@ impl Bench {
         (self.best, self.outcome) = default();
         let (keys, best): (Vec<String>, _) =
             (self.chosen.iter().map(|each| each.key.clone()).collect(), self.best.clone());
-        self.job = Some(Job::start(move |progress| {
+        self.job = Some(Job::start(async move |progress| {
             let calibration = Calibration::new(experiment.source(), &keys, target, track)
                 .map_err(|error| error.cause)?;
-            let outcome = calibration.solve(&|share, values| {
-                best.lock().iter_mut().for_each(|best| values.clone_into(best));
-                progress.report(share)
-            });
+            let outcome = calibration
+                .solve(&|share, values| {
+                    best.lock().iter_mut().for_each(|best| values.clone_into(best));
+                    progress.report(share)
+                })
+                .await;
             if progress.is_wanted() {
                 // A search that fails has no values to offer.
                 best.lock().iter_mut().for_each(|best| best.clear());

@@ -8,7 +8,6 @@ use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Popup, Ui};
 
 use super::choices;
-use crate::atomic_file::AtomicFile;
 use crate::editor::Notice;
 use crate::editor::document::Experiment;
 use crate::editor::timeline;
@@ -17,6 +16,7 @@ use crate::lab::chart::Chart;
 use crate::lab::job::Job;
 use crate::lab::{live, names};
 use crate::model::{Lab, Runs, ViewSettings};
+use crate::platform::{self, NewFile};
 use crate::publish::clip::{self, Clip};
 use crate::publish::studio::{self, Studio};
 use crate::publish::{self, FIGURE_SIZE, Format, SIDES};
@@ -132,7 +132,7 @@ pub fn save(world: &mut World, path: &Path, chart: Option<&Chart>) {
         Err(error) => return Notice::complain(world, error),
     };
     let source = Experiment::of(world).source();
-    let outcome = AtomicFile::write_whole(path, |out| match chart {
+    let outcome = platform::write_file(path, |out| match chart {
         Some(chart) => publish::write_chart(chart, Some(&source), (format, FIGURE_SIZE), out),
         None => studio::write_view(world, view, &source, out),
     });
@@ -148,15 +148,20 @@ fn start_clip(world: &mut World, path: PathBuf, format: Format, view: Region) {
         seconds * world.resource::<ViewSettings>().speed,
     );
     let mut studio = Studio::of_window(world, view, clip.size_of_view());
-    let job = Job::start(move |progress| {
+    let job = Job::start(async move |progress| {
         let wanted = studio.time() - length;
         timeline::seek(&mut studio.world, wanted);
-        timeline::pursue(&mut studio.world, || progress.is_wanted());
+        while progress.is_wanted() && timeline::step_toward_sought(&mut studio.world) {
+            platform::pause().await;
+        }
         let start = studio.time();
         let may_go_on = |time: f64| progress.report((time - start) / length);
-        let outcome = AtomicFile::write_whole(&path, |out| {
-            clip.write(&mut studio, start + length, out, may_go_on)
-        });
+        let write = async {
+            let mut file = NewFile::create(&path)?;
+            clip.write(&mut studio, start + length, &mut file, may_go_on).await?;
+            file.finish()
+        };
+        let outcome = write.await;
         (path, outcome)
     });
     world.resource_mut::<Filming>().job = Some(job);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Align, Ui};
 
 use super::import::Target;
 use super::{calibration, chart, choices, export, figure, overlays};
@@ -68,6 +68,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         if plan.runs != first.runs {
             plan.findings = Findings::default();
         }
+        let button = ui.cursor().with_max_y(ui.cursor().top());
         if choices::start_or_stop(
             ui,
             &mut bench.job,
@@ -75,6 +76,8 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             !plan.runs.measure.is_empty(),
         ) {
             bench.start(world, &plan.runs);
+            // The results appear under it.
+            ui.scroll_to_rect(button, Some(Align::TOP));
         }
         let running = bench.job.as_ref().and_then(|_| Some(bench.so_far.lock().ok()?.clone()));
         if running.is_some() || plan.findings != Findings::default() || plan.overlays != default() {
@@ -129,27 +132,34 @@ impl Bench {
     fn start(&mut self, world: &mut World, runs: &Runs) {
         (self.started, self.so_far) = (runs.clone(), default());
         let (experiment, runs, so_far) = (Experiment::of(world), runs.clone(), self.so_far.clone());
-        self.job = Some(Job::start(move |progress| {
+        self.job = Some(Job::start(async move |progress| {
             let sweep = Sweep::new(experiment.source(), runs)?;
             findings::check_drawable(&sweep).map_err(|cause| InputError::new("", cause))?;
-            carry_out(&sweep, findings::fingerprint(&experiment.scene), &so_far, progress);
+            carry_out(&sweep, findings::fingerprint(&experiment.scene), &so_far, progress).await;
             Ok(())
         }));
     }
 }
 
-fn carry_out(sweep: &Sweep, fingerprint: String, so_far: &Mutex<Findings>, progress: &Progress) {
+async fn carry_out(
+    sweep: &Sweep,
+    fingerprint: String,
+    so_far: &Mutex<Findings>,
+    progress: &Progress,
+) {
     const PARTS: f64 = 1e18;
     let (done, mut collector) = (AtomicU64::new(0), Collector::new(sweep));
     let stepped = |share: f64| {
         progress.report(done.fetch_add((share * PARTS) as u64, Relaxed) as f64 / PARTS)
     };
-    sweep.carry_out(stepped, |number, outcome| {
-        if let Some((_, mut so_far)) = collector.take(number, outcome).zip(so_far.lock().ok()) {
-            *so_far = Findings { fingerprint: fingerprint.clone(), ..collector.findings() };
-        }
-        true
-    });
+    sweep
+        .carry_out(stepped, |number, outcome| {
+            if let Some((_, mut so_far)) = collector.take(number, outcome).zip(so_far.lock().ok()) {
+                *so_far = Findings { fingerprint: fingerprint.clone(), ..collector.findings() };
+            }
+            true
+        })
+        .await;
 }
 
 /// Once the runs have ended or been stopped, what they found becomes part of the scene.

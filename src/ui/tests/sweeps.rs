@@ -63,7 +63,9 @@ fn a_sweep_gives_just_what_the_command_line_does_and_knows_when_the_scene_has_ch
         let plan = player.run_sweep("Run the sweep");
         let sweep = Sweep::new(source, plan.runs).unwrap();
         let mut collector = Collector::new(&sweep);
-        sweep.carry_out(|_| true, |number, outcome| collector.take(number, outcome).is_some());
+        bevy::tasks::block_on(
+            sweep.carry_out(|_| true, |number, outcome| collector.take(number, outcome).is_some()),
+        );
         assert!(
             plan.findings.results.len() == 2
                 && plan.findings.results == collector.findings().results
