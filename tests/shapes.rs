@@ -246,3 +246,21 @@ fn bad_shapes_and_joints_are_refused_with_the_place_and_the_cause() {
         );
     }
 }
+
+#[test]
+fn a_gas_of_elastic_bricks_keeps_its_energy_however_they_spin() {
+    for seed in 1..=6 {
+        let brick = |index: u32| {
+            let (place, turn) =
+                (dvec2((index % 10).into(), (index / 10).into()), f64::from(seed * index * index));
+            block(
+                1.5 * place + 0.75,
+                [0.6, 0.3],
+                &format!("velocity = {}", 3.0 * DVec2::from_angle(turn)),
+            )
+        };
+        let bricks: String = (0..100).map(brick).collect();
+        let frames = film(&format!("{SPACE}[arena]\nsize = [15, 15]\n{bricks}"), 30.0, 5.0);
+        keeps_energy(&frames, 1e-3);
+    }
+}

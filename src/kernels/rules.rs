@@ -16,6 +16,9 @@ const SHORTEST_BOUNCE: f64 = 4.0;
 /// The deepest that a resting contact may be entered in one substep, in radii.
 pub const MAX_PENETRATION: f64 = 0.1;
 
+/// The share of the pressing by spin that counts between elastic plates.
+const ELASTIC_PRESSING: f64 = 1.0 / 64.0;
+
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
@@ -72,10 +75,20 @@ impl Rules {
         a.material.meeting(b.material, self.world)
     }
 
+    pub fn are_elastic(&self, a: &Body, b: &Body) -> bool {
+        self.material(a, b).restitution >= 1.0
+    }
+
     /// The speed of a bounce too small to follow, under an acceleration that presses two surfaces
     /// together. A bounce at speed v lasts 2 v / pressing.
     pub fn smallest_bounce(&self, pressing: f64) -> f64 {
         SHORTEST_BOUNCE / 2.0 * self.substep * pressing
+    }
+
+    /// How fast their spins press a plate's corner onto a face, whose gap they bend by this acceleration. That may be
+    /// a hundred g, and the bounces that it cuts short are then far from small. Elastic ones are followed much further.
+    pub fn pressing_by_spin(&self, a: &Body, b: &Body, bending: f64) -> f64 {
+        (-bending).max(0.0) * if self.are_elastic(a, b) { ELASTIC_PRESSING } else { 1.0 }
     }
 
     /// The speed that sinks two bodies a tenth of a radius into each other in a substep. Anything

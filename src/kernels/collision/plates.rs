@@ -20,6 +20,7 @@ use crate::kernels::body::{Body, Motion};
 use crate::kernels::geometry::{Gap, Pose};
 use crate::kernels::parallel;
 use crate::kernels::plate::Hull;
+use crate::kernels::rules::Rules;
 
 /// The fewest pairs that are worth handing to another core.
 pub const PAIRS_PER_TASK: usize = 512;
@@ -367,7 +368,7 @@ impl PlatePair {
             shapes.seat_on_capsule(&mut point, shape, bodies, at);
         }
         let ((a, b), bending) = (point.sides(bodies), feature.rates(frames, 0.0).bending);
-        let pressing = pressing_by_turning(a, b) + (-bending).max(0.0);
+        let pressing = pressing_by_turning(a, b);
         Manifold {
             point,
             gap: Gap { normal, ..feature.gap },
@@ -386,8 +387,11 @@ pub fn pressing_by_turning(a: &Body, b: &Body) -> f64 {
 }
 
 /// Whether a plate is so far into something, as a share of their size, that it may be caught there. A wall
-/// that was drawn across a polygon pushes some of its parts one way and some the other.
+/// that was drawn across a polygon pushes some of its parts one way and some the other. Two corners that have grazed
+/// each other may be nearly so deep, and where they are elastic, they must still bounce.
 #[inline(always)]
-pub fn is_wedged([a, b]: [&Body; 2], gap: f64) -> bool {
-    gap < -2.0 * features::GRAZE && (a.plate.is_some() || b.plate.is_some())
+pub fn is_wedged([a, b]: [&Body; 2], gap: f64, rules: &Rules) -> bool {
+    gap < -2.0 * features::GRAZE
+        && (a.plate.is_some() || b.plate.is_some())
+        && (gap < -6.0 * features::GRAZE || !rules.are_elastic(a, b))
 }

@@ -45,10 +45,11 @@ fn restitution_threshold(
     bodies: &[Body],
     rules: &Rules,
 ) -> Option<f64> {
-    let (Manifold { point, gap, pressing, size, .. }, h) = (manifold, rules.substep);
+    let (Manifold { point, gap, pressing, bending, size }, h) = (manifold, rules.substep);
     let (a, b) = point.sides(bodies);
+    let pressing = pressing + a.plate.map_or(0.0, |_| rules.pressing_by_spin(a, b, *bending));
     let slop = SLOP * size;
-    let threshold = rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(*pressing);
+    let threshold = rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(pressing);
     let parting = point.relative(bodies, |body| body.coasting).x;
     let closing = (rules::pressing(a, b, gap.normal) + pressing) * h + rules::push_out_speed(a, b);
     let noise =
@@ -56,8 +57,12 @@ fn restitution_threshold(
     let settling = parting.abs() <= threshold + noise && gap.width + (parting - closing) * h < slop;
     // Overlapping bodies that run into each other bounce first, unless their impacts never end.
     let is_collapsing = [a, b].iter().all(|body| body.support.is_collapsing || !body.is_movable());
+    // Elastic plates that part after a graze need no push, which would give them energy.
+    let flies_free = || a.plate.is_some() && parting > threshold && rules.are_elastic(a, b);
     let sunk = gap.width < -slop
-        && (parting >= -threshold || is_collapsing || plates::is_wedged([a, b], gap.width / size));
+        && (parting >= -threshold && !flies_free()
+            || is_collapsing
+            || plates::is_wedged([a, b], gap.width / size, rules));
     (pair.warm_start.x > 0.0 || sunk || settling).then(|| {
         // Between the kicks a resting ball makes a tiny hop. Neither that nor the solver's residual
         // under a heavy load must pass for an impact.
@@ -91,7 +96,8 @@ pub fn contact(
         let yielded = softness(rules) * pair.warm_start.x * h * rules.lead / mass.normal;
         let fastest = MAX_PUSH_OUT * size / rules.step;
         let push_out = formulas::push_out_speed(-gap.width, BAUMGARTE / h, yielded, fastest);
-        if plates::is_wedged([a, b], gap.width / size) && -gap.width * BAUMGARTE / h > 4.0 * yielded
+        if plates::is_wedged([a, b], gap.width / size, rules)
+            && -gap.width * BAUMGARTE / h > 4.0 * yielded
         {
             // No load explains this overlap. The contact only stops the approach, which no other can contradict.
             (correction, bending) = (push_out * h, 0.0);

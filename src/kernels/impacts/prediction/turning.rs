@@ -55,10 +55,10 @@ impl Predictor<'_> {
             frames
         };
         let threshold = |feature: &Feature, rates: &Rates| {
-            if plates::is_wedged([a, b], feature.gap.width / size) {
+            if plates::is_wedged([a, b], feature.gap.width / size, self.rules) {
                 return f64::INFINITY;
             }
-            let pressing = pressing + (-rates.bending).max(0.0);
+            let pressing = pressing + self.rules.pressing_by_spin(a, b, rates.bending);
             self.impact_threshold(
                 key.of_slot(feature.slot.unwrap_or_default()),
                 [a, b],
