@@ -1631,6 +1631,7 @@ table-not-text = this is not text; save it as CSV
 table-no-numbers = no line has two numbers, parted by commas, semicolons, tabs or spaces
 table-too-large = the table is beyond the limit of { $rows } rows and { $columns } columns, or has far too much other text
 table-not-number = `{ $cell }` in column { $column } is not a number; mend or empty that cell, and keep one table to a file
+table-unit-in-cell = `{ $cell }` in column { $column } has its unit in the cell; keep only the numbers there, and put the unit in the header
 table-commas = this row has { $cells } cells, but the header names { $named }. If commas part both the columns and the decimals, they cannot be told apart; save it with semicolons or tabs
 table-commas-no-header = these commas may part columns or decimals; add a header that names the columns
 table-too-wide = this row has { $cells } cells, but the header names { $named }; name every column

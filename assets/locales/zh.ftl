@@ -1631,6 +1631,7 @@ table-not-text = 这不是文本文件；请另存为 CSV
 table-no-numbers = 没有哪一行含有以逗号、分号、制表符或空格分隔的两个数
 table-too-large = 表格超过了 { $rows } 行、{ $columns } 列的上限，或者其他文字过多
 table-not-number = 第 { $column } 列的 `{ $cell }` 不是数；请改正或清空该单元格，并且每个文件只放一张表
+table-unit-in-cell = 第 { $column } 列的 `{ $cell }` 把单位写在了单元格中；请只保留数字，把单位写在表头中
 table-commas = 此行有 { $cells } 个单元格，但表头有 { $named } 列。若逗号既分隔列又当小数点，就无法区分；请改用分号或制表符分隔后保存
 table-commas-no-header = 这些逗号可能是列分隔符，也可能是小数点；请添加写有列名的表头
 table-too-wide = 此行有 { $cells } 个单元格，但表头只有 { $named } 列；请为每一列命名

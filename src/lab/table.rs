@@ -72,6 +72,7 @@ impl Table {
         }
         let (headings, numeric) = (headings::of(above), extent::numeric_columns(data));
         check_widths(data, &headings, separator)?;
+        check_units_in_cells(data, &numeric)?;
         extent::check_edges((above, below), &numeric)?;
         let cells = data
             .iter()
@@ -132,6 +133,29 @@ fn check_widths(data: &[Row], headings: &[(String, String)], separator: u8) -> R
         _ => return Ok(()),
     };
     Err((Some(widest.line), cause))
+}
+
+/// A column of cells such as `1.5 Hz` would be left out as text, and another taken in its place.
+fn check_units_in_cells(data: &[Row], numeric: &[usize]) -> Result<(), Refusal> {
+    let has_unit = |cell: &str| {
+        let unit =
+            cell.trim_start_matches(|sign: char| sign.is_ascii_digit() || "+-.,".contains(sign));
+        unit.len() < cell.len() && units::is_unit(unit.trim())
+    };
+    let is_of_quantities = |index: &usize| {
+        let cells = || data.iter().map(|row| row.cell(*index));
+        !numeric.contains(index)
+            && has_unit(data[0].cell(*index))
+            && cells().all(has_unit)
+            && !cells().all(|cell| cell == data[0].cell(*index))
+    };
+    match (0..data[0].width()).find(is_of_quantities) {
+        Some(index) => Err((
+            Some(data[0].line),
+            text!("table-unit-in-cell", cell = excerpt(data[0].cell(index)), column = index + 1),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Between spaces an empty cell leaves no trace, so the numbers after it would slip a column.

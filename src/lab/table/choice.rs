@@ -42,10 +42,14 @@ impl Table {
         let suits = |index: usize, axis: usize| {
             matches!(Conversion::between(&columns[index].unit, units[axis]), Conversion::By(_))
         };
-        let x = all.clone().find(|&index| suits(index, 0)).unwrap_or(0);
-        let y = all
+        let values = all.clone().filter(|&index| !columns[index].is_of_errors());
+        let x =
+            values.clone().find(|&index| suits(index, 0)).or(values.clone().next()).unwrap_or(0);
+        let mut others = values.filter(|&index| index != x);
+        let y = others
             .clone()
-            .find(|&index| index != x && suits(index, 1) && !columns[index].is_of_errors())
+            .find(|&index| suits(index, 1))
+            .or(others.next())
             .unwrap_or(usize::from(x == 0));
         let (track, own) = columns[y].name_parts();
         let of_tracks = all.filter(|&index| {

@@ -235,3 +235,10 @@ fn error_bars_and_frequencies_are_converted_as_their_values_are() {
         );
     }
 }
+
+#[test]
+fn error_bars_are_never_taken_for_the_values() {
+    refuses("fill,f,error\n0.2,1.5 Hz,0.1\n0.3,1.7 Hz,0.1", Some(2), "put the unit in the header");
+    let table = Table::read(b"error,x,x error,y\n0.1,1,0.1,2.5\n0.1,2,0.1,3.5".to_vec()).unwrap();
+    assert_eq!(table.suggestion(["?"; 2]), super::Choice { x: 1, y: vec![3], error: None });
+}
