@@ -19,28 +19,34 @@ pub trait Real:
     fn positive_part(self) -> Self;
 }
 
-// The comparisons compile to one instruction each. `f64::min` and `f64::max` also test for NaN.
-impl Real for f64 {
-    #[inline(always)]
-    fn times(self, factor: f64) -> Self {
-        self * factor
-    }
+// Here and below, a comparison compiles to one instruction, in a browser too. `min` and `max` also test for NaN.
+macro_rules! real_for {
+    ($float:ty) => {
+        impl Real for $float {
+            #[inline(always)]
+            fn times(self, factor: f64) -> Self {
+                self * factor as Self
+            }
 
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        if self < limit { self } else { limit }
-    }
+            #[inline(always)]
+            fn at_most(self, limit: Self) -> Self {
+                if self < limit { self } else { limit }
+            }
 
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        if self > limit { self } else { limit }
-    }
+            #[inline(always)]
+            fn at_least(self, limit: Self) -> Self {
+                if self > limit { self } else { limit }
+            }
 
-    #[inline(always)]
-    fn positive_part(self) -> Self {
-        self.at_least(0.0)
-    }
+            #[inline(always)]
+            fn positive_part(self) -> Self {
+                self.at_least(0.0)
+            }
+        }
+    };
 }
+real_for!(f32);
+real_for!(f64);
 
 impl<S: Simd> Real for f32x8<S> {
     #[inline(always)]
@@ -50,17 +56,17 @@ impl<S: Simd> Real for f32x8<S> {
 
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
-        self.min(limit)
+        self.simd_lt(limit).select(self, limit)
     }
 
     #[inline(always)]
     fn at_least(self, limit: Self) -> Self {
-        self.max(limit)
+        self.simd_gt(limit).select(self, limit)
     }
 
     #[inline(always)]
     fn positive_part(self) -> Self {
-        self.max(0.0)
+        self.at_least(Self::splat(self.simd, 0.0))
     }
 }
 

@@ -94,7 +94,7 @@ impl TotalsQuery<'_, '_> {
     }
 
     fn water(&self) -> Vec<OfWater<'_>> {
-        Rank::in_order(self.water.iter(), |particle| particle.0)
+        Rank::in_order(self.water.iter(), |particle| particle.0).collect()
     }
 
     fn compression_energy(&self) -> f64 {

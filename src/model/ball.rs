@@ -19,10 +19,15 @@ pub struct Rank(pub u64);
 
 impl Rank {
     /// A query's own order differs between a run and its save, and between machines, and a sum would then round otherwise.
-    pub fn in_order<T>(things: impl IntoIterator<Item = T>, rank: fn(&T) -> &Self) -> Vec<T> {
-        let mut things = Vec::from_iter(things);
-        things.sort_by_key(|thing| *rank(thing));
-        things
+    pub fn in_order<T>(
+        things: impl Iterator<Item = T> + Clone,
+        rank: fn(&T) -> &Self,
+    ) -> impl Iterator<Item = T> {
+        // Most scenes are in order already, and need no copy.
+        let is_in_order = things.clone().is_sorted_by_key(|thing| *rank(&thing));
+        let mut copy: Vec<T> = things.clone().take_while(|_| !is_in_order).collect();
+        copy.sort_by_key(|thing| *rank(thing));
+        things.take_while(move |_| is_in_order).chain(copy)
     }
 }
 

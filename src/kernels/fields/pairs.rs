@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 
 use bevy::math::DVec2;
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use crate::formula::{Column, Formula, ROWS, Registers, Vocabulary};
@@ -108,19 +109,14 @@ impl PairPotential {
         self.list(places)?;
         let Self { sloped, cutoff, groups, .. } = self;
         parallel::map(groups.par_iter_mut(), 1, |Group { pairs, forces, registers }| {
-            forces.clear();
-            for some in pairs.chunks(ROWS) {
+            forces.resize(pairs.len(), DVec2::ZERO);
+            dispatch!(Level::new(), _ => for (some, forces) in pairs.chunks(ROWS).zip(forces.chunks_mut(ROWS)) {
                 let (offsets, distances) = separations(some, places);
-                let [_, slopes] =
-                    sloped.in_columns(std::slice::from_ref(&distances), some.len(), registers);
-                forces.extend((0..some.len().min(ROWS)).map(|row| {
-                    let scale = -slopes[row] / distances[row];
-                    // Two that coincide have no direction between them.
-                    let is_felt = distances[row] < *cutoff
-                        && (distances[row] > 0.0 || !slopes[row].is_finite());
-                    offsets[row] * if is_felt { scale } else { 0.0 }
-                }));
-            }
+                let [_, slopes] = sloped.in_columns(std::slice::from_ref(&distances), some.len(), registers);
+                for (row, force) in forces.iter_mut().enumerate().take(ROWS) {
+                    *force = offsets[row] * force_over_distance(slopes[row], distances[row], *cutoff);
+                }
+            });
         });
         for group in groups.iter() {
             for (&[a, b], force) in group.pairs.iter().zip(&group.forces) {
@@ -172,7 +168,16 @@ impl PairPotential {
     }
 }
 
+/// −U′ / r. It has no branch, since whether a listed pair is within the cutoff cannot be predicted.
+#[inline(always)]
+fn force_over_distance(slope: f64, distance: f64, cutoff: f64) -> f64 {
+    // Two that coincide have no direction between them.
+    let is_felt = (distance < cutoff) & ((distance > 0.0) | !slope.is_finite());
+    std::hint::select_unpredictable(is_felt, -slope / distance, 0.0)
+}
+
 /// From the first body of each pair to its second, and how far that is.
+#[inline(always)]
 fn separations(pairs: &[[u32; 2]], places: &[DVec2]) -> ([DVec2; ROWS], Column) {
     let mut offsets = [DVec2::ZERO; ROWS];
     for (offset, &[a, b]) in offsets.iter_mut().zip(pairs) {

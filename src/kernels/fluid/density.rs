@@ -14,6 +14,7 @@ use super::solids::Solid;
 use super::stress::{self, Liquid, Surroundings, Symmetric};
 use super::{Particle, Water, sound, suction};
 use crate::kernels::parallel;
+use crate::kernels::simd::Real;
 use crate::model::Account;
 
 /// The artificial kinematic viscosity is this times c H, less the true one.
@@ -153,7 +154,7 @@ impl ChunkState {
     fn surroundings(&self, row: usize) -> Surroundings {
         let (water, solids) = (&self.sums, &self.solids);
         // A solid stands for the water's mirror image, so it counts only as far as there is water before it.
-        let fill = (water.densities[row] / (1.0 - solids.volumes[row]).max(0.1)).min(1.0);
+        let fill = (water.densities[row] / (1.0 - solids.volumes[row]).at_least(0.1)).at_most(1.0);
         let ([xx, xy, yy], [x, y]) = (&water.moments, &water.gradients);
         let moment_of_water = Symmetric { xx: xx[row], xy: xy[row], yy: yy[row] };
         let ([xx, xy, yy], [a, b, c, d]) = (&solids.moments, &water.velocity_gradients);

@@ -16,6 +16,8 @@
 
 use std::ops::{Add, Mul};
 
+use crate::kernels::simd::Real;
+
 /// Bulk viscosity damps sound. Divergence-free flow does not feel it.
 const BULK_VISCOSITY: f32 = 0.1;
 /// The density is integrated from the continuity equation, and relaxes toward the kernel sum at this rate.
@@ -153,11 +155,11 @@ impl Liquid {
         let summed = around.density + MISSING_PER_SLOPE_SQUARED * slope_squared - 1.0;
         let integrated = last + self.cfl * rate;
         let drift = summed - integrated;
-        let relaxed = integrated + DENSITY_RELAXATION * self.cfl * drift.max(drift * depth);
-        let excess = relaxed.min(summed.max(0.0) + MAX_DENSITY_DRIFT).max(ambient);
+        let relaxed = integrated + DENSITY_RELAXATION * self.cfl * drift.at_least(drift * depth);
+        let excess = relaxed.at_most(summed.positive_part() + MAX_DENSITY_DRIFT).at_least(ambient);
         let inverse_density = (1.0 + excess).recip();
-        let pressure =
-            ((excess + BULK_VISCOSITY * rate * inverse_density) * inverse_density).max(ambient);
+        let pressure = ((excess + BULK_VISCOSITY * rate * inverse_density) * inverse_density)
+            .at_least(ambient);
 
         let isotropic = correction * (pressure - ambient) + Symmetric::IDENTITY * ambient;
         let ([a, b, c, d], dissipation) = self.resolved_shear(around);

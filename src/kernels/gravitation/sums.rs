@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::quadtree::Quadtree;
 use super::{Attractor, Field};
-use crate::kernels::simd::{LANES, Lanes};
+use crate::kernels::simd::{LANES, Lanes, Real};
 
 /// The multipole expansion of a far cell, to quadrupole order, or a single body. Its position is
 /// relative to the centre of the target cell.
@@ -52,8 +52,8 @@ impl Sums {
     fn direction_to<S: Simd>(&self, simd: S, source: &Multipole) -> [f32x8<S>; 3] {
         let (x, y) = (source.position.x - self.x.get(simd), source.position.y - self.y.get(simd));
         let distance_squared = x * x + y * y;
-        let softened =
-            (distance_squared + self.softening_squared).max(self.min_distance_squared.get(simd));
+        let softened = (distance_squared + self.softening_squared)
+            .at_least(self.min_distance_squared.get(simd));
         let inverse =
             distance_squared.simd_gt(0.0).select(1.0 / softened.sqrt(), f32x8::splat(simd, 0.0));
         [x * inverse, y * inverse, inverse]

@@ -226,14 +226,22 @@ fn cross_edges(
 
 /// At the end of a step.
 pub fn book_fields(
-    fields: Res<Fields>,
+    mut fields: ResMut<Fields>,
     mut balls: ResMut<Accumulators>,
     mut ledger: ResMut<Ledger>,
 ) {
-    for each in &fields.external {
-        each.members
-            .iter()
-            .for_each(|member| balls.book(member.slot, Source::Fields, member.impulse));
+    for each in &mut fields.external {
+        if !each.members.is_empty() {
+            for_each_block(
+                &mut each.members,
+                balls.impulses_of(Source::Fields),
+                |members, impulses, first| {
+                    members
+                        .iter()
+                        .for_each(|member| impulses[member.slot - first] += member.impulse)
+                },
+            );
+        }
         ledger.work[Account::Fields] += each.work;
     }
     ledger.add_to_fields(fields.external.iter().map(|each| (each.id, each.work)));

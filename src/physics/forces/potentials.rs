@@ -61,11 +61,11 @@ impl Potentials<'_, '_> {
     }
 
     fn bodies(&self) -> impl Iterator<Item = PlacedItem<'_, '_>> {
-        Rank::in_order(self.bodies.iter(), |body| body.rank).into_iter()
+        Rank::in_order(self.bodies.iter(), |body| body.rank)
     }
 
     fn with_poles(&self) -> impl Iterator<Item = (PlacedItem<'_, '_>, &Poles)> {
-        Rank::in_order(self.with_poles.iter(), |(body, _)| body.rank).into_iter()
+        Rank::in_order(self.with_poles.iter(), |(body, _)| body.rank)
     }
 
     fn has_core(&self, body: &PlacedItem) -> bool {

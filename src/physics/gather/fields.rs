@@ -2,9 +2,11 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use crate::kernels::fields::Field;
 use crate::kernels::fields::pairs::PairPotential;
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::*;
 use crate::physics::state::fields::{ActingPair, ExternalField, Magnet, Member};
 use crate::physics::state::*;
@@ -46,17 +48,32 @@ pub fn gather_fields(
         (std::mem::take(&mut fields.external).into_iter(), world.gravity.length());
     let external =
         lab.of_kind(InstrumentKind::Field).filter_map(|Instrument { id, law, .. }| {
-            let (field, mut charges) =
-                (Field::read(law, &constants, gravity).ok()?, charges.iter().peekable());
+            let field = Field::read(law, &constants, gravity).ok()?;
             let (mut members, is_mechanical) =
                 (spare.next().map(|old| old.members).unwrap_or_default(), field.is_mechanical());
-            members.clear();
-            members.extend(slots_of(law).into_iter().filter_map(|slot| {
-                while charges.next_if(|each| each.0 < slot).is_some() {}
-                let charge = charges.next_if(|each| each.0 == slot).map_or(0.0, |each| each.1);
-                (bodies.all[slot].is_movable() && (is_mechanical || charge != 0.0))
-                    .then(|| Member { slot, mass: balls[slot].mass, charge, ..default() })
-            }));
+            let charge_of = |slot: usize| {
+                charges
+                    .binary_search_by_key(&slot, |each| each.0)
+                    .map_or(0.0, |place| charges[place].1)
+            };
+            let feels_it = |slot: &usize| {
+                bodies.all[*slot].is_movable() && (is_mechanical || charge_of(*slot) != 0.0)
+            };
+            let slots = parallel::map(slots_of(law).par_chunks(BLOCK), 1, |slots| {
+                slots.iter().copied().filter(feels_it).collect::<Vec<_>>()
+            });
+            let member = |slot: usize| Member {
+                slot,
+                mass: balls[slot].mass,
+                charge: charge_of(slot),
+                ..default()
+            };
+            slots
+                .concat()
+                .into_par_iter()
+                .with_min_len(BLOCK)
+                .map(member)
+                .collect_into_vec(&mut members);
             Some(ExternalField { id: *id, field, members, work: 0.0 })
         });
     let pairs = lab.of_kind(InstrumentKind::Pair).filter_map(|Instrument { id, law, .. }| {

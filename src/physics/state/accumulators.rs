@@ -105,10 +105,15 @@ impl Accumulators {
 
     /// Notes an impulse that a ball has had.
     pub fn book(&mut self, slot: usize, source: Source, impulse: DVec2) {
+        self.impulses_of(source)[slot] += impulse;
+    }
+
+    /// One for each ball.
+    pub fn impulses_of(&mut self, source: Source) -> &mut [DVec2] {
         if self.impulses[source].is_empty() {
             self.impulses[source].resize(self.balls.len(), DVec2::ZERO);
         }
-        self.impulses[source][slot] += impulse;
+        &mut self.impulses[source]
     }
 
     /// Adds a force whose work the ledger is to book.
