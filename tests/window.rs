@@ -77,7 +77,7 @@ impl Desk {
     /// Just left of where [`Self::make_ball`] clicks.
     fn wait_for_color(&self, color: &str) {
         let look =
-            format!("import -window {} -depth 8 -format %[hex:p{{395,307}}] info:", self.window);
+            format!("import -window {} -depth 8 -format %[hex:p{{595,307}}] info:", self.window);
         wait_for(color, || self.call(&look).starts_with(color).then_some(()));
     }
 
@@ -90,7 +90,7 @@ impl Desk {
     }
 
     fn make_ball(&self) {
-        self.send("to 400 307 click 1");
+        self.send("to 600 307 click 1");
         self.wait_for_color("2F80D0");
     }
 
@@ -111,7 +111,7 @@ fn a_click_draws_a_ball_and_a_drag_throws_one() {
     let mut desk = Desk::open("1600x900", "--save saved.toml", &[]);
     desk.make_ball();
     for words in
-        ["to 600 400 mousedown 1", "to 660 340", "mouseup 1", "to 1277 600 click 1", "key Escape"]
+        ["to 800 400 mousedown 1", "to 860 340", "mouseup 1", "to 1277 600 click 1", "key Escape"]
     {
         desk.send(words);
     }
@@ -154,7 +154,7 @@ fn it_fits_a_laptop_at_150_percent_and_a_lost_display_loses_no_work() {
     let mut desk = Desk::open("1366x768", "", &[("WINIT_X11_SCALE_FACTOR", "1.5")]);
     let geometry = format!("xdotool getwindowgeometry {}", desk.window);
     wait_for("the fit", || desk.call(&geometry).contains("1342x636").then_some(()));
-    desk.send("to 400 400 click 1");
+    desk.send("to 600 400 click 1");
     wait_for("the copy", || desk.kept_work());
     desk.screen.0.kill().unwrap();
     assert!(!desk.wait_for_exit().success() && desk.kept_work().unwrap().contains("[[ball]]"));

@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"]
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -35,7 +35,7 @@ class Site:
 class Tab:
     def __init__(self, profile, address):
         self.page = profile.new_page()
-        self.page.set_default_timeout(120_000)
+        self.page.set_default_timeout(60_000)
         self.notice, self.message = self.page.locator("#notice"), self.page.locator("#message")
         self.page.goto(address)
 

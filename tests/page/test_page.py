@@ -116,7 +116,8 @@ def test_it_works_offline_after_the_first_visit(profile, site):
 def test_files_open_by_picker_and_by_drop(profile, site):
     tab = room_with_balls(profile(), site, 0)
     with tab.page.expect_file_chooser() as chooser:
-        tab.press("Control+o")
+        # It takes the browser a moment to begin passing its picker on.
+        tab.settle().press("Control+o")
     chooser.value.set_files(ROOT / "scenes/orbit.toml")
     expect(tab.page).to_have_title("orbit.toml - Sloshbox")
     tab.page.evaluate(f"""const dataTransfer = new DataTransfer();
