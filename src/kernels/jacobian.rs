@@ -46,11 +46,18 @@ impl<R: Real> Jacobian<R> {
         ([nx * push - ny * friction, ny * push + nx * friction], moments)
     }
 
-    /// The inverse of the effective mass along the tangent of two circles, 1 / m₁ + 1 / m₂ + Σ ℓ² / I.
-    /// Along their normal it is the first two terms alone, which are given as `inverse_mass`.
+    /// J M⁻¹ Jᵀ, given 1 / m₁ + 1 / m₂ and each 1 / I. Its diagonal holds the inverse effective masses along
+    /// the normal and the tangent. The other entry couples the two, and circles have none.
     #[inline(always)]
-    pub fn inverse_tangent_mass(&self, inverse_mass: R, [of_a, of_b]: [R; 2]) -> R {
+    pub fn inverse_masses(&self, inverse_mass: R, [of_a, of_b]: [R; 2]) -> ([R; 2], Option<R>) {
         let [a_lever, b_lever] = self.levers;
-        inverse_mass + of_a * a_lever * a_lever + of_b * b_lever * b_lever
+        let tangent = inverse_mass + of_a * a_lever * a_lever + of_b * b_lever * b_lever;
+        let Some([a_offset, b_offset]) = self.eccentricities else {
+            return ([inverse_mass, tangent], None);
+        };
+        // Off centre, a normal impulse also turns each body, by e / I.
+        let (turn_a, turn_b) = (a_offset * of_a, b_offset * of_b);
+        let normal = inverse_mass + turn_a * a_offset + turn_b * b_offset;
+        ([normal, tangent], Some(turn_a * a_lever + turn_b * b_lever))
     }
 }

@@ -192,8 +192,8 @@ fn add_collisions(app: &mut App) {
     let iteration = || (with_walls(), between_balls()).chain();
 
     let prepare = (
-        gather::find_neighbours,
         contacts::place_plates,
+        gather::find_neighbours,
         contacts::prepare_contacts,
         joints::prepare_links.in_set(Only::WithConstraints),
         piles::prepare_pile.in_set(Only::WithPile),

@@ -30,8 +30,7 @@ use crate::model::{Clock, Integrator, SolverSettings, WATER_DENSITY, WorldSettin
 
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
-/// The radians that a plate may turn in a substep while it rests on something, and while it does not.
-const RESTING_TURN: f64 = 0.1;
+/// The radians that a plate may turn in a substep while it rests on nothing.
 const FLYING_TURN: f64 = 2.0;
 /// Substeps in each cycle of a driving force.
 const PER_CYCLE: f64 = 100.0;
@@ -219,9 +218,10 @@ impl Demands<'_> {
     /// The turning of a plate is exact in flight, but a resting contact takes it to be small.
     fn for_plates(&self) -> f64 {
         let plates = self.shapes.plates.iter().map(|(index, _)| &self.bodies.all[index]);
+        let resting_turn = self.quality.allowed(self.quality.turn, self.shapes.plates.iter().count());
         let rates = plates.map(|body| {
             body.motion.spin.abs()
-                / if body.support.contacts > 0 { RESTING_TURN } else { FLYING_TURN }
+                / if body.support.contacts > 0 { resting_turn } else { FLYING_TURN }
         });
         (self.solver.step * rates.fold(0.0, f64::max))
             .min(self.quality.substeps(self.bodies.ball_count))

@@ -176,23 +176,14 @@ impl ContactPoint {
             return self.probe_effective_mass(bodies);
         }
         let (a, b) = self.sides(bodies);
-        let normal = a.inverse_mass + b.inverse_mass;
-        let tangent =
-            self.jacobian.inverse_tangent_mass(normal, [a.inverse_inertia, b.inverse_inertia]);
-        let Some([of_a, of_b]) = self.jacobian.eccentricities else {
-            return EffectiveMass {
-                normal: normal.recip(),
-                tangent: tangent.recip(),
-                coupling: 0.0,
-            };
-        };
-        // Off centre, a normal impulse also turns each body, by e / I.
-        let (turn_a, turn_b, levers) =
-            (of_a * a.inverse_inertia, of_b * b.inverse_inertia, self.jacobian.levers);
+        let ([normal, tangent], coupling) = self.jacobian.inverse_masses(
+            a.inverse_mass + b.inverse_mass,
+            [a.inverse_inertia, b.inverse_inertia],
+        );
         EffectiveMass {
-            normal: (normal + turn_a * of_a + turn_b * of_b).recip(),
+            normal: normal.recip(),
             tangent: tangent.recip(),
-            coupling: turn_a * levers[0] + turn_b * levers[1],
+            coupling: coupling.unwrap_or_default(),
         }
     }
 

@@ -50,8 +50,8 @@ pub struct Neighbours {
     skin_scales: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,
-    /// The fingerprint of the walls that they were listed for.
-    walls: u64,
+    /// The fingerprints of the walls and of the plates that they were listed for.
+    fingerprints: [u64; 2],
     first_links: Vec<u32>,
     links: Vec<Link>,
     /// The pairs of the last ball to leave its circle, each after its group.
@@ -81,7 +81,7 @@ impl Neighbours {
     ) {
         self.is_idle = self.labels.iter().all(Label::is_idle);
         let balls = if self.is_idle { &[] } else { &bodies[..self.labels.len()] };
-        self.walls = shapes.walls.fingerprint;
+        self.fingerprints = shapes.fingerprints();
         let common = search::rms_displacement(balls, time);
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
         let circles = rows.map(|(index, (ball, label))| {
@@ -101,7 +101,7 @@ impl Neighbours {
             if !shapes.plates.is_empty() && [CAPSULES, CROSSING].contains(&number) {
                 let taken =
                     group.pairs.extract_if(.., |pair| has_plate((number, pair.a, pair.b), bodies));
-                of_plates.extend(taken.map(|pair| (number, pair.a, pair.b)));
+                taken.for_each(|pair| pair_plates((number, pair.a, pair.b), (bodies, shapes), &mut of_plates));
             }
             group.unpacked.extend(0..group.pairs.len() as u32);
             group.warm_start(warm_start, labels, shapes);
@@ -119,22 +119,17 @@ impl Neighbours {
         });
         (0..).zip(&mut *shared).for_each(|(number, group)| group.restart(number, 0..0));
         shared[CORNERS].pairs.extend(corners::pairs(bodies, &shapes.walls));
-        let mut with_plates = Vec::new();
         for ([on_walls, crossing], of_plates) in found {
-            with_plates.extend(of_plates);
+            shared[PLATES].within_blocks.push(of_plates.len());
+            shared[PLATES].pairs.extend(of_plates);
             shared[CAPSULES].pairs.extend(on_walls);
             shared[CROSSING].pairs.extend(crossing);
         }
         self.link_bounds.rebuild(&self.grid, (balls, shapes), time, &mut shared[CAPSULES].pairs);
-        with_plates.extend(
-            [CORNERS, CAPSULES, CROSSING]
-                .into_iter()
-                .flat_map(|number| finish(&mut shared[number])),
-        );
-        for found in with_plates {
-            pair_plates(found, (bodies, shapes), &mut shared[PLATES]);
+        for number in [CORNERS, CAPSULES, CROSSING, PLATES] {
+            let of_plates = finish(&mut shared[number]);
+            shared[PLATES].pairs.extend(of_plates);
         }
-        finish(&mut shared[PLATES]);
 
         self.links.clear();
         self.first_links.clear();
@@ -152,18 +147,17 @@ impl Neighbours {
 
     pub fn can_be_kept(&self, shapes: &Shapes) -> bool {
         self.is_current
-            && self.walls == shapes.walls.fingerprint
+            && self.fingerprints == shapes.fingerprints()
             && shapes.walls.movers.is_empty()
-            && shapes.plates.is_empty()
             && self.link_bounds.links == shapes.links.each
     }
 
     /// Goes on with the last step's pairs. They stay right, since a ball that leaves its circle is looked up again.
-    pub fn keep<B: Send>(&mut self, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
+    pub fn keep<B: Send>(&mut self, shapes: &Shapes, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
-        shared.iter_mut().for_each(|group| group.unpack_all(&self.labels));
+        shared.iter_mut().for_each(|group| group.unpack_all(&self.labels, shapes));
         parallel::map(blocks.par_iter_mut().zip(beside), 1, |(group, beside)| {
-            group.unpack_all(&self.labels);
+            group.unpack_all(&self.labels, shapes);
             then(group, beside);
         });
     }
@@ -241,7 +235,7 @@ impl Neighbours {
             let own = if has_plate((number, a, b), bodies) { PLATES } else { number };
             let first = self.groups[own].pairs.len() as u32;
             if own == PLATES {
-                pair_plates((number, a, b), (bodies, shapes), &mut self.groups[own]);
+                pair_plates((number, a, b), (bodies, shapes), &mut self.groups[own].pairs);
             } else {
                 self.groups[own].pairs.push(Pair::new(a, b));
             }
@@ -325,6 +319,14 @@ impl Neighbours {
         (&mut shared[CROSSING], blocks)
     }
 
+    /// The plates' group, and then the same.
+    pub fn all_between_bodies(&mut self) -> (&mut Group, &mut Group, &mut [Group]) {
+        let [_, _, plates, crossing, blocks @ ..] = &mut self.groups[..] else {
+            unreachable!("a list has been built")
+        };
+        (plates, crossing, blocks)
+    }
+
     /// Calls `work` on each group, on all cores.
     pub fn map_groups<R: Send>(&self, work: impl Fn(&Group) -> R + Sync + Send) -> Vec<R> {
         let items = self.groups.iter().map(|group| group.pairs.len() + group.balls.len()).sum();
@@ -365,6 +367,6 @@ fn has_plate((number, a, b): Found, bodies: &[Body]) -> bool {
 }
 
 /// Gives what has been found its pairs in the plates' group.
-fn pair_plates((number, a, b): Found, (bodies, shapes): (&[Body], &Shapes), group: &mut Group) {
-    shapes.plates.pair_up(bodies, (a, b), number == CAPSULES, &mut group.pairs);
+fn pair_plates((number, a, b): Found, (bodies, shapes): (&[Body], &Shapes), pairs: &mut Vec<Pair>) {
+    shapes.plates.pair_up(bodies, (a, b), number == CAPSULES, pairs);
 }

@@ -3,6 +3,7 @@
 //! The broad phase finds a plate by its bounding circle, as if it were a ball. Each of its convex parts is
 //! then paired with each part of the other body, once for each of the two points at which they may touch.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,6 +33,8 @@ pub struct Plates {
     /// Each part's vertices and then its normals, in its own axes and as they were last placed.
     own: Vec<DVec2>,
     placed: Vec<DVec2>,
+    /// A hash of how the parts are numbered.
+    pub fingerprint: u64,
 }
 
 struct PlateShape {
@@ -91,6 +94,11 @@ impl From<&Pair> for PlatePair {
 }
 
 impl Opponent {
+    /// At how many points it may touch a convex part.
+    pub fn slots(self) -> u32 {
+        if matches!(self, Self::Ball(_)) { 1 } else { 2 }
+    }
+
     fn code(self) -> u32 {
         match self {
             Self::Part(part) => 3 * part,
@@ -105,7 +113,25 @@ impl Plates {
         self.each.is_empty()
     }
 
-    pub fn add(&mut self, index: u32, body: &mut Body, hull: Arc<Hull>) {
+    /// Takes each plate's index among the bodies, in order, and its hull. Most steps have the same as the last.
+    pub fn replace(&mut self, plates: &[(u32, &Arc<Hull>)], bodies: &mut [Body]) {
+        let held = self.each.iter().map(|plate| (plate.body, Arc::as_ptr(&plate.hull)));
+        if !held.eq(plates.iter().map(|&(body, hull)| (body, Arc::as_ptr(hull)))) {
+            self.each.clear();
+            self.parts.clear();
+            self.own.clear();
+            plates.iter().for_each(|&(body, hull)| self.add(body, hull.clone()));
+            self.placed.resize(self.own.len(), DVec2::ZERO);
+            let mut hasher = DefaultHasher::new();
+            self.parts.iter().map(|part| part.body).collect::<Vec<_>>().hash(&mut hasher);
+            self.fingerprint = if plates.is_empty() { 0 } else { hasher.finish() };
+        }
+        for (number, &(body, _)) in (1..).zip(plates) {
+            bodies[body as usize].plate = NonZeroU32::new(number);
+        }
+    }
+
+    fn add(&mut self, index: u32, hull: Arc<Hull>) {
         let first = self.parts.len() as u32;
         for (number, convex) in (0..).zip(&hull.parts) {
             let start = self.own.len();
@@ -119,9 +145,7 @@ impl Plates {
                 place: DVec3::NAN,
             });
         }
-        self.placed.resize(self.own.len(), DVec2::ZERO);
         self.each.push(PlateShape { body: index, hull, parts: first..self.parts.len() as u32 });
-        body.plate = NonZeroU32::new(self.each.len() as u32);
     }
 
     /// Each one's body and hull.
@@ -170,9 +194,8 @@ impl Plates {
         pairs: &mut Vec<Pair>,
     ) {
         let mut add = |plate: u32, opponent: Opponent| {
-            let slots = if matches!(opponent, Opponent::Ball(_)) { 1 } else { 2 };
             for part in self.parts_of(&bodies[plate as usize]) {
-                pairs.extend((0..slots).map(|slot| Pair::new(2 * part + slot, opponent.code())));
+                pairs.extend((0..opponent.slots()).map(|slot| Pair::new(2 * part + slot, opponent.code())));
             }
         };
         if is_on_capsule {

@@ -93,6 +93,11 @@ pub fn gap_between(a: &Body, b: &Body, offset: DVec2) -> Gap {
 }
 
 impl Shapes {
+    /// Pairs that were listed for other shapes than these must be listed anew.
+    pub fn fingerprints(&self) -> [u64; 2] {
+        [self.walls.fingerprint, self.plates.fingerprint]
+    }
+
     pub fn of_link(&self, link: u32) -> u32 {
         self.walls.pieces.len() as u32 + link
     }

@@ -157,7 +157,7 @@ impl Predictor<'_> {
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
         let (pair, bodies @ [a, b, _]) = (self.neighbours.pair(key), self.bodies_of(key));
-        if pair.state == State::Packed && self.is_too_slow_to_tunnel(a, b, now) {
+        if pair.state == State::Packed && key.is_of_balls() && self.is_too_slow_to_tunnel(a, b, now) {
             return None;
         }
         let is_curved = |piece: &Piece| piece.arc().curvature != 0.0;

@@ -3,10 +3,13 @@
 //! They get the same two kicks, by the same [`formulas`](super::formulas), as any resting contact. But
 //! no small bounce survives there, so which pairs rest is decided once a step, and their impulses are
 //! booked once a step. The kicks work on a compact copy of the velocities, in f32, eight contacts at
-//! a time. A blow too fast for a resting contact is still an impact, in the pile as outside it.
+//! a time: those of balls in [`circles`], and those of plates in [`faces`]. A blow too fast for a resting contact is still an impact, in the pile as outside it.
 
+mod admission;
 mod batch;
 mod block;
+mod circles;
+mod faces;
 mod packing;
 mod passes;
 
@@ -17,15 +20,15 @@ use rayon::prelude::*;
 use super::formulas::Relaxation;
 use super::resting;
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::{Group, Neighbours};
+use crate::kernels::collision::neighbours::{Group, Neighbours, Pair};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::rules::Rules;
-use batch::Kick;
+use admission::CompactBody;
+use batch::{Kick, States};
 use block::{Block, Part, ReferenceFrame};
-use packing::Batches;
-use passes::Pass;
+use passes::{Contacts, Pass};
 
 /// A crowd that can afford only one iteration gets a pile when so many contacts bear a load, and keeps it down to half as many.
 const MIN_CONTACTS: usize = 1024;
@@ -36,7 +39,7 @@ pub fn is_wanted(rules: &Rules, contacts: usize, had_one: bool) -> bool {
     rules.budget == 1
         && !rules.merging
         && contacts >= fewest
-        && packing::STEPS.contains(&rules.step)
+        && admission::STEPS.contains(&rules.step)
 }
 
 #[derive(Default)]
@@ -44,12 +47,13 @@ pub struct Pile {
     pub is_open: bool,
     /// The sum of the squares of its contacts' stresses in radii/s², and their sum, when it was closed.
     pub stresses: DVec2,
-    /// One of each for each ball. See [`batch`] for what their four numbers are.
+    /// What the [`States`] borrow.
     speeds: Vec<Vec4>,
     displacements: Vec<Vec4>,
+    turns: Vec<f32>,
 
     parts: Vec<Part>,
-    crossing: Batches,
+    crossing: Contacts,
     /// The balls of the fringe that have a crossing contact.
     crossing_fringe: Vec<u32>,
     view: ReferenceFrame,
@@ -87,15 +91,40 @@ impl Pile {
             Some((time, warm_start)) => {
                 neighbours.rebuild((bodies, shapes), time, warm_start, &mut self.parts, pack)
             }
-            None => neighbours.keep(&mut self.parts, pack),
+            None => neighbours.keep(shapes, &mut self.parts, pack),
         }
         let Some(frame) = frame.filter(|_| !neighbours.is_idle) else { return };
         (self.is_open, self.view.velocity, self.drift, self.kick.rate) =
             (true, frame, DVec2::ZERO, 1.0);
         self.speeds.resize(balls.len(), Vec4::ZERO);
         self.displacements.resize(balls.len(), Vec4::ZERO);
-        let grain = |ball: usize| &self.parts[ball / BLOCK].compact_bodies[ball % BLOCK];
-        self.crossing.pack(neighbours.between_balls().0, 0..balls.len(), grain, rules);
+        self.turns.resize(balls.len(), 0.0);
+        self.crossing.of_balls.clear(balls.len());
+        self.crossing.of_balls.pack(neighbours.between_balls().0, compact_body(&self.parts), rules);
+        self.pack_plates(neighbours, (shapes, bodies), rules);
+    }
+
+    fn pack_plates(&mut self, neighbours: &mut Neighbours, scene: (&Shapes, &[Body]), rules: &Rules) {
+        let (plates, ..) = neighbours.all_between_bodies();
+        let (within, between) = plates.split_by_block();
+        let counts: Vec<u32> = within.iter().map(|pairs| pairs.len() as u32).chain([0]).collect();
+        let grain = if scene.0.plates.is_empty() { usize::MAX } else { 1 };
+        let blocks = self.parts.par_iter_mut().zip(within).enumerate();
+        let mut unpacked = parallel::map(blocks, grain, |(block, (part, pairs))| {
+            let Part { contacts: Contacts { of_plates, .. }, compact_bodies, .. } = part;
+            let body_of = |body: u32| &compact_bodies[body as usize];
+            of_plates.clear(if pairs.is_empty() { 0 } else { BLOCK });
+            of_plates.pack(pairs, scene, ((block * BLOCK) as u32, body_of), rules)
+        });
+        self.crossing.of_plates.clear(if between.is_empty() { 0 } else { self.speeds.len() });
+        unpacked.push(self.crossing.of_plates.pack(between, scene, (0, compact_body(&self.parts)), rules));
+        plates.unpacked.clear();
+        let mut first = 0;
+        for (list, count) in unpacked.into_iter().zip(counts) {
+            plates.unpacked.extend(list.into_iter().map(|index| first + index));
+            first += count;
+        }
+        plates.has_warm_start |= plates.unpacked.len() < plates.pairs.len();
     }
 
     /// Sets the fringe: the balls that anything outside the pile will push on in this substep.
@@ -118,12 +147,12 @@ impl Pile {
             balls.par_chunks_mut(BLOCK),
             self.speeds.par_chunks_mut(BLOCK),
             self.displacements.par_chunks_mut(BLOCK),
+            self.turns.par_chunks_mut(BLOCK),
         );
-        blocks.into_par_iter().map(|(part, balls, speeds, displacements)| Block {
+        blocks.into_par_iter().map(|(part, balls, speeds, displacements, turns)| Block {
             part,
             balls,
-            speeds,
-            displacements,
+            states: States { speeds, displacements, turns },
         })
     }
 
@@ -133,11 +162,12 @@ impl Pile {
         let view = self.view;
         let inner = parallel::sum(self.blocks(balls), |mut block| {
             block.exchange_fringe(view);
-            let sum = block.part.contacts.run(pass, block.speeds, block.displacements);
+            let sum = block.part.contacts.run(pass, &mut block.states);
             block.exchange_fringe(view);
             sum
         });
-        let crossing = self.crossing.run(pass, &mut self.speeds, &mut self.displacements);
+        let Self { speeds, displacements, turns, .. } = self;
+        let crossing = self.crossing.run(pass, &mut States { speeds, displacements, turns });
         for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
             self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
                 &mut balls[ball],
@@ -201,14 +231,15 @@ impl Pile {
     /// The speeds that the balls got were rounded to f32. They are exchanged here for those that the
     /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
     pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
-        let ((crossing, groups), rate) = (neighbours.between_balls(), self.kick.rate);
+        let ((plates, crossing, groups), rate) = (neighbours.all_between_bodies(), self.kick.rate);
+        let (within, between) = plates.split_by_block();
         let stresses = parallel::map(
-            self.blocks(balls).zip(groups),
+            self.blocks(balls).zip(groups).zip(within),
             1,
-            |(Block { part, balls, .. }, group)| {
+            |((Block { part, balls, .. }, group), of_plates)| {
                 let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
-
-                let stress = part.contacts.unpack(group, rate, |ball, [push, friction]| {
+                let pairs = [&mut group.pairs[..], of_plates];
+                let stress = part.contacts.unpack(pairs, rate, |ball, [push, friction]| {
                     impulses[ball][0] += push;
                     impulses[ball][1] += friction;
                 });
@@ -223,9 +254,14 @@ impl Pile {
         self.stresses = inner
             + self
                 .crossing
-                .unpack(crossing, rate, |ball, both| receive(&mut balls[ball], both, DVec2::ZERO));
+                .unpack([&mut crossing.pairs, between], rate, |ball, both| receive(&mut balls[ball], both, DVec2::ZERO));
         self.is_open = false;
     }
+}
+
+/// Looks a body up among all the blocks.
+fn compact_body<'a>(parts: &'a [Part]) -> impl Fn(u32) -> &'a CompactBody {
+    |body| &parts[body as usize / BLOCK].compact_bodies[body as usize % BLOCK]
 }
 
 /// Books a normal impulse and one of friction, which replace the velocity that was `given` for them.

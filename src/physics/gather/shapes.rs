@@ -13,12 +13,9 @@ pub fn gather_plates(
     mut bodies: ResMut<Bodies>,
     mut shapes: ResMut<BodyShapes>,
 ) {
-    shapes.plates = default();
-    let mut plates: Vec<_> = plates.iter().collect();
-    plates.sort_by_key(|(slot, _)| slot.0);
-    for (&Slot(slot), hull) in plates {
-        shapes.plates.add(slot, &mut bodies.all[slot as usize], hull.0.clone());
-    }
+    let mut plates: Vec<_> = plates.iter().map(|(slot, hull)| (slot.0, &hull.0)).collect();
+    radsort::sort_by_key(&mut plates, |plate| plate.0);
+    shapes.plates.replace(&plates, &mut bodies.all);
 }
 
 /// Lists each body's static and rolling friction, if anything in the scene has either.

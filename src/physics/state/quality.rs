@@ -13,7 +13,9 @@ pub struct Quality {
     pub overlap: Tolerance,
     /// The distance a h² that a typical ball may fall in a substep, in radii.
     pub fall: Tolerance,
-    /// The overlap is at its loosest in a crowd of this size, and the fall among this many balls.
+    /// The radians that the fastest plate that rests on something may turn in a substep.
+    pub turn: Tolerance,
+    /// The overlap is at its loosest in a crowd of this size, the fall among this many balls, and the turn among this many plates.
     pub full_crowd: f64,
     /// The most iterations in a kick.
     pub max_iterations: u32,
@@ -59,6 +61,7 @@ impl Default for Quality {
         Self {
             overlap: Tolerance { tightest: 0.002, loosest: 0.04 },
             fall: Tolerance { tightest: 0.002, loosest: 0.003 },
+            turn: Tolerance { tightest: 0.1, loosest: 0.6 },
             full_crowd: 16_384.0,
             max_iterations: 512,
             min_iterations: 8,

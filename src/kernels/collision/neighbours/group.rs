@@ -65,11 +65,13 @@ impl Pair {
 
     /// An edit clears a ball's support, and its warm starts go with that.
     #[inline]
-    fn is_supported(&self, group: usize, labels: &[Label]) -> bool {
-        let supported = |ball: u32| labels[ball as usize].is_supported;
-        group == CORNERS
-            || group == PLATES
-            || supported(self.a) && (group == CAPSULES || supported(self.b))
+    fn is_supported(&self, group: usize, labels: &[Label], shapes: &Shapes) -> bool {
+        let supported = |body: u32| labels.get(body as usize).is_none_or(|label| label.is_supported);
+        match group {
+            CORNERS => true,
+            PLATES => PlatePair::from(self).bodies(shapes).into_iter().all(supported),
+            _ => supported(self.a) && (group == CAPSULES || supported(self.b)),
+        }
     }
 }
 
@@ -112,6 +114,8 @@ pub struct Group {
     pub contacts: Vec<Contact>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
+    /// The pairs of the plates' group begin with those that lie within a block, so many for each.
+    pub(super) within_blocks: Vec<usize>,
     /// This is built on first use, so a pile at rest never pays for it.
     adjacency: OnceLock<Adjacency>,
 }
@@ -129,17 +133,18 @@ impl Group {
         (self.number, self.balls, self.adjacency) = (number as u32, balls, OnceLock::new());
         self.has_warm_start = false;
         self.pairs.clear();
+        self.within_blocks.clear();
         self.unpacked.clear();
         self.contacts.clear();
     }
 
     /// Takes every pair out of the pile. A pair keeps its warm start unless one of its balls has lost
     /// its support.
-    pub(super) fn unpack_all(&mut self, labels: &[Label]) {
+    pub(super) fn unpack_all(&mut self, labels: &[Label], shapes: &Shapes) {
         let number = self.number as usize;
         for pair in &mut self.pairs {
             (pair.state, pair.met) = (State::Free, false);
-            if !pair.is_supported(number, labels) {
+            if pair.warm_start.x > 0.0 && !pair.is_supported(number, labels, shapes) {
                 pair.warm_start = DVec2::ZERO;
             }
         }
@@ -164,17 +169,11 @@ impl Group {
             return;
         }
         let number = self.number as usize;
-        let was_edited =
-            |body: u32| labels.get(body as usize).is_some_and(|label| !label.is_supported);
         let start = |pairs: &mut [Pair]| {
             let mut any = false;
-            for pair in pairs.iter_mut().filter(|pair| pair.is_supported(number, labels)) {
-                if number != PLATES
-                    || !PlatePair::from(&*pair).bodies(shapes).into_iter().any(was_edited)
-                {
-                    pair.warm_start = stored.force(pair.id(number, labels, shapes));
-                    any |= pair.warm_start.x > 0.0;
-                }
+            for pair in pairs.iter_mut().filter(|pair| pair.is_supported(number, labels, shapes)) {
+                pair.warm_start = stored.force(pair.id(number, labels, shapes));
+                any |= pair.warm_start.x > 0.0;
             }
             any
         };
@@ -182,6 +181,13 @@ impl Group {
         let grain = if number == PLATES { 1 } else { usize::MAX };
         self.has_warm_start |=
             parallel::map(self.pairs.par_chunks_mut(BLOCK), grain, start).contains(&true);
+    }
+
+    /// The pairs of the plates' group that lie within each block, and the rest.
+    pub fn split_by_block(&mut self) -> (Vec<&mut [Pair]>, &mut [Pair]) {
+        let mut rest = &mut self.pairs[..];
+        let take = |&count: &usize| rest.split_off_mut(..count).expect("pairs are only ever added");
+        (self.within_blocks.iter().map(take).collect(), rest)
     }
 
     pub fn is_of_plates(&self) -> bool {

@@ -1,12 +1,14 @@
 //! The times of impact of shapes that turn or curve, which have no closed form.
 
+use bevy::math::DVec2;
+
 use super::Predictor;
 use crate::kernels::body::Body;
 use crate::kernels::collision::features::{Feature, Features, Rates, Wanted};
 use crate::kernels::collision::neighbours::PairKey;
 use crate::kernels::collision::plates::{self, Moment, Opponent, PlatePair};
 use crate::kernels::collision::time_of_impact::{self, TOUCHING, TimeOfImpact};
-use crate::kernels::rules::{MAX_PENETRATION, SLOP};
+use crate::kernels::rules::SLOP;
 
 impl Predictor<'_> {
     pub(super) fn plate_time_of_impact(&self, key: PairKey, now: f64) -> Option<TimeOfImpact> {
@@ -31,7 +33,8 @@ impl Predictor<'_> {
             f64::INFINITY
         };
         // In a heap at rest, none is fast enough for an impact.
-        if fastest < (self.rules.smallest_bounce(pressing) / 2.0).min(MAX_PENETRATION * size / h) {
+        let least = |slot| self.impact_threshold(key.of_slot(slot), [a, b], DVec2::ZERO, (pressing, size));
+        if (0..pair.opponent.slots()).all(|slot| fastest < least(slot)) {
             return None;
         }
         let touching = TOUCHING * size + 1e-14 * a.position.abs().max_element();

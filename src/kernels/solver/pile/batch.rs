@@ -1,27 +1,53 @@
-//! Eight contacts that share no ball, one to each lane.
+//! Eight contacts that share no body, one to each lane.
 //!
-//! Pairs are in the contact's axes: x along the normal and y along the tangent. A ball's record in
-//! `speeds` is its velocity, its spin and its inverse mass. In `displacements` it is how far it
-//! has moved, its fastest push-out, and how many of its contacts bear a load.
+//! Pairs are in the contact's axes: x along the normal and y along the tangent.
 
 use bevy::math::Vec4;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use crate::kernels::jacobian::Jacobian;
-use crate::kernels::simd::{LANES, Lanes, Pairs, gather, scatter};
+use crate::kernels::simd::{LANES, Lanes, Pairs, Real, gather, scatter};
 use crate::kernels::solver::formulas::{self, Relaxation};
 use crate::kernels::solver::resting::BAUMGARTE;
 
+/// The compact state of the bodies, with an entry for each.
+#[derive(Default)]
+pub struct States<'a> {
+    /// Its velocity, its spin and its inverse mass.
+    pub speeds: &'a mut [Vec4],
+    /// How far it has moved in this step, its fastest push-out, and how many of its contacts bear a load.
+    pub displacements: &'a mut [Vec4],
+    /// How far it has turned in this step.
+    pub turns: &'a mut [f32],
+}
+
+/// What differs between the contacts of balls and those of plates.
+pub trait Geometry: Copy + Default {
+    /// The eccentricities of the Jacobian, and the coupling of the effective mass.
+    fn off_centre<S: Simd>(&self, simd: S) -> Option<([f32x8<S>; 2], f32x8<S>)>;
+
+    /// Sets the gap, the Jacobian and the masses, once the bodies have moved to this offset. `turns` is as in
+    /// [`States`], and `inverse_mass` is the sum of the two bodies'.
+    fn place<S: Simd>(
+        batch: &mut Batch<Self>,
+        notes: &mut Notes,
+        offset: [f32x8<S>; 2],
+        turns: &[f32],
+        inverse_mass: f32x8<S>,
+    );
+}
+
 /// What the iterations need. A lane that is left over repeats the first.
 #[derive(Clone, Copy, Default)]
-pub struct Batch {
-    /// The first and the second balls.
+pub struct Batch<G> {
+    /// The first and the second bodies.
     pub balls: [[u32; LANES]; 2],
     pub inverse_inertias: Pairs,
     pub friction: Lanes,
-    normal: Pairs,
-    levers: Pairs,
+    pub normal: Pairs,
+    pub levers: Pairs,
+    pub geometry: G,
     pub mass: Pairs,
     /// The speed of parting that the present kick aims at.
     target: Lanes,
@@ -35,10 +61,11 @@ pub struct Notes {
     /// Each lane's index among its group's pairs, and how many lanes are not left over.
     pub pairs: [u32; LANES],
     pub count: usize,
-    /// From the first ball to the second as the step began.
+    /// As the step began: from the first ball's centre to the second's, or across the gap at a plate.
     pub offset: Pairs,
-    pub radii: Pairs,
-    gap: Lanes,
+    /// The radius of a ball, or the size of a plate.
+    pub sizes: Pairs,
+    pub gap: Lanes,
     /// The mean force in the last substep, and the part of the impulse that is booked.
     warm_start: Pairs,
     pub booked: Pairs,
@@ -64,18 +91,18 @@ pub struct Kick {
 /// The records of the first and of the second balls.
 type Records<S> = [[f32x8<S>; 4]; 2];
 
-impl Batch {
+impl<G: Geometry> Batch<G> {
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, records: &[Vec4]) -> Records<S> {
         [gather(simd, records, &self.balls[0]), gather(simd, records, &self.balls[1])]
     }
 
     #[inline(always)]
-    fn jacobian<S: Simd>(&self, simd: S) -> Jacobian<f32x8<S>> {
+    pub fn jacobian<S: Simd>(&self, simd: S) -> Jacobian<f32x8<S>> {
         Jacobian {
             normal: self.normal.get(simd),
             levers: self.levers.get(simd),
-            eccentricities: None,
+            eccentricities: self.geometry.off_centre(simd).map(|parts| parts.0),
         }
     }
 
@@ -103,26 +130,14 @@ impl Batch {
         );
     }
 
-    /// Sets the Jacobian and the masses, for balls with this offset and this sum of inverse masses.
+    /// Sets the effective masses from the Jacobian, and returns their coupling.
     #[inline(always)]
-    pub fn place<S: Simd>(
-        &mut self,
-        simd: S,
-        notes: &mut Notes,
-        [x, y]: [f32x8<S>; 2],
-        inverse_mass: f32x8<S>,
-    ) {
-        let [a_radius, b_radius] = notes.radii.get(simd);
-        let reach = a_radius + b_radius;
-        // Balls that a blow has put on one spot get no impulse, and no NaN.
-        let distance = (x * x + y * y).sqrt().max(reach * 1e-6);
-        let stretch = distance / reach;
-        self.normal = [x / distance, y / distance].into();
-        self.levers = [a_radius * stretch, -b_radius * stretch].into();
-        notes.gap = (distance - reach).into();
-        let tangent =
-            self.jacobian(simd).inverse_tangent_mass(inverse_mass, self.inverse_inertias.get(simd));
-        self.mass = [1.0 / inverse_mass, 1.0 / tangent].into();
+    pub fn weigh<S: Simd>(&mut self, inverse_mass: f32x8<S>) -> Option<f32x8<S>> {
+        let simd = inverse_mass.simd;
+        let ([normal, tangent], coupling) =
+            self.jacobian(simd).inverse_masses(inverse_mass, self.inverse_inertias.get(simd));
+        self.mass = [1.0 / normal, 1.0 / tangent].into();
+        coupling
     }
 
     /// Adds the kick that has just been solved to the impulses of the step.
@@ -144,13 +159,12 @@ impl Batch {
         &self,
         simd: S,
         notes: &Notes,
-        inverse_mass: f32x8<S>,
         kick: &Kick,
     ) -> [f32x8<S>; 2] {
-        let yielded = self.impulse.get(simd)[0] * inverse_mass * kick.softness;
-        let ([a_radius, b_radius], rate) =
-            (notes.radii.get(simd), BAUMGARTE * f64::from(kick.rate));
-        let fastest = a_radius.min(b_radius) * kick.max_push_out;
+        let yielded = self.impulse.get(simd)[0] / self.mass.get(simd)[0] * kick.softness;
+        let ([a_size, b_size], rate) =
+            (notes.sizes.get(simd), BAUMGARTE * f64::from(kick.rate));
+        let fastest = a_size.at_most(b_size) * kick.max_push_out;
         [formulas::push_out_speed(-notes.gap.get(simd), rate, yielded, fastest), yielded]
     }
 
@@ -170,7 +184,7 @@ impl Batch {
         let impulse = [force[0] * kick.lead, force[1] * kick.lead];
         (notes.warm_start, notes.booked, self.impulse) =
             (force.into(), Pairs::default(), impulse.into());
-        let [push_out, yielded] = self.push_out_speed(simd, notes, balls[0][3] + balls[1][3], kick);
+        let [push_out, yielded] = self.push_out_speed(simd, notes, kick);
         self.target = gap.simd_gt(0.0).select(gap * -kick.rate, yielded + push_out).into();
         self.apply(simd, impulse, balls, speeds);
     }
@@ -181,17 +195,18 @@ impl Batch {
         &mut self,
         simd: S,
         notes: &mut Notes,
-        (speeds, displacements): (&mut [Vec4], &mut [Vec4]),
+        States { speeds, displacements, turns }: &mut States,
         kick: &Kick,
     ) {
         self.book(simd, notes);
         notes.booked = self.impulse;
         let (balls, [a, b]) = (self.read(simd, speeds), self.read(simd, displacements));
         let (inverse_mass, [x, y]) = (balls[0][3] + balls[1][3], notes.offset.get(simd));
-        self.place(simd, notes, [x + (b[0] - a[0]), y + (b[1] - a[1])], inverse_mass);
+        let offset = [x + (b[0] - a[0]), y + (b[1] - a[1])];
+        G::place(self, notes, offset, turns, inverse_mass);
 
         let ([push_out, _], held) =
-            (self.push_out_speed(simd, notes, inverse_mass, kick), self.impulse.get(simd));
+            (self.push_out_speed(simd, notes, kick), self.impulse.get(simd));
         let bears = held[0].simd_gt(0.0).select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
         scatter([a[0], a[1], a[2].max(push_out), a[3] + bears], displacements, &self.balls[0]);
         scatter([b[0], b[1], b[2].max(push_out), b[3] + bears], displacements, &self.balls[1]);
@@ -216,6 +231,10 @@ impl Batch {
         let [parting, slip] = self.jacobian(simd).relative([ax, ay, a_spin], [bx, by, b_spin]);
         let (before, mass) = (self.impulse.get(simd), self.mass.get(simd));
         let push = relaxation.normal_impulse(before[0], mass[0], self.target.get(simd), parting);
+        let slip = match self.geometry.off_centre(simd) {
+            Some((_, coupling)) => slip + coupling * (push - before[0]),
+            None => slip,
+        };
         let friction =
             relaxation.friction_impulse(before[1], mass[1], slip, self.friction.get(simd) * push);
         self.impulse = [push, friction].into();

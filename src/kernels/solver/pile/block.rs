@@ -3,7 +3,9 @@
 
 use bevy::math::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::packing::{Batches, CompactBody};
+use super::admission::CompactBody;
+use super::batch::States;
+use super::passes::Contacts;
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::Group;
 use crate::kernels::rules::Rules;
@@ -26,7 +28,7 @@ pub struct Member {
 
 #[derive(Default)]
 pub struct Part {
-    pub contacts: Batches,
+    pub contacts: Contacts,
     /// The balls that are admitted, by their index in the block.
     pub admitted: Vec<u32>,
     /// This and the next two have an entry for each ball of the block.
@@ -48,8 +50,7 @@ pub struct ReferenceFrame {
 pub struct Block<'a> {
     pub part: &'a mut Part,
     pub balls: &'a mut [Body],
-    pub speeds: &'a mut [Vec4],
-    pub displacements: &'a mut [Vec4],
+    pub states: States<'a>,
 }
 
 impl Part {
@@ -75,13 +76,9 @@ impl Part {
                 self.admitted.push(index);
             }
         }
-        if !self.admitted.is_empty() || !self.contacts.batches.is_empty() {
-            self.contacts.pack(
-                group,
-                group.balls.clone(),
-                |ball| &self.compact_bodies[ball],
-                rules,
-            );
+        self.contacts.of_balls.clear(balls.len());
+        if !self.admitted.is_empty() {
+            self.contacts.of_balls.pack(group, |ball| &self.compact_bodies[ball as usize], rules);
         }
     }
 
@@ -140,14 +137,13 @@ impl Block<'_> {
         for &index in &self.part.admitted {
             let index = index as usize;
             let (ball, member) = (&self.balls[index], &mut self.part.members[index]);
-            self.speeds[index] = member.read(ball, view);
+            self.states.speeds[index] = member.read(ball, view);
             (member.previous_delta, member.delta) = (member.delta.xy(), Vec4::ZERO);
             if let Some(drift) = drift {
-                self.displacements[index] =
-                    (ball.position - self.part.compact_bodies[index].position - drift)
-                        .as_vec2()
-                        .extend(0.0)
-                        .extend(0.0);
+                let start = &self.part.compact_bodies[index];
+                let moved = (ball.position - start.position - drift).as_vec2();
+                self.states.displacements[index] = moved.extend(0.0).extend(0.0);
+                self.states.turns[index] = (ball.angle - start.angle) as f32;
             }
         }
     }
@@ -158,7 +154,7 @@ impl Block<'_> {
             let index = index as usize;
             self.part.members[index].exchange(
                 &mut self.balls[index],
-                &mut self.speeds[index],
+                &mut self.states.speeds[index],
                 view,
             );
         }
@@ -172,15 +168,16 @@ impl Block<'_> {
         for &index in &self.part.admitted {
             let index = index as usize;
             let (ball, member) = (&mut self.balls[index], &mut self.part.members[index]);
-            member.write_back(ball, self.speeds[index]);
+            member.write_back(ball, self.states.speeds[index]);
             let (before, after, delta) = (ball.coasting, ball.motion, member.delta.as_dvec4());
             let (linear, angular) = (
                 delta.xy().dot(before.velocity + after.velocity),
                 delta.z * (before.spin + after.spin),
             );
+            ball.angular_impulse += f64::from(member.masses.y) * delta.z;
             work += member.masses.as_dvec2().dot(DVec2::new(linear, angular));
             if let Some(rate) = rate {
-                let (support, place) = (&mut ball.support, self.displacements[index]);
+                let (support, place) = (&mut ball.support, self.states.displacements[index]);
                 support.acceleration += (member.previous_delta.as_dvec2() + delta.xy()) * rate;
                 support.push_out = support.push_out.max(place.z.into());
                 support.contacts += place.w as u32;

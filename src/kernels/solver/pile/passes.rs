@@ -1,12 +1,14 @@
 //! The passes over one group's batches.
 
-use bevy::math::{DVec2, Vec4};
+use bevy::math::DVec2;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
-use super::batch::Kick;
+use super::batch::{Geometry, Kick, States};
+use super::circles::Circles;
+use super::faces::Faces;
 use super::packing::Batches;
-use crate::kernels::collision::neighbours::Group;
+use crate::kernels::collision::neighbours::Pair;
 use crate::kernels::solver::formulas::Relaxation;
 
 #[derive(Clone, Copy)]
@@ -21,9 +23,37 @@ pub enum Pass {
     Book,
 }
 
-impl Batches {
-    pub fn run(&mut self, pass: Pass, speeds: &mut [Vec4], displacements: &mut [Vec4]) -> f64 {
-        dispatch!(Level::new(), simd => self.run_with(simd, pass, speeds, displacements))
+/// The packed contacts within a block, or those that cross between blocks.
+#[derive(Default)]
+pub struct Contacts {
+    pub of_balls: Batches<Circles>,
+    pub of_plates: Batches<Faces>,
+}
+
+impl Contacts {
+    pub fn run(&mut self, pass: Pass, states: &mut States) -> f64 {
+        self.of_balls.run(pass, states) + self.of_plates.run(pass, states)
+    }
+
+    pub fn holds(&self, body: usize) -> bool {
+        self.of_balls.holds(body) || self.of_plates.holds(body)
+    }
+
+    /// Takes the pairs that each kind was packed from. See [`Batches::unpack`].
+    #[inline]
+    pub fn unpack(
+        &mut self,
+        [of_balls, of_plates]: [&mut [Pair]; 2],
+        rate: f32,
+        mut give: impl FnMut(usize, [DVec2; 2]),
+    ) -> DVec2 {
+        self.of_balls.unpack(of_balls, rate, &mut give) + self.of_plates.unpack(of_plates, rate, give)
+    }
+}
+
+impl<G: Geometry> Batches<G> {
+    fn run(&mut self, pass: Pass, states: &mut States) -> f64 {
+        dispatch!(Level::new(), simd => self.run_with(simd, pass, states))
     }
 
     #[inline(always)]
@@ -31,22 +61,21 @@ impl Batches {
         &mut self,
         simd: S,
         pass: Pass,
-        speeds: &mut [Vec4],
-        displacements: &mut [Vec4],
+        states: &mut States,
     ) -> f64 {
         let (lanes, mut sum) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
         for (batch, notes) in self.batches.iter_mut().zip(&mut self.notes) {
             if let Pass::Iteration { relaxation, measures } = pass {
-                let work = batch.iterate(simd, speeds, relaxation);
+                let work = batch.iterate(simd, states.speeds, relaxation);
                 if measures {
                     sum = lanes.simd_lt(notes.count as f32).select(sum + work, sum);
                 }
                 continue;
             }
             match pass {
-                Pass::Prepare(kick) => batch.prepare(simd, notes, speeds, &kick),
+                Pass::Prepare(kick) => batch.prepare(simd, notes, states.speeds, &kick),
                 Pass::BeginRelaxing(kick) => {
-                    batch.begin_relaxing(simd, notes, (speeds, displacements), &kick)
+                    batch.begin_relaxing(simd, notes, states, &kick)
                 }
                 Pass::Book | Pass::Iteration { .. } => batch.book(simd, notes),
             }
@@ -57,24 +86,24 @@ impl Batches {
     /// Gives the pairs their warm starts, and each ball its normal impulses and those of friction. Returns
     /// the sum of the squares of the stresses, and their sum.
     #[inline]
-    pub fn unpack(
+    fn unpack(
         &mut self,
-        group: &mut Group,
+        pairs: &mut [Pair],
         rate: f32,
         mut give: impl FnMut(usize, [DVec2; 2]),
     ) -> DVec2 {
-        self.run(Pass::Book, &mut [], &mut []);
+        self.run(Pass::Book, &mut States::default());
         let mut stresses = DVec2::ZERO;
         for (batch, notes) in self.batches.iter().zip(&self.notes) {
             for lane in 0..notes.count {
                 let force = batch.impulse.lane(lane) * f64::from(rate);
-                group.pairs[notes.pairs[lane] as usize].warm_start = force;
+                pairs[notes.pairs[lane] as usize].warm_start = force;
                 let (push, friction) =
                     (notes.normal_impulse.lane(lane), notes.friction_impulse.lane(lane));
                 give(batch.balls[0][lane] as usize, [-push, -friction]);
                 give(batch.balls[1][lane] as usize, [push, friction]);
                 let stress =
-                    force.x / (batch.mass.lane(lane).x * notes.radii.lane(lane).min_element());
+                    force.x / (batch.mass.lane(lane).x * notes.sizes.lane(lane).min_element());
                 stresses += DVec2::new(stress * stress, stress);
             }
         }
