@@ -10,7 +10,7 @@ use super::parallel::{self, BLOCK};
 /// Every band scans every item, so more bands would not pay.
 const MAX_BANDS: usize = 4;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct CountingSort {
     /// Where each cell starts in the order, and then where the last one ends.
     pub starts: Vec<u32>,

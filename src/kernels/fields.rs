@@ -22,6 +22,8 @@ use crate::model::{Constants, Law, limits};
 pub const OF_FORCE: &[&str] = &["x", "y", "t", "m", "q", "vx", "vy", "radius", "omega"];
 pub const OF_SPACE: &[&str] = &["x", "y", "t"];
 pub const OF_POTENTIAL: &[&str] = &["x", "y", "", "m", "q"];
+/// The places of `vx` and `vy`.
+const VELOCITY: [usize; 2] = [5, 6];
 
 /// All that a field's formulas may know of a body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,11 +74,13 @@ pub struct Field {
 pub struct Scratch {
     variables: [Column; OF_FORCE.len()],
     registers: Registers,
+    /// The latest values of the formulas for E, B and F.
+    values: [Column; 5],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { variables: [[0.0; _]; _], registers: Registers::default() }
+        Self { variables: [[0.0; _]; _], registers: Registers::default(), values: [[0.0; _]; _] }
     }
 }
 
@@ -135,26 +139,48 @@ impl Field {
         self.region.map_or(point, |region| point.max(region.min).min(region.max))
     }
 
-    fn load(&self, bodies: &[TestBody], variables: &mut [Column]) {
-        for (row, body) in bodies.iter().enumerate().take(ROWS) {
-            let (at, TestBody { velocity: v, time, mass, charge, radius, spin, .. }) =
-                (self.nearest(body.position), *body);
-            let values = [at.x, at.y, time, mass, charge, v.x, v.y, radius, spin];
-            self.used.iter().for_each(|&variable| variables[variable][row] = values[variable]);
+    fn load(&self, bodies: &[TestBody], variable: usize, column: &mut Column) {
+        let mut fill = |value: &dyn Fn(&TestBody) -> f64| {
+            column.iter_mut().zip(bodies).for_each(|(entry, body)| *entry = value(body))
+        };
+        match variable {
+            0 => fill(&|body| self.nearest(body.position).x),
+            1 => fill(&|body| self.nearest(body.position).y),
+            2 => fill(&|body| body.time),
+            3 => fill(&|body| body.mass),
+            4 => fill(&|body| body.charge),
+            5 => fill(&|body| body.velocity.x),
+            6 => fill(&|body| body.velocity.y),
+            7 => fill(&|body| body.radius),
+            _ => fill(&|body| body.spin),
         }
     }
 
     /// Its effect on each of at most [`ROWS`] bodies, as if they were inside it.
     pub fn effects(&self, bodies: &[TestBody], effects: &mut [Effect], scratch: &mut Scratch) {
-        let (Scratch { variables, registers }, rows) = (scratch, bodies.len());
-        self.load(bodies, variables);
+        self.update(bodies, None, effects, scratch);
+    }
+
+    /// Likewise, for the bodies of the last call with this scratch, of which only the velocities have changed.
+    pub fn effects_at_new_velocities(&self, bodies: &[TestBody], effects: &mut [Effect], scratch: &mut Scratch) {
+        self.update(bodies, Some(VELOCITY), effects, scratch);
+    }
+
+    /// Only the formulas that use a `changed` variable are evaluated. `None` stands for all.
+    fn update(&self, bodies: &[TestBody], changed: Option<[usize; 2]>, effects: &mut [Effect], scratch: &mut Scratch) {
+        let (Scratch { variables, registers, values }, rows) = (scratch, bodies.len());
+        for &variable in self.used.iter().filter(|used| changed.is_none_or(|some| some.contains(used))) {
+            self.load(bodies, variable, &mut variables[variable]);
+        }
         let effects = &mut effects[..rows];
         effects.fill(Effect::default());
         for (part, formula) in
             self.formulas[..5].iter().enumerate().filter(|each| !each.1.is_zero())
         {
-            let [values] = formula.in_columns(variables, rows, registers);
-            for ((effect, body), value) in effects.iter_mut().zip(bodies).zip(values) {
+            if changed.is_none_or(|some| some.iter().any(|&variable| formula.uses(variable))) {
+                [values[part]] = formula.in_columns(variables, rows, registers);
+            }
+            for ((effect, body), &value) in effects.iter_mut().zip(bodies).zip(&values[part]) {
                 match part {
                     3 | 4 => effect.driving[part - 3] += value,
                     _ if body.charge == 0.0 => {}

@@ -103,8 +103,8 @@ impl BallAtStartContiguousItem<'_, '_> {
         let Roles { feels_gravity, attracts, collides: wets, .. } = self.roles[row];
         let touches = body.is_movable() && (body.collides || body.hits_walls);
         let mut ball = Accumulator::default();
-        (ball.mass, ball.radius, ball.is_buried) =
-            (self.mass[row].0, body.radius, body.is_buried());
+        (ball.mass, ball.radius, ball.is_movable, ball.is_buried) =
+            (self.mass[row].0, body.radius, body.is_movable(), body.is_buried());
         (ball.feels_gravity, ball.attracts, ball.wets, ball.touches) =
             (feels_gravity, attracts, wets, touches);
         ball

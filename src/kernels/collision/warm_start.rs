@@ -2,17 +2,11 @@
 //! iterations. A pile then need not find out again what it weighs.
 
 use bevy::math::DVec2;
-use bevy::platform::collections::HashMap;
-use rayon::prelude::*;
 
-/// A large pile's contacts are spread over maps of about this many each. Those fit in the cache,
-/// and all cores can fill them at once.
-const SHARD_SIZE: usize = 4096;
-/// Bodies whose ids differ only in this many low bits share a map, since they are often neighbours.
-const RUN_BITS: u32 = 6;
+use crate::kernels::counting_sort::CountingSort;
 
 /// Names a contact from one step to the next: its two bodies, and which part of them touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ContactId {
     bodies: u64,
     feature: u32,
@@ -35,45 +29,62 @@ impl ContactId {
         Self { point: 1 + 2 * point + u32::from(is_on_capsule), ..self }
     }
 
-    /// The number of maps is a power of two.
+    /// The low bits of its first body's id. The number of buckets is a power of two.
     #[inline]
-    fn shard(self, count: usize) -> usize {
-        (self.bodies >> (32 + RUN_BITS)) as usize & count.wrapping_sub(1)
+    fn bucket(self, count: usize) -> usize {
+        (self.bodies >> 32) as usize & count.wrapping_sub(1)
     }
 }
 
 /// The force in each loaded contact, along its normal and its tangent.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct WarmStart(Vec<HashMap<ContactId, DVec2>>);
+///
+/// They are sorted by their first body, so the contacts of one body share a cache line or two. A hash map
+/// would spread them through memory, and a large pile would wait for each.
+#[derive(Clone, Debug, Default)]
+pub struct WarmStart {
+    forces: Vec<(ContactId, DVec2)>,
+    sort: CountingSort,
+    /// Empty, but for its memory. Asking the system for that in each step would take longer than the sort.
+    unsorted: Vec<(ContactId, DVec2)>,
+}
+
+impl PartialEq for WarmStart {
+    fn eq(&self, other: &Self) -> bool {
+        self.forces == other.forces
+    }
+}
 
 impl WarmStart {
-    /// Forgets what it held, and takes in those of these contacts that push.
-    pub fn replace(&mut self, forces: impl Iterator<Item = (ContactId, DVec2)>) {
-        let count = (self.len() / SHARD_SIZE).next_power_of_two();
-        self.0.resize_with(count, HashMap::new);
-        let mut lists: Vec<_> =
-            self.0.iter().map(|map| Vec::with_capacity(map.capacity())).collect();
-        forces
-            .filter(|(_, force)| force.x > 0.0)
-            .for_each(|entry| lists[entry.0.shard(count)].push(entry));
-        self.0.par_iter_mut().zip(lists).for_each(|(map, list)| {
-            map.clear();
-            map.extend(list);
-        });
+    /// Forgets what it held, and takes these in.
+    pub fn replace(&mut self, new: impl Iterator<Item = (ContactId, DVec2)>) {
+        let Self { forces, sort, unsorted } = self;
+        new.for_each(|entry| unsorted.push(entry));
+        let count = unsorted.len().next_power_of_two();
+        let buckets: Vec<u32> = unsorted.iter().map(|entry| entry.0.bucket(count) as u32).collect();
+        sort.sort(&buckets, count);
+        forces.clear();
+        forces.extend(sort.order.iter().map(|&index| unsorted[index as usize]));
+        for bucket in sort.starts.windows(2).filter(|bucket| bucket[1] - bucket[0] > 1) {
+            forces[bucket[0] as usize..bucket[1] as usize].sort_by_key(|entry| entry.0);
+        }
+        unsorted.clear();
     }
 
     /// Zero for a new contact.
     #[inline]
     pub fn force(&self, contact: ContactId) -> DVec2 {
-        let map = self.0.get(contact.shard(self.0.len()));
-        map.and_then(|map| map.get(&contact)).copied().unwrap_or_default()
+        let starts = &self.sort.starts;
+        let bucket = contact.bucket(starts.len().saturating_sub(1));
+        let Some(&[start, end, ..]) = starts.get(bucket..) else { return DVec2::ZERO };
+        let own = &self.forces[start as usize..end as usize];
+        own.binary_search_by_key(&contact, |entry| entry.0).map_or(DVec2::ZERO, |place| own[place].1)
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(HashMap::len).sum()
+        self.forces.len()
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(HashMap::allocation_size).sum()
+        size_of_val(&self.forces[..]) + size_of_val(&self.sort.starts[..]) + size_of_val(&self.sort.order[..])
     }
 }

@@ -186,9 +186,11 @@ impl Predictor<'_> {
         } else {
             time_of_impact::of_balls(a, b, now, self.rules.substep)?
         };
-        let threshold =
-            self.impact_threshold(key, [a, b], hit.normal, (0.0, a.radius.min(b.radius)));
-        (hit.approach > threshold).then(|| Event::new(hit.time, EventKind::Impact(key), bodies))
+        // No threshold is higher than this, and the rest of the test would fetch more of each body.
+        let sure = self.rules.tunnelling_speed(a, b).max(rules::rounding_speed(a, b));
+        let is_impact = self.jam != Jam::SkipImpacts && hit.approach > sure
+            || hit.approach > self.impact_threshold(key, [a, b], hit.normal, (0.0, a.radius.min(b.radius)));
+        is_impact.then(|| Event::new(hit.time, EventKind::Impact(key), bodies))
     }
 
     /// A struck ball touches most of its neighbours in a pile, but is fast enough to tunnel into

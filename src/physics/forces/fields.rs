@@ -87,12 +87,13 @@ impl Middle<'_> {
     ) -> Option<(Id, usize)> {
         let (mut tests, mut effects) =
             (SmallVec::<[TestBody; ROWS]>::new(), SmallVec::<[Effect; ROWS]>::new());
+        let is_magnetic = field.has_magnetic();
         for member in members.iter_mut() {
             let body = &self.bodies[member.slot];
             member.is_inside = field.contains(body.position);
-            member.is_held = body.is_hindered
+            member.is_held = is_magnetic && (body.is_hindered
                 || body.support.contacts > 0
-                || body.support.acceleration != DVec2::ZERO;
+                || body.support.acceleration != DVec2::ZERO);
             let position = body.position + body.motion.velocity * self.ahead;
             tests.push(TestBody { position, ..member.as_test_body(body, self.time) });
         }
@@ -106,7 +107,7 @@ impl Middle<'_> {
                     test.velocity = self.velocity(member, &balls[member.slot - first], force);
                 }
             }
-            field.effects(&tests, &mut effects, scratch);
+            field.effects_at_new_velocities(&tests, &mut effects, scratch);
         }
         let mut fault = None;
         for ((member, effect), test) in members.iter_mut().zip(effects).zip(tests) {

@@ -57,7 +57,7 @@ pub fn gather_fields(
                     .map_or(0.0, |place| charges[place].1)
             };
             let feels_it = |slot: &usize| {
-                bodies.all[*slot].is_movable() && (is_mechanical || charge_of(*slot) != 0.0)
+                balls[*slot].is_movable && (is_mechanical || charge_of(*slot) != 0.0)
             };
             let slots = parallel::map(slots_of(law).par_chunks(BLOCK), 1, |slots| {
                 slots.iter().copied().filter(feels_it).collect::<Vec<_>>()

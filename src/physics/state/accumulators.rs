@@ -27,6 +27,7 @@ pub struct Accumulator {
     pub wets: bool,
     /// Whether it can move and run into anything.
     pub touches: bool,
+    pub is_movable: bool,
     pub is_buried: bool,
 }
 

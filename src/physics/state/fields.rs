@@ -45,7 +45,7 @@ pub struct Member {
     pub slot: usize,
     pub mass: f64,
     pub charge: f64,
-    /// As it began this substep. A held one rests on something, or has a link.
+    /// As it began this substep. A held one is in a magnetic field, and rests on something or has a link.
     pub is_inside: bool,
     pub is_held: bool,
     pub effect: Effect,

@@ -58,9 +58,9 @@ pub fn choose_field_rate(
         let Frequencies { oscillation, variation, falling } =
             frequencies(each, (&bodies.all, &balls), now, step);
         // As under gravity, a ball must not fall far between contacts.
-        let touching = each.members.iter().filter(|member| balls[member.slot].touches).count();
+        let may_touch = each.members.iter().any(|member| balls[member.slot].touches);
         let fall = quality.allowed(quality.fall, bodies.ball_count) * each.members.len() as f64;
-        let for_falling = if touching > 0 {
+        let for_falling = if may_touch {
             (falling / fall).sqrt().min(quality.substeps(bodies.ball_count) / step)
         } else {
             0.0

@@ -84,7 +84,11 @@ impl Batches<Faces> {
             }
             features.clear();
             let wanted = Wanted { margin: margin.into(), touching: None };
-            let [of_a, of_b] = pair.features(scene, Moment::Coasting, wanted, &mut features);
+            let (of_a, of_b) = (body_of(a - first), body_of(b - first));
+            let reach = f64::from(of_a.radius + of_b.radius + margin);
+            if of_a.position.distance_squared(of_b.position) <= reach * reach {
+                pair.features(scene, Moment::Coasting, wanted, &mut features);
+            }
             if features.iter().any(|feature| feature.gap.width < -DEEP * size) {
                 unpacked.extend(start..end);
                 continue;
@@ -102,7 +106,7 @@ impl Batches<Faces> {
                     own.state = State::Free;
                     unpacked.push(index);
                 }
-                let arms = [at - of_a.pivot, at - of_b.pivot];
+                let arms = [at - of_a.position, at - of_b.position];
                 let jacobian = ContactPoint::at_arms(bodies, feature.normal(), arms).jacobian;
                 let narrowed = |pair: [f64; 2]| DVec2::from(pair).as_vec2();
                 details.push(Details {
