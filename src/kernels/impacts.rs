@@ -5,11 +5,14 @@
 //! and put in an event queue. The earliest is resolved by an impulse. That changes two parabolas,
 //! so the events of those two balls are predicted again. Their stale events stay in the queue, and
 //! are discarded when they reach its front. Impacts at one instant that share a body are resolved together.
+//!
+//! In a *busy* substep, with thousands of impacts, the cores share them out by [`regions`].
 
 mod coupled;
 mod impulse;
 mod prediction;
 mod queue;
+mod regions;
 mod resolution;
 
 use bevy::math::DVec2;
@@ -23,6 +26,8 @@ use crate::model::Work;
 pub use impulse::strike;
 use prediction::{EventKind, Jam, Predictor};
 use queue::EventQueue;
+pub use regions::Regions;
+use regions::Tally;
 
 /// Impacts within this share of a substep of each other are at the same instant.
 const SAME_INSTANT: f64 = 1e-7;
@@ -59,6 +64,8 @@ pub struct Impacts<'a> {
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
+    /// In a busy substep, one for each ball, which stand in for the `outcome`.
+    tallies: Vec<Tally>,
     /// If this is set, each impact is recorded in it.
     pub log: Option<&'a mut Vec<Impact>>,
 }
@@ -80,24 +87,34 @@ impl<'a> Impacts<'a> {
             struck: 0,
             stalled: 0,
             outcome: Outcome::default(),
+            tallies: Vec::new(),
             log: None,
         }
     }
 
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
     /// the time from the start of this substep to the end of the step, and `earlier` the step's impacts so far.
-    pub fn take_all(mut self, step_left: f64, earlier: u64) -> Result<Outcome, Runaway> {
+    pub fn take_all(mut self, regions: &mut Regions, step_left: f64, earlier: u64) -> Result<Outcome, Runaway> {
         if self.neighbours.is_idle {
             return Ok(self.outcome);
         }
         if let Some(body) = self.too_fast_to_follow() {
             return Err(Runaway(body as u32));
         }
+        let in_substep = 10_000_000 + 500 * self.bodies.len();
+        let max_events = in_substep.min((8 * in_substep).saturating_sub(earlier as usize));
+        match self.expected_if_busy() {
+            Some(expected) => regions.take_all(&mut self, expected, step_left, max_events)?,
+            None => self.take_in_order(step_left, max_events)?,
+        }
+        Ok(self.outcome)
+    }
+
+    /// The event loop.
+    fn take_in_order(&mut self, step_left: f64, mut events_left: usize) -> Result<(), Runaway> {
         let predictor = self.predictor();
         let predicted = self.neighbours.map_groups(|group| predictor.initial_events(group));
         let mut queue = EventQueue::new(&predicted, self.rules.substep);
-        let in_substep = 10_000_000 + 500 * self.bodies.len();
-        let mut events_left = in_substep.min((8 * in_substep).saturating_sub(earlier as usize));
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(event) = queue.pop(&self.predictor()) {
             if !self.predictor().is_valid(&event) {
@@ -108,8 +125,8 @@ impl<'a> Impacts<'a> {
             keys.clear();
             match event.kind {
                 EventKind::Impact(key) => {
-                    // Deep in a pile no single blow is seen, and each is taken by itself.
-                    let until = if self.rules.is_piled() {
+                    // In a pile or a busy substep no single blow is seen, and each is taken by itself.
+                    let until = if self.rules.is_piled() || !self.tallies.is_empty() {
                         -1.0
                     } else {
                         now + SAME_INSTANT * self.rules.substep
@@ -123,6 +140,7 @@ impl<'a> Impacts<'a> {
                         }
                     }
                     self.resolve(&mut keys, now, &mut changed);
+                    self.tally(self.neighbours.pair(key).a);
                     keys.clear();
                     let predictor = self.predictor();
                     pairs_tested += changed
@@ -134,6 +152,7 @@ impl<'a> Impacts<'a> {
                     let scene = (&*self.bodies, &*self.shapes);
                     self.outcome.skin_renewals += 1;
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
+                    self.tally(ball);
                     changed.push(ball);
                 }
             }
@@ -146,7 +165,7 @@ impl<'a> Impacts<'a> {
                 return Err(Runaway(changed.first().copied().unwrap_or_default()));
             }
         }
-        Ok(self.outcome)
+        Ok(())
     }
 
     /// A plate or an outline that turns several times in a substep, while there is something to meet.

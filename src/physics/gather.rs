@@ -193,13 +193,14 @@ pub fn gather_balls(
     accumulators.begin_step(&world);
 }
 
-/// Once a step, and again if a bottle has gone farther than was allowed for.
+/// Once a step, and again after a busy substep or if a bottle has gone farther than was allowed for.
 pub fn find_neighbours(
     (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
     (memory, substep, order): (Res<SolverMemory>, Res<Substep>, Res<Order>),
     (mut broad_phase, mut pile): (ResMut<BroadPhase>, ResMut<PileSolver>),
 ) {
-    if substep.number > 1 && !shapes.walls.nears_edge_of_skin(&bodies.all, substep.rules.substep) {
+    let is_stale = broad_phase.is_worn || shapes.walls.nears_edge_of_skin(&bodies.all, substep.rules.substep);
+    if substep.number > 1 && !is_stale {
         return;
     }
     let latest = (substep.number > 1).then(|| {

@@ -95,10 +95,12 @@ fn scatter_table(
         (&mut *table.position, &mut *table.velocity, &mut *table.turning, &mut *table.previous);
     let forces = (&mut *table.support, &mut *table.force);
     let (slots, masses, roles) = (table.slot, table.mass, table.roles);
+    let varying: Vec<_> = accumulators.impulses.0.iter().filter(|each| !each.is_empty()).collect();
     let rows = (0..slots.len(), motion.into_par_iter(), forces.into_par_iter()).into_par_iter();
     rows.with_min_len(BLOCK).for_each(|(row, motion, (support, force))| {
         if let Some(ahead) = slots.get(row + AHEAD) {
             bodies[ahead.0 as usize].prefetch_all();
+            varying.iter().for_each(|impulses| prefetch(&impulses[ahead.0 as usize]));
             if accumulators.has_drag() {
                 prefetch(&accumulators[ahead.0 as usize].drag_impulse);
             }

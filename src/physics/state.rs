@@ -26,7 +26,7 @@ use crate::kernels::collision::neighbours::Neighbours;
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::fluid::pools::Pools;
-use crate::kernels::impacts::Impact;
+use crate::kernels::impacts::{Impact, Regions};
 use crate::kernels::joints::springs::{Node, Spring};
 use crate::kernels::joints::{Constraints, Joint};
 use crate::kernels::path::Trajectory;
@@ -50,6 +50,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Fields>()
         .init_resource::<BroadPhase>()
         .init_resource::<PileSolver>()
+        .init_resource::<ImpactRegions>()
         .init_resource::<Order>()
         .init_resource::<PluginNeeds>()
         .init_resource::<Substep>()
@@ -207,6 +208,9 @@ pub struct BroadPhase(pub Neighbours);
 /// The contacts deep in a large pile.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct PileSolver(pub Pile);
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct ImpactRegions(pub Regions);
 
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Order(pub SpatialOrder);

@@ -21,7 +21,7 @@ use moved::Moved;
 use rayon::prelude::*;
 use sorted::Sorted;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Circle {
     pub centre: DVec2,
     pub radius: f64,

@@ -5,6 +5,7 @@
 //! A ball that leaves its circle gets a new one and is looked up again, so no speed is too high.
 
 mod corners;
+mod excerpt;
 mod group;
 mod link_bounds;
 mod search;
@@ -13,6 +14,8 @@ use super::plates::{Opponent, PlatePair};
 use std::collections::BTreeSet;
 
 pub use corners::{CORNER_MARGIN, Corner};
+pub use excerpt::Selection;
+use excerpt::Origins;
 use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK, PLATES};
 pub use group::{Group, Pair, PairKey, State};
 use link_bounds::LinkBounds;
@@ -50,6 +53,10 @@ pub struct Neighbours {
     skin_scales: Spacings,
     /// Whether the balls and the links are those that the pairs were listed for.
     pub is_current: bool,
+    /// Whether the list must be built anew before the next substep.
+    pub is_worn: bool,
+    /// If it is an excerpt of another list.
+    origins: Option<Origins>,
     /// The fingerprints of the walls and of the plates that they were listed for.
     fingerprints: [u64; 2],
     first_links: Vec<u32>,
@@ -81,7 +88,7 @@ impl Neighbours {
     ) {
         self.is_idle = self.labels.iter().all(Label::is_idle);
         let balls = if self.is_idle { &[] } else { &bodies[..self.labels.len()] };
-        self.fingerprints = shapes.fingerprints();
+        (self.fingerprints, self.is_worn) = (shapes.fingerprints(), false);
         let common = search::rms_displacement(balls, time);
         let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
         let circles = rows.map(|(index, (ball, label))| {
@@ -131,9 +138,13 @@ impl Neighbours {
             shared[PLATES].pairs.extend(of_plates);
         }
 
+        self.link_all(bodies.len(), shapes);
+    }
+
+    fn link_all(&mut self, body_count: usize, shapes: &Shapes) {
         self.links.clear();
         self.first_links.clear();
-        self.first_links.resize(bodies.len(), u32::MAX);
+        self.first_links.resize(body_count, u32::MAX);
         for number in [CAPSULES, PLATES, CROSSING] {
             for index in 0..self.groups[number].pairs.len() as u32 {
                 self.link(self.groups[number].key(index), shapes);
@@ -147,6 +158,7 @@ impl Neighbours {
 
     pub fn can_be_kept(&self, shapes: &Shapes) -> bool {
         self.is_current
+            && !self.is_worn
             && self.fingerprints == shapes.fingerprints()
             && shapes.walls.movers.is_empty()
             && self.link_bounds.links == shapes.links.each
@@ -202,9 +214,13 @@ impl Neighbours {
         added: &mut Vec<PairKey>,
     ) {
         let mut found = std::mem::take(&mut self.found);
-        let skin_scale = bodies[index as usize].radius.max(self.skin_scales.around(index as usize));
+        let place = self.origins.as_ref().map_or(index, |origins| origins.balls[index as usize]);
+        let skin_scale = bodies[index as usize].radius.max(self.skin_scales.around(place as usize));
         let scene = (bodies, &shapes.walls);
         search::again(&mut self.grid, (index, skin_scale), scene, (now, until), &mut found);
+        if let Some(origins) = &mut self.origins {
+            origins.renewals.push((index, self.grid.circle(index)));
+        }
         self.link_bounds.renew(index, &self.grid, (bodies, shapes), until - now, &mut found);
         found.sort_unstable();
         found.dedup();

@@ -7,11 +7,12 @@ use bevy::math::DVec2;
 use crate::kernels::geometry::Region;
 
 /// The nodes are in depth-first order, so a traversal needs no stack.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SegmentTree {
     nodes: Vec<Node>,
 }
 
+#[derive(Clone)]
 struct Node {
     region: Region,
     /// The first node after this one's subtree.

@@ -31,6 +31,7 @@ pub struct Piece {
 }
 
 /// An outline whose body moves.
+#[derive(Clone)]
 pub struct Mover {
     pub pieces: Range<u32>,
     tree: SegmentTree,
@@ -49,7 +50,7 @@ pub struct Mover {
     pub plate: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Walls {
     /// Those of the fixed outlines, and then of those that move.
     pub pieces: Vec<Piece>,

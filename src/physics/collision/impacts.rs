@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use crate::kernels::impacts::{Impacts, Runaway};
 use crate::model::Id;
 use crate::physics::state::{
-    Bodies, BodyShapes, BroadPhase, Fault, Links, PluginNeeds, StepTotals, Substep,
+    Bodies, BodyShapes, BroadPhase, Fault, ImpactRegions, Links, PluginNeeds, StepTotals, Substep,
 };
 
 pub fn take_impacts(
-    mut bodies: ResMut<Bodies>,
-    mut shapes: ResMut<BodyShapes>,
+    (mut bodies, mut shapes): (ResMut<Bodies>, ResMut<BodyShapes>),
+    mut regions: ResMut<ImpactRegions>,
     mut broad_phase: ResMut<BroadPhase>,
     mut links: ResMut<Links>,
     mut substep: ResMut<Substep>,
@@ -27,7 +27,7 @@ pub fn take_impacts(
         &mut substep.rules,
     );
     impacts.log = plugins.impacts.as_mut();
-    match impacts.take_all(step_left, totals.impacts) {
+    match impacts.take_all(&mut regions, step_left, totals.impacts) {
         Ok(outcome) => {
             totals.impacts += outcome.impacts;
             totals.skin_renewals += outcome.skin_renewals;
