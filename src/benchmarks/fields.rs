@@ -42,16 +42,19 @@ pub fn cost() {
         (name, world, 0.0, 0)
     });
     // They take turns, so that each meets the same load on the machine.
-    for _ in 0..ROUNDS {
-        for (_, world, seconds, substeps) in &mut runs {
-            let started = Instant::now();
-            for _ in 0..STEPS {
-                physics::step(world).expect("a sound scene");
-                *substeps += world.resource::<SolverMemory>().substeps;
+    // Inside the thread pool, as in `sloshbox run`.
+    rayon::scope(|_| {
+        for _ in 0..ROUNDS {
+            for (_, world, seconds, substeps) in &mut runs {
+                let started = Instant::now();
+                for _ in 0..STEPS {
+                    physics::step(world).expect("a sound scene");
+                    *substeps += world.resource::<SolverMemory>().substeps;
+                }
+                *seconds += started.elapsed().as_secs_f64();
             }
-            *seconds += started.elapsed().as_secs_f64();
         }
-    }
+    });
     println!("{:<28}{:>12}{:>14}", "scene", "ms a step", "ms a substep");
     for (name, _, seconds, substeps) in runs {
         let [step, substep] =

@@ -180,3 +180,75 @@ fn a_pile_gives_the_same_bytes_on_any_number_of_cores() {
     });
     assert!(one == three);
 }
+
+/// Boxes, triangles, L shapes and balls by turns, 20 deep, in more than one block.
+fn mixed_heap() -> String {
+    let mut text =
+        "world = { restitution = 0.1, friction = 0.5 }\narena.size = [144, 20]\n".to_owned();
+    for body in 0..3200 {
+        let at = 0.9 * (DVec2::new((body % 160).into(), (body / 160).into()) + 0.5);
+        let shape = match (body + body / 160) % 5 {
+            0 => "[[ball]]\nradius = 0.25",
+            1 => "[[polygon]]\npoints = [[-0.3, -0.2], [0.3, -0.2], [0, 0.35]]",
+            2 => {
+                "[[polygon]]\npoints = [[-0.3, -0.3], [0.3, -0.3], [0.3, 0], [0, 0], [0, 0.3], [-0.3, 0.3]]"
+            }
+            _ => "[[box]]\nsize = [0.55, 0.4]",
+        };
+        text += &format!("{shape}\nposition = {at}\nangle = {}\n", body * body % 359);
+    }
+    text
+}
+
+/// Between boxes, in m, by the separating axis theorem.
+fn deepest_overlap_of_boxes(world: &mut World) -> f64 {
+    let balls = Scene::capture(world).balls;
+    let boxes = balls.iter().filter(|body| body.kind() == BodyKind::Box).map(|body| {
+        let along = DVec2::from_angle(body.turning.angle);
+        (body.position, [along * 0.275, along.perp() * 0.2])
+    });
+    let boxes: Vec<_> = boxes.collect();
+    let overlap = |(a, b): (usize, usize)| {
+        let (offset, arms) = (boxes[b].0 - boxes[a].0, [boxes[a].1, boxes[b].1].concat());
+        let along = |axis: DVec2| {
+            arms.iter().map(|arm| arm.dot(axis).abs()).sum::<f64>() - offset.dot(axis).abs()
+        };
+        arms.iter().map(|arm| along(arm.normalize())).fold(f64::INFINITY, f64::min)
+    };
+    (0..boxes.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(overlap).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_large_pile_of_every_shape_comes_to_rest_and_repeats_on_any_number_of_cores() {
+    let mut app = App::empty();
+    app.add_plugins((crate::simulation::plugin, editor::plugin));
+    let mut world = std::mem::take(app.world_mut());
+    document::open(&mut world, scene_of(&mixed_heap()), document::Origin::default());
+    take_steps(&mut world, 420);
+    assert!(physics::packed_pairs(&world) > 15_000);
+    let (totals, ledger) = (Totals::of(&mut world), *world.resource::<Ledger>());
+    assert!((2.0 * totals.kinetic / totals.mass).sqrt() < 0.05);
+    // That is a tenth of a box's size, as for balls.
+    assert!(deepest_overlap_of_boxes(&mut world) < 0.023);
+    assert!(ledger.error(totals.energy()).abs() < 1e-6 * (ledger.opening - totals.energy()));
+
+    let mut copy = timeline::copy(&mut world);
+    let mut kept = 0;
+    for _ in 0..20 {
+        take_steps(&mut world, 1);
+        kept += usize::from(world.resource::<SolverMemory>().keeps_pairs());
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+    pool.install(|| take_steps(&mut copy, 20));
+    assert!(kept > 10 && Scene::capture(&mut copy).balls == Scene::capture(&mut world).balls);
+
+    // A calm pile keeps its pairs, which must not outlast the parts that they were listed for.
+    let mut balls = Scene::capture(&mut world).balls.into_iter();
+    let mut changed =
+        balls.find(|body| body.kind() == BodyKind::Polygon && body.radius > 0.42).unwrap();
+    changed.build.plate = Some(Plate::Box(DVec2::new(0.6, 0.8) * 2.0 * changed.radius));
+    editor::edit(&mut world, Edit::Ball(changed));
+    take_steps(&mut world, 30);
+    let totals = Totals::of(&mut world);
+    assert!((2.0 * totals.kinetic / totals.mass).sqrt() < 0.1);
+}

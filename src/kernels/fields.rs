@@ -162,14 +162,27 @@ impl Field {
     }
 
     /// Likewise, for the bodies of the last call with this scratch, of which only the velocities have changed.
-    pub fn effects_at_new_velocities(&self, bodies: &[TestBody], effects: &mut [Effect], scratch: &mut Scratch) {
+    pub fn effects_at_new_velocities(
+        &self,
+        bodies: &[TestBody],
+        effects: &mut [Effect],
+        scratch: &mut Scratch,
+    ) {
         self.update(bodies, Some(VELOCITY), effects, scratch);
     }
 
     /// Only the formulas that use a `changed` variable are evaluated. `None` stands for all.
-    fn update(&self, bodies: &[TestBody], changed: Option<[usize; 2]>, effects: &mut [Effect], scratch: &mut Scratch) {
+    fn update(
+        &self,
+        bodies: &[TestBody],
+        changed: Option<[usize; 2]>,
+        effects: &mut [Effect],
+        scratch: &mut Scratch,
+    ) {
         let (Scratch { variables, registers, values }, rows) = (scratch, bodies.len());
-        for &variable in self.used.iter().filter(|used| changed.is_none_or(|some| some.contains(used))) {
+        for &variable in
+            self.used.iter().filter(|used| changed.is_none_or(|some| some.contains(used)))
+        {
             self.load(bodies, variable, &mut variables[variable]);
         }
         let effects = &mut effects[..rows];

@@ -94,7 +94,12 @@ impl<'a> Impacts<'a> {
 
     /// Leaves each ball at its last impact, on the parabola that it then follows. `step_left` is
     /// the time from the start of this substep to the end of the step, and `earlier` the step's impacts so far.
-    pub fn take_all(mut self, regions: &mut Regions, step_left: f64, earlier: u64) -> Result<Outcome, Runaway> {
+    pub fn take_all(
+        mut self,
+        regions: &mut Regions,
+        step_left: f64,
+        earlier: u64,
+    ) -> Result<Outcome, Runaway> {
         if self.neighbours.is_idle {
             return Ok(self.outcome);
         }

@@ -199,7 +199,8 @@ pub fn find_neighbours(
     (memory, substep, order): (Res<SolverMemory>, Res<Substep>, Res<Order>),
     (mut broad_phase, mut pile): (ResMut<BroadPhase>, ResMut<PileSolver>),
 ) {
-    let is_stale = broad_phase.is_worn || shapes.walls.nears_edge_of_skin(&bodies.all, substep.rules.substep);
+    let is_stale =
+        broad_phase.is_worn || shapes.walls.nears_edge_of_skin(&bodies.all, substep.rules.substep);
     if substep.number > 1 && !is_stale {
         return;
     }

@@ -14,8 +14,8 @@ use super::plates::{Opponent, PlatePair};
 use std::collections::BTreeSet;
 
 pub use corners::{CORNER_MARGIN, Corner};
-pub use excerpt::Selection;
 use excerpt::Origins;
+pub use excerpt::Selection;
 use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK, PLATES};
 pub use group::{Group, Pair, PairKey, State};
 use link_bounds::LinkBounds;
@@ -108,7 +108,9 @@ impl Neighbours {
             if !shapes.plates.is_empty() && [CAPSULES, CROSSING].contains(&number) {
                 let taken =
                     group.pairs.extract_if(.., |pair| has_plate((number, pair.a, pair.b), bodies));
-                taken.for_each(|pair| pair_plates((number, pair.a, pair.b), (bodies, shapes), &mut of_plates));
+                taken.for_each(|pair| {
+                    pair_plates((number, pair.a, pair.b), (bodies, shapes), &mut of_plates)
+                });
             }
             group.unpacked.extend(0..group.pairs.len() as u32);
             group.warm_start(warm_start, labels, shapes);
@@ -165,7 +167,12 @@ impl Neighbours {
     }
 
     /// Goes on with the last step's pairs. They stay right, since a ball that leaves its circle is looked up again.
-    pub fn keep<B: Send>(&mut self, shapes: &Shapes, beside: &mut [B], then: impl Fn(&mut Group, &mut B) + Sync) {
+    pub fn keep<B: Send>(
+        &mut self,
+        shapes: &Shapes,
+        beside: &mut [B],
+        then: impl Fn(&mut Group, &mut B) + Sync,
+    ) {
         let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
         shared.iter_mut().for_each(|group| group.unpack_all(&self.labels, shapes));
         parallel::map(blocks.par_iter_mut().zip(beside), 1, |(group, beside)| {

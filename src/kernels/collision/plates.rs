@@ -195,7 +195,9 @@ impl Plates {
     ) {
         let mut add = |plate: u32, opponent: Opponent| {
             for part in self.parts_of(&bodies[plate as usize]) {
-                pairs.extend((0..opponent.slots()).map(|slot| Pair::new(2 * part + slot, opponent.code())));
+                pairs.extend(
+                    (0..opponent.slots()).map(|slot| Pair::new(2 * part + slot, opponent.code())),
+                );
             }
         };
         if is_on_capsule {

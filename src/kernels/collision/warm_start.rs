@@ -77,7 +77,8 @@ impl WarmStart {
         let bucket = contact.bucket(starts.len().saturating_sub(1));
         let Some(&[start, end, ..]) = starts.get(bucket..) else { return DVec2::ZERO };
         let own = &self.forces[start as usize..end as usize];
-        own.binary_search_by_key(&contact, |entry| entry.0).map_or(DVec2::ZERO, |place| own[place].1)
+        own.binary_search_by_key(&contact, |entry| entry.0)
+            .map_or(DVec2::ZERO, |place| own[place].1)
     }
 
     pub fn len(&self) -> usize {
@@ -85,6 +86,8 @@ impl WarmStart {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.forces[..]) + size_of_val(&self.sort.starts[..]) + size_of_val(&self.sort.order[..])
+        size_of_val(&self.forces[..])
+            + size_of_val(&self.sort.starts[..])
+            + size_of_val(&self.sort.order[..])
     }
 }

@@ -157,7 +157,8 @@ impl Predictor<'_> {
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {
         let (pair, bodies @ [a, b, _]) = (self.neighbours.pair(key), self.bodies_of(key));
-        if pair.state == State::Packed && key.is_of_balls() && self.is_too_slow_to_tunnel(a, b, now) {
+        if pair.state == State::Packed && key.is_of_balls() && self.is_too_slow_to_tunnel(a, b, now)
+        {
             return None;
         }
         let is_curved = |piece: &Piece| piece.arc().curvature != 0.0;
@@ -189,7 +190,8 @@ impl Predictor<'_> {
         // No threshold is higher than this, and the rest of the test would fetch more of each body.
         let sure = self.rules.tunnelling_speed(a, b).max(rules::rounding_speed(a, b));
         let is_impact = self.jam != Jam::SkipImpacts && hit.approach > sure
-            || hit.approach > self.impact_threshold(key, [a, b], hit.normal, (0.0, a.radius.min(b.radius)));
+            || hit.approach
+                > self.impact_threshold(key, [a, b], hit.normal, (0.0, a.radius.min(b.radius)));
         is_impact.then(|| Event::new(hit.time, EventKind::Impact(key), bodies))
     }
 

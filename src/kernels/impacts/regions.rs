@@ -52,7 +52,8 @@ impl Impacts<'_> {
         let (groups, shapes) = (self.neighbours.groups(), &self.shapes);
         let pairs: usize = groups.iter().map(|group| group.unpacked.len()).sum();
         // So many strike enough balls to leave the least budget for impacts.
-        let fewest = (self.rules.contact_work as usize / 2).max(self.bodies.len() / BALLS_PER_IMPACT);
+        let fewest =
+            (self.rules.contact_work as usize / 2).max(self.bodies.len() / BALLS_PER_IMPACT);
         let is_plain = shapes.plates.is_empty()
             && shapes.links.each.is_empty()
             && shapes.walls.movers.is_empty()
@@ -63,9 +64,9 @@ impl Impacts<'_> {
             return None;
         }
         let (stride, predictor) = (pairs.div_ceil(SAMPLE_SIZE), self.predictor());
-        let sample = groups.iter().flat_map(|group| {
-            group.unpacked.iter().step_by(stride).map(|&index| group.key(index))
-        });
+        let sample = groups
+            .iter()
+            .flat_map(|group| group.unpacked.iter().step_by(stride).map(|&index| group.key(index)));
         let expected = stride * sample.filter_map(|key| predictor.impact(key, 0.0)).count();
         (expected >= fewest).then_some(expected)
     }
@@ -117,7 +118,10 @@ impl Regions {
         for tally in &self.tallies {
             all.outcome.impacts += u64::from(tally.impacts);
             all.outcome.skin_renewals += u64::from(tally.skin_renewals);
-            ACCOUNTS.into_iter().zip(tally.work).for_each(|(account, work)| all.outcome.work[account] += work);
+            ACCOUNTS
+                .into_iter()
+                .zip(tally.work)
+                .for_each(|(account, work)| all.outcome.work[account] += work);
         }
         Ok(())
     }
@@ -126,38 +130,65 @@ impl Regions {
     fn rectangles(&mut self, all: &Impacts, expected: usize) -> Option<Vec<Region>> {
         let balls = all.neighbours.labels.len();
         let sample = (0..balls as u32).step_by(balls.div_ceil(SAMPLE_SIZE));
-        let mut sample: Vec<Circle> = sample.map(|ball| all.neighbours.bounding_circle(ball)).collect();
+        let mut sample: Vec<Circle> =
+            sample.map(|ball| all.neighbours.bounding_circle(ball)).collect();
         let typical = sample.iter().map(|circle| circle.radius).sum::<f64>() / sample.len() as f64;
-        let halo = *self.halo.insert(self.halo.map_or(FIRST_HALO * typical, |halo| HALO_DECAY * halo));
+        let halo =
+            *self.halo.insert(self.halo.map_or(FIRST_HALO * typical, |halo| HALO_DECAY * halo));
 
-        let (mut rectangles, everywhere) = (Vec::new(), Region::around(DVec2::ZERO, DVec2::INFINITY));
-        bisect(everywhere, &mut sample, rayon::current_num_threads().min(2 * balls / BLOCK), &mut rectangles);
-        let count = |within: &Region| sample.iter().filter(|circle| distance(within, circle.centre) <= halo).count();
+        let (mut rectangles, everywhere) =
+            (Vec::new(), Region::around(DVec2::ZERO, DVec2::INFINITY));
+        bisect(
+            everywhere,
+            &mut sample,
+            rayon::current_num_threads().min(2 * balls / BLOCK),
+            &mut rectangles,
+        );
+        let count = |within: &Region| {
+            sample.iter().filter(|circle| distance(within, circle.centre) <= halo).count()
+        };
         let largest_share = rectangles.iter().map(count).max()? as f64 / sample.len() as f64;
         let copying = largest_share * balls as f64 + all.shapes.walls.pieces.len() as f64;
-        (largest_share + copying / COPIES_PER_IMPACT / (expected as f64) < 0.9).then_some(rectangles)
+        (largest_share + copying / COPIES_PER_IMPACT / (expected as f64) < 0.9)
+            .then_some(rectangles)
     }
 
     /// Returns false, and changes no body, if the rectangles disagree.
-    fn share(&mut self, all: &mut Impacts, rectangles: &[Region], step_left: f64, max_events: usize) -> bool {
+    fn share(
+        &mut self,
+        all: &mut Impacts,
+        rectangles: &[Region],
+        step_left: f64,
+        max_events: usize,
+    ) -> bool {
         let (halo, whole) = (self.halo.unwrap_or_default(), &*all);
         self.copies.resize_with(rectangles.len(), Subdomain::default);
-        let excursions = parallel::map(self.copies.par_iter_mut().enumerate(), 1, |(number, copy)| {
-            copy.fill(whole, rectangles, number, halo);
-            copy.take_impacts(whole, rectangles.len(), step_left, max_events)
-        });
-        let Some(excursions) = excursions.into_iter().collect::<Option<Vec<f64>>>() else { return false };
+        let excursions =
+            parallel::map(self.copies.par_iter_mut().enumerate(), 1, |(number, copy)| {
+                copy.fill(whole, rectangles, number, halo);
+                copy.take_impacts(whole, rectangles.len(), step_left, max_events)
+            });
+        let Some(excursions) = excursions.into_iter().collect::<Option<Vec<f64>>>() else {
+            return false;
+        };
         // Two balls that began farther apart than this cannot have met.
         let reach = 2.0 * excursions.into_iter().fold(0.0, f64::max);
         let copies = &self.copies;
-        if reach > halo || parallel::map(copies.par_iter(), 1, |copy| copy.agrees(copies, reach)).contains(&false) {
+        if reach > halo
+            || parallel::map(copies.par_iter(), 1, |copy| copy.agrees(copies, reach))
+                .contains(&false)
+        {
             self.halo = Some(HALO_GROWTH * halo.max(reach));
             return false;
         }
         let balls = &mut all.bodies[..all.tallies.len()];
-        parallel::map_blocks(balls, (all.tallies.par_chunks_mut(BLOCK), 1), |block, balls, tallies| {
-            copies.iter().for_each(|copy| copy.give_back(block * BLOCK, balls, tallies))
-        });
+        parallel::map_blocks(
+            balls,
+            (all.tallies.par_chunks_mut(BLOCK), 1),
+            |block, balls, tallies| {
+                copies.iter().for_each(|copy| copy.give_back(block * BLOCK, balls, tallies))
+            },
+        );
         true
     }
 }
@@ -232,19 +263,38 @@ impl Subdomain {
 
     /// Returns the farthest that the bounding circle of one of its own balls has reached from where it began. A jam
     /// or a runaway depends on the whole scene, so it gives up at its share of the limits on those.
-    fn take_impacts(&mut self, whole: &Impacts, shares: usize, step_left: f64, max_events: usize) -> Option<f64> {
+    fn take_impacts(
+        &mut self,
+        whole: &Impacts,
+        shares: usize,
+        step_left: f64,
+        max_events: usize,
+    ) -> Option<f64> {
         let (mut rules, mut none) = (*whole.rules, Constraints::default());
         let max_stalled = rules.stalled_impacts_allowed(self.bodies.len()) / shares;
-        let mut impacts = Impacts::new(&mut self.bodies, &mut self.shapes, &mut self.neighbours, &mut none, &mut rules);
+        let mut impacts = Impacts::new(
+            &mut self.bodies,
+            &mut self.shapes,
+            &mut self.neighbours,
+            &mut none,
+            &mut rules,
+        );
         impacts.tallies = std::mem::take(&mut self.tallies);
-        let is_sound = impacts.take_in_order(step_left, max_events / (2 * shares)).is_ok() && impacts.stalled < max_stalled;
+        let is_sound = impacts.take_in_order(step_left, max_events / (2 * shares)).is_ok()
+            && impacts.stalled < max_stalled;
         self.tallies = impacts.tallies;
 
         let first = self.homes.iter().map(|home| (home, home.circle));
-        let later = self.neighbours.renewals().iter().map(|&(ball, circle)| (&self.homes[ball as usize], circle));
-        let excursions = first.chain(later).filter(|(home, _)| home.owner == self.number).map(|(home, circle)| {
-            (circle.centre - home.circle.centre).abs().max_element() + circle.radius
-        });
+        let later = self
+            .neighbours
+            .renewals()
+            .iter()
+            .map(|&(ball, circle)| (&self.homes[ball as usize], circle));
+        let excursions = first.chain(later).filter(|(home, _)| home.owner == self.number).map(
+            |(home, circle)| {
+                (circle.centre - home.circle.centre).abs().max_element() + circle.radius
+            },
+        );
         is_sound.then(|| excursions.fold(0.0, f64::max))
     }
 
@@ -264,11 +314,15 @@ impl Subdomain {
 
     /// Copies out those of its own balls that are in the block that begins at `first`.
     fn give_back(&self, first: usize, balls: &mut [Body], tallies: &mut [Tally]) {
-        let rank = |ball: usize| self.selection.balls.partition_point(|&other| (other as usize) < ball);
-        for place in (rank(first)..rank(first + balls.len())).filter(|&place| self.homes[place].owner == self.number) {
+        let rank =
+            |ball: usize| self.selection.balls.partition_point(|&other| (other as usize) < ball);
+        for place in (rank(first)..rank(first + balls.len()))
+            .filter(|&place| self.homes[place].owner == self.number)
+        {
             let index = self.selection.balls[place] as usize - first;
             tallies[index] = self.tallies[place];
-            if self.bodies[place].impacts > 0 {
+            // The impacts of a pinned ball are not counted.
+            if self.bodies[place].impacts > 0 || !self.bodies[place].is_movable() {
                 balls[index] = self.bodies[place];
             }
         }

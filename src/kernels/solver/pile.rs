@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use super::formulas::Relaxation;
 use super::resting;
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::{Group, Neighbours, Pair};
+use crate::kernels::collision::neighbours::{Group, Neighbours};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
@@ -104,7 +104,12 @@ impl Pile {
         self.pack_plates(neighbours, (shapes, bodies), rules);
     }
 
-    fn pack_plates(&mut self, neighbours: &mut Neighbours, scene: (&Shapes, &[Body]), rules: &Rules) {
+    fn pack_plates(
+        &mut self,
+        neighbours: &mut Neighbours,
+        scene: (&Shapes, &[Body]),
+        rules: &Rules,
+    ) {
         let (plates, ..) = neighbours.all_between_bodies();
         let (within, between) = plates.split_by_block();
         let counts: Vec<u32> = within.iter().map(|pairs| pairs.len() as u32).chain([0]).collect();
@@ -117,7 +122,12 @@ impl Pile {
             of_plates.pack(pairs, scene, ((block * BLOCK) as u32, body_of), rules)
         });
         self.crossing.of_plates.clear(if between.is_empty() { 0 } else { self.speeds.len() });
-        unpacked.push(self.crossing.of_plates.pack(between, scene, (0, compact_body(&self.parts)), rules));
+        unpacked.push(self.crossing.of_plates.pack(
+            between,
+            scene,
+            (0, compact_body(&self.parts)),
+            rules,
+        ));
         plates.unpacked.clear();
         let mut first = 0;
         for (list, count) in unpacked.into_iter().zip(counts) {
@@ -252,9 +262,9 @@ impl Pile {
         );
         let inner: DVec2 = stresses.into_iter().sum();
         self.stresses = inner
-            + self
-                .crossing
-                .unpack([&mut crossing.pairs, between], rate, |ball, both| receive(&mut balls[ball], both, DVec2::ZERO));
+            + self.crossing.unpack([&mut crossing.pairs, between], rate, |ball, both| {
+                receive(&mut balls[ball], both, DVec2::ZERO)
+            });
         self.is_open = false;
     }
 }

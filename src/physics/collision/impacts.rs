@@ -42,7 +42,8 @@ mod tests {
     use bevy::math::DVec2;
 
     use super::*;
-    use crate::model::Clock;
+    use crate::model::{Clock, Ledger, MeanForce};
+    use crate::scene::Scene;
     use crate::testing::{take_steps, world_of};
 
     #[test]
@@ -72,5 +73,45 @@ mod tests {
         assert!((rate / (with_balls + with_walls) - 1.0).abs() < 0.03, "{rate}");
         // Each flies ten radii in a step.
         assert!(world.resource::<StepTotals>().skin_renewals < 1000);
+    }
+
+    /// A hot gas between a belt, a shelf and a pinned ball.
+    const BUSY: &str = "arena.size = [80, 60]
+        wall = [{ points = [[5, 20], [75, 22]], belt = 9 }, { points = [[30, 30], [50, 50]] }]
+        scatter = [{ count = 8000, radius = 0.2, max_radius = 0.3, speed = 25 }]
+        [[ball]]\nposition = [40, 30]\nradius = 0.4\npinned = true\n";
+
+    /// Plays a scene on several numbers of cores, which must all end alike. Returns how many substeps the most shared.
+    fn substeps_shared(text: &str) -> u64 {
+        let [one, two, many] = [1, 2, 7].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let mut world = world_of(text);
+            pool.install(|| take_steps(&mut world, 20));
+            let forces: Vec<DVec2> =
+                world.query::<&MeanForce>().iter(&world).map(|force| force.0).collect();
+            let on_balls: Vec<_> =
+                world.resource::<Bodies>().balls().iter().map(|ball| ball.normal_impulse).collect();
+            let (ledger, clock) =
+                (*world.resource::<Ledger>(), world.resource::<Clock>().collisions);
+            let shared = world.resource::<ImpactRegions>().shared;
+            ((Scene::capture(&mut world).balls, forces, on_balls, ledger, clock), shared)
+        });
+        assert!(one.0 == two.0 && one.0 == many.0 && one.1 == 0);
+        many.1
+    }
+
+    #[test]
+    fn cores_that_share_the_impacts_of_a_hot_gas_end_exactly_as_one_does() {
+        let elastic = "world = { gravity = [0, 0], restitution = 1, friction = 0 }";
+        assert!(substeps_shared(&format!("{elastic}\n{BUSY}")) > 10);
+        let rough_and_heavy = "world = { restitution = 0.98, friction = 0.02 }\nsolver.substeps = 2";
+        assert!(substeps_shared(&format!("{rough_and_heavy}\n{BUSY}")) > 10);
+    }
+
+    #[test]
+    fn a_bullet_that_outruns_the_halos_leaves_the_impacts_to_one_core() {
+        let world = "world = { gravity = [0, 0], restitution = 1, friction = 0 }";
+        let bullet = "[[ball]]\nposition = [1, 10]\nvelocity = [3000, 0]\nmass = 100";
+        assert_eq!(substeps_shared(&format!("{world}\n{BUSY}{bullet}")), 0);
     }
 }

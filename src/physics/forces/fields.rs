@@ -91,9 +91,10 @@ impl Middle<'_> {
         for member in members.iter_mut() {
             let body = &self.bodies[member.slot];
             member.is_inside = field.contains(body.position);
-            member.is_held = is_magnetic && (body.is_hindered
-                || body.support.contacts > 0
-                || body.support.acceleration != DVec2::ZERO);
+            member.is_held = is_magnetic
+                && (body.is_hindered
+                    || body.support.contacts > 0
+                    || body.support.acceleration != DVec2::ZERO);
             let position = body.position + body.motion.velocity * self.ahead;
             tests.push(TestBody { position, ..member.as_test_body(body, self.time) });
         }

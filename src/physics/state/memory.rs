@@ -108,9 +108,8 @@ pub fn note_calm(
         && totals.impacts * rarity < balls
         && shapes.walls.movers.is_empty();
     let (steps, skin_renewals) = (memory.kept.0 + 1, memory.kept.1 + totals.skin_renewals);
-    let lasts = memory.is_calm
-        && steps < MAX_LIST_AGE
-        && skin_renewals * BALLS_PER_SKIN_RENEWAL < balls;
+    let lasts =
+        memory.is_calm && steps < MAX_LIST_AGE && skin_renewals * BALLS_PER_SKIN_RENEWAL < balls;
     memory.kept = if lasts { (steps, skin_renewals) } else { (0, 0) };
 }
 

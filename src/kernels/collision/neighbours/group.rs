@@ -66,7 +66,8 @@ impl Pair {
     /// An edit clears a ball's support, and its warm starts go with that.
     #[inline]
     fn is_supported(&self, group: usize, labels: &[Label], shapes: &Shapes) -> bool {
-        let supported = |body: u32| labels.get(body as usize).is_none_or(|label| label.is_supported);
+        let supported =
+            |body: u32| labels.get(body as usize).is_none_or(|label| label.is_supported);
         match group {
             CORNERS => true,
             PLATES => PlatePair::from(self).bodies(shapes).into_iter().all(supported),

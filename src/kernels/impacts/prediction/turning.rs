@@ -33,7 +33,8 @@ impl Predictor<'_> {
             f64::INFINITY
         };
         // In a heap at rest, none is fast enough for an impact.
-        let least = |slot| self.impact_threshold(key.of_slot(slot), [a, b], DVec2::ZERO, (pressing, size));
+        let least =
+            |slot| self.impact_threshold(key.of_slot(slot), [a, b], DVec2::ZERO, (pressing, size));
         if (0..pair.opponent.slots()).all(|slot| fastest < least(slot)) {
             return None;
         }

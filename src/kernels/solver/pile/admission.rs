@@ -42,7 +42,8 @@ impl CompactBody {
     /// Copies a body for a pile whose reference frame has the velocity `frame`.
     #[inline]
     pub fn of(body: &Body, frame: DVec2, rules: &Rules) -> Self {
-        let (velocity, rim_speed) = (body.motion.velocity - frame, body.motion.spin.abs() * body.radius);
+        let (velocity, rim_speed) =
+            (body.motion.velocity - frame, body.motion.spin.abs() * body.radius);
         let is_admitted = body.is_buried()
             && body.material.meeting(Material::UNSET, rules.world).restitution < 1.0
             && RADII.contains(&body.radius)
@@ -61,7 +62,11 @@ impl CompactBody {
             radius: body.radius as f32,
             inverse_mass: body.inverse_mass as f32,
             inverse_inertia: body.inverse_inertia as f32,
-            friction: if friction.is_finite() { MAX_FRICTION.at_most(friction as f32) } else { f32::INFINITY },
+            friction: if friction.is_finite() {
+                MAX_FRICTION.at_most(friction as f32)
+            } else {
+                f32::INFINITY
+            },
             is_admitted,
         }
     }

@@ -155,15 +155,9 @@ impl<G: Geometry> Batch<G> {
     /// The speed at which an overlap is pushed out, and the speed by which the soft contact falls
     /// short of its target.
     #[inline(always)]
-    fn push_out_speed<S: Simd>(
-        &self,
-        simd: S,
-        notes: &Notes,
-        kick: &Kick,
-    ) -> [f32x8<S>; 2] {
+    fn push_out_speed<S: Simd>(&self, simd: S, notes: &Notes, kick: &Kick) -> [f32x8<S>; 2] {
         let yielded = self.impulse.get(simd)[0] / self.mass.get(simd)[0] * kick.softness;
-        let ([a_size, b_size], rate) =
-            (notes.sizes.get(simd), BAUMGARTE * f64::from(kick.rate));
+        let ([a_size, b_size], rate) = (notes.sizes.get(simd), BAUMGARTE * f64::from(kick.rate));
         let fastest = a_size.at_most(b_size) * kick.max_push_out;
         [formulas::push_out_speed(-notes.gap.get(simd), rate, yielded, fastest), yielded]
     }

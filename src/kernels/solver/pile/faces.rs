@@ -97,7 +97,8 @@ impl Batches<Faces> {
                 let own = &mut pairs[index as usize];
                 own.state = State::Packed;
                 let found = features.iter().find(|feature| feature.slot == Some(index - start));
-                let Some(feature) = found.filter(|feature| feature.gap.width <= wanted.margin) else {
+                let Some(feature) = found.filter(|feature| feature.gap.width <= wanted.margin)
+                else {
                     own.warm_start = DVec2::ZERO;
                     continue;
                 };
@@ -119,7 +120,8 @@ impl Batches<Faces> {
             }
         }
         let fill_lane = |batch: &mut Batch<Faces>, notes: &mut Notes, lane, contact: &Candidate| {
-            let Details { normal, levers, eccentricities, gap, size } = details[contact.details as usize];
+            let Details { normal, levers, eccentricities, gap, size } =
+                details[contact.details as usize];
             batch.normal.set_lane(lane, normal);
             batch.levers.set_lane(lane, levers);
             batch.geometry.eccentricities.set_lane(lane, eccentricities);

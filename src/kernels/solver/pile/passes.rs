@@ -47,7 +47,8 @@ impl Contacts {
         rate: f32,
         mut give: impl FnMut(usize, [DVec2; 2]),
     ) -> DVec2 {
-        self.of_balls.unpack(of_balls, rate, &mut give) + self.of_plates.unpack(of_plates, rate, give)
+        self.of_balls.unpack(of_balls, rate, &mut give)
+            + self.of_plates.unpack(of_plates, rate, give)
     }
 }
 
@@ -57,12 +58,7 @@ impl<G: Geometry> Batches<G> {
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(
-        &mut self,
-        simd: S,
-        pass: Pass,
-        states: &mut States,
-    ) -> f64 {
+    fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, states: &mut States) -> f64 {
         let (lanes, mut sum) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
         for (batch, notes) in self.batches.iter_mut().zip(&mut self.notes) {
             if let Pass::Iteration { relaxation, measures } = pass {
@@ -74,9 +70,7 @@ impl<G: Geometry> Batches<G> {
             }
             match pass {
                 Pass::Prepare(kick) => batch.prepare(simd, notes, states.speeds, &kick),
-                Pass::BeginRelaxing(kick) => {
-                    batch.begin_relaxing(simd, notes, states, &kick)
-                }
+                Pass::BeginRelaxing(kick) => batch.begin_relaxing(simd, notes, states, &kick),
                 Pass::Book | Pass::Iteration { .. } => batch.book(simd, notes),
             }
         }
