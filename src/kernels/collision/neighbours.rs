@@ -224,9 +224,10 @@ impl Neighbours {
         let place = self.origins.as_ref().map_or(index, |origins| origins.balls[index as usize]);
         let skin_scale = bodies[index as usize].radius.max(self.skin_scales.around(place as usize));
         let scene = (bodies, &shapes.walls);
-        search::again(&mut self.grid, (index, skin_scale), scene, (now, until), &mut found);
+        let searched =
+            search::again(&mut self.grid, (index, skin_scale), scene, (now, until), &mut found);
         if let Some(origins) = &mut self.origins {
-            origins.renewals.push((index, self.grid.circle(index)));
+            origins.renewals.push((index, searched));
         }
         self.link_bounds.renew(index, &self.grid, (bodies, shapes), until - now, &mut found);
         found.sort_unstable();
@@ -334,6 +335,11 @@ impl Neighbours {
     /// The groups of corners, of balls against capsules, and of plates.
     pub fn of_other_shapes(&mut self) -> &mut [Group; 3] {
         self.groups.first_chunk_mut().expect("a list has been built")
+    }
+
+    /// The pairs of balls with capsules. Those that renewals have added come last.
+    pub fn on_capsules(&mut self) -> &mut Vec<Pair> {
+        &mut self.groups[CAPSULES].pairs
     }
 
     /// The group of crossing pairs, and those of the blocks.

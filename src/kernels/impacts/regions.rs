@@ -10,18 +10,17 @@
 //! For that to hold, nothing in a busy substep may depend on an impact far away: not the limit on impacts, not
 //! which of them count as simultaneous, and not the order in which their work is added up.
 
+mod subdomain;
+
 use bevy::math::DVec2;
 use rayon::prelude::*;
 
 use super::{Impacts, Outcome, Runaway};
-use crate::kernels::body::Body;
 use crate::kernels::collision::grid::Circle;
-use crate::kernels::collision::neighbours::{Neighbours, Selection};
-use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::geometry::Region;
-use crate::kernels::joints::Constraints;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::Account;
+use subdomain::Subdomain;
 
 /// A busy substep begins with an impact predicted for one ball in this many.
 const BALLS_PER_IMPACT: usize = 16;
@@ -89,8 +88,9 @@ impl Impacts<'_> {
 pub struct Regions {
     copies: Vec<Subdomain>,
     tallies: Vec<Tally>,
-    /// In m.
+    /// The halo's width in radii of a typical bounding circle, and that radius.
     halo: Option<f64>,
+    radius: f64,
     /// How many substeps the cores have shared.
     pub shared: u64,
 }
@@ -103,17 +103,19 @@ impl Regions {
         step_left: f64,
         max_events: usize,
     ) -> Result<(), Runaway> {
-        // The copies' renewals of skins do not reach the whole list.
+        // Of the copies' renewals of skins, only the pairs with walls reach the whole list.
         (all.rules.impact_budget, all.neighbours.is_worn) = (1, true);
         all.tallies = std::mem::take(&mut self.tallies);
         all.tallies.clear();
         all.tallies.resize(all.neighbours.labels.len(), Tally::default());
-        let rectangles = self.rectangles(all, expected);
+        let (rectangles, listed) =
+            (self.rectangles(all, expected), all.neighbours.on_capsules().len());
         if rectangles.is_some_and(|each| self.share(all, &each, step_left, max_events)) {
             self.shared += 1;
         } else {
             all.take_in_order(step_left, max_events)?;
         }
+        all.neighbours.on_capsules()[listed..].sort_by_key(|pair| pair.a);
         self.tallies = std::mem::take(&mut all.tallies);
         for tally in &self.tallies {
             all.outcome.impacts += u64::from(tally.impacts);
@@ -132,9 +134,9 @@ impl Regions {
         let sample = (0..balls as u32).step_by(balls.div_ceil(SAMPLE_SIZE));
         let mut sample: Vec<Circle> =
             sample.map(|ball| all.neighbours.bounding_circle(ball)).collect();
-        let typical = sample.iter().map(|circle| circle.radius).sum::<f64>() / sample.len() as f64;
+        self.radius = sample.iter().map(|circle| circle.radius).sum::<f64>() / sample.len() as f64;
         let halo =
-            *self.halo.insert(self.halo.map_or(FIRST_HALO * typical, |halo| HALO_DECAY * halo));
+            self.radius * *self.halo.insert(self.halo.map_or(FIRST_HALO, |halo| HALO_DECAY * halo));
 
         let (mut rectangles, everywhere) =
             (Vec::new(), Region::around(DVec2::ZERO, DVec2::INFINITY));
@@ -161,7 +163,7 @@ impl Regions {
         step_left: f64,
         max_events: usize,
     ) -> bool {
-        let (halo, whole) = (self.halo.unwrap_or_default(), &*all);
+        let (halo, whole) = (self.halo.unwrap_or_default() * self.radius, &*all);
         self.copies.resize_with(rectangles.len(), Subdomain::default);
         let excursions =
             parallel::map(self.copies.par_iter_mut().enumerate(), 1, |(number, copy)| {
@@ -178,7 +180,7 @@ impl Regions {
             || parallel::map(copies.par_iter(), 1, |copy| copy.agrees(copies, reach))
                 .contains(&false)
         {
-            self.halo = Some(HALO_GROWTH * halo.max(reach));
+            self.halo = Some(HALO_GROWTH * halo.max(reach) / self.radius);
             return false;
         }
         let balls = &mut all.bodies[..all.tallies.len()];
@@ -189,6 +191,7 @@ impl Regions {
                 copies.iter().for_each(|copy| copy.give_back(block * BLOCK, balls, tallies))
             },
         );
+        self.copies.iter_mut().for_each(|copy| copy.give_wall_pairs(all.neighbours.on_capsules()));
         true
     }
 }
@@ -212,119 +215,4 @@ fn bisect(whole: Region, sample: &mut [Circle], parts: usize, rectangles: &mut V
 #[inline]
 fn distance(rectangle: &Region, point: DVec2) -> f64 {
     (rectangle.min - point).max(point - rectangle.max).max_element()
-}
-
-/// One core's copy of the balls in its rectangle and its halo.
-#[derive(Default)]
-struct Subdomain {
-    selection: Selection,
-    /// One for each of those.
-    homes: Vec<Home>,
-    /// Its own among the rectangles.
-    number: usize,
-    bodies: Vec<Body>,
-    shapes: Shapes,
-    neighbours: Neighbours,
-    tallies: Vec<Tally>,
-}
-
-/// Where a ball's bounding circle began the substep, and which rectangle that is in.
-struct Home {
-    circle: Circle,
-    owner: usize,
-    /// From the rectangle of the copy.
-    distance: f64,
-}
-
-impl Subdomain {
-    fn fill(&mut self, whole: &Impacts, rectangles: &[Region], number: usize, halo: f64) {
-        let (count, own) = (whole.neighbours.labels.len(), &rectangles[number]);
-        self.number = number;
-        self.homes.clear();
-        self.selection.renew((0..count as u32).map(|ball| {
-            let circle = whole.neighbours.bounding_circle(ball);
-            let distance = distance(own, circle.centre);
-            if distance <= halo {
-                let holder = || rectangles.iter().position(|each| each.contains(circle.centre));
-                let owner = if distance < 0.0 { number } else { holder().unwrap_or(number) };
-                self.homes.push(Home { circle, owner, distance });
-            }
-            distance <= halo
-        }));
-        self.bodies.clear();
-        self.bodies.extend(self.selection.balls.iter().map(|&ball| whole.bodies[ball as usize]));
-        self.bodies.extend(&whole.bodies[count..]);
-        self.shapes.walls.clone_from(&whole.shapes.walls);
-        self.shapes.walls.first_body = self.homes.len();
-        self.neighbours.excerpt(whole.neighbours, &self.selection, &self.shapes, self.bodies.len());
-        self.tallies.clear();
-        self.tallies.resize(self.homes.len(), Tally::default());
-    }
-
-    /// Returns the farthest that the bounding circle of one of its own balls has reached from where it began. A jam
-    /// or a runaway depends on the whole scene, so it gives up at its share of the limits on those.
-    fn take_impacts(
-        &mut self,
-        whole: &Impacts,
-        shares: usize,
-        step_left: f64,
-        max_events: usize,
-    ) -> Option<f64> {
-        let (mut rules, mut none) = (*whole.rules, Constraints::default());
-        let max_stalled = rules.stalled_impacts_allowed(self.bodies.len()) / shares;
-        let mut impacts = Impacts::new(
-            &mut self.bodies,
-            &mut self.shapes,
-            &mut self.neighbours,
-            &mut none,
-            &mut rules,
-        );
-        impacts.tallies = std::mem::take(&mut self.tallies);
-        let is_sound = impacts.take_in_order(step_left, max_events / (2 * shares)).is_ok()
-            && impacts.stalled < max_stalled;
-        self.tallies = impacts.tallies;
-
-        let first = self.homes.iter().map(|home| (home, home.circle));
-        let later = self
-            .neighbours
-            .renewals()
-            .iter()
-            .map(|&(ball, circle)| (&self.homes[ball as usize], circle));
-        let excursions = first.chain(later).filter(|(home, _)| home.owner == self.number).map(
-            |(home, circle)| {
-                (circle.centre - home.circle.centre).abs().max_element() + circle.radius
-            },
-        );
-        is_sound.then(|| excursions.fold(0.0, f64::max))
-    }
-
-    /// Whether each ghost within `reach` of its rectangle has ended as it did in its own.
-    fn agrees(&self, all: &[Self], reach: f64) -> bool {
-        let end = |copy: &Self, place: u32| {
-            let Body { position, motion, time, impacts, .. } = copy.bodies[place as usize];
-            (position, motion.vector(), time, impacts, copy.neighbours.bounding_circle(place))
-        };
-        (0..).zip(self.homes.iter().zip(&self.selection.balls)).all(|(place, (home, &ball))| {
-            let owner = &all[home.owner];
-            home.owner == self.number
-                || home.distance > reach
-                || end(self, place) == end(owner, owner.selection.places[ball as usize])
-        })
-    }
-
-    /// Copies out those of its own balls that are in the block that begins at `first`.
-    fn give_back(&self, first: usize, balls: &mut [Body], tallies: &mut [Tally]) {
-        let rank =
-            |ball: usize| self.selection.balls.partition_point(|&other| (other as usize) < ball);
-        for place in (rank(first)..rank(first + balls.len()))
-            .filter(|&place| self.homes[place].owner == self.number)
-        {
-            let index = self.selection.balls[place] as usize - first;
-            tallies[index] = self.tallies[place];
-            // The impacts of a pinned ball are not counted.
-            if self.bodies[place].impacts > 0 || !self.bodies[place].is_movable() {
-                balls[index] = self.bodies[place];
-            }
-        }
-    }
 }

@@ -104,7 +104,8 @@ mod tests {
     fn cores_that_share_the_impacts_of_a_hot_gas_end_exactly_as_one_does() {
         let elastic = "world = { gravity = [0, 0], restitution = 1, friction = 0 }";
         assert!(substeps_shared(&format!("{elastic}\n{BUSY}")) > 10);
-        let rough_and_heavy = "world = { restitution = 0.98, friction = 0.02 }\nsolver.substeps = 2";
+        let rough_and_heavy =
+            "world = { restitution = 0.98, friction = 0.02 }\nsolver.substeps = 2";
         assert!(substeps_shared(&format!("{rough_and_heavy}\n{BUSY}")) > 10);
     }
 

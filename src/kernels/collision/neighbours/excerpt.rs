@@ -39,7 +39,7 @@ impl Selection {
 pub struct Origins {
     /// The index that each ball has there.
     pub balls: Vec<u32>,
-    /// Each new bounding circle since the excerpt was made, after its ball.
+    /// Each ball whose skin has been renewed since the excerpt was made, and the circle that was searched for it.
     pub renewals: Vec<(u32, Circle)>,
 }
 

@@ -124,14 +124,15 @@ fn wall_pairs(grid: &Grid, balls: &[Body], walls: &Walls, block: Range<usize>) -
 }
 
 /// Gives a ball a new bounding circle from `now` until `until`, and lists the pieces of wall
-/// and the balls that it may meet inside it.
+/// and the balls that it may meet inside it. Returns the widest circle that it looked in, which is
+/// endless if the search was cut short.
 pub fn again(
     grid: &mut Grid,
     (index, skin_scale): (u32, f64),
     (balls, walls): (&[Body], &Walls),
     (now, until): (f64, f64),
     found: &mut Vec<Found>,
-) {
+) -> Circle {
     let ball = &balls[index as usize];
     let (centre, max_skin) = (ball.position_at(now), MAX_SKIN * skin_scale);
     let min_skin = (MIN_SKIN * ball.radius).max(1e-12 * centre.abs().max_element());
@@ -139,6 +140,7 @@ pub fn again(
     // renewals.
     let previous = grid.circle(index).radius - ball.radius;
     let mut skin = displacement(ball, until - now).min(max_skin.max(2.0 * previous));
+    let mut widest = Circle { centre, radius: ball.radius + skin.max(min_skin) };
     loop {
         let bound = Circle { centre, radius: ball.radius + skin.max(min_skin) };
         found.clear();
@@ -153,10 +155,13 @@ pub fn again(
                 found.push((CROSSING, index, other));
                 count_deep_overlap(&mut deep_overlaps, ball, &balls[other as usize])
             });
+            if deep_overlaps == MAX_DEEP_OVERLAPS {
+                widest.radius = f64::INFINITY;
+            }
         }
         if found.len() <= MAX_DEEP_OVERLAPS || skin <= max_skin {
             grid.replace(index, bound);
-            return;
+            return widest;
         }
         skin /= 4.0;
     }

@@ -16,7 +16,7 @@ use crate::kernels::collision::features::{Features, Wanted};
 use crate::kernels::collision::neighbours::{Pair, State};
 use crate::kernels::collision::plates::{Moment, Opponent, PlatePair};
 use crate::kernels::collision::shapes::Shapes;
-use crate::kernels::rules::Rules;
+use crate::kernels::rules::{MAX_PENETRATION, Rules};
 use crate::kernels::simd::{Lanes, Pairs};
 use crate::kernels::solver::resting::DEEP;
 
@@ -70,6 +70,8 @@ impl Batches<Faces> {
     ) -> Vec<u32> {
         let (mut unpacked, mut details) = (Vec::new(), Vec::with_capacity(pairs.len()));
         let (mut features, mut end) = (Features::new(), 0);
+        // A push may close this share of their size in the later substeps, and be no impact.
+        let pushed_later = MAX_PENETRATION * (rules.step / rules.substep - 1.0);
         while let Some(pair) = pairs.get(end as usize).map(PlatePair::from) {
             let (start, [a, b, _]) = (end, pair.bodies(shapes));
             end += pair.opponent.slots();
@@ -83,9 +85,10 @@ impl Batches<Faces> {
                 continue;
             }
             features.clear();
-            let wanted = Wanted { margin: margin.into(), touching: None };
+            let margin = f64::from(margin);
+            let wanted = Wanted { margin: margin + size * pushed_later, touching: None };
             let (of_a, of_b) = (body_of(a - first), body_of(b - first));
-            let reach = f64::from(of_a.radius + of_b.radius + margin);
+            let reach = f64::from(of_a.radius + of_b.radius) + wanted.margin;
             if of_a.position.distance_squared(of_b.position) <= reach * reach {
                 pair.features(scene, Moment::Coasting, wanted, &mut features);
             }
@@ -103,9 +106,11 @@ impl Batches<Faces> {
                     continue;
                 };
                 let (bodies, at) = ([a - first, b - first], feature.point());
-                if !self.colour(Candidate { pair: index, bodies, details: details.len() as u32 }) {
+                let contact = Candidate { pair: index, bodies, details: details.len() as u32 };
+                if feature.gap.width > margin || !self.colour(contact) {
                     own.state = State::Free;
                     unpacked.push(index);
+                    continue;
                 }
                 let arms = [at - of_a.position, at - of_b.position];
                 let jacobian = ContactPoint::at_arms(bodies, feature.normal(), arms).jacobian;
