@@ -7,7 +7,6 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
-use smallvec::SmallVec;
 
 use crate::formula::ROWS;
 use crate::kernels::body::Body;
@@ -28,9 +27,9 @@ pub fn apply_fields(
     let middle = Middle { bodies: &bodies.all, time: substep.start(&clock) + ahead, ahead };
     for ExternalField { id, field, members, .. } in &mut fields.external {
         let faults = for_each_block(members, &mut balls, |members, balls, first| {
-            let scratch = &mut Scratch::default();
+            let room = &mut Room::default();
             members.chunks_mut(ROWS).find_map(|some| {
-                let fault = middle.evaluate(field, some, (balls, first), scratch);
+                let fault = middle.evaluate(field, some, (balls, first), room);
                 for member in some.iter_mut().filter(|member| member.is_inside) {
                     let force = middle.force_on(member, &balls[member.slot - first]);
                     balls[member.slot - first].force += force;
@@ -61,6 +60,14 @@ fn for_each_block<T: Send, R: Send>(
     })
 }
 
+/// For the evaluation of a few members at a time.
+#[derive(Default)]
+struct Room {
+    tests: Vec<TestBody>,
+    effects: Vec<Effect>,
+    scratch: Scratch,
+}
+
 /// The middle of the substep, which is so long `ahead` of the bodies.
 struct Middle<'a> {
     bodies: &'a [Body],
@@ -83,12 +90,12 @@ impl Middle<'_> {
         field: &Field,
         members: &mut [Member],
         (balls, first): (&[Accumulator], usize),
-        scratch: &mut Scratch,
+        Room { tests, effects, scratch }: &mut Room,
     ) -> Option<(Id, usize)> {
-        let (mut tests, mut effects) =
-            (SmallVec::<[TestBody; ROWS]>::new(), SmallVec::<[Effect; ROWS]>::new());
+        tests.resize(members.len(), TestBody::default());
+        effects.resize(members.len(), Effect::default());
         let is_magnetic = field.has_magnetic();
-        for member in members.iter_mut() {
+        for (member, test) in members.iter_mut().zip(&mut *tests) {
             let body = &self.bodies[member.slot];
             member.is_inside = field.contains(body.position);
             member.is_held = is_magnetic
@@ -96,22 +103,21 @@ impl Middle<'_> {
                     || body.support.contacts > 0
                     || body.support.acceleration != DVec2::ZERO);
             let position = body.position + body.motion.velocity * self.ahead;
-            tests.push(TestBody { position, ..member.as_test_body(body, self.time) });
+            *test = TestBody { position, ..member.as_test_body(body, self.time) };
         }
-        effects.resize(members.len(), Effect::default());
-        field.effects(&tests, &mut effects, scratch);
+        field.effects(tests, effects, scratch);
         // The midpoint method: the first evaluation serves only to find the velocity in the middle.
         if field.depends_on(&["vx", "vy"]) {
-            for ((test, member), effect) in tests.iter_mut().zip(&*members).zip(&effects) {
+            for ((test, member), effect) in tests.iter_mut().zip(&*members).zip(&*effects) {
                 let force = effect.force() + test.velocity.perp() * (member.mass * effect.gyration);
                 if effect.is_finite() {
                     test.velocity = self.velocity(member, &balls[member.slot - first], force);
                 }
             }
-            field.effects_at_new_velocities(&tests, &mut effects, scratch);
+            field.effects_at_new_velocities(tests, effects, scratch);
         }
         let mut fault = None;
-        for ((member, effect), test) in members.iter_mut().zip(effects).zip(tests) {
+        for ((member, &effect), &test) in members.iter_mut().zip(&*effects).zip(&*tests) {
             member.effect = if effect.is_finite() { effect } else { Effect::default() };
             if member.is_inside && !effect.is_finite() && fault.is_none() {
                 fault = Some((Id(self.bodies[member.slot].id), field.part_at_fault(test)));

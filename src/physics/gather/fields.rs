@@ -56,24 +56,26 @@ pub fn gather_fields(
                     .binary_search_by_key(&slot, |each| each.0)
                     .map_or(0.0, |place| charges[place].1)
             };
-            let feels_it = |slot: &usize| {
-                balls[*slot].is_movable && (is_mechanical || charge_of(*slot) != 0.0)
+            let feels_it = |member: &Member| {
+                balls[member.slot].is_movable && (is_mechanical || member.charge != 0.0)
             };
-            let slots = parallel::map(slots_of(law).par_chunks(BLOCK), 1, |slots| {
-                slots.iter().copied().filter(feels_it).collect::<Vec<_>>()
+            let slots = slots_of(law);
+            members.resize(slots.len(), default());
+            let blocks = members.par_chunks_mut(BLOCK).zip(slots.par_chunks(BLOCK));
+            let do_all_feel_it = parallel::map(blocks, 1, |(members, slots)| {
+                for (member, &slot) in members.iter_mut().zip(slots) {
+                    *member = Member {
+                        slot,
+                        mass: balls[slot].mass,
+                        charge: charge_of(slot),
+                        ..default()
+                    };
+                }
+                members.iter().all(feels_it)
             });
-            let member = |slot: usize| Member {
-                slot,
-                mass: balls[slot].mass,
-                charge: charge_of(slot),
-                ..default()
-            };
-            slots
-                .concat()
-                .into_par_iter()
-                .with_min_len(BLOCK)
-                .map(member)
-                .collect_into_vec(&mut members);
+            if do_all_feel_it.contains(&false) {
+                members.retain(feels_it);
+            }
             Some(ExternalField { id: *id, field, members, work: 0.0 })
         });
     let pairs = lab.of_kind(InstrumentKind::Pair).filter_map(|Instrument { id, law, .. }| {
