@@ -27,7 +27,7 @@ const BALLS_PER_IMPACT: usize = 16;
 /// The pairs from which those are estimated, and the balls from which the rectangles are chosen.
 const SAMPLE_SIZE: usize = 512;
 /// Copying so many balls takes about as long as one impact.
-const COPIES_PER_IMPACT: f64 = 8.0;
+const COPIES_PER_IMPACT: f64 = 5.0;
 /// The first halo, in radii of a typical bounding circle.
 const FIRST_HALO: f64 = 16.0;
 /// The factors on the halo after a substep in which it was too thin, and after any other.
@@ -66,7 +66,8 @@ impl Impacts<'_> {
         let sample = groups
             .iter()
             .flat_map(|group| group.unpacked.iter().step_by(stride).map(|&index| group.key(index)));
-        let expected = stride * sample.filter_map(|key| predictor.impact(key, 0.0)).count();
+        let meeting = sample.clone().filter_map(|key| predictor.impact(key, 0.0)).count();
+        let expected = (pairs as f64 * meeting as f64 / sample.count() as f64) as usize;
         (expected >= fewest).then_some(expected)
     }
 
