@@ -9,6 +9,7 @@
 //!
 //! A few bodies are summed directly, and many through a Barnes–Hut tree, in [`tree_sum`].
 
+mod interaction_lists;
 mod local_expansion;
 mod quadtree;
 mod sums;
@@ -20,6 +21,7 @@ use bevy::math::DVec2;
 
 use super::geometry::Region;
 use quadtree::Quadtree;
+use sums::Summand;
 
 /// Up to this many bodies are summed pair by pair. More go through a quadtree.
 pub const DIRECT_LIMIT: usize = 256;
@@ -57,27 +59,38 @@ pub struct Field {
 #[derive(Default)]
 pub struct Scratch {
     tree: Quadtree,
-    /// The fields in the tree's order, and in the order of the input.
-    sorted: Vec<Field>,
-    fields: Vec<Field>,
+    /// The sums in the tree's order, and in the order of the input.
+    sorted: Vec<DVec2>,
+    sums: Vec<DVec2>,
 }
 
-/// The field at each body. `opening_angle` is the θ of the Barnes–Hut tree, if one is used.
-pub fn fields<'a>(
+/// The acceleration of each body. `opening_angle` is the θ of the Barnes–Hut tree, if one is used.
+pub fn accelerations<'a>(
     bodies: &[Attractor],
     softening: f64,
     opening_angle: f64,
     scratch: &'a mut Scratch,
-) -> &'a [Field] {
+) -> &'a [DVec2] {
     if bodies.len() > DIRECT_LIMIT {
-        return tree_sum::fields(bodies, softening, opening_angle, scratch);
+        return tree_sum::sum(Summand::Acceleration, bodies, (softening, opening_angle), scratch);
     }
-    scratch.fields = direct_sum(bodies, softening);
-    &scratch.fields
+    scratch.sums.clear();
+    scratch.sums.extend(direct_sum(bodies, softening).map(|field| field.acceleration));
+    &scratch.sums
 }
 
-fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
-    (0..bodies.len()).map(|index| field_at(bodies, index, softening)).collect()
+/// The potential at each body, in J/kg.
+pub fn potentials(bodies: &[Attractor], softening: f64, opening_angle: f64) -> Vec<f64> {
+    if bodies.len() > DIRECT_LIMIT {
+        let scratch = &mut Scratch::default();
+        let sums = tree_sum::sum(Summand::Potential, bodies, (softening, opening_angle), scratch);
+        return sums.iter().map(|sum| sum.x).collect();
+    }
+    direct_sum(bodies, softening).map(|field| field.potential).collect()
+}
+
+fn direct_sum(bodies: &[Attractor], softening: f64) -> impl Iterator<Item = Field> {
+    (0..bodies.len()).map(move |index| field_at(bodies, index, softening))
 }
 
 /// The field of all the others at one of the bodies.

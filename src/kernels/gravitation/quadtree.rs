@@ -5,21 +5,23 @@ use std::ops::Range;
 
 use bevy::math::{DVec2, DVec3, UVec2};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::Attractor;
 use crate::kernels::collision::spatial_order::morton_code;
 use crate::kernels::geometry::Region;
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::simd::Real;
 
 /// A cell with no more bodies than this is not divided.
-const LEAF_SIZE: usize = 8;
+const LEAF_SIZE: usize = 16;
 
 /// Lengths are in units of the tree's width, and each G m is a fraction of the total, taken without signs.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub bodies: Range<usize>,
-    /// The next cell that is not inside this one.
-    pub skip: usize,
+    /// The cells directly inside it.
+    pub children: Range<u32>,
     pub gm: f64,
     /// The centre of mass.
     pub centre: DVec2,
@@ -33,7 +35,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn is_leaf(&self) -> bool {
-        self.bodies.len() <= LEAF_SIZE
+        self.children.is_empty()
     }
 
     fn of_body(body: &Attractor) -> Self {
@@ -64,88 +66,142 @@ impl Cell {
     }
 }
 
+/// A body's Morton code, and its index in the input.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    code: u64,
+    pub original: u32,
+}
+
 /// Its units keep every number within the range of f32, for beads as for galaxies.
 #[derive(Default)]
 pub struct Quadtree {
-    /// In depth-first order.
+    /// Each comes after its children.
     pub cells: Vec<Cell>,
     /// If the signs are mixed, each cell's positive and negative bodies, summed apart. Summed together they
     /// might have no monopole, and no centre.
     pub by_sign: Vec<[Option<Cell>; 2]>,
     /// In Morton order, so that each cell's bodies are consecutive.
     pub bodies: Vec<Attractor>,
-    /// Each sorted body's index in the input.
-    pub original_indices: Vec<u32>,
-    /// Each sorted body's Morton code, alone and paired with its index in the input.
-    codes: Vec<u64>,
-    keys: Vec<(u64, u32)>,
+    pub keys: Vec<Key>,
     corner: DVec2,
     pub width: f64,
     pub gm: f64,
+    pub max_core_radius: f64,
+}
+
+/// What the tree must know of all its bodies before it is built.
+#[derive(Clone, Copy)]
+struct Survey {
+    region: Region,
+    gm: f64,
+    max_core_radius: f64,
+    has_negative: bool,
+}
+
+impl Survey {
+    fn of(&Attractor { position, gm, core_radius }: &Attractor) -> Self {
+        let region = Region { min: position, max: position };
+        Self { region, gm: gm.abs(), max_core_radius: core_radius, has_negative: gm < 0.0 }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            region: self.region.union(other.region),
+            gm: self.gm + other.gm,
+            max_core_radius: self.max_core_radius.at_least(other.max_core_radius),
+            has_negative: self.has_negative | other.has_negative,
+        }
+    }
 }
 
 impl Quadtree {
     pub fn rebuild(&mut self, bodies: &[Attractor]) {
-        let points = bodies.iter().map(|body| body.position);
-        let region = Region::of_points(points).expect("a tree has bodies");
+        let blocks = parallel::map_ranges(bodies.len(), |block| {
+            bodies[block].iter().map(Survey::of).reduce(Survey::and)
+        });
+        let Survey { region, gm, max_core_radius, has_negative } =
+            blocks.into_iter().flatten().reduce(Survey::and).expect("a tree has bodies");
         let width = Some(region.size().max_element()).filter(|&width| width > 0.0).unwrap_or(1.0);
-        let gm: f64 = bodies.iter().map(|body| body.gm.abs()).sum();
         let (scale, inverse_gm) = (width.recip(), gm.recip());
-        let scaled = |body: &Attractor| Attractor {
+        (self.corner, self.width, self.gm) = (region.min, width, gm);
+        self.max_core_radius = max_core_radius * scale;
+        self.sort(bodies, |body| Attractor {
             position: (body.position - region.min) * scale,
             gm: body.gm * inverse_gm,
             core_radius: body.core_radius * scale,
-        };
-        let key = |(index, body): (usize, &Attractor)| {
-            (morton_code(quantise(&scaled(body))), index as u32)
-        };
-        let Self { keys, codes, original_indices, .. } = self;
-        bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect_into_vec(keys);
-        // The top 24 bits tell nearly all bodies apart, and need only three radix sort passes.
-        let coarse = |key: &(u64, u32)| (key.0 >> 40) as u32;
-        radsort::sort_by_key(keys, coarse);
-        keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
-        keys.par_iter().with_min_len(BLOCK).copied().unzip_into_vecs(codes, original_indices);
-        let sorted = original_indices
-            .par_iter()
-            .with_min_len(BLOCK)
-            .map(|&original| &bodies[original as usize]);
-        sorted.map(scaled).collect_into_vec(&mut self.bodies);
-        self.cells.clear();
-        par_divide(&mut self.cells, (codes, &self.bodies), 0..codes.len());
-        (self.corner, self.width, self.gm) = (region.min, width, gm);
+        });
+        self.make_cells();
         self.by_sign.clear();
-        if bodies.iter().any(|body| body.gm < 0.0) {
+        if has_negative {
             self.sum_signs_apart();
         }
     }
 
-    /// A cell's children come after it, so this goes backward.
+    fn sort(&mut self, bodies: &[Attractor], scaled: impl Fn(&Attractor) -> Attractor + Sync) {
+        let key = |(index, body): (usize, &Attractor)| Key {
+            code: morton_code(quantise(&scaled(body))),
+            original: index as u32,
+        };
+        let keys = &mut self.keys;
+        bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect_into_vec(keys);
+        // The top 24 bits tell nearly all bodies apart, and need only three radix sort passes.
+        let coarse = |key: &Key| (key.code >> 40) as u32;
+        radsort::sort_by_key(keys, coarse);
+        keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
+        let sorted = keys.par_iter().with_min_len(BLOCK);
+        sorted.map(|key| scaled(&bodies[key.original as usize])).collect_into_vec(&mut self.bodies);
+    }
+
+    /// The cores build the branches, and then those are joined.
+    fn make_cells(&mut self) {
+        let (all, mut ranges) = ((&self.keys[..], &self.bodies[..]), Vec::new());
+        list_branches(all.0, 0..all.0.len(), &mut ranges);
+        let branches = parallel::map(ranges.into_par_iter(), 1, |bodies| {
+            let mut cells = Vec::with_capacity(bodies.len() / 2);
+            let top = divide(&mut cells, all.0, bodies, LEAF_SIZE, &mut |_, bodies| Cell {
+                bodies: bodies.clone(),
+                ..Cell::of_parts(all.1[bodies].iter().map(Cell::of_body))
+            });
+            (cells, top)
+        });
+        let mut branches = branches.into_iter();
+        self.cells.clear();
+        let root = divide(&mut self.cells, all.0, 0..all.0.len(), BLOCK, &mut |cells, _| {
+            let ((branch, top), first) =
+                (branches.next().expect("it was listed"), cells.len() as u32);
+            let moved = |cell: Cell| Cell {
+                children: first + cell.children.start..first + cell.children.end,
+                ..cell
+            };
+            cells.extend(branch.into_iter().map(moved));
+            moved(top)
+        });
+        self.cells.push(root);
+    }
+
+    pub fn root(&self) -> u32 {
+        self.cells.len() as u32 - 1
+    }
+
     fn sum_signs_apart(&mut self) {
-        self.by_sign.resize(self.cells.len(), [None, None]);
         let mut parts = Vec::new();
-        for (index, cell) in self.cells.iter().enumerate().rev() {
-            for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
+        for cell in &self.cells {
+            let sides = [(0, 1.0), (1, -1.0)].map(|(side, sign)| {
                 parts.clear();
                 if cell.is_leaf() {
                     let bodies = self.bodies[cell.bodies.clone()].iter();
                     parts.extend(bodies.filter(|body| sign * body.gm > 0.0).map(Cell::of_body));
                 } else {
+                    let children = cell.children.clone();
                     parts.extend(
-                        self.children(index).filter_map(|child| self.by_sign[child][side].clone()),
+                        children.filter_map(|child| self.by_sign[child as usize][side].clone()),
                     );
                 }
-                self.by_sign[index][side] =
-                    (!parts.is_empty()).then(|| Cell::of_parts(parts.iter().cloned()));
-            }
+                (!parts.is_empty()).then(|| Cell::of_parts(parts.iter().cloned()))
+            });
+            self.by_sign.push(sides);
         }
-    }
-
-    /// The cells directly inside one.
-    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
-        let next = |&child: &usize| self.cells.get(child).map(|cell| cell.skip);
-        std::iter::successors(Some(index + 1), next)
-            .take_while(move |&child| child < self.cells[index].skip)
     }
 
     /// The smallest square of the tree around each cell that is divided.
@@ -162,56 +218,41 @@ impl Quadtree {
     }
 }
 
-/// The codes and the bodies, in order.
-type Sorted<'a> = (&'a [u64], &'a [Attractor]);
-
 /// The range of a cell's bodies that each of its children holds.
-fn quadrants(codes: &[u64], bodies: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+fn quadrants(keys: &[Key], bodies: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let Range { start: first, end } = bodies;
     let from = move |start: usize| {
-        (start < end).then(|| start..start + quadrant_length(&codes[first..end], start - first))
+        (start < end).then(|| start..start + quadrant_length(&keys[first..end], start - first))
     };
     std::iter::successors(from(first), move |last| from(last.end))
 }
 
-/// Adds the cell of these bodies, and then the cells inside it.
-fn divide(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
-    let index = cells.len();
-    cells.push(Cell::default());
-    if bodies.len() > LEAF_SIZE {
-        quadrants(all.0, bodies.clone()).for_each(|quadrant| divide(cells, all, quadrant));
+/// Lists the largest cells that hold no more than a block of bodies.
+fn list_branches(keys: &[Key], bodies: Range<usize>, branches: &mut Vec<Range<usize>>) {
+    if bodies.len() <= BLOCK {
+        return branches.push(bodies);
     }
-    compute_moments(cells, index, all, bodies);
+    quadrants(keys, bodies).for_each(|quadrant| list_branches(keys, quadrant, branches));
 }
 
-/// Like [`divide`], in parallel. `cells` must be empty.
-fn par_divide(cells: &mut Vec<Cell>, all: Sorted, bodies: Range<usize>) {
-    if bodies.len() <= (all.0.len() / 3).max(BLOCK) {
-        return divide(cells, all, bodies);
+/// Returns the cell of these bodies, and adds all the cells inside it. `make_small` does that for a
+/// cell of no more than `small` bodies.
+fn divide(
+    cells: &mut Vec<Cell>,
+    keys: &[Key],
+    bodies: Range<usize>,
+    small: usize,
+    make_small: &mut impl FnMut(&mut Vec<Cell>, Range<usize>) -> Cell,
+) -> Cell {
+    if bodies.len() <= small {
+        return make_small(cells, bodies);
     }
-    let mut branches: Vec<_> = quadrants(all.0, bodies.clone())
-        .map(|quadrant| (Vec::with_capacity(quadrant.len() / 2), quadrant))
+    let children: SmallVec<[Cell; 4]> = quadrants(keys, bodies.clone())
+        .map(|quadrant| divide(cells, keys, quadrant, small, make_small))
         .collect();
-    branches.par_iter_mut().for_each(|(cells, quadrant)| par_divide(cells, all, quadrant.clone()));
-    cells.push(Cell::default());
-    for (branch, _) in branches {
-        let (before, branch) = (cells.len(), branch.into_par_iter().with_min_len(BLOCK));
-        cells.par_extend(branch.map(|cell| Cell { skip: cell.skip + before, ..cell }));
-    }
-    compute_moments(cells, 0, all, bodies);
-}
-
-/// Fills in a cell from its children, which follow it in `cells`, or from its bodies if it is a
-/// leaf.
-fn compute_moments(cells: &mut [Cell], index: usize, all: Sorted, bodies: Range<usize>) {
-    let summary = if bodies.len() <= LEAF_SIZE {
-        Cell::of_parts(all.1[bodies.clone()].iter().map(Cell::of_body))
-    } else {
-        Cell::of_parts(
-            std::iter::successors(cells.get(index + 1), |child| cells.get(child.skip)).cloned(),
-        )
-    };
-    cells[index] = Cell { bodies, skip: cells.len(), ..summary };
+    let first = cells.len() as u32;
+    cells.extend_from_slice(&children);
+    Cell { bodies, children: first..cells.len() as u32, ..Cell::of_parts(children.iter().cloned()) }
 }
 
 /// A scaled body's column and row in the finest cells.
@@ -221,12 +262,12 @@ fn quantise(body: &Attractor) -> UVec2 {
 
 /// How many of a cell's sorted codes, from `start` on, lie in one quadrant. Each pair of bits in a
 /// code names a quadrant, so the highest pair in which the cell's codes differ divides it.
-fn quadrant_length(codes: &[u64], start: usize) -> usize {
-    match (codes[0] ^ codes[codes.len() - 1]).checked_ilog2() {
+fn quadrant_length(keys: &[Key], start: usize) -> usize {
+    match (keys[0].code ^ keys[keys.len() - 1].code).checked_ilog2() {
         Some(bit) => {
-            codes[start..].partition_point(|code| (code ^ codes[start]) >> (bit & !1) == 0)
+            keys[start..].partition_point(|key| (key.code ^ keys[start].code) >> (bit & !1) == 0)
         }
         // Coincident bodies cannot be split by position, so they are split by count.
-        None => codes.len().div_ceil(4).min(codes.len() - start),
+        None => keys.len().div_ceil(4).min(keys.len() - start),
     }
 }

@@ -1,6 +1,6 @@
 use bevy::math::DVec2;
 
-use super::{Attractor, Field, Scratch, direct_sum, tree_sum};
+use super::{Attractor, Field, Scratch, accelerations, potentials};
 use crate::model::SolverSettings;
 use crate::scene::Random;
 
@@ -18,6 +18,17 @@ fn clumps(scale: f64) -> Vec<Attractor> {
         }
     };
     (0..3000).map(body).collect()
+}
+
+fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
+    super::direct_sum(bodies, softening).collect()
+}
+
+fn tree_sum(bodies: &[Attractor], softening: f64, opening: f64, room: &mut Scratch) -> Vec<Field> {
+    let both = accelerations(bodies, softening, opening, room)
+        .iter()
+        .zip(potentials(bodies, softening, opening));
+    both.map(|(&acceleration, potential)| Field { acceleration, potential }).collect()
 }
 
 /// The rms errors of the acceleration and of the potential, over their rms values.
@@ -42,7 +53,7 @@ fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smalle
         for (opening, bound) in
             [(SolverSettings::default().opening_angle, 3e-3), (0.2, 1e-4), (0.0, 1e-5)]
         {
-            let errors = errors(tree_sum::fields(&bodies, softening, opening, room), &exact);
+            let errors = errors(&tree_sum(&bodies, softening, opening, room), &exact);
             assert!(errors.x < bound && errors.y < bound, "{errors} at {opening}, {softening}");
         }
     }
@@ -52,11 +63,10 @@ fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smalle
 fn bodies_on_one_spot_pull_others_as_one_and_stay_finite() {
     let at = |x: f64| Attractor { position: DVec2::X * x, gm: 1.0, core_radius: 0.0 };
     let bodies: Vec<_> = std::iter::repeat_n(at(0.0), 1000).chain([at(2.0)]).collect();
-    for fields in
-        [&direct_sum(&bodies, 0.0), tree_sum::fields(&bodies, 0.0, 0.5, &mut Scratch::default())]
-    {
+    for fields in [direct_sum(&bodies, 0.0), tree_sum(&bodies, 0.0, 0.5, &mut Scratch::default())] {
         assert!((fields[1000].acceleration.x + 250.0).abs() < 1e-3);
         assert!(fields[..1000].iter().all(|field| (field.acceleration.x - 0.25).abs() < 1e-6));
+        assert!(fields[..1000].iter().all(|field| (field.potential + 0.5).abs() < 1e-6));
     }
 }
 
@@ -68,8 +78,7 @@ fn the_tree_agrees_with_the_direct_sum_for_mixed_signs() {
             |(index, body): (usize, Attractor)| Attractor { gm: body.gm * sign(index), ..body };
         let bodies: Vec<_> = clumps(1.0).into_iter().enumerate().map(signed).collect();
         let (room, opening) = (&mut Scratch::default(), SolverSettings::default().opening_angle);
-        let errors =
-            errors(tree_sum::fields(&bodies, 0.02, opening, room), &direct_sum(&bodies, 0.02));
+        let errors = errors(&tree_sum(&bodies, 0.02, opening, room), &direct_sum(&bodies, 0.02));
         assert!(errors.max_element() < 0.01, "{errors}");
     }
 }

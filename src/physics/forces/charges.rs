@@ -28,10 +28,11 @@ pub fn apply_coulomb(
         source(&bodies.all[slot], charge, &world, substep.to_middle())
     };
     let sources: Vec<Attractor> = fields.charges.iter().map(of_each).collect();
-    let (sums, mut stiffness) =
-        (gravitation::fields(&sources, world.softening, solver.opening_angle, &mut scratch), 0.0);
-    for (&(slot, charge), sum) in fields.charges.iter().zip(sums) {
-        let (force, body) = (-charge * sum.acceleration, &bodies.all[slot]);
+    let sums =
+        gravitation::accelerations(&sources, world.softening, solver.opening_angle, &mut scratch);
+    let mut stiffness = 0.0;
+    for (&(slot, charge), &sum) in fields.charges.iter().zip(sums) {
+        let (force, body) = (-charge * sum, &bodies.all[slot]);
         balls.add(slot, Source::Charges, force, substep.rules.substep);
         stiffness +=
             force.length_squared() * (body.inverse_mass / body.radius.max(world.softening)).powi(2);

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::kernels::body::Body;
 use crate::kernels::gravitation::{self, Attractor, DIRECT_LIMIT, Movement, Scratch};
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::{SolverSettings, Source, WorldSettings};
 use crate::physics::state::{
     Accumulator, Accumulators, Bodies, Compromise, Compromises, Quality, SolverMemory, Substep,
@@ -16,8 +16,6 @@ use crate::physics::state::{
 pub struct Lists {
     slots: Vec<usize>,
     attractors: Vec<Attractor>,
-    /// On which each one's pull changes.
-    lengths: Vec<f64>,
     scratch: Scratch,
 }
 
@@ -46,25 +44,33 @@ pub fn apply_attraction(
     if world.attraction == 0.0 {
         return;
     }
-    let Lists { slots, attractors, lengths, scratch } = &mut *lists;
-    slots.clear();
-    slots.extend(members(&balls));
-    let (bodies, ahead) = (bodies.balls(), substep.to_middle());
-    let with_length = |&slot: &usize| {
-        (
-            attractor(&bodies[slot], &balls[slot], &world, ahead),
-            bodies[slot].radius.max(world.softening),
-        )
-    };
-    slots.par_iter().with_min_len(BLOCK).map(with_length).unzip_into_vecs(attractors, lengths);
-    let fields = gravitation::fields(attractors, world.softening, solver.opening_angle, scratch);
-    let mut attraction_stiffness = 0.0;
-    for ((&slot, field), &mut length) in slots.iter().zip(fields).zip(lengths) {
-        let force = balls[slot].mass * field.acceleration;
-        balls.add(slot, Source::Attraction, force, substep.rules.substep);
-        attraction_stiffness += field.acceleration.length_squared() / (length * length);
+    let Lists { slots, attractors, scratch } = &mut *lists;
+    if substep.number == 1 {
+        slots.clear();
+        let all = (0..balls.len()).into_par_iter().with_min_len(parallel::least(balls.len()));
+        slots.par_extend(all.filter(|&slot| balls[slot].attracts));
     }
-    memory.attraction_stiffness = (attraction_stiffness / slots.len().max(1) as f64).sqrt();
+    let (bodies, ahead) = (bodies.balls(), substep.to_middle());
+    let in_slot = |&slot: &usize| attractor(&bodies[slot], &balls[slot], &world, ahead);
+    slots.par_iter().with_min_len(BLOCK).map(in_slot).collect_into_vec(attractors);
+    let accelerations =
+        gravitation::accelerations(attractors, world.softening, solver.opening_angle, scratch);
+
+    let blocks = balls.blocks(Source::Attraction, substep.rules.substep).enumerate();
+    let stiffnesses = parallel::map(blocks, parallel::grain(slots.len()), |(number, mut block)| {
+        let [first, end] =
+            [number, number + 1].map(|block| slots.partition_point(|&slot| slot < block * BLOCK));
+        let mut sum = 0.0;
+        for (slot, acceleration) in slots[first..end].iter().zip(&accelerations[first..end]) {
+            let Accumulator { mass, radius, .. } = block.balls[slot % BLOCK];
+            block.add(slot % BLOCK, mass * acceleration);
+            // The pull changes over the softening length, or over the radius.
+            sum += acceleration.length_squared() / radius.max(world.softening).powi(2);
+        }
+        sum
+    });
+    memory.attraction_stiffness =
+        (stiffnesses.into_iter().sum::<f64>() / slots.len().max(1) as f64).sqrt();
 }
 
 /// The substeps a second that attraction needs just now.

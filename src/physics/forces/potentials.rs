@@ -98,11 +98,10 @@ impl Potentials<'_, '_> {
 
     /// −Σ s₁ s₂ / r over the pairs, for the strengths s. Each pair is met from both its ends.
     fn of_inverse_square(&self, sources: &[Attractor]) -> f64 {
-        let scratch = &mut default();
-        let fields =
-            gravitation::fields(sources, self.world.softening, self.solver.opening_angle, scratch);
-        fields.iter().zip(sources).map(|(field, source)| source.gm * field.potential).sum::<f64>()
-            / 2.0
+        let potentials =
+            gravitation::potentials(sources, self.world.softening, self.solver.opening_angle);
+        let each = potentials.iter().zip(sources).map(|(potential, source)| source.gm * potential);
+        each.sum::<f64>() / 2.0
     }
 
     /// −G m₁ m₂ / r

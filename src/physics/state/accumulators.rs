@@ -52,6 +52,20 @@ pub struct Push {
     pub account: Account,
 }
 
+/// A block of the balls, with the impulses that one source has given them.
+pub struct Block<'a> {
+    pub balls: &'a mut [Accumulator],
+    impulses: &'a mut [DVec2],
+    h: f64,
+}
+
+impl Block<'_> {
+    pub fn add(&mut self, index: usize, force: DVec2) {
+        self.balls[index].force += force;
+        self.impulses[index] += force * self.h;
+    }
+}
+
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Accumulators {
     /// One for each of the `Bodies`.
@@ -102,6 +116,18 @@ impl Accumulators {
     pub fn add(&mut self, slot: usize, source: Source, force: DVec2, h: f64) {
         self.balls[slot].force += force;
         self.book(slot, source, force * h);
+    }
+
+    /// Lets all cores [`Self::add`] forces, each to a block of the balls.
+    pub fn blocks(
+        &mut self,
+        source: Source,
+        h: f64,
+    ) -> impl IndexedParallelIterator<Item = Block<'_>> {
+        self.impulses_of(source);
+        let blocks =
+            (self.balls.par_chunks_mut(BLOCK), self.impulses[source].par_chunks_mut(BLOCK));
+        blocks.into_par_iter().map(move |(balls, impulses)| Block { balls, impulses, h })
     }
 
     /// Notes an impulse that a ball has had.
