@@ -13,6 +13,7 @@ pub mod segment_tree;
 pub mod shapes;
 pub mod solid_links;
 pub mod spatial_order;
+pub mod swept_circle;
 pub mod time_of_impact;
 pub mod walls;
 pub mod warm_start;

@@ -14,20 +14,24 @@ mod prediction;
 mod queue;
 mod regions;
 mod resolution;
+mod tally;
 
 use bevy::math::DVec2;
+use rayon::prelude::*;
 
 use super::body::Body;
 use super::collision::neighbours::{Group, Neighbours};
 use super::collision::shapes::Shapes;
+use super::collision::swept_circle::SweptCircle;
 use super::joints::Constraints;
+use super::parallel::{self, BLOCK};
 use super::rules::Rules;
 use crate::model::Work;
 pub use impulse::strike;
-use prediction::{EventKind, Jam, Predictor};
+use prediction::{Event, EventKind, Jam, Predictor};
 use queue::EventQueue;
 pub use regions::Regions;
-use regions::Tally;
+use tally::Tally;
 
 /// Impacts within this share of a substep of each other are at the same instant.
 const SAME_INSTANT: f64 = 1e-7;
@@ -64,8 +68,10 @@ pub struct Impacts<'a> {
     /// Impacts that followed another of the same balls with no movement between.
     stalled: usize,
     outcome: Outcome,
-    /// In a busy substep, one for each ball, which stand in for the `outcome`.
-    tallies: Vec<Tally>,
+    /// One for each body.
+    swept: Vec<SweptCircle>,
+    /// In a busy substep, one for each event, which stand in for the `outcome`.
+    tallies: Option<Vec<Tally>>,
     /// If this is set, each impact is recorded in it.
     pub log: Option<&'a mut Vec<Impact>>,
 }
@@ -87,7 +93,8 @@ impl<'a> Impacts<'a> {
             struck: 0,
             stalled: 0,
             outcome: Outcome::default(),
-            tallies: Vec::new(),
+            swept: Vec::new(),
+            tallies: None,
             log: None,
         }
     }
@@ -108,18 +115,38 @@ impl<'a> Impacts<'a> {
         }
         let in_substep = 10_000_000 + 500 * self.bodies.len();
         let max_events = in_substep.min((8 * in_substep).saturating_sub(earlier as usize));
+        self.swept = std::mem::take(&mut regions.swept);
         match self.expected_if_busy() {
             Some(expected) => regions.take_all(&mut self, expected, step_left, max_events)?,
             None => self.take_in_order(step_left, max_events)?,
         }
+        regions.swept = self.swept;
         Ok(self.outcome)
+    }
+
+    /// Sweeps each body's circle, and predicts the events as the substep begins.
+    fn initial_events(&mut self) -> Vec<Vec<Event>> {
+        let mut swept = std::mem::take(&mut self.swept);
+        swept.resize(self.bodies.len(), SweptCircle::default());
+        let (predictor, grain) = (self.predictor(), parallel::grain(swept.len()));
+        let blocks = swept.par_chunks_mut(BLOCK).enumerate();
+        let mut events = parallel::map(blocks, grain, |(block, circles)| {
+            let mut events = Vec::new();
+            for (index, circle) in (block * BLOCK..).zip(circles) {
+                *circle = SweptCircle::of(&predictor.bodies[index], predictor.rules.substep);
+                events.extend(predictor.leaving_skin(index as u32, 0.0));
+            }
+            events
+        });
+        self.swept = swept;
+        let predictor = self.predictor();
+        events.extend(self.neighbours.map_groups(|group| predictor.initial_impacts(group)));
+        events
     }
 
     /// The event loop.
     fn take_in_order(&mut self, step_left: f64, mut events_left: usize) -> Result<(), Runaway> {
-        let predictor = self.predictor();
-        let predicted = self.neighbours.map_groups(|group| predictor.initial_events(group));
-        let mut queue = EventQueue::new(&predicted, self.rules.substep);
+        let mut queue = EventQueue::new(&self.initial_events(), self.rules.substep);
         let (mut changed, mut keys, mut events) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(event) = queue.pop(&self.predictor()) {
             if !self.predictor().is_valid(&event) {
@@ -131,7 +158,7 @@ impl<'a> Impacts<'a> {
             match event.kind {
                 EventKind::Impact(key) => {
                     // In a pile or a busy substep no single blow is seen, and each is taken by itself.
-                    let until = if self.rules.is_piled() || !self.tallies.is_empty() {
+                    let until = if self.rules.is_piled() || self.tallies.is_some() {
                         -1.0
                     } else {
                         now + SAME_INSTANT * self.rules.substep
@@ -147,11 +174,12 @@ impl<'a> Impacts<'a> {
                     self.resolve(&mut keys, now, &mut changed);
                     self.tally(self.neighbours.pair(key).a);
                     keys.clear();
-                    let predictor = self.predictor();
-                    pairs_tested += changed
-                        .iter()
-                        .map(|&body| predictor.events_of_body(body, now, &mut events))
-                        .sum::<usize>();
+                    for body in changed.iter().map(|&body| body as usize) {
+                        self.swept[body] = SweptCircle::of(&self.bodies[body], self.rules.substep);
+                    }
+                    for &body in &changed {
+                        pairs_tested += self.predictor().list_candidates(body, now, &mut keys);
+                    }
                 }
                 EventKind::LeavingSkin(ball) => {
                     let scene = (&*self.bodies, &*self.shapes);
@@ -159,13 +187,19 @@ impl<'a> Impacts<'a> {
                     self.neighbours.renew(ball, scene, (now, step_left), &mut keys);
                     self.tally(ball);
                     changed.push(ball);
+                    pairs_tested = keys.len();
+                    let (predictor, left) = (self.predictor(), 1.0 - now / self.rules.substep);
+                    keys.retain(|&key| {
+                        !key.is_of_balls()
+                            || predictor.may_touch([ball, self.neighbours.pair(key).b], left)
+                    });
                 }
             }
             let predictor = self.predictor();
-            events.extend(keys.iter().filter_map(|&key| predictor.impact(key, now)));
+            predictor.predict(&keys, now, &mut events);
             events.extend(changed.iter().filter_map(|&ball| predictor.leaving_skin(ball, now)));
             events.drain(..).for_each(|event| queue.push(event));
-            events_left = events_left.saturating_sub(1 + (pairs_tested + keys.len()) / 32);
+            events_left = events_left.saturating_sub(1 + pairs_tested / 32);
             if events_left == 0 {
                 return Err(Runaway(changed.first().copied().unwrap_or_default()));
             }
@@ -192,7 +226,7 @@ impl<'a> Impacts<'a> {
             stalled if stalled < 2 * allowed => Jam::Inelastic,
             _ => Jam::SkipImpacts,
         };
-        let Self { bodies, shapes, neighbours, rules, .. } = self;
-        Predictor { bodies, shapes, neighbours, rules, jam }
+        let Self { bodies, swept, shapes, neighbours, rules, .. } = self;
+        Predictor { bodies, swept, shapes, neighbours, rules, jam }
     }
 }

@@ -49,4 +49,6 @@ pub mod gravitation;
 
 pub mod fields;
 
+pub mod filter;
+
 pub mod fluid;

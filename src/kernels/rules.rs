@@ -67,7 +67,8 @@ impl Rules {
     pub fn are_apart(&self, a: &Body, b: &Body) -> bool {
         let (h, pressing) = (self.substep, (held(a) - held(b)).abs().element_sum());
         let closing = self.smallest_bounce(pressing) + pressing * h + 2.0 * push_out_speed(a, b);
-        let reach = (a.radius + b.radius) * (1.0 + MAX_PENETRATION / 2.0 + SLOP) + closing * h;
+        let margin = if a.is_buried() & b.is_buried() { MAX_PENETRATION / 2.0 } else { 2.0 * SLOP };
+        let reach = (a.radius + b.radius) * (1.0 + margin + SLOP) + closing * h;
         a.position.distance_squared(b.position) > reach * reach
     }
 

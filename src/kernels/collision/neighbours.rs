@@ -20,6 +20,7 @@ use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK, PLATES};
 pub use group::{Group, Pair, PairKey, State};
 use link_bounds::LinkBounds;
 use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 use super::grid::{Circle, Grid};
 use super::label::Label;
@@ -232,7 +233,7 @@ impl Neighbours {
         self.link_bounds.renew(index, &self.grid, (bodies, shapes), until - now, &mut found);
         found.sort_unstable();
         found.dedup();
-        let mut is_new = vec![true; found.len()];
+        let mut is_new: SmallVec<[bool; 32]> = smallvec![true; found.len()];
         self.for_each_partner(index, |other, key| {
             let pair = self.pair(key);
             let known = if key.is_of_plates() {

@@ -19,18 +19,6 @@ pub struct TimeOfImpact {
     pub approach: f64,
 }
 
-/// A conservative test that rejects most pairs. Along a straight path, their squared distance falls
-/// by at most 2 · closing · t, and their accelerations deflect that path by at most ½ a t².
-#[inline(always)]
-pub fn may_touch(a: &Body, b: &Body, now: f64, end: f64) -> bool {
-    let (offset, time) = (b.position_at(now) - a.position_at(now), end - now);
-    let closing = offset.dot(a.velocity_at(now) - b.velocity_at(now));
-    let deflection = (b.acceleration - a.acceleration).abs().element_sum() * time * time / 2.0;
-    let contact_distance = (a.radius + b.radius + deflection) * (1.0 + 1e-9);
-    offset.length_squared() - (closing + closing.abs()) * time
-        <= contact_distance * contact_distance
-}
-
 /// The time of impact of two balls between `now` and `end`. Balls that already overlap collide as
 /// soon as they approach.
 #[inline(always)]

@@ -9,8 +9,11 @@ use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
 use crate::kernels::collision::plates::{self, Moment, PlatePair};
 use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::collision::swept_circle::SweptCircle;
 use crate::kernels::collision::time_of_impact::{self, TimeOfImpact};
 use crate::kernels::collision::walls::Piece;
+use crate::kernels::filter::{WORD, passing};
+use crate::kernels::parallel;
 use crate::kernels::rules::{self, MAX_PENETRATION, Rules};
 
 /// Events sort by time, and simultaneous ones by the ids of their bodies.
@@ -59,6 +62,8 @@ pub enum Jam {
 
 pub struct Predictor<'a> {
     pub bodies: &'a [Body],
+    /// One for each body.
+    pub swept: &'a [SweptCircle],
     pub shapes: &'a Shapes,
     pub neighbours: &'a Neighbours,
     pub rules: &'a Rules,
@@ -83,76 +88,93 @@ impl Predictor<'_> {
         [&self.bodies[a as usize], &self.bodies[near as usize], &self.bodies[far as usize]]
     }
 
+    #[inline(always)]
     pub fn is_valid(&self, event: &Event) -> bool {
         let [a, b, far_end] = match event.kind {
-            EventKind::Impact(key) => self.bodies_of(key),
-            EventKind::LeavingSkin(ball) => [&self.bodies[ball as usize]; 3],
+            EventKind::Impact(key) => self.indices_of(key),
+            EventKind::LeavingSkin(ball) => [ball; 3],
         };
-        a.impacts + b.impacts + far_end.impacts == event.impact_count
+        let impacts = |body: u32| self.swept[body as usize].impacts;
+        impacts(a) + impacts(b) + impacts(far_end) == event.impact_count
     }
 
-    /// The events of a group's pairs and of its block's balls at the start of the substep. Resting
-    /// pairs are left out, because the contact solver has just corrected their velocities.
-    pub fn initial_events(&self, group: &Group) -> Vec<Event> {
-        if group.is_of_corners() {
-            return Vec::new();
-        }
-        // The balls come before the pairs, so that they are fetched in memory order.
-        let mut events = Vec::with_capacity(group.balls.len() / 4);
-        for ball in group.balls.clone() {
-            events.extend(self.leaving_skin(ball as u32, 0.0));
-        }
-        let event_of = |&index: &u32| {
-            let (key, pair) = (group.key(index), &group.pairs[index as usize]);
-            // The first of a plate's two points stands for both.
-            let first = if key.is_of_plates() {
-                group.key(index - PlatePair::from(pair).slot)
-            } else {
-                key
-            };
-            let is_asked = first != key && self.neighbours.pair(first).state == State::Free;
-            (pair.state == State::Free && !is_asked && self.may_meet(pair.a, (pair.b, first), 0.0))
-                .then(|| self.impact(first, 0.0))?
-        };
-        if group.is_of_plates() && group.unpacked.len() > plates::PAIRS_PER_TASK {
-            events.par_extend(
-                group.unpacked.par_iter().with_min_len(plates::PAIRS_PER_TASK).filter_map(event_of),
-            );
+    /// The impacts of a group's pairs at the start of the substep. Resting pairs are left out, because
+    /// the contact solver has just corrected their velocities.
+    pub fn initial_impacts(&self, group: &Group) -> Vec<Event> {
+        let events = if group.is_of_balls() {
+            self.initial_impacts_of_balls(group)
+        } else if group.is_of_corners() {
+            Vec::new()
         } else {
-            events.extend(group.unpacked.iter().filter_map(event_of));
-        }
+            let tasks = group.unpacked.par_chunks(plates::PAIRS_PER_TASK);
+            let of_some = |some: &[u32]| -> Vec<Event> {
+                some.iter()
+                    .filter_map(|&index| self.initial_impact_of_shapes(group, index))
+                    .collect()
+            };
+            parallel::map(tasks, 1, of_some).concat()
+        };
         if !events.is_empty() {
             group.expect_impacts();
         }
         events
     }
 
-    /// Adds the impacts of a body whose trajectory has just changed. Returns how many partners it
-    /// has.
-    pub fn events_of_body(&self, ball: u32, now: f64, events: &mut Vec<Event>) -> usize {
-        let mut count = 0;
+    fn initial_impacts_of_balls(&self, group: &Group) -> Vec<Event> {
+        let may_meet = |index: u32| {
+            let pair = &group.pairs[index as usize];
+            (pair.state == State::Free) & self.may_touch([pair.a, pair.b], 1.0)
+        };
+        let mut events = Vec::with_capacity(group.unpacked.len() / 8);
+        for some in group.unpacked.chunks(WORD) {
+            events.extend(
+                passing(some, may_meet).filter_map(|index| self.impact(group.key(index), 0.0)),
+            );
+        }
+        events
+    }
+
+    fn initial_impact_of_shapes(&self, group: &Group, index: u32) -> Option<Event> {
+        let pair = &group.pairs[index as usize];
+        // The first of a plate's two points stands for both.
+        let first = index - if group.is_of_plates() { PlatePair::from(pair).slot } else { 0 };
+        let is_asked = first != index && group.pairs[first as usize].state == State::Free;
+        (pair.state == State::Free && !is_asked).then(|| self.impact(group.key(first), 0.0))?
+    }
+
+    /// Adds those of a body's pairs that may yet meet. Returns how many it has in all.
+    #[inline(always)]
+    pub fn list_candidates(&self, body: u32, now: f64, keys: &mut Vec<PairKey>) -> usize {
+        let (left, mut count) = (1.0 - now / self.rules.substep, 0);
         self.neighbours.for_each_partner(
-            ball,
+            body,
             #[inline(always)]
             |other, key| {
-                if self.may_meet(ball, (other, key), now) {
-                    events.extend(self.impact(key, now));
-                }
+                let is_rejected = key.is_of_balls() && !self.may_touch([body, other], left);
+                // Taking it out again costs less than a branch would.
+                keys.push(key);
+                keys.truncate(keys.len() - usize::from(is_rejected));
                 count += 1;
             },
         );
         count
     }
 
+    /// Adds the impacts of these pairs.
     #[inline(always)]
-    fn may_meet(&self, ball: u32, (other, key): (u32, PairKey), now: f64) -> bool {
-        !key.is_of_balls()
-            || time_of_impact::may_touch(
-                &self.bodies[ball as usize],
-                &self.bodies[other as usize],
-                now,
-                self.rules.substep,
-            )
+    pub fn predict(&self, keys: &[PairKey], now: f64, events: &mut Vec<Event>) {
+        for &key in keys.iter().filter(|key| key.is_of_balls()) {
+            let &Pair { a, b, .. } = self.neighbours.pair(key);
+            self.bodies[a as usize].prefetch_flight();
+            self.bodies[b as usize].prefetch_flight();
+        }
+        events.extend(keys.iter().filter_map(|&key| self.impact(key, now)));
+    }
+
+    /// `left` is the share of the substep that is left.
+    #[inline(always)]
+    pub fn may_touch(&self, [a, b]: [u32; 2], left: f64) -> bool {
+        self.swept[a as usize].may_touch(&self.swept[b as usize], left)
     }
 
     pub fn impact(&self, key: PairKey, now: f64) -> Option<Event> {

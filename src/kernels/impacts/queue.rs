@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::prediction::{Event, EventKind, Predictor};
 use crate::kernels::collision::neighbours::Pair;
@@ -105,7 +106,8 @@ impl EventQueue {
 
     /// Consecutive events are far apart in memory, so the data that each will read is prefetched.
     /// That takes several stages, because each stage loads the addresses for the next.
-    fn prefetch(&self, Predictor { bodies: balls, neighbours, .. }: &Predictor) {
+    #[inline(always)]
+    fn prefetch(&self, predictor @ Predictor { bodies, swept, neighbours, .. }: &Predictor) {
         let ahead = |stages: usize| self.sorted.get(self.taken + stages * PREFETCH_STRIDE);
         let struck = |event: &Event| match event.kind {
             EventKind::Impact(key) => match *neighbours.pair(key) {
@@ -115,28 +117,19 @@ impl EventQueue {
             },
             EventKind::LeavingSkin(ball) => [ball; 2],
         };
-        // Past the end of the bucket, ball 0 is prefetched, which is harmless.
-        let struck_ahead = |stages: usize| ahead(stages).map_or([0; 2], struck);
         if let Some(EventKind::Impact(key)) = ahead(4).map(|event| event.kind) {
             prefetch(neighbours.pair(key));
         }
-        for ball in struck_ahead(3) {
-            balls[ball as usize].prefetch_all();
+        for ball in ahead(3).map_or([0; 2], struck) {
+            prefetch(&swept[ball as usize]);
             neighbours.prefetch_entries(ball);
         }
-        for ball in struck_ahead(2) {
+        // For a stale event, and past the end of the bucket, ball 0 is prefetched, which is harmless.
+        let if_valid =
+            |event| select_unpredictable(predictor.is_valid(event), struck(event), [0; 2]);
+        for ball in ahead(2).map_or([0; 2], if_valid) {
+            bodies[ball as usize].prefetch_all();
             neighbours.prefetch_partners(ball);
-        }
-        for ball in struck_ahead(1) {
-            neighbours.for_each_partner(
-                ball,
-                #[inline(always)]
-                |other, key| {
-                    if key.is_of_balls() {
-                        balls[other as usize].prefetch_flight();
-                    }
-                },
-            );
         }
     }
 }

@@ -15,11 +15,11 @@ mod subdomain;
 use bevy::math::DVec2;
 use rayon::prelude::*;
 
-use super::{Impacts, Outcome, Runaway};
+use super::{Impacts, Runaway, Tally};
 use crate::kernels::collision::grid::Circle;
+use crate::kernels::collision::swept_circle::SweptCircle;
 use crate::kernels::geometry::Region;
 use crate::kernels::parallel::{self, BLOCK};
-use crate::model::Account;
 use subdomain::Subdomain;
 
 /// A busy substep begins with an impact predicted for one ball in this many.
@@ -33,17 +33,6 @@ const FIRST_HALO: f64 = 16.0;
 /// The factors on the halo after a substep in which it was too thin, and after any other.
 const HALO_GROWTH: f64 = 1.4;
 const HALO_DECAY: f64 = 0.997;
-
-/// Those that a lone impact can give work to.
-const ACCOUNTS: [Account; 3] = [Account::Impacts, Account::Friction, Account::Belts];
-
-/// One ball's part of the [`Outcome`].
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    work: [f64; ACCOUNTS.len()],
-    impacts: u32,
-    skin_renewals: u32,
-}
 
 impl Impacts<'_> {
     /// If this is a busy substep among balls and fixed walls, about how many impacts it begins with.
@@ -70,24 +59,13 @@ impl Impacts<'_> {
         let expected = (pairs as f64 * meeting as f64 / sample.count() as f64) as usize;
         (expected >= fewest).then_some(expected)
     }
-
-    /// In a busy substep, moves the outcome of the last event to this ball's tally.
-    #[inline]
-    pub(super) fn tally(&mut self, ball: u32) {
-        let Some(tally) = self.tallies.get_mut(ball as usize) else { return };
-        let Outcome { impacts, skin_renewals, work } = &mut self.outcome;
-        tally.impacts += std::mem::take(impacts) as u32;
-        tally.skin_renewals += std::mem::take(skin_renewals) as u32;
-        for (sum, account) in tally.work.iter_mut().zip(ACCOUNTS) {
-            *sum += std::mem::take(&mut work[account]);
-        }
-    }
 }
 
-/// What is kept from one busy substep to the next. It changes their speed, and never their result.
+/// What is kept from one substep to the next. It changes their speed, and never their result.
 #[derive(Default)]
 pub struct Regions {
     copies: Vec<Subdomain>,
+    pub(super) swept: Vec<SweptCircle>,
     tallies: Vec<Tally>,
     /// The halo's width in radii of a typical bounding circle, and that radius.
     halo: Option<f64>,
@@ -106,26 +84,18 @@ impl Regions {
     ) -> Result<(), Runaway> {
         // Of the copies' renewals of skins, only the pairs with walls reach the whole list.
         (all.rules.impact_budget, all.neighbours.is_worn) = (1, true);
-        all.tallies = std::mem::take(&mut self.tallies);
-        all.tallies.clear();
-        all.tallies.resize(all.neighbours.labels.len(), Tally::default());
+        self.tallies.clear();
         let (rectangles, listed) =
             (self.rectangles(all, expected), all.neighbours.on_capsules().len());
         if rectangles.is_some_and(|each| self.share(all, &each, step_left, max_events)) {
             self.shared += 1;
         } else {
+            all.tallies = Some(std::mem::take(&mut self.tallies));
             all.take_in_order(step_left, max_events)?;
+            self.tallies = all.tallies.take().unwrap_or_default();
         }
         all.neighbours.on_capsules()[listed..].sort_by_key(|pair| pair.a);
-        self.tallies = std::mem::take(&mut all.tallies);
-        for tally in &self.tallies {
-            all.outcome.impacts += u64::from(tally.impacts);
-            all.outcome.skin_renewals += u64::from(tally.skin_renewals);
-            ACCOUNTS
-                .into_iter()
-                .zip(tally.work)
-                .for_each(|(account, work)| all.outcome.work[account] += work);
-        }
+        all.outcome.add(&self.tallies);
         Ok(())
     }
 
@@ -184,15 +154,14 @@ impl Regions {
             self.halo = Some(HALO_GROWTH * halo.max(reach) / self.radius);
             return false;
         }
-        let balls = &mut all.bodies[..all.tallies.len()];
-        parallel::map_blocks(
-            balls,
-            (all.tallies.par_chunks_mut(BLOCK), 1),
-            |block, balls, tallies| {
-                copies.iter().for_each(|copy| copy.give_back(block * BLOCK, balls, tallies))
-            },
-        );
-        self.copies.iter_mut().for_each(|copy| copy.give_wall_pairs(all.neighbours.on_capsules()));
+        let balls = all.bodies[..all.neighbours.labels.len()].par_chunks_mut(BLOCK);
+        parallel::map(balls.enumerate(), 1, |(block, balls)| {
+            copies.iter().for_each(|copy| copy.give_back(block * BLOCK, balls))
+        });
+        for copy in &mut self.copies {
+            self.tallies.extend(&copy.tallies);
+            copy.give_wall_pairs(all.neighbours.on_capsules());
+        }
         true
     }
 }

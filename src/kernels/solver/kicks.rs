@@ -9,6 +9,7 @@ use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::neighbours::{Group, State};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::walls::Walls;
+use crate::kernels::filter::{WORD, passing};
 use crate::kernels::rules::Rules;
 use crate::model::{Account, Work};
 
@@ -19,30 +20,34 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
         group.is_of_corners(),
     );
     group.contacts.clear();
-    for &index in &group.unpacked {
-        let pair = &mut group.pairs[index as usize];
-        pair.state = State::Free;
-        if pair.warm_start.x == 0.0 && narrow_phase.are_apart(pair, bodies, rules) {
-            continue;
-        }
-        let found = if is_of_corners {
-            corners::contact(pair, bodies, &shapes.walls, rules)
-        } else {
-            narrow_phase
-                .manifold(index, pair, bodies)
-                .and_then(|manifold| resting::contact(pair, manifold, bodies, rules))
+    for some in group.unpacked.chunks(WORD) {
+        let may_rest = |index: u32| {
+            let pair = &mut group.pairs[index as usize];
+            pair.state = State::Free;
+            (pair.warm_start.x != 0.0) | !narrow_phase.are_apart(pair, bodies, rules)
         };
-        let Some(contact) = found else {
-            pair.warm_start = DVec2::ZERO;
-            continue;
-        };
-        (pair.state, pair.contact, pair.met) = (State::Resting, group.contacts.len() as u32, true);
-        let contact = group.contacts.push_mut(Contact { pair: index, ..contact });
-        if !shapes.roughness.each.is_empty() && !is_of_corners {
-            shapes.roughness.apply(contact, pair, (bodies, group.balls.start), rules);
+        for index in passing(some, may_rest) {
+            let pair = &mut group.pairs[index as usize];
+            let found = if is_of_corners {
+                corners::contact(pair, bodies, &shapes.walls, rules)
+            } else {
+                narrow_phase
+                    .manifold(index, pair, bodies)
+                    .and_then(|manifold| resting::contact(pair, manifold, bodies, rules))
+            };
+            let Some(contact) = found else {
+                pair.warm_start = DVec2::ZERO;
+                continue;
+            };
+            (pair.state, pair.contact, pair.met) =
+                (State::Resting, group.contacts.len() as u32, true);
+            let contact = group.contacts.push_mut(Contact { pair: index, ..contact });
+            if !shapes.roughness.each.is_empty() && !is_of_corners {
+                shapes.roughness.apply(contact, pair, (bodies, group.balls.start), rules);
+            }
+            contact.push(bodies, pair.warm_start * (rules.substep * rules.lead));
+            group.has_warm_start = true;
         }
-        contact.push(bodies, pair.warm_start * (rules.substep * rules.lead));
-        group.has_warm_start = true;
     }
 }
 

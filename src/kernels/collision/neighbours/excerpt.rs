@@ -1,5 +1,7 @@
 //! An excerpt of the Verlet list: the pairs among some of the balls, numbered as if there were no others.
 
+use std::ops::Range;
+
 use super::group::{CAPSULES, CROSSING, FIRST_BLOCK};
 use super::{Group, Neighbours, Pair, State};
 use crate::kernels::collision::grid::Circle;
@@ -27,6 +29,12 @@ impl Selection {
             self.balls.push(ball);
             self.balls.len() as u32 - 1
         }));
+    }
+
+    /// The places of those that are selected from a range of all the balls.
+    pub fn places_of(&self, balls: Range<usize>) -> Range<usize> {
+        let rank = |ball: usize| self.balls.partition_point(|&other| (other as usize) < ball);
+        rank(balls.start)..rank(balls.end)
     }
 
     fn place(&self, ball: u32) -> Option<u32> {
@@ -62,9 +70,8 @@ impl Neighbours {
             let balls = block.map_or(0..0, |block| block * BLOCK..count.min((block + 1) * BLOCK));
             group.restart(number, balls);
         }
-        let rank = |ball: usize| some.balls.partition_point(|&other| (other as usize) < ball);
         for group in &whole.groups {
-            if group.balls.is_empty() || rank(group.balls.start) < rank(group.balls.end) {
+            if group.balls.is_empty() || !some.places_of(group.balls.clone()).is_empty() {
                 self.copy_pairs(group, some);
             }
         }

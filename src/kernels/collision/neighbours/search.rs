@@ -14,6 +14,7 @@ use crate::kernels::collision::grid::{Circle, Grid};
 use crate::kernels::collision::label::Label;
 use crate::kernels::collision::spatial_order::Spacings;
 use crate::kernels::collision::walls::Walls;
+use crate::kernels::simd::Real;
 
 /// The usual lower limit on a skin, in radii.
 const MIN_SKIN: f64 = 0.2;
@@ -59,21 +60,21 @@ pub fn initial_bounding_circle(
     (rms_displacement, skin_scale): (f64, f64),
 ) -> Circle {
     let [rear_skin, max_skin] = [MAX_REAR_SKIN, MAX_SKIN].map(|factor| factor * skin_scale);
+    let displacement = displacement(ball, step);
     let min_skin = if ball.is_buried() {
         MIN_BURIED_SKIN * ball.radius
     } else if ball.support.contacts > 0 {
         MIN_SKIN * ball.radius
     } else {
-        rms_displacement.min(rear_skin).max(MIN_SKIN * ball.radius)
+        rms_displacement.at_most(rear_skin).at_least(MIN_SKIN * ball.radius)
     };
-    let displacement = displacement(ball, step);
-    if displacement <= rear_skin {
-        return Circle { centre: ball.position, radius: ball.radius + displacement.max(min_skin) };
-    }
     // A fast ball seldom turns back, so its circle is shifted forward along its velocity.
-    let ahead = ((displacement - rear_skin) / 2.0).min(max_skin - rear_skin);
-    let centre = ball.position + ball.motion.velocity.normalize_or_zero() * ahead;
-    Circle { centre, radius: ball.radius + rear_skin + ahead }
+    let ahead = ((displacement - rear_skin) / 2.0).positive_part().at_most(max_skin - rear_skin);
+    let velocity = ball.motion.velocity;
+    Circle {
+        centre: ball.position + velocity * (ahead / velocity.length().at_least(1e-150)),
+        radius: ball.radius + displacement.at_most(rear_skin).at_least(min_skin) + ahead,
+    }
 }
 
 /// Lists a block's own pairs in its group. Returns its pairs with walls and with other blocks.
@@ -153,6 +154,9 @@ pub fn again(
                     return ControlFlow::Continue(());
                 }
                 found.push((CROSSING, index, other));
+                if found.len() < MAX_DEEP_OVERLAPS {
+                    return ControlFlow::Continue(());
+                }
                 count_deep_overlap(&mut deep_overlaps, ball, &balls[other as usize])
             });
             if deep_overlaps == MAX_DEEP_OVERLAPS {

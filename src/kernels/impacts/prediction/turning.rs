@@ -12,14 +12,14 @@ use crate::kernels::rules::SLOP;
 
 impl Predictor<'_> {
     pub(super) fn plate_time_of_impact(&self, key: PairKey, now: f64) -> Option<TimeOfImpact> {
-        let (pair, [a, b, far_end]) =
-            (PlatePair::from(self.neighbours.pair(key)), self.bodies_of(key));
+        let pair = PlatePair::from(self.neighbours.pair(key));
+        let (indices @ [plate, other, _], left) =
+            (pair.bodies(self.shapes), 1.0 - now / self.rules.substep);
         let is_on_capsule = matches!(pair.opponent, Opponent::Capsule(_));
-        if pair.slot > 0
-            || !is_on_capsule && !time_of_impact::may_touch(a, b, now, self.rules.substep)
-        {
+        if pair.slot > 0 || !is_on_capsule && !self.may_touch([plate, other], left) {
             return None;
         }
+        let [a, b, far_end] = indices.map(|body| &self.bodies[body as usize]);
         let size = pair.size(self.shapes, self.bodies);
         let (h, pressing) = (self.rules.substep, plates::pressing_by_turning(a, b));
         // A bound on the speed of any point of one past the other. The ends of a solid link have none so simple.

@@ -5,6 +5,7 @@ use crate::kernels::body::Body;
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::neighbours::{Neighbours, Pair, Selection};
 use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::collision::swept_circle::SweptCircle;
 use crate::kernels::geometry::Region;
 use crate::kernels::impacts::Impacts;
 use crate::kernels::joints::Constraints;
@@ -21,7 +22,9 @@ pub struct Subdomain {
     neighbours: Neighbours,
     /// How many pairs with walls that list began with.
     listed: usize,
-    tallies: Vec<Tally>,
+    swept: Vec<SweptCircle>,
+    /// Those of its own balls.
+    pub tallies: Vec<Tally>,
 }
 
 /// Where a ball's bounding circle began the substep, and which rectangle that is in.
@@ -55,7 +58,6 @@ impl Subdomain {
         self.neighbours.excerpt(whole.neighbours, &self.selection, &self.shapes, self.bodies.len());
         self.listed = self.neighbours.on_capsules().len();
         self.tallies.clear();
-        self.tallies.resize(self.homes.len(), Tally::default());
     }
 
     /// Returns the farthest that the bounding circle of one of its own balls has reached from where it began. A jam
@@ -76,10 +78,12 @@ impl Subdomain {
             &mut none,
             &mut rules,
         );
-        impacts.tallies = std::mem::take(&mut self.tallies);
+        impacts.tallies = Some(std::mem::take(&mut self.tallies));
+        impacts.swept = std::mem::take(&mut self.swept);
         let is_sound = impacts.take_in_order(step_left, max_events / (2 * shares)).is_ok()
             && impacts.stalled < max_stalled;
-        self.tallies = impacts.tallies;
+        (self.tallies, self.swept) = (impacts.tallies.unwrap_or_default(), impacts.swept);
+        self.tallies.retain(|tally| self.homes[tally.ball as usize].owner == self.number);
 
         let first = self.homes.iter().map(|home| (home, home.circle));
         let later = self
@@ -117,14 +121,10 @@ impl Subdomain {
     }
 
     /// Copies out those of its own balls that are in the block that begins at `first`.
-    pub fn give_back(&self, first: usize, balls: &mut [Body], tallies: &mut [Tally]) {
-        let rank =
-            |ball: usize| self.selection.balls.partition_point(|&other| (other as usize) < ball);
-        for place in (rank(first)..rank(first + balls.len()))
-            .filter(|&place| self.homes[place].owner == self.number)
-        {
+    pub fn give_back(&self, first: usize, balls: &mut [Body]) {
+        let places = self.selection.places_of(first..first + balls.len());
+        for place in places.filter(|&place| self.homes[place].owner == self.number) {
             let index = self.selection.balls[place] as usize - first;
-            tallies[index] = self.tallies[place];
             // The impacts of a pinned ball are not counted.
             if self.bodies[place].impacts > 0 || !self.bodies[place].is_movable() {
                 balls[index] = self.bodies[place];
