@@ -7,6 +7,8 @@ pub mod prefetch;
 
 pub mod simd;
 
+pub mod filter;
+
 pub mod parallel;
 
 pub mod counting_sort;
@@ -48,7 +50,5 @@ pub mod impacts;
 pub mod gravitation;
 
 pub mod fields;
-
-pub mod filter;
 
 pub mod fluid;

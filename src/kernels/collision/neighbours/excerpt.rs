@@ -14,27 +14,23 @@ pub struct Selection {
     /// The index that each has among all.
     pub balls: Vec<u32>,
     /// For each of all the balls, its index among these, or one past any end.
-    pub places: Vec<u32>,
+    places: Vec<u32>,
 }
 
 impl Selection {
-    /// Takes whether each ball is selected.
-    pub fn renew(&mut self, are_selected: impl Iterator<Item = bool>) {
-        self.balls.clear();
-        self.places.clear();
-        self.places.extend((0..).zip(are_selected).map(|(ball, is_selected)| {
-            if !is_selected {
-                return u32::MAX;
-            }
+    /// Selects these from so many balls.
+    pub fn renew(&mut self, count: usize, selected: impl Iterator<Item = u32>) {
+        self.balls.drain(..).for_each(|ball| self.places[ball as usize] = u32::MAX);
+        self.places.resize(count, u32::MAX);
+        for (place, ball) in (0..).zip(selected) {
+            self.places[ball as usize] = place;
             self.balls.push(ball);
-            self.balls.len() as u32 - 1
-        }));
+        }
     }
 
-    /// The places of those that are selected from a range of all the balls.
-    pub fn places_of(&self, balls: Range<usize>) -> Range<usize> {
-        let rank = |ball: usize| self.balls.partition_point(|&other| (other as usize) < ball);
-        rank(balls.start)..rank(balls.end)
+    fn has_any_of(&self, balls: &Range<usize>) -> bool {
+        let first = self.balls.partition_point(|&ball| (ball as usize) < balls.start);
+        self.balls.get(first).is_some_and(|&ball| balls.contains(&(ball as usize)))
     }
 
     fn place(&self, ball: u32) -> Option<u32> {
@@ -71,7 +67,7 @@ impl Neighbours {
             group.restart(number, balls);
         }
         for group in &whole.groups {
-            if group.balls.is_empty() || !some.places_of(group.balls.clone()).is_empty() {
+            if group.balls.is_empty() || some.has_any_of(&group.balls) {
                 self.copy_pairs(group, some);
             }
         }
