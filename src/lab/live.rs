@@ -5,10 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::chart::Chart;
-use crate::model::{Clock, Fit, Playback, Plot, PlotKind, SolverSettings};
+use crate::model::{Clock, Fit, Playback, Plot, PlotKind, Quantity, SolverSettings};
 
-/// A chart lasts a step for each so many points of its first curve, and at most so many steps.
+/// A chart lasts a step for each so many points of its first curve. Along an axis of time, that is about a pixel.
 const POINTS_A_STEP: f64 = 500.0;
+/// Along any other axis the curve's end may move fast, and the chart lasts at most so many steps.
 const MOST_STEPS: f64 = 10.0;
 /// One with a fit lasts longer still.
 const POINTS_A_COSTLY_STEP: f64 = 30.0;
@@ -27,6 +28,8 @@ pub fn chart(world: &mut World, index: usize, plot: &Plot) -> Arc<Chart> {
             MOST_STEPS.max(points as f64 / POINTS_A_COSTLY_STEP)
         } else if matches!(plot.kind, PlotKind::Speeds | PlotKind::Spectrum) {
             MOST_STEPS
+        } else if plot.x == Quantity::TIME {
+            points as f64 / POINTS_A_STEP
         } else {
             MOST_STEPS.min(points as f64 / POINTS_A_STEP)
         };

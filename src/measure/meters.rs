@@ -51,12 +51,14 @@ impl Meters<'_, '_> {
         let mut subjects: Vec<Subject> = wanted.iter().map(|quantity| quantity.subject).collect();
         subjects.sort();
         subjects.dedup();
-        let any_ball = subjects.iter().any(|subject| matches!(subject, Subject::Ball(_)));
+        let balls: Vec<Id> = subjects
+            .iter()
+            .filter_map(|&subject| if let Subject::Ball(id) = subject { Some(id) } else { None })
+            .collect();
         let mut sheet = Sheet { wanted, values: vec![f64::NAN; wanted.len()] };
-        for (entity, &id) in self.ids.iter().take(if any_ball { usize::MAX } else { 0 }) {
-            if subjects.binary_search(&Subject::Ball(id)).is_ok() {
-                sheet.fill(Subject::Ball(id), quantities::BALL, self.ball(entity));
-            }
+        let found = self.ids.iter().filter(|(_, id)| balls.binary_search(id).is_ok());
+        for (entity, &id) in found.take(balls.len()) {
+            sheet.fill(Subject::Ball(id), quantities::BALL, self.ball(entity));
         }
         for subject in subjects {
             match subject {

@@ -113,7 +113,7 @@ impl TotalsQuery<'_, '_> {
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
         let balls = Rank::in_order(self.balls.iter(), |ball| ball.0);
-        for (_, position, velocity, turning, mass, radius, inertia, roles, build) in balls {
+        balls.for_each(|(_, position, velocity, turning, mass, radius, inertia, roles, build)| {
             // The energy of what follows a path is that of whatever drives it.
             if !build.is_some_and(|build| build.path.is_set()) {
                 totals.add(
@@ -124,7 +124,7 @@ impl TotalsQuery<'_, '_> {
                 );
                 totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
             }
-        }
+        });
         let rolls = self.rolls.iter().take_while(|_| self.table.cloth.is_some());
         for (_, roll, mass, inertia) in Rank::in_order(rolls, |ball| ball.0) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;

@@ -2,6 +2,7 @@
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::{Component, Deref, DerefMut};
+use rayon::iter::Either;
 
 /// Names a thing for good. Unlike an `Entity` it survives undo. Balls, bottles and water share one
 /// run of ids, which survive a save; walls and links each have their own.
@@ -21,13 +22,15 @@ impl Rank {
     /// A query's own order differs between a run and its save, and between machines, and a sum would then round otherwise.
     pub fn in_order<T>(
         things: impl Iterator<Item = T> + Clone,
-        rank: fn(&T) -> &Self,
+        rank: impl Fn(&T) -> &Self,
     ) -> impl Iterator<Item = T> {
         // Most scenes are in order already, and need no copy.
-        let is_in_order = things.clone().is_sorted_by_key(|thing| *rank(&thing));
-        let mut copy: Vec<T> = things.clone().take_while(|_| !is_in_order).collect();
+        if things.clone().is_sorted_by_key(|thing| *rank(&thing)) {
+            return Either::Left(things);
+        }
+        let mut copy: Vec<T> = things.collect();
         copy.sort_by_key(|thing| *rank(thing));
-        things.take_while(move |_| is_in_order).chain(copy)
+        Either::Right(copy.into_iter())
     }
 }
 
