@@ -30,7 +30,7 @@ const BALLS_PER_IMPACT: usize = 16;
 /// The pairs from which those are estimated.
 const SAMPLE_SIZE: usize = 512;
 /// The first halo, in radii of a typical bounding circle.
-const FIRST_HALO: f64 = 16.0;
+const FIRST_HALO: f64 = 12.0;
 /// The factors on the halo after a substep in which it was too thin, and after any other.
 const HALO_GROWTH: f64 = 1.4;
 const HALO_DECAY: f64 = 0.997;

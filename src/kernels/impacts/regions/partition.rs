@@ -15,6 +15,8 @@ const MAX_BALLS: usize = 8 * BLOCK;
 const SAMPLE_SIZE: usize = 256;
 /// Copying so many balls takes about as long as one impact.
 const COPIES_PER_IMPACT: f64 = 5.0;
+/// About so many balls fit in a processor's cache. An impact between others takes twice as long.
+const CACHED_BALLS: f64 = 2.0 * MAX_BALLS as f64;
 
 pub struct Partition {
     pub rectangles: Vec<Region>,
@@ -49,7 +51,8 @@ impl Partition {
         let largest = (counts.iter().sum::<usize>() / cores).max(counts.into_iter().max()?);
         let share = largest as f64 / some().count() as f64;
         let copying = share * balls as f64 + (all.shapes.walls.pieces.len() * parts / cores) as f64;
-        (share + copying / COPIES_PER_IMPACT / (impacts as f64) < 0.9).then(|| {
+        let unshared = 2.0 - (CACHED_BALLS / balls as f64).min(1.0);
+        (share + copying / COPIES_PER_IMPACT / (impacts as f64) < 0.9 * unshared).then(|| {
             let bounds =
                 |block: Range<usize>| Region::of_points(block.map(|ball| circle(ball).centre));
             Self { rectangles, halo, blocks: parallel::map_ranges(balls, bounds) }
