@@ -113,22 +113,28 @@ impl Plates {
         self.each.is_empty()
     }
 
-    /// Takes each plate's index among the bodies, in order, and its hull. Most steps have the same as the last.
+    /// Takes each plate's index among the bodies, and its hull, in the scene's order. Most steps have the same
+    /// hulls as the last, though their bodies have been sorted anew.
     pub fn replace(&mut self, plates: &[(u32, &Arc<Hull>)], bodies: &mut [Body]) {
-        let held = self.each.iter().map(|plate| (plate.body, Arc::as_ptr(&plate.hull)));
-        if !held.eq(plates.iter().map(|&(body, hull)| (body, Arc::as_ptr(hull)))) {
+        let held = self.each.iter().map(|plate| Arc::as_ptr(&plate.hull));
+        if !held.eq(plates.iter().map(|(_, hull)| Arc::as_ptr(hull))) {
             self.each.clear();
             self.parts.clear();
             self.own.clear();
             plates.iter().for_each(|&(body, hull)| self.add(body, hull.clone()));
             self.placed.resize(self.own.len(), DVec2::ZERO);
-            let mut hasher = DefaultHasher::new();
-            self.parts.iter().map(|part| part.body).collect::<Vec<_>>().hash(&mut hasher);
-            self.fingerprint = if plates.is_empty() { 0 } else { hasher.finish() };
         }
-        for (number, &(body, _)) in (1..).zip(plates) {
-            bodies[body as usize].plate = NonZeroU32::new(number);
+        let mut owners = Vec::with_capacity(self.parts.len());
+        for (number, (plate, &(body, _))) in (1..).zip(self.each.iter_mut().zip(plates)) {
+            (plate.body, bodies[body as usize].plate) = (body, NonZeroU32::new(number));
+            for part in plate.parts.clone() {
+                self.parts[part as usize].body = body;
+                owners.push(body);
+            }
         }
+        let mut hasher = DefaultHasher::new();
+        owners.hash(&mut hasher);
+        self.fingerprint = if plates.is_empty() { 0 } else { hasher.finish() };
     }
 
     fn add(&mut self, index: u32, hull: Arc<Hull>) {

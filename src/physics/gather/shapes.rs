@@ -9,12 +9,12 @@ use crate::model::*;
 use crate::physics::state::*;
 
 pub fn gather_plates(
-    plates: Query<(&Slot, &PlateHull)>,
+    plates: Query<(&Rank, &Slot, &PlateHull)>,
     mut bodies: ResMut<Bodies>,
     mut shapes: ResMut<BodyShapes>,
 ) {
-    let mut plates: Vec<_> = plates.iter().map(|(slot, hull)| (slot.0, &hull.0)).collect();
-    radsort::sort_by_key(&mut plates, |plate| plate.0);
+    let plates = Rank::in_order(plates.iter(), |plate| plate.0);
+    let plates: Vec<_> = plates.map(|(_, slot, hull)| (slot.0, &hull.0)).collect();
     shapes.plates.replace(&plates, &mut bodies.all);
 }
 
