@@ -343,14 +343,8 @@ impl Neighbours {
         &mut self.groups[CAPSULES].pairs
     }
 
-    /// The group of crossing pairs, and those of the blocks.
-    pub fn between_balls(&mut self) -> (&mut Group, &mut [Group]) {
-        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
-        (&mut shared[CROSSING], blocks)
-    }
-
-    /// The plates' group, and then the same.
-    pub fn all_between_bodies(&mut self) -> (&mut Group, &mut Group, &mut [Group]) {
+    /// The group of plates, that of the crossing pairs of balls, and those of the blocks.
+    pub fn between_bodies(&mut self) -> (&mut Group, &mut Group, &mut [Group]) {
         let [_, _, plates, crossing, blocks @ ..] = &mut self.groups[..] else {
             unreachable!("a list has been built")
         };
@@ -371,7 +365,7 @@ impl Neighbours {
         size: impl Fn(&Group) -> usize,
         work: impl Fn(&mut [Body], &mut Group) -> R + Sync,
     ) -> Vec<R> {
-        let (crossing, blocks) = self.between_balls();
+        let (_, crossing, blocks) = self.between_bodies();
         let grain = parallel::grain(blocks.iter().map(size).sum());
         let mut results =
             parallel::map_blocks(balls, (blocks.par_iter_mut(), grain), |_, block, group| {

@@ -100,7 +100,11 @@ impl Pile {
         self.displacements.resize(balls.len(), Vec4::ZERO);
         self.turns.resize(balls.len(), 0.0);
         self.crossing.of_balls.clear(balls.len());
-        self.crossing.of_balls.pack(neighbours.between_balls().0, compact_body(&self.parts), rules);
+        self.crossing.of_balls.pack(
+            neighbours.between_bodies().1,
+            compact_body(&self.parts),
+            rules,
+        );
         self.pack_plates(neighbours, (shapes, bodies), rules);
     }
 
@@ -110,7 +114,7 @@ impl Pile {
         scene: (&Shapes, &[Body]),
         rules: &Rules,
     ) {
-        let (plates, ..) = neighbours.all_between_bodies();
+        let (plates, ..) = neighbours.between_bodies();
         let (within, between) = plates.split_by_block();
         let counts: Vec<u32> = within.iter().map(|pairs| pairs.len() as u32).chain([0]).collect();
         let grain = if scene.0.plates.is_empty() { usize::MAX } else { 1 };
@@ -241,7 +245,7 @@ impl Pile {
     /// The speeds that the balls got were rounded to f32. They are exchanged here for those that the
     /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
     pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
-        let ((plates, crossing, groups), rate) = (neighbours.all_between_bodies(), self.kick.rate);
+        let ((plates, crossing, groups), rate) = (neighbours.between_bodies(), self.kick.rate);
         let (within, between) = plates.split_by_block();
         let stresses = parallel::map(
             self.blocks(balls).zip(groups).zip(within),

@@ -81,8 +81,9 @@ mod tests {
         scatter = [{ count = 8000, radius = 0.2, max_radius = 0.3, speed = 25 }]
         [[ball]]\nposition = [40, 30]\nradius = 0.4\npinned = true\n";
 
-    /// Plays a scene on several numbers of cores, which must all end alike. Returns how many substeps the most shared.
-    fn substeps_shared(text: &str) -> u64 {
+    /// Plays a scene on several numbers of cores, which must all end alike. Returns how many substeps two cores
+    /// shared, and how many seven did.
+    fn substeps_shared(text: &str) -> [u64; 2] {
         let [one, two, many] = [1, 2, 7].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let mut world = world_of(text);
@@ -97,22 +98,30 @@ mod tests {
             ((Scene::capture(&mut world).balls, forces, on_balls, ledger, clock), shared)
         });
         assert!(one.0 == two.0 && one.0 == many.0 && one.1 == 0);
-        many.1
+        [two.1, many.1]
     }
 
     #[test]
     fn cores_that_share_the_impacts_of_a_hot_gas_end_exactly_as_one_does() {
         let elastic = "world = { gravity = [0, 0], restitution = 1, friction = 0 }";
-        assert!(substeps_shared(&format!("{elastic}\n{BUSY}")) > 10);
+        assert!(substeps_shared(&format!("{elastic}\n{BUSY}"))[1] > 10);
         let rough_and_heavy =
             "world = { restitution = 0.98, friction = 0.02 }\nsolver.substeps = 2";
-        assert!(substeps_shared(&format!("{rough_and_heavy}\n{BUSY}")) > 10);
+        assert!(substeps_shared(&format!("{rough_and_heavy}\n{BUSY}"))[1] > 10);
+    }
+
+    #[test]
+    fn cores_that_take_several_rectangles_in_turn_end_exactly_as_one_does() {
+        let wide = "world = { gravity = [0, 0], restitution = 1, friction = 0 }
+            arena.size = [200, 120]
+            scatter = [{ count = 36000, radius = 0.25, speed = 25 }]";
+        assert!(substeps_shared(wide)[0] > 10);
     }
 
     #[test]
     fn a_bullet_that_outruns_the_halos_leaves_the_impacts_to_one_core() {
         let world = "world = { gravity = [0, 0], restitution = 1, friction = 0 }";
         let bullet = "[[ball]]\nposition = [1, 10]\nvelocity = [3000, 0]\nmass = 100";
-        assert_eq!(substeps_shared(&format!("{world}\n{BUSY}{bullet}")), 0);
+        assert_eq!(substeps_shared(&format!("{world}\n{BUSY}{bullet}")), [0; 2]);
     }
 }

@@ -24,7 +24,7 @@ const MAX_SKIN: f64 = 2.0;
 const MIN_BURIED_SKIN: f64 = 0.1;
 /// The least skin scale with one substep, as a fraction of the spacing of the balls.
 const SCALE_PER_SPACING: f64 = 0.3;
-/// A ball lists at most this many balls that it deeply overlaps. That is enough to push them apart,
+/// A ball stops listing at about this many balls that it deeply overlaps. That is enough to push them apart,
 /// and avoids the n² pairs of n coincident balls.
 const MAX_DEEP_OVERLAPS: usize = 24;
 /// The count of deep overlaps starts at this many partners.
