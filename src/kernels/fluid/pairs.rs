@@ -219,6 +219,12 @@ impl PairSums<'_> {
             let (slope_x, slope_y) = (weight * x, weight * y);
             add(&mut sums.gradient, [slope_x, slope_y]);
             add(&mut sums.moment, [slope_x * x, slope_x * y, slope_y * y]);
+        }
+        // In one loop, the twelve sums would not fit in the sixteen registers that most processors have.
+        for (&other, weight) in neighbours.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
+            let (other, weight) = (other as usize, S::f32s::from_slice(simd, weight));
+            let [x, y] = positions.offset_to(other);
+            let (slope_x, slope_y) = (weight * x, weight * y);
             let vx = S::f32s::splat(simd, vxs[other]) - own_vx;
             let vy = S::f32s::splat(simd, vys[other]) - own_vy;
             let terms = [vx * slope_x, vy * slope_x, vx * slope_y, vy * slope_y];
