@@ -24,6 +24,9 @@ const HINT_HEIGHT: f32 = 3.5 * UNIT;
 const GUTTER: Vec2 = vec2(4.5 * UNIT, 2.0 * UNIT);
 /// With less height than this, the type is smaller.
 const LOW: f32 = 440.0;
+/// With less width than this, most hints wrap. All get that much more room, so that the scene stays put as they change.
+const NARROW: f32 = 560.0;
+const SECOND_LINE: f32 = 2.5 * UNIT;
 
 pub struct Overlay {
     painter: Painter,
@@ -79,7 +82,8 @@ impl Overlay {
     /// The room left for the scene itself.
     pub fn stage(&self) -> Rect {
         let gutter = if self.has_grid { GUTTER } else { Vec2::ZERO };
-        let below = gutter.y + if self.hint.is_some() { HINT_HEIGHT } else { 0.0 };
+        let for_hint = HINT_HEIGHT + if self.free().width() < NARROW { SECOND_LINE } else { 0.0 };
+        let below = gutter.y + if self.hint.is_some() { for_hint } else { 0.0 };
         let free = self.free().shrink(UNIT);
         let stage = Rect::from_min_max(
             free.min + vec2(gutter.x, self.caption_height()),
