@@ -6,8 +6,7 @@
 //! For a lone impact of two balls this is Newton's law. But Newton's law can gain energy when friction
 //! acts off centre, and this cannot: expansion gives back at most e² of what compression took.
 
-use bevy::math::{DVec2, DVec3, Vec2Swizzles};
-use smallvec::SmallVec;
+use bevy::math::{DVec2, DVec3};
 
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
@@ -27,8 +26,6 @@ pub struct Blow {
     reactions: [Reaction; 2],
     /// The impulses that change the relative velocity by 1 m/s, with those reactions.
     mass: DVec2,
-    /// The slip that a unit normal impulse gives, without them.
-    coupling: f64,
 }
 
 impl Blow {
@@ -40,7 +37,7 @@ impl Blow {
         mut react: impl FnMut(&[(u32, DVec3)]) -> Reaction,
     ) -> Self {
         let reactions = DVec2::AXES.map(|axis| {
-            let mut parts = SmallVec::<[_; 3]>::new();
+            let mut parts = Vec::new();
             point.distribute(axis, |body, part| parts.push((body, part)));
             react(&parts)
         });
@@ -53,7 +50,7 @@ impl Blow {
             Some(mass.recip() + by_joints.sum::<f64>()).filter(|left| *left > MIN_MOBILITY / mass)
         });
         let mass = DVec2::from(inverse_mass.map(|inverse| inverse.map_or(0.0, f64::recip)));
-        Self { point, material, reactions, mass, coupling: free.coupling }
+        Self { point, material, reactions, mass }
     }
 
     /// The bodies that its joints pass it on to.
@@ -83,19 +80,6 @@ impl Blow {
         if self.mass.x == 0.0 || approach > 0.0 && -self.velocity(bodies).x <= approach / 2.0 {
             *self = Self::new(self.point.clone(), self.material, bodies, |_| Reaction::default());
         }
-    }
-
-    /// The impulse that changes the relative velocity by `wanted` if the surfaces can stick, and otherwise the one on
-    /// the edge of the friction cone. There is none with joints, or where friction could drive the surfaces together.
-    fn impulse_if_alone(&self, wanted: DVec2, least_normal: f64) -> Option<DVec2> {
-        let (DVec2 { x: by_normal, y: by_tangent }, coupling, friction) =
-            (self.mass.recip(), self.coupling, self.material.friction);
-        let sticking = DVec2::new(by_tangent, by_normal) * wanted - coupling * wanted.yx();
-        let slope = within(sticking.y / sticking.x.max(f64::MIN_POSITIVE), friction);
-        let normal = (wanted.x / (by_normal + slope * coupling)).max(least_normal);
-        let tangent = within((wanted.y - coupling * normal) / by_tangent, friction * normal);
-        let is_unique = self.reached().next().is_none() && by_normal > friction * coupling.abs();
-        Some(DVec2::new(normal, tangent)).filter(|impulse| is_unique && impulse.is_finite())
     }
 
     fn apply(&self, bodies: &mut [Body], impulse: DVec2) {
@@ -144,11 +128,6 @@ fn solve_phase(
 ) -> Vec<DVec2> {
     let before: Vec<DVec2> = blows.iter().map(|blow| blow.velocity(bodies)).collect();
     let mut impulses: Vec<DVec2> = least.iter().map(|least| DVec2::X * least.0).collect();
-    // Most blows are alone, and the iteration then only has to confirm its starting point.
-    if let ([blow], &[(least_impulse, least_speed)]) = (blows, least) {
-        let wanted = DVec2::new(least_speed, -blow.point.belt) - before[0];
-        impulses[0] = blow.impulse_if_alone(wanted, least_impulse).unwrap_or(impulses[0]);
-    }
     blows.iter().zip(&impulses).for_each(|(blow, &impulse)| blow.apply(bodies, impulse));
     for _ in 0..MAX_ITERATIONS {
         let (mut changed, mut total) = (0.0, 0.0);
