@@ -127,6 +127,16 @@ pub fn map_ranges<R: Send>(
     map(blocks, grain(count), |block| work(block * BLOCK..count.min((block + 1) * BLOCK)))
 }
 
+/// The places in a sorted list of the items that belong to a block. `index` gives an item's index among all.
+pub fn places_in_block<T>(
+    sorted: &[T],
+    block: usize,
+    index: impl Fn(&T) -> usize,
+) -> std::ops::Range<usize> {
+    let start_of = |block: usize| sorted.partition_point(|item| index(item) < block * BLOCK);
+    start_of(block)..start_of(block + 1)
+}
+
 /// Does two jobs at once, if there are enough items for that to pay.
 pub fn join<A: Send, B: Send>(
     items: usize,

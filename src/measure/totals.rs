@@ -113,6 +113,7 @@ impl TotalsQuery<'_, '_> {
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
         let balls = Rank::in_order(self.balls.iter(), |ball| ball.0);
+        // A query runs through a table faster with `for_each` than in a `for` loop.
         balls.for_each(|(_, position, velocity, turning, mass, radius, inertia, roles, build)| {
             // The energy of what follows a path is that of whatever drives it.
             if !build.is_some_and(|build| build.path.is_set()) {

@@ -117,24 +117,33 @@ impl Plates {
     /// hulls as the last, though their bodies have been sorted anew.
     pub fn replace(&mut self, plates: &[(u32, &Arc<Hull>)], bodies: &mut [Body]) {
         let held = self.each.iter().map(|plate| Arc::as_ptr(&plate.hull));
-        if !held.eq(plates.iter().map(|(_, hull)| Arc::as_ptr(hull))) {
+        let has_new_hulls = !held.eq(plates.iter().map(|(_, hull)| Arc::as_ptr(hull)));
+        if has_new_hulls {
             self.each.clear();
             self.parts.clear();
             self.own.clear();
             plates.iter().for_each(|&(body, hull)| self.add(body, hull.clone()));
             self.placed.resize(self.own.len(), DVec2::ZERO);
         }
-        let mut owners = Vec::with_capacity(self.parts.len());
-        for (number, (plate, &(body, _))) in (1..).zip(self.each.iter_mut().zip(plates)) {
-            (plate.body, bodies[body as usize].plate) = (body, NonZeroU32::new(number));
-            for part in plate.parts.clone() {
-                self.parts[part as usize].body = body;
-                owners.push(body);
-            }
+        if has_new_hulls
+            || !self.each.iter().map(|plate| plate.body).eq(plates.iter().map(|plate| plate.0))
+        {
+            self.give_bodies(plates.iter().map(|plate| plate.0));
+        }
+        for (number, &(body, _)) in (1..).zip(plates) {
+            bodies[body as usize].plate = NonZeroU32::new(number);
+        }
+    }
+
+    /// Gives each plate and its parts their index among the bodies.
+    fn give_bodies(&mut self, indices: impl Iterator<Item = u32>) {
+        for (plate, body) in self.each.iter_mut().zip(indices) {
+            plate.body = body;
+            plate.parts.clone().for_each(|part| self.parts[part as usize].body = body);
         }
         let mut hasher = DefaultHasher::new();
-        owners.hash(&mut hasher);
-        self.fingerprint = if plates.is_empty() { 0 } else { hasher.finish() };
+        self.parts.iter().map(|part| part.body).collect::<Vec<_>>().hash(&mut hasher);
+        self.fingerprint = if self.each.is_empty() { 0 } else { hasher.finish() };
     }
 
     fn add(&mut self, index: u32, hull: Arc<Hull>) {

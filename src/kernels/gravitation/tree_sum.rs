@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::interaction_lists::{Criteria, GROUP_SIZE, InteractionLists};
 use super::local_expansion::LocalExpansion;
 use super::quadtree::{Cell, Quadtree};
-use super::sums::{Summand, Sums};
+use super::sums::{Monopole, Multipole, Summand, Sums};
 use super::{Attractor, Scratch};
 use crate::kernels::simd::LANES;
 
@@ -95,12 +95,25 @@ impl TreeWalk<'_> {
         }
         let mut expansion = LocalExpansion::over(cell.region, self.criteria.softening as f32);
         for sums in &mut expansion.sums {
-            if let Some(inherited) = inherited {
-                inherited.add_to(simd, sums, cell.region.centre());
-            }
-            sums.add(simd, self.summand, &[], &lists.local);
+            self.add_all(simd, sums, (inherited, cell.region.centre()), &[], &lists.local);
         }
         Some(expansion)
+    }
+
+    /// Adds an expansion, and the sources that it leaves out. Their positions are from `origin`.
+    #[inline(always)]
+    fn add_all<S: Simd>(
+        &self,
+        simd: S,
+        sums: &mut Sums,
+        (expansion, origin): (Option<&LocalExpansion>, DVec2),
+        near: &[Monopole],
+        far: &[Multipole],
+    ) {
+        if let Some(expansion) = expansion {
+            expansion.add_to(simd, sums, origin);
+        }
+        sums.add(simd, self.summand, near, far);
     }
 
     #[inline(always)]
@@ -115,10 +128,7 @@ impl TreeWalk<'_> {
         let (bodies, origin) = (&self.tree.bodies[group.bodies.clone()], group.region.centre());
         for (bodies, totals) in bodies.chunks(LANES).zip(totals.chunks_mut(LANES)) {
             let mut sums = Sums::at(bodies, origin, self.criteria.softening as f32);
-            if let Some(expansion) = expansion {
-                expansion.add_to(simd, &mut sums, origin);
-            }
-            sums.add(simd, self.summand, &lists.near, &lists.far);
+            self.add_all(simd, &mut sums, (expansion, origin), &lists.near, &lists.far);
             for (lane, total) in totals.iter_mut().enumerate() {
                 *total = sums.total(lane, self.summand, self.tree);
             }

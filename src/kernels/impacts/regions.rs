@@ -134,7 +134,7 @@ impl Regions {
         }
         let balls = all.bodies[..all.neighbours.labels.len()].par_chunks_mut(BLOCK);
         parallel::map(balls.enumerate(), 1, |(block, balls)| {
-            endings.iter().for_each(|ending| ending.give_back(block * BLOCK, balls))
+            endings.iter().for_each(|ending| ending.give_back(block, balls))
         });
         for ending in endings {
             self.tallies.extend(&ending.tallies);

@@ -58,10 +58,9 @@ pub fn apply_attraction(
 
     let blocks = balls.blocks(Source::Attraction, substep.rules.substep).enumerate();
     let stiffnesses = parallel::map(blocks, parallel::grain(slots.len()), |(number, mut block)| {
-        let [first, end] =
-            [number, number + 1].map(|block| slots.partition_point(|&slot| slot < block * BLOCK));
+        let own = parallel::places_in_block(slots, number, |&slot| slot);
         let mut sum = 0.0;
-        for (slot, acceleration) in slots[first..end].iter().zip(&accelerations[first..end]) {
+        for (slot, acceleration) in slots[own.clone()].iter().zip(&accelerations[own]) {
             let Accumulator { mass, radius, .. } = block.balls[slot % BLOCK];
             block.add(slot % BLOCK, mass * acceleration);
             // The pull changes over the softening length, or over the radius.

@@ -1,12 +1,10 @@
 //! An excerpt of the Verlet list: the pairs among some of the balls, numbered as if there were no others.
 
-use std::ops::Range;
-
 use super::group::{CAPSULES, CROSSING, FIRST_BLOCK};
 use super::{Group, Neighbours, Pair, State};
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::shapes::Shapes;
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::parallel::{self, BLOCK};
 
 /// Some of the balls, in their order.
 #[derive(Default)]
@@ -28,9 +26,8 @@ impl Selection {
         }
     }
 
-    fn has_any_of(&self, balls: &Range<usize>) -> bool {
-        let first = self.balls.partition_point(|&ball| (ball as usize) < balls.start);
-        self.balls.get(first).is_some_and(|&ball| balls.contains(&(ball as usize)))
+    fn has_any_of(&self, block: usize) -> bool {
+        !parallel::places_in_block(&self.balls, block, |&ball| ball as usize).is_empty()
     }
 
     fn place(&self, ball: u32) -> Option<u32> {
@@ -67,7 +64,7 @@ impl Neighbours {
             group.restart(number, balls);
         }
         for group in &whole.groups {
-            if group.balls.is_empty() || some.has_any_of(&group.balls) {
+            if group.balls.is_empty() || some.has_any_of(group.balls.start / BLOCK) {
                 self.copy_pairs(group, some);
             }
         }

@@ -6,6 +6,7 @@ use crate::kernels::body::Body;
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::neighbours::Pair;
 use crate::kernels::impacts::Tally;
+use crate::kernels::parallel::{self, BLOCK};
 
 /// Where a ball's bounding circle began the substep, and which rectangle that is in.
 #[derive(Clone, Copy)]
@@ -76,11 +77,10 @@ impl Ending {
         ghosts.all(|(ball, home, end)| all[home.owner].end_of(*ball) == Some(end))
     }
 
-    /// Copies out those of its own balls that are in the block that begins at `first`.
-    pub fn give_back(&self, first: usize, balls: &mut [Body]) {
-        let rank = |ball: usize| self.struck.partition_point(|&other| (other as usize) < ball);
-        for place in rank(first)..rank(first + balls.len()) {
-            balls[self.struck[place] as usize - first] = self.bodies[place];
+    /// Copies out those of its own balls that are in a block.
+    pub fn give_back(&self, block: usize, balls: &mut [Body]) {
+        for place in parallel::places_in_block(&self.struck, block, |&ball| ball as usize) {
+            balls[self.struck[place] as usize % BLOCK] = self.bodies[place];
         }
     }
 }

@@ -61,10 +61,7 @@ impl Partition {
 
     /// Of so many balls, those whose blocks reach into a rectangle or its halo.
     pub fn balls_near(&self, rectangle: usize, balls: usize) -> impl Iterator<Item = u32> {
-        let own = self.rectangles[rectangle];
-        let is_near = move |block: Region| {
-            (own.min - block.max).max(block.min - own.max).max_element() <= self.halo
-        };
+        let is_near = move |block: Region| gap(&self.rectangles[rectangle], &block) <= self.halo;
         let near = (0..balls)
             .step_by(BLOCK)
             .zip(&self.blocks)
@@ -88,8 +85,14 @@ fn bisect(whole: Region, sample: &mut [Circle], parts: usize, rectangles: &mut V
     bisect(high, above, parts - parts / 2, rectangles);
 }
 
-/// How far a point is outside a rectangle, along x or y.
+/// How far apart two rectangles are, along x or y.
+#[inline]
+fn gap(a: &Region, b: &Region) -> f64 {
+    (a.min - b.max).max(b.min - a.max).max_element()
+}
+
+/// How far a point is outside a rectangle.
 #[inline]
 pub fn distance(rectangle: &Region, point: DVec2) -> f64 {
-    (rectangle.min - point).max(point - rectangle.max).max_element()
+    gap(rectangle, &Region { min: point, max: point })
 }
