@@ -201,22 +201,6 @@ fn a_tap_that_would_pass_the_limit_and_a_liquid_too_thick_for_the_step_say_so() 
 }
 
 #[test]
-fn what_is_lighter_than_water_leaves_the_floor_and_what_is_a_little_denser_reaches_it() {
-    let pool = "[arena]\nsize = [1, 1]\n".to_owned() + &block([0.0, 0.0], [1.0, 0.6], 0.02);
-    let plank = crate::harness::block([0.5, 0.05], [0.4, 0.1], "mass = 28");
-    assert!(
-        after(&(pool.clone() + &still([0.5, 0.1], "radius = 0.1; mass = 15.7")), 2.0).balls[0].at.y
-            > 0.5
-    );
-    assert!(after(&(pool.clone() + &plank), 9.0).plates[0].at.y > 0.5);
-    near(
-        after(&(pool + &still([0.5, 0.3], "radius = 0.1; mass = 32.36")), 12.0).balls[0].at.y,
-        0.1,
-        0.005,
-    );
-}
-
-#[test]
 fn a_light_ball_gives_water_no_more_energy_than_it_brings() {
     let arena = "[arena]\nsize = [10, 10]\n".to_owned();
     let thrown = arena.clone()

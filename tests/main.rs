@@ -6,6 +6,7 @@
 mod bad_input;
 mod bottles;
 mod built_in_scenes;
+mod buoyancy;
 mod commands;
 mod field_scenes;
 mod fields;

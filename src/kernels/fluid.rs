@@ -27,6 +27,7 @@ mod culling;
 mod density;
 mod films;
 mod forces;
+mod gaps;
 mod kernel;
 pub mod links;
 mod neighbour_list;
@@ -39,6 +40,7 @@ pub mod solids;
 pub mod sound;
 mod stress;
 mod suction;
+mod surface;
 mod visibility;
 pub mod wall_law;
 
@@ -115,7 +117,9 @@ pub struct Water {
     boundary: Boundary,
     /// One for each boundary contact.
     couplings: Vec<coupling::Coupling>,
-    /// One for each solid.
+    /// In the order of their solids.
+    filmed: Vec<films::FilmedBody>,
+    /// One for each solid, if there are any films.
     film_forces: Vec<DVec3>,
     packed: Packed,
     /// Each particle's P B / c², by columns.

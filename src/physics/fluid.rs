@@ -79,8 +79,14 @@ pub fn find_boundary(
     }
 }
 
-pub fn find_films(mut fluid: ResMut<Fluid>, shapes: Res<BodyShapes>) {
-    fluid.water.iter_mut().for_each(|pool| pool.find_films(&shapes.walls));
+/// The shapes of the gaps are found once in a step, and the forces in each substep.
+pub fn find_films(mut fluid: ResMut<Fluid>, shapes: Res<BodyShapes>, substep: Res<Substep>) {
+    for pool in fluid.water.iter_mut() {
+        if substep.number == 1 {
+            pool.find_films(&shapes.walls);
+        }
+        pool.find_film_forces(&shapes.walls);
+    }
 }
 
 pub fn find_cohesion(mut fluid: ResMut<Fluid>, shapes: Res<BodyShapes>) {

@@ -148,7 +148,7 @@ fn add_forces(app: &mut App) {
         fluid::update_water_pressure,
         fluid::apply_gravity_to_water,
         fluid::find_cohesion,
-        fluid::find_films.run_if(Substep::is_first),
+        fluid::find_films,
         fluid::apply_pressure_and_viscosity,
         fluid::apply_spoon,
         user_systems::push_water,

@@ -69,7 +69,7 @@ pub struct Boundary {
     pub searches: Vec<ContactSearch>,
     /// For each wall segment, a bit for each side of it that is wet.
     wet_sides: Vec<u8>,
-    balls: Grid,
+    pub balls: Grid,
 }
 
 /// A circle that contains the kernel supports of all particles in a region.

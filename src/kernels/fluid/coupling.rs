@@ -146,8 +146,8 @@ impl Water {
         let repulsion = 2.0 * pressure / self.support_radius * integral.gradient;
 
         let along = integral.volume * heaviness;
-        let submergence = (pressure.abs() / (SPRAY_PRESSURE * self.sound.powi(2))).min(1.0);
-        let added_mass = (integral.moment - DMat2::from_diagonal(DVec2::Y * along)) * submergence;
+        let added_mass =
+            (integral.moment - DMat2::from_diagonal(DVec2::Y * along)) * self.submergence(pressure);
         let tangential_arm = solid.tangential_arm(self.particles[index].position);
         let centripetal = tangential_arm.perp() * solid.velocity.z.powi(2);
         let weight = self.gravity + self.cohesion.get(index).unwrap_or(&DVec2::ZERO);
@@ -163,6 +163,11 @@ impl Water {
             transfer: added_mass + DMat2::from_diagonal(DVec2::X * (damping * h)),
             tangential_arm,
         }
+    }
+
+    /// It goes from 0 for spray to 1 for a particle under pressure.
+    pub(super) fn submergence(&self, pressure: f64) -> f64 {
+        (pressure.abs() / (SPRAY_PRESSURE * self.sound.powi(2))).min(1.0)
     }
 
     /// Gives each contact's particle an acceleration and its solid the reaction, and adds it to `pushes`.

@@ -1,92 +1,271 @@
-//! The pressure in a gap between two solids that is too thin for a particle.
+//! Buoyancy next to another solid, across [`super::gaps`] that are too thin for particles to flow through.
 //!
-//! Real water creeps under a cork that lies on the bottom, and lifts it. Particles cannot, so the pressure on that part
-//! of its surface is interpolated between the particles at the gap's two ends. A gap with water at one end only is sealed.
+//! Real water creeps under a cork that lies on the bottom, and lifts it. Particles stay out of such a gap, or jam in it
+//! like sand. So the pressure p on such a body is split into a hydrostatic part q = head + g·x, whose head is the mean
+//! over its open surface, and the rest:
+//!
+//! ```text
+//! F = −∮ q n ds + the particles' force for p − q on the open surface − the drag of the squeeze film
+//! ```
+//!
+//! The first term is Archimedes' law, integrated over the body's own outline. In the last, water that is drawn in at
+//! the gap's two ends at a speed u loses the pressure ρ u² / 2.
+//!
+//! The particles do not feel the difference between F and their own force. So only its part across the gap is applied:
+//! along the gap it could do work without end.
 
-use std::f64::consts::TAU;
+use std::f64::consts::PI;
 
-use bevy::math::{DVec2, DVec3};
+use bevy::math::{DMat2, DVec2, DVec3};
 
 use super::boundary::BoundaryContact;
-use super::solids;
-use super::{Particle, SUPPORT_IN_SPACINGS, Water, kernel};
+use super::solids::GROUND;
+use super::surface::Surface;
+use super::{Particle, SUPPORT_IN_SPACINGS, Water, gaps};
 use crate::kernels::collision::walls::Walls;
+use crate::maths;
 use crate::model::Account;
 
-/// In spacings: a gap is filled by a film up to the first of these, and by particles alone from the second.
-const GAPS: (f64, f64) = (1.0, 2.0);
 /// A film bears a steady pressure, and no more than this over ρ c², which is twice that at the bottom of a still tank.
 const MAX_PRESSURE: f64 = 0.02;
+/// Jammed particles bear up to this share of q more than q. Beyond that they are a cushion, which the body feels.
+const JAMMING: f64 = 0.05;
+/// They are not jammed if they flow faster than this times √(q / ρ).
+const CREEP: f64 = 0.03;
+/// A direction counts as across the gaps if more than about this share of the films face that way.
+const LEAST_SHARE: f64 = 0.02;
 
-/// A short stretch of a solid's surface.
-struct Patch {
-    point: DVec2,
-    /// Its outward normal times its length.
-    area: DVec2,
+/// A body that has a film somewhere on its surface.
+pub struct FilmedBody {
+    solid: u32,
+    surface: Surface,
+    /// ∇q. It is gravity, unless the pressure is too low for that, as in free fall.
+    gradient: DVec2,
+    /// The solid that gets the reaction.
+    support: u32,
+    shape: Shape,
 }
 
-/// The particles that touch one solid.
-#[derive(Clone, Default)]
-struct Touching<'a> {
-    wetting: Vec<&'a Particle>,
-    /// Those that touch another solid too, across a gap that is not thin, each with that solid.
-    in_corners: Vec<(u32, &'a Particle)>,
+/// That of a body's films, taken together.
+struct Shape {
+    /// The largest share that a film has in a patch.
+    weight: f64,
+    /// The mean width of the gaps, and the films' mean offset from the body's centre.
+    width: f64,
+    middle: DVec2,
+    /// It projects a vector on the directions across the gaps.
+    across: DMat2,
+}
+
+/// A particle's contact with a filmed body.
+struct Touch {
+    /// The particle's offset from the body's centre, and its pressure.
+    offset: DVec2,
+    pressure: f64,
+    /// The length of surface that it stands for, and the film's share in that.
+    length: f64,
+    film: f64,
+    /// Its force on the body for each unit of pressure, and the weight of its mirror water.
+    per_pressure: DVec3,
+    of_mirror: DVec3,
+}
+
+/// The value of q at a body's centre, unless no water touches its open surface.
+fn head(touches: &[Touch], gradient: DVec2) -> Option<f64> {
+    let weigh = |touch: &Touch| {
+        DVec2::new(touch.pressure - gradient.dot(touch.offset), 1.0)
+            * (touch.length * (1.0 - touch.film))
+    };
+    let sum: DVec2 = touches.iter().map(weigh).sum();
+    (sum.y > 0.0).then(|| sum.x / sum.y)
+}
+
+impl Shape {
+    /// Particles flow through no less than a `spacing`, so a thinner gap counts as that wide.
+    fn of(surface: &Surface, spacing: f64) -> Option<Self> {
+        let weight = surface.patches.iter().map(|patch| patch.film).fold(0.0, f64::max);
+        let length: f64 = surface.patches.iter().map(|patch| patch.film * patch.length).sum();
+        let (mut width, mut middle, mut spread) = (0.0, DVec2::ZERO, DMat2::ZERO);
+        for patch in &surface.patches {
+            let Some(opposite) = patch.faces else { continue };
+            let (share, normal) = (patch.film * patch.length / length, opposite.normal);
+            width += share * opposite.distance.clamp(spacing, SUPPORT_IN_SPACINGS * spacing);
+            middle += share * patch.offset;
+            spread += share * DMat2::from_cols(normal * normal.x, normal * normal.y);
+        }
+        (length > 0.0).then(|| {
+            let square = spread * spread;
+            let across = square * (square + DMat2::IDENTITY * LEAST_SHARE.powi(2)).inverse();
+            Self { weight, width, middle, across }
+        })
+    }
 }
 
 impl Water {
-    /// Finds the force of its films on each solid, which then holds for the step.
+    /// Finds the bodies that have films.
     pub fn find_films(&mut self, walls: &Walls) {
-        let mut touching = vec![Touching::default(); self.solids.len()];
+        let mut touching = vec![(Vec::new(), false); self.solids.len()];
         for contacts in self.boundary.contacts.chunk_by(|a, b| a.particle == b.particle) {
-            let particle = &self.particles[contacts[0].particle as usize];
-            let solids = || {
-                contacts
-                    .chunk_by(|a, b| a.solid == b.solid)
-                    .filter(|run| run.iter().any(|contact| !contact.is_on_link))
-                    .map(|run: &[BoundaryContact]| run[0].solid)
-            };
-            let distance_to = |solid: u32| {
-                let own = contacts.iter().filter(|contact| contact.solid == solid);
-                own.map(|contact| contact.distance).fold(1.0, f64::min)
-            };
-            for solid in solids().filter(|&solid| self.has_films(solid)) {
-                let Touching { wetting, in_corners } = &mut touching[solid as usize];
-                wetting.push(particle);
-                let is_open = |&other: &u32| {
-                    other != solid
-                        && (distance_to(solid) + distance_to(other)) * SUPPORT_IN_SPACINGS > GAPS.1
-                };
-                in_corners.extend(solids().filter(is_open).map(|other| (other, particle)));
+            for contact in
+                contacts.iter().filter(|each| !each.is_on_link && self.may_have_films(each.solid))
+            {
+                let (own, is_near_another) = &mut touching[contact.solid as usize];
+                own.push(contact);
+                *is_near_another |= contacts.iter().any(|other| other.solid != contact.solid);
             }
         }
-        let mut forces = vec![DVec3::ZERO; self.solids.len()];
-        for (solid, Touching { wetting, in_corners }) in (0..).zip(&mut touching) {
-            in_corners.sort_by_key(|each| each.0);
-            let patches =
-                if in_corners.is_empty() { Vec::new() } else { self.patches(solid, walls) };
-            for ends in in_corners.chunk_by(|a, b| a.0 == b.0) {
-                let other = ends[0].0;
-                // Each of two such solids finds the same film.
-                let share = if self.has_films(other) { 0.5 } else { 1.0 };
-                for patch in &patches {
-                    let gap = self.distance_to(other, patch.point, walls) * SUPPORT_IN_SPACINGS
-                        / self.support_radius;
-                    let thinness = ((GAPS.1 - gap) / (GAPS.1 - GAPS.0)).clamp(0.0, 1.0);
-                    if thinness > 0.0 {
-                        let pressure = self.film_pressure(patch, ends.iter().map(|end| end.1));
-                        let force = patch.area
-                            * ((pressure - self.pressure_on(patch.point, wetting)).max(0.0)
-                                * thinness
-                                * share);
-                        forces[solid as usize] -=
-                            self.solids[solid as usize].wrench(patch.point, force);
-                        forces[other as usize] +=
-                            self.solids[other as usize].wrench(patch.point, force);
-                    }
-                }
+        let near_others = (0..).zip(touching).filter(|(_, (_, is_near_another))| *is_near_another);
+        self.filmed =
+            near_others.filter_map(|(solid, (own, _))| self.filmed(solid, &own, walls)).collect();
+    }
+
+    fn may_have_films(&self, solid: u32) -> bool {
+        self.solids[solid as usize].inertia.is_some() && self.is_resolved(solid)
+    }
+
+    fn filmed(
+        &self,
+        solid: u32,
+        contacts: &[&BoundaryContact],
+        walls: &Walls,
+    ) -> Option<FilmedBody> {
+        let wetting: Vec<&Particle> = contacts
+            .chunk_by(|a, b| a.particle == b.particle)
+            .map(|own| &self.particles[own[0].particle as usize])
+            .collect();
+        let mut surface = self.survey(solid, &wetting, walls);
+        let touches: Vec<Touch> =
+            contacts.iter().filter_map(|each| self.touch(each, &surface, walls)).collect();
+        let depths = touches.iter().map(|touch| self.gravity.dot(touch.offset));
+        let span = depths.clone().reduce(f64::max)? - depths.reduce(f64::min)?;
+        let most = touches.iter().map(|touch| touch.pressure).fold(0.0, f64::max);
+        let gradient = self.gravity * (2.0 * most / span).min(1.0);
+        let head = head(&touches, gradient)?;
+        gaps::seal(&mut surface, |patch| head + gradient.dot(patch.offset) > 0.0);
+        let shape = Shape::of(&surface, self.support_radius / SUPPORT_IN_SPACINGS)?;
+        Some(FilmedBody {
+            solid,
+            support: self.support(solid, &surface, walls),
+            surface,
+            gradient,
+            shape,
+        })
+    }
+
+    /// The bottle whose outline winds round a body, or else the nearest solid that water cannot move. A body that
+    /// it can move finds its own side of the film.
+    fn support(&self, solid: u32, surface: &Surface, walls: &Walls) -> u32 {
+        let centre = self.solids[solid as usize].centre;
+        let angle = |piece: u32| {
+            let side = walls.segment(piece);
+            maths::angle_between(side.from - centre, side.to - centre)
+        };
+        let mut bottles = (1..).zip(&walls.movers).take_while(|(_, mover)| mover.plate.is_none());
+        let bottle = bottles.find(|(bottle, mover)| {
+            *bottle != solid && mover.pieces.clone().map(angle).sum::<f64>().abs() > PI
+        });
+        let faced =
+            surface.patches.iter().filter(|patch| patch.film > 0.0).filter_map(|patch| patch.faces);
+        let nearest = faced
+            .filter(|opposite| !self.may_have_films(opposite.solid))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance));
+        bottle
+            .map(|(bottle, _)| bottle)
+            .or(nearest.map(|opposite| opposite.solid))
+            .unwrap_or(GROUND)
+    }
+
+    /// These are the terms of [`super::coupling`] for water at rest.
+    fn touch(&self, contact: &BoundaryContact, surface: &Surface, walls: &Walls) -> Option<Touch> {
+        let (particle, solid) =
+            (&self.particles[contact.particle as usize], &self.solids[contact.solid as usize]);
+        let film = surface.touched(contact, particle.position, walls)?.film;
+        let pressure = self.acting_pressure(contact.particle);
+        let area = contact.gradient() * (2.0 * particle.area / self.support_radius);
+        let weight = contact.integral.moment
+            * contact.local_components(self.gravity)
+            * (particle.area * self.submergence(pressure));
+        Some(Touch {
+            offset: particle.position - solid.centre,
+            pressure,
+            length: area.length(),
+            film,
+            per_pressure: solid.wrench(particle.position, area),
+            of_mirror: solid.wrench(particle.position, contact.normal.rotate(weight)),
+        })
+    }
+
+    /// Finds what the films add to the force on each solid in this substep.
+    pub fn find_film_forces(&mut self, walls: &Walls) {
+        self.film_forces.clear();
+        if self.filmed.is_empty() {
+            return;
+        }
+        let mut touches: Vec<Vec<Touch>> = self.filmed.iter().map(|_| Vec::new()).collect();
+        for contact in self.boundary.contacts.iter().filter(|contact| !contact.is_on_link) {
+            if let Ok(at) = self.filmed.binary_search_by_key(&contact.solid, |body| body.solid) {
+                touches[at].extend(self.touch(contact, &self.filmed[at].surface, walls));
             }
         }
-        self.film_forces = forces;
+        self.film_forces.resize(self.solids.len(), DVec3::ZERO);
+        for (body, touches) in self.filmed.iter().zip(touches) {
+            let Some(whole) = self.missing_force(body, &touches) else { continue };
+            let (solid, Shape { weight, middle, across, .. }) =
+                (&self.solids[body.solid as usize], &body.shape);
+            let along = whole.truncate() - across * whole.truncate();
+            let force = (whole - solid.wrench(solid.centre + middle, along)) * weight;
+            let support = &self.solids[body.support as usize];
+            self.film_forces[body.solid as usize] += force;
+            self.film_forces[body.support as usize] -=
+                support.wrench(solid.centre, force.truncate()) + DVec3::Z * force.z;
+        }
+    }
+
+    /// F, less the force that the particles give the body anyway.
+    fn missing_force(&self, body: &FilmedBody, touches: &[Touch]) -> Option<DVec3> {
+        let (solid, head) = (&self.solids[body.solid as usize], head(touches, body.gradient)?);
+        let hydrostatic = |offset: DVec2| (head + body.gradient.dot(offset)).max(0.0);
+
+        // The outline gives −∮ q n ds, and the films' area, the load ∫ q ds on them and the flow out of them.
+        let (mut lacking, mut area) = (DVec3::ZERO, DVec3::ZERO);
+        let (mut length, mut load, mut outflow) = (0.0, 0.0, 0.0);
+        for patch in body.surface.patches.iter().filter(|patch| patch.is_wet || patch.film > 0.0) {
+            let (point, pressure) = (solid.centre + patch.offset, hydrostatic(patch.offset));
+            let inward = solid.wrench(point, -patch.normal * patch.length);
+            lacking += inward * pressure;
+            if let Some(opposite) = patch.faces.filter(|_| pressure > 0.0) {
+                let other = &self.solids[opposite.solid as usize];
+                let approach =
+                    patch.normal.dot(solid.velocity_at(point) - other.velocity_at(point));
+                area += inward * patch.film;
+                length += patch.film * patch.length;
+                load += patch.film * patch.length * pressure;
+                outflow += patch.film * patch.length * approach;
+            }
+        }
+
+        // The particles give a part of that already, and in the films they press by p − q too.
+        let (mut dry_load, mut mirror_weight) = (load, 0.0);
+        let (mut of_excess, mut excess_load) = (DVec3::ZERO, 0.0);
+        for touch in touches {
+            let pressure = hydrostatic(touch.offset);
+            lacking -= touch.per_pressure * pressure + touch.of_mirror;
+            dry_load -= touch.film * touch.length * pressure;
+            mirror_weight += touch.of_mirror.truncate().length();
+            of_excess += touch.per_pressure * (touch.film * (touch.pressure - pressure));
+            excess_load += touch.film * touch.length * (touch.pressure - pressure);
+        }
+
+        // More than the dry part of the films is lacking only where fast water has left the open surface.
+        let dry_load = dry_load.max(0.0);
+        lacking *= ((dry_load + mirror_weight) / lacking.truncate().length()).min(1.0);
+        let (pressure, speed) = (load / length, outflow / (2.0 * body.shape.width));
+        let jammed_load =
+            dry_load + JAMMING * load * (1.0 - speed.abs() / (CREEP * pressure.sqrt())).max(0.0);
+        let jammed = if excess_load > jammed_load { jammed_load / excess_load } else { 1.0 };
+        let inflow_loss = (speed.min(0.0).powi(2) / 2.0).min(pressure);
+        let calm = (MAX_PRESSURE * self.sound.powi(2) / head.abs()).min(1.0);
+        (load > 0.0).then(|| (lacking - of_excess * jammed - area * inflow_loss) * calm)
     }
 
     /// Adds those forces to the solids.
@@ -104,82 +283,6 @@ impl Water {
         {
             self.work[Account::Numerical] +=
                 force.dot(solid.velocity + acceleration * (h / 2.0)) * h;
-        }
-    }
-
-    /// A ball of less than the support radius across is not resolved anyway.
-    fn has_films(&self, solid: u32) -> bool {
-        let solid = &self.solids[solid as usize];
-        solid.inertia.is_some() && 2.0 * solid.radius > self.support_radius
-    }
-
-    /// A solid's surface, in stretches of half a spacing.
-    fn patches(&self, index: u32, walls: &Walls) -> Vec<Patch> {
-        let solid = &self.solids[index as usize];
-        let shares = |length: f64| {
-            let count = (2.0 * SUPPORT_IN_SPACINGS * length / self.support_radius).ceil().min(1e4);
-            (0..count as u32).map(move |step| ((f64::from(step) + 0.5) / count, length / count))
-        };
-        let Some(mover) = walls.movers.get(index as usize - 1) else {
-            let on_rim = |(share, length): (f64, f64)| {
-                let outward = crate::maths::direction(TAU * share);
-                Patch { point: solid.centre + outward * solid.radius, area: outward * length }
-            };
-            return shares(TAU * solid.radius).map(on_rim).collect();
-        };
-        let sides = mover.pieces.clone().map(|piece| walls.segment(piece));
-        let turning: f64 = sides
-            .clone()
-            .map(|side| (side.from - solid.centre).perp_dot(side.to - solid.centre))
-            .sum();
-        let along = sides.flat_map(|side| {
-            shares(side.from.distance(side.to)).map(move |(share, length)| Patch {
-                point: side.from.lerp(side.to, share),
-                area: -side.left() * length * turning.signum(),
-            })
-        });
-        along.collect()
-    }
-
-    /// It may be given as infinite if it is more than the support radius.
-    fn distance_to(&self, index: u32, point: DVec2, walls: &Walls) -> f64 {
-        let solid = &self.solids[index as usize];
-        if solid.is_round {
-            return point.distance(solid.centre) - solid.radius;
-        }
-        let is_own = |piece: &u32| solids::of_piece(*piece, walls) == index;
-        let pieces = walls.near_now(point, self.support_radius).filter(is_own);
-        pieces.map(|piece| walls.segment(piece).distance(point)).fold(f64::INFINITY, f64::min)
-    }
-
-    /// The pressure that these particles put on a point of a surface. They fill half of the kernel where it is wholly wet.
-    fn pressure_on(&self, point: DVec2, wetting: &[&Particle]) -> f64 {
-        let weigh = |each: &&Particle| {
-            each.area
-                * each.pressure
-                * kernel::wendland(each.position.distance(point) / self.support_radius)
-        };
-        2.0 * wetting.iter().map(weigh).sum::<f64>() / self.support_radius.powi(2)
-    }
-
-    /// From a mean of the particles on each side, in which the nearest count most.
-    fn film_pressure<'a>(&self, patch: &Patch, ends: impl Iterator<Item = &'a Particle>) -> f64 {
-        let mut sides = [(0.0, DVec3::ZERO); 2];
-        for particle in ends {
-            let offset = particle.position - patch.point;
-            let weight = (offset.length_squared() + self.support_radius.powi(2)).recip().powi(2);
-            let (total, sum) = &mut sides[usize::from(patch.area.perp_dot(offset) > 0.0)];
-            (*total, *sum) = (*total + weight, *sum + offset.extend(particle.pressure) * weight);
-        }
-        let [first, second] = sides.map(|(total, sum)| sum / total);
-        let [to_first, to_second] = [first, second].map(|side| side.truncate().length());
-        let between = first.lerp(second, to_first / (to_first + to_second));
-        let pressure = between.z - self.gravity.dot(between.truncate());
-        // A side with no particle has no mean.
-        if pressure > 0.0 {
-            pressure.min(2.0 * between.z.max(0.0)).min(MAX_PRESSURE * self.sound.powi(2))
-        } else {
-            0.0
         }
     }
 }

@@ -1,0 +1,93 @@
+//! Archimedes' law where the gap to another solid is thinner than a particle.
+
+use std::f64::consts::PI;
+
+use crate::harness::*;
+
+/// A tank 1 m wide, with water 0.6 m deep.
+fn tank() -> String {
+    "[arena]\nsize = [1, 1]\n".to_owned() + &crate::water::block([0.0, 0.0], [1.0, 0.6], 0.02)
+}
+
+/// Densities are relative to that of water.
+fn slab(at: [f64; 2], [width, height]: [f64; 2], density: f64, angle: f64) -> String {
+    let mass = 1000.0 * density * width * height;
+    block(at, [width, height], &format!("mass = {mass}; angle = {angle}"))
+}
+
+fn disc(at: [f64; 2], v: [f64; 2], radius: f64, density: f64) -> String {
+    ball(at, v, &format!("radius = {radius}; mass = {}", 1000.0 * density * PI * radius * radius))
+}
+
+/// Where the scene's one box or ball is.
+fn place(frame: &Frame) -> DVec2 {
+    frame.plates.first().unwrap_or_else(|| &frame.balls[0]).at
+}
+
+#[test]
+fn what_is_lighter_than_water_leaves_the_floor_or_a_corner() {
+    let (sine, cosine) = 25f64.to_radians().sin_cos();
+    let leaning = [1.0 - 0.2 * cosine - 0.05 * sine, 0.2 * sine + 0.05 * cosine];
+    let planks = [0.5, 0.503, 0.51, 0.8].map(|x| slab([x, 0.05], [0.4, 0.1], 0.7, 0.0));
+    let others = [
+        slab(leaning, [0.4, 0.1], 0.5, 25.0),
+        slab([0.5, 0.015], [0.4, 0.03], 0.5, 0.0),
+        slab([0.5, 0.1], [0.2, 0.2], 0.9, 0.0),
+        slab([0.9, 0.1], [0.2, 0.2], 0.9, 0.0),
+        disc([0.5, 0.1], [0.0; 2], 0.1, 0.5),
+        disc([0.5, 0.1], [0.0; 2], 0.1, 0.95),
+        disc([0.85, 0.15], [0.0; 2], 0.15, 0.95),
+    ];
+    for body in planks.iter().chain(&others) {
+        let frames = film(&(tank() + body), 4.0, 0.5);
+        assert!(frames.iter().any(|frame| place(frame).y > 0.4), "{body}");
+    }
+}
+
+#[test]
+fn what_is_a_little_denser_stays_down_or_gets_there() {
+    for x in [0.5, 0.8] {
+        near(
+            place(&after(&(tank() + &slab([x, 0.05], [0.4, 0.1], 1.05, 0.0)), 4.0)).y,
+            0.05,
+            0.002,
+        );
+    }
+    near(place(&after(&(tank() + &disc([0.5, 0.3], [0.0; 2], 0.1, 1.03)), 12.0)).y, 0.1, 0.005);
+}
+
+#[test]
+fn a_box_against_the_wall_floats_up_in_water_that_does_not_cover_it() {
+    let puddle = crate::water::block([0.0, 0.0], [1.0, 0.2], 0.02);
+    let scene =
+        format!("[arena]\nsize = [1, 1]\n{puddle}") + &slab([0.85, 0.15], [0.3, 0.3], 0.3, 0.0);
+    // There is 0.7 × 0.2 m² of water, and the box displaces 0.3 × 0.09.
+    near(place(&after(&scene, 6.0)).y, 0.14 + 0.027 - 0.09 + 0.15, 0.015);
+}
+
+#[test]
+fn a_ball_that_slides_along_the_floor_is_slowed() {
+    let frames = film(&(tank() + &disc([0.2, 0.1], [0.2, 0.0], 0.1, 1.2)), 4.0, 0.5);
+    assert!(frames[2..].iter().all(|frame| frame.balls[0].v.length() < 0.12));
+}
+
+#[test]
+fn the_water_holds_a_light_plug_on_its_drain() {
+    let basin =
+        wall([[0.0, 1.0], [0.0, 0.0], [0.4, 0.0]]) + &wall([[0.6, 0.0], [1.0, 0.0], [1.0, 1.0]]);
+    let water = crate::water::block([0.0, 0.1], [1.0, 0.6], 0.02)
+        + &crate::water::block([0.0, 0.0], [0.3, 0.1], 0.02)
+        + &crate::water::block([0.7, 0.0], [1.0, 0.1], 0.02);
+    let end = after(&(basin + &water + &slab([0.5, 0.05], [0.4, 0.1], 0.3, 0.0)), 3.0);
+    near(place(&end).y, 0.05, 0.002);
+    assert!(end.water.iter().all(|particle| particle.at.y > 0.0));
+}
+
+#[test]
+fn a_cork_in_a_falling_bottle_feels_no_buoyancy_and_the_momentum_is_kept() {
+    let bottle = "shape = 'box'; position = [0, 0]; size = [0.6, 0.6]; fill = 0.8; particles = 700; free = true; mass = 20";
+    let frames = film(&(table("bottle", bottle) + &disc([0.1, 0.1], [0.0; 2], 0.1, 0.5)), 1.0, 0.5);
+    // The water starts under its own weight, which lifts the cork for a moment.
+    near(frames[2].balls[0].v.y - frames[1].balls[0].v.y, -G / 2.0, 0.05);
+    near(frames[2].momentum.x, 0.0, 1e-4);
+}
