@@ -91,3 +91,16 @@ fn a_cork_in_a_falling_bottle_feels_no_buoyancy_and_the_momentum_is_kept() {
     near(frames[2].balls[0].v.y - frames[1].balls[0].v.y, -G / 2.0, 0.05);
     near(frames[2].momentum.x, 0.0, 1e-4);
 }
+
+#[test]
+fn water_that_is_pinched_in_a_heap_is_not_booked_as_a_source_of_energy() {
+    let heap = (0..12).map(|index| {
+        let at = [0.14 + 0.24 * f64::from(index % 4), 0.15 + 0.16 * f64::from(index / 4)];
+        slab(at, [0.18, 0.1], 2.5, 20.0 * f64::from(index % 3) - 15.0)
+    });
+    let folder = Folder::with(&(tank() + &heap.collect::<String>()));
+    let books = rows(&folder.run("run scene.toml --seconds 8 --every 8 --totals -"));
+    let [energy, loss] = ["energy", "numerical_loss"]
+        .map(|column| [0, 1].map(|row| books[row][column].parse::<f64>().unwrap()));
+    assert!((0.0..energy[0] - energy[1]).contains(&loss[1]), "{energy:?} {loss:?}");
+}

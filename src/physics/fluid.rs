@@ -185,8 +185,7 @@ pub fn resolve_water_penetration(
             arena.0.map_or(everywhere, |arena| inside(arena.size)),
             h,
         );
-        let mut work = std::mem::take(&mut pool.work);
-        work[Account::Impacts] -= pool.solids.iter().map(|solid| solid.dissipated).sum::<f64>();
+        let work = std::mem::take(&mut pool.work);
         Account::ALL
             .into_iter()
             .for_each(|account| totals.work[account] += work[account] * areal_density);

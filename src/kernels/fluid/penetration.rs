@@ -23,13 +23,13 @@ const MIN_CLEARANCE: f64 = 0.25;
 const MAX_ITERATIONS: u32 = 4;
 
 /// Stops a particle's approach to a surface that lies along `normal`, with no bounce. That is on one
-/// solid, or on a link between two, which have these shares in it.
+/// solid, or on a link between two, which have these shares in it. Returns the kinetic energy that is lost.
 fn collide_inelastically(
     particle: &mut Particle,
     solids: &mut [Solid],
     shares: &[(u32, f64)],
     normal: DVec2,
-) {
+) -> f64 {
     let (mut approach, mut inverse_mass) = (particle.velocity.dot(normal), particle.area.recip());
     // A solid responds together with its added mass, whose particles get their part afterward.
     let rows = |solid: &Solid, share: f64| {
@@ -47,27 +47,26 @@ fn collide_inelastically(
         let (jacobian, response) = rows(solid, share);
         solid.velocity += response * impulse;
         solid.impulse += jacobian * impulse;
-        solid.dissipated += share * impulse * approach / 2.0;
     }
     particle.velocity -= normal * (impulse / particle.area);
-}
-
-/// The potential energy that a projection has given a particle.
-fn lifting(before: &Particle, after: &Particle, gravity: DVec2, h: f64) -> f64 {
-    after.area
-        * leapfrog_work(
-            gravity,
-            after.velocity - before.velocity,
-            after.position - before.position,
-            h,
-        )
+    impulse * approach / 2.0
 }
 
 impl Water {
+    /// Books the kinetic energy that a particle has `lost` in its projection, and the potential energy that it has
+    /// gained. That is the method's: for a pinched particle, it undoes the work of the stresses in each substep.
+    fn book_projection(&mut self, before: &Particle, index: usize, lost: f64, h: f64) {
+        let after = &self.particles[index];
+        let (change, shift) = (after.velocity - before.velocity, after.position - before.position);
+        self.work[Account::Numerical] +=
+            after.area * leapfrog_work(self.gravity, change, shift, h) - lost;
+    }
+
     /// Call after the solids and walls have moved through a substep. No water leaves
     /// the `arena`, even under a bottle that is driven into its floor.
     pub fn resolve_penetration(&mut self, walls: &Walls, arena: Region, h: f64) {
-        for contact in &self.boundary.contacts {
+        for index in 0..self.boundary.contacts.len() {
+            let contact = &self.boundary.contacts[index];
             let (particle, ball) = (
                 &mut self.particles[contact.particle as usize],
                 &self.solids[contact.solid as usize],
@@ -79,8 +78,13 @@ impl Water {
                 let normal = (ball.centre - particle.position).normalize_or(contact.normal);
                 let before = *particle;
                 particle.position = ball.centre - normal * min_distance;
-                collide_inelastically(particle, &mut self.solids, &[(contact.solid, 1.0)], normal);
-                self.work[Account::Impacts] += lifting(&before, particle, self.gravity, h);
+                let lost = collide_inelastically(
+                    particle,
+                    &mut self.solids,
+                    &[(contact.solid, 1.0)],
+                    normal,
+                );
+                self.book_projection(&before, contact.particle as usize, lost, h);
             }
         }
         let (walls_moved, max_margin, mut near) = (
@@ -111,7 +115,7 @@ impl Water {
             });
         for (index, clearance) in chunks.into_iter().flatten() {
             let (particle, start) = (&mut self.particles[index], self.drift_starts[index]);
-            let before = *particle;
+            let (before, mut lost) = (*particle, 0.0);
             let (margin, moved) = (
                 MIN_CLEARANCE * particle.area.sqrt(),
                 particle.position.distance(start) + walls_moved,
@@ -141,10 +145,10 @@ impl Water {
                         shares,
                     }
                 }));
-                project_out(particle, &near, &mut self.solids, margin);
+                lost = project_out(particle, &near, &mut self.solids, margin);
             }
             particle.position = particle.position.max(arena.min).min(arena.max);
-            self.work[Account::Impacts] += lifting(&before, particle, self.gravity, h);
+            self.book_projection(&before, index, lost, h);
         }
     }
 }
@@ -158,7 +162,14 @@ struct Barrier {
     shares: [(u32, f64); 2],
 }
 
-fn project_out(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Solid], margin: f64) {
+/// Returns the kinetic energy that is lost.
+fn project_out(
+    particle: &mut Particle,
+    barriers: &[Barrier],
+    solids: &mut [Solid],
+    margin: f64,
+) -> f64 {
+    let mut lost = 0.0;
     for _ in 0..MAX_ITERATIONS {
         let mut clear = true;
         for Barrier { axis: wall, radius, start, shares } in barriers {
@@ -172,12 +183,12 @@ fn project_out(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Soli
             };
             if depth > 1e-6 * margin {
                 particle.position -= normal * depth;
-                collide_inelastically(particle, solids, shares, normal);
+                lost += collide_inelastically(particle, solids, shares, normal);
                 clear = false;
             }
         }
         if clear {
-            return;
+            return lost;
         }
     }
     // The projection did not converge, so a particle that is still across a wall returns to its
@@ -187,4 +198,5 @@ fn project_out(particle: &mut Particle, barriers: &[Barrier], solids: &mut [Soli
     {
         particle.position = crossed.start;
     }
+    lost
 }

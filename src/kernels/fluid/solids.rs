@@ -45,8 +45,6 @@ pub struct Solid {
     pub impulse: DVec3,
     /// The part of `force` that is due to surface tension.
     pub adhesion: DVec3,
-    /// The kinetic energy that those collisions dissipated.
-    pub dissipated: f64,
     /// The inverse of its mass matrix with the added mass: its change of velocity per unit impulse.
     /// `None` if water cannot move it.
     pub mobility: Option<DMat3>,
