@@ -128,8 +128,7 @@ impl PairSums<'_> {
         let positions = FixedPositions::for_batch(simd, batch, self.packed);
         let mut least = S::f32s::splat(simd, f32::MAX);
         for (&other, weight) in neighbours.iter().zip(weights.chunks_exact(S::f32s::LEN)) {
-            let [x, y] = positions.offset_to(other as usize);
-            let way = (x * x + y * y).sqrt() * FIXED_SCALE.recip();
+            let way = length::<S>(positions.offset_to(other as usize)) * FIXED_SCALE.recip();
             let is_seen = S::f32s::from_slice(simd, weight).simd_gt(0.0) & way.simd_gt(0.0);
             least = is_seen.select(least.min(way + distances[other as usize]), least);
         }
@@ -164,7 +163,7 @@ impl PairSums<'_> {
         let (areas, mut sums) = (positions.trim(&self.packed.area), [S::f32s::splat(simd, 0.0); 2]);
         for &other in neighbours {
             let offset @ [x, y] = positions.offset_to(other as usize);
-            let [weight, _] = weigh(simd, offset, areas[other as usize], occluders);
+            let [weight, _] = weigh(simd, (offset, length::<S>(offset)), areas[other as usize], occluders);
             add(&mut sums, [weight * x, weight * y]);
         }
         sums
@@ -210,10 +209,14 @@ impl PairSums<'_> {
             velocity_gradient: [zero; _],
             viscous: [zero; _],
         };
+        // A square root takes long. In a loop of their own, nothing waits for them.
         for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
-            let other = other as usize;
+            length::<S>(positions.offset_to(other as usize)).store_slice(cached);
+        }
+        for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
+            let (other, distance) = (other as usize, S::f32s::from_slice(simd, cached));
             let offset @ [x, y] = positions.offset_to(other);
-            let [weight, one_minus_q] = weigh(simd, offset, areas[other], occluders);
+            let [weight, one_minus_q] = weigh(simd, (offset, distance), areas[other], occluders);
             weight.store_slice(cached);
             sums.density += weight * (one_minus_q * (one_minus_q - 1.25 * FIXED_SCALE));
             let (slope_x, slope_y) = (weight * x, weight * y);
@@ -256,11 +259,16 @@ impl PairSums<'_> {
     }
 }
 
+#[inline(always)]
+fn length<S: Simd>([x, y]: [S::f32s; 2]) -> S::f32s {
+    (x * x + y * y).sqrt()
+}
+
 /// A neighbour's weight A (1 − q)³, which is zero if a wall hides it, and 1 − q.
 #[inline(always)]
 fn weigh<S: Simd>(
     simd: S,
-    [x, y]: [S::f32s; 2],
+    ([x, y], distance): ([S::f32s; 2], S::f32s),
     area: f32,
     occluders: &[Occluder],
 ) -> [S::f32s; 2] {
@@ -268,7 +276,7 @@ fn weigh<S: Simd>(
     for occluder in occluders {
         area = occluder.hides(simd, x, y).select(zero, area);
     }
-    let one_minus_q = S::f32s::splat(simd, FIXED_SCALE) - (x * x + y * y).sqrt();
+    let one_minus_q = S::f32s::splat(simd, FIXED_SCALE) - distance;
     // In a browser, `max` takes many instructions.
     let one_minus_q = one_minus_q.simd_gt(zero).select(one_minus_q, zero);
     [area * one_minus_q * (one_minus_q * one_minus_q), one_minus_q]
