@@ -30,7 +30,7 @@ const SUPPORTED_SPEED: f64 = 0.02;
 /// They are taken for parts of one lump if their cores span this share of their distance.
 const LUMP_RATIO: f64 = 0.125;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Attractor {
     pub position: DVec2,
     /// The gravitational parameter, G m.

@@ -69,7 +69,8 @@ pub fn map<T: Send, R: Send>(
     }
     let job = |piece: T| Job { is_taken: false.into(), state: Mutex::new((Some(piece), None)) };
     let jobs: Vec<Job<T, R>> = pieces.map(job).collect();
-    let take_part = |core: usize| {
+    let take_part = || {
+        let core = rayon::current_thread_index().unwrap_or_default() % cores;
         // Two cores start at the two ends of a stretch, and work toward each other.
         let start = core.next_multiple_of(2) * count / cores.next_multiple_of(2);
         for turn in 0..count {
@@ -84,14 +85,13 @@ pub fn map<T: Send, R: Send>(
     };
     let helpers = AtomicUsize::new(cores - 1);
     rayon::scope(|scope| {
-        for core in 1..cores {
-            let (take_part, helpers) = (&take_part, &helpers);
-            scope.spawn(move |_| {
-                take_part(core);
+        for _ in 1..cores {
+            scope.spawn(|_| {
+                take_part();
                 helpers.fetch_sub(1, Ordering::Relaxed);
             });
         }
-        take_part(0);
+        take_part();
         spin_until(|| helpers.load(Ordering::Relaxed) == 0);
     });
     jobs.into_iter().filter_map(|job| job.state.into_inner().ok()?.1).collect()
@@ -116,6 +116,18 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(&mut A) + Sync) {
     let grain = grain(items.len() / 2);
     map(items.par_chunks_mut(BLOCK), grain, |block| block.iter_mut().for_each(&work));
+}
+
+/// Makes `items` so many, and sets each from its index. The work is assumed to be light.
+pub fn fill<A: Clone + Default + Send>(
+    items: &mut Vec<A>,
+    count: usize,
+    item: impl Fn(usize) -> A + Sync,
+) {
+    items.resize(count, A::default());
+    map(items.par_chunks_mut(BLOCK).enumerate(), grain(count), |(number, block)| {
+        (number * BLOCK..).zip(block).for_each(|(index, own)| *own = item(index))
+    });
 }
 
 /// Calls `work` on each block's range of indices.
@@ -144,11 +156,6 @@ pub fn join<A: Send, B: Send>(
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     if items > BLOCK { rayon::join(a, b) } else { (a(), b()) }
-}
-
-/// The grain size in items, for light work that is not split into blocks.
-pub fn least(items: usize) -> usize {
-    grain(items).saturating_mul(BLOCK / 2)
 }
 
 /// Adds up what `work` returns for each block.

@@ -82,7 +82,7 @@ pub fn scatter_balls(
             broad_phase.store_forces(&mut memory.warm_start, &shapes)
         }
     };
-    parallel::join(bodies.ball_count, file, scatter);
+    parallel::join(bodies.ball_count, scatter, file);
 }
 
 /// `rate` is one over the length of the step.
@@ -91,30 +91,38 @@ fn scatter_table(
     (bodies, accumulators): (&[Body], &Accumulators),
     rate: f64,
 ) {
-    let motion =
-        (&mut *table.position, &mut *table.velocity, &mut *table.turning, &mut *table.previous);
-    let forces = (&mut *table.support, &mut *table.force);
     let (slots, masses, roles) = (table.slot, table.mass, table.roles);
     let varying: Vec<_> = accumulators.impulses.0.iter().filter(|each| !each.is_empty()).collect();
-    let rows = (0..slots.len(), motion.into_par_iter(), forces.into_par_iter()).into_par_iter();
-    rows.with_min_len(BLOCK).for_each(|(row, motion, (support, force))| {
-        if let Some(ahead) = slots.get(row + AHEAD) {
-            bodies[ahead.0 as usize].prefetch_all();
-            varying.iter().for_each(|impulses| prefetch(&impulses[ahead.0 as usize]));
-            if accumulators.has_drag() {
-                prefetch(&accumulators[ahead.0 as usize].drag_impulse);
+    let blocks = (
+        table.position.par_chunks_mut(BLOCK),
+        table.velocity.par_chunks_mut(BLOCK),
+        table.turning.par_chunks_mut(BLOCK),
+        table.previous.par_chunks_mut(BLOCK),
+        table.support.par_chunks_mut(BLOCK),
+        table.force.par_chunks_mut(BLOCK),
+    );
+    parallel::map(blocks.into_par_iter().enumerate(), 1, |(block, columns)| {
+        let (positions, velocities, turnings, previous, supports, forces) = columns;
+        for (index, row) in (0..positions.len()).zip(block * BLOCK..) {
+            if let Some(ahead) = slots.get(row + AHEAD) {
+                bodies[ahead.0 as usize].prefetch_all();
+                varying.iter().for_each(|impulses| prefetch(&impulses[ahead.0 as usize]));
+                if accumulators.has_drag() {
+                    prefetch(&accumulators[ahead.0 as usize].drag_impulse);
+                }
             }
+            let (slot, position, turning) =
+                (slots[row].0 as usize, &mut positions[index], &mut turnings[index]);
+            let body = &bodies[slot];
+            previous[index] = PreviousPose { position: position.0, angle: turning.angle };
+            (position.0, velocities[index].0) = (body.position, body.motion.velocity);
+            supports[index] = body.support;
+            turn(turning, body);
+            let weighed = if roles[row].feels_gravity { masses[row].0 } else { 0.0 };
+            let parts = mean_forces((body, weighed), (accumulators, slot), rate);
+            // A pin cancels whatever else acts.
+            forces[index].0 = if body.is_movable() { parts.0.iter().sum() } else { DVec2::ZERO };
         }
-        let slot = slots[row];
-        let (position, velocity, turning, previous) = motion;
-        let body = &bodies[slot.0 as usize];
-        *previous = PreviousPose { position: position.0, angle: turning.angle };
-        (position.0, velocity.0, *support) = (body.position, body.motion.velocity, body.support);
-        turn(turning, body);
-        let weighed = if roles[row].feels_gravity { masses[row].0 } else { 0.0 };
-        let parts = mean_forces((body, weighed), (accumulators, slot.0 as usize), rate);
-        // A pin cancels whatever else acts.
-        force.0 = if body.is_movable() { parts.0.iter().sum() } else { DVec2::ZERO };
     });
 }
 

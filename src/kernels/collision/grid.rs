@@ -18,8 +18,9 @@ use std::ops::{ControlFlow, Range};
 use bevy::math::DVec2;
 use level::Scale;
 use moved::Moved;
-use rayon::prelude::*;
 use sorted::Sorted;
+
+use crate::kernels::parallel;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Circle {
@@ -35,15 +36,16 @@ impl Circle {
 }
 
 /// Which structure holds a circle.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Storage {
     /// The circle is in neither, and no query returns it.
+    #[default]
     Absent,
     Sorted,
     Moved,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Entry {
     circle: Circle,
@@ -81,9 +83,9 @@ impl Grid {
         self.sort();
     }
 
-    /// Like [`Self::rebuild`], with circles that are computed in parallel.
-    pub fn par_rebuild(&mut self, circles: impl IndexedParallelIterator<Item = (Circle, bool)>) {
-        circles.map(Entry::new).collect_into_vec(&mut self.entries);
+    /// Like [`Self::rebuild`], with so many circles that are computed in parallel.
+    pub fn par_rebuild(&mut self, count: usize, circle: impl Fn(usize) -> (Circle, bool) + Sync) {
+        parallel::fill(&mut self.entries, count, |index| Entry::new(circle(index)));
         self.sort();
     }
 

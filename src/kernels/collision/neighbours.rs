@@ -91,12 +91,11 @@ impl Neighbours {
         let balls = if self.is_idle { &[] } else { &bodies[..self.labels.len()] };
         (self.fingerprints, self.is_worn) = (shapes.fingerprints(), false);
         let common = search::rms_displacement(balls, time);
-        let rows = balls.par_iter().zip(&self.labels).enumerate().with_min_len(BLOCK);
-        let circles = rows.map(|(index, (ball, label))| {
+        self.grid.par_rebuild(balls.len(), |index| {
+            let (ball, collides) = (&balls[index], self.labels[index].collides());
             let skin_scale = ball.radius.max(self.skin_scales.around(index));
-            (search::initial_bounding_circle(ball, time, (common, skin_scale)), label.collides())
+            (search::initial_bounding_circle(ball, time, (common, skin_scale)), collides)
         });
-        self.grid.par_rebuild(circles);
         self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
 
         let (joined, labels) = (&self.joined, &self.labels);

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use bevy::math::UVec2;
 use rayon::prelude::*;
 
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::{Id, Position, Radius};
 
 /// A cell of the curve is about 2 to this power radii wide.
@@ -90,18 +90,20 @@ impl SpatialOrder {
 
     pub fn update(&mut self, lists: &[Places]) {
         std::mem::swap(&mut self.keys, &mut self.last_keys);
-        self.keys.clear();
-        let scale = cells_per_metre(lists);
+        self.keys.resize(lists.iter().map(|list| list.ids.len()).sum(), 0);
+        let (scale, mut rest) = (cells_per_metre(lists), &mut self.keys[..]);
         self.cells_per_metre = scale;
         for Places { ids, positions, .. } in lists {
-            self.keys.par_extend(ids.par_iter().enumerate().with_min_len(2 * BLOCK).map(
-                |(row, id)| {
+            let keys = rest.split_off_mut(..ids.len()).expect("each ball has a key");
+            let beside = (ids.par_chunks(BLOCK), parallel::grain(ids.len()));
+            parallel::map_blocks(keys, beside, |block, keys, ids| {
+                for ((row, key), id) in (block * BLOCK..).zip(keys).zip(ids) {
                     // Cells wrap around far from the origin.
                     let cell = positions
                         .map_or(UVec2::ZERO, |all| (all[row].0 * scale).as_i64vec2().as_uvec2());
-                    morton_code(cell & 0xffff) << 32 | u64::from(id.0)
-                },
-            ));
+                    *key = morton_code(cell & 0xffff) << 32 | u64::from(id.0);
+                }
+            });
         }
         self.sort();
     }

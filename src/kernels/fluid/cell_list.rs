@@ -10,6 +10,7 @@ use bevy::math::{DVec2, IVec2};
 use rayon::prelude::*;
 
 use super::Particle;
+use super::packed::CHUNK;
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::counting_sort::CountingSort;
 use crate::kernels::geometry::Region;
@@ -88,8 +89,22 @@ impl CellList {
                     as u32,
             )
         };
-        let particles = particles.par_iter().with_min_len(parallel::least(particles.len()));
-        particles.map(locate).unzip_into_vecs(&mut self.fixed_positions, &mut self.cell_indices);
+        self.fixed_positions.resize(particles.len(), IVec2::ZERO);
+        self.cell_indices.resize(particles.len(), 0);
+        let chunks = (
+            particles.par_chunks(CHUNK),
+            self.fixed_positions.par_chunks_mut(CHUNK),
+            self.cell_indices.par_chunks_mut(CHUNK),
+        );
+        parallel::map(
+            chunks.into_par_iter(),
+            parallel::grain(particles.len()),
+            |(particles, positions, cells)| {
+                for ((particle, position), cell) in particles.iter().zip(positions).zip(cells) {
+                    (*position, *cell) = locate(particle);
+                }
+            },
+        );
         self.sorted.sort(&self.cell_indices, columns * rows);
     }
 

@@ -163,7 +163,8 @@ impl PairSums<'_> {
         let (areas, mut sums) = (positions.trim(&self.packed.area), [S::f32s::splat(simd, 0.0); 2]);
         for &other in neighbours {
             let offset @ [x, y] = positions.offset_to(other as usize);
-            let [weight, _] = weigh(simd, (offset, length::<S>(offset)), areas[other as usize], occluders);
+            let [weight, _] =
+                weigh(simd, (offset, length::<S>(offset)), areas[other as usize], occluders);
             add(&mut sums, [weight * x, weight * y]);
         }
         sums

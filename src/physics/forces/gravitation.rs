@@ -46,13 +46,14 @@ pub fn apply_attraction(
     }
     let Lists { slots, attractors, scratch } = &mut *lists;
     if substep.number == 1 {
-        slots.clear();
-        let all = (0..balls.len()).into_par_iter().with_min_len(parallel::least(balls.len()));
-        slots.par_extend(all.filter(|&slot| balls[slot].attracts));
+        let blocks = parallel::map_ranges(balls.len(), |block| -> Vec<usize> {
+            block.filter(|&slot| balls[slot].attracts).collect()
+        });
+        *slots = blocks.concat();
     }
     let (bodies, ahead) = (bodies.balls(), substep.to_middle());
-    let in_slot = |&slot: &usize| attractor(&bodies[slot], &balls[slot], &world, ahead);
-    slots.par_iter().with_min_len(BLOCK).map(in_slot).collect_into_vec(attractors);
+    let in_slot = |slot: usize| attractor(&bodies[slot], &balls[slot], &world, ahead);
+    parallel::fill(attractors, slots.len(), |index| in_slot(slots[index]));
     let accelerations =
         gravitation::accelerations(attractors, world.softening, solver.opening_angle, scratch);
 

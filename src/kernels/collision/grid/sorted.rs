@@ -11,7 +11,7 @@ use super::level::{Level, Scale};
 use super::quantised::{QuantisedCircle, QuantisedCircles};
 use super::{Circle, Entry, Storage};
 use crate::kernels::counting_sort::CountingSort;
-use crate::kernels::parallel::{self, BLOCK, least};
+use crate::kernels::parallel::{self, BLOCK};
 
 #[derive(Clone, Default)]
 pub(super) struct Sorted {
@@ -48,7 +48,7 @@ impl LevelStats {
 impl Sorted {
     /// Sorts the entries by cell, and records each one's level in it.
     pub fn rebuild(&mut self, entries: &mut [Entry], scale: Scale) {
-        let (cell_count, least) = (self.make_levels(entries, scale), least(entries.len()));
+        let cell_count = self.make_levels(entries, scale);
         let Self { levels, cell_indices, ranks, cells, quantised } = self;
         let locate = |entry: &Entry| {
             if entry.storage != Storage::Sorted {
@@ -57,7 +57,7 @@ impl Sorted {
             let (level, first) = &levels[position(levels, entry.level)];
             (first + level.slot(level.cell(entry.circle.centre))) as u32
         };
-        entries.par_iter().with_min_len(least).map(locate).collect_into_vec(cell_indices);
+        parallel::fill(cell_indices, entries.len(), |index| locate(&entries[index]));
         cells.sort(cell_indices, cell_count);
 
         ranks.resize(entries.len(), 0);
