@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, DVec3};
 
-use crate::kernels::body::Body;
+use crate::kernels::body::{Body, Motion};
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::neighbours::Pair;
 use crate::kernels::impacts::Tally;
@@ -34,14 +34,39 @@ impl End {
     }
 }
 
+/// All that impacts change in a body.
+struct Struck {
+    ball: u32,
+    impacts: u32,
+    place: DVec3,
+    motion: Motion,
+    time: f64,
+    impulses: (DVec2, DVec2, f64),
+}
+
+impl Struck {
+    #[inline]
+    fn of(ball: u32, body: &Body) -> Self {
+        let Body { impacts, position, angle, motion, time, .. } = *body;
+        let impulses = (body.normal_impulse, body.friction_impulse, body.angular_impulse);
+        Self { ball, impacts, place: position.extend(angle), motion, time, impulses }
+    }
+
+    #[inline]
+    fn give_to(&self, body: &mut Body) {
+        (body.impacts, body.motion, body.time) = (self.impacts, self.motion, self.time);
+        (body.position, body.angle) = (self.place.truncate(), self.place.z);
+        (body.normal_impulse, body.friction_impulse, body.angular_impulse) = self.impulses;
+    }
+}
+
 /// Its balls go by their indices among all, in that order.
 #[derive(Default)]
 pub struct Ending {
     /// The ghosts, and those of its own balls that may be another rectangle's ghosts.
     near_edge: Vec<(u32, Home, End)>,
-    /// Those of its own balls that have changed, and each one's body.
-    struck: Vec<u32>,
-    bodies: Vec<Body>,
+    /// Those of its own balls that have changed.
+    struck: Vec<Struck>,
     /// Those of its own balls.
     pub tallies: Vec<Tally>,
     /// The new pairs of its own balls with walls, which the last guard of a thin wall needs.
@@ -52,7 +77,6 @@ impl Ending {
     pub fn clear_balls(&mut self) {
         self.near_edge.clear();
         self.struck.clear();
-        self.bodies.clear();
     }
 
     pub fn note_near_edge(&mut self, ball: u32, home: Home, end: End) {
@@ -61,8 +85,7 @@ impl Ending {
 
     #[inline]
     pub fn note_struck(&mut self, ball: u32, body: &Body) {
-        self.struck.push(ball);
-        self.bodies.push(*body);
+        self.struck.push(Struck::of(ball, body));
     }
 
     fn end_of(&self, ball: u32) -> Option<&End> {
@@ -79,8 +102,9 @@ impl Ending {
 
     /// Copies out those of its own balls that are in a block.
     pub fn give_back(&self, block: usize, balls: &mut [Body]) {
-        for place in parallel::places_in_block(&self.struck, block, |&ball| ball as usize) {
-            balls[self.struck[place] as usize % BLOCK] = self.bodies[place];
+        let places = parallel::places_in_block(&self.struck, block, |each| each.ball as usize);
+        for struck in &self.struck[places] {
+            struck.give_to(&mut balls[struck.ball as usize % BLOCK]);
         }
     }
 }
