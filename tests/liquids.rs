@@ -161,6 +161,19 @@ fn an_upturned_glass_stays_as_full_as_the_air_pressure_can_keep_it() {
 }
 
 #[test]
+fn thin_water_under_air_pressure_stays_calm_in_a_tank_and_in_a_tall_upturned_glass() {
+    let air = "[world]\nair_pressure = 101325\n[arena]\nsize = [1.5, 2]\n".to_owned();
+    let tank = after(&(air.clone() + &block([0.0, 0.0], [1.5, 0.6], 0.025)), 20.0);
+    assert!((2.0 * tank.kinetic / tank.water_mass()).sqrt() < 0.02, "{}", tank.kinetic);
+
+    let glass = wall([[0.6, 0.15], [0.6, 1.5], [0.8, 1.5], [0.8, 0.15]]);
+    let water = block([0.0, 0.0], [1.5, 0.4], 0.025) + &block([0.6, 0.4], [0.8, 1.5], 0.025);
+    let end = after(&(air + &glass + &water), 12.0);
+    near(end.water.iter().map(|drop| drop.at.y).fold(0.0, f64::max), 1.5, 0.03);
+    assert!((2.0 * end.kinetic / end.water_mass()).sqrt() < 0.05, "{}", end.kinetic);
+}
+
+#[test]
 fn the_siphon_runs_only_under_air_pressure() {
     let folder = Folder::with("");
     let level = |more: &str| {

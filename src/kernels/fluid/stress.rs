@@ -35,6 +35,9 @@ const SPARSE: (f32, f32) = (0.55, 0.7);
 /// The most by which the relative density may exceed the kernel sum, or 1 if that is larger. In a
 /// violent impact the drift is fast and always upward, so it would add energy to the water.
 const MAX_DENSITY_DRIFT: f32 = 0.03;
+/// Under an air pressure, particles repel each other with no less than the first of these as a pressure, plus the
+/// second times their squared rate of strain, as far as the suction allows.
+const BACKGROUND: (f32, f32) = (0.002, 10.0);
 
 /// A symmetric 2 × 2 matrix.
 #[derive(Clone, Copy, Debug, Default)]
@@ -149,19 +152,26 @@ impl Liquid {
         let rate = around.rate_by_solids
             - (correction.xx * xx + correction.xy * (yx + xy) + correction.yy * yy);
 
-        let ambient = -around.suction;
+        let vacuum = -around.suction;
 
         // What a surface takes from the sum is only estimated, so there the sum lowers the density slowly.
         let summed = around.density + MISSING_PER_SLOPE_SQUARED * slope_squared - 1.0;
         let integrated = last + self.cfl * rate;
         let drift = summed - integrated;
         let relaxed = integrated + DENSITY_RELAXATION * self.cfl * drift.at_least(drift * depth);
-        let excess = relaxed.at_most(summed.positive_part() + MAX_DENSITY_DRIFT).at_least(ambient);
+        let excess = relaxed.at_most(summed.positive_part() + MAX_DENSITY_DRIFT).at_least(vacuum);
         let inverse_density = (1.0 + excess).recip();
-        let pressure = ((excess + BULK_VISCOSITY * rate * inverse_density) * inverse_density)
-            .at_least(ambient);
+        let pressure =
+            ((excess + BULK_VISCOSITY * rate * inverse_density) * inverse_density).at_least(vacuum);
 
-        let isotropic = correction * (pressure - ambient) + Symmetric::IDENTITY * ambient;
+        // A background pressure keeps particles apart under suction. More of it than they need would stir them.
+        let strain_squared = xx * xx + yx * yx + xy * xy + yy * yy;
+        let needed = BACKGROUND.0 + BACKGROUND.1 * strain_squared;
+        let ambient = (pressure - needed).at_most(0.0).at_least(vacuum);
+        // At the edge of a void, a corrected suction would pull harder than the void does.
+        let uncorrected_suction = pressure.at_most(0.0);
+        let isotropic = correction * (pressure - uncorrected_suction)
+            + Symmetric::IDENTITY * uncorrected_suction;
         let ([a, b, c, d], dissipation) = self.resolved_shear(around);
         let stress = [isotropic.xx + a, isotropic.xy + b, isotropic.xy + c, isotropic.yy + d];
         State { excess, pressure, stress, ambient, dissipation }

@@ -3,7 +3,8 @@
 //! Particles that attract each other clump (the tensile instability), so there is no true tension here either. As in
 //! real water, the pressure is counted from that of a vacuum, and a void that the air has not reached is one. The
 //! whole of the air's pressure would make the particles seethe, so the vacuum deepens gradually with the distance
-//! from the air, a few times faster than the weight of a hanging column can lower the pressure.
+//! from the air, a few times faster than the weight of a hanging column can lower the pressure. Of that vacuum,
+//! [`super::stress`] uses only as much as each particle needs, so water that is under pressure hardly feels it.
 
 use bevy::math::Vec2;
 
@@ -15,10 +16,10 @@ use super::stress::Surroundings;
 const SURFACE: (f32, f32) = (0.8, 0.82);
 /// Spray has a smaller S than this, and may have no slope.
 const SPRAY_DENSITY: f32 = 0.6;
-/// The deepest vacuum, over ρ c². That is four times the pressure that c is chosen for.
-const DEEPEST: f64 = 0.04;
-/// How much it deepens over the width of the water. In a tank at rest, that is eight times the gradient of gravity.
-const DEEPENING: f64 = 0.08;
+/// The deepest vacuum, over ρ c². That is three times the pressure that c is chosen for.
+const DEEPEST: f64 = 0.03;
+/// How much it deepens over the width of the water. In a tank at rest, that is three times the gradient of gravity.
+const DEEPENING: f64 = 0.03;
 /// No distance is followed past this, in support radii.
 const FARTHEST: f32 = 1e4;
 
