@@ -57,6 +57,23 @@ fn what_is_a_little_denser_stays_down_or_gets_there() {
 }
 
 #[test]
+fn an_upturned_cup_and_a_flat_wedge_leave_the_floor_if_they_are_light() {
+    let cup = "[[0.3, 0], [0.36, 0], [0.36, 0.14], [0.64, 0.14], [0.64, 0], [0.7, 0], [0.7, 0.2], [0.3, 0.2]]";
+    for (points, mass) in [(cup, 25), ("[[0.3, 0], [0.7, 0], [0.5, 0.1]]", 12)] {
+        let body = table("polygon", &format!("points = {points}; mass = {mass}"));
+        assert!(place(&after(&(tank() + &body), 4.0)).y > 0.45, "{body}");
+    }
+}
+
+#[test]
+fn the_air_s_pressure_changes_nothing_for_a_plank_on_the_floor() {
+    let tank = "[world]\nair_pressure = 101325\n".to_owned() + &tank();
+    let end = |density| after(&(tank.clone() + &slab([0.5, 0.05], [0.4, 0.1], density, 0.0)), 5.0);
+    near(place(&end(1.2)).y, 0.05, 0.002);
+    assert!(place(&end(0.6)).y > 0.5);
+}
+
+#[test]
 fn a_box_against_the_wall_floats_up_in_water_that_does_not_cover_it() {
     let puddle = crate::water::block([0.0, 0.0], [1.0, 0.2], 0.02);
     let scene =

@@ -16,12 +16,13 @@
 
 use std::f64::consts::PI;
 
-use bevy::math::{DMat2, DVec2, DVec3};
+use bevy::math::{DVec2, DVec3};
 
 use super::boundary::BoundaryContact;
+use super::gaps::{self, Shape};
 use super::solids::GROUND;
 use super::surface::Surface;
-use super::{Particle, SUPPORT_IN_SPACINGS, Water, gaps};
+use super::{Particle, SUPPORT_IN_SPACINGS, Water};
 use crate::kernels::collision::walls::Walls;
 use crate::maths;
 use crate::model::Account;
@@ -32,8 +33,8 @@ const MAX_PRESSURE: f64 = 0.02;
 const JAMMING: f64 = 0.05;
 /// They are not jammed if they flow faster than this times √(q / ρ).
 const CREEP: f64 = 0.03;
-/// A direction counts as across the gaps if more than about this share of the films face that way.
-const LEAST_SHARE: f64 = 0.02;
+/// Particles that lie against a surface press on it through [`super::penetration`], with up to this share of q.
+const MAX_PROJECTED: f64 = 0.3;
 
 /// A body that has a film somewhere on its surface.
 pub struct FilmedBody {
@@ -44,17 +45,8 @@ pub struct FilmedBody {
     /// The solid that gets the reaction.
     support: u32,
     shape: Shape,
-}
-
-/// That of a body's films, taken together.
-struct Shape {
-    /// The largest share that a film has in a patch.
-    weight: f64,
-    /// The mean width of the gaps, and the films' mean offset from the body's centre.
-    width: f64,
-    middle: DVec2,
-    /// It projects a vector on the directions across the gaps.
-    across: DMat2,
+    /// The mean force on it in the last substep from particles that were kept out of it.
+    projected: Option<DVec2>,
 }
 
 /// A particle's contact with a filmed body.
@@ -68,6 +60,8 @@ struct Touch {
     /// Its force on the body for each unit of pressure, and the weight of its mirror water.
     per_pressure: DVec3,
     of_mirror: DVec3,
+    /// The part of `per_pressure` that is from the edges of the body's shadow.
+    of_edges: DVec2,
 }
 
 /// The value of q at a body's centre, unless no water touches its open surface.
@@ -78,27 +72,6 @@ fn head(touches: &[Touch], gradient: DVec2) -> Option<f64> {
     };
     let sum: DVec2 = touches.iter().map(weigh).sum();
     (sum.y > 0.0).then(|| sum.x / sum.y)
-}
-
-impl Shape {
-    /// Particles flow through no less than a `spacing`, so a thinner gap counts as that wide.
-    fn of(surface: &Surface, spacing: f64) -> Option<Self> {
-        let weight = surface.patches.iter().map(|patch| patch.film).fold(0.0, f64::max);
-        let length: f64 = surface.patches.iter().map(|patch| patch.film * patch.length).sum();
-        let (mut width, mut middle, mut spread) = (0.0, DVec2::ZERO, DMat2::ZERO);
-        for patch in &surface.patches {
-            let Some(opposite) = patch.faces else { continue };
-            let (share, normal) = (patch.film * patch.length / length, opposite.normal);
-            width += share * opposite.distance.clamp(spacing, SUPPORT_IN_SPACINGS * spacing);
-            middle += share * patch.offset;
-            spread += share * DMat2::from_cols(normal * normal.x, normal * normal.y);
-        }
-        (length > 0.0).then(|| {
-            let square = spread * spread;
-            let across = square * (square + DMat2::IDENTITY * LEAST_SHARE.powi(2)).inverse();
-            Self { weight, width, middle, across }
-        })
-    }
 }
 
 impl Water {
@@ -142,13 +115,14 @@ impl Water {
         let gradient = self.gravity * (2.0 * most / span).min(1.0);
         let head = head(&touches, gradient)?;
         gaps::seal(&mut surface, |patch| head + gradient.dot(patch.offset) > 0.0);
-        let shape = Shape::of(&surface, self.support_radius / SUPPORT_IN_SPACINGS)?;
+        let shape = Shape::of(solid, &surface, self.support_radius / SUPPORT_IN_SPACINGS)?;
         Some(FilmedBody {
             solid,
             support: self.support(solid, &surface, walls),
             surface,
             gradient,
             shape,
+            projected: None,
         })
     }
 
@@ -181,7 +155,8 @@ impl Water {
             (&self.particles[contact.particle as usize], &self.solids[contact.solid as usize]);
         let film = surface.touched(contact, particle.position, walls)?.film;
         let pressure = self.acting_pressure(contact.particle);
-        let area = contact.gradient() * (2.0 * particle.area / self.support_radius);
+        let scale = 2.0 * particle.area / self.support_radius;
+        let area = contact.gradient() * scale;
         let weight = contact.integral.moment
             * contact.local_components(self.gravity)
             * (particle.area * self.submergence(pressure));
@@ -192,6 +167,7 @@ impl Water {
             film,
             per_pressure: solid.wrench(particle.position, area),
             of_mirror: solid.wrench(particle.position, contact.normal.rotate(weight)),
+            of_edges: contact.normal.rotate(contact.integral.edge_gradient) * scale,
         })
     }
 
@@ -245,27 +221,43 @@ impl Water {
         }
 
         // The particles give a part of that already, and in the films they press by p − q too.
-        let (mut dry_load, mut mirror_weight) = (load, 0.0);
+        let (mut dry_load, mut mirror_weight, mut of_edges) = (load, 0.0, DVec2::ZERO);
         let (mut of_excess, mut excess_load) = (DVec3::ZERO, 0.0);
         for touch in touches {
             let pressure = hydrostatic(touch.offset);
             lacking -= touch.per_pressure * pressure + touch.of_mirror;
             dry_load -= touch.film * touch.length * pressure;
             mirror_weight += touch.of_mirror.truncate().length();
+            of_edges += touch.of_edges * pressure;
             of_excess += touch.per_pressure * (touch.film * (touch.pressure - pressure));
             excess_load += touch.film * touch.length * (touch.pressure - pressure);
         }
 
-        // More than the dry part of the films is lacking only where fast water has left the open surface.
+        // More than these three is lacking only where fast water has left the open surface.
         let dry_load = dry_load.max(0.0);
-        lacking *= ((dry_load + mirror_weight) / lacking.truncate().length()).min(1.0);
+        lacking *=
+            ((dry_load + mirror_weight + of_edges.length()) / lacking.truncate().length()).min(1.0);
         let (pressure, speed) = (load / length, outflow / (2.0 * body.shape.width));
         let jammed_load =
             dry_load + JAMMING * load * (1.0 - speed.abs() / (CREEP * pressure.sqrt())).max(0.0);
         let jammed = if excess_load > jammed_load { jammed_load / excess_load } else { 1.0 };
         let inflow_loss = (speed.min(0.0).powi(2) / 2.0).min(pressure);
+        // The film bears that part of the pressure too.
+        let direction = area.truncate();
+        let projected =
+            -body.projected.unwrap_or_default().dot(direction) / direction.length_squared();
+        let added = projected.max(0.0).min(MAX_PROJECTED * pressure) - inflow_loss;
         let calm = (MAX_PRESSURE * self.sound.powi(2) / head.abs()).min(1.0);
-        (load > 0.0).then(|| (lacking - of_excess * jammed - area * inflow_loss) * calm)
+        (load > 0.0).then(|| (lacking - of_excess * jammed + area * added) * calm)
+    }
+
+    /// Call at the end of a substep of length `h`. A step's first stands in for its last, which no substep follows.
+    pub(super) fn note_projected_forces(&mut self, h: f64) {
+        for body in &mut self.filmed {
+            let substeps = if body.projected.is_none() { 2.0 } else { 1.0 };
+            body.projected =
+                Some(self.solids[body.solid as usize].impulse.truncate() * (substeps / h));
+        }
     }
 
     /// Adds those forces to the solids.

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use bevy::math::DVec2;
+use bevy::math::{DMat2, DVec2};
 
 use super::surface::{Opposite, Patch, Surface};
 use super::{Particle, SUPPORT_IN_SPACINGS, Water, kernel, solids};
@@ -19,6 +19,8 @@ const SUNK: f64 = 0.25;
 const WET_FILL: f64 = 0.3;
 /// A film's end is wet if one of this many patches beyond it is.
 const NEAR_END: usize = 6;
+/// A direction counts as across the gaps if more than about this share of the films face that way.
+const LEAST_SHARE: f64 = 0.02;
 
 enum Obstacle {
     Piece(Segment),
@@ -68,8 +70,18 @@ impl Water {
                 let (distance, normal) = obstacle.meet(start, patch.normal)?;
                 Some(Opposite { solid: *other, distance: distance - SUNK * spacing, normal })
             });
+            let is_gap = |&Opposite { solid: other, distance, normal }: &Opposite| {
+                // The ray leaves the body's own surface first, and may meet it again across a hollow. At a sharp
+                // tip it starts behind the other solid, and comes out of that on the body's side.
+                let is_ahead = if other == index {
+                    distance > SUNK * spacing
+                } else {
+                    distance > 0.0 || normal.dot(patch.offset) * normal.dot(patch.normal) > 0.0
+                };
+                is_ahead && distance < 2.0 * solid.radius
+            };
             patch.faces = met
-                .filter(|opposite| opposite.distance < 2.0 * solid.radius)
+                .filter(is_gap)
                 .min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.solid.cmp(&b.solid)));
             let gap = patch.faces.map_or(f64::INFINITY, |opposite| opposite.distance / spacing);
             patch.film = ((GAPS.1 - gap) / (GAPS.1 - GAPS.0)).clamp(0.0, 1.0);
@@ -103,7 +115,6 @@ impl Water {
             }
             ControlFlow::Continue(())
         });
-        obstacles.retain(|obstacle| obstacle.0 != index);
         obstacles
     }
 }
@@ -138,4 +149,37 @@ pub fn seal(surface: &mut Surface, is_under_level: impl Fn(&Patch) -> bool) {
         }
     };
     surface.for_each_run(|patch| patch.film > 0.0, seal);
+}
+
+/// That of a body's films, taken together.
+pub struct Shape {
+    /// The largest share that a film has in a patch.
+    pub weight: f64,
+    /// The mean width of the gaps, and the films' mean offset from the body's centre.
+    pub width: f64,
+    pub middle: DVec2,
+    /// It projects a vector on the directions across the gaps.
+    pub across: DMat2,
+}
+
+impl Shape {
+    /// Particles flow through no less than a `spacing`, so a thinner gap counts as that wide.
+    pub fn of(solid: u32, surface: &Surface, spacing: f64) -> Option<Self> {
+        let facing = surface.patches.iter().filter_map(|patch| Some((patch, patch.faces?)));
+        let facing = facing.filter(|(_, opposite)| opposite.solid != solid);
+        let weight = facing.clone().map(|(patch, _)| patch.film).fold(0.0, f64::max);
+        let length: f64 = facing.clone().map(|(patch, _)| patch.film * patch.length).sum();
+        let (mut width, mut middle, mut spread) = (0.0, DVec2::ZERO, DMat2::ZERO);
+        for (patch, opposite) in facing {
+            let (share, normal) = (patch.film * patch.length / length, opposite.normal);
+            width += share * opposite.distance.clamp(spacing, SUPPORT_IN_SPACINGS * spacing);
+            middle += share * patch.offset;
+            spread += share * DMat2::from_cols(normal * normal.x, normal * normal.y);
+        }
+        (length > 0.0).then(|| {
+            let square = spread * spread;
+            let across = square * (square + DMat2::IDENTITY * LEAST_SHARE.powi(2)).inverse();
+            Self { weight, width, middle, across }
+        })
+    }
 }
