@@ -207,15 +207,11 @@ pub fn thinned(points: &[DVec2], most: usize) -> Vec<DVec2> {
     if points.len() <= most || !points.is_sorted_by(|a, b| a.x <= b.x) {
         return points.to_vec();
     }
-    let mut kept = Vec::with_capacity(most + 1);
-    for run in points.chunks(points.len().div_ceil(most / 2)) {
-        let (mut low, mut high) = ((0, run[0].y), (0, run[0].y));
-        for (index, point) in run.iter().enumerate() {
-            low = if point.y < low.1 { (index, point.y) } else { low };
-            high = if point.y >= high.1 { (index, point.y) } else { high };
-        }
-        kept.extend([run[low.0.min(high.0)], run[low.0.max(high.0)]]);
-    }
-    kept.extend(points.last());
-    kept
+    let extremes = points.chunks(points.len().div_ceil(most / 2)).flat_map(|run| {
+        let by_height = |a: &usize, b: &usize| run[*a].y.total_cmp(&run[*b].y);
+        let [low, high] = [(0..run.len()).min_by(by_height), (0..run.len()).max_by(by_height)]
+            .map(Option::unwrap_or_default);
+        [run[low.min(high)], run[low.max(high)]]
+    });
+    extremes.chain(points.last().copied()).collect()
 }

@@ -24,11 +24,8 @@ impl Rank {
         things: impl Iterator<Item = T> + Clone,
         rank: impl Fn(&T) -> &Self,
     ) -> impl Iterator<Item = T> {
-        // Most scenes are in order already, and need no copy. A query folds faster than it iterates.
-        let follow = |(last, is_sorted): (Self, bool), thing: T| {
-            (*rank(&thing), is_sorted & (last <= *rank(&thing)))
-        };
-        if things.clone().fold((Self(0), true), follow).1 {
+        // Most scenes are in order already, and need no copy.
+        if things.clone().is_sorted_by_key(|thing| *rank(&thing)) {
             return Either::Left(things);
         }
         let mut copy: Vec<T> = things.collect();
