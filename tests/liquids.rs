@@ -146,43 +146,6 @@ fn a_puddle_is_as_deep_as_its_contact_angle_allows() {
 }
 
 #[test]
-fn an_upturned_glass_stays_as_full_as_the_air_pressure_can_keep_it() {
-    let glass = wall([[0.2, 0.08], [0.2, 0.7], [0.3, 0.7], [0.3, 0.08]]);
-    let water = block([0.0, 0.0], [0.5, 0.2], 0.0125) + &block([0.2, 0.2], [0.3, 0.7], 0.0125);
-    for (air_pressure, lift) in [(101_325.0, 0.5), (2500.0, 2.5 / G), (0.0, 0.0)] {
-        let world = format!(
-            "[world]\nviscosity = 5\nair_pressure = {air_pressure}\n[arena]\nsize = [0.5, 0.8]\n"
-        );
-        let end = after(&(world + &glass + &water), 6.0);
-        let inside = end.water.iter().filter(|drop| (0.2..0.3).contains(&drop.at.x)).count() as f64;
-        let height = |count: f64, width: f64| count / end.water.len() as f64 * 0.15 / width;
-        near(height(inside, 0.1) - height(end.water.len() as f64 - inside, 0.4), lift, 0.04);
-    }
-}
-
-#[test]
-fn thin_water_under_air_pressure_stays_calm_in_a_tank_and_in_a_tall_upturned_glass() {
-    let air = "[world]\nair_pressure = 101325\n[arena]\nsize = [1.5, 2]\n".to_owned();
-    let tank = after(&(air.clone() + &block([0.0, 0.0], [1.5, 0.6], 0.025)), 20.0);
-    assert!((2.0 * tank.kinetic / tank.water_mass()).sqrt() < 0.02, "{}", tank.kinetic);
-
-    let glass = wall([[0.6, 0.15], [0.6, 1.5], [0.8, 1.5], [0.8, 0.15]]);
-    let water = block([0.0, 0.0], [1.5, 0.4], 0.025) + &block([0.6, 0.4], [0.8, 1.5], 0.025);
-    let end = after(&(air + &glass + &water), 12.0);
-    near(end.water.iter().map(|drop| drop.at.y).fold(0.0, f64::max), 1.5, 0.03);
-    assert!((2.0 * end.kinetic / end.water_mass()).sqrt() < 0.05, "{}", end.kinetic);
-}
-
-#[test]
-fn the_siphon_runs_only_under_air_pressure() {
-    let folder = Folder::with("");
-    let level = |more: &str| {
-        folder.measure(&format!("siphon --seconds 2 {more}"), ["probe.tank.height"])[0]
-    };
-    assert!(level("") < 0.57 && level("--set world.air_pressure=0") > 0.65);
-}
-
-#[test]
 fn a_tap_delivers_its_width_times_its_speed_and_a_drain_takes_it_away() {
     let tap = table(
         "tap",

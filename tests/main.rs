@@ -38,6 +38,7 @@ mod quality;
 mod resting;
 mod saves;
 mod shapes;
+mod suction;
 mod tracks;
 mod warnings;
 mod water;

@@ -66,20 +66,3 @@ fn a_sound_scene_gets_no_warning_whether_it_swings_or_rests() {
         }
     }
 }
-
-#[test]
-fn water_that_gains_energy_under_an_air_pressure_is_warned_of() {
-    let tank = "[arena]\nsize = [1.4, 1]\n".to_owned()
-        + &table("water", "from = [0, 0]; to = [1.4, 0.6]; particles = 2100")
-        + &table("ball", "position = [0.12, 0.12]; radius = 0.12; mass = 27")
-        + &block([1.2, 0.05], [0.4, 0.1], "mass = 28")
-        + &block([0.6, 0.05], [0.3, 0.1], "mass = 36");
-    for (air_pressure, gains) in [(0, false), (101_325, true)] {
-        let world = format!("[world]\nfriction = 0\nair_pressure = {air_pressure}\n");
-        let run = Folder::with(&(world + &tank))
-            .try_to("run scene.toml --seconds 22 --every 1 --totals -");
-        let losses = rows(&run.out).into_iter().map(|row| row["numerical_loss"].parse().unwrap());
-        let has_gained = losses.fold(0.0, f64::min) < -100.0;
-        assert_eq!([has_gained, run.err.contains(WARNING)], [gains; 2], "{}", run.err);
-    }
-}

@@ -13,11 +13,12 @@
 //! density varies by only about 1%.
 //!
 //! Read [`stress`] and [`forces`] first, and then [`coupling`] for solids. [`wall_law`], [`cohesion`], [`suction`]
-//! and [`films`] each add one effect. The rest find the neighbours and do the sums.
+//! with [`air`], and [`films`] each add one effect. The rest find the neighbours and do the sums.
 //!
 //! Pressures here are divided by the rest density ρ₀, so they are in m²/s², and masses are areas.
 //! `h` is always the length of a substep, and never a smoothing length.
 
+mod air;
 mod boundary;
 mod cell_list;
 mod cohesion;

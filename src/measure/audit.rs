@@ -63,9 +63,7 @@ fn take_in_present(
         // on one spot are lifted by about √n radii as they part, and a merger ends a negative potential.
         let lifted = 2.0 * lifting * world.gravity.length() * (totals.balls as f64).sqrt();
         let from_nothing = if world.merge { 0.0 } else { -ledger.losses() - lifted };
-        // Under an air pressure, the method itself can stir the water.
-        let stirring = if world.air_pressure > 0.0 { ledger.work[Account::Numerical] } else { 0.0 };
-        let error = ledger.error(totals.energy()).abs().max(from_nothing).max(stirring);
+        let error = ledger.error(totals.energy()).abs().max(from_nothing);
         if error > negligible {
             ledger.peak_error = ledger.peak_error.max(error);
         }

@@ -93,8 +93,14 @@ pub fn find_cohesion(mut fluid: ResMut<Fluid>, shapes: Res<BodyShapes>) {
     fluid.water.iter_mut().for_each(|pool| pool.find_cohesion(&shapes.walls));
 }
 
-pub fn update_water_pressure(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
-    fluid.water.iter_mut().for_each(|pool| pool.update_pressure(substep.rules.substep));
+pub fn update_water_pressure(
+    mut fluid: ResMut<Fluid>,
+    (shapes, substep): (Res<BodyShapes>, Res<Substep>),
+) {
+    for pool in fluid.water.iter_mut() {
+        pool.update_pressure(substep.rules.substep);
+        pool.let_air_in(&shapes.walls);
+    }
 }
 
 /// a = g. It is the same for every particle, so it is kept once.
@@ -159,7 +165,10 @@ fn book_water(index: usize, impulse: DVec3, bodies: &mut Bodies, balls: &mut Acc
 }
 
 pub fn integrate_water(mut fluid: ResMut<Fluid>, substep: Res<Substep>) {
-    fluid.water.iter_mut().for_each(|pool| pool.integrate(substep.rules.substep));
+    for pool in fluid.water.iter_mut() {
+        pool.integrate(substep.rules.substep);
+        pool.shift_particles(substep.rules.substep);
+    }
 }
 
 /// After the solids have moved, keeps the water out of them and books the impulses and the work.

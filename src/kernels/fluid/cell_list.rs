@@ -115,6 +115,21 @@ impl CellList {
             .map(|&old| (old as usize, self.fixed_positions[old as usize]))
     }
 
+    /// The sorted indices of the particles that may be within `reach` of a point.
+    pub fn near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = usize> {
+        let [low, high] = [point - reach, point + reach].map(|corner| {
+            let fixed = ((corner - self.origin) * self.scale).as_i64vec2();
+            (fixed.x >> (FRACTION_BITS - COLUMN_BITS), fixed.y >> FRACTION_BITS)
+        });
+        (low.1..=high.1).flat_map(move |row| {
+            let first = (row as usize & (self.rows - 1)) * self.columns;
+            (low.0..=high.0).flat_map(move |column| {
+                let cell = first + (column as usize & (self.columns - 1));
+                self.sorted.starts[cell] as usize..self.sorted.starts[cell + 1] as usize
+            })
+        })
+    }
+
     /// Splits a chunk of the sorted particles into batches.
     pub fn batch(&self, chunk: Range<usize>, lanes: usize, batches: &mut Vec<Batch>) {
         batches.clear();

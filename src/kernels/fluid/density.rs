@@ -12,7 +12,7 @@ use super::packed::{CHUNK, MAX_LANES, total};
 use super::pairs::{DensitySums, PairSums};
 use super::solids::Solid;
 use super::stress::{self, Liquid, Surroundings, Symmetric};
-use super::{Particle, Water, sound, suction};
+use super::{Particle, Water, air, sound};
 use crate::kernels::parallel;
 use crate::kernels::simd::Real;
 use crate::model::Account;
@@ -36,6 +36,8 @@ pub struct ChunkState {
     pub neighbour_list: NeighbourList,
     pub sums: DensitySums,
     suctions: Column,
+    /// The rows of the particles that are at a free surface which the air has not reached.
+    pub airless_surface: Vec<usize>,
     solids: SolidSums,
     /// Each particle's P.
     pub pressures: Column,
@@ -98,16 +100,22 @@ impl Water {
             |((particles, stresses), areas, batches, state, search)| {
                 state.sum(pairs(batches), (particles, search), &self.solids, sound);
                 state.suctions = default();
-                if let Some(suction) = suction {
+                state.airless_surface.clear();
+                if let Some(suction) = &suction {
                     let distances = pairs(batches)
                         .least_distance(&mut state.neighbour_list, &self.air_distances);
                     for (row, particle) in particles.iter_mut().enumerate() {
-                        particle.air_distance = suction::air_distance(
-                            particle.air_distance,
-                            distances[row],
-                            &state.surroundings(row),
-                        );
+                        let is_at_surface = air::is_at_surface(&state.surroundings(row));
+                        particle.air_distance =
+                            air::distance(particle.air_distance, distances[row], is_at_surface);
+                        if is_at_surface && particle.air_distance > 0.0 {
+                            state.airless_surface.push(row);
+                        }
                         state.suctions[row] = suction.at(particle.air_distance);
+                    }
+                    for contact in &search.contacts {
+                        state.suctions[contact.particle as usize % CHUNK] *=
+                            suction.shares_of_solids[contact.solid as usize];
                     }
                 }
                 dispatch!(self.simd_level.0, _ => state.advance(particles, stresses, areas, (liquid, sound)))
@@ -151,7 +159,7 @@ impl ChunkState {
     }
 
     #[inline(always)]
-    fn surroundings(&self, row: usize) -> Surroundings {
+    pub fn surroundings(&self, row: usize) -> Surroundings {
         let (water, solids) = (&self.sums, &self.solids);
         // A solid stands for the water's mirror image, so it counts only as far as there is water before it.
         let fill = (water.densities[row] / (1.0 - solids.volumes[row]).at_least(0.1)).at_most(1.0);

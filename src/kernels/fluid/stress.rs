@@ -35,9 +35,8 @@ const SPARSE: (f32, f32) = (0.55, 0.7);
 /// The most by which the relative density may exceed the kernel sum, or 1 if that is larger. In a
 /// violent impact the drift is fast and always upward, so it would add energy to the water.
 const MAX_DENSITY_DRIFT: f32 = 0.03;
-/// Under an air pressure, particles repel each other with no less than the first of these as a pressure, plus the
-/// second times their squared rate of strain, as far as the suction allows.
-const BACKGROUND: (f32, f32) = (0.002, 10.0);
+/// Under an air pressure, particles repel each other with no less than this pressure, as far as the suction allows.
+pub const BACKGROUND_PRESSURE: f32 = 0.002;
 
 /// A symmetric 2 × 2 matrix.
 #[derive(Clone, Copy, Debug, Default)]
@@ -164,10 +163,8 @@ impl Liquid {
         let pressure =
             ((excess + BULK_VISCOSITY * rate * inverse_density) * inverse_density).at_least(vacuum);
 
-        // A background pressure keeps particles apart under suction. More of it than they need would stir them.
-        let strain_squared = xx * xx + yx * yx + xy * xy + yy * yy;
-        let needed = BACKGROUND.0 + BACKGROUND.1 * strain_squared;
-        let ambient = (pressure - needed).at_most(0.0).at_least(vacuum);
+        // The whole depth of the vacuum, as a background pressure, would stir the particles.
+        let ambient = (pressure - BACKGROUND_PRESSURE).at_most(0.0).at_least(vacuum);
         // At the edge of a void, a corrected suction would pull harder than the void does.
         let uncorrected_suction = pressure.at_most(0.0);
         let isotropic = correction * (pressure - uncorrected_suction)
