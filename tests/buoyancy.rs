@@ -45,6 +45,12 @@ fn what_is_lighter_than_water_leaves_the_floor_or_a_corner() {
 }
 
 #[test]
+fn a_cork_is_at_the_surface_in_two_seconds_and_a_plank_stays_there() {
+    assert!(place(&after(&(tank() + &disc([0.5, 0.1], [0.0; 2], 0.1, 0.5)), 2.0)).y > 0.5);
+    assert!(place(&after(&(tank() + &slab([0.5, 0.05], [0.4, 0.1], 0.7, 0.0)), 9.0)).y > 0.5);
+}
+
+#[test]
 fn what_is_a_little_denser_stays_down_or_gets_there() {
     for x in [0.5, 0.8] {
         near(
@@ -120,4 +126,25 @@ fn water_that_is_pinched_in_a_heap_is_not_booked_as_a_source_of_energy() {
     let [energy, loss] = ["energy", "numerical_loss"]
         .map(|column| [0, 1].map(|row| books[row][column].parse::<f64>().unwrap()));
     assert!((0.0..energy[0] - energy[1]).contains(&loss[1]), "{energy:?} {loss:?}");
+}
+
+#[test]
+fn bodies_that_float_together_or_lie_together_let_the_water_come_to_rest() {
+    let tank = "[arena]\nsize = [1.4, 1]\n".to_owned()
+        + &table("water", "from = [0, 0]; to = [1.4, 0.6]; particles = 2100");
+    let afloat = disc([0.12, 0.12], [0.0; 2], 0.12, 0.6)
+        + &slab([1.2, 0.05], [0.4, 0.1], 0.7, 0.0)
+        + &slab([0.6, 0.05], [0.3, 0.1], 1.2, 0.0);
+    let sunk = disc([0.24, 0.8], [0.0; 2], 0.07, 1.1)
+        + &slab([0.7, 0.045], [0.33, 0.09], 1.2, 0.0)
+        + &slab([1.16, 0.8], [0.2, 0.14], 1.1, 0.0);
+    for (bodies, air_pressure) in [(&afloat, 0), (&afloat, 101_325), (&sunk, 0), (&sunk, 101_325)] {
+        let world = format!("[world]\nfriction = 0\nair_pressure = {air_pressure}\n");
+        let frames = film(&(world + &tank + bodies), 22.0, 0.5);
+        let mut least = f64::INFINITY;
+        for frame in &frames[8..] {
+            least = least.min(frame.energy);
+            assert!(frame.energy < 1.01 * least, "{air_pressure} {bodies}");
+        }
+    }
 }

@@ -97,9 +97,11 @@ fn a_ball_far_lighter_than_water_floats_calmly_and_a_heavy_one_lies_on_the_floor
     let balls = still([0.25, 0.58], "radius = 0.08; mass = 0.1")
         + &still([0.7, 0.3], "radius = 0.1; mass = 90");
     // Plain water would go on sloshing from the fall of the heavy one.
-    let end = after(&format!("[world]\nviscosity = 3\n{}{balls}", half_full()), 10.0);
+    let frames = film(&format!("[world]\nviscosity = 3\n{}{balls}", half_full()), 10.0, 0.05);
+    let (end, last) = (&frames[200], &frames[161..]);
+    let bobbing = last.iter().map(|frame| frame.balls[0].v.y.powi(2)).sum::<f64>() / 40.0;
     assert!(
-        end.balls[0].at.y > 0.54 && end.balls[0].v.y.abs() < 0.03 && end.rms_flow() < 0.03,
+        end.balls[0].at.y > 0.54 && bobbing.sqrt() < 0.03 && end.rms_flow() < 0.03,
         "{:?}",
         end.balls
     );

@@ -12,7 +12,7 @@
 //! the gap's two ends at a speed u loses the pressure ρ u² / 2.
 //!
 //! The particles do not feel the difference between F and their own force. So only its part across the gap is applied:
-//! along the gap it could do work without end.
+//! along the gap it could do work without end. Nor may it drive a body anywhere but where its weight and buoyancy pull it.
 
 use std::f64::consts::PI;
 
@@ -33,6 +33,10 @@ const MAX_PRESSURE: f64 = 0.02;
 const JAMMING: f64 = 0.05;
 /// They are not jammed if they flow faster than this times √(q / ρ).
 const CREEP: f64 = 0.03;
+/// A body is at rest if it is slower than this times √(q / ρ).
+const TREMBLING: f64 = 0.006;
+/// It goes the way that a force pulls it if the cosine of the angle between the two is at least this.
+const LEAST_SLOPE: f64 = 0.2;
 /// Particles that lie against a surface press on it through [`super::penetration`], with up to this share of q.
 const MAX_PROJECTED: f64 = 0.3;
 
@@ -60,8 +64,6 @@ struct Touch {
     /// Its force on the body for each unit of pressure, and the weight of its mirror water.
     per_pressure: DVec3,
     of_mirror: DVec3,
-    /// The part of `per_pressure` that is from the edges of the body's shadow.
-    of_edges: DVec2,
 }
 
 /// The value of q at a body's centre, unless no water touches its open surface.
@@ -155,8 +157,7 @@ impl Water {
             (&self.particles[contact.particle as usize], &self.solids[contact.solid as usize]);
         let film = surface.touched(contact, particle.position, walls)?.film;
         let pressure = self.acting_pressure(contact.particle);
-        let scale = 2.0 * particle.area / self.support_radius;
-        let area = contact.gradient() * scale;
+        let area = contact.gradient() * (2.0 * particle.area / self.support_radius);
         let weight = contact.integral.moment
             * contact.local_components(self.gravity)
             * (particle.area * self.submergence(pressure));
@@ -167,7 +168,6 @@ impl Water {
             film,
             per_pressure: solid.wrench(particle.position, area),
             of_mirror: solid.wrench(particle.position, contact.normal.rotate(weight)),
-            of_edges: contact.normal.rotate(contact.integral.edge_gradient) * scale,
         })
     }
 
@@ -185,11 +185,8 @@ impl Water {
         }
         self.film_forces.resize(self.solids.len(), DVec3::ZERO);
         for (body, touches) in self.filmed.iter().zip(touches) {
-            let Some(whole) = self.missing_force(body, &touches) else { continue };
-            let (solid, Shape { weight, middle, across, .. }) =
-                (&self.solids[body.solid as usize], &body.shape);
-            let along = whole.truncate() - across * whole.truncate();
-            let force = (whole - solid.wrench(solid.centre + middle, along)) * weight;
+            let Some(force) = self.missing_force(body, &touches) else { continue };
+            let (solid, force) = (&self.solids[body.solid as usize], force * body.shape.weight);
             let support = &self.solids[body.support as usize];
             self.film_forces[body.solid as usize] += force;
             self.film_forces[body.support as usize] -=
@@ -204,7 +201,7 @@ impl Water {
 
         // The outline gives −∮ q n ds, and the films' area, the load ∫ q ds on them and the flow out of them.
         let (mut lacking, mut area) = (DVec3::ZERO, DVec3::ZERO);
-        let (mut length, mut load, mut outflow) = (0.0, 0.0, 0.0);
+        let (mut length, mut load, mut outflow, mut flow) = (0.0, 0.0, 0.0, 0.0);
         for patch in body.surface.patches.iter().filter(|patch| patch.is_wet || patch.film > 0.0) {
             let (point, pressure) = (solid.centre + patch.offset, hydrostatic(patch.offset));
             let inward = solid.wrench(point, -patch.normal * patch.length);
@@ -217,29 +214,29 @@ impl Water {
                 length += patch.film * patch.length;
                 load += patch.film * patch.length * pressure;
                 outflow += patch.film * patch.length * approach;
+                flow += patch.film * patch.length * approach.abs();
             }
         }
+        let at_rest = lacking + solid.inertia? * solid.acceleration;
 
         // The particles give a part of that already, and in the films they press by p − q too.
-        let (mut dry_load, mut mirror_weight, mut of_edges) = (load, 0.0, DVec2::ZERO);
+        let (mut dry_load, mut mirror_weight) = (load, 0.0);
         let (mut of_excess, mut excess_load) = (DVec3::ZERO, 0.0);
         for touch in touches {
             let pressure = hydrostatic(touch.offset);
             lacking -= touch.per_pressure * pressure + touch.of_mirror;
             dry_load -= touch.film * touch.length * pressure;
             mirror_weight += touch.of_mirror.truncate().length();
-            of_edges += touch.of_edges * pressure;
             of_excess += touch.per_pressure * (touch.film * (touch.pressure - pressure));
             excess_load += touch.film * touch.length * (touch.pressure - pressure);
         }
 
-        // More than these three is lacking only where fast water has left the open surface.
+        // More than these two is lacking only where fast water has left the open surface.
         let dry_load = dry_load.max(0.0);
-        lacking *=
-            ((dry_load + mirror_weight + of_edges.length()) / lacking.truncate().length()).min(1.0);
+        lacking *= ((dry_load + mirror_weight) / lacking.truncate().length()).min(1.0);
         let (pressure, speed) = (load / length, outflow / (2.0 * body.shape.width));
-        let jammed_load =
-            dry_load + JAMMING * load * (1.0 - speed.abs() / (CREEP * pressure.sqrt())).max(0.0);
+        let stillness = (1.0 - flow / (2.0 * body.shape.width * CREEP * pressure.sqrt())).max(0.0);
+        let jammed_load = (dry_load + JAMMING * load) * stillness;
         let jammed = if excess_load > jammed_load { jammed_load / excess_load } else { 1.0 };
         let inflow_loss = (speed.min(0.0).powi(2) / 2.0).min(pressure);
         // The film bears that part of the pressure too.
@@ -248,7 +245,25 @@ impl Water {
             -body.projected.unwrap_or_default().dot(direction) / direction.length_squared();
         let added = projected.max(0.0).min(MAX_PROJECTED * pressure) - inflow_loss;
         let calm = (MAX_PRESSURE * self.sound.powi(2) / head.abs()).min(1.0);
-        (load > 0.0).then(|| (lacking - of_excess * jammed + area * added) * calm)
+        let whole = (lacking - of_excess * jammed + area * added) * calm;
+        let along = whole.truncate() - body.shape.across * whole.truncate();
+        let force = whole - solid.wrench(solid.centre + body.shape.middle, along);
+        (load > 0.0).then(|| force - self.propulsion(body, force, at_rest, pressure))
+    }
+
+    /// The part of a force that speeds a body up, unless it goes the way that its weight and buoyancy, `at_rest`, pull.
+    fn propulsion(&self, body: &FilmedBody, force: DVec3, at_rest: DVec3, pressure: f64) -> DVec3 {
+        let [solid, support] = [body.solid, body.support].map(|each| &self.solids[each as usize]);
+        let spin = if solid.is_round { 0.0 } else { solid.velocity.z - support.velocity.z };
+        let velocity = (solid.velocity.truncate() - support.velocity_at(solid.centre)).extend(spin);
+        // Times the radius of gyration, a spin can be compared with a velocity.
+        let scale =
+            solid.inertia.map_or(DVec3::ONE, |inertia| (inertia / inertia.x).map(f64::sqrt));
+        let (heading, speed) = (velocity * scale).normalize_and_length();
+        let downhill = heading.dot((at_rest / scale).normalize_or_zero()) / LEAST_SLOPE;
+        let share =
+            (1.0 - downhill).clamp(0.0, 1.0) * (speed / (TREMBLING * pressure.sqrt())).min(1.0);
+        heading * scale * (heading.dot(force / scale).max(0.0) * share)
     }
 
     /// Call at the end of a substep of length `h`. A step's first stands in for its last, which no substep follows.

@@ -12,7 +12,7 @@ use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Segment;
 
 /// In spacings: a gap is filled by a film up to the first of these, and by particles alone from the second.
-const GAPS: (f64, f64) = (2.0, 4.0);
+const GAPS: (f64, f64) = (3.0, 6.0);
 /// In spacings: a ray starts this far inside its body, which may have sunk a little into another.
 const SUNK: f64 = 0.25;
 /// A patch is wet if particles fill this much of the kernel before it. They fill half of it in a square corner.
@@ -70,15 +70,9 @@ impl Water {
                 let (distance, normal) = obstacle.meet(start, patch.normal)?;
                 Some(Opposite { solid: *other, distance: distance - SUNK * spacing, normal })
             });
-            let is_gap = |&Opposite { solid: other, distance, normal }: &Opposite| {
-                // The ray leaves the body's own surface first, and may meet it again across a hollow. At a sharp
-                // tip it starts behind the other solid, and comes out of that on the body's side.
-                let is_ahead = if other == index {
-                    distance > SUNK * spacing
-                } else {
-                    distance > 0.0 || normal.dot(patch.offset) * normal.dot(patch.normal) > 0.0
-                };
-                is_ahead && distance < 2.0 * solid.radius
+            // The ray leaves the body's own surface first, and may meet it again across a hollow.
+            let is_gap = |&Opposite { solid: other, distance, .. }: &Opposite| {
+                (other != index || distance > SUNK * spacing) && distance < 2.0 * solid.radius
             };
             patch.faces = met
                 .filter(is_gap)

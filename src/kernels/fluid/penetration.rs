@@ -198,6 +198,10 @@ fn project_out(
         barriers.iter().rfind(|barrier| barrier.axis.is_crossed(barrier.start, particle.position))
     {
         particle.position = crossed.start;
+        // It is wedged, so it cannot slide either.
+        let slip =
+            particle.velocity - solids[crossed.shares[0].0 as usize].velocity_at(crossed.start);
+        lost += collide_inelastically(particle, solids, &crossed.shares, slip.normalize_or_zero());
     }
     lost
 }
