@@ -68,7 +68,7 @@ fn the_air_gets_into_a_full_tank_whose_lid_is_lifted() {
 #[test]
 fn a_piston_that_is_pulled_draws_water_up_a_pipe() {
     let pipe = wall([[0.4, 0.1], [0.4, 1.5]]) + &wall([[0.6, 0.1], [0.6, 1.5]]);
-    let water = block([0.0, 0.0], [1.0, 0.4], 0.0125);
+    let water = block([0.0, 0.0], [1.0, 0.4], 0.02);
     // The spring pulls with 1,000 N, less 1,000 N for each metre that the piston has risen.
     let piston = crate::harness::block([0.5, 0.45], [0.198, 0.1], "id = 1; mass = 20")
         + &still([0.5, 1.9], "id = 2; radius = 0.01; pinned = true");
@@ -79,6 +79,5 @@ fn a_piston_that_is_pulled_draws_water_up_a_pipe() {
     );
     // As it rises by x, the level outside falls by x / 4, and the pipe holds 200 kg in each metre.
     let rise = (1000.0 - 20.0 * G) / (1000.0 + 200.0 * 1.25 * G);
-    // With no suction it would rise 0.8 m. The error is from the corners, and shrinks with the spacing.
-    near(end.plates[0].at.y - 0.45, rise, 0.2 * rise);
+    near(end.plates[0].at.y - 0.45, rise, 0.08 * rise);
 }

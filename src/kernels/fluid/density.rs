@@ -101,7 +101,7 @@ impl Water {
                 state.sum(pairs(batches), (particles, search), &self.solids, sound);
                 state.suctions = default();
                 state.airless_surface.clear();
-                if let Some(suction) = &suction {
+                if let Some(suction) = suction {
                     let distances = pairs(batches)
                         .least_distance(&mut state.neighbour_list, &self.air_distances);
                     for (row, particle) in particles.iter_mut().enumerate() {
@@ -112,10 +112,6 @@ impl Water {
                             state.airless_surface.push(row);
                         }
                         state.suctions[row] = suction.at(particle.air_distance);
-                    }
-                    for contact in &search.contacts {
-                        state.suctions[contact.particle as usize % CHUNK] *=
-                            suction.shares_of_solids[contact.solid as usize];
                     }
                 }
                 dispatch!(self.simd_level.0, _ => state.advance(particles, stresses, areas, (liquid, sound)))

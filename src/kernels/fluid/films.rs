@@ -37,8 +37,6 @@ const CREEP: f64 = 0.03;
 const TREMBLING: f64 = 0.006;
 /// It goes the way that a force pulls it if the cosine of the angle between the two is at least this.
 const LEAST_SLOPE: f64 = 0.2;
-/// Particles that lie against a surface press on it through [`super::penetration`], with up to this share of q.
-const MAX_PROJECTED: f64 = 0.3;
 
 /// A body that has a film somewhere on its surface.
 pub struct FilmedBody {
@@ -49,8 +47,6 @@ pub struct FilmedBody {
     /// The solid that gets the reaction.
     support: u32,
     shape: Shape,
-    /// The mean force on it in the last substep from particles that were kept out of it.
-    projected: Option<DVec2>,
 }
 
 /// A particle's contact with a filmed body.
@@ -124,7 +120,6 @@ impl Water {
             surface,
             gradient,
             shape,
-            projected: None,
         })
     }
 
@@ -239,13 +234,8 @@ impl Water {
         let jammed_load = (dry_load + JAMMING * load) * stillness;
         let jammed = if excess_load > jammed_load { jammed_load / excess_load } else { 1.0 };
         let inflow_loss = (speed.min(0.0).powi(2) / 2.0).min(pressure);
-        // The film bears that part of the pressure too.
-        let direction = area.truncate();
-        let projected =
-            -body.projected.unwrap_or_default().dot(direction) / direction.length_squared();
-        let added = projected.max(0.0).min(MAX_PROJECTED * pressure) - inflow_loss;
         let calm = (MAX_PRESSURE * self.sound.powi(2) / head.abs()).min(1.0);
-        let whole = (lacking - of_excess * jammed + area * added) * calm;
+        let whole = (lacking - of_excess * jammed - area * inflow_loss) * calm;
         let along = whole.truncate() - body.shape.across * whole.truncate();
         let force = whole - solid.wrench(solid.centre + body.shape.middle, along);
         (load > 0.0).then(|| force - self.propulsion(body, force, at_rest, pressure))
@@ -264,15 +254,6 @@ impl Water {
         let share =
             (1.0 - downhill).clamp(0.0, 1.0) * (speed / (TREMBLING * pressure.sqrt())).min(1.0);
         heading * scale * (heading.dot(force / scale).max(0.0) * share)
-    }
-
-    /// Call at the end of a substep of length `h`. A step's first stands in for its last, which no substep follows.
-    pub(super) fn note_projected_forces(&mut self, h: f64) {
-        for body in &mut self.filmed {
-            let substeps = if body.projected.is_none() { 2.0 } else { 1.0 };
-            body.projected =
-                Some(self.solids[body.solid as usize].impulse.truncate() * (substeps / h));
-        }
     }
 
     /// Adds those forces to the solids.

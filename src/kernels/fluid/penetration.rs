@@ -150,7 +150,6 @@ impl Water {
             particle.position = particle.position.max(arena.min).min(arena.max);
             self.book_projection(&before, index, lost, h);
         }
-        self.note_projected_forces(h);
     }
 }
 

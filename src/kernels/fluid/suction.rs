@@ -13,12 +13,11 @@
 //! dx/dt = v − SHIFTING · H² |∇v| ∇S
 //! ```
 
-use bevy::math::{DVec2, Vec2, Vec4};
+use bevy::math::{Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::Water;
 use super::packed::CHUNK;
-use super::solids::Solid;
 use super::stress::BACKGROUND_PRESSURE;
 use crate::kernels::parallel;
 use crate::model::Account;
@@ -32,15 +31,14 @@ const SHIFTING: f32 = 2.0;
 const MAX_DIFFUSIVITY: f32 = 0.3;
 
 /// Pressures are over c², and distances in support radii.
+#[derive(Clone, Copy)]
 pub struct Suction {
     most: f32,
     slope: f32,
-    /// The share of it that is allowed next to each solid.
-    pub shares_of_solids: Vec<f32>,
 }
 
 impl Suction {
-    pub fn at(&self, air_distance: f32) -> f32 {
+    pub fn at(self, air_distance: f32) -> f32 {
         (self.slope * (air_distance - 1.0)).clamp(0.0, self.most)
     }
 }
@@ -51,24 +49,7 @@ impl Water {
         (self.properties.air_pressure > 0.0).then(|| Suction {
             most: (self.properties.air_pressure / self.sound.powi(2)).min(DEEPEST) as f32,
             slope: (DEEPENING * self.support_radius / self.area.sqrt()) as f32,
-            shares_of_solids: self.shares_of_solids(),
         })
-    }
-
-    /// A vacuum pulls on the water round it, but not on a dry solid. So a body that opened small voids, in its wake or
-    /// under itself, would be driven along by them. No suction is allowed at a body that is under pressure on the whole.
-    fn shares_of_solids(&self) -> Vec<f32> {
-        let mut sums = vec![DVec2::ZERO; self.solids.len()];
-        for contact in &self.boundary.contacts {
-            let pressure = self.particles[contact.particle as usize].pressure / self.sound.powi(2);
-            sums[contact.solid as usize] += DVec2::new(pressure.max(0.0), 1.0);
-        }
-        let share = |(solid, sum): (&Solid, DVec2)| {
-            let is_free = solid.inertia.is_some() && sum.y > 0.0;
-            let mean = if is_free { (sum.x / sum.y) as f32 } else { 0.0 };
-            (1.0 - mean / BACKGROUND_PRESSURE).clamp(0.0, 1.0)
-        };
-        self.solids.iter().zip(sums).map(share).collect()
     }
 
     /// Call after the drift of a substep of length `h`. Books the potential energy that the shifts add.

@@ -148,7 +148,8 @@ impl WallView {
             .endpoints()
             .map(|corner| DVec2::new(self.normal.dot(corner), self.normal.perp_dot(corner)));
         let (near, far) = if a.x < b.x { (a, b) } else { (b, a) };
-        if near.x >= depth || far.x <= COINCIDENCE_TOLERANCE {
+        // Only what lies in front of the particle casts a shadow, and very near a wall nothing does.
+        if near.x >= depth || far.x.min(depth) <= COINCIDENCE_TOLERANCE {
             return ends;
         }
         let at_depth = |x: f64| near.lerp(far, (x - near.x) / (far.x - near.x));
@@ -164,5 +165,24 @@ impl WallView {
     pub fn hides(&self, point: DVec2) -> bool {
         let [from, to] = self.endpoints();
         Segment { from, to }.is_crossed(DVec2::ZERO, point)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_particle_sees_the_side_of_a_box_on_the_floor_however_near_it_is() {
+        let piece = |number: u32, from: [f64; 2], to: [f64; 2]| {
+            let segment = Segment { from: from.into(), to: to.into() };
+            WallSegment::new(number, Some(number), segment, 0.0)
+        };
+        let pieces = [piece(0, [-5.0, 0.0], [5.0, 0.0]), piece(1, [0.0, 5.0], [0.0, -0.001])];
+        for distance in [0.01, 0.08, 0.1, 0.12, 0.5] {
+            let views = pieces.map(|each| each.view_from(DVec2::new(-distance, 0.5), 1.0));
+            let [from, to] = Sweep::default().visible_intervals(&views)[1];
+            assert!((to - from - 1.5).abs() < 0.01, "{distance}: {from} to {to}");
+        }
     }
 }
