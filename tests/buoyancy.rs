@@ -123,9 +123,10 @@ fn water_that_is_pinched_in_a_heap_is_not_booked_as_a_source_of_energy() {
     });
     let folder = Folder::with(&(tank() + &heap.collect::<String>()));
     let books = rows(&folder.run("run scene.toml --seconds 8 --every 8 --totals -"));
-    let [energy, loss] = ["energy", "numerical_loss"]
+    let [energy, loss, error] = ["energy", "numerical_loss", "error"]
         .map(|column| [0, 1].map(|row| books[row][column].parse::<f64>().unwrap()));
     assert!((0.0..energy[0] - energy[1]).contains(&loss[1]), "{energy:?} {loss:?}");
+    near(error[1], 0.0, 0.005 * (energy[0] - energy[1]));
 }
 
 #[test]

@@ -127,7 +127,8 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
             work +=
                 leapfrog_work(world.gravity, change.truncate(), shift, h) / wet.inverse_masses.x;
         } else if BEFORE_FLIGHT {
-            work += solid.force.dot(change) * h * areal_density;
+            // Half of the torque has acted already.
+            work += solid.force.dot(change.with_z(change.z / 2.0)) * h * areal_density;
         }
         match bodies.bottle_at(wet.index) {
             Some(bottle) => bottle_states.each[bottle].water_impulse += reaction * areal_density,
