@@ -12,7 +12,9 @@ use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Segment;
 
 /// In spacings: a gap is filled by a film up to the first of these, and by particles alone from the second.
-const GAPS: (f64, f64) = (3.0, 6.0);
+const GAPS: (f64, f64) = (2.0, 4.0);
+/// The same where the gap has particles in it, which jam in wider ones. A dry gap that wide is truly empty.
+const WET_GAPS: (f64, f64) = (3.0, 6.0);
 /// In spacings: a ray starts this far inside its body, which may have sunk a little into another.
 const SUNK: f64 = 0.25;
 /// A patch is wet if particles fill this much of the kernel before it. They fill half of it in a square corner.
@@ -78,7 +80,8 @@ impl Water {
                 .filter(is_gap)
                 .min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.solid.cmp(&b.solid)));
             let gap = patch.faces.map_or(f64::INFINITY, |opposite| opposite.distance / spacing);
-            patch.film = ((GAPS.1 - gap) / (GAPS.1 - GAPS.0)).clamp(0.0, 1.0);
+            let (thin, wide) = if patch.is_wet { WET_GAPS } else { GAPS };
+            patch.film = ((wide - gap) / (wide - thin)).clamp(0.0, 1.0);
         }
         surface.for_each_run(|patch| patch.faces.is_some(), |_, run, _| fill_pockets(run));
         surface
