@@ -7,6 +7,7 @@ pub mod features;
 pub mod grid;
 pub mod label;
 pub mod neighbours;
+pub mod oriented_box;
 pub mod plates;
 pub mod roughness;
 pub mod segment_tree;

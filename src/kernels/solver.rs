@@ -14,6 +14,6 @@ pub mod corners;
 pub mod formulas;
 pub mod iteration;
 pub mod kicks;
-mod narrow_phase;
+pub mod narrow_phase;
 pub mod pile;
 pub mod resting;

@@ -4,6 +4,8 @@
 //! axis theorem). The face that the other is farthest in front of is the *reference face*. The other's
 //! face that is most nearly opposite is clipped to its width, and its two ends are the contact points.
 
+use std::hint::select_unpredictable;
+
 use bevy::math::DVec2;
 use smallvec::SmallVec;
 
@@ -17,7 +19,7 @@ use crate::kernels::simd::Real;
 pub const GRAZE: f64 = 0.01;
 
 /// A shape at one moment, in the world's axes. A circle has one vertex, and a segment or an arc has two.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Placed<'a> {
     pub vertices: &'a [DVec2],
     /// The outward normal of the face that begins at each vertex.
@@ -115,11 +117,10 @@ pub struct Wanted {
 }
 
 impl Placed<'_> {
+    #[inline(always)]
     fn face(&self, index: usize) -> Segment {
-        Segment {
-            from: self.vertices[index],
-            to: *self.vertices.get(index + 1).unwrap_or(&self.vertices[0]),
-        }
+        let next = select_unpredictable(index + 1 < self.vertices.len(), index + 1, 0);
+        Segment { from: self.vertices[index], to: self.vertices[next] }
     }
 
     fn is_inner(&self, face: usize) -> bool {
@@ -129,14 +130,30 @@ impl Placed<'_> {
     /// The face that these points are all farthest in front of, and how far.
     #[inline(always)]
     fn reference_face(&self, points: &[DVec2]) -> (usize, f64) {
-        // With the lengths known, the loops over two boxes unroll into vector instructions.
-        match (self.normals.as_array::<4>(), self.vertices.as_array::<4>(), points.as_array::<4>())
-        {
-            (Some(normals), Some(vertices), Some(points)) => {
-                farthest_face(normals, vertices, points)
-            }
-            _ => farthest_face(self.normals, self.vertices, points),
+        let mut best = (0, f64::NEG_INFINITY);
+        for (index, (normal, on_face)) in self.normals.iter().zip(self.vertices).enumerate() {
+            let heights = points.iter().map(|point| normal.dot(point - on_face));
+            let separation = heights.fold(f64::INFINITY, Real::at_most);
+            best = select_unpredictable(separation > best.1, (index, separation), best);
         }
+        best
+    }
+
+    /// The face whose normal is most nearly opposite to this one.
+    #[inline(always)]
+    fn incident_face(&self, normal: DVec2) -> usize {
+        let facings = self.normals.iter().map(|own| normal.dot(*own)).enumerate();
+        let least = |best: (usize, f64), next: (usize, f64)| {
+            select_unpredictable(next.1 < best.1, next, best)
+        };
+        facings.fold((0, f64::INFINITY), least).0
+    }
+
+    /// Itself, if it has four sides. The compiler then knows that, and unrolls each loop over them.
+    #[inline(always)]
+    fn as_quadrilateral(&self) -> Option<Placed<'_>> {
+        let (vertices, normals) = (self.vertices.as_array::<4>()?, self.normals.as_array::<4>()?);
+        Some(Placed { vertices, normals, ..*self })
     }
 
     /// A circle against this polygon, which is the first shape. Also returns how far it is from the
@@ -161,17 +178,6 @@ impl Placed<'_> {
     }
 }
 
-#[inline(always)]
-fn farthest_face(normals: &[DVec2], vertices: &[DVec2], points: &[DVec2]) -> (usize, f64) {
-    let mut best = (0, f64::NEG_INFINITY);
-    for (index, (normal, on_face)) in normals.iter().zip(vertices).enumerate() {
-        let heights = points.iter().map(|point| normal.dot(point - on_face));
-        let separation = heights.fold(f64::INFINITY, Real::at_most);
-        best = std::hint::select_unpredictable(separation > best.1, (index, separation), best);
-    }
-    best
-}
-
 /// Adds those between a polygon and any shape. `size` is that of the smaller.
 pub fn between(
     polygon: &Placed,
@@ -188,10 +194,14 @@ pub fn between(
             size,
             features,
         ),
-        _ => of_polygons([polygon, other], size, wanted, features),
+        _ => match polygon.as_quadrilateral().zip(other.as_quadrilateral()) {
+            Some((first, second)) => of_polygons([&first, &second], size, wanted, features),
+            None => of_polygons([polygon, other], size, wanted, features),
+        },
     }
 }
 
+#[inline(always)]
 fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, features: &mut Features) {
     let is_far = |separation: f64| separation - second.rounding > wanted.margin;
     let of_first = first.reference_face(second.vertices);
@@ -203,8 +213,11 @@ fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, feature
         return;
     }
     let is_face_first = of_first.1 > of_second.1 + 1e-12 * size;
-    let ((index, separation), reference, incident) =
-        if is_face_first { (of_first, first, second) } else { (of_second, second, first) };
+    let ((index, separation), reference, incident) = select_unpredictable(
+        is_face_first,
+        (of_first, *first, *second),
+        (of_second, *second, *first),
+    );
     let (face, normal, rounding) =
         (reference.face(index), reference.normals[index], first.rounding + second.rounding);
     let feature = |vertex: DVec2, slot| {
@@ -224,10 +237,8 @@ fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, feature
         }
     }
 
-    let facing = |index: &usize| normal.dot(incident.normals[*index]);
-    let opposite = (1..incident.normals.len())
-        .fold(0, |best, index| if facing(&index) < facing(&best) { index } else { best });
-    let (edge, length) = (incident.face(opposite), normal.perp_dot(face.to - face.from));
+    let (edge, length) =
+        (incident.face(incident.incident_face(normal)), normal.perp_dot(face.to - face.from));
     // Opposite faces run opposite ways, so the edge's end comes first along the reference face.
     let (ends, start, end) = (
         [edge.to, edge.from],
@@ -235,12 +246,11 @@ fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, feature
         normal.perp_dot(edge.from - face.from),
     );
     let is_grazing = end.min(length - start) < GRAZE * size || reference.is_inner(index);
-    let clipped =
-        |along: f64| ends[0].lerp(ends[1], ((along - start) / (end - start)).clamp(0.0, 1.0));
-    let points = [
-        if start < 0.0 { clipped(0.0) } else { ends[0] },
-        if end > length { clipped(length) } else { ends[1] },
-    ];
+    let clipped = |along: f64| {
+        let share = (along.at_least(0.0).at_most(length) - start) / (end - start);
+        ends[0].lerp(ends[1], share.at_least(0.0).at_most(1.0))
+    };
+    let points = [clipped(start), clipped(end)];
     // The slots run along the pair's tangent, whichever shape has the reference face.
     for (point, slot) in [(points[0], !is_face_first), (points[1], is_face_first)] {
         let found = feature(point, (!is_grazing).then_some(slot.into()));

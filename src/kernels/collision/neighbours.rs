@@ -16,8 +16,8 @@ use std::collections::BTreeSet;
 pub use corners::{CORNER_MARGIN, Corner};
 use excerpt::Origins;
 pub use excerpt::Selection;
-use group::{CAPSULES, CORNERS, CROSSING, FIRST_BLOCK, PLATES};
-pub use group::{Group, Pair, PairKey, State};
+pub use group::{BALLS, Group, PLATES, Pair, PairKey, State};
+use group::{CAPSULES, CORNERS, FIRST_BLOCK, number_in_block};
 use link_bounds::LinkBounds;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
@@ -40,7 +40,10 @@ struct Link {
     next: u32,
 }
 
-/// The group of a pair that has been found, and its two members.
+/// A block's group of plates and its group of balls, or the two shared ones.
+pub type Groups = [Group; 2];
+
+/// The kind of a pair that has been found, and its two members.
 type Found = (usize, u32, u32);
 
 #[derive(Clone, Default)]
@@ -62,7 +65,7 @@ pub struct Neighbours {
     fingerprints: [u64; 2],
     first_links: Vec<u32>,
     links: Vec<Link>,
-    /// The pairs of the last ball to leave its circle, each after its group.
+    /// The pairs of the last ball to leave its circle, each after its kind.
     found: Vec<Found>,
     /// Whether every ball passes through everything.
     pub is_idle: bool,
@@ -78,14 +81,14 @@ impl Neighbours {
     }
 
     /// Lists the pairs that may meet within `time`, and warm starts them. It calls `then` on each
-    /// block's group and its item of `beside`, while the block is still in the cache.
+    /// block's groups and its item of `beside`, while the block is still in the cache.
     pub fn rebuild<B: Send>(
         &mut self,
         (bodies, shapes): (&[Body], &Shapes),
         time: f64,
         warm_start: &WarmStart,
         beside: &mut [B],
-        then: impl Fn(&mut Group, &mut B) + Sync,
+        then: impl Fn(&mut Groups, &mut B) + Sync,
     ) {
         self.is_idle = self.labels.iter().all(Label::is_idle);
         let balls = if self.is_idle { &[] } else { &bodies[..self.labels.len()] };
@@ -96,58 +99,59 @@ impl Neighbours {
             let skin_scale = ball.radius.max(self.skin_scales.around(index));
             (search::initial_bounding_circle(ball, time, (common, skin_scale)), collides)
         });
-        self.groups.resize_with(FIRST_BLOCK + balls.len().div_ceil(BLOCK), Group::default);
+        self.restart(balls.len());
 
         let (joined, labels) = (&self.joined, &self.labels);
-        // It returns the pairs that belong to the plates' group.
-        let finish = |group: &mut Group| {
-            let (number, mut of_plates) = ((group.number as usize).min(CROSSING), Vec::new());
-            if !joined.is_empty() && number != PLATES {
-                group.pairs.retain(|pair| !are_joined(joined, (number, pair.a, pair.b), shapes));
+        // Drops the pairs that pass through each other, and moves those that have a plate to the plates' group.
+        let sort_out = |group: &mut Group, plates: &mut Group| {
+            let kind = group.kind();
+            if !joined.is_empty() {
+                group.pairs.retain(|pair| !are_joined(joined, (kind, pair.a, pair.b), shapes));
             }
-            if !shapes.plates.is_empty() && [CAPSULES, CROSSING].contains(&number) {
-                let taken =
-                    group.pairs.extract_if(.., |pair| has_plate((number, pair.a, pair.b), bodies));
-                taken.for_each(|pair| {
-                    pair_plates((number, pair.a, pair.b), (bodies, shapes), &mut of_plates)
-                });
+            if !shapes.plates.is_empty() && kind != CORNERS {
+                for pair in
+                    group.pairs.extract_if(.., |pair| has_plate((kind, pair.a, pair.b), bodies))
+                {
+                    pair_plates((kind, pair.a, pair.b), (bodies, shapes), &mut plates.pairs);
+                }
             }
-            group.unpacked.extend(0..group.pairs.len() as u32);
-            group.warm_start(warm_start, labels, shapes);
-            of_plates
         };
 
-        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
-        let blocks = blocks.par_iter_mut().zip(beside).enumerate();
-        let found = parallel::map(blocks, 1, |(block, (group, beside))| {
-            group.restart(FIRST_BLOCK + block, block * BLOCK..balls.len().min((block + 1) * BLOCK));
-            let outer = search::block(&self.grid, (bodies, &self.labels), &shapes.walls, group);
-            let of_plates = finish(group);
-            then(group, beside);
-            (outer, of_plates)
+        let (shared, blocks) = split(&mut self.groups);
+        let found = parallel::map(blocks.par_iter_mut().zip(beside), 1, |(groups, beside)| {
+            let [plates, of_balls] = groups;
+            let outer = search::block(&self.grid, (bodies, labels), &shapes.walls, of_balls);
+            sort_out(of_balls, plates);
+            if !plates.pairs.is_empty() {
+                plates.index_plates(shapes);
+            }
+            groups.iter_mut().for_each(|group| group.start(warm_start, labels, shapes));
+            then(groups, beside);
+            outer
         });
-        (0..).zip(&mut *shared).for_each(|(number, group)| group.restart(number, 0..0));
-        shared[CORNERS].pairs.extend(corners::pairs(bodies, &shapes.walls));
-        for ([on_walls, crossing], of_plates) in found {
-            shared[PLATES].within_blocks.push(of_plates.len());
-            shared[PLATES].pairs.extend(of_plates);
-            shared[CAPSULES].pairs.extend(on_walls);
-            shared[CROSSING].pairs.extend(crossing);
+        let [of_corners, on_capsules, plates, of_balls] = shared;
+        of_corners.pairs.extend(corners::pairs(bodies, &shapes.walls));
+        for [on_walls, crossing] in found {
+            on_capsules.pairs.extend(on_walls);
+            of_balls.pairs.extend(crossing);
         }
-        self.link_bounds.rebuild(&self.grid, (balls, shapes), time, &mut shared[CAPSULES].pairs);
-        for number in [CORNERS, CAPSULES, CROSSING, PLATES] {
-            let of_plates = finish(&mut shared[number]);
-            shared[PLATES].pairs.extend(of_plates);
-        }
-
+        self.link_bounds.rebuild(&self.grid, (balls, shapes), time, &mut on_capsules.pairs);
+        [of_corners, on_capsules, of_balls].into_iter().for_each(|group| sort_out(group, plates));
+        shared.iter_mut().for_each(|group| group.start(warm_start, labels, shapes));
         self.link_all(bodies.len(), shapes);
+    }
+
+    /// Makes the empty groups of so many balls.
+    fn restart(&mut self, count: usize) {
+        self.groups.resize_with(number_in_block(count.div_ceil(BLOCK), PLATES), Group::default);
+        (0..).zip(&mut self.groups).for_each(|(number, group)| group.restart(number, count));
     }
 
     fn link_all(&mut self, body_count: usize, shapes: &Shapes) {
         self.links.clear();
         self.first_links.clear();
         self.first_links.resize(body_count, u32::MAX);
-        for number in [CAPSULES, PLATES, CROSSING] {
+        for number in [CAPSULES, PLATES, BALLS] {
             for index in 0..self.groups[number].pairs.len() as u32 {
                 self.link(self.groups[number].key(index), shapes);
             }
@@ -171,13 +175,13 @@ impl Neighbours {
         &mut self,
         shapes: &Shapes,
         beside: &mut [B],
-        then: impl Fn(&mut Group, &mut B) + Sync,
+        then: impl Fn(&mut Groups, &mut B) + Sync,
     ) {
-        let (shared, blocks) = self.groups.split_at_mut(FIRST_BLOCK);
+        let (shared, blocks) = split(&mut self.groups);
         shared.iter_mut().for_each(|group| group.unpack_all(&self.labels, shapes));
-        parallel::map(blocks.par_iter_mut().zip(beside), 1, |(group, beside)| {
-            group.unpack_all(&self.labels, shapes);
-            then(group, beside);
+        parallel::map(blocks.par_iter_mut().zip(beside), 1, |(groups, beside)| {
+            groups.iter_mut().for_each(|group| group.unpack_all(&self.labels, shapes));
+            then(groups, beside);
         });
     }
 
@@ -240,26 +244,26 @@ impl Neighbours {
                 match (pair.opponent, pair.bodies(shapes)) {
                     (Opponent::Capsule(shape), [plate, ..]) => (CAPSULES, plate, shape),
                     (_, [plate, other, _]) => {
-                        (CROSSING, index, if plate == index { other } else { plate })
+                        (BALLS, index, if plate == index { other } else { plate })
                     }
                 }
             } else if key.is_on_capsule() {
                 (CAPSULES, pair.a, other)
             } else {
-                (CROSSING, index, other)
+                (BALLS, index, other)
             };
             if let Ok(place) = found.binary_search(&known) {
                 is_new[place] = false;
             }
         });
-        for (&(number, a, b), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
-            if are_joined(&self.joined, (number, a, b), shapes) {
+        for (&(kind, a, b), _) in found.iter().zip(is_new).filter(|(_, is_new)| *is_new) {
+            if are_joined(&self.joined, (kind, a, b), shapes) {
                 continue;
             }
-            let own = if has_plate((number, a, b), bodies) { PLATES } else { number };
+            let own = if has_plate((kind, a, b), bodies) { PLATES } else { kind };
             let first = self.groups[own].pairs.len() as u32;
             if own == PLATES {
-                pair_plates((number, a, b), (bodies, shapes), &mut self.groups[own].pairs);
+                pair_plates((kind, a, b), (bodies, shapes), &mut self.groups[own].pairs);
             } else {
                 self.groups[own].pairs.push(Pair::new(a, b));
             }
@@ -297,9 +301,14 @@ impl Neighbours {
     #[inline(always)]
     pub fn for_each_partner(&self, ball: u32, mut visit: impl FnMut(u32, PairKey)) {
         if (ball as usize) < self.labels.len() {
-            let block = &self.groups[FIRST_BLOCK + ball as usize / BLOCK];
-            for &(other, index) in block.partners(ball) {
-                visit(other, block.key(index));
+            let [plates, balls] = self.groups_of(ball);
+            for &(other, index) in balls.partners(ball) {
+                visit(other, balls.key(index));
+            }
+            if !plates.pairs.is_empty() {
+                for &(other, index) in plates.partners(ball) {
+                    visit(other, plates.key(index));
+                }
             }
         }
         let mut next = self.first_links[ball as usize];
@@ -309,17 +318,23 @@ impl Neighbours {
         }
     }
 
+    /// Those of a ball's block.
+    #[inline(always)]
+    fn groups_of(&self, ball: u32) -> &Groups {
+        &self.groups[FIRST_BLOCK..].as_chunks().0[ball as usize / BLOCK]
+    }
+
     /// Asks for a ball's bounding circle, and for where its partners are listed.
     #[inline]
     pub fn prefetch_entries(&self, ball: u32) {
         self.grid.prefetch(ball);
         prefetch(&self.first_links[ball as usize]);
-        self.groups[FIRST_BLOCK + ball as usize / BLOCK].prefetch_start(ball);
+        self.groups_of(ball)[1].prefetch_start(ball);
     }
 
     #[inline]
     pub fn prefetch_partners(&self, ball: u32) {
-        let inner = self.groups[FIRST_BLOCK + ball as usize / BLOCK].partners(ball);
+        let inner = self.groups_of(ball)[1].partners(ball);
         inner.first().inspect(|first| prefetch(*first));
         self.links.get(self.first_links[ball as usize] as usize).inspect(|link| prefetch(*link));
     }
@@ -328,12 +343,17 @@ impl Neighbours {
         &self.groups
     }
 
+    /// One for each kind of pair.
+    pub fn shared(&self) -> &[Group; FIRST_BLOCK] {
+        self.groups.first_chunk().expect("a list has been built")
+    }
+
     pub fn corners(&self) -> &Group {
         &self.groups[CORNERS]
     }
 
-    /// The groups of corners, of balls against capsules, and of plates.
-    pub fn of_other_shapes(&mut self) -> &mut [Group; 3] {
+    /// The groups of corners, and of balls against capsules.
+    pub fn of_other_shapes(&mut self) -> &mut [Group; 2] {
         self.groups.first_chunk_mut().expect("a list has been built")
     }
 
@@ -342,12 +362,9 @@ impl Neighbours {
         &mut self.groups[CAPSULES].pairs
     }
 
-    /// The group of plates, that of the crossing pairs of balls, and those of the blocks.
-    pub fn between_bodies(&mut self) -> (&mut Group, &mut Group, &mut [Group]) {
-        let [_, _, plates, crossing, blocks @ ..] = &mut self.groups[..] else {
-            unreachable!("a list has been built")
-        };
-        (plates, crossing, blocks)
+    /// The shared groups of plates and of balls, and those of the blocks.
+    pub fn between_bodies(&mut self) -> (&mut Groups, &mut [Groups]) {
+        self.groups[PLATES..].as_chunks_mut().0.split_first_mut().expect("a list has been built")
     }
 
     /// Calls `work` on each group, on all cores.
@@ -356,27 +373,33 @@ impl Neighbours {
         parallel::map(self.groups.par_iter(), parallel::grain(items), work)
     }
 
-    /// Calls `work` on each group of ball pairs: first the blocks, on all cores if the sum of their
-    /// `size` makes that pay, and then the pairs that cross between blocks.
-    pub fn solve_ball_groups<R: Send>(
+    /// Calls `work` on each group of [`PLATES`] or of [`BALLS`]: first those of the blocks, on all cores if the sum
+    /// of their `size` makes that pay, and then the shared one.
+    pub fn solve_groups<R: Send>(
         &mut self,
-        balls: &mut [Body],
+        (kind, bodies): (usize, &mut [Body]),
         size: impl Fn(&Group) -> usize,
         work: impl Fn(&mut [Body], &mut Group) -> R + Sync,
     ) -> Vec<R> {
-        let (_, crossing, blocks) = self.between_bodies();
-        let grain = parallel::grain(blocks.iter().map(size).sum());
+        let ((shared, blocks), own) = (self.between_bodies(), kind - PLATES);
+        let grain = parallel::grain(blocks.iter().map(|groups| size(&groups[own])).sum());
         let mut results =
-            parallel::map_blocks(balls, (blocks.par_iter_mut(), grain), |_, block, group| {
-                work(block, group)
+            parallel::map_blocks(bodies, (blocks.par_iter_mut(), grain), |_, block, groups| {
+                work(block, &mut groups[own])
             });
-        results.push(work(balls, crossing));
+        results.push(work(bodies, &mut shared[own]));
         results
     }
 }
 
-fn are_joined(joined: &BTreeSet<(u32, u32)>, (number, a, b): Found, shapes: &Shapes) -> bool {
-    let (a, b) = match number {
+/// The shared groups, and those of each block.
+fn split(groups: &mut [Group]) -> (&mut [Group; FIRST_BLOCK], &mut [Groups]) {
+    let (shared, blocks) = groups.split_first_chunk_mut().expect("a list has been built");
+    (shared, blocks.as_chunks_mut().0)
+}
+
+fn are_joined(joined: &BTreeSet<(u32, u32)>, (kind, a, b): Found, shapes: &Shapes) -> bool {
+    let (a, b) = match kind {
         CORNERS => (shapes.walls.body_of(Corner(a).piece()), shapes.walls.body_of(b)),
         CAPSULES if shapes.link(b).is_some() => return false,
         CAPSULES => (a, shapes.walls.body_of(b)),
@@ -385,11 +408,11 @@ fn are_joined(joined: &BTreeSet<(u32, u32)>, (number, a, b): Found, shapes: &Sha
     joined.contains(&(a.min(b), a.max(b)))
 }
 
-fn has_plate((number, a, b): Found, bodies: &[Body]) -> bool {
-    bodies[a as usize].plate.is_some() || number == CROSSING && bodies[b as usize].plate.is_some()
+fn has_plate((kind, a, b): Found, bodies: &[Body]) -> bool {
+    bodies[a as usize].plate.is_some() || kind == BALLS && bodies[b as usize].plate.is_some()
 }
 
 /// Gives what has been found its pairs in the plates' group.
-fn pair_plates((number, a, b): Found, (bodies, shapes): (&[Body], &Shapes), pairs: &mut Vec<Pair>) {
-    shapes.plates.pair_up(bodies, (a, b), number == CAPSULES, pairs);
+fn pair_plates((kind, a, b): Found, (bodies, shapes): (&[Body], &Shapes), pairs: &mut Vec<Pair>) {
+    shapes.plates.pair_up(bodies, (a, b), kind == CAPSULES, pairs);
 }

@@ -15,13 +15,15 @@ use smallvec::SmallVec;
 use super::contact_point::ContactPoint;
 use super::features::{self, Feature, Features, Frame, Placed, Wanted};
 use super::neighbours::Pair;
+use super::oriented_box::OrientedBox;
 use super::shapes::{Manifold, Shapes};
 use super::warm_start::ContactId;
 use crate::kernels::body::{Body, Motion};
-use crate::kernels::geometry::{Gap, Pose};
+use crate::kernels::geometry::{Gap, Pose, Region};
 use crate::kernels::parallel;
 use crate::kernels::plate::Hull;
 use crate::kernels::rules::Rules;
+use crate::kernels::simd::Real;
 
 /// The fewest pairs that are worth handing to another core.
 pub const PAIRS_PER_TASK: usize = 512;
@@ -43,16 +45,20 @@ struct PlateShape {
     parts: Range<u32>,
 }
 
-/// A convex part of a plate.
+/// A convex part of a plate. All that rejects a pair is in its first cache line.
+#[repr(C, align(64))]
 struct Part {
+    /// As it was last placed.
+    bounds: OrientedBox,
+    size: f64,
     body: u32,
     /// Among those of its plate.
     number: u32,
-    size: f64,
-    points: Range<usize>,
-    are_inner: Vec<bool>,
     /// The x, y and angle at which it was last placed.
     place: DVec3,
+    points: Range<usize>,
+    are_inner: Vec<bool>,
+    own_bounds: Region,
 }
 
 /// Room for the vertices and the normals of a part.
@@ -151,7 +157,10 @@ impl Plates {
         for (number, convex) in (0..).zip(&hull.parts) {
             let start = self.own.len();
             self.own.extend(convex.vertices.iter().chain(&convex.normals));
+            let own_bounds = Region::of_points(convex.vertices.iter().copied()).unwrap_or_default();
             self.parts.push(Part {
+                bounds: OrientedBox::of(own_bounds, Pose::of(DVec3::ZERO)),
+                own_bounds,
                 body: index,
                 number,
                 size: hull.size,
@@ -185,7 +194,9 @@ impl Plates {
                     let (now, placed) =
                         (body.position.extend(body.angle), placed.split_off_mut(..own.len()));
                     if std::mem::replace(&mut part.place, now) != now {
-                        place(own, Pose::of(now), placed.unwrap_or_default());
+                        let pose = Pose::of(now);
+                        place(own, pose, placed.unwrap_or_default());
+                        part.bounds = OrientedBox::of(part.own_bounds, pose);
                     }
                 }
             },
@@ -312,6 +323,37 @@ impl PlatePair {
             Opponent::Capsule(_) => f64::INFINITY,
         };
         shapes.plates.part(self.part).size.min(other)
+    }
+
+    /// Whether its shapes are surely more than `margin` apart. They must be where they were last placed.
+    #[inline(always)]
+    pub fn is_apart(self, shapes: &Shapes, margin: f64) -> bool {
+        let Opponent::Part(other) = self.opponent else { return false };
+        shapes.plates.part(self.part).bounds.is_apart(&shapes.plates.part(other).bounds, margin)
+    }
+
+    /// Whether they surely stay so far apart between two times of their flight.
+    #[inline(always)]
+    pub fn stays_apart(
+        self,
+        (shapes, bodies): (&Shapes, &[Body]),
+        [now, end]: [f64; 2],
+        margin: f64,
+    ) -> bool {
+        let Opponent::Part(other) = self.opponent else { return false };
+        let (own, other) = (shapes.plates.part(self.part), shapes.plates.part(other));
+        let (a, b) = (&bodies[own.body as usize], &bodies[other.body as usize]);
+        let (first, last) = (
+            [a.place_at(now) - own.place, b.place_at(now) - other.place],
+            [a.place_at(end) - own.place, b.place_at(end) - other.place],
+        );
+        // A turn by θ moves no point more than r θ, and a parabola bulges at most a t² / 8 from its chord.
+        let turned = |side: usize| first[side].z.abs().at_least(last[side].z.abs());
+        let bulge =
+            (b.acceleration - a.acceleration).abs().element_sum() * (end - now).powi(2) / 8.0;
+        let margin = margin + a.radius * turned(0) + b.radius * turned(1) + bulge;
+        let displacements = [first, last].map(|[of_a, of_b]| (of_b - of_a).truncate());
+        own.bounds.stays_apart(&other.bounds, displacements, margin)
     }
 
     /// Adds its features, and returns the frames of its two shapes.

@@ -107,12 +107,7 @@ impl Predictor<'_> {
             Vec::new()
         } else {
             let tasks = group.unpacked.par_chunks(plates::PAIRS_PER_TASK);
-            let of_some = |some: &[u32]| -> Vec<Event> {
-                some.iter()
-                    .filter_map(|&index| self.initial_impact_of_shapes(group, index))
-                    .collect()
-            };
-            parallel::map(tasks, 1, of_some).concat()
+            parallel::map(tasks, 1, |some| self.initial_impacts_of_shapes(group, some)).concat()
         };
         if !events.is_empty() {
             group.expect_impacts();
@@ -134,12 +129,22 @@ impl Predictor<'_> {
         events
     }
 
-    fn initial_impact_of_shapes(&self, group: &Group, index: u32) -> Option<Event> {
-        let pair = &group.pairs[index as usize];
+    fn initial_impacts_of_shapes(&self, group: &Group, indices: &[u32]) -> Vec<Event> {
+        let is_free = |index: u32| group.pairs[index as usize].state == State::Free;
+        if !group.is_of_plates() {
+            let free = indices.iter().filter(|&&index| is_free(index));
+            return free.filter_map(|&index| self.impact(group.key(index), 0.0)).collect();
+        }
         // The first of a plate's two points stands for both.
-        let first = index - if group.is_of_plates() { PlatePair::from(pair).slot } else { 0 };
-        let is_asked = first != index && group.pairs[first as usize].state == State::Free;
-        (pair.state == State::Free && !is_asked).then(|| self.impact(group.key(first), 0.0))?
+        let first_of = |index: u32| index - PlatePair::from(&group.pairs[index as usize]).slot;
+        let may_meet = |index: u32| {
+            let (pair, first) = (PlatePair::from(&group.pairs[index as usize]), first_of(index));
+            (first == index || !is_free(first))
+                && is_free(index)
+                && self.plates_may_touch(pair, 1.0)
+        };
+        let passed = indices.chunks(WORD).flat_map(|some| passing(some, may_meet));
+        passed.filter_map(|index| self.impact(group.key(first_of(index)), 0.0)).collect()
     }
 
     /// Adds those of a body's pairs that may yet meet. Returns how many it has in all.

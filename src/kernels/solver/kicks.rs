@@ -15,10 +15,7 @@ use crate::model::{Account, Work};
 
 /// Finds a group's contacts, and warm starts their first kick.
 pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &Rules) {
-    let (mut narrow_phase, is_of_corners) = (
-        NarrowPhase::of(group, (shapes, bodies), || group.unpacked.clone()),
-        group.is_of_corners(),
-    );
+    let (mut narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
     group.contacts.clear();
     for some in group.unpacked.chunks(WORD) {
         let may_rest = |index: u32| {
@@ -117,12 +114,7 @@ pub fn begin_relaxing(
     shapes: &Shapes,
     rules: &Rules,
 ) -> u64 {
-    let (mut narrow_phase, is_of_corners) = (
-        NarrowPhase::of(group, (shapes, bodies), || {
-            group.contacts.iter().map(|contact| contact.pair).collect()
-        }),
-        group.is_of_corners(),
-    );
+    let (mut narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
     let (Group { pairs, contacts, .. }, mut impacts) = (group, 0);
     contacts.retain_mut(|contact| {
         let pair = &mut pairs[contact.pair as usize];

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::{Group, Pair, State};
+use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, State};
 use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
 use crate::kernels::collision::shapes::{Manifold, Shapes};
 use crate::kernels::parallel;
@@ -18,7 +18,7 @@ pub enum NarrowPhase<'a> {
         first: u32,
     },
     Capsules(&'a Shapes),
-    /// These are all found beforehand, on all cores, and wait in order with the indices of their pairs.
+    /// These have all been found by [`find_manifolds`].
     Plates {
         lists: Vec<Found>,
         list: usize,
@@ -26,7 +26,24 @@ pub enum NarrowPhase<'a> {
     },
 }
 
-/// The contact points of these pairs of the plates' group. A pair's two points are found together.
+/// Finds the contact points of each group of plates, on all cores. `indices` gives the pairs that are wanted.
+pub fn find_manifolds(
+    neighbours: &mut Neighbours,
+    scene: (&Shapes, &[Body]),
+    indices: impl Fn(&Group) -> Vec<u32> + Sync,
+) {
+    let (shared, blocks) = neighbours.between_bodies();
+    let groups: Vec<&mut Group> =
+        blocks.iter_mut().chain([shared]).map(|[plates, _]| plates).collect();
+    let size = groups.iter().map(|group| group.pairs.len()).sum();
+    parallel::map(groups.into_par_iter(), parallel::grain(size), |group| {
+        let indices = indices(group);
+        let tasks = indices.par_chunks(PAIRS_PER_TASK);
+        group.manifolds = parallel::map(tasks, 1, |some| of_plates(group, some, scene));
+    });
+}
+
+/// The contact points of these pairs of a group of plates. A pair's two points are found together.
 fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found {
     let (mut found, mut done) = (Vec::with_capacity(indices.len()), None);
     for &index in indices {
@@ -38,11 +55,15 @@ fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found
                 .iter()
                 .take(2)
                 .any(|point| point.warm_start.x > 0.0 || point.state == State::Resting);
-            pair.for_each_manifold(
-                scene,
-                pair.size(scene.0, scene.1) * if is_loaded { 0.5 } else { MAX_PENETRATION },
-                |slot, manifold| found.push((first + slot, manifold)),
-            );
+            let margin =
+                pair.size(scene.0, scene.1) * if is_loaded { 0.5 } else { MAX_PENETRATION };
+            if pair.is_apart(scene.0, margin) {
+                continue;
+            }
+            pair.for_each_manifold(scene, margin, |slot, mut manifold| {
+                manifold.point.bodies.iter_mut().for_each(|body| *body -= group.balls.start as u32);
+                found.push((first + slot, manifold));
+            });
             found[count..].sort_unstable_by_key(|entry| entry.0);
         }
     }
@@ -50,20 +71,11 @@ fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found
 }
 
 impl<'a> NarrowPhase<'a> {
-    /// `indices` gives those of the pairs that it will be asked about.
-    pub fn of(
-        group: &Group,
-        (shapes, bodies): (&'a Shapes, &[Body]),
-        indices: impl FnOnce() -> Vec<u32>,
-    ) -> Self {
+    pub fn of(group: &mut Group, shapes: &'a Shapes) -> Self {
         if group.is_of_balls() {
             Self::Balls { first: group.balls.start as u32 }
         } else if group.is_of_plates() {
-            let indices = indices();
-            let found = parallel::map(indices.par_chunks(PAIRS_PER_TASK), 1, |some| {
-                of_plates(group, some, (shapes, bodies))
-            });
-            Self::Plates { lists: found, list: 0, entry: 0 }
+            Self::Plates { lists: std::mem::take(&mut group.manifolds), list: 0, entry: 0 }
         } else {
             Self::Capsules(shapes)
         }

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use super::formulas::Relaxation;
 use super::resting;
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::{Group, Neighbours};
+use crate::kernels::collision::neighbours::{Groups, Neighbours};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
@@ -80,9 +80,9 @@ impl Pile {
         // An f32 could not tell the speeds apart in a pile that moves fast as a whole.
         let first = || balls.iter().find(|ball| ball.is_movable() && ball.is_buried());
         let frame = rules.is_piled().then(first).flatten().map(|ball| ball.motion.velocity);
-        let pack = |group: &mut Group, part: &mut Part| {
+        let pack = |groups: &mut Groups, part: &mut Part| {
             if let Some(frame) = frame {
-                part.open(group, &balls[group.balls.clone()], frame, rules);
+                part.open(groups, (shapes, bodies), frame, rules);
             }
         };
         self.stresses = DVec2::ZERO;
@@ -99,46 +99,8 @@ impl Pile {
         self.speeds.resize(balls.len(), Vec4::ZERO);
         self.displacements.resize(balls.len(), Vec4::ZERO);
         self.turns.resize(balls.len(), 0.0);
-        self.crossing.of_balls.clear(balls.len());
-        self.crossing.of_balls.pack(
-            neighbours.between_bodies().1,
-            compact_body(&self.parts),
-            rules,
-        );
-        self.pack_plates(neighbours, (shapes, bodies), rules);
-    }
-
-    fn pack_plates(
-        &mut self,
-        neighbours: &mut Neighbours,
-        scene: (&Shapes, &[Body]),
-        rules: &Rules,
-    ) {
-        let (plates, ..) = neighbours.between_bodies();
-        let (within, between) = plates.split_by_block();
-        let counts: Vec<u32> = within.iter().map(|pairs| pairs.len() as u32).chain([0]).collect();
-        let grain = if scene.0.plates.is_empty() { usize::MAX } else { 1 };
-        let blocks = self.parts.par_iter_mut().zip(within).enumerate();
-        let mut unpacked = parallel::map(blocks, grain, |(block, (part, pairs))| {
-            let Part { contacts: Contacts { of_plates, .. }, compact_bodies, .. } = part;
-            let body_of = |body: u32| &compact_bodies[body as usize];
-            of_plates.clear(if pairs.is_empty() { 0 } else { BLOCK });
-            of_plates.pack(pairs, scene, ((block * BLOCK) as u32, body_of), rules)
-        });
-        self.crossing.of_plates.clear(if between.is_empty() { 0 } else { self.speeds.len() });
-        unpacked.push(self.crossing.of_plates.pack(
-            between,
-            scene,
-            (0, compact_body(&self.parts)),
-            rules,
-        ));
-        plates.unpacked.clear();
-        let mut first = 0;
-        for (list, count) in unpacked.into_iter().zip(counts) {
-            plates.unpacked.extend(list.into_iter().map(|index| first + index));
-            first += count;
-        }
-        plates.has_warm_start |= plates.unpacked.len() < plates.pairs.len();
+        let (shared, body_of) = (neighbours.between_bodies().0, compact_body(&self.parts));
+        self.crossing.pack((shared, balls.len()), (shapes, bodies), body_of, rules);
     }
 
     /// Sets the fringe: the balls that anything outside the pile will push on in this substep.
@@ -245,15 +207,13 @@ impl Pile {
     /// The speeds that the balls got were rounded to f32. They are exchanged here for those that the
     /// impulses give in f64, so that momentum is kept as exactly as anywhere else.
     pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
-        let ((plates, crossing, groups), rate) = (neighbours.between_bodies(), self.kick.rate);
-        let (within, between) = plates.split_by_block();
+        let ((shared, blocks), rate) = (neighbours.between_bodies(), self.kick.rate);
         let stresses = parallel::map(
-            self.blocks(balls).zip(groups).zip(within),
+            self.blocks(balls).zip(blocks),
             1,
-            |((Block { part, balls, .. }, group), of_plates)| {
+            |(Block { part, balls, .. }, groups)| {
                 let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
-                let pairs = [&mut group.pairs[..], of_plates];
-                let stress = part.contacts.unpack(pairs, rate, |ball, [push, friction]| {
+                let stress = part.contacts.unpack(groups, rate, |ball, [push, friction]| {
                     impulses[ball][0] += push;
                     impulses[ball][1] += friction;
                 });
@@ -266,9 +226,9 @@ impl Pile {
         );
         let inner: DVec2 = stresses.into_iter().sum();
         self.stresses = inner
-            + self.crossing.unpack([&mut crossing.pairs, between], rate, |ball, both| {
-                receive(&mut balls[ball], both, DVec2::ZERO)
-            });
+            + self
+                .crossing
+                .unpack(shared, rate, |ball, both| receive(&mut balls[ball], both, DVec2::ZERO));
         self.is_open = false;
     }
 }

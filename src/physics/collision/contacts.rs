@@ -5,12 +5,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::Group;
+use crate::kernels::collision::neighbours::{BALLS, Group, PLATES};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
-use crate::kernels::solver::{kicks, resting};
+use crate::kernels::solver::{kicks, narrow_phase, resting};
 use crate::physics::state::*;
 
 /// There are few contacts of corners, so they get several iterations for each one of the others.
@@ -42,8 +42,31 @@ impl Contacts<'_> {
         let on_capsules = self.broad_phase.of_other_shapes().iter_mut();
         let mut results: Vec<R> =
             on_capsules.map(|group| work(&mut self.bodies.all, group)).collect();
-        results.extend(self.broad_phase.solve_ball_groups(self.bodies.balls_mut(), size, work));
+        for kind in [PLATES, BALLS].into_iter().skip(self.shapes.plates.is_empty().into()) {
+            results.extend(self.broad_phase.solve_groups((kind, &mut self.bodies.all), size, work));
+        }
         results
+    }
+
+    /// The narrow phase of the plates, for these pairs of each group.
+    fn find_manifolds(&mut self, indices: fn(&Group) -> Vec<u32>) {
+        if !self.shapes.plates.is_empty() {
+            narrow_phase::find_manifolds(
+                &mut self.broad_phase,
+                (&self.shapes, &self.bodies.all),
+                indices,
+            );
+        }
+    }
+
+    /// One iteration of the contacts of plates, or of those between balls.
+    fn iterate(&mut self, kind: usize, soft: Relaxation, residual: Residual) -> Residual {
+        let solve = |bodies: &mut [Body], group: &mut Group| {
+            iteration::iterate(bodies, &mut group.contacts, soft)
+        };
+        let of_groups =
+            self.broad_phase.solve_groups((kind, &mut self.bodies.all), size_of_contacts, solve);
+        of_groups.into_iter().fold(residual, Residual::and)
     }
 }
 
@@ -53,6 +76,7 @@ pub fn place_plates(mut shapes: ResMut<BodyShapes>, bodies: Res<Bodies>) {
 
 pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     *iterations = Iterations::new(resting::softness(&contacts.substep.rules));
+    contacts.find_manifolds(|group| group.unpacked.clone());
     contacts.map(
         |group| 8 * group.unpacked.len(),
         |bodies, group, shapes, rules| {
@@ -68,7 +92,7 @@ pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iteration
 /// One iteration of the contacts with walls, bottles, solid links and plates.
 pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
-    let ([corners, balls, plates], bodies) =
+    let ([corners, balls], bodies) =
         (contacts.broad_phase.of_other_shapes(), &mut contacts.bodies.all);
     let mut residual = Residual::default();
     for _ in 0..CORNER_ITERATIONS {
@@ -77,22 +101,16 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     // Five digits will do, because two corners can share their friction in endless ways.
     residual.scale *= 1e6;
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
-    let of_plates = iteration::iterate(bodies, &mut plates.contacts, soft);
-    iterations.residual = iterations.residual.and(residual).and(of_balls).and(of_plates);
+    iterations.residual = iterations.residual.and(residual).and(of_balls);
+    if !contacts.shapes.plates.is_empty() {
+        iterations.residual = contacts.iterate(PLATES, soft, iterations.residual);
+    }
 }
 
 /// One iteration of the contacts between balls.
 pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
-    let solve = |balls: &mut [Body], group: &mut Group| {
-        iteration::iterate(balls, &mut group.contacts, soft)
-    };
-    let residuals = contacts.broad_phase.solve_ball_groups(
-        contacts.bodies.balls_mut(),
-        size_of_contacts,
-        solve,
-    );
-    iterations.residual = residuals.into_iter().fold(iterations.residual, Residual::and);
+    iterations.residual = contacts.iterate(BALLS, soft, iterations.residual);
 }
 
 pub fn extrapolate_contacts(mut contacts: Contacts, iterations: Res<Iterations>) {
@@ -115,6 +133,7 @@ pub fn begin_relaxing_contacts(
     mut totals: ResMut<StepTotals>,
 ) {
     *iterations = Iterations::new(0.0);
+    contacts.find_manifolds(|group| group.contacts.iter().map(|contact| contact.pair).collect());
     totals.impacts +=
         contacts.map(size_of_contacts, kicks::begin_relaxing).into_iter().sum::<u64>();
 }

@@ -13,7 +13,7 @@ pub fn stop_at_walls(
     (shapes, substep): (Res<BodyShapes>, Res<Substep>),
     mut totals: ResMut<StepTotals>,
 ) {
-    let ([_, group, _], bodies, h) =
+    let ([_, group], bodies, h) =
         (broad_phase.of_other_shapes(), &mut bodies.all, substep.rules.substep);
     for pair in group.pairs.iter().filter(|pair| shapes.link(pair.b).is_none()) {
         let ball = &bodies[pair.a as usize];

@@ -46,11 +46,10 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
 /// the two kinds, their impulses are vast and nearly cancel, so the rest of the matrix cannot wait for the end of the
 /// kick. This adds it before each iteration, which makes the diagonal a mere preconditioner.
 pub fn complete_response_of_bottles(
-    (mut fluid, mut bodies, mut broad_phase): (ResMut<Fluid>, ResMut<Bodies>, ResMut<BroadPhase>),
+    (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
     world: Res<WorldSettings>,
 ) {
-    let (Fluid { water, wet, .. }, [corners, others @ ..]) =
-        (&mut *fluid, broad_phase.of_other_shapes());
+    let (Fluid { water, wet, .. }, [corners, others @ ..]) = (&mut *fluid, broad_phase.shared());
     for (wet, solid) in wet.iter_mut().zip(water.solids()) {
         let index = wet.index as u32;
         let is_on_corner =

@@ -1,6 +1,6 @@
 //! An excerpt of the Verlet list: the pairs among some of the balls, numbered as if there were no others.
 
-use super::group::{CAPSULES, CROSSING, FIRST_BLOCK};
+use super::group::{BALLS, CAPSULES, number_in_block};
 use super::{Group, Neighbours, Pair, State};
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::shapes::Shapes;
@@ -57,12 +57,7 @@ impl Neighbours {
         let circles = some.balls.iter().map(|&ball| whole.bounding_circle(ball));
         self.grid.rebuild(circles.zip(self.labels.iter().map(|label| label.collides())));
 
-        self.groups.resize_with(FIRST_BLOCK + count.div_ceil(BLOCK), Group::default);
-        for (number, group) in self.groups.iter_mut().enumerate() {
-            let block = number.checked_sub(FIRST_BLOCK);
-            let balls = block.map_or(0..0, |block| block * BLOCK..count.min((block + 1) * BLOCK));
-            group.restart(number, balls);
-        }
+        self.restart(count);
         for group in &whole.groups {
             if group.balls.is_empty() || some.has_any_of(group.balls.start / BLOCK) {
                 self.copy_pairs(group, some);
@@ -78,8 +73,8 @@ impl Neighbours {
             let Some((a, b)) = some.place(pair.a).zip(second) else { continue };
             let group = &mut self.groups[match [a, b].map(|ball| ball as usize / BLOCK) {
                 _ if !is_of_balls => CAPSULES,
-                [block, other] if block == other => FIRST_BLOCK + block,
-                _ => CROSSING,
+                [block, other] if block == other => number_in_block(block, BALLS),
+                _ => BALLS,
             }];
             group.unpacked.push(group.pairs.len() as u32);
             group.pairs.push(Pair { a, b, contact: group.contacts.len() as u32, ..*pair });

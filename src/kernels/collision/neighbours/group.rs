@@ -5,23 +5,34 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use bevy::math::DVec2;
-use rayon::prelude::*;
 
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::label::Label;
-use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::collision::shapes::{Manifold, Shapes};
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
-use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::parallel::BLOCK;
 use crate::kernels::prefetch::prefetch;
 
-/// The indices of four groups: corners of bottles against capsules, balls against capsules, plates
-/// against anything, and pairs of balls that cross between blocks. A group for each block follows. Those
-/// share no ball, so they can be solved in parallel.
+/// The kinds of pair: corners of bottles against capsules, balls against capsules, plates against anything, and
+/// balls against balls. Each is also the number of the *shared* group of that kind, whose pairs may be anywhere.
 pub const CORNERS: usize = 0;
 pub const CAPSULES: usize = 1;
 pub const PLATES: usize = 2;
-pub const CROSSING: usize = 3;
+pub const BALLS: usize = 3;
+/// Each block then has a group of the last two kinds, for the pairs that lie within it. Blocks share no body, so
+/// they can be solved in parallel.
 pub const FIRST_BLOCK: usize = 4;
+
+/// The number of a block's group of plates or of balls.
+#[inline(always)]
+pub fn number_in_block(block: usize, kind: usize) -> usize {
+    FIRST_BLOCK + 2 * block + kind - PLATES
+}
+
+#[inline(always)]
+fn kind_of(number: u32) -> usize {
+    (number as usize).min(PLATES + number as usize % 2)
+}
 
 /// Two balls, a ball and a capsule, a corner and a capsule, or a [`PlatePair`].
 #[derive(Clone, Copy, Debug)]
@@ -53,9 +64,9 @@ impl Pair {
     }
 
     #[inline]
-    fn id(&self, group: usize, labels: &[Label], shapes: &Shapes) -> ContactId {
+    fn id(&self, kind: usize, labels: &[Label], shapes: &Shapes) -> ContactId {
         let id = |ball: u32| labels[ball as usize].id;
-        match group {
+        match kind {
             CORNERS => ContactId::new(self.a, self.b, ContactId::OF_CORNER),
             CAPSULES => shapes.contact_id(id(self.a), self.b),
             PLATES => PlatePair::from(self).contact_id(shapes, id),
@@ -65,13 +76,13 @@ impl Pair {
 
     /// An edit clears a ball's support, and its warm starts go with that.
     #[inline]
-    fn is_supported(&self, group: usize, labels: &[Label], shapes: &Shapes) -> bool {
+    fn is_supported(&self, kind: usize, labels: &[Label], shapes: &Shapes) -> bool {
         let supported =
             |body: u32| labels.get(body as usize).is_none_or(|label| label.is_supported);
-        match group {
+        match kind {
             CORNERS => true,
             PLATES => PlatePair::from(self).bodies(shapes).into_iter().all(supported),
-            _ => supported(self.a) && (group == CAPSULES || supported(self.b)),
+            _ => supported(self.a) && (kind == CAPSULES || supported(self.b)),
         }
     }
 }
@@ -85,11 +96,11 @@ pub struct PairKey {
 
 impl PairKey {
     pub fn is_of_balls(self) -> bool {
-        self.group as usize >= CROSSING
+        kind_of(self.group) == BALLS
     }
 
     pub fn is_of_plates(self) -> bool {
-        self.group as usize == PLATES
+        kind_of(self.group) == PLATES
     }
 
     /// That of one of the contact points of a plate's pair, from that of the first.
@@ -115,9 +126,10 @@ pub struct Group {
     pub contacts: Vec<Contact>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
-    /// The pairs of the plates' group begin with those that lie within a block, so many for each.
-    pub(super) within_blocks: Vec<usize>,
-    /// This is built on first use, so a pile at rest never pays for it.
+    /// In a group of plates, what the narrow phase has found for the coming kick: lists of contact points, with the
+    /// indices of their pairs, in order.
+    pub manifolds: Vec<Vec<(u32, Manifold)>>,
+    /// That of balls is built on first use, so a pile at rest never pays for it.
     adjacency: OnceLock<Adjacency>,
 }
 
@@ -130,11 +142,13 @@ pub(super) struct Adjacency {
 }
 
 impl Group {
-    pub(super) fn restart(&mut self, number: usize, balls: Range<usize>) {
-        (self.number, self.balls, self.adjacency) = (number as u32, balls, OnceLock::new());
+    /// Empties it, for a list of so many balls.
+    pub(super) fn restart(&mut self, number: usize, count: usize) {
+        let block = number.checked_sub(FIRST_BLOCK).map(|place| place / 2);
+        self.balls = block.map_or(0..0, |block| block * BLOCK..count.min((block + 1) * BLOCK));
+        (self.number, self.adjacency) = (number as u32, OnceLock::new());
         self.has_warm_start = false;
         self.pairs.clear();
-        self.within_blocks.clear();
         self.unpacked.clear();
         self.contacts.clear();
     }
@@ -142,10 +156,10 @@ impl Group {
     /// Takes every pair out of the pile. A pair keeps its warm start unless one of its balls has lost
     /// its support.
     pub(super) fn unpack_all(&mut self, labels: &[Label], shapes: &Shapes) {
-        let number = self.number as usize;
+        let kind = self.kind();
         for pair in &mut self.pairs {
             (pair.state, pair.met) = (State::Free, false);
-            if pair.warm_start.x > 0.0 && !pair.is_supported(number, labels, shapes) {
+            if pair.warm_start.x > 0.0 && !pair.is_supported(kind, labels, shapes) {
                 pair.warm_start = DVec2::ZERO;
             }
         }
@@ -161,46 +175,37 @@ impl Group {
     ) -> impl Iterator<Item = (ContactId, DVec2)> + 'a {
         let pairs = if self.has_warm_start { &self.pairs[..] } else { &[] };
         let loaded = pairs.iter().filter(|pair| pair.warm_start.x > 0.0);
-        loaded.map(move |pair| (pair.id(self.number as usize, labels, shapes), pair.warm_start))
+        loaded.map(move |pair| (pair.id(self.kind(), labels, shapes), pair.warm_start))
     }
 
-    /// Gives each pair the force that it had in the last step.
-    pub(super) fn warm_start(&mut self, stored: &WarmStart, labels: &[Label], shapes: &Shapes) {
+    /// Lists all its new pairs as unpacked, and gives each the force that it had in the last step.
+    pub(super) fn start(&mut self, stored: &WarmStart, labels: &[Label], shapes: &Shapes) {
+        self.unpacked.extend(0..self.pairs.len() as u32);
         if stored.len() == 0 {
             return;
         }
-        let number = self.number as usize;
-        let start = |pairs: &mut [Pair]| {
-            let mut any = false;
-            for pair in pairs.iter_mut().filter(|pair| pair.is_supported(number, labels, shapes)) {
-                pair.warm_start = stored.force(pair.id(number, labels, shapes));
-                any |= pair.warm_start.x > 0.0;
-            }
-            any
-        };
-        // The blocks already have a core each.
-        let grain = if number == PLATES { 1 } else { usize::MAX };
-        self.has_warm_start |=
-            parallel::map(self.pairs.par_chunks_mut(BLOCK), grain, start).contains(&true);
+        let kind = self.kind();
+        for pair in self.pairs.iter_mut().filter(|pair| pair.is_supported(kind, labels, shapes)) {
+            pair.warm_start = stored.force(pair.id(kind, labels, shapes));
+            self.has_warm_start |= pair.warm_start.x > 0.0;
+        }
     }
 
-    /// The pairs of the plates' group that lie within each block, and the rest.
-    pub fn split_by_block(&mut self) -> (Vec<&mut [Pair]>, &mut [Pair]) {
-        let mut rest = &mut self.pairs[..];
-        let take = |&count: &usize| rest.split_off_mut(..count).expect("pairs are only ever added");
-        (self.within_blocks.iter().map(take).collect(), rest)
+    #[inline(always)]
+    pub(super) fn kind(&self) -> usize {
+        kind_of(self.number)
     }
 
     pub fn is_of_plates(&self) -> bool {
-        self.number as usize == PLATES
+        self.kind() == PLATES
     }
 
     pub fn is_of_corners(&self) -> bool {
-        self.number as usize == CORNERS
+        self.kind() == CORNERS
     }
 
     pub fn is_of_balls(&self) -> bool {
-        self.number as usize >= CROSSING
+        self.kind() == BALLS
     }
 
     pub fn key(&self, index: u32) -> PairKey {
@@ -230,15 +235,28 @@ impl Group {
 
     #[inline]
     fn adjacency(&self) -> &Adjacency {
-        self.adjacency.get_or_init(|| self.build_adjacency())
+        let ends = (0..).zip(&self.pairs).map(|(index, pair)| (index, [pair.a, pair.b]));
+        self.adjacency.get_or_init(|| Adjacency::of(&self.balls, ends))
     }
 
-    /// Sorts the pairs by ball, with a counting sort.
-    fn build_adjacency(&self) -> Adjacency {
-        let (first, mut starts) = (self.balls.start, vec![0; self.balls.len() + 1]);
-        for pair in &self.pairs {
-            starts[pair.a as usize - first] += 1;
-            starts[pair.b as usize - first] += 1;
+    /// Builds the adjacency of a block's plates. The first of a pair's two points stands for both.
+    pub(super) fn index_plates(&mut self, shapes: &Shapes) {
+        let pairs = (0..).zip(self.pairs.iter().map(PlatePair::from));
+        let ends = pairs.filter(|(_, pair)| pair.slot == 0).map(|(index, pair)| {
+            let [plate, other, _] = pair.bodies(shapes);
+            (index, [plate, other])
+        });
+        self.adjacency = Adjacency::of(&self.balls, ends).into();
+    }
+}
+
+impl Adjacency {
+    /// Sorts pairs by ball, with a counting sort. Each is given by its index and its two balls.
+    fn of(balls: &Range<usize>, pairs: impl Iterator<Item = (u32, [u32; 2])> + Clone) -> Self {
+        let (first, mut starts) = (balls.start, vec![0; balls.len() + 1]);
+        for (_, [a, b]) in pairs.clone() {
+            starts[a as usize - first] += 1;
+            starts[b as usize - first] += 1;
         }
         let mut total = 0;
         for start in &mut starts {
@@ -246,13 +264,13 @@ impl Group {
             *start = total;
         }
         let mut partners = vec![(0, 0); total as usize];
-        for (index, pair) in (0..).zip(&self.pairs) {
-            for (ball, other) in [(pair.a, pair.b), (pair.b, pair.a)] {
+        for (index, [a, b]) in pairs {
+            for (ball, other) in [(a, b), (b, a)] {
                 let start = &mut starts[ball as usize - first];
                 *start -= 1;
                 partners[*start as usize] = (other, index);
             }
         }
-        Adjacency { starts, partners }
+        Self { starts, partners }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 
 use bevy::math::DVec2;
 
-use super::group::{CAPSULES, CROSSING};
+use super::group::{BALLS, CAPSULES};
 use super::{Found, Group, Pair};
 use crate::kernels::body::Body;
 use crate::kernels::collision::grid::{Circle, Grid};
@@ -153,7 +153,7 @@ pub fn again(
                 if other == index {
                     return ControlFlow::Continue(());
                 }
-                found.push((CROSSING, index, other));
+                found.push((BALLS, index, other));
                 if found.len() < MAX_DEEP_OVERLAPS {
                     return ControlFlow::Continue(());
                 }

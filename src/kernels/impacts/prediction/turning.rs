@@ -11,17 +11,25 @@ use crate::kernels::collision::time_of_impact::{self, TOUCHING, TimeOfImpact};
 use crate::kernels::rules::SLOP;
 
 impl Predictor<'_> {
+    #[inline(always)]
+    pub(super) fn plates_may_touch(&self, pair: PlatePair, left: f64) -> bool {
+        let [plate, other, _] = pair.bodies(self.shapes);
+        matches!(pair.opponent, Opponent::Capsule(_)) || self.may_touch([plate, other], left)
+    }
+
     pub(super) fn plate_time_of_impact(&self, key: PairKey, now: f64) -> Option<TimeOfImpact> {
         let pair = PlatePair::from(self.neighbours.pair(key));
-        let (indices @ [plate, other, _], left) =
-            (pair.bodies(self.shapes), 1.0 - now / self.rules.substep);
-        let is_on_capsule = matches!(pair.opponent, Opponent::Capsule(_));
-        if pair.slot > 0 || !is_on_capsule && !self.may_touch([plate, other], left) {
+        if pair.slot > 0 || !self.plates_may_touch(pair, 1.0 - now / self.rules.substep) {
             return None;
         }
-        let [a, b, far_end] = indices.map(|body| &self.bodies[body as usize]);
+        let [a, b, far_end] = self.bodies_of(key);
         let size = pair.size(self.shapes, self.bodies);
-        let (h, pressing) = (self.rules.substep, plates::pressing_by_turning(a, b));
+        let (h, touching) =
+            (self.rules.substep, TOUCHING * size + 1e-14 * a.position.abs().max_element());
+        if pair.stays_apart((self.shapes, self.bodies), [now, h], 2.0 * touching) {
+            return None;
+        }
+        let pressing = plates::pressing_by_turning(a, b);
         // A bound on the speed of any point of one past the other. The ends of a solid link have none so simple.
         let turning = |body: &Body| {
             if body.motion.spin == 0.0 { 0.0 } else { body.motion.spin.abs() * body.radius }
@@ -38,7 +46,6 @@ impl Predictor<'_> {
         if (0..pair.opponent.slots()).all(|slot| fastest < least(slot)) {
             return None;
         }
-        let touching = TOUCHING * size + 1e-14 * a.position.abs().max_element();
         // A ball that has sunk a little into one plate must not catch on the corner of the next.
         let seam = if matches!(pair.opponent, Opponent::Ball(_)) && b.support.contacts > 0 {
             SLOP * size

@@ -7,7 +7,8 @@ use super::admission::CompactBody;
 use super::batch::States;
 use super::passes::Contacts;
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::Group;
+use crate::kernels::collision::neighbours::Groups;
+use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::rules::Rules;
 
 /// What the pile keeps about one of its balls.
@@ -56,7 +57,14 @@ pub struct Block<'a> {
 impl Part {
     /// Admits the eligible balls of a block to a pile whose reference frame has the velocity
     /// `frame`, and packs their pairs.
-    pub fn open(&mut self, group: &mut Group, balls: &[Body], frame: DVec2, rules: &Rules) {
+    pub fn open(
+        &mut self,
+        groups: &mut Groups,
+        scene: (&Shapes, &[Body]),
+        frame: DVec2,
+        rules: &Rules,
+    ) {
+        let balls = &scene.1[groups[0].balls.clone()];
         self.admitted.clear();
         self.fringe.clear();
         self.members.resize(balls.len(), Member::default());
@@ -76,9 +84,11 @@ impl Part {
                 self.admitted.push(index);
             }
         }
-        self.contacts.of_balls.clear(balls.len());
-        if !self.admitted.is_empty() {
-            self.contacts.of_balls.pack(group, |ball| &self.compact_bodies[ball as usize], rules);
+        if self.admitted.is_empty() {
+            self.contacts = Contacts::default();
+        } else {
+            let body_of = |ball: u32| &self.compact_bodies[ball as usize];
+            self.contacts.pack((groups, balls.len()), scene, body_of, rules);
         }
     }
 

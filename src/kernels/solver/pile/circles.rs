@@ -52,8 +52,7 @@ fn are_tight([a, b]: [&CompactBody; 2], has_warm_start: bool, rules: &Rules) -> 
 }
 
 impl Batches<Circles> {
-    /// Moves a group's tight pairs out of its unpacked list and into batches. `body_of` takes an index
-    /// from the start of the group's balls.
+    /// Moves a group's tight pairs out of its unpacked list and into batches.
     pub fn pack<'a>(
         &mut self,
         group: &mut Group,

@@ -13,7 +13,7 @@ use super::packing::{Batches, Candidate};
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact_point::ContactPoint;
 use crate::kernels::collision::features::{Features, Wanted};
-use crate::kernels::collision::neighbours::{Pair, State};
+use crate::kernels::collision::neighbours::{Group, State};
 use crate::kernels::collision::plates::{Moment, Opponent, PlatePair};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::rules::{MAX_PENETRATION, Rules};
@@ -58,17 +58,19 @@ struct Details {
 }
 
 impl Batches<Faces> {
-    /// Packs those of these pairs of plates that are slow and not deeply overlapping, and returns the indices
-    /// of the rest. A packed pair that is too far apart to touch in this step gets no lane.
-    /// `body_of` takes an index from `first`.
+    /// Packs those of a group's pairs that are slow and not deeply overlapping. A packed pair that is too far apart
+    /// to touch in this step gets no lane.
     pub fn pack<'a>(
         &mut self,
-        pairs: &mut [Pair],
+        group: &mut Group,
         scene @ (shapes, bodies): (&Shapes, &[Body]),
-        (first, body_of): (u32, impl Fn(u32) -> &'a CompactBody),
+        body_of: impl Fn(u32) -> &'a CompactBody,
         rules: &Rules,
-    ) -> Vec<u32> {
-        let (mut unpacked, mut details) = (Vec::new(), Vec::with_capacity(pairs.len()));
+    ) {
+        let (first, Group { pairs, unpacked, has_warm_start, .. }) =
+            (group.balls.start as u32, group);
+        let mut details = Vec::with_capacity(pairs.len());
+        unpacked.clear();
         let (mut features, mut end) = (Features::new(), 0);
         // A push may close this share of their size in the later substeps, and be no impact.
         let pushed_later = MAX_PENETRATION * (rules.step / rules.substep - 1.0);
@@ -88,8 +90,7 @@ impl Batches<Faces> {
             let margin = f64::from(margin);
             let wanted = Wanted { margin: margin + size * pushed_later, touching: None };
             let (of_a, of_b) = (body_of(a - first), body_of(b - first));
-            let reach = f64::from(of_a.radius + of_b.radius) + wanted.margin;
-            if of_a.position.distance_squared(of_b.position) <= reach * reach {
+            if !pair.is_apart(shapes, wanted.margin) {
                 pair.features(scene, Moment::Coasting, wanted, &mut features);
             }
             if features.iter().any(|feature| feature.gap.width < -DEEP * size) {
@@ -134,6 +135,6 @@ impl Batches<Faces> {
             notes.sizes.set_lane(lane, [size; 2]);
         };
         dispatch!(Level::new(), simd => self.fill(simd, (pairs, rules), &body_of, fill_lane));
-        unpacked
+        *has_warm_start |= !details.is_empty();
     }
 }

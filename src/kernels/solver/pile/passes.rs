@@ -4,11 +4,15 @@ use bevy::math::DVec2;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
+use super::admission::CompactBody;
 use super::batch::{Geometry, Kick, States};
 use super::circles::Circles;
 use super::faces::Faces;
 use super::packing::Batches;
-use crate::kernels::collision::neighbours::Pair;
+use crate::kernels::body::Body;
+use crate::kernels::collision::neighbours::{Groups, Pair};
+use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 
 #[derive(Clone, Copy)]
@@ -26,11 +30,25 @@ pub enum Pass {
 /// The packed contacts within a block, or those that cross between blocks.
 #[derive(Default)]
 pub struct Contacts {
-    pub of_balls: Batches<Circles>,
-    pub of_plates: Batches<Faces>,
+    of_balls: Batches<Circles>,
+    of_plates: Batches<Faces>,
 }
 
 impl Contacts {
+    /// Packs the tight pairs of these groups, which have so many bodies. `body_of` takes an index from the first.
+    pub fn pack<'a>(
+        &mut self,
+        ([plates, balls], count): (&mut Groups, usize),
+        scene: (&Shapes, &[Body]),
+        body_of: impl Fn(u32) -> &'a CompactBody,
+        rules: &Rules,
+    ) {
+        self.of_balls.clear(if balls.pairs.is_empty() { 0 } else { count });
+        self.of_balls.pack(balls, &body_of, rules);
+        self.of_plates.clear(if plates.pairs.is_empty() { 0 } else { count });
+        self.of_plates.pack(plates, scene, body_of, rules);
+    }
+
     pub fn run(&mut self, pass: Pass, states: &mut States) -> f64 {
         self.of_balls.run(pass, states) + self.of_plates.run(pass, states)
     }
@@ -39,16 +57,16 @@ impl Contacts {
         self.of_balls.holds(body) || self.of_plates.holds(body)
     }
 
-    /// Takes the pairs that each kind was packed from. See [`Batches::unpack`].
+    /// Takes the groups that it was packed from. See [`Batches::unpack`].
     #[inline]
     pub fn unpack(
         &mut self,
-        [of_balls, of_plates]: [&mut [Pair]; 2],
+        [plates, balls]: &mut Groups,
         rate: f32,
         mut give: impl FnMut(usize, [DVec2; 2]),
     ) -> DVec2 {
-        self.of_balls.unpack(of_balls, rate, &mut give)
-            + self.of_plates.unpack(of_plates, rate, give)
+        self.of_balls.unpack(&mut balls.pairs, rate, &mut give)
+            + self.of_plates.unpack(&mut plates.pairs, rate, give)
     }
 }
 
