@@ -29,6 +29,8 @@ use crate::maths;
 
 /// By this kernel's moments, the pair force K (v·r) ∇W gives a kinematic viscosity of K / 28.8.
 const VISCOSITY_FACTOR: f32 = 28.8;
+/// How many neighbours ahead of the sums their distances are found.
+const ROOTS_AHEAD: usize = 6;
 /// Scales a sum of weight × offset to a sum of A ∇W. A weight is A (1 − q)³, where q is the
 /// distance in support radii.
 const GRADIENT_SCALE: f32 =
@@ -210,11 +212,19 @@ impl PairSums<'_> {
             velocity_gradient: [zero; _],
             viscous: [zero; _],
         };
-        // A square root takes long. In a loop of their own, nothing waits for them.
-        for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
+        // A square root takes long, so each is begun before it is needed. Narrow vectors do best with all at once.
+        let ahead = if S::f32s::LEN < 8 { neighbours.len() } else { ROOTS_AHEAD };
+        for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)).take(ahead) {
             length::<S>(positions.offset_to(other as usize)).store_slice(cached);
         }
-        for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)) {
+        let mut rest = &mut *weights;
+        for (place, &other) in neighbours.iter().enumerate() {
+            if let Some(&later) = neighbours.get(place + ahead) {
+                let cached = &mut rest[ahead * S::f32s::LEN..][..S::f32s::LEN];
+                length::<S>(positions.offset_to(later as usize)).store_slice(cached);
+            }
+            let cached;
+            (cached, rest) = rest.split_at_mut(S::f32s::LEN);
             let (other, distance) = (other as usize, S::f32s::from_slice(simd, cached));
             let offset @ [x, y] = positions.offset_to(other);
             let [weight, one_minus_q] = weigh(simd, (offset, distance), areas[other], occluders);
