@@ -63,8 +63,8 @@ pub fn map<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync + Send,
 ) -> Vec<R> {
     let (count, pieces) = (pieces.len(), pieces.with_min_len(usize::MAX));
-    let cores = rayon::current_num_threads().min(count);
-    if count <= grain || cores <= 1 {
+    let cores = if count > grain { rayon::current_num_threads().min(count) } else { 1 };
+    if cores <= 1 {
         return pieces.map(work).collect();
     }
     let job = |piece: T| Job { is_taken: false.into(), state: Mutex::new((Some(piece), None)) };

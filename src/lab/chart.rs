@@ -1,5 +1,7 @@
 //! A plot as plain curves and words, for the panel and for export alike.
 
+use std::hint::select_unpredictable;
+
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -208,10 +210,12 @@ pub fn thinned(points: &[DVec2], most: usize) -> Vec<DVec2> {
         return points.to_vec();
     }
     let extremes = points.chunks(points.len().div_ceil(most / 2)).flat_map(|run| {
-        let by_height = |a: &usize, b: &usize| run[*a].y.total_cmp(&run[*b].y);
-        let [low, high] = [(0..run.len()).min_by(by_height), (0..run.len()).max_by(by_height)]
-            .map(Option::unwrap_or_default);
-        [run[low.min(high)], run[low.max(high)]]
+        let (mut low, mut high) = ((0, run[0].y), (0, run[0].y));
+        for (index, point) in run.iter().enumerate() {
+            low = select_unpredictable(point.y < low.1, (index, point.y), low);
+            high = select_unpredictable(point.y >= high.1, (index, point.y), high);
+        }
+        [run[low.0.min(high.0)], run[low.0.max(high.0)]]
     });
     extremes.chain(points.last().copied()).collect()
 }

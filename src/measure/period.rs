@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{Estimate, curve};
+use crate::kernels::simd::Real;
 
 /// A crossing counts once the curve has gone on by this share of its range, so that noise makes none.
 const CLEARANCE: f64 = 0.04;
@@ -56,9 +57,12 @@ fn cycles(points: &[DVec2], noise: f64) -> Option<(Vec<f64>, f64)> {
     let mean = points.windows(2).map(area).sum::<f64>() / span;
     let (low, high) = points
         .iter()
-        .fold((mean, mean), |(low, high), point| (low.min(point.y), high.max(point.y)));
+        .fold((mean, mean), |(low, high), point| (point.y.at_most(low), point.y.at_least(high)));
     // What varies only by rounding is steady.
     let clearance = (CLEARANCE * (high - low)).max(1e-9 * mean.abs()).max(noise);
+    if high - low <= clearance {
+        return Some((Vec::new(), 0.0));
+    }
     // A swing that dies away rises through the mean ever later and falls ever sooner, or the
     // reverse. Taking both ways cancels that.
     let (mut cycles, mut start) = (Vec::new(), 0.0);

@@ -37,6 +37,7 @@ impl Totals {
         self.moment / self.mass
     }
 
+    #[inline(always)]
     fn add(&mut self, mass: f64, position: DVec2, velocity: DVec2, gravity: DVec2) {
         let momentum = mass * velocity;
         self.kinetic += momentum.dot(velocity) / 2.0;
@@ -47,6 +48,7 @@ impl Totals {
         self.angular_momentum += position.perp_dot(momentum);
     }
 
+    #[inline(always)]
     fn add_spin(&mut self, moment: f64, spin: f64) {
         self.kinetic += moment * spin.powi(2) / 2.0;
         self.angular_momentum += moment * spin;
@@ -109,23 +111,23 @@ impl TotalsQuery<'_, '_> {
 
     /// All but the energy of springs and of forces at a distance, which cost more to find.
     pub fn without_fields(&self) -> Totals {
-        let mut totals =
+        let counted =
             Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
-        let balls = Rank::in_order(self.balls.iter(), |ball| ball.0);
-        // A query runs through a table faster with `for_each` than in a `for` loop.
-        balls.for_each(|(_, position, velocity, turning, mass, radius, inertia, roles, build)| {
-            // The energy of what follows a path is that of whatever drives it.
-            if !build.is_some_and(|build| build.path.is_set()) {
-                totals.add(
-                    mass.0,
-                    position.0,
-                    velocity.0,
-                    if roles.feels_gravity { gravity } else { DVec2::ZERO },
-                );
-                totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
-            }
-        });
+        // A fold runs through a table faster than a `for` loop does, and keeps the sums in registers.
+        let mut totals = Rank::in_order(self.balls.iter(), |ball| ball.0).fold(
+            counted,
+            #[inline(always)]
+            |mut totals, (_, position, velocity, turning, mass, radius, inertia, roles, build)| {
+                // The energy of what follows a path is that of whatever drives it.
+                if !build.is_some_and(|build| build.path.is_set()) {
+                    let gravity = if roles.feels_gravity { gravity } else { DVec2::ZERO };
+                    totals.add(mass.0, position.0, velocity.0, gravity);
+                    totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
+                }
+                totals
+            },
+        );
         let rolls = self.rolls.iter().take_while(|_| self.table.cloth.is_some());
         for (_, roll, mass, inertia) in Rank::in_order(rolls, |ball| ball.0) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;

@@ -57,7 +57,8 @@ impl Trace {
         counts: impl Fn(&Sample) -> bool,
     ) -> Option<f64> {
         let counted = self.until(until).iter().filter(|sample| counts(sample));
-        let swing: Vec<DVec2> = counted.map(|sample| sample.point.with_x(sample.time)).collect();
+        let mut swing = Vec::with_capacity(self.len());
+        swing.extend(counted.map(|sample| sample.point.with_x(sample.time)));
         let whole = &swing[swing.partition_point(|point| point.x < self.thinned_until)..];
         period(whole, noise).or_else(|| {
             swing.first().filter(|first| first.x < self.thinned_until)?;

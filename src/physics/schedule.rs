@@ -344,10 +344,15 @@ fn take_step(world: &mut World) {
 }
 
 fn iterate_until_converged(world: &mut World) {
-    let allowed = substeps::iterations_allowed(world);
-    while world.resource_mut::<Iterations>().another(allowed) {
-        world.run_schedule(Iteration);
+    if world.resource::<Iterations>().residual.has_converged() {
+        return;
     }
+    let allowed = substeps::iterations_allowed(world);
+    world.schedule_scope(Iteration, |world, iteration| {
+        while world.resource_mut::<Iterations>().another(allowed) {
+            iteration.run(world);
+        }
+    });
 }
 
 #[cfg(test)]

@@ -179,6 +179,9 @@ impl Plates {
 
     /// Works out where each part now is, so that each of its pairs need not.
     pub fn place_all(&mut self, bodies: &[Body]) {
+        if self.is_empty() {
+            return;
+        }
         let mut rest = &mut self.placed[..];
         let with_points = |parts: &[Part]| {
             let count = parts[parts.len() - 1].points.end - parts[0].points.start;
