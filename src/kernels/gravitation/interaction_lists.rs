@@ -14,7 +14,7 @@ use super::sums::{Monopole, Multipole};
 use crate::kernels::simd::{LANES, Real};
 
 /// The most bodies that share one interaction list.
-pub const GROUP_SIZE: usize = 64;
+pub const GROUP_SIZE: usize = 128;
 /// A source joins a cell's local expansion if θ d exceeds this many of that cell's half-widths.
 const LOCAL_SEPARATION: f64 = 1.35;
 

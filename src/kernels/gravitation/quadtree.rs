@@ -14,10 +14,12 @@ use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::simd::Real;
 
 /// A cell with no more bodies than this is not divided.
-const LEAF_SIZE: usize = 16;
+const LEAF_SIZE: usize = 24;
 
 /// Lengths are in units of the tree's width, and each G m is a fraction of the total, taken without signs.
+/// What decides whether it is opened shares one cache line.
 #[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Cell {
     pub bodies: Range<usize>,
     /// The cells directly inside it.
@@ -25,10 +27,10 @@ pub struct Cell {
     pub gm: f64,
     /// The centre of mass.
     pub centre: DVec2,
-    /// The mass-weighted means of xx, xy and yy about the centre of mass.
-    pub second_moment: DVec3,
     /// None of its bodies is farther than this from that centre.
     pub radius: f64,
+    /// The mass-weighted means of xx, xy and yy about the centre of mass.
+    pub second_moment: DVec3,
     /// The bounding box of its bodies.
     pub region: Region,
 }
@@ -67,7 +69,7 @@ impl Cell {
 }
 
 /// A body's Morton code, and its index in the input.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
     code: u64,
     pub original: u32,
@@ -139,18 +141,15 @@ impl Quadtree {
     }
 
     fn sort(&mut self, bodies: &[Attractor], scaled: impl Fn(&Attractor) -> Attractor + Sync) {
-        let key = |(index, body): (usize, &Attractor)| Key {
+        let key = |index: usize, body: &Attractor| Key {
             code: morton_code(quantise(&scaled(body))),
             original: index as u32,
         };
-        let keys = &mut self.keys;
-        bodies.par_iter().enumerate().with_min_len(BLOCK).map(key).collect_into_vec(keys);
-        // The top 24 bits tell nearly all bodies apart, and need only three radix sort passes.
-        let coarse = |key: &Key| (key.code >> 40) as u32;
-        radsort::sort_by_key(keys, coarse);
-        keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
-        let sorted = keys.par_iter().with_min_len(BLOCK);
-        sorted.map(|key| scaled(&bodies[key.original as usize])).collect_into_vec(&mut self.bodies);
+        parallel::fill(&mut self.keys, bodies.len(), |index| key(index, &bodies[index]));
+        sort_keys(&mut self.keys, rayon::current_num_threads());
+        parallel::fill(&mut self.bodies, bodies.len(), |place| {
+            scaled(&bodies[self.keys[place].original as usize])
+        });
     }
 
     /// The cores build the branches, and then those are joined.
@@ -216,6 +215,19 @@ impl Quadtree {
         };
         self.cells.iter().filter(|cell| !cell.is_leaf()).map(square).collect()
     }
+}
+
+/// Splits them at their median until each core has a part, and each sorts its own.
+fn sort_keys(keys: &mut [Key], cores: usize) {
+    if cores > 1 && keys.len() > 4 * BLOCK {
+        let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
+        rayon::join(|| sort_keys(low, cores / 2), || sort_keys(high, cores - cores / 2));
+        return;
+    }
+    // The top 24 bits tell nearly all bodies apart, and need only three radix sort passes.
+    let coarse = |key: &Key| (key.code >> 40) as u32;
+    radsort::sort_by_key(keys, coarse);
+    keys.chunk_by_mut(|a, b| coarse(a) == coarse(b)).for_each(<[_]>::sort_unstable);
 }
 
 /// The range of a cell's bodies that each of its children holds.

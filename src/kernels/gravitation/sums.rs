@@ -11,12 +11,10 @@
 //! ```
 
 use bevy::math::{DVec2, Vec2, Vec4};
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::Attractor;
-use super::quadtree::Quadtree;
-use crate::kernels::simd::{LANES, Lanes, Real};
+use crate::kernels::simd::Real;
 
 /// A step needs only the one, and the ledger only the other.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,106 +38,114 @@ pub struct Multipole {
     pub quadrupole: Vec4,
 }
 
-/// The running sums of a vector of bodies.
-#[derive(Default)]
-pub struct Sums {
-    pub x: Lanes,
-    pub y: Lanes,
+/// The most targets in one vector.
+pub const MAX_LANES: usize = 16;
+
+/// The running sums of a vector of targets.
+pub struct Sums<S, V> {
+    pub simd: S,
+    pub x: V,
+    pub y: V,
     /// Each target's lower limit on the squared distance, from its core radius.
-    min_distance_squared: Lanes,
+    min_distance_squared: V,
     softening_squared: f32,
     /// The acceleration in x and in y, or else the potential and zero.
-    pub totals: [Lanes; 2],
+    pub totals: [V; 2],
 }
 
-impl Sums {
+/// A SIMD vector of any width.
+pub trait Vector<S: Simd>: SimdFloat<S, Element = f32> {}
+
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Vector<S> for V {}
+
+impl<S: Simd, V: Vector<S>> Sums<S, V> {
+    /// For as many of these bodies as there are lanes.
     #[inline(always)]
-    pub fn at(bodies: &[Attractor], origin: DVec2, softening: f32) -> Self {
-        let mut sums = Self {
-            min_distance_squared: Lanes([1.0; LANES]),
-            softening_squared: softening * softening,
-            ..Self::default()
-        };
-        for (lane, body) in bodies.iter().take(LANES).enumerate() {
-            [sums.x.0[lane], sums.y.0[lane]] = (body.position - origin).as_vec2().to_array();
-            sums.min_distance_squared.0[lane] =
-                (((2.0 * body.core_radius).powi(2)) as f32).at_least(1e-30);
+    pub fn at(simd: S, bodies: &[Attractor], origin: DVec2, softening: f32) -> Self {
+        let [mut x, mut y, mut least] = [[0.0; MAX_LANES], [0.0; MAX_LANES], [1.0; MAX_LANES]];
+        for (lane, body) in bodies.iter().take(V::LEN).enumerate() {
+            [x[lane], y[lane]] = (body.position - origin).as_vec2().to_array();
+            least[lane] = (((2.0 * body.core_radius).powi(2)) as f32).at_least(1e-30);
         }
-        sums
+        Self {
+            simd,
+            x: V::from_slice(simd, &x[..V::LEN]),
+            y: V::from_slice(simd, &y[..V::LEN]),
+            min_distance_squared: V::from_slice(simd, &least[..V::LEN]),
+            softening_squared: softening * softening,
+            totals: [V::splat(simd, 0.0); 2],
+        }
     }
 
     /// The x and y of r, 1 / R² and 1 / R. The division and the root do not wait for each other.
     #[inline(always)]
-    fn offset_to<S: Simd>(&self, simd: S, source: &Monopole) -> [f32x8<S>; 4] {
-        let (x, y) = (source.position.x - self.x.get(simd), source.position.y - self.y.get(simd));
-        let squared =
-            (x * x + self.softening_squared + y * y).at_least(self.min_distance_squared.get(simd));
-        let inverse_squared = 1.0 / squared;
+    fn offset_to(&self, source: &Monopole) -> [V; 4] {
+        let simd = self.simd;
+        let (x, y) = (
+            V::splat(simd, source.position.x) - self.x,
+            V::splat(simd, source.position.y) - self.y,
+        );
+        let (squared, least) = (x * x + self.softening_squared + y * y, self.min_distance_squared);
+        let squared = squared.simd_gt(least).select(squared, least);
+        let inverse_squared = V::splat(simd, 1.0) / squared;
         [x, y, inverse_squared, inverse_squared * squared.sqrt()]
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(
-        &mut self,
-        simd: S,
-        summand: Summand,
-        near: &[Monopole],
-        far: &[Multipole],
-    ) {
+    pub fn add(&mut self, summand: Summand, near: &[Monopole], far: &[Multipole]) {
         match summand {
-            Summand::Acceleration => self.add_accelerations(simd, near, far),
-            Summand::Potential => self.add_potentials(simd, near, far),
+            Summand::Acceleration => self.add_accelerations(near, far),
+            Summand::Potential => self.add_potentials(near, far),
         }
     }
 
     /// 1 / R³ is never formed, since it may be too large for an f32.
     #[inline(always)]
-    fn add_accelerations<S: Simd>(&mut self, simd: S, near: &[Monopole], far: &[Multipole]) {
-        let (mut ax, mut ay) = (self.totals[0].get(simd), self.totals[1].get(simd));
+    fn add_accelerations(&mut self, near: &[Monopole], far: &[Multipole]) {
+        let [mut ax, mut ay] = self.totals;
         for source in near {
-            let [x, y, inverse_squared, inverse] = self.offset_to(simd, source);
-            let monopole = source.gm * inverse;
+            let [x, y, inverse_squared, inverse] = self.offset_to(source);
+            let monopole = inverse * source.gm;
             ax += x * inverse_squared * monopole;
             ay += y * inverse_squared * monopole;
         }
         for Multipole { monopole, quadrupole } in far {
             let [xx, xy, yy, half_trace] = quadrupole.to_array();
-            let [x, y, inverse_squared, inverse] = self.offset_to(simd, monopole);
-            let (moment_x, moment_y) = (xx * x + xy * y, xy * x + yy * y);
-            let along = 2.5 * (moment_x * x + moment_y * y);
-            let radial = 1.0 + (along * inverse_squared - half_trace) * inverse_squared;
-            let pull = monopole.gm * inverse_squared;
+            let [x, y, inverse_squared, inverse] = self.offset_to(monopole);
+            let (moment_x, moment_y) = (x * xx + y * xy, x * xy + y * yy);
+            let along = (moment_x * x + moment_y * y) * 2.5;
+            let radial = (along * inverse_squared - half_trace) * inverse_squared + 1.0;
+            let pull = inverse_squared * monopole.gm;
             ax += (radial * x - moment_x * inverse_squared) * inverse * pull;
             ay += (radial * y - moment_y * inverse_squared) * inverse * pull;
         }
-        self.totals = [ax.into(), ay.into()];
+        self.totals = [ax, ay];
     }
 
     /// A body has no potential energy with what is at its own place.
     #[inline(always)]
-    fn add_potentials<S: Simd>(&mut self, simd: S, near: &[Monopole], far: &[Multipole]) {
-        let mut potential = self.totals[0].get(simd);
+    fn add_potentials(&mut self, near: &[Monopole], far: &[Multipole]) {
+        let mut potential = self.totals[0];
         for source in near {
-            let [x, y, _, inverse] = self.offset_to(simd, source);
-            let term = source.gm * inverse;
+            let [x, y, _, inverse] = self.offset_to(source);
+            let term = inverse * source.gm;
             potential = (x.simd_eq(0.0) & y.simd_eq(0.0)).select(potential, potential - term);
         }
         for Multipole { monopole, quadrupole } in far {
             let [xx, xy, yy, half_trace] = quadrupole.to_array();
-            let [x, y, inverse_squared, inverse] = self.offset_to(simd, monopole);
-            let along = 0.5 * ((xx * x + xy * y) * x + (xy * x + yy * y) * y);
-            let factor = 1.0 + (along * inverse_squared - half_trace / 3.0) * inverse_squared;
-            let term = monopole.gm * inverse * factor;
+            let [x, y, inverse_squared, inverse] = self.offset_to(monopole);
+            let along = ((x * xx + y * xy) * x + (x * xy + y * yy) * y) * 0.5;
+            let factor = (along * inverse_squared - half_trace / 3.0) * inverse_squared + 1.0;
+            let term = inverse * monopole.gm * factor;
             potential = (x.simd_eq(0.0) & y.simd_eq(0.0)).select(potential, potential - term);
         }
-        self.totals[0] = potential.into();
+        self.totals[0] = potential;
     }
 
-    /// One target's sum, converted from the tree's units to SI.
+    /// Each target's sum.
     #[inline(always)]
-    pub fn total(&self, lane: usize, summand: Summand, tree: &Quadtree) -> DVec2 {
-        let potential = tree.gm / tree.width;
-        let unit = if summand == Summand::Potential { potential } else { potential / tree.width };
-        Vec2::new(self.totals[0].0[lane], self.totals[1].0[lane]).as_dvec2() * unit
+    pub fn each(&self) -> impl Iterator<Item = Vec2> {
+        let [x, y] = &self.totals;
+        x.as_slice().iter().zip(y.as_slice()).map(|(&x, &y)| Vec2::new(x, y))
     }
 }

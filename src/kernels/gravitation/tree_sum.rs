@@ -4,14 +4,14 @@
 //! As in the fast multipole method, whatever is far from a whole cell is summed once for all its
 //! bodies, into a [`LocalExpansion`] that its children inherit.
 
-use bevy::math::DVec2;
-use fearless_simd::{Level, Simd, dispatch};
+use bevy::math::{DVec2, Vec2};
+use fearless_simd::{Level, Simd, SimdBase, dispatch, f32x8, f32x16};
 use rayon::prelude::*;
 
 use super::interaction_lists::{Criteria, GROUP_SIZE, InteractionLists};
 use super::local_expansion::LocalExpansion;
 use super::quadtree::{Cell, Quadtree};
-use super::sums::{Monopole, Multipole, Summand, Sums};
+use super::sums::{Monopole, Multipole, Summand, Sums, Vector};
 use super::{Attractor, Scratch};
 use crate::kernels::simd::LANES;
 
@@ -93,27 +93,16 @@ impl TreeWalk<'_> {
         if lists.local.is_empty() {
             return None;
         }
-        let mut expansion = LocalExpansion::over(cell.region, self.criteria.softening as f32);
-        for sums in &mut expansion.sums {
-            self.add_all(simd, sums, (inherited, cell.region.centre()), &[], &lists.local);
-        }
+        let mut expansion = LocalExpansion::over(cell.region);
+        let sources = Sources {
+            expansion: inherited,
+            origin: cell.region.centre(),
+            near: &[],
+            far: &lists.local,
+        };
+        let (nodes, values) = (expansion.nodes(), &mut expansion.values);
+        self.sum_at(simd, (&nodes, DVec2::ZERO), &sources, |node, value| values[node] = value);
         Some(expansion)
-    }
-
-    /// Adds an expansion, and the sources that it leaves out. Their positions are from `origin`.
-    #[inline(always)]
-    fn add_all<S: Simd>(
-        &self,
-        simd: S,
-        sums: &mut Sums,
-        (expansion, origin): (Option<&LocalExpansion>, DVec2),
-        near: &[Monopole],
-        far: &[Multipole],
-    ) {
-        if let Some(expansion) = expansion {
-            expansion.add_to(simd, sums, origin);
-        }
-        sums.add(simd, self.summand, near, far);
     }
 
     #[inline(always)]
@@ -122,16 +111,66 @@ impl TreeWalk<'_> {
         simd: S,
         group: &Cell,
         expansion: Option<&LocalExpansion>,
-        lists: &InteractionLists,
+        InteractionLists { near, far, .. }: &InteractionLists,
         totals: &mut [DVec2],
     ) {
-        let (bodies, origin) = (&self.tree.bodies[group.bodies.clone()], group.region.centre());
-        for (bodies, totals) in bodies.chunks(LANES).zip(totals.chunks_mut(LANES)) {
-            let mut sums = Sums::at(bodies, origin, self.criteria.softening as f32);
-            self.add_all(simd, &mut sums, (expansion, origin), &lists.near, &lists.far);
-            for (lane, total) in totals.iter_mut().enumerate() {
-                *total = sums.total(lane, self.summand, self.tree);
+        let (tree, origin) = (self.tree, group.region.centre());
+        // From the tree's units to SI.
+        let potential = tree.gm / tree.width;
+        let unit =
+            if self.summand == Summand::Potential { potential } else { potential / tree.width };
+        let (bodies, sources) =
+            (&tree.bodies[group.bodies.clone()], Sources { expansion, origin, near, far });
+        self.sum_at(simd, (bodies, origin), &sources, |body, sum| {
+            totals[body] = sum.as_dvec2() * unit
+        });
+    }
+
+    /// Gives the sum at each of these targets, after its index. Their positions less `shift` are from the sources' origin.
+    #[inline(always)]
+    fn sum_at<S: Simd>(
+        &self,
+        simd: S,
+        (targets, shift): (&[Attractor], DVec2),
+        sources: &Sources,
+        mut give: impl FnMut(usize, Vec2),
+    ) {
+        let (softening, mut done) = (self.criteria.softening as f32, 0);
+        while let rest @ [_, ..] = &targets[done..] {
+            let mut give = |sum| {
+                give(done, sum);
+                done += 1;
+            };
+            if S::f32s::LEN.min(rest.len()) > LANES {
+                let sums = Sums::<S, f32x16<S>>::at(simd, rest, shift, softening);
+                sources.added_to(sums, self.summand).each().take(rest.len()).for_each(&mut give);
+            } else {
+                let sums = Sums::<S, f32x8<S>>::at(simd, rest, shift, softening);
+                sources.added_to(sums, self.summand).each().take(rest.len()).for_each(&mut give);
             }
         }
+    }
+}
+
+/// An expansion, and the sources that it leaves out. Their positions are from `origin`.
+struct Sources<'a> {
+    expansion: Option<&'a LocalExpansion>,
+    origin: DVec2,
+    near: &'a [Monopole],
+    far: &'a [Multipole],
+}
+
+impl Sources<'_> {
+    #[inline(always)]
+    fn added_to<S: Simd, V: Vector<S>>(
+        &self,
+        mut sums: Sums<S, V>,
+        summand: Summand,
+    ) -> Sums<S, V> {
+        if let Some(expansion) = self.expansion {
+            expansion.add_to(&mut sums, self.origin);
+        }
+        sums.add(summand, self.near, self.far);
+        sums
     }
 }
