@@ -12,6 +12,12 @@ pub fn prefetch<T>(value: &T) {
     line_at(std::ptr::from_ref(value).cast());
 }
 
+/// Likewise for an item of a slice. The index need not be checked, since any address will do.
+#[inline(always)]
+pub fn prefetch_at<T>(items: &[T], index: usize) {
+    line_at(items.as_ptr().wrapping_add(index).cast());
+}
+
 #[inline(always)]
 fn line_at(_address: *const i8) {
     #[cfg(target_arch = "x86_64")]

@@ -17,7 +17,7 @@ use crate::kernels::body::{Body, Material, Motion};
 use crate::kernels::collision::spatial_order::Places;
 use crate::kernels::collision::warm_start::WarmStart;
 use crate::kernels::parallel::{self, BLOCK};
-use crate::kernels::prefetch::{AHEAD, prefetch};
+use crate::kernels::prefetch::{AHEAD, prefetch_at};
 use crate::model::*;
 
 #[derive(QueryData)]
@@ -42,17 +42,17 @@ pub struct BallAtStart {
 impl BallAtStartContiguousItem<'_, '_> {
     #[inline(always)]
     fn prefetch(&self, row: usize) {
-        prefetch(&self.id[row]);
-        prefetch(&self.position[row]);
-        prefetch(&self.velocity[row]);
-        prefetch(&self.turning[row]);
-        prefetch(&self.mass[row]);
-        prefetch(&self.radius[row]);
-
-        prefetch(&self.support[row]);
-        prefetch(&self.roles[row]);
-        prefetch(&self.inertia[row]);
-        prefetch(&self.support[row].contacts);
+        prefetch_at(self.id, row);
+        prefetch_at(self.position, row);
+        prefetch_at(self.velocity, row);
+        prefetch_at(self.turning, row);
+        prefetch_at(self.mass, row);
+        prefetch_at(self.radius, row);
+        prefetch_at(self.support, row);
+        prefetch_at(self.roles, row);
+        prefetch_at(self.inertia, row);
+        // It may reach into the next cache line.
+        prefetch_at(self.support, row + 1);
     }
 
     /// Those that have a force of their own.

@@ -27,11 +27,13 @@ pub fn check_balls(
     let bodies = bodies.balls();
     let is_held = |place: DVec2| arena.is_none_or(|arena| arena.contains(place));
     let blocks = parallel::map_ranges(bodies.len(), |range| {
-        let is_lost =
-            |ball: &Body| !ball.is_within_limits() || ball.hits_walls && !is_held(ball.position);
-        let is_supported = |ball: &&Body| ball.support.contacts > 0 && ball.is_movable();
-        let balls = &bodies[range];
-        (balls.iter().any(is_lost), balls.iter().filter(is_supported).count())
+        bodies[range].iter().fold((false, 0), |(any_lost, supported), ball| {
+            let is_lost = !ball.is_within_limits() || !is_held(ball.position) && ball.hits_walls;
+            (
+                any_lost | is_lost,
+                supported + usize::from((ball.support.contacts > 0) & ball.is_movable()),
+            )
+        })
     });
     totals.supported = blocks.iter().map(|block| block.1).sum();
     if !blocks.iter().any(|block| block.0) {
@@ -92,7 +94,6 @@ fn scatter_table(
     rate: f64,
 ) {
     let (slots, masses, roles) = (table.slot, table.mass, table.roles);
-    let varying: Vec<_> = accumulators.impulses.0.iter().filter(|each| !each.is_empty()).collect();
     let blocks = (
         table.position.par_chunks_mut(BLOCK),
         table.velocity.par_chunks_mut(BLOCK),
@@ -106,7 +107,9 @@ fn scatter_table(
         for (index, row) in (0..positions.len()).zip(block * BLOCK..) {
             if let Some(ahead) = slots.get(row + AHEAD) {
                 bodies[ahead.0 as usize].prefetch_all();
-                varying.iter().for_each(|impulses| prefetch(&impulses[ahead.0 as usize]));
+                accumulators
+                    .varying_impulses()
+                    .for_each(|(_, each)| prefetch(&each[ahead.0 as usize]));
                 if accumulators.has_drag() {
                     prefetch(&accumulators[ahead.0 as usize].drag_impulse);
                 }
@@ -119,9 +122,12 @@ fn scatter_table(
             supports[index] = body.support;
             turn(turning, body);
             let weighed = if roles[row].feels_gravity { masses[row].0 } else { 0.0 };
-            let parts = mean_forces((body, weighed), (accumulators, slot), rate);
+            let mut net = DVec2::ZERO;
             // A pin cancels whatever else acts.
-            forces[index].0 = if body.is_movable() { parts.0.iter().sum() } else { DVec2::ZERO };
+            if body.is_movable() {
+                mean_forces((body, weighed), (accumulators, slot), rate, |_, force| net += force);
+            }
+            forces[index].0 = net;
         }
     });
 }

@@ -110,6 +110,9 @@ impl SpatialOrder {
 
     fn sort(&mut self) {
         let Self { keys, last_keys, sorted, .. } = self;
+        if keys == last_keys {
+            return;
+        }
         sorted.retain(|&(key, ball)| keys.get(ball as usize) == Some(&key));
         let all = keys.iter().copied().zip(0..);
         let mut moved: Vec<_> =

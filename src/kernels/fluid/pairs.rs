@@ -214,7 +214,9 @@ impl PairSums<'_> {
         };
         // A square root takes long, so each is begun before it is needed. Narrow vectors do best with all at once.
         let ahead = if S::f32s::LEN < 8 { neighbours.len() } else { ROOTS_AHEAD };
-        for (&other, cached) in neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)).take(ahead) {
+        for (&other, cached) in
+            neighbours.iter().zip(weights.chunks_exact_mut(S::f32s::LEN)).take(ahead)
+        {
             length::<S>(positions.offset_to(other as usize)).store_slice(cached);
         }
         let mut rest = &mut *weights;

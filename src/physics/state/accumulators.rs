@@ -84,6 +84,8 @@ pub struct Accumulators {
     /// What each ball has had in this step from each source that varies. It is empty for one that
     /// has not acted.
     pub impulses: BySource<Vec<DVec2>>,
+    /// The sources that have acted, in their order.
+    acting: Vec<Source>,
 }
 
 impl Accumulators {
@@ -93,6 +95,7 @@ impl Accumulators {
         self.pushes.clear();
         self.spin_changes.clear();
         self.impulses.0.iter_mut().for_each(Vec::clear);
+        self.acting.clear();
     }
 
     pub fn begin_substep(&mut self) {
@@ -139,8 +142,16 @@ impl Accumulators {
     pub fn impulses_of(&mut self, source: Source) -> &mut [DVec2] {
         if self.impulses[source].is_empty() {
             self.impulses[source].resize(self.balls.len(), DVec2::ZERO);
+            self.acting =
+                Source::ALL.into_iter().filter(|&each| !self.impulses[each].is_empty()).collect();
         }
         &mut self.impulses[source]
+    }
+
+    /// Those of each source that has acted.
+    #[inline]
+    pub fn varying_impulses(&self) -> impl Iterator<Item = (Source, &[DVec2])> {
+        self.acting.iter().map(|&source| (source, &self.impulses[source][..]))
     }
 
     /// Adds a force whose work the ledger is to book.

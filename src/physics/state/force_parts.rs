@@ -48,7 +48,9 @@ impl ForceParts<'_> {
         body.map_or_else(default, |body| {
             let ball = &self.accumulators[slot.0 as usize];
             let weighed = if ball.feels_gravity { ball.mass } else { 0.0 };
-            mean_forces((body, weighed), (&self.accumulators, slot.0 as usize), rate)
+            let (mut parts, own) = (BySource::default(), (&*self.accumulators, slot.0 as usize));
+            mean_forces((body, weighed), own, rate, |source, force| parts[source] += force);
+            parts
         })
     }
 
@@ -156,29 +158,24 @@ impl ForceParts<'_> {
     }
 }
 
-/// Each source's impulse in the step, times `rate`, which is one over the step's length. `weighed` is the
+/// Gives each source's impulses in the step, times `rate`, which is one over the step's length. `weighed` is the
 /// mass that gravity acts on.
-#[inline]
+#[inline(always)]
 pub fn mean_forces(
     (body, weighed): (&Body, f64),
     (accumulators, slot): (&Accumulators, usize),
     rate: f64,
-) -> BySource<DVec2> {
-    let mut forces = BySource::default();
+    mut add: impl FnMut(Source, DVec2),
+) {
     if body.is_movable() {
-        for source in Source::ALL {
-            forces[source] = accumulators.impulses[source]
-                .get(slot)
-                .map_or(DVec2::ZERO, |impulse| impulse * rate);
-        }
-        forces[Source::Gravity] += accumulators.gravity * weighed;
-        forces[Source::Wind] += accumulators.wind;
+        add(Source::Gravity, accumulators.gravity * weighed);
+        add(Source::Wind, accumulators.wind);
+        accumulators.varying_impulses().for_each(|(source, each)| add(source, each[slot] * rate));
     }
-    forces[Source::Link] += body.link_impulse * rate;
+    add(Source::Link, body.link_impulse * rate);
     if accumulators.has_drag() {
-        forces[Source::Drag] += accumulators[slot].drag_impulse * rate;
+        add(Source::Drag, accumulators[slot].drag_impulse * rate);
     }
-    forces[Source::Contact] += body.normal_impulse * rate;
-    forces[Source::Friction] += body.friction_impulse * rate;
-    forces
+    add(Source::Contact, body.normal_impulse * rate);
+    add(Source::Friction, body.friction_impulse * rate);
 }
