@@ -13,8 +13,9 @@ use super::quadtree::{Cell, Quadtree};
 use super::sums::{Monopole, Multipole};
 use crate::kernels::simd::{LANES, Real};
 
-/// The most bodies that share one interaction list.
-pub const GROUP_SIZE: usize = 128;
+/// The most bodies that share one interaction list. Positions are measured from a group's centre in f32, so a
+/// larger group would round the offsets of its closest pairs more coarsely.
+pub const GROUP_SIZE: usize = 64;
 /// A source joins a cell's local expansion if θ d exceeds this many of that cell's half-widths.
 const LOCAL_SEPARATION: f64 = 1.35;
 
