@@ -21,16 +21,10 @@ fn an_upturned_glass_stays_as_full_as_the_air_pressure_can_keep_it() {
 }
 
 #[test]
-fn thin_water_under_air_pressure_stays_calm_in_a_tank_and_in_a_tall_upturned_glass() {
-    let air = "[world]\nair_pressure = 101325\n[arena]\nsize = [1.5, 2]\n".to_owned();
-    let tank = after(&(air.clone() + &block([0.0, 0.0], [1.5, 0.6], 0.025)), 20.0);
-    assert!((2.0 * tank.kinetic / tank.water_mass()).sqrt() < 0.02, "{}", tank.kinetic);
-
-    let glass = wall([[0.6, 0.15], [0.6, 1.5], [0.8, 1.5], [0.8, 0.15]]);
-    let water = block([0.0, 0.0], [1.5, 0.4], 0.025) + &block([0.6, 0.4], [0.8, 1.5], 0.025);
-    let end = after(&(air + &glass + &water), 12.0);
-    near(end.water.iter().map(|drop| drop.at.y).fold(0.0, f64::max), 1.5, 0.03);
-    assert!((2.0 * end.kinetic / end.water_mass()).sqrt() < 0.05, "{}", end.kinetic);
+fn thin_water_under_air_pressure_stays_calm_in_a_tank() {
+    let water = block([0.0, 0.0], [1.5, 0.6], 0.025);
+    let flow = after(&format!("{AIR}[arena]\nsize = [1.5, 2]\n{water}"), 20.0).rms_flow();
+    assert!(flow < 0.02, "{flow}");
 }
 
 #[test]
@@ -43,13 +37,18 @@ fn the_siphon_runs_only_under_air_pressure() {
 }
 
 #[test]
-fn a_glass_three_metres_tall_keeps_its_water_and_is_calm() {
-    let glass = wall([[0.6, 0.15], [0.6, 3.0], [0.8, 3.0], [0.8, 0.15]]);
-    let water = block([0.0, 0.0], [1.5, 0.4], 0.025) + &block([0.6, 0.4], [0.8, 3.0], 0.025);
-    let frames = film(&format!("{AIR}[arena]\nsize = [1.5, 3.5]\n{glass}{water}"), 12.0, 12.0);
-    let held = |frame: &Frame| frame.water.iter().filter(|drop| drop.at.y > 0.6).count() as f64;
-    near(held(&frames[1]) / held(&frames[0]), 1.0, 0.03);
-    assert!(frames[1].rms_flow() < 0.05, "{}", frames[1].rms_flow());
+fn a_tall_upturned_glass_keeps_its_water_and_is_calm() {
+    for top in [1.5, 3.0] {
+        let glass = wall([[0.6, 0.15], [0.6, top], [0.8, top], [0.8, 0.15]]);
+        let water = block([0.0, 0.0], [1.5, 0.4], 0.025) + &block([0.6, 0.4], [0.8, top], 0.025);
+        let arena = format!("[arena]\nsize = [1.5, {}]\n", top + 0.5);
+        let frames = film(&format!("{AIR}{arena}{glass}{water}"), 12.0, 12.0);
+        let (start, end) = (&frames[0], &frames[1]);
+        let held = |frame: &Frame| frame.water.iter().filter(|drop| drop.at.y > 0.6).count() as f64;
+        near(held(end) / held(start), 1.0, 0.03);
+        near(end.water.iter().map(|drop| drop.at.y).fold(0.0, f64::max), top, 0.03);
+        assert!(end.rms_flow() < 0.05, "{}", end.rms_flow());
+    }
 }
 
 #[test]

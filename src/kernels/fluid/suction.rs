@@ -54,7 +54,7 @@ impl Water {
 
     /// Call after the drift of a substep of length `h`. Books the potential energy that the shifts add.
     pub fn shift_particles(&mut self, h: f64) {
-        if self.properties.air_pressure == 0.0 {
+        if self.suction().is_none() {
             return;
         }
         let (travel, gravity) = (self.sound * h, self.gravity);
