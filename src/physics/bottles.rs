@@ -122,7 +122,8 @@ fn impulse_of_balls(body: &Body) -> DVec3 {
 
 /// The change that the contacts of corners have made to a bottle's motion in this substep.
 pub fn change_by_corners(index: usize, bodies: &Bodies, broad_phase: &BroadPhase) -> DVec3 {
-    let contacts = broad_phase.corners().contacts.iter();
+    let [corners, ..] = broad_phase.shared();
+    let contacts = corners.contacts.iter();
     contacts
         .map(|contact| contact.point.change_of(index as u32, &bodies.all, contact.impulse))
         .sum()

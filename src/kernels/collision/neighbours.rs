@@ -102,7 +102,7 @@ impl Neighbours {
         self.restart(balls.len());
 
         let (joined, labels) = (&self.joined, &self.labels);
-        // Drops the pairs that pass through each other, and moves those that have a plate to the plates' group.
+        // Drops the pairs that pass through each other, and moves those that have a plate to the group of plates.
         let sort_out = |group: &mut Group, plates: &mut Group| {
             let kind = group.kind();
             if !joined.is_empty() {
@@ -348,10 +348,6 @@ impl Neighbours {
         self.groups.first_chunk().expect("a list has been built")
     }
 
-    pub fn corners(&self) -> &Group {
-        &self.groups[CORNERS]
-    }
-
     /// The groups of corners, and of balls against capsules.
     pub fn of_other_shapes(&mut self) -> &mut [Group; 2] {
         self.groups.first_chunk_mut().expect("a list has been built")
@@ -412,7 +408,7 @@ fn has_plate((kind, a, b): Found, bodies: &[Body]) -> bool {
     bodies[a as usize].plate.is_some() || kind == BALLS && bodies[b as usize].plate.is_some()
 }
 
-/// Gives what has been found its pairs in the plates' group.
+/// Gives what has been found its pairs in a group of plates.
 fn pair_plates((kind, a, b): Found, (bodies, shapes): (&[Body], &Shapes), pairs: &mut Vec<Pair>) {
     shapes.plates.pair_up(bodies, (a, b), kind == CAPSULES, pairs);
 }

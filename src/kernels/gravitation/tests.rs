@@ -5,7 +5,7 @@ use crate::model::SolverSettings;
 use crate::scene::Random;
 
 /// Two clumps of very unequal masses, dense in the middle.
-fn clumps(scale: f64) -> Vec<Attractor> {
+pub fn clumps(count: u32, scale: f64) -> Vec<Attractor> {
     let mut random = Random::new(1);
     let body = |index: u32| {
         let place = random.in_disc();
@@ -17,7 +17,7 @@ fn clumps(scale: f64) -> Vec<Attractor> {
             core_radius: 0.0,
         }
     };
-    (0..3000).map(body).collect()
+    (0..count).map(body).collect()
 }
 
 fn direct_sum(bodies: &[Attractor], softening: f64) -> Vec<Field> {
@@ -48,7 +48,7 @@ fn errors(found: &[Field], exact: &[Field]) -> DVec2 {
 fn the_tree_agrees_with_the_direct_sum_at_any_scale_and_more_closely_at_a_smaller_angle() {
     let room = &mut Scratch::default();
     for (scale, softening) in [(1e-9, 0.02), (1.0, 0.0), (1.0, 0.1), (1.0, 0.5), (1e18, 0.02)] {
-        let (bodies, softening) = (clumps(scale), softening * scale);
+        let (bodies, softening) = (clumps(3000, scale), softening * scale);
         let exact = direct_sum(&bodies, softening);
         for (opening, bound) in
             [(SolverSettings::default().opening_angle, 3e-3), (0.2, 1e-4), (0.0, 1e-5)]
@@ -76,9 +76,19 @@ fn the_tree_agrees_with_the_direct_sum_for_mixed_signs() {
     for sign in [neutral, |index| if index % 2 == 0 { 1.0 } else { -1.0 }, |_| -1.0] {
         let signed =
             |(index, body): (usize, Attractor)| Attractor { gm: body.gm * sign(index), ..body };
-        let bodies: Vec<_> = clumps(1.0).into_iter().enumerate().map(signed).collect();
+        let bodies: Vec<_> = clumps(3000, 1.0).into_iter().enumerate().map(signed).collect();
         let (room, opening) = (&mut Scratch::default(), SolverSettings::default().opening_angle);
         let errors = errors(&tree_sum(&bodies, 0.02, opening, room), &direct_sum(&bodies, 0.02));
         assert!(errors.max_element() < 0.01, "{errors}");
     }
+}
+
+#[test]
+fn cores_that_share_the_sort_of_a_large_tree_get_the_sums_of_one() {
+    let bodies = clumps(20_000, 1.0);
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| accelerations(&bodies, 0.02, 0.45, &mut Scratch::default()).to_vec())
+    });
+    assert!(one == three);
 }

@@ -174,3 +174,26 @@ impl Sources<'_> {
         sums
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::gravitation::tests::clumps;
+
+    #[test]
+    fn the_sums_are_the_same_to_the_last_bit_with_the_narrowest_and_the_widest_vectors() {
+        let (bodies, mut tree) = (clumps(3000, 1.0), Quadtree::default());
+        tree.rebuild(&bodies);
+        let criteria = Criteria { softening: 0.01, opening_angle: 0.45, core_radius: 0.0 };
+        for summand in [Summand::Acceleration, Summand::Potential] {
+            let [narrow, wide] = [Level::baseline(), Level::new()].map(|level| {
+                let (walk, root) =
+                    (TreeWalk { tree: &tree, summand, criteria, level }, tree.root());
+                let mut sums = vec![DVec2::ZERO; bodies.len()];
+                walk.descend(root, (&[root], None), &mut sums, &mut InteractionLists::default());
+                sums
+            });
+            assert!(narrow == wide && wide.iter().all(|sum| sum.x != 0.0));
+        }
+    }
+}

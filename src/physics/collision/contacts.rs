@@ -42,7 +42,9 @@ impl Contacts<'_> {
         let on_capsules = self.broad_phase.of_other_shapes().iter_mut();
         let mut results: Vec<R> =
             on_capsules.map(|group| work(&mut self.bodies.all, group)).collect();
-        for kind in [PLATES, BALLS].into_iter().skip(self.shapes.plates.is_empty().into()) {
+        let kinds: &[usize] =
+            if self.shapes.plates.is_empty() { &[BALLS] } else { &[PLATES, BALLS] };
+        for &kind in kinds {
             results.extend(self.broad_phase.solve_groups((kind, &mut self.bodies.all), size, work));
         }
         results
