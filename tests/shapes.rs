@@ -264,3 +264,11 @@ fn a_gas_of_elastic_bricks_keeps_its_energy_however_they_spin() {
         keeps_energy(&frames, 1e-3);
     }
 }
+
+#[test]
+fn a_box_lands_on_the_tip_of_an_upright_wall_whichever_way_that_was_drawn() {
+    for ends in [[[1.0, 0.0], [1.0, 1.0]], [[1.0, 1.0], [1.0, 0.0]]] {
+        let scene = room(2.0, 3.0, 0.0, 0.5) + &wall(ends) + &block([1.0, 1.3], [0.5, 0.2], "");
+        near(after(&scene, 0.5).plates[0].at.y, 1.1, 1e-4);
+    }
+}

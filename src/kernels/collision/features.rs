@@ -246,11 +246,12 @@ fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, feature
         normal.perp_dot(edge.from - face.from),
     );
     let is_grazing = end.min(length - start) < GRAZE * size || reference.is_inner(index);
-    let clipped = |along: f64| {
-        let share = (along.at_least(0.0).at_most(length) - start) / (end - start);
-        ends[0].lerp(ends[1], share.at_least(0.0).at_most(1.0))
-    };
-    let points = [clipped(start), clipped(end)];
+    let clipped =
+        |along: f64| ends[0].lerp(ends[1], ((along - start) / (end - start)).clamp(0.0, 1.0));
+    let points = [
+        if start < 0.0 { clipped(0.0) } else { ends[0] },
+        if end > length { clipped(length) } else { ends[1] },
+    ];
     // The slots run along the pair's tangent, whichever shape has the reference face.
     for (point, slot) in [(points[0], !is_face_first), (points[1], is_face_first)] {
         let found = feature(point, (!is_grazing).then_some(slot.into()));
