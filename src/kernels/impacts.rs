@@ -24,7 +24,7 @@ use super::collision::neighbours::{Group, Neighbours};
 use super::collision::shapes::Shapes;
 use super::collision::swept_circle::SweptCircle;
 use super::joints::Constraints;
-use super::parallel::{self, BLOCK};
+use super::parallel::{self, BLOCK, Results};
 use super::rules::Rules;
 use crate::model::Work;
 pub use impulse::strike;
@@ -125,7 +125,7 @@ impl<'a> Impacts<'a> {
     }
 
     /// Sweeps each body's circle, and predicts the events as the substep begins.
-    fn initial_events(&mut self) -> Vec<Vec<Event>> {
+    fn initial_events(&mut self) -> Results<Vec<Event>> {
         let mut swept = std::mem::take(&mut self.swept);
         swept.resize(self.bodies.len(), SweptCircle::default());
         let (predictor, grain) = (self.predictor(), parallel::grain(swept.len()));

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use bevy::platform::time::Instant;
 use rayon::Yield;
+use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 /// Balls in a block.
 pub const BLOCK: usize = 2048;
@@ -45,6 +47,21 @@ fn spin_until(is_done: impl Fn() -> bool) {
     }
 }
 
+/// One for each piece of work. A small scene has only one piece, and so asks for no memory.
+pub type Results<R> = SmallVec<[R; 1]>;
+
+/// Maps the items of a parallel iterator in a plain loop.
+struct InTurn<F>(F);
+
+impl<T, R, F: Fn(T) -> R> ProducerCallback<T> for InTurn<F> {
+    type Output = Results<R>;
+
+    #[inline]
+    fn callback<P: Producer<Item = T>>(self, pieces: P) -> Results<R> {
+        pieces.into_iter().map(self.0).collect()
+    }
+}
+
 /// A piece of work, and then its result. The alignment prevents false sharing.
 #[repr(align(128))]
 struct Job<T, R> {
@@ -61,14 +78,14 @@ pub fn map<T: Send, R: Send>(
     pieces: impl IndexedParallelIterator<Item = T>,
     grain: usize,
     work: impl Fn(T) -> R + Sync + Send,
-) -> Vec<R> {
-    let (count, pieces) = (pieces.len(), pieces.with_min_len(usize::MAX));
+) -> Results<R> {
+    let count = pieces.len();
     let cores = if count > grain { rayon::current_num_threads().min(count) } else { 1 };
     if cores <= 1 {
-        return pieces.map(work).collect();
+        return pieces.with_producer(InTurn(work));
     }
     let job = |piece: T| Job { is_taken: false.into(), state: Mutex::new((Some(piece), None)) };
-    let jobs: Vec<Job<T, R>> = pieces.map(job).collect();
+    let jobs = pieces.with_producer(InTurn(job));
     let take_part = || {
         let core = rayon::current_thread_index().unwrap_or_default() % cores;
         // Two cores start at the two ends of a stretch, and work toward each other.
@@ -107,7 +124,7 @@ pub fn map_blocks<A: Send, B: Send, R: Send>(
     items: &mut [A],
     (beside, grain): (impl IndexedParallelIterator<Item = B>, usize),
     work: impl Fn(usize, &mut [A], B) -> R + Sync,
-) -> Vec<R> {
+) -> Results<R> {
     let blocks = items.par_chunks_mut(BLOCK).zip(beside).enumerate();
     map(blocks, grain, |(number, (block, beside))| work(number, block, beside))
 }
@@ -134,7 +151,7 @@ pub fn fill<A: Clone + Default + Send>(
 pub fn map_ranges<R: Send>(
     count: usize,
     work: impl Fn(std::ops::Range<usize>) -> R + Sync,
-) -> Vec<R> {
+) -> Results<R> {
     let blocks = (0..count.div_ceil(BLOCK)).into_par_iter();
     map(blocks, grain(count), |block| work(block * BLOCK..count.min((block + 1) * BLOCK)))
 }

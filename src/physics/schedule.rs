@@ -163,7 +163,7 @@ fn add_integration(app: &mut App) {
         fields::turn_before_flight.in_set(Only::WithFields),
         integration::integrate,
         bottles::integrate_bottles.in_set(Only::WithBottlesOrPaths),
-        fluid::integrate_water,
+        fluid::integrate_water.in_set(Only::WithWater),
         user_systems::run(PhysicsSet::Integration).in_set(Only::WithUserSystems),
         added_mass::add_to_bodies.in_set(Only::WithWater),
     );

@@ -29,7 +29,7 @@ use super::spatial_order::Spacings;
 use super::warm_start::WarmStart;
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
-use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::parallel::{self, BLOCK, Results};
 use crate::kernels::prefetch::prefetch;
 
 /// An entry in a body's linked list of its pairs with capsules and with other blocks.
@@ -364,27 +364,26 @@ impl Neighbours {
     }
 
     /// Calls `work` on each group, on all cores.
-    pub fn map_groups<R: Send>(&self, work: impl Fn(&Group) -> R + Sync + Send) -> Vec<R> {
+    pub fn map_groups<R: Send>(&self, work: impl Fn(&Group) -> R + Sync + Send) -> Results<R> {
         let items = self.groups.iter().map(|group| group.pairs.len() + group.balls.len()).sum();
         parallel::map(self.groups.par_iter(), parallel::grain(items), work)
     }
 
     /// Calls `work` on each group of [`PLATES`] or of [`BALLS`]: first those of the blocks, on all cores if the sum
-    /// of their `size` makes that pay, and then the shared one.
+    /// of their `size` makes that pay, and then the shared one. `take` gets the results in that order.
     pub fn solve_groups<R: Send>(
         &mut self,
         (kind, bodies): (usize, &mut [Body]),
         size: impl Fn(&Group) -> usize,
         work: impl Fn(&mut [Body], &mut Group) -> R + Sync,
-    ) -> Vec<R> {
+        mut take: impl FnMut(R),
+    ) {
         let ((shared, blocks), own) = (self.between_bodies(), kind - PLATES);
         let grain = parallel::grain(blocks.iter().map(|groups| size(&groups[own])).sum());
-        let mut results =
-            parallel::map_blocks(bodies, (blocks.par_iter_mut(), grain), |_, block, groups| {
-                work(block, &mut groups[own])
-            });
-        results.push(work(bodies, &mut shared[own]));
-        results
+        let in_block = |_, block: &mut [Body], groups: &mut Groups| work(block, &mut groups[own]);
+        let results = parallel::map_blocks(bodies, (blocks.par_iter_mut(), grain), in_block);
+        results.into_iter().for_each(&mut take);
+        take(work(bodies, &mut shared[own]));
     }
 }
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::formula::{Column, Formula, ROWS, Registers, Vocabulary};
 use crate::kernels::collision::grid::{Circle, Grid};
-use crate::kernels::parallel;
+use crate::kernels::parallel::{self, Results};
 use crate::model::{Constants, Law, limits};
 use crate::text::{exact, text};
 
@@ -43,7 +43,7 @@ pub struct PairPotential {
     curved: Formula,
     pub cutoff: f64,
     shift: f64,
-    groups: Vec<Group>,
+    groups: Results<Group>,
     /// Where the bodies were when the list was made.
     listed_at: Vec<DVec2>,
 }
@@ -67,7 +67,7 @@ impl PairPotential {
         let sloped = formula.with_derivative(0, 0);
         let (curved, cutoff) =
             (sloped.clone().with_derivative(1, 0), law.cutoff.unwrap_or(f64::INFINITY));
-        Ok(Self { sloped, curved, cutoff, shift, groups: Vec::new(), listed_at: Vec::new() })
+        Ok(Self { sloped, curved, cutoff, shift, groups: Results::new(), listed_at: Vec::new() })
     }
 
     pub fn pair_count(&self) -> usize {
@@ -135,7 +135,7 @@ impl PairPotential {
         &mut self,
         places: &[DVec2],
         take: impl Fn(&mut T, [usize; 2], f64, [f64; N]) + Sync,
-    ) -> Result<Vec<T>, Failure> {
+    ) -> Result<Results<T>, Failure> {
         self.list(places)?;
         let (formula, cutoff) = (if N > 2 { &self.curved } else { &self.sloped }, self.cutoff);
         Ok(parallel::map(self.groups.par_iter_mut(), 1, |Group { pairs, registers, .. }| {

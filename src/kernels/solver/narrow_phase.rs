@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, State};
+use crate::kernels::collision::neighbours::{Group, Groups, Neighbours, Pair, State};
 use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
 use crate::kernels::collision::shapes::{Manifold, Shapes};
-use crate::kernels::parallel;
+use crate::kernels::parallel::{self, Results};
 use crate::kernels::rules::{MAX_PENETRATION, Rules};
 
 type Found = Vec<(u32, Manifold)>;
@@ -20,7 +20,7 @@ pub enum NarrowPhase<'a> {
     Capsules(&'a Shapes),
     /// These have all been found by [`find_manifolds`].
     Plates {
-        lists: Vec<Found>,
+        lists: Results<Found>,
         list: usize,
         entry: usize,
     },
@@ -33,14 +33,13 @@ pub fn find_manifolds(
     indices: impl Fn(&Group) -> Vec<u32> + Sync,
 ) {
     let (shared, blocks) = neighbours.between_bodies();
-    let groups: Vec<&mut Group> =
-        blocks.iter_mut().chain([shared]).map(|[plates, _]| plates).collect();
-    let size = groups.iter().map(|group| group.pairs.len()).sum();
-    parallel::map(groups.into_par_iter(), parallel::grain(size), |group| {
-        let indices = indices(group);
+    let find = |[plates, _]: &mut Groups| {
+        let indices = indices(plates);
         let tasks = indices.par_chunks(PAIRS_PER_TASK);
-        group.manifolds = parallel::map(tasks, 1, |some| of_plates(group, some, scene));
-    });
+        plates.manifolds = parallel::map(tasks, 1, |some| of_plates(plates, some, scene));
+    };
+    parallel::map(blocks.par_iter_mut(), 1, find);
+    find(shared);
 }
 
 /// The contact points of these pairs of a group of plates. A pair's two points are found together.

@@ -30,24 +30,31 @@ fn size_of_contacts(group: &Group) -> usize {
 }
 
 impl Contacts<'_> {
-    /// Works on each group of pairs, on all cores if the sum of their `size` makes that pay.
+    /// Works on each group of pairs, on all cores if the sum of their `size` makes that pay. `take` gets the results.
     fn map<R: Send>(
         &mut self,
         size: fn(&Group) -> usize,
         work: impl Fn(&mut [Body], &mut Group, &Shapes, &Rules) -> R + Sync,
-    ) -> Vec<R> {
+        mut take: impl FnMut(R),
+    ) {
         let work = |bodies: &mut [Body], group: &mut Group| {
             work(bodies, group, &self.shapes, &self.substep.rules)
         };
-        let on_capsules = self.broad_phase.of_other_shapes().iter_mut();
-        let mut results: Vec<R> =
-            on_capsules.map(|group| work(&mut self.bodies.all, group)).collect();
-        let kinds: &[usize] =
-            if self.shapes.plates.is_empty() { &[BALLS] } else { &[PLATES, BALLS] };
-        for &kind in kinds {
-            results.extend(self.broad_phase.solve_groups((kind, &mut self.bodies.all), size, work));
+        for group in self.broad_phase.of_other_shapes() {
+            take(work(&mut self.bodies.all, group));
         }
-        results
+        if !self.shapes.plates.is_empty() {
+            self.broad_phase.solve_groups((PLATES, &mut self.bodies.all), size, work, &mut take);
+        }
+        self.broad_phase.solve_groups((BALLS, &mut self.bodies.all), size, work, take);
+    }
+
+    fn for_each(
+        &mut self,
+        size: fn(&Group) -> usize,
+        work: impl Fn(&mut [Body], &mut Group, &Shapes, &Rules) + Sync,
+    ) {
+        self.map(size, work, |()| {});
     }
 
     /// The narrow phase of the plates, for these pairs of each group.
@@ -62,13 +69,12 @@ impl Contacts<'_> {
     }
 
     /// One iteration of the contacts of plates, or of those between balls.
-    fn iterate(&mut self, kind: usize, soft: Relaxation, residual: Residual) -> Residual {
+    fn iterate(&mut self, kind: usize, soft: Relaxation, residual: &mut Residual) {
         let solve = |bodies: &mut [Body], group: &mut Group| {
             iteration::iterate(bodies, &mut group.contacts, soft)
         };
-        let of_groups =
-            self.broad_phase.solve_groups((kind, &mut self.bodies.all), size_of_contacts, solve);
-        of_groups.into_iter().fold(residual, Residual::and)
+        let add = |of_group| *residual = residual.and(of_group);
+        self.broad_phase.solve_groups((kind, &mut self.bodies.all), size_of_contacts, solve, add);
     }
 }
 
@@ -79,7 +85,7 @@ pub fn place_plates(mut shapes: ResMut<BodyShapes>, bodies: Res<Bodies>) {
 pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     *iterations = Iterations::new(resting::softness(&contacts.substep.rules));
     contacts.find_manifolds(|group| group.unpacked.clone());
-    contacts.map(
+    contacts.for_each(
         |group| 8 * group.unpacked.len(),
         |bodies, group, shapes, rules| {
             kicks::prepare(bodies, group, shapes, rules);
@@ -105,18 +111,18 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
     iterations.residual = iterations.residual.and(residual).and(of_balls);
     if !contacts.shapes.plates.is_empty() {
-        iterations.residual = contacts.iterate(PLATES, soft, iterations.residual);
+        contacts.iterate(PLATES, soft, &mut iterations.residual);
     }
 }
 
 /// One iteration of the contacts between balls.
 pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
-    iterations.residual = contacts.iterate(BALLS, soft, iterations.residual);
+    contacts.iterate(BALLS, soft, &mut iterations.residual);
 }
 
 pub fn extrapolate_contacts(mut contacts: Contacts, iterations: Res<Iterations>) {
-    contacts.map(size_of_contacts, |bodies, group, _, _| {
+    contacts.for_each(size_of_contacts, |bodies, group, _, _| {
         // The trend of a corner is that of several iterations, which the momentum does not fit.
         if !group.is_of_corners() {
             iteration::extrapolate(bodies, &mut group.contacts, iterations.momentum());
@@ -125,8 +131,11 @@ pub fn extrapolate_contacts(mut contacts: Contacts, iterations: Res<Iterations>)
 }
 
 pub fn book_contacts(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
-    let work = contacts.map(size_of_contacts, |bodies, group, _, _| kicks::book(bodies, group));
-    work.into_iter().for_each(|work| totals.work += work);
+    contacts.map(
+        size_of_contacts,
+        |bodies, group, _, _| kicks::book(bodies, group),
+        |work| totals.work += work,
+    );
 }
 
 pub fn begin_relaxing_contacts(
@@ -136,12 +145,11 @@ pub fn begin_relaxing_contacts(
 ) {
     *iterations = Iterations::new(0.0);
     contacts.find_manifolds(|group| group.contacts.iter().map(|contact| contact.pair).collect());
-    totals.impacts +=
-        contacts.map(size_of_contacts, kicks::begin_relaxing).into_iter().sum::<u64>();
+    contacts.map(size_of_contacts, kicks::begin_relaxing, |impacts| totals.impacts += impacts);
 }
 
 pub fn store_contact_impulses(mut contacts: Contacts) {
-    contacts.map(size_of_contacts, |bodies, group, _, rules| {
+    contacts.for_each(size_of_contacts, |bodies, group, _, rules| {
         kicks::store_impulses(bodies, group, rules)
     });
 }

@@ -13,7 +13,7 @@ use crate::kernels::body::Body;
 use crate::kernels::fields::edges::{self, Flight, Inside};
 use crate::kernels::fields::{Effect, Field, Scratch, TestBody};
 use crate::kernels::geometry::Region;
-use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::parallel::{self, BLOCK, Results};
 use crate::maths;
 use crate::model::{Account, Clock, Id, Ledger, Source};
 use crate::physics::state::fields::{ExternalField, Member};
@@ -49,7 +49,7 @@ fn for_each_block<T: Send, R: Send>(
     members: &mut [Member],
     mut items: &mut [T],
     work: impl Fn(&mut [Member], &mut [T], usize) -> R + Sync,
-) -> Vec<R> {
+) -> Results<R> {
     let mut end = 0;
     let blocks = members.chunks_mut(BLOCK).map(|block| {
         let first = std::mem::replace(&mut end, block[block.len() - 1].slot + 1);

@@ -10,7 +10,7 @@ use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::label::Label;
 use crate::kernels::collision::shapes::{Manifold, Shapes};
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
-use crate::kernels::parallel::BLOCK;
+use crate::kernels::parallel::{BLOCK, Results};
 use crate::kernels::prefetch::prefetch;
 
 /// The kinds of pair: corners of bottles against capsules, balls against capsules, plates against anything, and
@@ -128,7 +128,7 @@ pub struct Group {
     pub has_warm_start: bool,
     /// In a group of plates, what the narrow phase has found for the coming kick: lists of contact points, with the
     /// indices of their pairs, in order.
-    pub manifolds: Vec<Vec<(u32, Manifold)>>,
+    pub manifolds: Results<Vec<(u32, Manifold)>>,
     /// That of balls is built on first use, so a pile at rest never pays for it.
     adjacency: OnceLock<Adjacency>,
 }

@@ -7,7 +7,7 @@ use bevy::math::DVec2;
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::geometry::Region;
 use crate::kernels::impacts::Impacts;
-use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::parallel::{self, BLOCK, Results};
 
 /// The most balls for one rectangle. It bounds the memory of a core's copy, which can then stay in the cache.
 const MAX_BALLS: usize = 8 * BLOCK;
@@ -23,7 +23,7 @@ pub struct Partition {
     /// Its width in metres.
     pub halo: f64,
     /// For each block, the box round the centres of its bounding circles.
-    blocks: Vec<Option<Region>>,
+    blocks: Results<Option<Region>>,
 }
 
 impl Partition {
