@@ -43,7 +43,6 @@ pub fn distance(last: f32, by_neighbour: f32, is_at_surface: bool) -> f32 {
     }
 }
 
-#[derive(Clone, Copy)]
 enum Cell {
     Solid,
     Water { touches_air: bool },
@@ -54,8 +53,6 @@ struct FloodFill<'a> {
     water: &'a Water,
     walls: &'a Walls,
     spacing: f64,
-    /// Those that have been looked at.
-    cells: HashMap<IVec2, Cell>,
     /// The number of the search that first came to each cell of a void, and whether each search found air.
     visited: HashMap<IVec2, usize>,
     found_air: Vec<bool>,
@@ -68,7 +65,6 @@ impl Water {
             water: self,
             walls,
             spacing: self.support_radius / SUPPORT_IN_SPACINGS,
-            cells: HashMap::new(),
             visited: HashMap::new(),
             found_air: Vec::new(),
         };
@@ -88,11 +84,8 @@ impl FloodFill<'_> {
         let (side, search) = (CELL * self.spacing, self.found_air.len());
         let own = (particle / side).round().as_ivec2();
         let beside = (-2..=2).flat_map(|x| (-2..=2).map(move |y| own + IVec2::new(x, y)));
-        let is_start = |&cell: &IVec2| {
-            matches!(self.cell(cell), Cell::Void | Cell::Water { touches_air: true })
-                && self.is_in_sight(particle, cell.as_dvec2() * side)
-        };
-        let mut queue: VecDeque<IVec2> = beside.filter(is_start).collect();
+        let mut queue: VecDeque<IVec2> =
+            beside.filter(|cell| self.is_in_sight(particle, cell.as_dvec2() * side)).collect();
         let mut area = 0.0;
         let found = loop {
             let Some(cell) = queue.pop_front() else { break false };
@@ -101,7 +94,7 @@ impl FloodFill<'_> {
                 Some(_) => continue,
                 None => {}
             }
-            match self.cell(cell) {
+            match self.cell_at(cell.as_dvec2() * side) {
                 Cell::Water { touches_air: true } => break true,
                 Cell::Void if area > self.water.area => break true,
                 Cell::Void => {
@@ -114,15 +107,6 @@ impl FloodFill<'_> {
         };
         self.found_air.push(found);
         found
-    }
-
-    fn cell(&mut self, place: IVec2) -> Cell {
-        if let Some(&known) = self.cells.get(&place) {
-            return known;
-        }
-        let cell = self.cell_at(place.as_dvec2() * (CELL * self.spacing));
-        self.cells.insert(place, cell);
-        cell
     }
 
     /// A void's cells keep half a side clear of solids, so no wall passes between two that are neighbours.
