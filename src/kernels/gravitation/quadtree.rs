@@ -14,7 +14,7 @@ use crate::kernels::parallel::{self, BLOCK};
 use crate::kernels::simd::Real;
 
 /// A cell with no more bodies than this is not divided.
-const LEAF_SIZE: usize = 24;
+const LEAF_SIZE: usize = 16;
 
 /// Lengths are in units of the tree's width, and each G m is a fraction of the total, taken without signs.
 /// What decides whether it is opened shares one cache line.

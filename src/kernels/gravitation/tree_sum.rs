@@ -141,6 +141,7 @@ impl TreeWalk<'_> {
                 give(done, sum);
                 done += 1;
             };
+            // Sixteen lanes pay only if the processor has them, and more than eight targets are left.
             if S::f32s::LEN.min(rest.len()) > LANES {
                 let sums = Sums::<S, f32x16<S>>::at(simd, rest, shift, softening);
                 sources.added_to(sums, self.summand).each().take(rest.len()).for_each(&mut give);

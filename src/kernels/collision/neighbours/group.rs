@@ -29,6 +29,7 @@ pub fn number_in_block(block: usize, kind: usize) -> usize {
     FIRST_BLOCK + 2 * block + kind - PLATES
 }
 
+/// A shared group's number is its kind. From there on, plates have the even numbers and balls the odd.
 #[inline(always)]
 fn kind_of(number: u32) -> usize {
     (number as usize).min(PLATES + number as usize % 2)

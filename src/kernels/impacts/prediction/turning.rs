@@ -11,6 +11,7 @@ use crate::kernels::collision::time_of_impact::{self, TOUCHING, TimeOfImpact};
 use crate::kernels::rules::SLOP;
 
 impl Predictor<'_> {
+    /// Whether their swept circles meet in this last share of the substep. A capsule has none.
     #[inline(always)]
     pub(super) fn plates_may_touch(&self, pair: PlatePair, left: f64) -> bool {
         let [plate, other, _] = pair.bodies(self.shapes);
