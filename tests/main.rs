@@ -17,6 +17,7 @@ mod flight;
 mod formulas;
 mod harness;
 mod hashes;
+mod hubs;
 mod impacts;
 mod joints;
 mod lab;

@@ -31,6 +31,7 @@ impl Graph {
         Self { starts, edges }
     }
 
+    #[inline]
     pub fn at(&self, ball: u32) -> &[Edge] {
         match self.starts.get(ball as usize..ball as usize + 2) {
             Some(&[start, end]) => &self.edges[start as usize..end as usize],

@@ -3,13 +3,14 @@
 //! A link from centre to centre turns nothing, and a cloth has thousands. If it is a spring that the
 //! substeps can follow, it is an explicit force, in [`springs`]. A rod, a string or a stiffer spring is a
 //! distance constraint: its force is whatever gives it the right length at the end of the substep, and
-//! [`distance`] solves for that. Joints, and links with anchors or pulleys, also turn their bodies. The
-//! [`articulation`] solves those, by the same two kicks.
+//! [`distance`] solves for that. Joints, and links with anchors or pulleys, also turn their bodies. Those
+//! that are connected form an [`articulation`], which is solved by the same two kicks.
 
 pub mod articulation;
-pub mod chains;
+pub mod articulations;
 pub mod distance;
 pub mod equations;
+pub mod forests;
 pub mod island;
 pub mod route;
 pub mod span;
@@ -19,14 +20,14 @@ use bevy::math::DVec3;
 
 use super::body::Body;
 use crate::model::{LinkKind, Tension};
-use articulation::Articulation;
+use articulations::Articulations;
 use distance::DistanceConstraints;
 use span::Span;
 
 #[derive(Default)]
 pub struct Constraints {
     pub distance: DistanceConstraints,
-    pub articulation: Articulation,
+    pub articulations: Articulations,
 }
 
 /// What rigid rods and joints do in answer to a blow.
@@ -40,25 +41,25 @@ pub struct Reaction {
 
 impl Constraints {
     pub fn is_empty(&self) -> bool {
-        self.distance.is_empty() && self.articulation.is_empty()
+        self.distance.is_empty() && self.articulations.each.is_empty()
     }
 
     /// Whether rods or joints may pass on a blow to this body.
     #[inline]
     pub fn holds(&self, body: u32) -> bool {
-        !self.distance.rods.at(body).is_empty() || self.articulation.holds(body)
+        !self.distance.rods.at(body).is_empty() || self.articulations.holds(body)
     }
 
     /// To these impulses on bodies, at a time of the flight.
     pub fn reaction(&mut self, blow: &[(u32, DVec3)], bodies: &[Body], now: f64) -> Reaction {
-        let mut reaction = self.articulation.reaction(blow);
+        let mut reaction = self.articulations.reaction(blow);
         reaction.impulses.extend(self.distance.reaction(blow, bodies, now));
         reaction
     }
 }
 
 /// A link as the solver sees it during a step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Joint {
     pub id: u32,
     pub kind: LinkKind,
@@ -68,6 +69,8 @@ pub struct Joint {
     pub stiffness: f64,
     pub damping: f64,
     pub solid: bool,
+    /// Whether it runs straight from centre to centre.
+    pub is_central: bool,
     /// A spring breaks beyond this length, and a rod or a string beyond this force.
     pub longest: f64,
     pub strongest: f64,

@@ -4,7 +4,8 @@
 //! Eliminating an unknown couples all those that it was coupled to, so the one with the fewest goes first
 //! (minimum degree ordering). A chain or a tree then gains no new couplings, and takes linear time.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -18,21 +19,32 @@ pub struct Ldl {
 }
 
 impl Ldl {
-    /// Takes, for each unknown, the others that it may be coupled to.
-    pub fn new(mut coupled: Vec<BTreeSet<u32>>) -> Self {
+    /// Takes, for each unknown, those that it may be coupled to, in any order.
+    pub fn new(mut coupled: Vec<Vec<u32>>) -> Self {
         let count = coupled.len();
         let mut ldl =
             Self { columns: vec![0..0; count], diagonal: vec![0.0; count], ..Self::default() };
-        let mut by_degree: BTreeSet<(usize, u32)> =
-            coupled.iter().map(BTreeSet::len).zip(0..).collect();
-        while let Some((_, pivot)) = by_degree.pop_first() {
+        let degree_of = |unknown: u32, others: &mut Vec<u32>| {
+            others.retain(|&other| other != unknown);
+            others.sort_unstable();
+            others.dedup();
+            Reverse((others.len(), unknown))
+        };
+        let mut by_degree: BinaryHeap<_> =
+            (0..).zip(&mut coupled).map(|(unknown, others)| degree_of(unknown, others)).collect();
+        let mut is_eliminated = vec![false; count];
+        while let Some(Reverse((degree, pivot))) = by_degree.pop() {
+            // An entry stays in the heap when its degree changes.
+            let is_stale = degree != coupled[pivot as usize].len();
+            if is_stale || std::mem::replace(&mut is_eliminated[pivot as usize], true) {
+                continue;
+            }
             let later = std::mem::take(&mut coupled[pivot as usize]);
             for &other in &later {
                 let own = &mut coupled[other as usize];
-                by_degree.remove(&(own.len(), other));
-                own.remove(&pivot);
-                own.extend(later.iter().filter(|&&each| each != other));
-                by_degree.insert((own.len(), other));
+                own.retain(|&each| each != pivot);
+                own.extend(&later);
+                by_degree.push(degree_of(other, own));
             }
             ldl.order.push(pivot);
             ldl.columns[pivot as usize] = ldl.entries.len()..ldl.entries.len() + later.len();
@@ -41,14 +53,18 @@ impl Ldl {
         ldl
     }
 
-    /// Begins a new matrix. An unknown with a zero on the diagonal is left out, and comes to zero.
-    pub fn restart(&mut self, diagonal: impl Iterator<Item = f64>) {
-        self.diagonal.iter_mut().zip(diagonal).for_each(|(entry, value)| *entry = value);
+    /// Begins a new matrix of zeros. An unknown that keeps its zero on the diagonal is left out, and comes to zero.
+    pub fn clear(&mut self) {
+        self.diagonal.fill(0.0);
         self.entries.iter_mut().for_each(|entry| entry.1 = 0.0);
     }
 
-    /// Adds to the coupling of two different unknowns.
+    /// Adds to the coupling of two unknowns, or to the diagonal.
     pub fn add(&mut self, a: u32, b: u32, value: f64) {
+        if a == b {
+            self.diagonal[a as usize] += value;
+            return;
+        }
         // The earlier one holds it.
         let (column, row) = if self.columns[a as usize].end <= self.columns[b as usize].start
             && !self.columns[a as usize].is_empty()
@@ -107,17 +123,16 @@ mod tests {
     #[test]
     fn a_ring_with_a_tail_is_solved_exactly() {
         let edges = [(0, 1), (1, 2), (2, 3), (3, 4), (4, 0), (2, 5), (5, 6)];
-        let (mut coupled, wanted) =
-            (vec![BTreeSet::new(); 7], [3.0, -1.0, 4.0, 1.0, -5.0, 9.0, 2.0]);
+        let (mut coupled, wanted) = (vec![Vec::new(); 7], [3.0, -1.0, 4.0, 1.0, -5.0, 9.0, 2.0]);
         let mut values = wanted.map(|x| 4.0 * x);
         for (a, b) in edges {
-            coupled[a].insert(b as u32);
-            coupled[b].insert(a as u32);
+            coupled[a].push(b as u32);
+            coupled[b].push(a as u32);
             values[a] -= wanted[b];
             values[b] -= wanted[a];
         }
         let mut ldl = Ldl::new(coupled);
-        ldl.restart([4.0; 7].into_iter());
+        (0..7).for_each(|unknown| ldl.add(unknown, unknown, 4.0));
         edges.into_iter().for_each(|(a, b)| ldl.add(a as u32, b as u32, -1.0));
         ldl.factorise();
         ldl.solve(&mut values);

@@ -3,11 +3,11 @@
 pub mod substeps;
 pub mod transfer;
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::state::*;
-use crate::kernels::joints::springs::{self, Node};
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::Source;
 
 /// F = k · stretch + c · (rate of stretch), along the spring.
@@ -18,20 +18,16 @@ pub fn apply_springs(
     (substep, bodies): (Res<Substep>, Res<Bodies>),
     (mut balls, mut totals): (ResMut<Accumulators>, ResMut<StepTotals>),
 ) {
-    let Links { springs, nodes, .. } = &mut *links;
-    nodes.clear();
-    if springs.is_empty() {
+    if links.springs.is_empty() {
         return;
     }
-    let (h, ahead) = (substep.rules.substep, 1.0 - substep.rules.lead);
-    nodes.extend(bodies.balls().iter().map(|body| {
-        let velocity = body.motion.velocity;
-        Node { position: body.position + velocity * (h * ahead), velocity, force: DVec2::ZERO }
-    }));
-    totals.work += springs::pull(springs, nodes, h, ahead);
-    for (slot, node) in nodes.iter().enumerate() {
-        balls.add(slot, Source::Link, node.force, h);
-    }
+    let (h, springs) = (substep.rules.substep, &mut links.springs);
+    totals.work += springs.pull(bodies.balls(), h, 1.0 - substep.rules.lead);
+    parallel::map(balls.blocks(Source::Link, h).enumerate(), 1, |(number, mut block)| {
+        for index in 0..block.balls.len() {
+            block.add(index, springs.force_on((number * BLOCK + index) as u32));
+        }
+    });
 }
 
 pub fn correct_positions(
@@ -41,13 +37,15 @@ pub fn correct_positions(
 ) {
     let Links { joints, constraints, .. } = &mut *links;
     constraints.distance.correct_lengths(joints, &mut bodies.all, &shapes.walls, &substep.rules);
-    constraints.articulation.correct_positions(&mut bodies.all, &shapes.walls, &substep.rules);
+    for each in &mut constraints.articulations.each {
+        each.correct_positions(&mut bodies.all, &shapes.walls, &substep.rules);
+    }
 }
 
 pub fn prepare_links(mut links: ResMut<Links>, mut bodies: ResMut<Bodies>, substep: Res<Substep>) {
     let Links { joints, constraints, .. } = &mut *links;
     constraints.distance.prepare(joints, &mut bodies.all, &substep.rules);
-    constraints.articulation.prepare(&mut bodies.all, &substep.rules);
+    constraints.articulations.prepare(&mut bodies.all, &substep.rules);
 }
 
 pub fn solve_links(
@@ -57,7 +55,7 @@ pub fn solve_links(
     mut iterations: ResMut<Iterations>,
 ) {
     let of_links = links.constraints.distance.iterate(&mut bodies.all, substep.rules.substep);
-    let of_joints = links.constraints.articulation.iterate(&mut bodies.all, substep.rules.substep);
+    let of_joints = links.constraints.articulations.iterate(&mut bodies.all, substep.rules.substep);
     iterations.residual = iterations.residual.and(of_links).and(of_joints);
 }
 
@@ -67,7 +65,7 @@ pub fn extrapolate_links(
     iterations: Res<Iterations>,
 ) {
     links.constraints.distance.extrapolate(&mut bodies.all, iterations.momentum());
-    links.constraints.articulation.extrapolate(&mut bodies.all, iterations.momentum());
+    links.constraints.articulations.extrapolate(&mut bodies.all, iterations.momentum());
 }
 
 pub fn book_links(
@@ -78,9 +76,11 @@ pub fn book_links(
 ) {
     let Links { joints, constraints, .. } = &mut *links;
     totals.work += constraints.distance.book(joints, &mut bodies.all, &substep.rules);
-    totals.work += constraints.articulation.book(&mut bodies.all, &substep.rules);
-    totals.compromises.note_if(constraints.articulation.is_strained, Compromise::StrainedJoint);
-    totals.compromises.note_if(constraints.articulation.has_stiff_spring, Compromise::StiffSpring);
+    for each in &mut constraints.articulations.each {
+        totals.work += each.book(&mut bodies.all, &substep.rules);
+        totals.compromises.note_if(each.is_strained, Compromise::StrainedJoint);
+        totals.compromises.note_if(each.has_stiff_spring, Compromise::StiffSpring);
+    }
 }
 
 pub fn begin_relaxing_links(
@@ -90,5 +90,5 @@ pub fn begin_relaxing_links(
 ) {
     let Links { joints, constraints, .. } = &mut *links;
     constraints.distance.begin_relaxing(joints, &mut bodies.all, &substep.rules);
-    constraints.articulation.begin_relaxing(&mut bodies.all, &substep.rules);
+    constraints.articulations.begin_relaxing(&mut bodies.all, &substep.rules);
 }

@@ -15,10 +15,12 @@ use super::forces::{
     self, charges, drag, driving, fields, gravitation, gravity, hand, magnets, pairs, wind,
 };
 use super::state::{
-    Bodies, BodyShapes, Fault, Fields, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory,
+    Bodies, BodyShapes, Fault, Fields, Fluid, Iterations, Links, SolverMemory, StepTotals, Substep,
+    memory,
 };
 use super::user_systems::{self, PhysicsSet};
 use super::{bottles, emitters, fluid, gather, integration, joints, paths, scatter, substeps};
+use crate::kernels::joints::articulations::CONNECTION_COST;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::WorldSettings;
 
@@ -327,10 +329,15 @@ fn take_step(world: &mut World) {
     };
     // A particle of water is about four times the work of a ball, a plate sixteen times, and a pair potential's pair a quarter.
     let plates = world.resource::<BodyShapes>().plates.iter().count();
+    let links = world.resource::<Links>();
     let size = world
         .resource::<Bodies>()
         .ball_count
         .max(16 * plates)
+        .max(
+            links.joints.len()
+                + CONNECTION_COST * links.constraints.articulations.connections().len(),
+        )
         .max(
             world
                 .resource::<Fields>()

@@ -27,7 +27,7 @@ use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::spatial_order::SpatialOrder;
 use crate::kernels::fluid::pools::Pools;
 use crate::kernels::impacts::{Impact, Regions};
-use crate::kernels::joints::springs::{Node, Spring};
+use crate::kernels::joints::springs::Springs;
 use crate::kernels::joints::{Constraints, Joint};
 use crate::kernels::path::Trajectory;
 use crate::kernels::plate::Hull;
@@ -97,17 +97,16 @@ impl Bodies {
     }
 }
 
-/// The links. Those that turn their bodies are in the articulation, and the rest are `joints`.
+/// The links. Those that turn their bodies are in the articulations, and the rest are `joints`.
 #[derive(Resource, Default)]
 pub struct Links {
     pub joints: Vec<Joint>,
-    /// Of those, and then of the articulation's.
+    /// Of those, and then of the articulations' connections.
     pub entities: Vec<Entity>,
     /// How many movable balls they hold that rest on nothing.
     pub ball_count: usize,
-    /// The links that are explicit forces, and their view of the balls.
-    pub springs: Vec<Spring>,
-    pub nodes: Vec<Node>,
+    /// The links that are explicit forces.
+    pub springs: Springs,
     pub constraints: Constraints,
 }
 

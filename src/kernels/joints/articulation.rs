@@ -1,4 +1,4 @@
-//! The joints of a scene, and the links that turn their bodies, solved together.
+//! An articulation: joints, and links that turn their bodies, which movable bodies connect into one mechanism.
 //!
 //! The method is RATTLE, as for a rod. The first kick finds the impulses λ with which every equation
 //! holds at the end of the flight, by Newton's method. The second removes the velocity that would break one.
@@ -6,9 +6,11 @@
 //! exact at any ratio of masses, where iteration alone would let a heavy load pull a light chain apart.
 
 mod booking;
+mod matrix;
 mod system;
 
 use bevy::math::DVec3;
+use smallvec::SmallVec;
 
 use super::Reaction;
 use super::distance::{MAX_CORRECTION, STABILITY_LIMIT, TOLERANCE};
@@ -70,27 +72,30 @@ enum Stage {
 impl Articulation {
     pub fn new(mut connections: Vec<Connection>, bodies: &[Body]) -> Self {
         let (mut notes, mut rows) = (Vec::new(), Vec::new());
-        for (index, connection) in connections.iter_mut().enumerate() {
-            connection.thread(&places(bodies, None));
+        connections.iter_mut().for_each(|connection| connection.thread(&places(bodies, None)));
+        for (index, connection) in connections.iter().enumerate() {
             for equation in connection.equations(&places(bodies, None)) {
                 notes.push(Note { connection: index, ..Note::default() });
-                rows.push((equation, connection.bodies().collect()));
+                rows.push((equation, connection.bodies()));
             }
         }
-        Self { system: System::new(rows, bodies), connections, notes, ..Self::default() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.connections.is_empty()
-    }
-
-    #[inline]
-    pub fn holds(&self, body: u32) -> bool {
-        self.system.holds(body)
+        let system = System::new(rows, bodies);
+        Self { system, connections, notes, ..Self::default() }
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = u32> {
         self.system.members.iter().copied()
+    }
+
+    /// The kicks work on a copy of the bodies' velocities, which this takes.
+    pub(super) fn load(&mut self, bodies: &[Body]) {
+        self.system.load(bodies);
+    }
+
+    pub(super) fn store(&self, bodies: &mut [Body]) {
+        for (body, velocity) in self.system.velocities() {
+            bodies[body as usize].motion = velocity.into();
+        }
     }
 
     /// Takes every equation afresh, where the bodies now are.
@@ -103,26 +108,24 @@ impl Articulation {
         );
     }
 
-    pub fn prepare(&mut self, bodies: &mut [Body], rules: &Rules) {
+    pub(super) fn prepare(&mut self, bodies: &[Body], rules: &Rules) {
         self.stage = Stage::FirstKick(0);
         self.begin_kick(bodies, rules, rules.lead * rules.substep);
     }
 
-    pub fn begin_relaxing(&mut self, bodies: &mut [Body], rules: &Rules) {
+    pub(super) fn begin_relaxing(&mut self, bodies: &[Body], rules: &Rules) {
         self.stage = Stage::SecondKick;
         self.begin_kick(bodies, rules, (1.0 - rules.lead) * rules.substep);
     }
 
     /// The kick stands for the force over this `duration`.
-    fn begin_kick(&mut self, bodies: &mut [Body], rules: &Rules, duration: f64) {
+    fn begin_kick(&mut self, bodies: &[Body], rules: &Rules, duration: f64) {
         self.linearise(bodies);
-        self.system.load(bodies);
         let (h, is_first) = (rules.substep, self.stage != Stage::SecondKick);
         for (index, note) in self.notes.iter_mut().enumerate() {
             let (Connection { link, settings, .. }, row) =
                 (&self.connections[note.connection], &self.system.rows[index]);
-            let (Equation { role, value, .. }, inverse_mass) =
-                (row.equation.clone(), row.inverse_mass);
+            let (&Equation { role, value, .. }, inverse_mass) = (&row.equation, row.inverse_mass);
             let strongest = STABILITY_LIMIT * rules.lead / (row.geometric_stiffness * h);
             let (target, compliance, bounds) = match role {
                 _ if link.broken => (0.0, 0.0, [0.0; 2]),
@@ -167,11 +170,9 @@ impl Articulation {
             }
             self.system.restart(index, target, compliance, bounds);
         }
-        self.system.store(bodies);
     }
 
-    pub fn iterate(&mut self, bodies: &mut [Body], h: f64) -> Residual {
-        self.system.load(bodies);
+    pub(super) fn iterate(&mut self, bodies: &[Body], h: f64) -> Residual {
         if let Stage::FirstKick(done @ ..NEWTON_STEPS) = self.stage {
             self.stage = Stage::FirstKick(done + 1);
             let place = places(bodies, Some(h));
@@ -183,15 +184,11 @@ impl Articulation {
                     note.bias + self.system.rate(index) - (end.value - note.start) / h;
             }
         }
-        let residual = self.system.solve();
-        self.system.store(bodies);
-        residual
+        self.system.solve()
     }
 
-    pub fn extrapolate(&mut self, bodies: &mut [Body], momentum: f64) {
-        self.system.load(bodies);
+    pub(super) fn extrapolate(&mut self, momentum: f64) {
         self.system.extrapolate(momentum);
-        self.system.store(bodies);
     }
 
     /// Whether a row stays as it is under any blow.
@@ -208,11 +205,8 @@ impl Articulation {
         self.system.restart(index, 0.0, RIGID * self.system.rows[index].inverse_mass, bounds);
     }
 
-    /// The impulses with which the joints answer a blow during the flight.
-    pub(super) fn reaction(&mut self, blow: &[(u32, DVec3)]) -> Reaction {
-        if !blow.iter().any(|part| self.holds(part.0)) {
-            return Reaction::default();
-        }
+    /// Adds the impulses with which its joints answer a blow during the flight.
+    pub(super) fn react(&mut self, blow: &[(u32, DVec3)], reaction: &mut Reaction) {
         self.stage = Stage::Flight;
         (0..self.notes.len()).for_each(|index| self.hold_rigid(index));
         self.system.load_blow(blow);
@@ -223,10 +217,8 @@ impl Articulation {
             .iter()
             .zip(&self.notes)
             .filter(|(row, _)| row.equation.role == Role::Motor);
-        Reaction {
-            motor_work: motors.map(|(row, note)| row.impulse * note.bias).sum(),
-            impulses: self.system.impulses(),
-        }
+        reaction.motor_work += motors.map(|(row, note)| row.impulse * note.bias).sum::<f64>();
+        reaction.impulses.extend(self.system.impulses());
     }
 
     /// Position projection: moves the bodies toward what the joints ask, and gives them no speed.
@@ -244,7 +236,7 @@ impl Articulation {
                 _ => (0.0, size),
             }
         };
-        let errors: Vec<_> = self
+        let errors: SmallVec<[_; 32]> = self
             .system
             .rows
             .iter()
@@ -277,7 +269,7 @@ impl Articulation {
         }
         self.system.load_blow(&[]);
         self.system.solve();
-        for (body, shift) in self.system.changes() {
+        for (body, shift) in self.system.velocities() {
             let body = &mut bodies[body as usize];
             body.angle += shift.z;
             walls.displace_by(body, shift.truncate(), 0.0);

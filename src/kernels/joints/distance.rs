@@ -25,7 +25,7 @@ pub(super) use booking::JERK_THRESHOLD;
 pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
 
 use super::Joint;
-use super::chains::{self, Row};
+use super::forests::{self, Node, Row};
 use super::span::Span;
 use crate::kernels::body::Body;
 use crate::kernels::graph::Graph;
@@ -67,6 +67,8 @@ pub struct DistanceConstraints {
     pub(super) rods: Graph,
     /// A trial velocity for each ball, which is zero between uses.
     pub(super) trial_velocities: Vec<DVec2>,
+    /// One for each ball.
+    pub(super) nodes: Vec<Node>,
     is_first_kick: bool,
 }
 
@@ -164,11 +166,11 @@ impl DistanceConstraints {
                 row.target = constraint.bias - gained - swing_stretch / h;
             }
         }
-        chains::iterate(&mut self.rows, balls)
+        forests::iterate(&mut self.rows, balls, &mut self.nodes)
     }
 
     pub fn extrapolate(&mut self, balls: &mut [Body], momentum: f64) {
-        chains::extrapolate(&mut self.rows, balls, momentum);
+        forests::extrapolate(&mut self.rows, balls, momentum);
     }
 
     /// Starts the second kick, after the positions have advanced. It applies the tension at the
@@ -220,7 +222,7 @@ impl DistanceConstraints {
 
 impl Row {
     fn span_in(&self, joint: &Joint, balls: &[Body]) -> Span {
-        // A chain may run through a link backward.
+        // Either of a link's ends may be the child.
         let mut span = joint.span(balls);
         if self.ends != joint.ends {
             span.directions.reverse();

@@ -53,9 +53,10 @@ pub struct Threading {
     allowed: SmallVec<[f64; 2]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Role {
     /// C = 0
+    #[default]
     Lock,
     /// C does not change.
     Gear,
@@ -67,7 +68,7 @@ pub enum Role {
     Elastic,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Equation {
     pub role: Role,
     pub value: f64,
@@ -154,7 +155,7 @@ impl Connection {
         }
     }
 
-    pub fn stops(&self, place: &impl Places) -> Vec<Stop> {
+    pub fn stops(&self, place: &impl Places) -> SmallVec<[Stop; 4]> {
         let [first, last] = [0, 1].map(|end| {
             let place = place(self.link.ends[end]);
             Stop::end(place.truncate() + self.arm(end, place))
@@ -256,7 +257,7 @@ impl Connection {
     fn string_parts(&self, place: &impl Places) -> Equations {
         let stops = self.stops(place);
         let route = Route::through(&stops, &self.threading.touched);
-        let blank = Equation { role: Role::Limit, value: 0.0, is_angle: false, terms: smallvec![] };
+        let blank = Equation { role: Role::Limit, ..Equation::default() };
         let mut parts: Equations =
             smallvec![blank; 1 + self.wheels.iter().filter(|wheel| wheel.grips).count()];
         let (mut part, mut heading) =

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::{DVec2, DVec3};
 
-use super::chains::{self, Row};
 use super::distance::DistanceConstraints;
+use super::forests::{self, Row};
 use super::span::Span;
 use crate::kernels::body::Body;
 
@@ -41,7 +41,6 @@ impl DistanceConstraints {
         }
         let row = |&index: &usize| {
             let mut row = self.rows[index];
-            row.continues = row.continues && rows.contains(&(index - 1));
             row.span = Span::between(row.ends.map(|end| balls[end as usize].position_at(now)));
             row.restart(
                 0.0,
@@ -67,7 +66,7 @@ impl DistanceConstraints {
             self.trial_velocities[ball as usize] +=
                 impulse.truncate() * balls[ball as usize].inverse_mass;
         }
-        chains::solve(&mut rows, &mut self.trial_velocities, MAX_ITERATIONS);
+        forests::solve(&mut rows, &mut self.trial_velocities, &mut self.nodes, MAX_ITERATIONS);
         let mut impulses: BTreeMap<u32, DVec3> = BTreeMap::new();
         for row in &rows {
             for (end, direction) in row.ends.into_iter().zip(row.span.directions) {

@@ -54,7 +54,7 @@ pub struct Leg {
 
 #[derive(Clone, Debug, Default)]
 pub struct Route {
-    pub legs: SmallVec<[Leg; 1]>,
+    pub legs: SmallVec<[Leg; 2]>,
     pub length: f64,
 }
 

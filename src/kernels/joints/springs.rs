@@ -11,14 +11,25 @@ use rayon::prelude::*;
 
 use super::Joint;
 use crate::kernels::body::Body;
+use crate::kernels::graph::{Edge, Graph};
+use crate::kernels::parallel::{self, BLOCK};
 use crate::model::{Account, LinkKind, Work};
 
-/// The springs are shared among the cores in at most so many parts, of at least so many each.
-const SHARES: (usize, usize) = (4, 8192);
+/// Each spring finds its force by itself, and then each ball adds up its own. So any number of cores can share both.
+#[derive(Default)]
+pub struct Springs {
+    each: Vec<Spring>,
+    /// Its edges are numbered as those are.
+    graph: Graph,
+    /// Each one's force on its end with the lower index.
+    forces: Vec<DVec2>,
+    /// One for each ball.
+    nodes: Vec<Node>,
+}
 
 /// What a substep needs of a [`Joint`], kept small for the cache.
-#[derive(Clone, Copy, Debug)]
-pub struct Spring {
+#[derive(Clone, Copy, Debug, Default)]
+struct Spring {
     joint: u32,
     ends: [u32; 2],
     broken: bool,
@@ -32,9 +43,71 @@ pub struct Spring {
     impulse: f64,
 }
 
+/// What the springs need of a ball.
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    /// Where the forces are taken.
+    position: DVec2,
+    velocity: DVec2,
+}
+
+impl Springs {
+    /// Takes in the `chosen` joints, among so many balls.
+    pub fn replace(&mut self, chosen: &[u32], joints: &[Joint], balls: usize) {
+        parallel::fill(&mut self.each, chosen.len(), |index| Spring::new(chosen[index], joints));
+        self.forces.resize(chosen.len(), DVec2::ZERO);
+        let ends = (0..).zip(self.each.iter().map(|spring| spring.ends));
+        self.graph = if chosen.is_empty() { Graph::default() } else { Graph::new(balls, ends) };
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.each.is_empty()
+    }
+
+    /// Finds the forces for a substep `h` long, where the balls will be after the share `ahead` of it. Returns what
+    /// dampers and breaking took.
+    pub fn pull(&mut self, balls: &[Body], h: f64, ahead: f64) -> Work {
+        parallel::fill(&mut self.nodes, balls.len(), |slot| {
+            let velocity = balls[slot].motion.velocity;
+            Node { position: balls[slot].position + velocity * (h * ahead), velocity }
+        });
+        let beside = (self.forces.par_chunks_mut(BLOCK), parallel::grain(self.each.len()));
+        let blocks = parallel::map_blocks(&mut self.each, beside, |_, springs, forces| {
+            let mut work = Work::default();
+            for (spring, force) in springs.iter_mut().zip(forces) {
+                *force = spring.pull(&self.nodes, [h, ahead], &mut work);
+            }
+            work
+        });
+        let mut work = Work::default();
+        blocks.into_iter().for_each(|done| work += done);
+        work
+    }
+
+    /// The sum of those on one ball.
+    #[inline(always)]
+    pub fn force_on(&self, ball: u32) -> DVec2 {
+        let of_edge = |edge: &Edge| {
+            self.forces[edge.link as usize] * if ball < edge.far_end { 1.0 } else { -1.0 }
+        };
+        self.graph.at(ball).iter().map(of_edge).sum()
+    }
+
+    /// Tells the joints what the step did to them.
+    pub fn report(&self, joints: &mut [Joint]) {
+        for spring in &self.each {
+            let joint = &mut joints[spring.joint as usize];
+            (joint.broken, joint.impulse) = (spring.broken, spring.impulse);
+            (joint.tension.last_velocity, joint.tension.warm_start) =
+                (Some(spring.last_velocity), 0.0);
+        }
+    }
+}
+
 impl Spring {
-    pub fn new(index: u32, joint: &Joint) -> Self {
-        let Joint { ends, length, stiffness, damping, longest, tension, .. } = *joint;
+    fn new(index: u32, joints: &[Joint]) -> Self {
+        let Joint { ends, length, stiffness, damping, longest, tension, .. } =
+            joints[index as usize];
         Self {
             joint: index,
             ends,
@@ -49,63 +122,31 @@ impl Spring {
         }
     }
 
-    /// Tells its joint what the step did to it.
-    pub fn report(&self, joints: &mut [Joint]) {
-        let joint = &mut joints[self.joint as usize];
-        (joint.broken, joint.impulse) = (self.broken, self.impulse);
-        (joint.tension.last_velocity, joint.tension.warm_start) = (Some(self.last_velocity), 0.0);
-    }
-}
-
-/// What the springs need of a ball.
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    /// Where the forces are taken.
-    pub position: DVec2,
-    pub velocity: DVec2,
-    pub force: DVec2,
-}
-
-/// Adds each spring's force to its nodes, for a substep `h` long. The nodes' positions lie `ahead`
-/// of their velocities by that share of it. Returns what dampers and breaking took.
-pub fn pull(springs: &mut [Spring], nodes: &mut [Node], h: f64, ahead: f64) -> Work {
-    let share = springs.len().div_ceil((springs.len() / SHARES.1).clamp(1, SHARES.0)).max(1);
-    let shares: Vec<_> =
-        springs.par_chunks_mut(share).map(|some| forces(some, nodes, h, ahead)).collect();
-    let mut work = Work::default();
-    for (forces, done) in shares {
-        nodes.iter_mut().zip(forces).for_each(|(node, force)| node.force += force);
-        work += done;
-    }
-    work
-}
-
-fn forces(springs: &mut [Spring], nodes: &[Node], h: f64, ahead: f64) -> (Vec<DVec2>, Work) {
-    let (mut forces, mut work) = (vec![DVec2::ZERO; nodes.len()], Work::default());
-    for spring in springs.iter_mut().filter(|spring| !spring.broken) {
-        let [a, b] = spring.ends.map(|end| end as usize);
-        let offset = nodes[b].position - nodes[a].position;
+    /// Its force on the end with the lower index.
+    #[inline(always)]
+    fn pull(&mut self, nodes: &[Node], [h, ahead]: [f64; 2], work: &mut Work) -> DVec2 {
+        let [a, b] = self.ends.map(|end| &nodes[end as usize]);
+        let offset = b.position - a.position;
         let length = offset.length();
-        if length > spring.longest {
-            spring.broken = true;
-            work[Account::Impacts] -= spring.stiffness * (length - spring.length).powi(2) / 2.0;
-            continue;
+        if self.broken | (length > self.longest) {
+            if !std::mem::replace(&mut self.broken, true) {
+                work[Account::Impacts] -= self.stiffness * (length - self.length).powi(2) / 2.0;
+            }
+            return DVec2::ZERO;
         }
         let along = if length > 0.0 { offset * length.recip() } else { DVec2::X };
-        let velocity = nodes[b].velocity - nodes[a].velocity;
+        let velocity = b.velocity - a.velocity;
         // The damper must not lag behind the spring, so the velocity is extrapolated. That is done
         // on the vector, because the rate of stretch jumps when the ends pass through each other.
-        let trend = if spring.has_past { velocity - spring.last_velocity } else { DVec2::ZERO };
-        (spring.last_velocity, spring.has_past) = (velocity, true);
+        let trend = if self.has_past { velocity - self.last_velocity } else { DVec2::ZERO };
+        (self.last_velocity, self.has_past) = (velocity, true);
         let rate = along.dot(velocity + trend * ahead);
-        let tension = spring.stiffness * (length - spring.length) + spring.damping * rate;
-        work[Account::Dampers] -= spring.damping * rate * rate * h;
-        spring.impulse += tension * h;
+        let tension = self.stiffness * (length - self.length) + self.damping * rate;
+        work[Account::Dampers] -= self.damping * rate * rate * h;
+        self.impulse += tension * h;
         // A stretched spring pulls its ends together.
-        forces[a] += along * tension;
-        forces[b] -= along * tension;
+        along * if self.ends[0] < self.ends[1] { tension } else { -tension }
     }
-    (forces, work)
 }
 
 /// Upper bounds on the natural frequency and the damping rate that its springs give a ball.

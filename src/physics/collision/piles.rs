@@ -22,8 +22,13 @@ pub fn prepare_pile(
         bodies.map(|body| body + group.balls.start as u32)
     });
     let touched = touched.filter(|&body| (body as usize) < bodies.ball_count);
-    let jointed =
-        links.constraints.articulation.bodies().filter(|&body| (body as usize) < bodies.ball_count);
+    let jointed = links
+        .constraints
+        .articulations
+        .each
+        .iter()
+        .flat_map(|each| each.bodies())
+        .filter(|&body| (body as usize) < bodies.ball_count);
     pile.set_fringe(touched.chain(links.constraints.distance.balls()).chain(jointed));
     pile.prepare(bodies.balls_mut(), &substep.rules);
 }

@@ -29,7 +29,7 @@ pub fn apply_hand(
     let stretch = (grip.target - body.position - arm).clamp_length_max(grip.reach);
     let acceleration = omega * (omega * stretch - 2.0 * body.motion.at(arm));
     // Its force against springs is limited, or it would tear any cloth.
-    let links = links.nodes.get(slot).map_or(DVec2::ZERO, |node| node.force);
+    let links = links.springs.force_on(slot as u32);
     let strongest = 2.0 * ball.mass * omega * omega * grip.reach;
     let others = ball.force - links + links.clamp_length_max(strongest);
     let mut force = ball.mass * acceleration - others;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::kernels::body::Body;
 use crate::kernels::joints::distance::DistanceConstraints;
-use crate::kernels::joints::springs::{NaturalRates, Spring};
+use crate::kernels::joints::springs::NaturalRates;
 use crate::model::{LinkKind, SolverSettings};
 use crate::physics::state::{Bodies, Compromise, Links, Quality, StepTotals, Substep};
 
@@ -73,9 +73,10 @@ pub fn for_springs(links: &Links, balls: &[Body], step: f64, quality: &Quality) 
 /// For the present motion and tension of the distance constraints.
 pub fn for_constraints(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
     let affordable = affordable(links, balls, quality);
-    let (swinging, transverse) = links.constraints.distance.rates(&links.joints, balls);
-    let of_joints = links.constraints.articulation.rates(balls);
-    let (swinging, transverse) = (swinging.max(of_joints.0), transverse.max(of_joints.1));
+    let of_joints = links.constraints.articulations.each.iter().map(|each| each.rates(balls));
+    let of_links = links.constraints.distance.rates(&links.joints, balls);
+    let (swinging, transverse) =
+        of_joints.fold(of_links, |most, own| (most.0.max(own.0), most.1.max(own.1)));
     let most = (4.0 * affordable).max(SUBSTEPS_FOR_CONSTRAINTS);
     let stable = step * swinging.max(transverse) / MAX_TRANSVERSE_ANGLE;
     let accurate = step * swinging / quality.link_angle;
@@ -102,13 +103,12 @@ pub fn sort_links(
     let linked = if joints.is_empty() { &[] } else { bodies };
     let followed: Vec<bool> =
         NaturalRates::of_balls(joints, linked).into_iter().map(follows).collect();
-    let mut constrained = Vec::new();
-    springs.clear();
+    let (mut explicit, mut constrained) = (Vec::new(), Vec::new());
     for (index, joint) in (0..).zip(&*joints) {
         let (is_spring, idle) =
             (joint.kind == LinkKind::Spring, joint.stiffness + joint.damping == 0.0);
         if is_spring && (idle || joint.ends.iter().all(|&end| followed[end as usize])) {
-            springs.push(Spring::new(index, joint));
+            explicit.push(index);
         } else if joint.bodies(bodies).iter().any(|ball| ball.is_movable()) {
             totals.compromises.note_if(is_spring, Compromise::StiffSpring);
             constrained.push(index);
@@ -118,5 +118,6 @@ pub fn sort_links(
         quality.constraint_work / (constrained.len() * substep.planned as usize).max(1);
     substep.budget = substep.budget.min(quality.min_iterations.max(affordable as u32));
     substep.rules.budget = substep.rules.budget.min(substep.budget);
+    springs.replace(&explicit, joints, bodies.len());
     constraints.distance = DistanceConstraints::new(&constrained, joints, bodies);
 }

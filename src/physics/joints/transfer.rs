@@ -9,9 +9,10 @@ use bevy::prelude::*;
 use crate::kernels::body::Body;
 use crate::kernels::collision::solid_links::{SolidLink, SolidLinks};
 use crate::kernels::graph::Graph;
-use crate::kernels::joints::articulation::Articulation;
+use crate::kernels::joints::articulations::Articulations;
 use crate::kernels::joints::equations::{Connection, GROUND, Wheel, places};
 use crate::kernels::joints::{Joint, route};
+use crate::kernels::parallel;
 use crate::model::*;
 use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, Slot};
 
@@ -28,16 +29,20 @@ pub fn gather_links(
         .map(|slot| (Id(bodies.all[slot].id), slot as u32))
         .chain([(Id::WORLD, GROUND)])
         .collect();
-    let mut ranked: Vec<_> = entities.iter().collect();
+    let mut ranked = Vec::with_capacity(links.entities.len());
+    entities.iter().for_each(|link| ranked.push(link));
     ranked.sort_by_key(|link| link.1);
-    let (mut joints, mut is_articulated, mut joined) =
-        (Vec::with_capacity(ranked.len()), Vec::with_capacity(ranked.len()), BTreeSet::new());
+    let mut joints = std::mem::take(&mut links.joints);
+    parallel::fill(&mut joints, ranked.len(), |index| {
+        joint(ranked[index].2, *ranked[index].3, &slots)
+    });
+    let (mut is_articulated, mut joined) = (Vec::with_capacity(ranked.len()), BTreeSet::new());
     links.ball_count = 0;
-    for &(.., link, &tension) in &ranked {
-        let (joint @ Joint { ends: [a, b], .. }, is_central) =
-            (joint(link, tension, &slots), link.is_central());
-        for slot in [a, b].into_iter().chain(link.pulleys.iter().map(|pulley| slots[&pulley.ball]))
-        {
+    for (joint @ &Joint { ends: [a, b], is_central, .. }, (_, _, link, _)) in
+        joints.iter().zip(&ranked)
+    {
+        let pulleys = if is_central { &[] } else { &link.pulleys[..] };
+        for slot in [a, b].into_iter().chain(pulleys.iter().map(|pulley| slots[&pulley.ball])) {
             if let Some(ball) = bodies.balls_mut().get_mut(slot as usize) {
                 links.ball_count += usize::from(
                     !ball.is_hindered && ball.is_movable() && ball.support.contacts == 0,
@@ -48,13 +53,12 @@ pub fn gather_links(
         let are_inside = |[a, b]: [&Body; 2]| {
             a.is_ball() && b.is_ball() && joint.length < 1.001 * (a.radius + b.radius)
         };
-        if link.kind.is_joint()
-            || link.kind == LinkKind::Rod && is_central && are_inside(joint.bodies(&bodies.all))
+        if joint.kind.is_joint()
+            || joint.kind == LinkKind::Rod && is_central && are_inside(joint.bodies(&bodies.all))
         {
             joined.insert((a.min(b), a.max(b)));
         }
         is_articulated.push(!is_central || a.max(b) as usize >= bodies.ball_count);
-        joints.push(joint);
     }
     broad_phase.is_current &= broad_phase.joined == joined;
     broad_phase.joined = joined;
@@ -64,6 +68,8 @@ pub fn gather_links(
         .map(|&Joint { id, ends, .. }| SolidLink { id, ends });
     shapes.links = SolidLinks::new(solid.collect(), bodies.balls(), !water.is_empty());
 
+    // The new ones can then have the same memory, which is in the cache.
+    links.constraints.articulations = default();
     let (mut connections, mut owners) = (Vec::new(), Vec::new());
     if is_articulated.contains(&true) {
         take_in_rods(&mut is_articulated, &joints, &bodies.all);
@@ -85,7 +91,7 @@ pub fn gather_links(
         .filter(|(_, is_articulated)| !is_articulated)
         .map(|(link, _)| link.0);
     (links.entities, links.joints) = (central.chain(owners).collect(), joints);
-    links.constraints.articulation = Articulation::new(connections, &bodies.all);
+    links.constraints.articulations = Articulations::new(connections, &bodies.all);
 }
 
 fn joint(link: &Link, tension: Tension, slots: &HashMap<Id, u32>) -> Joint {
@@ -100,6 +106,7 @@ fn joint(link: &Link, tension: Tension, slots: &HashMap<Id, u32>) -> Joint {
         stiffness: link.stiffness,
         damping: link.damping,
         solid: link.solid,
+        is_central: link.is_central(),
         longest: if is_spring {
             link.length + by_strain.min(force / link.stiffness)
         } else {
@@ -112,7 +119,7 @@ fn joint(link: &Link, tension: Tension, slots: &HashMap<Id, u32>) -> Joint {
     }
 }
 
-/// The links that turn a body or hold a bottle are `chosen` for the articulation. So are any rods that pass
+/// The links that turn a body or hold a bottle are `chosen` for the articulations. So are any rods that pass
 /// a blow on to those.
 fn take_in_rods(chosen: &mut [bool], joints: &[Joint], bodies: &[Body]) {
     let movable = |joint: &Joint| {
@@ -172,11 +179,10 @@ pub fn scatter_links(
     mut commands: Commands,
 ) {
     let Links { joints, entities, springs, constraints, .. } = &mut *links;
-    springs.iter().for_each(|spring| spring.report(joints));
+    springs.report(joints);
     let connections = constraints
-        .articulation
-        .connections
-        .iter()
+        .articulations
+        .connections()
         .map(|connection| (&connection.link, Some(connection)));
     for ((joint, connection), &entity) in
         joints.iter().map(|joint| (joint, None)).chain(connections).zip(&*entities)

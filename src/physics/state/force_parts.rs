@@ -63,8 +63,8 @@ impl ForceParts<'_> {
         };
         let mut loads: Vec<Load> = self.contact_loads(slot).into_iter().flatten().collect();
         let of_joints =
-            self.links.constraints.articulation.loads_on(slot.0, body.place_at(body.time));
-        loads.extend(of_joints.into_iter().map(|(arm, wrench)| Load {
+            self.links.constraints.articulations.loads_on(slot.0, body.place_at(body.time));
+        loads.extend(of_joints.map(|(arm, wrench)| Load {
             source: Source::Link,
             arm,
             force: wrench.truncate(),

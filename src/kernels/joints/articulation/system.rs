@@ -4,21 +4,23 @@
 //! would pass it, is left out of the matrix. A solve that would take another row past its bound stops
 //! there, and goes on without that row. This is the active set method.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use bevy::math::DVec3;
+use smallvec::SmallVec;
 
+use super::matrix::Matrix;
 use crate::kernels::body::Body;
 use crate::kernels::joints::equations::{Equation, GROUND};
-use crate::kernels::ldl::Ldl;
 use crate::kernels::solver::iteration::Residual;
 
 /// The bounds that one solve may stop at. After that it clamps, and the next iteration mends the rest.
 const MAX_STOPS: u32 = 8;
 
+#[derive(Default)]
 pub struct Row {
     /// It has no term for the ground.
     pub equation: Equation,
+    /// For each of those terms, its body's index among the members.
+    members: SmallVec<[u32; 4]>,
     /// J M⁻¹ Jᵀ
     pub inverse_mass: f64,
     /// The ω² with which its bodies swing sideways, for each unit of its force.
@@ -32,154 +34,124 @@ pub struct Row {
     is_active: bool,
 }
 
+impl Row {
+    /// Its gradient by each member.
+    fn gradients(&self) -> impl Iterator<Item = (usize, DVec3)> {
+        self.members
+            .iter()
+            .zip(&self.equation.terms)
+            .map(|(&member, term)| (member as usize, term.gradient))
+    }
+}
+
 #[derive(Default)]
 pub struct System {
     pub rows: Vec<Row>,
-    /// The bodies that any row acts on.
+    /// The bodies that any row may act on, in order.
     pub members: Vec<u32>,
-    /// These two are by the index of any body.
+    /// These two have an entry for each member.
     velocities: Vec<DVec3>,
     inverse_masses: Vec<DVec3>,
-    /// Each term on a movable body, sorted by body: that body, the row, and the term's place in the row.
-    incidence: Vec<(u32, u32, usize)>,
-    matrix: Ldl,
+    matrix: Matrix,
     is_factorised: bool,
     changes: Vec<f64>,
 }
 
 impl System {
     /// Takes each row's equation, and every body that it may come to act on.
-    pub fn new(rows: Vec<(Equation, Vec<u32>)>, bodies: &[Body]) -> Self {
-        let mut rows_on: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
-        for (row, (_, own)) in (0..).zip(&rows) {
-            own.iter().for_each(|&body| rows_on.entry(body).or_default().push(row));
+    pub fn new(rows: Vec<(Equation, impl Iterator<Item = u32>)>, bodies: &[Body]) -> Self {
+        let (mut equations, mut incidence) = (Vec::with_capacity(rows.len()), Vec::new());
+        for (row, (equation, own)) in (0..).zip(rows) {
+            equations.push(equation);
+            incidence.extend(own.map(|body| (body, row)));
         }
-        let mut coupled = vec![BTreeSet::new(); rows.len()];
-        for (_, sharing) in rows_on.iter().filter(|(body, _)| bodies[**body as usize].is_movable())
-        {
-            sharing.iter().for_each(|&row| {
-                coupled[row as usize].extend(sharing.iter().filter(|&&other| other != row))
-            });
-        }
-        let (count, equations) = (
-            rows_on.keys().last().map_or(0, |&last| last as usize + 1),
-            rows.iter().map(|row| row.0.clone()),
-        );
-        let blank = |equation| {
-            let (
-                inverse_mass,
-                geometric_stiffness,
-                target,
-                impulse,
-                compliance,
-                bounds,
-                search_direction,
-                is_active,
-            ) = Default::default();
-            Row {
-                equation,
-                inverse_mass,
-                geometric_stiffness,
-                target,
-                impulse,
-                compliance,
-                bounds,
-                search_direction,
-                is_active,
-            }
-        };
+        incidence.sort_unstable();
+        incidence.dedup();
+        let (members, rows_on): (Vec<u32>, Vec<SmallVec<[u32; 8]>>) = incidence
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|own| (own[0].0, own.iter().map(|entry| entry.1).collect()))
+            .unzip();
+        let movable =
+            (0..members.len()).filter(|&member| bodies[members[member] as usize].is_movable());
         let mut system = Self {
-            rows: equations.clone().map(blank).collect(),
-            members: rows_on.into_keys().collect(),
-            velocities: vec![DVec3::ZERO; count],
-            inverse_masses: vec![DVec3::ZERO; count],
-            matrix: Ldl::new(coupled),
+            rows: equations.iter().map(|_| Row::default()).collect(),
+            velocities: vec![DVec3::ZERO; members.len()],
+            inverse_masses: vec![DVec3::ZERO; members.len()],
+            matrix: Matrix::new(
+                equations.len(),
+                movable.map(|member| (member, &rows_on[member][..])),
+            ),
+            members,
             ..Self::default()
         };
-        system.linearise(equations, bodies);
+        system.linearise(equations.into_iter(), bodies);
         system
     }
 
-    #[inline]
-    pub fn holds(&self, body: u32) -> bool {
-        self.inverse_masses.get(body as usize).is_some_and(|inverse| inverse.x > 0.0)
-    }
-
     pub fn linearise(&mut self, equations: impl Iterator<Item = Equation>, bodies: &[Body]) {
-        self.members.iter().for_each(|&body| {
-            self.inverse_masses[body as usize] = bodies[body as usize].inverse_masses()
-        });
-        self.incidence.clear();
+        for (inverse, &body) in self.inverse_masses.iter_mut().zip(&self.members) {
+            *inverse = bodies[body as usize].inverse_masses();
+        }
         self.is_factorised = false;
-        for ((number, row), mut equation) in (0..).zip(&mut self.rows).zip(equations) {
-            equation.terms.retain(|term| term.body != GROUND);
-            (row.inverse_mass, row.geometric_stiffness) = (0.0, 0.0);
-            for (place, term) in equation.terms.iter().enumerate() {
-                let inverse = self.inverse_masses[term.body as usize];
+        for (row, equation) in self.rows.iter_mut().zip(equations) {
+            (row.equation, row.inverse_mass, row.geometric_stiffness) = (equation, 0.0, 0.0);
+            let terms = &mut row.equation.terms;
+            terms.retain(|term| term.body != GROUND);
+            row.members.clear();
+            for term in &*terms {
+                let member = self.members.partition_point(|&body| body < term.body);
+                let inverse = self.inverse_masses[member];
                 // A string that slides over a wheel has two terms on it.
-                let all = equation
-                    .terms
+                let all = terms
                     .iter()
                     .filter(|other| other.body == term.body)
                     .map(|other| other.gradient);
                 row.inverse_mass += term.gradient.dot(inverse * all.sum::<DVec3>());
                 row.geometric_stiffness +=
                     term.curvature.x * inverse.x + term.curvature.y * inverse.z;
-                if inverse.x > 0.0 {
-                    self.incidence.push((term.body, number, place));
-                }
+                row.members.push(member as u32);
             }
-            row.equation = equation;
         }
-        self.incidence.sort_unstable();
     }
 
     pub fn load(&mut self, bodies: &[Body]) {
-        self.members.iter().for_each(|&body| {
-            self.velocities[body as usize] = bodies[body as usize].motion.vector()
-        });
-    }
-
-    pub fn store(&self, bodies: &mut [Body]) {
-        self.changes().for_each(|(body, velocity)| bodies[body as usize].motion = velocity.into());
-    }
-
-    /// Starts from rest, but for these impulses.
-    pub fn load_blow(&mut self, blow: &[(u32, DVec3)]) {
-        self.members.iter().for_each(|&body| self.velocities[body as usize] = DVec3::ZERO);
-        for &(body, impulse) in
-            blow.iter().filter(|part| (part.0 as usize) < self.inverse_masses.len())
-        {
-            self.velocities[body as usize] += self.inverse_masses[body as usize] * impulse;
+        for (velocity, &body) in self.velocities.iter_mut().zip(&self.members) {
+            *velocity = bodies[body as usize].motion.vector();
         }
     }
 
-    /// The velocity of each movable body.
-    pub fn changes(&self) -> impl Iterator<Item = (u32, DVec3)> {
-        self.members
-            .iter()
-            .filter(|&&body| self.holds(body))
-            .map(|&body| (body, self.velocities[body as usize]))
+    /// Starts from rest, but for those of these impulses that are on its members.
+    pub fn load_blow(&mut self, blow: &[(u32, DVec3)]) {
+        self.velocities.fill(DVec3::ZERO);
+        for (body, impulse) in blow {
+            if let Ok(member) = self.members.binary_search(body) {
+                self.velocities[member] += self.inverse_masses[member] * impulse;
+            }
+        }
+    }
+
+    /// Each movable body, with its velocity.
+    pub fn velocities(&self) -> impl Iterator<Item = (u32, DVec3)> {
+        let movable = (0..self.members.len()).filter(|&member| self.inverse_masses[member].x > 0.0);
+        movable.map(|member| (self.members[member], self.velocities[member]))
     }
 
     /// Jᵀ λ, for each body that has any.
-    pub fn impulses(&self) -> Vec<(u32, DVec3)> {
-        let mut sums: BTreeMap<u32, DVec3> = BTreeMap::new();
+    pub fn impulses(&self) -> impl Iterator<Item = (u32, DVec3)> {
+        let mut sums = vec![None; self.members.len()];
         for row in self.rows.iter().filter(|row| row.impulse != 0.0) {
-            row.equation.terms.iter().for_each(|term| {
-                *sums.entry(term.body).or_default() += term.gradient * row.impulse
-            });
+            for (member, gradient) in row.gradients() {
+                *sums[member].get_or_insert(DVec3::ZERO) += gradient * row.impulse;
+            }
         }
-        sums.into_iter().collect()
+        self.members.iter().zip(sums).filter_map(|(&body, sum)| Some((body, sum?)))
     }
 
     /// J v
     pub fn rate(&self, row: usize) -> f64 {
         self.rows[row]
-            .equation
-            .terms
-            .iter()
-            .map(|term| term.gradient.dot(self.velocities[term.body as usize]))
+            .gradients()
+            .map(|(member, gradient)| gradient.dot(self.velocities[member]))
             .sum()
     }
 
@@ -197,32 +169,16 @@ impl System {
         let row = &mut self.rows[index];
         let impulse = (row.impulse + change).max(row.bounds[0]).min(row.bounds[1]);
         let change = impulse - std::mem::replace(&mut row.impulse, impulse);
-        for term in &row.equation.terms {
-            self.velocities[term.body as usize] +=
-                self.inverse_masses[term.body as usize] * term.gradient * change;
+        for (member, gradient) in row.gradients() {
+            self.velocities[member] += self.inverse_masses[member] * gradient * change;
         }
         change
     }
 
     fn factorise(&mut self) {
-        self.matrix.restart(
-            self.rows
-                .iter()
-                .map(|row| if row.is_active { row.inverse_mass + row.compliance } else { 0.0 }),
-        );
-        for sharing in self.incidence.chunk_by(|a, b| a.0 == b.0) {
-            let active = sharing.iter().filter(|entry| self.rows[entry.1 as usize].is_active);
-            let gradient = |&(_, row, place): &(u32, u32, usize)| {
-                self.rows[row as usize].equation.terms[place].gradient
-            };
-            for first in active.clone() {
-                let response = self.inverse_masses[first.0 as usize] * gradient(first);
-                for second in active.clone().filter(|second| second.1 > first.1) {
-                    self.matrix.add(first.1, second.1, response.dot(gradient(second)));
-                }
-            }
-        }
-        self.matrix.factorise();
+        let rows =
+            self.rows.iter().map(|row| row.is_active.then(|| (row.compliance, row.gradients())));
+        self.matrix.factorise(rows, &self.inverse_masses);
         self.is_factorised = true;
     }
 
@@ -274,10 +230,8 @@ impl System {
         for row in self.rows.iter().filter(|row| row.inverse_mass > 0.0) {
             // Rounding in the velocities leaves a residual even when the impulse is zero.
             let speeds = row
-                .equation
-                .terms
-                .iter()
-                .map(|term| term.gradient.abs().dot(self.velocities[term.body as usize].abs()));
+                .gradients()
+                .map(|(member, gradient)| gradient.abs().dot(self.velocities[member].abs()));
             residual.scale += row.impulse.powi(2) * row.inverse_mass
                 + 1e-6 * speeds.sum::<f64>().powi(2) / row.inverse_mass;
         }

@@ -1,4 +1,6 @@
-//! Splits the graph of distance constraints into chains, each of which has a tridiagonal system.
+//! Splits the graph of distance constraints into layers, each of which is a forest that can be solved directly.
+
+use std::collections::VecDeque;
 
 use bevy::math::DVec2;
 
@@ -6,70 +8,104 @@ use super::{DistanceConstraint, DistanceConstraints};
 use crate::kernels::body::Body;
 use crate::kernels::graph::Graph;
 use crate::kernels::joints::Joint;
-use crate::kernels::joints::chains::Row;
+use crate::kernels::joints::forests::{Node, Row};
 use crate::model::LinkKind;
+
+/// So many spanning forests hold nearly all of any net whose links do not cross.
+const FORESTS: u32 = 3;
+
+/// A joint's place among the rows.
+#[derive(Clone, Copy)]
+struct Branch {
+    joint: u32,
+    /// The child and the parent.
+    ends: [u32; 2],
+    layer: u32,
+    /// The index of one of its tree's joints.
+    tree: u32,
+}
 
 impl DistanceConstraints {
     /// Makes a distance constraint of each of the `chosen` joints.
     pub fn new(chosen: &[u32], joints: &[Joint], balls: &[Body]) -> Self {
-        let mut constraints = Self::default();
         if chosen.is_empty() {
-            return constraints;
+            return Self::default();
         }
-        let numbered = chosen.iter().map(|&index| (index, joints[index as usize].ends));
-        let graph = Graph::new(balls.len(), numbered);
-        let mut used = vec![false; joints.len()];
-        // The chain that last passed through each ball, by the number of its first row.
-        let mut passed = vec![usize::MAX; balls.len()];
-        // So many of each ball's first edges are used. Skipping them keeps a hub of n rods from costing n².
-        let mut skipped = vec![0; balls.len()];
-        let mut open_edges = |ball: u32, used: &[bool]| {
-            let (edges, skipped) = (graph.at(ball), &mut skipped[ball as usize]);
-            *skipped +=
-                edges[*skipped..].iter().take_while(|edge| used[edge.link as usize]).count();
-            &edges[*skipped..]
-        };
-        // A chain that starts at a loose end or a pin runs the whole length of a rope.
-        let is_end =
-            |ball: u32| graph.at(ball).len() % 2 == 1 || !balls[ball as usize].is_movable();
+        let mut degrees = vec![0.0; balls.len()];
         let ends = chosen.iter().flat_map(|&index| joints[index as usize].ends);
-        for start in ends.clone().filter(|&ball| is_end(ball)).chain(ends) {
-            while let Some(first) = open_edges(start, &used).first() {
-                let (chain, kind) = (constraints.rows.len(), joints[first.link as usize].kind);
-                let (mut ball, mut next) = (start, Some(first));
-                while let Some(edge) = next {
-                    let row = Row::new([ball, edge.far_end], balls, constraints.rows.len() > chain);
-                    constraints.add(edge.link, row, &graph, joints, balls);
-                    (used[edge.link as usize], passed[ball as usize]) = (true, chain);
-                    ball = edge.far_end;
-                    // A string may go slack, which would cut a chain, so each string is a chain by
-                    // itself.
-                    let goes_on = kind != LinkKind::String && balls[ball as usize].is_movable();
-                    next = open_edges(ball, &used).iter().take_while(|_| goes_on).find(|edge| {
-                        !used[edge.link as usize]
-                            && joints[edge.link as usize].kind == kind
-                            && passed[edge.far_end as usize] != chain
-                    });
+        ends.for_each(|end| degrees[end as usize] += 1.0);
+        let with_row = |&Branch { joint, ends, layer, tree }: &Branch| {
+            let mut row = Row::new(ends, balls, [layer, tree]);
+            row.span = row.span_in(&joints[joint as usize], balls);
+            let of_end = |end: usize| degrees[ends[end] as usize] * row.inverse_masses[end];
+            let transverse_inverse_mass = of_end(0) + of_end(1);
+            (DistanceConstraint { joint, transverse_inverse_mass, ..Default::default() }, row)
+        };
+        let layers = layers(chosen, joints, balls);
+        let (constraints, rows) = layers.iter().map(with_row).unzip();
+        let rods = (0..).zip(&layers).filter_map(|(row, &Branch { joint, ends, .. })| {
+            (joints[joint as usize].kind != LinkKind::String).then_some((row, ends))
+        });
+        Self {
+            constraints,
+            rows,
+            rods: Graph::new(balls.len(), rods),
+            trial_velocities: vec![DVec2::ZERO; balls.len()],
+            nodes: vec![Node::UNUSED; balls.len()],
+            is_first_kick: false,
+        }
+    }
+}
+
+/// The `chosen` joints, in the order in which they are solved.
+fn layers(chosen: &[u32], joints: &[Joint], balls: &[Body]) -> Vec<Branch> {
+    let alone =
+        |&joint: &u32| Branch { joint, ends: joints[joint as usize].ends, layer: 0, tree: joint };
+    let mut rest: Vec<Branch> = chosen.iter().map(alone).collect();
+    let mut layers = Vec::with_capacity(chosen.len());
+    for layer in 0..FORESTS {
+        let forest = take_spanning_forest(&mut rest, balls).into_iter().rev();
+        layers.extend(forest.map(|branch| Branch { layer, ..branch }));
+    }
+    // Each of the rest is a layer by itself.
+    layers
+        .extend(rest.into_iter().zip(FORESTS..).map(|(branch, layer)| Branch { layer, ..branch }));
+    layers
+}
+
+/// Takes out as many links as close no loop, by breadth-first search, and returns them from the roots to the leaves. A
+/// pinned ball passes nothing on, so it is a leaf of each tree that reaches it, as often as it does.
+fn take_spanning_forest(links: &mut Vec<Branch>, balls: &[Body]) -> Vec<Branch> {
+    if links.is_empty() {
+        return Vec::new();
+    }
+    let graph = Graph::new(balls.len(), (0..).zip(links.iter().map(|link| link.ends)));
+    let is_movable = |ball: u32| balls[ball as usize].is_movable();
+    let (mut is_reached, mut is_taken) = (vec![false; balls.len()], vec![false; links.len()]);
+    let (mut forest, mut queue) = (Vec::new(), VecDeque::new());
+    // A tree that grows from beside a pin follows the shortest ways by which a load can reach it.
+    let pinned = links.iter().filter(|link| !link.ends.into_iter().all(is_movable));
+    for root in pinned.chain(&*links).flat_map(|link| link.ends).filter(|&ball| is_movable(ball)) {
+        if !std::mem::replace(&mut is_reached[root as usize], true) {
+            queue.push_back(root);
+        }
+        let mut tree = None;
+        while let Some(parent) = queue.pop_front() {
+            for edge in graph.at(parent) {
+                let (link, child) = (edge.link as usize, edge.far_end);
+                if is_movable(child) {
+                    if std::mem::replace(&mut is_reached[child as usize], true) {
+                        continue;
+                    }
+                    queue.push_back(child);
                 }
+                is_taken[link] = true;
+                let tree = *tree.get_or_insert(links[link].joint);
+                forest.push(Branch { ends: [child, parent], tree, ..links[link] });
             }
         }
-        let rods = (0..).zip(constraints.constraints.iter().zip(&constraints.rows));
-        let rods = rods.filter(|(_, (constraint, _))| {
-            joints[constraint.joint as usize].kind != LinkKind::String
-        });
-        constraints.rods = Graph::new(balls.len(), rods.map(|(index, (_, row))| (index, row.ends)));
-        constraints.trial_velocities = vec![DVec2::ZERO; balls.len()];
-        constraints
     }
-
-    fn add(&mut self, joint: u32, mut row: Row, graph: &Graph, joints: &[Joint], balls: &[Body]) {
-        let of_end = |end: usize| graph.at(row.ends[end]).len() as f64 * row.inverse_masses[end];
-        self.constraints.push(DistanceConstraint {
-            joint,
-            transverse_inverse_mass: of_end(0) + of_end(1),
-            ..DistanceConstraint::default()
-        });
-        row.span = row.span_in(&joints[joint as usize], balls);
-        self.rows.push(row);
-    }
+    let mut is_taken = is_taken.into_iter();
+    links.retain(|_| is_taken.next() == Some(false));
+    forest
 }

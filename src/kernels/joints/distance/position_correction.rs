@@ -1,14 +1,14 @@
 //! Position correction, or post-stabilisation: it restores the length of a rod or a string that was
 //! created or knocked out of it.
 //!
-//! The chain solver finds displacements, weighted by inverse mass, that cancel each length error.
+//! The solver of forests finds displacements, weighted by inverse mass, that cancel each length error.
 //! They change only positions, so the balls gain no speed. Rods that contradict each other then
 //! settle at a compromise, where a force would grow without limit.
 
 use super::{DistanceConstraint, DistanceConstraints, RIGID_COMPLIANCE};
 use crate::kernels::body::Body;
 use crate::kernels::collision::walls::Walls;
-use crate::kernels::joints::{Joint, chains};
+use crate::kernels::joints::{Joint, forests};
 use crate::kernels::rules::Rules;
 use crate::model::LinkKind;
 
@@ -54,7 +54,12 @@ impl DistanceConstraints {
         if !needed {
             return;
         }
-        chains::solve(&mut self.rows, &mut self.trial_velocities, rules.budget.min(8));
+        forests::solve(
+            &mut self.rows,
+            &mut self.trial_velocities,
+            &mut self.nodes,
+            rules.budget.min(8),
+        );
         for end in self.rows.iter().flat_map(|row| row.ends) {
             let displacement = std::mem::take(&mut self.trial_velocities[end as usize]);
             walls.displace(&mut balls[end as usize], displacement);
