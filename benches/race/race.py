@@ -16,11 +16,14 @@ from random import Random
 from typing import NamedTuple
 
 from engine import STEP, Engine, RunFailed, write_scene
+from families import FAMILIES
 from races import RACES, Race
 
 HERE = Path(__file__).resolve().parent
-# The most that a step's time and memory may grow by, from 20,000 bodies to ten times as many.
-GROWTH = {"gas": 12, "heap": 12, "galaxy": 12}
+# The most that a step's time and memory may grow by, with ten times the bodies, links or wall points.
+MOST_GROWTH = 12
+SCALED_RACES = ["gas", "heap", "galaxy"]
+FAMILY_SIZES = [100, 300, 1000, 3000, 10_000]
 MOST_SECONDS_TO_LOAD = 2
 MOST_SERIAL_SHARE = 0.05
 MOST_MEGABYTES_FOR_A_MILLION = 600
@@ -80,11 +83,11 @@ def wins(name: str, race: Race, path: Path, engines: dict[str, Engine], rounds: 
 
 def scales(sloshbox: Engine, seed: int, rounds: int, folder: Path) -> bool:
     results = []
-    for name, most in GROWTH.items():
+    for name in SCALED_RACES:
         (race, small), (_, large) = (prepare(name, count, seed, folder) for count in (20_000, 200_000))
         few, many = time_by_turns([(sloshbox, small), (sloshbox, large)], race.seconds, rounds)
         slower, larger = many.milliseconds_a_step / few.milliseconds_a_step, many.megabytes / few.megabytes
-        good = max(slower, larger) <= most and many.seconds_to_load < MOST_SECONDS_TO_LOAD
+        good = max(slower, larger) <= MOST_GROWTH and many.seconds_to_load < MOST_SECONDS_TO_LOAD
         steps = f"{few.milliseconds_a_step:.1f} to {many.milliseconds_a_step:.1f} ms a step ({slower:.1f}x)"
         memory = f"{few.megabytes:.0f} to {many.megabytes:.0f} MB ({larger:.1f}x)"
         results.append(
@@ -94,6 +97,20 @@ def scales(sloshbox: Engine, seed: int, rounds: int, folder: Path) -> bool:
     [million] = time_by_turns([(sloshbox, path)], 0.5, 1)
     report = f"gas, 1,000,000: {million.milliseconds_a_step:.0f} ms a step, {million.megabytes:.0f} MB"
     return verdict(million.megabytes < MOST_MEGABYTES_FOR_A_MILLION, report) and all(results)
+
+
+def scales_with_links(sloshbox: Engine, rounds: int, folder: Path) -> bool:
+    results = []
+    for name, make in FAMILIES.items():
+        paths = [folder / f"{name}-{count}.toml" for count in FAMILY_SIZES]
+        for count, path in zip(FAMILY_SIZES, paths):
+            write_scene(make(count), path)
+        times = [each.milliseconds_a_step for each in time_by_turns([(sloshbox, path) for path in paths], 2, rounds)]
+        # Every second size is ten times as large.
+        growth = max(many / few for few, many in zip(times, times[2:]))
+        report = f"{name}: {', '.join(f'{each:.2f}' for each in times)} ms a step (at most {growth:.1f}x)"
+        results.append(verdict(growth <= MOST_GROWTH, report))
+    return all(results)
 
 
 def shares_cores(sloshbox: Engine, seed: int, rounds: int, folder: Path) -> bool:
@@ -117,7 +134,7 @@ def report_small_scenes(sloshbox: Engine, rounds: int) -> None:
 
 
 def main() -> int:
-    known = [*RACES, "scaling", "cores", "small"]
+    known = [*RACES, "scaling", "links", "cores", "small"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"all by default: {' '.join(known)}")
     parser.add_argument("--without", nargs="*", default=[], metavar="PEER", help="slow peers to leave out")
@@ -136,6 +153,8 @@ def main() -> int:
             try:
                 if name == "scaling":
                     results.append(scales(sloshbox, args.seed, args.rounds, Path(folder)))
+                elif name == "links":
+                    results.append(scales_with_links(sloshbox, args.rounds, Path(folder)))
                 elif name == "cores":
                     results.append(shares_cores(sloshbox, args.seed, args.rounds, Path(folder)))
                 elif name == "small":
