@@ -1,4 +1,4 @@
-//! Many links or joints on one body, and frames whose links close many loops.
+//! Many links or joints on one body, and frames that they close into many loops.
 
 use std::f64::consts::TAU;
 
@@ -75,6 +75,41 @@ fn each_of_many_doors_stops_at_its_limit_as_one_alone_does() {
     {
         near(each.angle, alone.angle, 1e-6);
     }
+}
+
+/// Boxes in a square, each welded to those beside it. The lowest are 1.05 m above the origin.
+fn welded_square(side: usize) -> String {
+    let place = |id: usize| dvec2((id % side) as f64, (id / side) as f64) * 0.5 + 1.25;
+    let boxes = (0..side * side).map(|id| block(place(id), [0.4, 0.4], ""));
+    let across = (0..side * side).filter(|id| id % side > 0).map(|id| link("weld", id - 1, id, ""));
+    let up = (side..side * side).map(|id| link("weld", id - side, id, ""));
+    boxes.chain(across).chain(up).collect()
+}
+
+#[test]
+fn a_square_of_welded_boxes_lands_and_rests_in_one_piece() {
+    let end = after(&(room(10.0, 10.0, 0.1, 0.5) + &welded_square(7)), 1.0);
+    near_vector(end.plates[0].at, [1.25, 0.2], 1e-3);
+    near_vector(end.plates[48].at - end.plates[0].at, [3.0, 3.0], 1e-5);
+    assert!(end.kinetic < 1e-6);
+}
+
+#[test]
+fn welds_that_repeat_each_other_are_not_stressed_by_a_landing() {
+    // The whole square weighs 250 N, and it is set down from a tenth of a millimetre.
+    let square = welded_square(5).replace("[[weld]]", "[[weld]]\nbreaking_force = 2000");
+    let floor = wall([[0.0, 1.0499], [1.3, 1.0499]]);
+    let saved = Folder::with(&("[world]\nrestitution = 0\n".to_owned() + &floor + &square))
+        .run("run scene.toml --seconds 0.5 --save -");
+    assert_eq!(saved.matches("[[weld]]").count(), 40);
+}
+
+#[test]
+fn an_elastic_box_that_a_hinge_jams_against_the_floor_soon_stops() {
+    let bar = block([2.0, 0.1], [1.0, 0.2], "spin = 90")
+        + &table("hinge", "between = [0]; at = [2, 0.1]");
+    let end = after(&(room(4.0, 4.0, 1.0, 0.0) + &bar), 0.1);
+    assert!(end.kinetic < 1e-6 && end.collisions < 100_000, "{} impacts", end.collisions);
 }
 
 proptest! {

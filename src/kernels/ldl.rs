@@ -10,33 +10,37 @@ use std::ops::Range;
 
 #[derive(Default)]
 pub struct Ldl {
-    /// The unknowns, in the order in which they are eliminated.
-    order: Vec<u32>,
-    /// For each unknown, where in `entries` its couplings to later ones are. Those are sorted by number.
+    /// Each unknown's place in the order of elimination. All the rest is indexed by those places.
+    places: Vec<u32>,
+    /// Where in `entries` each one's couplings to later ones are. Those are in order too.
     columns: Vec<Range<usize>>,
     entries: Vec<(u32, f64)>,
     diagonal: Vec<f64>,
+    solution: Vec<f64>,
 }
 
 impl Ldl {
     /// Takes, for each unknown, those that it may be coupled to, in any order.
     pub fn new(mut coupled: Vec<Vec<u32>>) -> Self {
         let count = coupled.len();
-        let mut ldl =
-            Self { columns: vec![0..0; count], diagonal: vec![0.0; count], ..Self::default() };
+        let mut ldl = Self {
+            places: vec![u32::MAX; count],
+            diagonal: vec![0.0; count],
+            solution: vec![0.0; count],
+            ..Self::default()
+        };
         let degree_of = |unknown: u32, others: &mut Vec<u32>| {
             others.retain(|&other| other != unknown);
-            others.sort_unstable();
+            // It is mostly two sorted runs, which this sort merges.
+            others.sort();
             others.dedup();
             Reverse((others.len(), unknown))
         };
         let mut by_degree: BinaryHeap<_> =
             (0..).zip(&mut coupled).map(|(unknown, others)| degree_of(unknown, others)).collect();
-        let mut is_eliminated = vec![false; count];
         while let Some(Reverse((degree, pivot))) = by_degree.pop() {
             // An entry stays in the heap when its degree changes.
-            let is_stale = degree != coupled[pivot as usize].len();
-            if is_stale || std::mem::replace(&mut is_eliminated[pivot as usize], true) {
+            if degree != coupled[pivot as usize].len() || ldl.places[pivot as usize] != u32::MAX {
                 continue;
             }
             let later = std::mem::take(&mut coupled[pivot as usize]);
@@ -46,9 +50,13 @@ impl Ldl {
                 own.extend(&later);
                 by_degree.push(degree_of(other, own));
             }
-            ldl.order.push(pivot);
-            ldl.columns[pivot as usize] = ldl.entries.len()..ldl.entries.len() + later.len();
+            ldl.places[pivot as usize] = ldl.columns.len() as u32;
+            ldl.columns.push(ldl.entries.len()..ldl.entries.len() + later.len());
             ldl.entries.extend(later.into_iter().map(|other| (other, 0.0)));
+        }
+        ldl.entries.iter_mut().for_each(|entry| entry.0 = ldl.places[entry.0 as usize]);
+        for column in &ldl.columns {
+            ldl.entries[column.clone()].sort_unstable_by_key(|entry| entry.0);
         }
         ldl
     }
@@ -61,18 +69,12 @@ impl Ldl {
 
     /// Adds to the coupling of two unknowns, or to the diagonal.
     pub fn add(&mut self, a: u32, b: u32, value: f64) {
+        let [a, b] = [a, b].map(|unknown| self.places[unknown as usize]);
         if a == b {
             self.diagonal[a as usize] += value;
             return;
         }
-        // The earlier one holds it.
-        let (column, row) = if self.columns[a as usize].end <= self.columns[b as usize].start
-            && !self.columns[a as usize].is_empty()
-        {
-            (a, b)
-        } else {
-            (b, a)
-        };
+        let (column, row) = (a.min(b), a.max(b));
         let entries = &mut self.entries[self.columns[column as usize].clone()];
         if let Ok(index) = entries.binary_search_by_key(&row, |entry| entry.0) {
             entries[index].1 += value;
@@ -81,38 +83,48 @@ impl Ldl {
 
     /// Turns the matrix into its factors. The diagonal then holds 1 / D.
     pub fn factorise(&mut self) {
-        for turn in 0..self.order.len() {
-            let pivot = self.order[turn] as usize;
+        for (pivot, column) in self.columns.iter().enumerate() {
             let inverse =
                 if self.diagonal[pivot] > 0.0 { self.diagonal[pivot].recip() } else { 0.0 };
             self.diagonal[pivot] = inverse;
-            let column = self.columns[pivot].clone();
-            for index in column.clone() {
-                let (row, coupling) = self.entries[index];
+            let (earlier, later) = self.entries.split_at_mut(column.end);
+            let mut own = &mut earlier[column.start..];
+            while let Some(((row, entry), further)) = own.split_first_mut() {
+                let (coupling, factor) = (*entry, *entry * inverse);
                 if coupling != 0.0 {
-                    self.diagonal[row as usize] -= coupling * coupling * inverse;
-                    for further in index + 1..column.end {
-                        let (other, value) = self.entries[further];
-                        self.add(row, other, -coupling * value * inverse);
+                    self.diagonal[*row as usize] -= coupling * factor;
+                    // That row's column has an entry for each of the further ones, in the same order.
+                    let mut place = self.columns[*row as usize].start - column.end;
+                    for &(other, value) in &*further {
+                        while later[place].0 != other {
+                            place += 1;
+                        }
+                        later[place].1 -= factor * value;
+                        place += 1;
                     }
                 }
-                self.entries[index].1 = coupling * inverse;
+                (*entry, own) = (factor, further);
             }
         }
     }
 
     /// Turns b into x, by forward and back substitution.
-    pub fn solve(&self, values: &mut [f64]) {
-        let column = |pivot: usize| self.entries[self.columns[pivot].clone()].iter();
-        for pivot in self.order.iter().map(|&pivot| pivot as usize) {
-            let own = values[pivot];
-            column(pivot).for_each(|&(row, factor)| values[row as usize] -= factor * own);
+    pub fn solve(&mut self, values: &mut [f64]) {
+        let Self { places, columns, entries, diagonal, solution } = self;
+        places.iter().zip(&*values).for_each(|(&place, &value)| solution[place as usize] = value);
+        for (pivot, column) in columns.iter().enumerate() {
+            let own = solution[pivot];
+            entries[column.clone()]
+                .iter()
+                .for_each(|&(row, factor)| solution[row as usize] -= factor * own);
         }
-        for pivot in self.order.iter().rev().map(|&pivot| pivot as usize) {
-            let later: f64 =
-                column(pivot).map(|&(row, factor)| factor * values[row as usize]).sum();
-            values[pivot] = values[pivot] * self.diagonal[pivot] - later;
+        for (pivot, column) in columns.iter().enumerate().rev() {
+            let later = entries[column.clone()]
+                .iter()
+                .map(|&(row, factor)| factor * solution[row as usize]);
+            solution[pivot] = solution[pivot] * diagonal[pivot] - later.sum::<f64>();
         }
+        places.iter().zip(values).for_each(|(&place, value)| *value = solution[place as usize]);
     }
 }
 

@@ -72,7 +72,7 @@ enum Stage {
 impl Articulation {
     pub fn new(mut connections: Vec<Connection>, bodies: &[Body]) -> Self {
         let (mut notes, mut rows) = (Vec::new(), Vec::new());
-        connections.iter_mut().for_each(|connection| connection.thread(&places(bodies, None)));
+        connections.iter_mut().for_each(|connection| connection.note_start(&places(bodies, None)));
         for (index, connection) in connections.iter().enumerate() {
             for equation in connection.equations(&places(bodies, None)) {
                 notes.push(Note { connection: index, ..Note::default() });
@@ -101,7 +101,7 @@ impl Articulation {
     /// Takes every equation afresh, where the bodies now are.
     fn linearise(&mut self, bodies: &[Body]) {
         let place = places(bodies, None);
-        self.connections.iter_mut().for_each(|connection| connection.thread(&place));
+        self.connections.iter_mut().for_each(|connection| connection.note_start(&place));
         self.system.linearise(
             self.connections.iter().flat_map(|connection| connection.equations(&place)),
             bodies,
@@ -111,6 +111,7 @@ impl Articulation {
     pub(super) fn prepare(&mut self, bodies: &[Body], rules: &Rules) {
         self.stage = Stage::FirstKick(0);
         self.begin_kick(bodies, rules, rules.lead * rules.substep);
+        self.aim_at_end(bodies, rules.substep, |_, body| bodies[body as usize].coasting.vector());
     }
 
     pub(super) fn begin_relaxing(&mut self, bodies: &[Body], rules: &Rules) {
@@ -173,18 +174,36 @@ impl Articulation {
     }
 
     pub(super) fn iterate(&mut self, bodies: &[Body], h: f64) -> Residual {
-        if let Stage::FirstKick(done @ ..NEWTON_STEPS) = self.stage {
-            self.stage = Stage::FirstKick(done + 1);
-            let place = places(bodies, Some(h));
-            let at_end =
-                self.connections.iter().flat_map(|connection| connection.equations(&place));
-            for (index, (note, end)) in self.notes.iter().zip(at_end).enumerate() {
-                // The flight is not straight, so the mean rate of C is not quite J v.
-                self.system.rows[index].target =
-                    note.bias + self.system.rate(index) - (end.value - note.start) / h;
-            }
-        }
-        self.system.solve()
+        let residual = self.system.solve();
+        self.aim_at_end(bodies, h, |system, body| system.velocity_of(body));
+        residual
+    }
+
+    /// A step of Newton's method, in the first kick. The flight is not straight, so the mean rate of C is not quite J v.
+    ///
+    /// The velocities must suit the joints. With those that contacts leave, the targets round a loop would contradict each other.
+    fn aim_at_end(&mut self, bodies: &[Body], h: f64, velocity: impl Fn(&System, u32) -> DVec3) {
+        let Stage::FirstKick(done @ ..NEWTON_STEPS) = self.stage else { return };
+        self.stage = Stage::FirstKick(done + 1);
+        let system = &self.system;
+        let place = |index: u32| {
+            bodies.get(index as usize).map_or(DVec3::ZERO, |body| {
+                let motion = velocity(system, index).into();
+                Body { motion, ..*body }.place_at(h)
+            })
+        };
+        let at_end = self.connections.iter().flat_map(|connection| connection.equations(&place));
+        let target = |((row, note), end): ((&Row, &Note), Equation)| {
+            let rates = row
+                .equation
+                .terms
+                .iter()
+                .map(|term| term.gradient.dot(velocity(system, term.body)));
+            note.bias + rates.sum::<f64>() - (end.value - note.start) / h
+        };
+        let targets: SmallVec<[f64; 32]> =
+            system.rows.iter().zip(&self.notes).zip(at_end).map(target).collect();
+        self.system.rows.iter_mut().zip(targets).for_each(|(row, target)| row.target = target);
     }
 
     pub(super) fn extrapolate(&mut self, momentum: f64) {

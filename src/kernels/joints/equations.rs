@@ -33,6 +33,7 @@ pub struct Connection {
     /// What it has given its second body in this step, with the moment about the anchor.
     pub impulse: DVec3,
     pub threading: Threading,
+    pub opening: Opening,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +52,16 @@ pub struct Threading {
     heading: DVec2,
     /// How long each part of it may become.
     allowed: SmallVec<[f64; 2]>,
+}
+
+/// How far a hinge or a weld was open when a kick began: in the world's axes, and in those of its first body.
+///
+/// A kick holds the second of those, and leaves closing it to position projection. If it held the first, a loop of
+/// joints that is open by a hair could not turn, and would be stressed without limit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Opening {
+    in_world: DVec2,
+    own: DVec2,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -168,9 +179,15 @@ impl Connection {
         [first].into_iter().chain(wheels).chain([last]).collect()
     }
 
-    /// Notes how a string lies. Its parts share its slack, so it slips on its wheels until it is taut.
-    pub fn thread(&mut self, place: &impl Places) {
-        if self.link.kind == LinkKind::String {
+    /// Notes how it lies as a kick begins. The parts of a string share its slack, so it slips on its wheels until it is taut.
+    pub fn note_start(&mut self, place: &impl Places) {
+        if matches!(self.link.kind, LinkKind::Hinge | LinkKind::Weld) {
+            let [first, second] = self.link.ends.map(place);
+            let turn = maths::direction(first.z);
+            let in_world =
+                (second - first).truncate() + (self.arm(1, second) - turn.rotate(self.anchors[0]));
+            self.opening = Opening { in_world, own: turn.with_y(-turn.y).rotate(in_world) };
+        } else if self.link.kind == LinkKind::String {
             let route = Route::over(&self.stops(place));
             self.threading = Threading {
                 touched: route.touched().collect(),
@@ -188,8 +205,9 @@ impl Connection {
     pub fn equations(&self, place: &impl Places) -> Equations {
         let (Joint { kind, ends: [a, b], length, .. }, settings) = (self.link, &self.settings);
         let (first, second) = (place(a), place(b));
-        let arms = [self.arm(0, first), self.arm(1, second)];
-        let apart = (second - first).truncate() + (arms[1] - arms[0]);
+        let turn = maths::direction(first.z);
+        let arms = [turn.rotate(self.anchors[0] + self.opening.own), self.arm(1, second)];
+        let apart = (second - first).truncate() + (arms[1] - arms[0]) + self.opening.in_world;
         let along = |direction: DVec2, first_arm: DVec2| {
             Equation::new(
                 Role::Lock,
@@ -208,7 +226,7 @@ impl Connection {
             LinkKind::Weld => smallvec![along(DVec2::X, arms[0]), along(DVec2::Y, arms[0]), angle],
             LinkKind::Slider => {
                 // The first body is pushed where the second now is.
-                let axis = maths::direction(first.z).rotate(settings.along.normalize());
+                let axis = turn.rotate(settings.along.normalize());
                 self.with_travel(
                     smallvec![along(axis.perp(), arms[0] + apart), angle],
                     along(axis, arms[0] + apart),

@@ -168,6 +168,7 @@ fn connection(
         size: radii.fold(link.length, f64::max),
         impulse: DVec3::ZERO,
         threading: default(),
+        opening: default(),
     }
 }
 

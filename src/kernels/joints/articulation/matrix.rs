@@ -94,7 +94,7 @@ impl Matrix {
     }
 
     /// Turns the error of each row into the change in its impulse.
-    pub fn solve(&self, values: &mut Vec<f64>) {
+    pub fn solve(&mut self, values: &mut Vec<f64>) {
         values.resize(self.welds.end as usize, 0.0);
         self.factors.solve(values);
         values.truncate(self.welds.start as usize);

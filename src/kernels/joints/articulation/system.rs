@@ -12,7 +12,8 @@ use crate::kernels::body::Body;
 use crate::kernels::joints::equations::{Equation, GROUND};
 use crate::kernels::solver::iteration::Residual;
 
-/// The bounds that one solve may stop at. After that it clamps, and the next iteration mends the rest.
+/// The bounds that one solve stops at one by one. After those it clamps, if that helps, or else leaves out all the rows
+/// that would pass a bound. The next iteration mends the rest.
 const MAX_STOPS: u32 = 8;
 
 #[derive(Default)]
@@ -32,9 +33,25 @@ pub struct Row {
     search_direction: f64,
     /// Whether it is in the matrix as that was last factorised.
     is_active: bool,
+    /// Whether a bound has put it out of the present solve.
+    is_stopped: bool,
 }
 
 impl Row {
+    /// Its impulse after a change, within its bounds.
+    fn clamped(&self, change: f64) -> f64 {
+        (self.impulse + change).max(self.bounds[0]).min(self.bounds[1])
+    }
+
+    /// The share of a change that its bounds allow.
+    fn room(&self, change: f64) -> f64 {
+        if change == 0.0 {
+            1.0
+        } else {
+            (self.bounds[usize::from(change > 0.0)] - self.impulse) / change
+        }
+    }
+
     /// Its gradient by each member.
     fn gradients(&self) -> impl Iterator<Item = (usize, DVec3)> {
         self.members
@@ -130,6 +147,10 @@ impl System {
         }
     }
 
+    pub fn velocity_of(&self, body: u32) -> DVec3 {
+        self.velocities[self.members.partition_point(|&member| member < body)]
+    }
+
     /// Each movable body, with its velocity.
     pub fn velocities(&self) -> impl Iterator<Item = (u32, DVec3)> {
         let movable = (0..self.members.len()).filter(|&member| self.inverse_masses[member].x > 0.0);
@@ -167,7 +188,7 @@ impl System {
     /// Adds to a row's impulse as far as its bounds allow, and returns what it added.
     fn push(&mut self, index: usize, change: f64) -> f64 {
         let row = &mut self.rows[index];
-        let impulse = (row.impulse + change).max(row.bounds[0]).min(row.bounds[1]);
+        let impulse = row.clamped(change);
         let change = impulse - std::mem::replace(&mut row.impulse, impulse);
         for (member, gradient) in row.gradients() {
             self.velocities[member] += self.inverse_masses[member] * gradient * change;
@@ -182,51 +203,78 @@ impl System {
         self.is_factorised = true;
     }
 
-    pub fn solve(&mut self) -> Residual {
-        let (mut residual, mut stopped) = (Residual::default(), Vec::new());
-        let mut changes = std::mem::take(&mut self.changes);
-        for stops in 0..=MAX_STOPS {
-            changes.clear();
-            for index in 0..self.rows.len() {
-                let (rate, row) = (self.rate(index), &mut self.rows[index]);
-                let error = row.target - rate - row.compliance * row.impulse;
-                let is_clamped = row.impulse <= row.bounds[0] && error <= 0.0
-                    || row.impulse >= row.bounds[1] && error >= 0.0;
-                let is_active = row.inverse_mass > 0.0 && !is_clamped && !stopped.contains(&index);
-                self.is_factorised &= std::mem::replace(&mut row.is_active, is_active) == is_active;
-                changes.push(if is_active { error } else { 0.0 });
-            }
-            if !self.is_factorised {
-                self.factorise();
-            }
-            self.matrix.solve(&mut changes);
+    /// How far a row's equation is from holding.
+    fn error(&self, index: usize) -> f64 {
+        let Row { target, compliance, impulse, .. } = self.rows[index];
+        target - self.rate(index) - compliance * impulse
+    }
 
-            let room = |(row, change): (&Row, &f64)| {
-                if *change == 0.0 {
-                    1.0
-                } else {
-                    (row.bounds[usize::from(*change > 0.0)] - row.impulse) / change
-                }
-            };
-            let nearest = self
-                .rows
-                .iter()
-                .zip(&changes)
-                .map(room)
-                .enumerate()
-                .min_by(|a, b| a.1.total_cmp(&b.1));
-            let stop = nearest.filter(|&(_, share)| share < 1.0 && stops < MAX_STOPS);
-            for (index, wanted) in changes.iter().enumerate() {
-                let share = stop
-                    .map_or(1.0, |(stopping, share)| if stopping == index { 1.0 } else { share });
-                let change = self.push(index, wanted * share);
+    /// The changes that make all equations hold, but for those at a bound.
+    fn find_changes(&mut self, changes: &mut Vec<f64>) {
+        changes.clear();
+        for index in 0..self.rows.len() {
+            let (error, row) = (self.error(index), &mut self.rows[index]);
+            let is_clamped = row.impulse <= row.bounds[0] && error <= 0.0
+                || row.impulse >= row.bounds[1] && error >= 0.0;
+            let is_active = row.inverse_mass > 0.0 && !is_clamped && !row.is_stopped;
+            self.is_factorised &= std::mem::replace(&mut row.is_active, is_active) == is_active;
+            changes.push(if is_active { error } else { 0.0 });
+        }
+        if !self.is_factorised {
+            self.factorise();
+        }
+        self.matrix.solve(changes);
+    }
+
+    /// The solution is the minimum of a quadratic energy, whose gradient is minus the errors. Changes that bounds cut short
+    /// may raise it, and by far too much where joints repeat each other. This is whether they lower it.
+    fn descends_if_clamped(&self, changes: &[f64]) -> bool {
+        let (mut impulses, mut fall) = (vec![DVec3::ZERO; self.members.len()], 0.0);
+        for (index, (row, change)) in self.rows.iter().zip(changes).enumerate() {
+            let change = row.clamped(*change) - row.impulse;
+            fall += change * (self.error(index) - row.compliance * change / 2.0);
+            row.gradients().for_each(|(member, gradient)| impulses[member] += gradient * change);
+        }
+        let energies = impulses
+            .iter()
+            .zip(&self.inverse_masses)
+            .map(|(each, inverse)| each.dot(each * inverse) / 2.0);
+        fall > energies.sum()
+    }
+
+    pub fn solve(&mut self) -> Residual {
+        let mut changes = std::mem::take(&mut self.changes);
+        let before = SmallVec::<[DVec3; 16]>::from_slice(&self.velocities);
+        self.rows.iter_mut().for_each(|row| row.is_stopped = false);
+        for stops in 0..=2 * MAX_STOPS {
+            self.find_changes(&mut changes);
+            let rooms = self.rows.iter().zip(&changes).map(|(row, &change)| row.room(change));
+            let (share, is_hurried) = (rooms.fold(1.0, f64::min), stops >= MAX_STOPS);
+            let is_last = share == 1.0 || is_hurried && self.descends_if_clamped(&changes);
+            for (index, &wanted) in changes.iter().enumerate() {
+                let room = self.rows[index].room(wanted);
+                let change = self
+                    .push(index, if is_last || room == share { wanted } else { wanted * share });
                 self.rows[index].search_direction += change;
-                residual.size += change * change * self.rows[index].inverse_mass;
+                self.rows[index].is_stopped |= room == share || is_hurried && room < 1.0;
             }
-            let Some((index, _)) = stop else { break };
-            stopped.push(index);
+            if is_last {
+                break;
+            }
         }
         self.changes = changes;
+        self.residual(&before)
+    }
+
+    /// Joints that repeat each other can trade impulses to no effect, so its size is Σ m Δv², since the velocities were these.
+    fn residual(&self, before: &[DVec3]) -> Residual {
+        let mut residual = Residual::default();
+        for ((after, before), &inverse) in
+            self.velocities.iter().zip(before).zip(&self.inverse_masses)
+        {
+            let masses = DVec3::select(inverse.cmpgt(DVec3::ZERO), inverse.recip(), DVec3::ZERO);
+            residual.size += (after - before).dot(masses * (after - before));
+        }
         for row in self.rows.iter().filter(|row| row.inverse_mass > 0.0) {
             // Rounding in the velocities leaves a residual even when the impulse is zero.
             let speeds = row
