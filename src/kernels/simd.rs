@@ -5,9 +5,11 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use bevy::math::{DVec2, Vec4};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, i32x8, u8x32};
+use fearless_simd::{f32x4, f32x8, f32x16, i32x8, u8x32};
 
 pub const LANES: usize = 8;
+/// The lanes in the widest vector of any processor.
+pub const MAX_LANES: usize = 16;
 
 /// A number, or a SIMD vector of numbers. A formula that is written for this serves both.
 pub trait Real:
@@ -48,27 +50,33 @@ macro_rules! real_for {
 real_for!(f32);
 real_for!(f64);
 
-impl<S: Simd> Real for f32x8<S> {
-    #[inline(always)]
-    fn times(self, factor: f64) -> Self {
-        self * factor as f32
-    }
+macro_rules! real_for_vector {
+    ($vector:ident) => {
+        impl<S: Simd> Real for $vector<S> {
+            #[inline(always)]
+            fn times(self, factor: f64) -> Self {
+                self * factor as f32
+            }
 
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        self.simd_lt(limit).select(self, limit)
-    }
+            #[inline(always)]
+            fn at_most(self, limit: Self) -> Self {
+                self.simd_lt(limit).select(self, limit)
+            }
 
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        self.simd_gt(limit).select(self, limit)
-    }
+            #[inline(always)]
+            fn at_least(self, limit: Self) -> Self {
+                self.simd_gt(limit).select(self, limit)
+            }
 
-    #[inline(always)]
-    fn positive_part(self) -> Self {
-        self.at_least(Self::splat(self.simd, 0.0))
-    }
+            #[inline(always)]
+            fn positive_part(self) -> Self {
+                self.at_least(Self::splat(self.simd, 0.0))
+            }
+        }
+    };
 }
+real_for_vector!(f32x8);
+real_for_vector!(f32x16);
 
 /// As they are kept in memory.
 #[derive(Clone, Copy, Default)]

@@ -363,6 +363,11 @@ impl Neighbours {
         self.groups[PLATES..].as_chunks_mut().0.split_first_mut().expect("a list has been built")
     }
 
+    /// Whether any group of [`PLATES`] or of [`BALLS`] has a pair.
+    pub fn has_pairs(&self, kind: usize) -> bool {
+        self.groups[kind..].iter().step_by(2).any(|group| !group.pairs.is_empty())
+    }
+
     /// Calls `work` on each group, on all cores.
     pub fn map_groups<R: Send>(&self, work: impl Fn(&Group) -> R + Sync + Send) -> Results<R> {
         let items = self.groups.iter().map(|group| group.pairs.len() + group.balls.len()).sum();
@@ -378,6 +383,9 @@ impl Neighbours {
         work: impl Fn(&mut [Body], &mut Group) -> R + Sync,
         mut take: impl FnMut(R),
     ) {
+        if !self.has_pairs(kind) {
+            return;
+        }
         let ((shared, blocks), own) = (self.between_bodies(), kind - PLATES);
         let grain = parallel::grain(blocks.iter().map(|groups| size(&groups[own])).sum());
         let in_block = |_, block: &mut [Body], groups: &mut Groups| work(block, &mut groups[own]);

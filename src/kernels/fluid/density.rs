@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::contact_search::ContactSearch;
 use super::neighbour_list::NeighbourList;
-use super::packed::{CHUNK, MAX_LANES, total};
+use super::packed::{CHUNK, total};
 use super::pairs::{DensitySums, PairSums};
 use super::solids::Solid;
 use super::stress::{self, Liquid, Surroundings, Symmetric};
 use super::{Particle, Water, air, sound};
 use crate::kernels::parallel;
-use crate::kernels::simd::Real;
+use crate::kernels::simd::{MAX_LANES, Real};
 use crate::model::Account;
 
 /// The artificial kinematic viscosity is this times c H, less the true one.

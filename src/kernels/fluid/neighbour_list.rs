@@ -6,7 +6,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::cell_list::Batch;
-use super::packed::{CHUNK, MAX_LANES};
+use super::packed::CHUNK;
+use crate::kernels::simd::MAX_LANES;
 
 /// The most weights that a chunk caches, which is about eight times what uniform water needs. Fine
 /// particles among coarse ones can all be neighbours, and would fill the memory.

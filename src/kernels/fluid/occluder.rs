@@ -4,7 +4,8 @@ use bevy::math::Vec2;
 use fearless_simd::prelude::*;
 
 use super::cell_list::FIXED_SCALE;
-use super::packed::{MAX_LANES, load};
+use super::packed::load;
+use crate::kernels::simd::MAX_LANES;
 
 /// The two ends of a wall relative to each lane's particle, the second anticlockwise from the
 /// first.

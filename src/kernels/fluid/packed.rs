@@ -1,5 +1,5 @@
 //! The particles as a structure of arrays of 32-bit numbers, so that a SIMD vector can be loaded
-//! from any index. Velocities are in units of c, and areas in square support radii.
+//! from any index. Each column ends in a vector of padding. Velocities are in units of c, and areas in square support radii.
 
 use bevy::math::IVec2;
 use fearless_simd::prelude::*;
@@ -7,9 +7,8 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::Particle;
+use crate::kernels::simd::MAX_LANES;
 
-/// The lanes in the widest SIMD vector of any processor. Each column ends in this much padding.
-pub const MAX_LANES: usize = 16;
 /// The number of particles that a thread takes at a time. No batch spans two chunks.
 pub const CHUNK: usize = 384;
 

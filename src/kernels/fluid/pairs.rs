@@ -23,7 +23,8 @@ use super::culling;
 use super::kernel::{GRADIENT_NORM, KERNEL_NORM, LATTICE_SUM};
 use super::neighbour_list::NeighbourList;
 use super::occluder::Occluder;
-use super::packed::{CHUNK, MAX_LANES, Packed, SimdLevel, load};
+use super::packed::{CHUNK, Packed, SimdLevel, load};
+use crate::kernels::simd::MAX_LANES;
 
 use crate::maths;
 

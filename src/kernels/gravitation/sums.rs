@@ -14,7 +14,7 @@ use bevy::math::{DVec2, Vec2, Vec4};
 use fearless_simd::prelude::*;
 
 use super::Attractor;
-use crate::kernels::simd::Real;
+use crate::kernels::simd::{MAX_LANES, Real};
 
 /// A step needs only the one, and the ledger only the other.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,9 +38,6 @@ pub struct Multipole {
     pub quadrupole: Vec4,
 }
 
-/// The most targets in one vector.
-pub const MAX_LANES: usize = 16;
-
 /// The running sums of a vector of targets.
 pub struct Sums<S, V> {
     pub simd: S,
@@ -54,9 +51,9 @@ pub struct Sums<S, V> {
 }
 
 /// A SIMD vector of any width.
-pub trait Vector<S: Simd>: SimdFloat<S, Element = f32> {}
+pub trait Vector<S: Simd>: SimdFloat<S, Element = f32> + Real {}
 
-impl<S: Simd, V: SimdFloat<S, Element = f32>> Vector<S> for V {}
+impl<S: Simd, V: SimdFloat<S, Element = f32> + Real> Vector<S> for V {}
 
 impl<S: Simd, V: Vector<S>> Sums<S, V> {
     /// For as many of these bodies as there are lanes.
@@ -85,8 +82,7 @@ impl<S: Simd, V: Vector<S>> Sums<S, V> {
             V::splat(simd, source.position.x) - self.x,
             V::splat(simd, source.position.y) - self.y,
         );
-        let (squared, least) = (x * x + self.softening_squared + y * y, self.min_distance_squared);
-        let squared = squared.simd_gt(least).select(squared, least);
+        let squared = (x * x + self.softening_squared + y * y).at_least(self.min_distance_squared);
         let inverse_squared = V::splat(simd, 1.0) / squared;
         [x, y, inverse_squared, inverse_squared * squared.sqrt()]
     }

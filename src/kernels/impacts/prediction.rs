@@ -155,7 +155,12 @@ impl Predictor<'_> {
             body,
             #[inline(always)]
             |other, key| {
-                let is_rejected = key.is_of_balls() && !self.may_touch([body, other], left);
+                let is_rejected = if key.is_of_balls() {
+                    !self.may_touch([body, other], left)
+                } else {
+                    key.is_of_plates()
+                        && !self.plates_may_touch(self.neighbours.pair(key).into(), left)
+                };
                 // Taking it out again costs less than a branch would.
                 keys.push(key);
                 keys.truncate(keys.len() - usize::from(is_rejected));

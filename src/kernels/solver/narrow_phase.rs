@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::kernels::body::Body;
-use crate::kernels::collision::neighbours::{Group, Groups, Neighbours, Pair, State};
+use crate::kernels::collision::neighbours::{Group, Groups, Neighbours, PLATES, Pair, State};
 use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
 use crate::kernels::collision::shapes::{Manifold, Shapes};
 use crate::kernels::parallel::{self, Results};
@@ -32,6 +32,9 @@ pub fn find_manifolds(
     scene: (&Shapes, &[Body]),
     indices: impl Fn(&Group) -> Vec<u32> + Sync,
 ) {
+    if !neighbours.has_pairs(PLATES) {
+        return;
+    }
     let (shared, blocks) = neighbours.between_bodies();
     let find = |[plates, _]: &mut Groups| {
         let indices = indices(plates);
@@ -56,7 +59,7 @@ fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found
                 .any(|point| point.warm_start.x > 0.0 || point.state == State::Resting);
             let margin =
                 pair.size(scene.0, scene.1) * if is_loaded { 0.5 } else { MAX_PENETRATION };
-            if pair.is_apart(scene.0, margin) {
+            if pair.is_apart(scene, margin) {
                 continue;
             }
             pair.for_each_manifold(scene, margin, |slot, mut manifold| {

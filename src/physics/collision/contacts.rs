@@ -43,10 +43,9 @@ impl Contacts<'_> {
         for group in self.broad_phase.of_other_shapes() {
             take(work(&mut self.bodies.all, group));
         }
-        if !self.shapes.plates.is_empty() {
-            self.broad_phase.solve_groups((PLATES, &mut self.bodies.all), size, work, &mut take);
+        for kind in [PLATES, BALLS] {
+            self.broad_phase.solve_groups((kind, &mut self.bodies.all), size, work, &mut take);
         }
-        self.broad_phase.solve_groups((BALLS, &mut self.bodies.all), size, work, take);
     }
 
     fn for_each(
@@ -59,13 +58,11 @@ impl Contacts<'_> {
 
     /// The narrow phase of the plates, for these pairs of each group.
     fn find_manifolds(&mut self, indices: fn(&Group) -> Vec<u32>) {
-        if !self.shapes.plates.is_empty() {
-            narrow_phase::find_manifolds(
-                &mut self.broad_phase,
-                (&self.shapes, &self.bodies.all),
-                indices,
-            );
-        }
+        narrow_phase::find_manifolds(
+            &mut self.broad_phase,
+            (&self.shapes, &self.bodies.all),
+            indices,
+        );
     }
 
     /// One iteration of the contacts of plates, or of those between balls.
@@ -110,9 +107,7 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     residual.scale *= 1e6;
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
     iterations.residual = iterations.residual.and(residual).and(of_balls);
-    if !contacts.shapes.plates.is_empty() {
-        contacts.iterate(PLATES, soft, &mut iterations.residual);
-    }
+    contacts.iterate(PLATES, soft, &mut iterations.residual);
 }
 
 /// One iteration of the contacts between balls.

@@ -95,9 +95,16 @@ impl PlatePair {
 
     /// Whether its shapes are surely more than `margin` apart. They must be where they were last placed.
     #[inline(always)]
-    pub fn is_apart(self, shapes: &Shapes, margin: f64) -> bool {
-        let Opponent::Part(other) = self.opponent else { return false };
-        shapes.plates.part(self.part).bounds.is_apart(&shapes.plates.part(other).bounds, margin)
+    pub fn is_apart(self, (shapes, bodies): (&Shapes, &[Body]), margin: f64) -> bool {
+        let own = shapes.plates.part(self.part);
+        match self.opponent {
+            Opponent::Part(other) => own.bounds.is_apart(&shapes.plates.part(other).bounds, margin),
+            Opponent::Ball(ball) => {
+                let (a, b) = (&bodies[own.body as usize], &bodies[ball as usize]);
+                a.position.distance_squared(b.position) > (a.radius + b.radius + margin).powi(2)
+            }
+            Opponent::Capsule(_) => false,
+        }
     }
 
     /// Whether they surely stay so far apart between two times of their flight.
@@ -179,13 +186,6 @@ impl PlatePair {
         margin: f64,
         mut visit: impl FnMut(u32, Manifold),
     ) {
-        let [a, b, _] = self.bodies(shapes);
-        let (a, b) = (&bodies[a as usize], &bodies[b as usize]);
-        if !matches!(self.opponent, Opponent::Capsule(_))
-            && a.position.distance_squared(b.position) > (a.radius + b.radius + margin).powi(2)
-        {
-            return;
-        }
         let mut features = Features::new();
         let frames = self.features(
             (shapes, bodies),

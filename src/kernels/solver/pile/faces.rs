@@ -90,7 +90,7 @@ impl Batches<Faces> {
             let margin = f64::from(margin);
             let wanted = Wanted { margin: margin + size * pushed_later, touching: None };
             let (of_a, of_b) = (body_of(a - first), body_of(b - first));
-            if !pair.is_apart(shapes, wanted.margin) {
+            if !pair.is_apart(scene, wanted.margin) {
                 pair.features(scene, Moment::Coasting, wanted, &mut features);
             }
             if features.iter().any(|feature| feature.gap.width < -DEEP * size) {
