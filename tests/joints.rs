@@ -183,3 +183,15 @@ fn joints_that_contradict_each_other_stay_finite() {
     let end = after(&fight, 0.3);
     assert!(end.plates[0].at.distance(dvec2(0.5, 0.0)) < 1.0 && end.kinetic < 10.0);
 }
+
+#[test]
+fn a_ball_winds_its_string_round_a_post_past_a_pulley_that_the_string_has_left() {
+    let post = |at: [f64; 2]| still(at, "radius = 0.2; pinned = true");
+    let scene = "[world]\ngravity = [0, 0]\n".to_owned()
+        + &ball([-2.0, 0.2], [0.0, -3.0], "radius = 0.05")
+        + &[[0.0, 10.0], [0.0, 0.0], [3.0, -3.0]].map(post).concat()
+        + &link("string", 0, 3, "over = [1, 2]; wrap = [10, -225]");
+    // On the involute of a circle, the free length follows L² = L₀² − 2 r v t.
+    let free_squared = 4.0 - 2.0 * 0.2 * 3.0 * 2.0;
+    near(after(&scene, 2.0).balls[0].at.length_squared(), free_squared + 0.2 * 0.2, 1e-4);
+}

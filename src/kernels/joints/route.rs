@@ -61,18 +61,24 @@ pub struct Route {
 impl Route {
     /// It leaves out any wheel that the string has lifted off.
     pub fn over(stops: &[Stop]) -> Self {
+        Self::pulled_taut(stops, |_| {})
+    }
+
+    /// Tells `lift` each stop that it leaves out, between its neighbours at that moment.
+    fn pulled_taut(stops: &[Stop], mut lift: impl FnMut([usize; 3])) -> Self {
         let mut touched: SmallVec<[usize; 4]> = (0..stops.len()).collect();
         loop {
             let route = Self::through(stops, &touched);
-            match route
-                .legs
-                .iter()
-                .skip(1)
-                .position(|leg| leg.turn * stops[leg.stops[0]].wrap <= 0.0)
-            {
-                Some(lifted) => _ = touched.remove(lifted + 1),
-                None => return route,
-            }
+            let wrap = |place: usize| stops[touched[place]].wrap;
+            let lifted =
+                (1..route.legs.len()).filter(|&place| route.legs[place].turn * wrap(place) <= 0.0);
+            // A wheel may only seem lifted, beside one that is. That one has the least wrap.
+            let Some(place) = lifted.min_by(|&a, &b| wrap(a).abs().total_cmp(&wrap(b).abs()))
+            else {
+                return route;
+            };
+            lift([touched[place - 1], touched[place], touched[place + 1]]);
+            touched.remove(place);
         }
     }
 
@@ -108,11 +114,15 @@ impl Route {
     }
 }
 
-/// Brings each wheel's wrap up to date.
+/// Brings each wheel's wrap up to date. It passes over a lifted neighbour, since the stop beyond that may go round the wheel.
 pub fn rewind(stops: &mut [Stop]) {
-    for index in 1..stops.len() - 1 {
-        stops[index].wrap = maths::storable(
-            stops[index].wrap_at([stops[index - 1].centre, stops[index + 1].centre]),
-        );
+    let mut corners = SmallVec::<[[usize; 3]; 2]>::new();
+    let route = Route::pulled_taut(stops, |corner| corners.push(corner));
+    corners.extend(
+        route.legs.windows(2).map(|legs| [legs[0].stops[0], legs[0].stops[1], legs[1].stops[1]]),
+    );
+    for [before, wheel, after] in corners {
+        let wrap = stops[wheel].wrap_at([stops[before].centre, stops[after].centre]);
+        stops[wheel].wrap = maths::storable(wrap);
     }
 }
