@@ -329,15 +329,13 @@ fn take_step(world: &mut World) {
     };
     // A particle of water is about four times the work of a ball, a plate sixteen times, and a pair potential's pair a quarter.
     let plates = world.resource::<BodyShapes>().plates.iter().count();
-    let links = world.resource::<Links>();
+    let Links { joints, constraints, .. } = world.resource();
+    let of_links = joints.len() + CONNECTION_COST * constraints.articulations.connections().len();
     let size = world
         .resource::<Bodies>()
         .ball_count
         .max(16 * plates)
-        .max(
-            links.joints.len()
-                + CONNECTION_COST * links.constraints.articulations.connections().len(),
-        )
+        .max(of_links)
         .max(
             world
                 .resource::<Fields>()

@@ -16,8 +16,8 @@ use crate::kernels::graph::Graph;
 
 /// A second point of a plate is struck with the first if its gap is within this share of their size.
 const LEVEL: f64 = 1e-6;
-/// Each impulse that joints pass on is about as much work as so many impacts.
-const COST_OF_REACTION: usize = 8;
+/// An impact that rods or joints pass on is about as much work as so many others.
+const COST_IF_HELD: usize = 32;
 
 impl Impacts<'_> {
     /// Lists in `changed` the bodies whose trajectories it has changed.
@@ -78,7 +78,6 @@ impl Impacts<'_> {
             .first()
             .map_or(0.0, |(point, _)| -point.relative(self.bodies, |body| body.motion).x);
 
-        let mut cost = 1;
         match &contacts[..] {
             [(point, material)] if !is_held && point.is_central(self.bodies) => {
                 strike(point, self.bodies, *material, &mut self.outcome.work)
@@ -95,10 +94,10 @@ impl Impacts<'_> {
                     })
                 };
                 let mut blows: Vec<Blow> = contacts.into_iter().map(blow).collect();
-                for body in blows.iter().flat_map(Blow::reached) {
-                    self.bring(body, now, changed, first);
-                    cost += COST_OF_REACTION;
-                }
+                blows
+                    .iter()
+                    .flat_map(Blow::reached)
+                    .for_each(|body| self.bring(body, now, changed, first));
                 coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
             }
         }
@@ -106,6 +105,7 @@ impl Impacts<'_> {
         let affordable = self.rules.contact_work / self.struck.max(1);
         self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
         self.outcome.impacts += keys.len() as u64;
+        let cost = if is_held { COST_IF_HELD } else { 1 };
         self.stalled += cost * usize::from(approach * waited < 1e-6 * size);
     }
 

@@ -19,8 +19,10 @@ impl Predictor<'_> {
     }
 
     pub(super) fn plate_time_of_impact(&self, key: PairKey, now: f64) -> Option<TimeOfImpact> {
-        let pair =
-            Some(PlatePair::from(self.neighbours.pair(key))).filter(|pair| pair.slot == 0)?;
+        let pair = PlatePair::from(self.neighbours.pair(key));
+        if pair.slot > 0 {
+            return None;
+        }
         let [a, b, far_end] = self.bodies_of(key);
         let size = pair.size(self.shapes, self.bodies);
         let (h, touching) =

@@ -68,8 +68,8 @@ fn layers(chosen: &[u32], joints: &[Joint], balls: &[Body]) -> Vec<Branch> {
         layers.extend(forest.map(|branch| Branch { layer, ..branch }));
     }
     // Each of the rest is a layer by itself.
-    layers
-        .extend(rest.into_iter().zip(FORESTS..).map(|(branch, layer)| Branch { layer, ..branch }));
+    let apart = rest.into_iter().zip(FORESTS..);
+    layers.extend(apart.map(|(branch, layer)| Branch { layer, ..branch }));
     layers
 }
 
