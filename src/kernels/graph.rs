@@ -55,3 +55,12 @@ impl Graph {
         components
     }
 }
+
+/// Labels the connected components of so many constraints, where two are connected if they act on one body. Takes
+/// each such body with its constraint, and returns for each constraint the lowest in its component.
+pub fn islands<B: Ord>(count: usize, incidence: impl Iterator<Item = (B, u32)>) -> Vec<u32> {
+    let mut incidence: Vec<_> = incidence.collect();
+    incidence.sort_unstable();
+    let on_one_body = incidence.array_windows().filter(|[a, b]| a.0 == b.0);
+    Graph::new(count, on_one_body.map(|[a, b]| (0, [a.1, b.1]))).components()
+}

@@ -69,8 +69,6 @@ pub struct Joint {
     pub stiffness: f64,
     pub damping: f64,
     pub solid: bool,
-    /// Whether it runs straight from centre to centre.
-    pub is_central: bool,
     /// A spring breaks beyond this length, and a rod or a string beyond this force.
     pub longest: f64,
     pub strongest: f64,

@@ -1,6 +1,7 @@
 //! The energy ledger. Each gain or loss is booked where it happens, so what is left over is the
 //! simulation's own error.
 
+use std::iter::Sum;
 use std::ops::{AddAssign, Index, IndexMut};
 
 use bevy::math::DVec2;
@@ -114,6 +115,14 @@ impl Index<Account> for Work {
 impl IndexMut<Account> for Work {
     fn index_mut(&mut self, account: Account) -> &mut f64 {
         &mut self.0[account as usize]
+    }
+}
+
+impl Sum for Work {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
     }
 }
 

@@ -12,7 +12,7 @@ use crate::kernels::collision::contact_point::ContactPoint;
 use crate::kernels::collision::neighbours::{Pair, PairKey};
 use crate::kernels::collision::plates::PlatePair;
 use crate::kernels::collision::shapes::Manifold;
-use crate::kernels::graph::Graph;
+use crate::kernels::graph;
 
 /// A second point of a plate is struck with the first if its gap is within this share of their size.
 const LEVEL: f64 = 1e-6;
@@ -35,22 +35,13 @@ impl Impacts<'_> {
 
     /// The connected components of the impacts that share a movable body. All that joints hold count as one.
     fn clusters(&self, keys: &[PairKey]) -> Vec<Vec<PairKey>> {
-        let (mut first_struck, mut edges) = (BTreeMap::new(), Vec::new());
-        for (index, &key) in (0..).zip(keys) {
-            for body in self
-                .predictor()
-                .indices_of(key)
-                .into_iter()
-                .filter(|&body| self.bodies[body as usize].is_movable())
-            {
-                let shared = (!self.constraints.holds(body)).then_some(body);
-                edges.push((0, [*first_struck.entry(shared).or_insert(index), index]));
-            }
-        }
+        let incidence = (0..).zip(keys).flat_map(|(index, &key)| {
+            let struck = self.predictor().indices_of(key).into_iter();
+            let movable = struck.filter(|&body| self.bodies[body as usize].is_movable());
+            movable.map(move |body| ((!self.constraints.holds(body)).then_some(body), index))
+        });
         let mut clusters: BTreeMap<u32, Vec<PairKey>> = BTreeMap::new();
-        for (component, &key) in
-            Graph::new(keys.len(), edges.into_iter()).components().into_iter().zip(keys)
-        {
+        for (component, &key) in graph::islands(keys.len(), incidence).into_iter().zip(keys) {
             clusters.entry(component).or_default().push(key);
         }
         clusters.into_values().collect()

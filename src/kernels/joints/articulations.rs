@@ -8,7 +8,7 @@ use super::Reaction;
 use super::articulation::Articulation;
 use super::equations::Connection;
 use crate::kernels::body::Body;
-use crate::kernels::graph::Graph;
+use crate::kernels::graph;
 use crate::kernels::parallel::{self, Results};
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::iteration::Residual;
@@ -31,14 +31,12 @@ impl Articulations {
         if connections.is_empty() {
             return Self::default();
         }
-        let is_movable = |body: &u32| bodies[*body as usize].is_movable();
-        let (mut first_on, mut edges) = (vec![None; bodies.len()], Vec::new());
-        for (index, connection) in (0..).zip(&connections) {
-            for body in connection.bodies().filter(is_movable) {
-                edges.push((0, [*first_on[body as usize].get_or_insert(index), index]));
-            }
-        }
-        let firsts = Graph::new(connections.len(), edges.into_iter()).components();
+        let incidence = || {
+            let all = (0..).zip(&connections);
+            let all = all.flat_map(|(index, each)| each.bodies().map(move |body| (body, index)));
+            all.filter(|&(body, _)| bodies[body as usize].is_movable())
+        };
+        let firsts = graph::islands(connections.len(), incidence());
         let (mut sizes, mut places) = (Vec::new(), Vec::with_capacity(firsts.len()));
         for first in firsts {
             let number = places.get(first as usize).map_or(sizes.len(), |&(number, _)| number);
@@ -46,18 +44,21 @@ impl Articulations {
             places.push((number, sizes[number]));
             sizes[number] += 1;
         }
+        let mut holders = vec![None; bodies.len()];
+        for (body, index) in incidence() {
+            holders[body as usize] = Some(places[index as usize].0 as u32);
+        }
         let mut groups: Vec<_> = sizes.into_iter().map(Vec::with_capacity).collect();
         for (connection, &(number, _)) in connections.into_iter().zip(&places) {
             groups[number].push(connection);
         }
-        let holder = |first: Option<u32>| first.map(|first| places[first as usize].0 as u32);
         let grain = parallel::grain(CONNECTION_COST * places.len());
         Self {
             each: parallel::map(groups.into_par_iter(), grain, |own| {
                 Articulation::new(own, bodies)
             })
             .into_vec(),
-            holders: first_on.into_iter().map(holder).collect(),
+            holders,
             places,
         }
     }
@@ -119,7 +120,7 @@ impl Articulations {
         reaction
     }
 
-    /// See [`Articulation::loads_on`].
+    /// See [`Articulation::loads_on`]. Any number of them may load a pinned body.
     pub fn loads_on(&self, body: u32, place: DVec3) -> impl Iterator<Item = (DVec2, DVec3)> {
         self.each.iter().flat_map(move |each| each.loads_on(body, place))
     }

@@ -159,11 +159,7 @@ impl Connection {
 
     /// The arm from a body's centre to its anchor.
     pub fn arm(&self, end: usize, place: DVec3) -> DVec2 {
-        if self.anchors[end] == DVec2::ZERO || place.z == 0.0 {
-            self.anchors[end]
-        } else {
-            maths::direction(place.z).rotate(self.anchors[end])
-        }
+        turned(self.anchors[end], place.z)
     }
 
     pub fn stops(&self, place: &impl Places) -> SmallVec<[Stop; 4]> {
@@ -183,10 +179,8 @@ impl Connection {
     pub fn note_start(&mut self, place: &impl Places) {
         if matches!(self.link.kind, LinkKind::Hinge | LinkKind::Weld) {
             let [first, second] = self.link.ends.map(place);
-            let turn = maths::direction(first.z);
-            let in_world =
-                (second - first).truncate() + (self.arm(1, second) - turn.rotate(self.anchors[0]));
-            self.opening = Opening { in_world, own: turn.with_y(-turn.y).rotate(in_world) };
+            let in_world = (second - first).truncate() + (self.arm(1, second) - self.arm(0, first));
+            self.opening = Opening { in_world, own: turned(in_world, -first.z) };
         } else if self.link.kind == LinkKind::String {
             let route = Route::over(&self.stops(place));
             self.threading = Threading {
@@ -205,8 +199,7 @@ impl Connection {
     pub fn equations(&self, place: &impl Places) -> Equations {
         let (Joint { kind, ends: [a, b], length, .. }, settings) = (self.link, &self.settings);
         let (first, second) = (place(a), place(b));
-        let turn = maths::direction(first.z);
-        let arms = [turn.rotate(self.anchors[0] + self.opening.own), self.arm(1, second)];
+        let arms = [turned(self.anchors[0] + self.opening.own, first.z), self.arm(1, second)];
         let apart = (second - first).truncate() + (arms[1] - arms[0]) + self.opening.in_world;
         let along = |direction: DVec2, first_arm: DVec2| {
             Equation::new(
@@ -226,7 +219,7 @@ impl Connection {
             LinkKind::Weld => smallvec![along(DVec2::X, arms[0]), along(DVec2::Y, arms[0]), angle],
             LinkKind::Slider => {
                 // The first body is pushed where the second now is.
-                let axis = turn.rotate(settings.along.normalize());
+                let axis = turned(settings.along.normalize(), first.z);
                 self.with_travel(
                     smallvec![along(axis.perp(), arms[0] + apart), angle],
                     along(axis, arms[0] + apart),
@@ -300,6 +293,15 @@ impl Connection {
             }
         }
         parts
+    }
+}
+
+/// Many anchors are at a centre or on the ground, and need no sine and cosine.
+fn turned(vector: DVec2, angle: f64) -> DVec2 {
+    if vector == DVec2::ZERO || angle == 0.0 {
+        vector
+    } else {
+        maths::direction(angle).rotate(vector)
     }
 }
 

@@ -79,9 +79,7 @@ impl Springs {
             }
             work
         });
-        let mut work = Work::default();
-        blocks.into_iter().for_each(|done| work += done);
-        work
+        blocks.into_iter().sum()
     }
 
     /// The sum of those on one ball.

@@ -29,8 +29,7 @@ pub fn gather_links(
         .map(|slot| (Id(bodies.all[slot].id), slot as u32))
         .chain([(Id::WORLD, GROUND)])
         .collect();
-    let mut ranked = Vec::with_capacity(links.entities.len());
-    entities.iter().for_each(|link| ranked.push(link));
+    let mut ranked: Vec<_> = entities.iter().collect();
     ranked.sort_by_key(|link| link.1);
     let mut joints = std::mem::take(&mut links.joints);
     parallel::fill(&mut joints, ranked.len(), |index| {
@@ -38,11 +37,10 @@ pub fn gather_links(
     });
     let (mut is_articulated, mut joined) = (Vec::with_capacity(ranked.len()), BTreeSet::new());
     links.ball_count = 0;
-    for (joint @ &Joint { ends: [a, b], is_central, .. }, (_, _, link, _)) in
-        joints.iter().zip(&ranked)
-    {
-        let pulleys = if is_central { &[] } else { &link.pulleys[..] };
-        for slot in [a, b].into_iter().chain(pulleys.iter().map(|pulley| slots[&pulley.ball])) {
+    for (joint, (_, _, link, _)) in joints.iter().zip(&ranked) {
+        let ([a, b], is_central) = (joint.ends, link.is_central());
+        for slot in [a, b].into_iter().chain(link.pulleys.iter().map(|pulley| slots[&pulley.ball]))
+        {
             if let Some(ball) = bodies.balls_mut().get_mut(slot as usize) {
                 links.ball_count += usize::from(
                     !ball.is_hindered && ball.is_movable() && ball.support.contacts == 0,
@@ -68,8 +66,6 @@ pub fn gather_links(
         .map(|&Joint { id, ends, .. }| SolidLink { id, ends });
     shapes.links = SolidLinks::new(solid.collect(), bodies.balls(), !water.is_empty());
 
-    // The new ones can then have the same memory, which is in the cache.
-    links.constraints.articulations = default();
     let (mut connections, mut owners) = (Vec::new(), Vec::new());
     if is_articulated.contains(&true) {
         take_in_rods(&mut is_articulated, &joints, &bodies.all);
@@ -106,7 +102,6 @@ fn joint(link: &Link, tension: Tension, slots: &HashMap<Id, u32>) -> Joint {
         stiffness: link.stiffness,
         damping: link.damping,
         solid: link.solid,
-        is_central: link.is_central(),
         longest: if is_spring {
             link.length + by_strain.min(force / link.stiffness)
         } else {

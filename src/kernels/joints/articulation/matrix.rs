@@ -39,7 +39,7 @@ impl Matrix {
     /// For so many rows. Takes each movable member, with the rows that may act on it.
     pub fn new<'a>(rows: usize, members: impl Iterator<Item = (usize, &'a [u32])>) -> Self {
         let (mut parts, mut parts_of_rows) = (Vec::new(), vec![SmallVec::new(); rows]);
-        let (mut coupled, mut end) = (Vec::new(), rows as u32);
+        let (mut coupled, mut end) = (vec![Vec::new(); rows], rows as u32);
         for (member, own) in members {
             let count = own.len().div_ceil(ROWS_ON_PART);
             for (number, some) in own.chunks(ROWS_ON_PART).enumerate() {
@@ -51,15 +51,14 @@ impl Matrix {
                 if number + 1 < count {
                     gradients.extend((end..end + 3).zip(DVec3::AXES));
                     end += 3;
+                    coupled.resize(end as usize, Vec::new());
                 }
-                coupled.resize(end as usize, Vec::new());
                 let unknowns = gradients.iter().map(|weld| weld.0).chain(some.iter().copied());
                 unknowns.clone().for_each(|each| coupled[each as usize].extend(unknowns.clone()));
                 some.iter().for_each(|&row| parts_of_rows[row as usize].push(parts.len() as u32));
                 parts.push(Part { member, count: count as f64, welds: gradients.len(), gradients });
             }
         }
-        coupled.resize(end as usize, Vec::new());
         Self { parts, parts_of_rows, welds: rows as u32..end, factors: Ldl::new(coupled) }
     }
 
