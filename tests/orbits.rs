@@ -112,3 +112,14 @@ fn a_bullet_merges_with_what_it_hits_and_a_pinned_ball_stays_put() {
     near_vector(target.at, [102.25, 0.0], 1e-9);
     assert_eq!((pin.at, pin.v, pin.mass), (dvec2(3.0, 9.0), DVec2::ZERO, 10.0));
 }
+
+#[test]
+fn a_ball_on_a_path_absorbs_a_heavier_one_and_keeps_to_its_path() {
+    let scene = format!("{SPACE}merge = true\n")
+        + &still([0.0, 0.0], "path.x = '2 t'")
+        + &ball([1.0, 1.0], [0.0, -2.0], "mass = 9");
+    let [survivor] = after(&scene, 1.0).balls[..] else { panic!("one is left") };
+    near_vector(survivor.at, [2.0, 0.0], 1e-9);
+    assert_eq!(survivor.mass, 10.0);
+    near(measured(&scene, 1.0, ["error"])[0], 0.0, 1e-6);
+}

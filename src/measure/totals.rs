@@ -120,7 +120,7 @@ impl TotalsQuery<'_, '_> {
             #[inline(always)]
             |mut totals, (_, position, velocity, turning, mass, radius, inertia, roles, build)| {
                 // The energy of what follows a path is that of whatever drives it.
-                if !build.is_some_and(|build| build.path.is_set()) {
+                if !follows_path(build) {
                     let gravity = if roles.feels_gravity { gravity } else { DVec2::ZERO };
                     totals.add(mass.0, position.0, velocity.0, gravity);
                     totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::Component;
 
-use super::Constants;
+use super::{Constants, Roles};
 
 /// Few bodies have this component. A box or a polygon has all the components of a ball besides, and its
 /// `Radius` reaches to its farthest corner.
@@ -13,6 +13,17 @@ pub struct Build {
     /// In kg·m² about the centre of mass, in place of the shape's own.
     pub moment: Option<f64>,
     pub path: Course,
+}
+
+pub fn follows_path(build: Option<&Build>) -> bool {
+    build.is_some_and(|build| build.path.is_set())
+}
+
+impl Roles {
+    /// Whether forces and contacts can move the body.
+    pub fn is_movable(&self, build: Option<&Build>) -> bool {
+        !self.pinned && !follows_path(build)
+    }
 }
 
 /// A uniform plate, before it is turned.

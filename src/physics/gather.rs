@@ -87,7 +87,7 @@ impl BallAtStartContiguousItem<'_, '_> {
             ..default()
         };
         let build = self.build.map(|builds| &builds[row]);
-        if !roles.pinned && !build.is_some_and(|build| build.path.is_set()) {
+        if roles.is_movable(build) {
             body.motion = Motion { velocity: self.velocity[row].0, spin: self.turning[row].spin };
             body.inverse_mass = self.mass[row].recip();
             if inertia != Inertia::Locked {

@@ -20,6 +20,7 @@ pub struct Merged {
     id: &'static Id,
     roles: &'static Roles,
     inertia: &'static Inertia,
+    build: Option<&'static Build>,
     position: &'static mut Position,
     velocity: &'static mut Velocity,
     turning: &'static mut Turning,
@@ -28,12 +29,19 @@ pub struct Merged {
 }
 
 impl MergedItem<'_, '_> {
+    fn is_movable(&self) -> bool {
+        self.roles.is_movable(self.build)
+    }
+
     fn moment_of_inertia(&self) -> f64 {
         self.inertia.moment(self.mass.0, self.radius.0)
     }
 
-    /// Its kinetic energy, plus its potential energy in the world's uniform gravity.
+    /// Its kinetic energy, plus its potential energy in the world's uniform gravity. On a path, that is the driver's.
     fn energy(&self, world: &WorldSettings) -> f64 {
+        if follows_path(self.build) {
+            return 0.0;
+        }
         let weight =
             if self.roles.feels_gravity { self.mass.0 * world.gravity } else { DVec2::ZERO };
         let spin = self.turning.spin;
@@ -51,7 +59,7 @@ impl MergedItem<'_, '_> {
         if attract { self.mass.0 * field_at(&pair, 0, world.softening).potential } else { 0.0 }
     }
 
-    /// Conserves mass and area. Unless this ball is pinned, it also conserves linear and angular
+    /// Conserves mass and area. If this ball is movable, it also conserves linear and angular
     /// momentum.
     fn absorb(&mut self, other: &Self) {
         let mass = self.mass.0 + other.mass.0;
@@ -63,7 +71,7 @@ impl MergedItem<'_, '_> {
             spins[0] + spins[1] + self.mass.0 * mass_fraction * offset.perp_dot(relative);
         self.mass.0 = mass.min(limits::LARGEST);
         self.radius.0 = libm::hypot(self.radius.0, other.radius.0).min(limits::LARGEST);
-        if !self.roles.pinned {
+        if self.is_movable() {
             self.position.0 += offset * mass_fraction;
             self.velocity.0 += relative * mass_fraction;
             let spin = maths::storable(angular_momentum / self.moment_of_inertia());
@@ -100,17 +108,17 @@ pub fn merge_balls(
         // This fails if both have already merged into the same ball.
         let Ok([mut kept, mut absorbed]) = balls.get_many_mut(survivors) else { continue };
         let priority =
-            |ball: &MergedItem| (ball.roles.pinned, ball.mass.0, std::cmp::Reverse(*ball.id));
+            |ball: &MergedItem| (!ball.is_movable(), ball.mass.0, std::cmp::Reverse(*ball.id));
         if priority(&absorbed) > priority(&kept) {
             std::mem::swap(&mut kept, &mut absorbed);
         }
-        if absorbed.roles.pinned {
+        if !absorbed.is_movable() {
             continue;
         }
         let before =
             kept.energy(&world) + absorbed.energy(&world) + kept.binding_energy(&absorbed, &world);
         kept.absorb(&absorbed);
-        if let Some(arena) = arena.filter(|_| kept.roles.hits_walls) {
+        if let Some(arena) = arena.filter(|_| kept.roles.hits_walls && !follows_path(kept.build)) {
             kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
         }
         ledger.work[Account::Impacts] += kept.energy(&world) - before;

@@ -63,8 +63,7 @@ pub fn empty_drains(
         balls.iter().filter(|each| has_entered(&each.1))
     {
         let (roles, radius, inertia, turning, build) = ball;
-        if !roles.pinned && build.is_none_or(|build| build.plate.is_none() && !build.path.is_set())
-        {
+        if roles.is_movable(build) && BodyKind::of(build) == BodyKind::Ball {
             let gravity = if roles.feels_gravity { world.gravity } else { DVec2::ZERO };
             let of_spin = inertia.of_body(mass.0, radius.0, build) * turning.spin.powi(2) / 2.0;
             taken.push((*rank, entity, energy(mass.0, position.0, velocity.0, gravity) + of_spin));

@@ -28,7 +28,7 @@ pub struct Placed {
 
 impl PlacedItem<'_, '_> {
     pub fn is_movable(&self) -> bool {
-        !self.roles.pinned && !self.build.is_some_and(|build| build.path.is_set())
+        self.roles.is_movable(self.build)
     }
 
     /// At rest.
