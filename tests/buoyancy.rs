@@ -10,7 +10,7 @@ fn tank() -> String {
 }
 
 /// Densities are relative to that of water.
-fn slab(at: [f64; 2], [width, height]: [f64; 2], density: f64, angle: f64) -> String {
+pub fn slab(at: [f64; 2], [width, height]: [f64; 2], density: f64, angle: f64) -> String {
     let mass = 1000.0 * density * width * height;
     block(at, [width, height], &format!("mass = {mass}; angle = {angle}"))
 }

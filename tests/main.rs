@@ -14,6 +14,7 @@ mod figures;
 mod files;
 mod fits;
 mod flight;
+mod flotsam;
 mod formulas;
 mod harness;
 mod hashes;

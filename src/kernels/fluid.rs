@@ -26,6 +26,7 @@ mod contact_search;
 mod coupling;
 mod culling;
 mod density;
+mod expulsion;
 mod films;
 mod forces;
 mod gaps;
@@ -99,6 +100,8 @@ pub struct Water {
     pub area: f64,
     /// The speed of sound c, in m/s.
     pub sound: f64,
+    /// The pressure at the bottom, were the water still and pressed as it has lately been.
+    steady_pressure: f64,
     pub solids: Vec<Solid>,
     pub links: links::WetLinks,
     /// One for each piece of the walls, if the water clings or has a surface tension.

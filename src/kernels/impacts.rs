@@ -209,7 +209,7 @@ impl<'a> Impacts<'a> {
 
     /// A plate or an outline that turns several times in a substep, while there is something to meet.
     fn too_fast_to_follow(&self) -> Option<usize> {
-        let plates = self.shapes.plates.iter().map(|(index, _)| index);
+        let plates = self.shapes.plates.bodies();
         let mut turning = plates.chain(self.shapes.walls.first_mover()..self.bodies.len());
         let turn = |index: usize| self.bodies[index].motion.spin.abs() * self.rules.substep;
         turning.find(|&index| turn(index) > MAX_TURN_IN_SUBSTEP).filter(|_| {

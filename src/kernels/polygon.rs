@@ -100,9 +100,13 @@ pub fn crossings(segments: impl Iterator<Item = Segment>, y: f64) -> impl Iterat
     })
 }
 
-/// Whether a point is inside, by the even–odd rule.
+/// Whether a point is inside these sides, by the even–odd rule.
+pub fn encloses(sides: impl Iterator<Item = Segment>, point: DVec2) -> bool {
+    crossings(sides, point.y).filter(|&x| x > point.x).count() % 2 == 1
+}
+
 pub fn contains(points: &[DVec2], point: DVec2) -> bool {
-    crossings(sides(points), point.y).filter(|&x| x > point.x).count() % 2 == 1
+    encloses(sides(points), point)
 }
 
 /// Clips a polygon to the part below a height (the Sutherland–Hodgman algorithm).

@@ -178,7 +178,7 @@ pub fn resolve_water_penetration(
     (mut shapes, mut bottle_states): (ResMut<BodyShapes>, ResMut<BottleStates>),
     (world, arena, substep): (Res<WorldSettings>, Res<Enclosure>, Res<Substep>),
 ) {
-    let (Fluid { water, wet, .. }, areal_density, h) =
+    let (Fluid { water, wet, push_out_speed, .. }, areal_density, h) =
         (&mut *fluid, areal_density(&world), substep.rules.substep);
     shapes.walls.follow_plates(&bodies.all);
     let everywhere = Region { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
@@ -194,6 +194,9 @@ pub fn resolve_water_penetration(
             arena.0.map_or(everywhere, |arena| inside(arena.size)),
             h,
         );
+        if substep.is_last() {
+            pool.expel_from_plates(&shapes.walls, *push_out_speed * substep.rules.step);
+        }
         let work = std::mem::take(&mut pool.work);
         Account::ALL
             .into_iter()
@@ -203,6 +206,7 @@ pub fn resolve_water_penetration(
         let bottle = bodies.bottle_at(wet.index);
         let (body, impulse) = (&mut bodies.all[wet.index], solid.impulse * areal_density);
         (body.motion, body.coasting) = (solid.velocity.into(), solid.velocity.into());
+        wet.motion_before_kick = solid.velocity;
         if let Some(bottle) = bottle {
             bottle_states.each[bottle].water_impulse += impulse;
             bottles::book_drive(body, impulse, solid.velocity, &mut totals);

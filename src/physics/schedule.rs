@@ -176,7 +176,7 @@ fn add_integration(app: &mut App) {
 /// second kick (the RATTLE scheme). Each kick solves joints, walls and pairs by turns until they agree.
 fn add_collisions(app: &mut App) {
     let with_walls = || {
-        let complete = added_mass::complete_response_of_bottles.in_set(Only::WithWater);
+        let complete = added_mass::complete_response.in_set(Only::WithWater);
         (
             complete,
             joints::solve_links.in_set(Only::WithConstraints),
@@ -328,7 +328,7 @@ fn take_step(world: &mut World) {
         }
     };
     // A particle of water is about four times the work of a ball, a plate sixteen times, and a pair potential's pair a quarter.
-    let plates = world.resource::<BodyShapes>().plates.iter().count();
+    let plates = world.resource::<BodyShapes>().plates.bodies().len();
     let Links { joints, constraints, .. } = world.resource();
     let of_links = joints.len() + CONNECTION_COST * constraints.articulations.connections().len();
     let size = world

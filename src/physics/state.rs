@@ -136,7 +136,8 @@ pub struct WetBody {
     /// that its corners have made to its motion in this substep.
     pub shared_impulse: DVec3,
     pub shared_change: DVec3,
-    /// What the rest of the matrix has added to its motion within the present kick.
+    /// Its motion when the present kick began, and what the rest of the matrix has added to that since.
+    pub motion_before_kick: DVec3,
     pub early_response: DVec3,
     pub lining: Lining,
 }

@@ -217,9 +217,9 @@ impl Demands<'_> {
 
     /// The turning of a plate is exact in flight, but a resting contact takes it to be small.
     fn for_plates(&self) -> f64 {
-        let plates = self.shapes.plates.iter().map(|(index, _)| &self.bodies.all[index]);
+        let plates = self.shapes.plates.bodies().map(|index| &self.bodies.all[index]);
         let resting_turn =
-            self.quality.allowed(self.quality.turn, self.shapes.plates.iter().count());
+            self.quality.allowed(self.quality.turn, self.shapes.plates.bodies().len());
         let rates = plates.map(|body| {
             body.motion.spin.abs()
                 / if body.support.contacts > 0 { resting_turn } else { FLYING_TURN }

@@ -128,9 +128,17 @@ impl Plates {
         self.each.push(PlateShape { body: index, hull, parts: first..self.parts.len() as u32 });
     }
 
-    /// Each one's body and hull.
-    pub fn iter(&self) -> impl Iterator<Item = (usize, &Hull)> {
-        self.each.iter().map(|plate| (plate.body as usize, &*plate.hull))
+    /// Each one's index among the bodies.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.each.iter().map(|plate| plate.body as usize)
+    }
+
+    fn shape_of(&self, body: &Body) -> Option<&PlateShape> {
+        body.plate.map(|number| &self.each[number.get() as usize - 1])
+    }
+
+    pub fn hull_of(&self, body: &Body) -> Option<&Hull> {
+        self.shape_of(body).map(|shape| &*shape.hull)
     }
 
     /// Works out where each part now is, so that each of its pairs need not.
@@ -167,7 +175,7 @@ impl Plates {
     }
 
     fn parts_of(&self, body: &Body) -> Range<u32> {
-        body.plate.map_or(0..0, |number| self.each[number.get() as usize - 1].parts.clone())
+        self.shape_of(body).map_or(0..0, |shape| shape.parts.clone())
     }
 
     /// Adds the pairs of a plate with a capsule, or of two bodies of which one is a plate.

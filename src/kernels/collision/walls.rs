@@ -10,6 +10,7 @@ use bevy::math::{DMat3, DVec2};
 use super::segment_tree::SegmentTree;
 use crate::kernels::body::Body;
 use crate::kernels::geometry::{Pose, Segment};
+use crate::kernels::polygon;
 
 /// Keeps the numbers of a bottle's pieces apart from those of a wall with the same id.
 const FIRST_MOVING_NUMBER: u32 = 1 << 30;
@@ -320,6 +321,13 @@ impl Walls {
         if way != DVec2::ZERO && !(ball.hits_walls && self.bar(ball.position, way, radius)) {
             ball.position += way;
         }
+    }
+
+    /// Whether a point is inside a mover whose outline is closed.
+    pub fn encloses(&self, mover: &Mover, point: DVec2) -> bool {
+        let sides = mover.pieces.clone().map(|piece| self.pieces[piece as usize].segment);
+        point.distance_squared(mover.pose.position) < mover.reach.powi(2)
+            && polygon::encloses(sides, mover.pose.own(point))
     }
 
     /// Whether a disc here would overlap a wall.

@@ -5,7 +5,6 @@
 //! yet. Taking such a void for a vacuum would suck water into it, with energy from nowhere.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 
 use bevy::math::{DVec2, IVec2, Vec2};
 use bevy::platform::collections::HashMap;
@@ -112,14 +111,7 @@ impl FloodFill<'_> {
     /// A void's cells keep half a side clear of solids, so no wall passes between two that are neighbours.
     fn cell_at(&self, centre: DVec2) -> Cell {
         let (water, reach) = (self.water, WET_REACH * self.spacing);
-        let cell = Circle { centre, radius: CELL * self.spacing / 2.0 };
-        let mut is_in_ball = false;
-        water.boundary.balls.overlapping(cell, |_| {
-            is_in_ball = true;
-            ControlFlow::Break(())
-        });
-        let is_near = |(axis, radius): (Segment, f64)| axis.distance(centre) < radius + cell.radius;
-        if is_in_ball || self.barriers(cell).any(is_near) {
+        if water.meets_solid(Circle { centre, radius: CELL * self.spacing / 2.0 }, self.walls) {
             return Cell::Solid;
         }
         let near = water.cell_list.near(centre, reach).map(|index| &water.particles[index]);
@@ -132,16 +124,6 @@ impl FloodFill<'_> {
     }
 
     fn is_in_sight(&self, from: DVec2, to: DVec2) -> bool {
-        let around = Circle { centre: from.midpoint(to), radius: from.distance(to) / 2.0 };
-        !self.barriers(around).any(|(axis, _)| axis.is_crossed(from, to))
-    }
-
-    /// The axis and the radius of each piece of wall, and of each solid link, that may meet this circle.
-    fn barriers(&self, circle: Circle) -> impl Iterator<Item = (Segment, f64)> {
-        let Water { links, solids, .. } = self.water;
-        let pieces = self.walls.near_now(circle.centre, circle.radius);
-        let links = links.near(circle).into_iter().map(|index| &links.each[index]);
-        (pieces.map(|piece| (self.walls.segment(piece), 0.0)))
-            .chain(links.map(|link| (link.axis(solids), link.radius(solids))))
+        self.water.is_in_sight(Segment { from, to }, self.walls)
     }
 }

@@ -121,9 +121,10 @@ impl CellList {
             let fixed = ((corner - self.origin) * self.scale).as_i64vec2();
             (fixed.x >> (FRACTION_BITS - COLUMN_BITS), fixed.y >> FRACTION_BITS)
         });
-        (low.1..=high.1).flat_map(move |row| {
+        // The cells wrap round, and none is to be visited twice.
+        (low.1..=high.1).take(self.rows).flat_map(move |row| {
             let first = (row as usize & (self.rows - 1)) * self.columns;
-            (low.0..=high.0).flat_map(move |column| {
+            (low.0..=high.0).take(self.columns).flat_map(move |column| {
                 let cell = first + (column as usize & (self.columns - 1));
                 self.sorted.starts[cell] as usize..self.sorted.starts[cell + 1] as usize
             })

@@ -14,7 +14,7 @@
 //! The solid gets the opposite force at the particle's position, which conserves linear and angular
 //! momentum and sums to Archimedes' law.
 
-use bevy::math::{DMat2, DMat3, DVec2, DVec3, Vec2};
+use bevy::math::{DMat2, DMat3, DVec2, DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Water;
@@ -108,14 +108,22 @@ impl Water {
 
     /// For each solid, a share from 0 to 1 of its mass against that of its mirror water. The reaction of an inferred
     /// force would toss a light solid about, so along that one the gradient is hydrostatic too.
+    ///
+    /// The same goes for its moment of inertia. A small plate's is far less than that of the mirror water round it,
+    /// and taking that from its added mass would leave it a negative one.
     fn heaviness(&self) -> Vec<f64> {
-        let mut mirrored = vec![0.0; self.solids.len()];
+        let mut mirrored = vec![DVec2::ZERO; self.solids.len()];
         for contact in &self.boundary.contacts {
-            mirrored[contact.solid as usize] +=
-                self.particles[contact.particle as usize].area * contact.integral.volume;
+            let (particle, solid) =
+                (&self.particles[contact.particle as usize], contact.solid as usize);
+            let lever = self.solids[solid].wrench(particle.position, contact.normal.perp()).z;
+            mirrored[solid] +=
+                particle.area * contact.integral.volume * DVec2::new(1.0, lever * lever);
         }
-        let share = |(solid, mirrored): (&Solid, f64)| {
-            solid.inertia.map_or(1.0, |inertia| (1.0 - mirrored / inertia.x).max(0.0))
+        let share = |(solid, mirrored): (&Solid, DVec2)| {
+            solid
+                .inertia
+                .map_or(1.0, |inertia| (1.0 - (mirrored / inertia.xz()).max_element()).max(0.0))
         };
         self.solids.iter().zip(mirrored).map(share).collect()
     }

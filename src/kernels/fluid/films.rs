@@ -27,8 +27,8 @@ use crate::kernels::collision::walls::Walls;
 use crate::maths;
 use crate::model::Account;
 
-/// A film bears a steady pressure, and no more than this over ρ c², which is twice that at the bottom of a still tank.
-const MAX_PRESSURE: f64 = 0.02;
+/// A film bears no more than this times the water's steady pressure. That of a splash would fling a light body away.
+const MAX_PRESSURE: f64 = 2.0;
 /// Jammed particles bear up to this share of q more than q. Beyond that they are a cushion, which the body feels.
 const JAMMING: f64 = 0.05;
 /// They are not jammed if they flow faster than this times √(q / ρ).
@@ -234,7 +234,7 @@ impl Water {
         let jammed_load = (dry_load + JAMMING * load) * stillness;
         let jammed = if excess_load > jammed_load { jammed_load / excess_load } else { 1.0 };
         let inflow_loss = (speed.min(0.0).powi(2) / 2.0).min(pressure);
-        let calm = (MAX_PRESSURE * self.sound.powi(2) / head.abs()).min(1.0);
+        let calm = (MAX_PRESSURE * self.steady_pressure / head.abs()).min(1.0);
         let whole = (lacking - of_excess * jammed - area * inflow_loss) * calm;
         let along = whole.truncate() - body.shape.across * whole.truncate();
         let force = whole - solid.wrench(solid.centre + body.shape.middle, along);

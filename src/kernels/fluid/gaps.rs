@@ -52,7 +52,7 @@ impl Obstacle {
 }
 
 impl Water {
-    /// A ball of less than the support radius across is not resolved anyway.
+    /// A body of less than the support radius across is not resolved anyway.
     pub(super) fn is_resolved(&self, solid: u32) -> bool {
         2.0 * self.solids[solid as usize].radius > self.support_radius
     }
@@ -97,7 +97,8 @@ impl Water {
         2.0 * particles.iter().map(weigh).sum::<f64>() / self.support_radius.powi(2)
     }
 
-    /// What lies within a body's diameter of it, each with its solid.
+    /// What lies within a body's diameter of it, each with its solid. One that is not resolved bounds no film: it
+    /// would get the reaction, which could be thousands of times its own weight.
     fn obstacles(&self, index: u32, walls: &Walls) -> Vec<(u32, Obstacle)> {
         let (solid, balls) = (&self.solids[index as usize], &self.boundary.balls);
         let around = Circle { centre: solid.centre, radius: 3.0 * solid.radius };
@@ -107,11 +108,10 @@ impl Water {
             .collect();
         balls.overlapping(around, |ball| {
             let other = walls.movers.len() as u32 + 1 + ball;
-            if self.is_resolved(other) {
-                obstacles.push((other, Obstacle::Ball(balls.circle(ball))));
-            }
+            obstacles.push((other, Obstacle::Ball(balls.circle(ball))));
             ControlFlow::Continue(())
         });
+        obstacles.retain(|&(other, _)| other == solids::GROUND || self.is_resolved(other));
         obstacles
     }
 }

@@ -1,10 +1,14 @@
 //! The rigid bodies, as the water sees them. [`super::coupling`] has the forces between the two.
 
-use crate::kernels::collision::walls::Walls;
+use std::ops::ControlFlow;
+
 use bevy::math::{DMat3, DVec2, DVec3};
 
 use super::boundary::BoundaryContact;
 use super::{Particle, Water};
+use crate::kernels::collision::grid::Circle;
+use crate::kernels::collision::walls::Walls;
+use crate::kernels::geometry::Segment;
 
 /// The solid that all fixed walls are part of. Those with moving outlines come next, and then the balls.
 pub const GROUND: u32 = 0;
@@ -79,5 +83,30 @@ impl Water {
     pub(super) fn relative_velocity(&self, contact: &BoundaryContact) -> DVec2 {
         let particle = &self.particles[contact.particle as usize];
         particle.velocity - self.solids[contact.solid as usize].velocity_at(particle.position)
+    }
+
+    /// Whether a circle overlaps a ball, an outline or a solid link.
+    pub(super) fn meets_solid(&self, circle: Circle, walls: &Walls) -> bool {
+        let mut is_in_ball = false;
+        self.boundary.balls.overlapping(circle, |_| {
+            is_in_ball = true;
+            ControlFlow::Break(())
+        });
+        let is_near =
+            |(axis, radius): (Segment, f64)| axis.distance(circle.centre) < radius + circle.radius;
+        is_in_ball || self.barriers(circle, walls).any(is_near)
+    }
+
+    pub(super) fn is_in_sight(&self, Segment { from, to }: Segment, walls: &Walls) -> bool {
+        let around = Circle { centre: from.midpoint(to), radius: from.distance(to) / 2.0 };
+        !self.barriers(around, walls).any(|(axis, _)| axis.is_crossed(from, to))
+    }
+
+    /// The axis and the radius of each piece of wall, and of each solid link, that may meet this circle.
+    fn barriers(&self, circle: Circle, walls: &Walls) -> impl Iterator<Item = (Segment, f64)> {
+        let pieces = walls.near_now(circle.centre, circle.radius);
+        let links = self.links.near(circle).into_iter().map(|index| &self.links.each[index]);
+        (pieces.map(|piece| (walls.segment(piece), 0.0)))
+            .chain(links.map(|link| (link.axis(&self.solids), link.radius(&self.solids))))
     }
 }

@@ -111,7 +111,8 @@ impl Pools {
             )
         });
         self[0].work[Account::Numerical] += after - before;
-        self.iter_mut().for_each(|pool| pool.sound = sound);
+        let steady = stress.head.max(gravity * area.sqrt());
+        self.iter_mut().for_each(|pool| (pool.sound, pool.steady_pressure) = (sound, steady));
         is_soft
     }
 }

@@ -23,6 +23,7 @@ pub fn add_to_bodies(
     for (order, (wet, solid)) in wet.iter_mut().zip(water.solids()).enumerate() {
         let body = &mut bodies.all[wet.index];
         (wet.shared_impulse, wet.shared_change) = (solver_impulse(body, solid), DVec3::ZERO);
+        wet.motion_before_kick = body.motion.vector();
         let Some(mobility) = solid.mobility.map(|own| own / areal_density(&world)) else {
             continue;
         };
@@ -42,28 +43,29 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
     scales * (matrix.abs() * scales.recip())
 }
 
-/// A bottle's corners answer with the full matrix, and its other contacts with the diagonal. If it is wedged between
-/// the two kinds, their impulses are vast and nearly cancel, so the rest of the matrix cannot wait for the end of the
-/// kick. This adds it before each iteration, which makes the diagonal a mere preconditioner.
-pub fn complete_response_of_bottles(
+/// Adds the rest of the matrix before each iteration, which makes the diagonal a mere preconditioner. If that waited
+/// for the end of the kick, it would undo a part of what the solver has done, and a thin plate would sink through the
+/// floor. A ball's matrix is nearly diagonal, so it can wait.
+pub fn complete_response(
     (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
-    world: Res<WorldSettings>,
+    (world, mut totals): (Res<WorldSettings>, ResMut<StepTotals>),
 ) {
-    let (Fluid { water, wet, .. }, [corners, others @ ..]) = (&mut *fluid, broad_phase.shared());
-    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
-        let index = wet.index as u32;
-        let is_on_corner =
-            corners.contacts.iter().any(|contact| contact.point.bodies.contains(&index));
-        let Some(mobility) = solid.mobility.filter(|_| is_on_corner) else { continue };
-        let mut impulse = DVec3::ZERO;
-        for contact in others.iter().flat_map(|group| &group.contacts) {
-            contact.point.distribute(contact.impulse - contact.booked, |body, part| {
-                impulse += if body == index { part } else { DVec3::ZERO };
-            });
-        }
+    let Fluid { water, wet, .. } = &mut *fluid;
+    for (wet, solid) in wet.iter_mut().zip(water.solids()).filter(|(_, solid)| !solid.is_round) {
+        let Some(mobility) = solid.mobility else { continue };
+        let by_corners =
+            bottles::change_by_corners(wet.index, &bodies, &broad_phase) - wet.shared_change;
         let body = &mut bodies.all[wet.index];
+        let by_diagonal =
+            body.motion.vector() - wet.motion_before_kick - wet.early_response - by_corners;
+        // The impulses of this kick are not yet recorded, but those of the flight are.
+        let in_flight = solver_impulse(body, solid) - wet.shared_impulse;
+        let impulse = by_diagonal / body.inverse_masses() + in_flight;
         let rest = mobility * impulse / areal_density(&world) - body.inverse_masses() * impulse;
-        body.motion += rest - std::mem::replace(&mut wet.early_response, rest);
+        let change = rest - std::mem::replace(&mut wet.early_response, rest);
+        body.motion += change;
+        // Their work was booked at a mean velocity that lacked half of this.
+        totals.work[Account::Numerical] += in_flight.dot(change) / 2.0;
     }
 }
 

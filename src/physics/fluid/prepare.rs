@@ -63,12 +63,13 @@ pub fn find_wet_bodies(
     let mut near: Vec<usize> = near.chain(wet_links.concat()).map(|slot| slot as usize).collect();
     near.sort_unstable();
     near.dedup();
-    // Water meets a plate by its outline, as it does a bottle.
-    for (index, hull) in plates.iter().filter(|(index, _)| near.binary_search(index).is_ok()) {
-        walls.add_moving(&bodies.all[index], &Outline::straight(hull.outline.clone()), 0.0).plate =
-            Some(index);
-    }
+    // Water meets a plate by its outline, as it does a bottle. The solids with outlines come first, in the same order.
     near.sort_by_key(|&index| bodies.all[index].plate.is_none());
+    for &index in &near {
+        let body = &bodies.all[index];
+        let Some(hull) = plates.hull_of(body) else { break };
+        walls.add_moving(body, &Outline::straight(hull.outline.clone()), 0.0).plate = Some(index);
+    }
     let (mut regions, mut solid_of) = (Vec::new(), vec![0; bodies.all.len()]);
     for index in (walls.first_mover()..bodies.all.len()).chain(near.iter().copied()) {
         let body = &mut bodies.all[index];
@@ -92,6 +93,7 @@ pub fn find_wet_bodies(
             inverse_masses: body.inverse_masses(),
             shared_impulse: DVec3::ZERO,
             shared_change: DVec3::ZERO,
+            motion_before_kick: DVec3::ZERO,
             early_response: DVec3::ZERO,
             lining: default(),
         });
