@@ -54,29 +54,34 @@ impl Totals {
         self.angular_momentum += moment * spin;
     }
 
+    #[inline(always)]
+    fn with_body(mut self, body: Measured, build: Option<&Build>, gravity: DVec2) -> Self {
+        let (_, position, velocity, turning, mass, radius, inertia, roles) = body;
+        // The energy of what follows a path is that of whatever drives it.
+        if !follows_path(build) {
+            let gravity = if roles.feels_gravity { gravity } else { DVec2::ZERO };
+            self.add(mass.0, position.0, velocity.0, gravity);
+            self.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
+        }
+        self
+    }
+
     pub fn of(world: &mut World) -> Self {
         world.run_system_cached(|scales: TotalsQuery| scales.totals()).unwrap_or_default()
     }
 }
 
-type Measured<'a> = (
-    &'a Rank,
-    &'a Position,
-    &'a Velocity,
-    &'a Turning,
-    &'a Mass,
-    &'a Radius,
-    &'a Inertia,
-    &'a Roles,
-    Option<&'a Build>,
-);
+type Measured<'a> =
+    (&'a Rank, &'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Inertia, &'a Roles);
 
 type OfWater<'a> = (&'a Rank, &'a Position, &'a Velocity, &'a Mass, &'a Parcel);
 
 /// Lets a system read the [`Totals`].
 #[derive(SystemParam)]
 pub struct TotalsQuery<'w, 's> {
-    balls: Query<'w, 's, Measured<'static>>,
+    /// These are most of a large scene. Their loop calls no function, so its sums stay in registers.
+    plain_balls: Query<'w, 's, Measured<'static>, Without<Build>>,
+    other_bodies: Query<'w, 's, (Measured<'static>, &'static Build)>,
     water: Query<'w, 's, OfWater<'static>>,
     memory: Res<'w, SolverMemory>,
     rolls: Query<'w, 's, (&'static Rank, &'static Roll, &'static Mass, &'static Inertia)>,
@@ -111,23 +116,14 @@ impl TotalsQuery<'_, '_> {
 
     /// All but the energy of springs and of forces at a distance, which cost more to find.
     pub fn without_fields(&self) -> Totals {
-        let counted =
-            Totals { balls: self.balls.iter().len(), water: self.water.iter().len(), ..default() };
+        let balls = self.plain_balls.iter().len() + self.other_bodies.iter().len();
+        let mut totals = Totals { balls, water: self.water.iter().len(), ..default() };
         let gravity = self.world.gravity;
-        // A fold runs through a table faster than a `for` loop does, and keeps the sums in registers.
-        let mut totals = Rank::in_order(self.balls.iter(), |ball| ball.0).fold(
-            counted,
-            #[inline(always)]
-            |mut totals, (_, position, velocity, turning, mass, radius, inertia, roles, build)| {
-                // The energy of what follows a path is that of whatever drives it.
-                if !follows_path(build) {
-                    let gravity = if roles.feels_gravity { gravity } else { DVec2::ZERO };
-                    totals.add(mass.0, position.0, velocity.0, gravity);
-                    totals.add_spin(inertia.of_body(mass.0, radius.0, build), turning.spin);
-                }
-                totals
-            },
-        );
+        // A fold runs through a table faster than a `for` loop does.
+        totals = Rank::in_order(self.plain_balls.iter(), |ball| ball.0)
+            .fold(totals, |totals, ball| totals.with_body(ball, None, gravity));
+        totals = Rank::in_order(self.other_bodies.iter(), |(body, _)| body.0)
+            .fold(totals, |totals, (body, build)| totals.with_body(body, Some(build), gravity));
         let rolls = self.rolls.iter().take_while(|_| self.table.cloth.is_some());
         for (_, roll, mass, inertia) in Rank::in_order(rolls, |ball| ball.0) {
             totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
