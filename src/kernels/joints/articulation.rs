@@ -74,10 +74,10 @@ impl Articulation {
         let (mut notes, mut rows) = (Vec::new(), Vec::new());
         connections.iter_mut().for_each(|connection| connection.note_start(&places(bodies, None)));
         for (index, connection) in connections.iter().enumerate() {
-            for equation in connection.equations(&places(bodies, None)) {
+            connection.for_each_equation(&places(bodies, None), |equation| {
                 notes.push(Note { connection: index, ..Note::default() });
                 rows.push((equation, connection.bodies()));
-            }
+            });
         }
         let system = System::new(rows, bodies);
         Self { system, connections, notes, ..Self::default() }
@@ -100,12 +100,15 @@ impl Articulation {
 
     /// Takes every equation afresh, where the bodies now are.
     fn linearise(&mut self, bodies: &[Body]) {
-        let place = places(bodies, None);
-        self.connections.iter_mut().for_each(|connection| connection.note_start(&place));
-        self.system.linearise(
-            self.connections.iter().flat_map(|connection| connection.equations(&place)),
-            bodies,
-        );
+        let (place, mut row) = (places(bodies, None), 0);
+        self.system.weigh(bodies);
+        for connection in &mut self.connections {
+            connection.note_start(&place);
+            connection.for_each_equation(&place, |equation| {
+                self.system.linearise(row, equation);
+                row += 1;
+            });
+        }
     }
 
     pub(super) fn prepare(&mut self, bodies: &[Body], rules: &Rules) {
@@ -192,18 +195,16 @@ impl Articulation {
                 Body { motion, ..*body }.place_at(h)
             })
         };
-        let at_end = self.connections.iter().flat_map(|connection| connection.equations(&place));
-        let target = |((row, note), end): ((&Row, &Note), Equation)| {
-            let rates = row
-                .equation
-                .terms
-                .iter()
-                .map(|term| term.gradient.dot(velocity(system, term.body)));
-            note.bias + rates.sum::<f64>() - (end.value - note.start) / h
-        };
-        let targets: SmallVec<[f64; 32]> =
-            system.rows.iter().zip(&self.notes).zip(at_end).map(target).collect();
-        self.system.rows.iter_mut().zip(targets).for_each(|(row, target)| row.target = target);
+        let mut at_end = SmallVec::<[f64; 32]>::new();
+        for connection in &self.connections {
+            connection.for_each_equation(&place, |equation| at_end.push(equation.value));
+        }
+        for (index, (note, end)) in self.notes.iter().zip(&at_end).enumerate() {
+            let terms = self.system.rows[index].equation.terms.iter();
+            let rate: f64 =
+                terms.map(|term| term.gradient.dot(velocity(&self.system, term.body))).sum();
+            self.system.rows[index].target = note.bias + rate - (end - note.start) / h;
+        }
     }
 
     pub(super) fn extrapolate(&mut self, momentum: f64) {

@@ -97,8 +97,6 @@ pub struct Term {
     pub curvature: DVec2,
 }
 
-pub type Equations = SmallVec<[Equation; 4]>;
-
 impl Term {
     /// For a C that grows along `direction` at the end of this arm.
     fn at(body: u32, arm: DVec2, direction: DVec2) -> Self {
@@ -195,8 +193,9 @@ impl Connection {
         }
     }
 
-    /// Always the same number of them, in the same roles.
-    pub fn equations(&self, place: &impl Places) -> Equations {
+    /// It always has the same number of them, in the same roles.
+    #[inline(always)]
+    pub fn for_each_equation(&self, place: &impl Places, mut visit: impl FnMut(Equation)) {
         let (Joint { kind, ends: [a, b], length, .. }, settings) = (self.link, &self.settings);
         let (first, second) = (place(a), place(b));
         let arms = [turned(self.anchors[0] + self.opening.own, first.z), self.arm(1, second)];
@@ -214,62 +213,62 @@ impl Connection {
             [Term::turning(a, -1.0), Term::turning(b, 1.0)],
         );
         match kind {
-            LinkKind::Hinge => self
-                .with_travel(smallvec![along(DVec2::X, arms[0]), along(DVec2::Y, arms[0])], angle),
-            LinkKind::Weld => smallvec![along(DVec2::X, arms[0]), along(DVec2::Y, arms[0]), angle],
+            LinkKind::Hinge | LinkKind::Weld => {
+                visit(along(DVec2::X, arms[0]));
+                visit(along(DVec2::Y, arms[0]));
+                if kind == LinkKind::Weld { visit(angle) } else { self.along_travel(angle, visit) }
+            }
             LinkKind::Slider => {
                 // The first body is pushed where the second now is.
                 let axis = turned(settings.along.normalize(), first.z);
-                self.with_travel(
-                    smallvec![along(axis.perp(), arms[0] + apart), angle],
-                    along(axis, arms[0] + apart),
-                )
+                visit(along(axis.perp(), arms[0] + apart));
+                visit(angle);
+                self.along_travel(along(axis, arms[0] + apart), visit);
             }
             LinkKind::Gear => {
                 let terms = [Term::turning(a, -settings.ratio), Term::turning(b, 1.0)];
-                smallvec![Equation::new(Role::Gear, second.z - settings.ratio * first.z, terms)]
+                visit(Equation::new(Role::Gear, second.z - settings.ratio * first.z, terms));
             }
             LinkKind::Rod | LinkKind::Spring => {
                 let role = if kind == LinkKind::Rod { Role::Lock } else { Role::Elastic };
                 let mut stretch =
                     along(apart.normalize_or(DVec2::X), arms[0]).as_role(role, 1.0, length);
                 stretch.terms.iter_mut().for_each(|term| swing_on(term, apart.length()));
-                smallvec![stretch]
+                visit(stretch);
             }
             LinkKind::String => {
-                let parts = self.string_parts(place).into_iter().zip(&self.threading.allowed);
-                parts
-                    .map(|(part, allowed)| Equation { value: part.value + allowed, ..part })
-                    .collect()
+                for (part, allowed) in
+                    self.string_parts(place).drain(..).zip(&self.threading.allowed)
+                {
+                    visit(Equation { value: part.value + allowed, ..part });
+                }
             }
         }
     }
 
-    /// Adds what acts along the travel of a hinge or a slider.
-    fn with_travel(&self, mut equations: Equations, travel: Equation) -> Equations {
+    /// Visits those that act along the travel of a hinge or a slider.
+    #[inline(always)]
+    fn along_travel(&self, travel: Equation, mut visit: impl FnMut(Equation)) {
         let (Joint { stiffness, damping, .. }, settings) = (self.link, &self.settings);
         if let Some(limits) = settings.limits {
-            equations.extend([
-                travel.as_role(Role::Limit, 1.0, limits.x),
-                travel.as_role(Role::Limit, -1.0, limits.y),
-            ]);
+            visit(travel.as_role(Role::Limit, 1.0, limits.x));
+            visit(travel.as_role(Role::Limit, -1.0, limits.y));
         }
         if settings.speed.is_some() {
-            equations.push(travel.as_role(Role::Motor, 1.0, 0.0));
+            visit(travel.as_role(Role::Motor, 1.0, 0.0));
         }
         if [stiffness, damping, settings.torque, settings.escapement] != [0.0; 4] {
-            equations.push(travel.as_role(Role::Elastic, 1.0, 0.0));
+            visit(travel.as_role(Role::Elastic, 1.0, 0.0));
         }
-        equations
     }
 
     /// Each wheel that grips a string begins a new part of it, with a tension of its own. A part's value is
     /// minus its length, as measured between marks that turn with those wheels.
-    fn string_parts(&self, place: &impl Places) -> Equations {
+    fn string_parts(&self, place: &impl Places) -> SmallVec<[Equation; 2]> {
         let stops = self.stops(place);
         let route = Route::through(&stops, &self.threading.touched);
         let blank = Equation { role: Role::Limit, ..Equation::default() };
-        let mut parts: Equations =
+        let mut parts: SmallVec<[Equation; 2]> =
             smallvec![blank; 1 + self.wheels.iter().filter(|wheel| wheel.grips).count()];
         let (mut part, mut heading) =
             (0, maths::angle_between(self.threading.heading, route.legs[0].direction));

@@ -101,33 +101,38 @@ impl System {
             members,
             ..Self::default()
         };
-        system.linearise(equations.into_iter(), bodies);
+        system.weigh(bodies);
+        equations
+            .into_iter()
+            .enumerate()
+            .for_each(|(row, equation)| system.linearise(row, equation));
         system
     }
 
-    pub fn linearise(&mut self, equations: impl Iterator<Item = Equation>, bodies: &[Body]) {
+    /// Takes the members' masses, which change in water. Each row must then be linearised.
+    pub fn weigh(&mut self, bodies: &[Body]) {
         for (inverse, &body) in self.inverse_masses.iter_mut().zip(&self.members) {
             *inverse = bodies[body as usize].inverse_masses();
         }
         self.is_factorised = false;
-        for (row, equation) in self.rows.iter_mut().zip(equations) {
-            (row.equation, row.inverse_mass, row.geometric_stiffness) = (equation, 0.0, 0.0);
-            let terms = &mut row.equation.terms;
-            terms.retain(|term| term.body != GROUND);
-            row.members.clear();
-            for term in &*terms {
-                let member = self.members.partition_point(|&body| body < term.body);
-                let inverse = self.inverse_masses[member];
-                // A string that slides over a wheel has two terms on it.
-                let all = terms
-                    .iter()
-                    .filter(|other| other.body == term.body)
-                    .map(|other| other.gradient);
-                row.inverse_mass += term.gradient.dot(inverse * all.sum::<DVec3>());
-                row.geometric_stiffness +=
-                    term.curvature.x * inverse.x + term.curvature.y * inverse.z;
-                row.members.push(member as u32);
-            }
+    }
+
+    #[inline]
+    pub fn linearise(&mut self, index: usize, equation: Equation) {
+        let row = &mut self.rows[index];
+        (row.equation, row.inverse_mass, row.geometric_stiffness) = (equation, 0.0, 0.0);
+        let terms = &mut row.equation.terms;
+        terms.retain(|term| term.body != GROUND);
+        row.members.clear();
+        for term in &*terms {
+            let member = self.members.partition_point(|&body| body < term.body);
+            let inverse = self.inverse_masses[member];
+            // A string that slides over a wheel has two terms on it.
+            let all =
+                terms.iter().filter(|other| other.body == term.body).map(|other| other.gradient);
+            row.inverse_mass += term.gradient.dot(inverse * all.sum::<DVec3>());
+            row.geometric_stiffness += term.curvature.x * inverse.x + term.curvature.y * inverse.z;
+            row.members.push(member as u32);
         }
     }
 
