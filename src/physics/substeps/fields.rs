@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::formula::ROWS;
 use crate::kernels::body::Body;
 use crate::kernels::fields::frequency::Frequencies;
-use crate::kernels::fields::{Scratch, TestBody};
+use crate::kernels::fields::{Scratch, TestBody, dipoles};
 use crate::kernels::geometry::Region;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::{Clock, SolverSettings, limits};
@@ -160,7 +160,9 @@ fn for_magnets(magnets: &[Magnet], bodies: &[Body], [angle, closing]: [f64; 2]) 
         }
         (f64::sqrt(squared) / angle).max(nearing / closing)
     };
-    all.iter().filter(|_| all.len() > 1).map(of_each).fold(0.0, f64::max)
+    let of_batch =
+        |batch: &[_]| batch.iter().filter(|_| all.len() > 1).map(of_each).fold(0.0, f64::max);
+    parallel::map(all.par_chunks(dipoles::BATCH), 2, of_batch).into_iter().fold(0.0, f64::max)
 }
 
 /// A pair swings at ω² = |U″| / μ, and orbits at ω² = |U′| / (μ r).
