@@ -23,7 +23,9 @@ impl Snapshot {
         let mut tensions = world.query::<(&Rank, &Tension)>();
         Self {
             tensions: tensions.iter(world).sort::<&Rank>().map(|link| *link.1).collect(),
-            supports: Rank::in_order(supports.iter(world), |ball| ball.0).map(|ball| *ball.1).collect(),
+            supports: Rank::in_order(supports.iter(world), |ball| ball.0)
+                .map(|ball| *ball.1)
+                .collect(),
             scene: Scene::capture(world),
             memory: SolverSnapshot::capture(world),
             ledger: *world.resource(),

@@ -9,16 +9,45 @@
 
 use bevy::math::DVec2;
 
-use super::geometry::{Gap, Segment};
+use super::geometry::{Gap, Region, Segment};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CircularArc {
     pub chord: Segment,
     /// In 1/m, and positive if it bends to the left.
     pub curvature: f64,
+    /// A straight one needs none.
+    axes: Axes,
+}
+
+/// What every measurement from an arc begins with. Working it out takes longer than the measurement does.
+#[derive(Clone, Copy, Debug, Default)]
+struct Axes {
+    middle: DVec2,
+    left: DVec2,
+    chord_length: f64,
+    /// Of half the angle through which the arc turns.
+    cosine: f64,
 }
 
 impl CircularArc {
+    #[inline]
+    pub fn new(chord: Segment, curvature: f64) -> Self {
+        let arc = Self { chord, curvature, axes: Axes::default() };
+        if curvature == 0.0 {
+            return arc;
+        }
+        let (left, chord_length) = (chord.left(), chord.from.distance(chord.to));
+        let middle = chord.from.midpoint(chord.to) - left * arc.sagitta();
+        Self { axes: Axes { middle, left, chord_length, cosine: arc.half_turn().x }, ..arc }
+    }
+
+    pub fn bounds(&self) -> Region {
+        let (chord, bulge) =
+            (Region::between(self.chord.from, self.chord.to), self.sagitta().abs());
+        Region { min: chord.min - bulge, max: chord.max + bulge }
+    }
+
     /// The cosine and the sine of half the angle through which it turns.
     pub fn half_turn(&self) -> DVec2 {
         let sine = self.curvature * self.chord.from.distance(self.chord.to) / 2.0;
@@ -26,24 +55,21 @@ impl CircularArc {
     }
 
     /// How far its middle lies to the right of the chord.
-    pub fn sagitta(&self) -> f64 {
+    fn sagitta(&self) -> f64 {
         let half = self.half_turn();
         self.chord.from.distance(self.chord.to) / 2.0 * half.y / (1.0 + half.x)
     }
 
     /// The point at which it has turned by this sine of an angle from the direction of its chord.
     pub fn point_at(&self, sine: f64) -> DVec2 {
-        let (left, rise) = (self.chord.left(), sine / (1.0 + (1.0 - sine * sine).sqrt()));
-        self.middle() + (left * rise - left.perp()) * (sine / self.curvature)
-    }
-
-    pub fn middle(&self) -> DVec2 {
-        self.chord.from.midpoint(self.chord.to) - self.chord.left() * self.sagitta()
+        let (Axes { middle, left, .. }, rise) =
+            (self.axes, sine / (1.0 + (1.0 - sine * sine).sqrt()));
+        middle + (left * rise - left.perp()) * (sine / self.curvature)
     }
 
     /// A point in the axes at its middle.
     fn own(&self, point: DVec2) -> DVec2 {
-        let (left, offset) = (self.chord.left(), point - self.middle());
+        let (left, offset) = (self.axes.left, point - self.axes.middle);
         DVec2::new(offset.perp_dot(left), offset.dot(left))
     }
 
@@ -52,13 +78,13 @@ impl CircularArc {
         if self.curvature == 0.0 {
             return self.chord.share(point);
         }
-        let (own, length) = (self.own(point), self.chord.from.distance(self.chord.to));
-        0.5 + own.x * self.half_turn().x / (length * (1.0 - self.curvature * own.y).max(1e-9))
+        let (own, Axes { chord_length, cosine, .. }) = (self.own(point), self.axes);
+        0.5 + own.x * cosine / (chord_length * (1.0 - self.curvature * own.y).max(1e-9))
     }
 
     /// A point's height to the left of the whole circle, and N in the world's axes.
-    pub fn height(&self, point: DVec2) -> (f64, DVec2) {
-        let (own, left) = (self.own(point), self.chord.left());
+    fn height(&self, point: DVec2) -> (f64, DVec2) {
+        let (own, left) = (self.own(point), self.axes.left);
         let normal = DVec2::Y - own * self.curvature;
         let height =
             (2.0 * own.y - self.curvature * own.length_squared()) / (1.0 + normal.length());
@@ -67,19 +93,19 @@ impl CircularArc {
 
     /// The gap from a disc to it.
     pub fn gap(&self, centre: DVec2, radius: f64) -> Gap {
+        if self.curvature == 0.0 {
+            return self.chord.gap(centre, radius);
+        }
         self.gap_from_side(centre, radius, centre)
     }
 
-    /// Likewise, for a disc that belongs on the same side as `inner`, and may have sunk through.
+    /// Likewise, for a disc that belongs on the same side as `inner`, and may have sunk through. It must be curved.
     #[inline]
     pub fn gap_from_side(&self, centre: DVec2, radius: f64, inner: DVec2) -> Gap {
-        if self.curvature == 0.0 && inner == centre {
-            return self.chord.gap(centre, radius);
-        }
         let share = self.share(centre);
         if !(0.0..=1.0).contains(&share) {
             let end = if share < 0.0 { self.chord.from } else { self.chord.to };
-            return Gap::across(end - centre, radius, || -self.chord.left());
+            return Gap::across(end - centre, radius, || -self.axes.left);
         }
         let ((height, normal), side) = (self.height(centre), self.height(inner).0.signum());
         let scale = normal.length().max(1e-9).recip();

@@ -61,7 +61,7 @@ impl Outline {
         let curvatures = self.curvatures.iter().copied().chain(std::iter::repeat(0.0));
         Segment::along(&self.points)
             .zip(curvatures)
-            .map(|(chord, curvature)| CircularArc { chord, curvature })
+            .map(|(chord, curvature)| CircularArc::new(chord, curvature))
     }
 
     fn add_piece(&mut self, to: DVec2, curvature: f64) {

@@ -1,6 +1,7 @@
 //! Collision detection: which bodies are near each other (the broad phase), and where and when they
 //! touch (the narrow phase).
 
+pub mod aabb_tree;
 pub mod contact;
 pub mod contact_point;
 pub mod features;
@@ -10,7 +11,6 @@ pub mod neighbours;
 pub mod oriented_box;
 pub mod plates;
 pub mod roughness;
-pub mod segment_tree;
 pub mod shapes;
 pub mod solid_links;
 pub mod spatial_order;

@@ -71,8 +71,16 @@ impl Totals {
     }
 }
 
-type Measured<'a> =
-    (&'a Rank, &'a Position, &'a Velocity, &'a Turning, &'a Mass, &'a Radius, &'a Inertia, &'a Roles);
+type Measured<'a> = (
+    &'a Rank,
+    &'a Position,
+    &'a Velocity,
+    &'a Turning,
+    &'a Mass,
+    &'a Radius,
+    &'a Inertia,
+    &'a Roles,
+);
 
 type OfWater<'a> = (&'a Rank, &'a Position, &'a Velocity, &'a Mass, &'a Parcel);
 

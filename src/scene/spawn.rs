@@ -220,7 +220,9 @@ impl Scene {
             solver: *world.resource(),
             clock: *world.resource(),
             walls: walls.iter(world).sort::<&Rank>().map(|wall| wall.1.clone()).collect(),
-            balls: Rank::in_order(balls.iter(world), |ball| ball.rank).map(|ball| ball.record()).collect(),
+            balls: Rank::in_order(balls.iter(world), |ball| ball.rank)
+                .map(|ball| ball.record())
+                .collect(),
             links: links.iter(world).sort::<&Rank>().map(|link| link.1.clone()).collect(),
         }
     }

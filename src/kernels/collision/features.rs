@@ -189,7 +189,7 @@ pub fn between(
         [centre] => features.push(polygon.against_circle(centre, other.rounding).0),
         [from, to] if other.curvature != 0.0 => of_arc(
             polygon,
-            CircularArc { chord: Segment { from, to }, curvature: other.curvature },
+            CircularArc::new(Segment { from, to }, other.curvature),
             other.has_free_end,
             size,
             features,

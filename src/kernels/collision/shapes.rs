@@ -147,7 +147,7 @@ impl Shapes {
             motion: Motion { velocity: velocity.lerp(far, share), spin },
             acceleration: a.acceleration.lerp(b.acceleration, share),
         };
-        Capsule { axis: CircularArc { chord, curvature: 0.0 }, radius, frame }
+        Capsule { axis: CircularArc::new(chord, 0.0), radius, frame }
     }
 
     #[inline]

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use bevy::math::{DMat3, DVec2};
 
-use super::segment_tree::SegmentTree;
+use super::aabb_tree::AabbTree;
 use crate::kernels::body::Body;
-use crate::kernels::geometry::{Pose, Segment};
+use crate::kernels::geometry::{Pose, Region, Segment};
 use crate::kernels::polygon;
 
 /// Keeps the numbers of a bottle's pieces apart from those of a wall with the same id.
@@ -18,8 +18,7 @@ const FIRST_MOVING_NUMBER: u32 = 1 << 30;
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     /// In its body's own frame.
-    segment: Segment,
-    curvature: f64,
+    pub arc: CircularArc,
     /// The speed at which its surface runs toward its end.
     pub belt: f64,
     /// The pieces before and after it on its outline.
@@ -35,7 +34,7 @@ pub struct Piece {
 #[derive(Clone)]
 pub struct Mover {
     pub pieces: Range<u32>,
-    tree: SegmentTree,
+    tree: AabbTree,
     /// At its body's `time`, and at the start of the substep.
     pose: Pose,
     start: Pose,
@@ -60,7 +59,9 @@ pub struct Walls {
     /// The index of the first outline's body. The others follow it.
     pub first_body: usize,
     /// Of the fixed pieces.
-    tree: SegmentTree,
+    tree: AabbTree,
+    /// Of the movers that bodies meet, each with its skin.
+    tree_of_movers: AabbTree,
     /// A hash of the fixed pieces.
     pub fingerprint: u64,
 }
@@ -73,9 +74,10 @@ impl Walls {
             walls.add((id, outline, belt), 0);
             walls.fixed_count += 1;
         }
-        walls.tree = SegmentTree::new(walls.pieces.iter().map(Piece::arc));
+        walls.tree = AabbTree::new(walls.pieces.iter().map(|piece| piece.arc.bounds()));
         let mut hasher = DefaultHasher::new();
-        for Piece { segment: Segment { from, to }, curvature, .. } in &walls.pieces {
+        for piece in &walls.pieces {
+            let CircularArc { chord: Segment { from, to }, curvature, .. } = &piece.arc;
             [from.x, from.y, to.x, to.y, *curvature].map(f64::to_bits).hash(&mut hasher);
         }
         walls.fingerprint = hasher.finish();
@@ -87,23 +89,13 @@ impl Walls {
             ((self.fixed_count + self.movers.len()) as u32, self.pieces.len() as u32);
         let count = line.pieces().count() as u32;
         let is_closed = count > 2 && line.points.first() == line.points.last();
-        self.pieces.extend((0..).zip(line.pieces()).map(
-            |(index, CircularArc { chord, curvature })| {
-                let beside = |step: u32, is_end: bool| {
-                    (is_closed || !is_end).then_some(first + (index + step) % count)
-                };
-                let neighbours = [beside(count - 1, index == 0), beside(1, index + 1 == count)];
-                Piece {
-                    segment: chord,
-                    curvature,
-                    belt,
-                    neighbours,
-                    outline,
-                    owner,
-                    number: first_number + index,
-                }
-            },
-        ));
+        self.pieces.extend((0..).zip(line.pieces()).map(|(index, arc)| {
+            let beside = |step: u32, is_end: bool| {
+                (is_closed || !is_end).then_some(first + (index + step) % count)
+            };
+            let neighbours = [beside(count - 1, index == 0), beside(1, index + 1 == count)];
+            Piece { arc, belt, neighbours, outline, owner, number: first_number + index }
+        }));
     }
 
     /// The outline is measured from the body's centre, before it is turned.
@@ -112,7 +104,9 @@ impl Walls {
         self.add((body.id, outline, belt), FIRST_MOVING_NUMBER);
         self.movers.push_mut(Mover {
             pieces: first..self.pieces.len() as u32,
-            tree: SegmentTree::new(outline.pieces()),
+            tree: AabbTree::new(
+                self.pieces[first as usize..].iter().map(|piece| piece.arc.bounds()),
+            ),
             pose,
             start: pose,
             reach: body.radius,
@@ -141,6 +135,7 @@ impl Walls {
         self.pieces
             .truncate(self.movers.first().map_or(usize::MAX, |mover| mover.pieces.start as usize));
         self.movers.clear();
+        self.tree_of_movers = AabbTree::default();
     }
 
     /// The index of the first mover's body.
@@ -170,30 +165,29 @@ impl Walls {
         }
     }
 
-    /// Where a piece is at its body's `time`.
+    /// Where a piece's chord is at its body's `time`.
     pub fn segment(&self, piece: u32) -> Segment {
-        self.placed(piece, |mover| self.movers[mover].pose)
+        let own = self.pieces[piece as usize].arc.chord;
+        self.mover_of(piece).map_or(own, |mover| placed(own, self.movers[mover].pose))
     }
 
+    #[inline]
     pub fn arc(&self, piece: u32) -> CircularArc {
-        CircularArc { chord: self.segment(piece), ..self.pieces[piece as usize].arc() }
+        self.placed_arc(piece, |mover| self.movers[mover].pose)
     }
 
+    #[inline]
     pub fn arc_at(&self, piece: u32, bodies: &[Body], time: f64) -> CircularArc {
-        CircularArc {
-            chord: self.segment_at(piece, bodies, time),
-            ..self.pieces[piece as usize].arc()
+        self.placed_arc(piece, |mover| self.pose_at(mover, bodies, time))
+    }
+
+    #[inline]
+    fn placed_arc(&self, piece: u32, pose_of: impl FnOnce(usize) -> Pose) -> CircularArc {
+        let own = &self.pieces[piece as usize].arc;
+        match self.mover_of(piece) {
+            Some(mover) => CircularArc::new(placed(own.chord, pose_of(mover)), own.curvature),
+            None => *own,
         }
-    }
-
-    fn segment_at(&self, piece: u32, bodies: &[Body], time: f64) -> Segment {
-        self.placed(piece, |mover| self.pose_at(mover, bodies, time))
-    }
-
-    fn placed(&self, piece: u32, pose_of: impl FnOnce(usize) -> Pose) -> Segment {
-        let own = self.pieces[piece as usize].segment;
-        let pose = self.mover_of(piece).map(pose_of);
-        pose.map_or(own, |pose| Segment { from: pose.place(own.from), to: pose.place(own.to) })
     }
 
     /// Whether the point of a piece that is nearest to `centre` is a corner that the next piece
@@ -275,6 +269,7 @@ impl Walls {
             (mover.listed_at, mover.skin) =
                 (mover.pose, 2.0 * max_displacement(body, time) + spare);
         }
+        self.tree_of_movers = AabbTree::new(self.solid_movers().map(Mover::listed_bounds));
     }
 
     /// Whether a mover will be near the edge of its skin after a substep `h` long.
@@ -287,24 +282,47 @@ impl Walls {
 
     /// The pieces that may come within `reach` of `centre` before the skins are renewed.
     pub fn near(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
-        let of_movers = self
-            .solid_movers()
-            .flat_map(move |mover| mover.near(mover.listed_at.own(centre), reach + mover.skin));
-        self.tree.near(centre, reach).chain(of_movers)
+        let near = self.tree_of_movers.meeting(Region::around(centre, DVec2::splat(reach)));
+        let of_movers = near.map(|index| &self.movers[index as usize]).flat_map(move |mover| {
+            self.near_on(Some(mover), mover.listed_at.own(centre), reach + mover.skin)
+        });
+        self.near_on(None, centre, reach).chain(of_movers)
     }
 
     pub fn near_now(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
+        self.near_now_among(self.movers.iter(), centre, reach)
+    }
+
+    /// Those of the fixed walls, and of these movers.
+    fn near_now_among<'a>(
+        &'a self,
+        movers: impl Iterator<Item = &'a Mover>,
+        centre: DVec2,
+        reach: f64,
+    ) -> impl Iterator<Item = u32> {
         let of_movers =
-            self.movers.iter().flat_map(move |mover| mover.near(mover.pose.own(centre), reach));
-        self.tree.near(centre, reach).chain(of_movers)
+            movers.flat_map(move |mover| self.near_on(Some(mover), mover.pose.own(centre), reach));
+        self.near_on(None, centre, reach).chain(of_movers)
+    }
+
+    /// The pieces of a mover that are within `reach` of a point in its own frame, or else the fixed ones.
+    fn near_on<'a>(
+        &'a self,
+        mover: Option<&'a Mover>,
+        centre: DVec2,
+        reach: f64,
+    ) -> impl Iterator<Item = u32> {
+        let (tree, first) =
+            mover.map_or((&self.tree, 0), |mover| (&mover.tree, mover.pieces.start));
+        let pieces = tree
+            .meeting(Region::around(centre, DVec2::splat(reach)))
+            .map(move |index| first + index);
+        pieces.filter(move |&piece| self.pieces[piece as usize].arc.distance(centre) <= reach)
     }
 
     /// Whether moving a disc this way would take it through a wall, or well into one.
     pub fn bar(&self, centre: DVec2, way: DVec2, radius: f64) -> bool {
-        let reach = radius + way.length();
-        let of_movers =
-            self.solid_movers().flat_map(move |mover| mover.near(mover.pose.own(centre), reach));
-        self.tree.near(centre, reach).chain(of_movers).any(|piece| {
+        self.near_now_among(self.solid_movers(), centre, radius + way.length()).any(|piece| {
             let (wall, end) = (self.arc(piece), centre + way);
             wall.is_crossed(centre, end)
                 || wall.distance(end) < wall.distance(centre).min(0.99 * radius)
@@ -325,7 +343,7 @@ impl Walls {
 
     /// Whether a point is inside a mover whose outline is closed.
     pub fn encloses(&self, mover: &Mover, point: DVec2) -> bool {
-        let sides = mover.pieces.clone().map(|piece| self.pieces[piece as usize].segment);
+        let sides = mover.pieces.clone().map(|piece| self.pieces[piece as usize].arc.chord);
         point.distance_squared(mover.pose.position) < mover.reach.powi(2)
             && polygon::encloses(sides, mover.pose.own(point))
     }
@@ -336,17 +354,17 @@ impl Walls {
     }
 }
 
-impl Piece {
-    /// In its body's own frame.
-    pub fn arc(&self) -> CircularArc {
-        CircularArc { chord: self.segment, curvature: self.curvature }
+impl Mover {
+    /// Its arcs may bulge beyond the `reach` of its corners.
+    fn listed_bounds(&self) -> Region {
+        let Region { min, max } = self.tree.bounds();
+        let reach = min.abs().max(max.abs()).length() + self.skin;
+        Region::around(self.listed_at.position, DVec2::splat(reach))
     }
 }
 
-impl Mover {
-    fn near(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
-        self.tree.near(centre, reach).map(|index| self.pieces.start + index)
-    }
+fn placed(Segment { from, to }: Segment, pose: Pose) -> Segment {
+    Segment { from: pose.place(from), to: pose.place(to) }
 }
 
 fn max_displacement(body: &Body, time: f64) -> f64 {

@@ -193,7 +193,7 @@ impl Predictor<'_> {
         {
             return None;
         }
-        let is_curved = |piece: &Piece| piece.arc().curvature != 0.0;
+        let is_curved = |piece: &Piece| piece.arc.curvature != 0.0;
         let is_plain = key.is_of_balls()
             || key.is_on_capsule()
                 && self.shapes.is_fixed(pair.b)

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use proptest::prelude::*;
 
 use super::{Circle, Grid};
-use crate::kernels::collision::segment_tree::SegmentTree;
+use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Segment;
 use crate::testing::seeded;
 
@@ -76,9 +76,9 @@ proptest! {
     }
 
     #[test]
-    fn the_segment_tree_finds_what_a_scan_finds(corners in prop::collection::vec(circle(), 0..100), sought in circle()) {
+    fn the_tree_of_walls_finds_what_a_scan_finds(corners in prop::collection::vec(circle(), 0..100), sought in circle()) {
         let points: Vec<_> = corners.iter().map(|corner| corner.centre).collect();
-        let mut found: Vec<_> = SegmentTree::new(Outline::straight(points.clone()).pieces()).near(sought.centre, sought.radius).collect();
+        let mut found: Vec<_> = Walls::new([(0, &Outline::straight(points.clone()), 0.0)].into_iter()).near(sought.centre, sought.radius).collect();
         found.sort_unstable();
         let near = (0..).zip(Segment::along(&points)).filter(|(_, line)| line.distance(sought.centre) <= sought.radius);
         prop_assert_eq!(found, near.map(|(index, _)| index).collect::<Vec<_>>());
