@@ -4,11 +4,11 @@ use std::f64::consts::TAU;
 
 use crate::harness::*;
 
-fn hinge(between: &str, at: impl Into<DVec2>, more: &str) -> String {
+pub fn hinge(between: &str, at: impl Into<DVec2>, more: &str) -> String {
     table("hinge", &format!("between = [{between}]; at = {}; {more}", at.into()))
 }
 
-fn bar(more: &str) -> String {
+pub fn bar(more: &str) -> String {
     block([0.5, 0.0], [1.0, 0.1], more)
 }
 

@@ -40,6 +40,7 @@ mod quality;
 mod resting;
 mod saves;
 mod shapes;
+mod strength;
 mod suction;
 mod tracks;
 mod warnings;

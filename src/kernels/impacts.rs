@@ -65,7 +65,7 @@ pub struct Impacts<'a> {
     rules: &'a mut Rules,
     /// How many bodies have had an impact.
     struck: u32,
-    /// Impacts that followed another of the same balls with no movement between. Those that joints pass on count for more.
+    /// Impacts that followed another of the same balls with no movement between. Those that are hard to solve count for more.
     stalled: usize,
     outcome: Outcome,
     /// One for each body.

@@ -19,6 +19,7 @@ pub mod springs;
 use bevy::math::DVec3;
 
 use super::body::Body;
+use super::rules::Rules;
 use crate::model::{LinkKind, Tension};
 use articulations::Articulations;
 use distance::DistanceConstraints;
@@ -37,7 +38,30 @@ pub struct Reaction {
     pub impulses: Vec<(u32, DVec3)>,
     /// The work that motors do to keep their speed.
     pub motor_work: f64,
+    pub weakest: Option<Overload>,
 }
+
+/// A link that can break, or a motor of limited strength, is rigid only up to the impulse that its greatest force
+/// gives in a substep.
+#[derive(Clone, Copy, Debug)]
+pub struct Overload {
+    /// What a blow asks of it, as a share of that impulse.
+    pub share: f64,
+    /// Its row is in this articulation, or else among the distance constraints.
+    articulation: Option<u32>,
+    row: usize,
+}
+
+impl Reaction {
+    fn note(&mut self, load: Overload) {
+        if load.share > self.weakest.map_or(0.0, |weakest| weakest.share) {
+            self.weakest = Some(load);
+        }
+    }
+}
+
+/// A kick may pass this many times a link's breaking force, which breaks it, and no more.
+const MAX_OVERLOAD: f64 = 1.001;
 
 impl Constraints {
     pub fn is_empty(&self) -> bool {
@@ -50,11 +74,26 @@ impl Constraints {
         !self.distance.rods.at(body).is_empty() || self.articulations.holds(body)
     }
 
-    /// To these impulses on bodies, at a time of the flight.
-    pub fn reaction(&mut self, blow: &[(u32, DVec3)], bodies: &[Body], now: f64) -> Reaction {
-        let mut reaction = self.articulations.reaction(blow);
-        reaction.impulses.extend(self.distance.reaction(blow, bodies, now));
+    /// To these impulses on bodies, at a time of the flight. A joint's limit can only push, so it answers only a blow
+    /// that `is_one_way`.
+    pub fn reaction(
+        &mut self,
+        blow: &[(u32, DVec3)],
+        is_one_way: bool,
+        (bodies, now): (&[Body], f64),
+        rules: &Rules,
+    ) -> Reaction {
+        let mut reaction = self.articulations.reaction(blow, is_one_way, bodies, rules.substep);
+        self.distance.react(blow, bodies, now, &mut reaction);
         reaction
+    }
+
+    /// It passes on no more blows in this flight. A link then breaks at the end of the substep.
+    pub fn give_way(&mut self, Overload { articulation, row, .. }: Overload) {
+        match articulation {
+            Some(number) => self.articulations.each[number as usize].give_way(row),
+            None => self.distance.give_way(row),
+        }
     }
 }
 
@@ -79,6 +118,11 @@ pub struct Joint {
 }
 
 impl Joint {
+    /// The most that one kick may pass through it.
+    fn breaking_impulse(&self, rules: &Rules) -> f64 {
+        MAX_OVERLOAD * self.strongest * rules.lead * rules.substep
+    }
+
     pub fn bodies<'a>(&self, balls: &'a [Body]) -> [&'a Body; 2] {
         [&balls[self.ends[0] as usize], &balls[self.ends[1] as usize]]
     }

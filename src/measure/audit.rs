@@ -15,7 +15,7 @@ const TOLERANCE: f64 = 0.03;
 const INTERVALS: (u64, u64) = (7, 49);
 /// Bodies at rest still settle a little, which is no cause for a warning. That may take these shares
 /// of the energy that lifts each by its own size, of water's pressure times its volume, since it
-/// gives by about 1%, and of the energy of springs and attraction.
+/// gives by about 1%, and of the energy of springs and attraction, with the work of steady torques through a radian.
 const SETTLING: (f64, f64, f64) = (0.03, 0.015, 3e-4);
 /// The share of a sum that its rounding may come to.
 const ROUNDING: f64 = 1e-9;
@@ -40,7 +40,7 @@ fn take_in_present(
     (scales, ledger): (TotalsQuery, Res<Ledger>),
     balls: Query<(&Mass, &Radius, &Roles)>,
     water: Query<(&Mass, &Parcel)>,
-    (bottles, world): (Query<&Bottle>, Res<WorldSettings>),
+    (bottles, links, world): (Query<&Bottle>, Query<&Link>, Res<WorldSettings>),
 ) -> Ledger {
     let (mut ledger, moving) = (*ledger, scales.without_fields());
     ledger.peak_kinetic = ledger.peak_kinetic.max(moving.kinetic);
@@ -55,9 +55,10 @@ fn take_in_present(
         let totals = scales.totals();
         let compression: f64 =
             water.iter().map(|(_, parcel)| parcel.pressure.abs() * parcel.area).sum();
+        let torques: f64 = links.iter().map(|link| link.settings().torque.abs()).sum();
         let negligible = SETTLING.0 * lifting * world.gravity.length()
             + SETTLING.1 * compression * world.thickness
-            + SETTLING.2 * (totals.potential - moving.potential).abs()
+            + SETTLING.2 * ((totals.potential - moving.potential).abs() + torques)
             + ROUNDING * ledger.opening.abs();
         // A gain that is booked as a negative loss is no better than one that is not booked. But n balls
         // on one spot are lifted by about √n radii as they part, and a merger ends a negative potential.

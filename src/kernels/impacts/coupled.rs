@@ -10,7 +10,7 @@ use bevy::math::{DVec2, DVec3};
 
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
-use crate::kernels::joints::Reaction;
+use crate::kernels::joints::{Overload, Reaction};
 use crate::kernels::solver::formulas::within;
 use crate::model::{Account, Work};
 
@@ -29,17 +29,17 @@ pub struct Blow {
 }
 
 impl Blow {
-    /// `react` gives the joints' answer to a set of impulses on bodies.
+    /// `react` gives the joints' answer to a set of impulses on bodies, and is told whether those can only push.
     pub fn new(
         point: ContactPoint,
         material: Material,
         bodies: &[Body],
-        mut react: impl FnMut(&[(u32, DVec3)]) -> Reaction,
+        mut react: impl FnMut(&[(u32, DVec3)], bool) -> Reaction,
     ) -> Self {
         let reactions = DVec2::AXES.map(|axis| {
             let mut parts = Vec::new();
             point.distribute(axis, |body, part| parts.push((body, part)));
-            react(&parts)
+            react(&parts, axis == DVec2::X)
         });
         let free = point.effective_mass(bodies);
         let inverse_mass = [(0, free.normal), (1, free.tangent)].map(|(axis, mass)| {
@@ -53,6 +53,13 @@ impl Blow {
         Self { point, material, reactions, mass }
     }
 
+    /// The link or the motor that cannot pass it on, if there is one.
+    pub fn overload(&self, bodies: &[Body]) -> Option<Overload> {
+        let impulse =
+            (1.0 + self.material.restitution) * self.mass.x * -self.own_velocity(bodies).x;
+        self.reactions[0].weakest.filter(|weakest| weakest.share * impulse > 1.0)
+    }
+
     /// The bodies that its joints pass it on to.
     pub fn reached(&self) -> impl Iterator<Item = u32> {
         self.reactions.iter().flat_map(|reaction| &reaction.impulses).map(|part| part.0)
@@ -64,13 +71,14 @@ impl Blow {
 
     /// The relative velocity, less the part that the joints are about to remove.
     fn velocity(&self, bodies: &[Body]) -> DVec2 {
-        let by_joints = self.reactions.each_ref().map(|Reaction { impulses, motor_work }| {
-            impulses
-                .iter()
-                .map(|&(body, part)| part.dot(bodies[body as usize].motion.vector()))
-                .sum::<f64>()
-                - motor_work
-        });
+        let by_joints =
+            self.reactions.each_ref().map(|Reaction { impulses, motor_work, .. }| {
+                impulses
+                    .iter()
+                    .map(|&(body, part)| part.dot(bodies[body as usize].motion.vector()))
+                    .sum::<f64>()
+                    - motor_work
+            });
         self.own_velocity(bodies) + DVec2::from(by_joints)
     }
 
@@ -78,7 +86,8 @@ impl Blow {
     fn release_if_jammed(&mut self, bodies: &[Body]) {
         let approach = -self.own_velocity(bodies).x;
         if self.mass.x == 0.0 || approach > 0.0 && -self.velocity(bodies).x <= approach / 2.0 {
-            *self = Self::new(self.point.clone(), self.material, bodies, |_| Reaction::default());
+            *self =
+                Self::new(self.point.clone(), self.material, bodies, |_, _| Reaction::default());
         }
     }
 
@@ -105,10 +114,11 @@ impl Blow {
     }
 }
 
-/// Resolves them all, once every body that they reach is at the time of impact.
-pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) {
+/// Resolves them all, once every body that they reach is at the time of impact. Returns whether that has converged.
+pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> bool {
     blows.iter_mut().for_each(|blow| blow.release_if_jammed(bodies));
-    let compression = solve_phase(blows, bodies, &vec![(0.0, 0.0); blows.len()], work);
+    let (compression, has_converged) =
+        solve_phase(blows, bodies, &vec![(0.0, 0.0); blows.len()], work);
     // The surfaces themselves must not be left approaching, whatever the joints will do later.
     let expansion = blows.iter().zip(compression).map(|(blow, impulse)| {
         (
@@ -116,7 +126,7 @@ pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work)
             (blow.velocity(bodies).x - blow.own_velocity(bodies).x).max(0.0),
         )
     });
-    solve_phase(blows, bodies, &expansion.collect::<Vec<_>>(), work);
+    solve_phase(blows, bodies, &expansion.collect::<Vec<_>>(), work).1 && has_converged
 }
 
 /// Projected Gauss–Seidel iteration. Each contact has a least normal impulse, and a least speed of parting.
@@ -125,11 +135,11 @@ fn solve_phase(
     bodies: &mut [Body],
     least: &[(f64, f64)],
     work: &mut Work,
-) -> Vec<DVec2> {
+) -> (Vec<DVec2>, bool) {
     let before: Vec<DVec2> = blows.iter().map(|blow| blow.velocity(bodies)).collect();
     let mut impulses: Vec<DVec2> = least.iter().map(|least| DVec2::X * least.0).collect();
     blows.iter().zip(&impulses).for_each(|(blow, &impulse)| blow.apply(bodies, impulse));
-    for _ in 0..MAX_ITERATIONS {
+    let has_converged = (0..MAX_ITERATIONS).any(|_| {
         let (mut changed, mut total) = (0.0, 0.0);
         for ((blow, impulse), &(least_impulse, least_speed)) in
             blows.iter().zip(&mut impulses).zip(least)
@@ -143,12 +153,10 @@ fn solve_phase(
             changed += impulse.distance_squared(DVec2::new(normal, friction));
             (*impulse, total) = (DVec2::new(normal, friction), total + normal * normal);
         }
-        if changed <= 1e-26 * total {
-            break;
-        }
-    }
+        changed <= 1e-26 * total
+    });
     for ((blow, &impulse), before) in blows.iter().zip(&impulses).zip(before) {
         blow.book(bodies, impulse, before.midpoint(blow.velocity(bodies)), work);
     }
-    impulses
+    (impulses, has_converged)
 }

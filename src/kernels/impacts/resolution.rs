@@ -16,8 +16,8 @@ use crate::kernels::graph;
 
 /// A second point of a plate is struck with the first if its gap is within this share of their size.
 const LEVEL: f64 = 1e-6;
-/// An impact that rods or joints pass on is about as much work as so many others.
-const COST_IF_HELD: usize = 32;
+/// An impact that rods or joints pass on, or that takes all its iterations, is about as much work as so many others.
+const COST_IF_HARD: usize = 32;
 
 impl Impacts<'_> {
     /// Lists in `changed` the bodies whose trajectories it has changed.
@@ -69,35 +69,42 @@ impl Impacts<'_> {
             .first()
             .map_or(0.0, |(point, _)| -point.relative(self.bodies, |body| body.motion).x);
 
-        match &contacts[..] {
+        let has_converged = match &contacts[..] {
             [(point, material)] if !is_held && point.is_central(self.bodies) => {
-                strike(point, self.bodies, *material, &mut self.outcome.work)
+                strike(point, self.bodies, *material, &mut self.outcome.work);
+                true
             }
             _ => {
-                let Self { bodies, constraints, .. } = self;
-                let blow = |(point, material)| {
-                    Blow::new(point, material, bodies, |parts| {
-                        if is_held {
-                            constraints.reaction(parts, bodies, now)
-                        } else {
-                            Default::default()
-                        }
-                    })
-                };
+                let blow = |(point, material)| self.blow(point, material, is_held.then_some(now));
                 let mut blows: Vec<Blow> = contacts.into_iter().map(blow).collect();
                 blows
                     .iter()
                     .flat_map(Blow::reached)
                     .for_each(|body| self.bring(body, now, changed, first));
-                coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
+                coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work)
             }
-        }
+        };
 
         let affordable = self.rules.contact_work / self.struck.max(1);
         self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
         self.outcome.impacts += keys.len() as u64;
-        let cost = if is_held { COST_IF_HELD } else { 1 };
+        let cost = if is_held || !has_converged { COST_IF_HARD } else { 1 };
         self.stalled += cost * usize::from(approach * waited < 1e-6 * size);
+    }
+
+    /// If joints hold its bodies, they pass it on at the time `held_at`. Those that are too weak for that give way.
+    fn blow(&mut self, point: ContactPoint, material: Material, held_at: Option<f64>) -> Blow {
+        let Self { bodies, constraints, rules, .. } = self;
+        loop {
+            let blow = Blow::new(point.clone(), material, bodies, |parts, is_one_way| {
+                let reaction = |now| constraints.reaction(parts, is_one_way, (bodies, now), rules);
+                held_at.map(reaction).unwrap_or_default()
+            });
+            match blow.overload(bodies) {
+                Some(weakest) => constraints.give_way(weakest),
+                None => return blow,
+            }
+        }
     }
 
     /// Takes a body to the time of an impact. If it is movable, it joins those from `first` on in `changed`.

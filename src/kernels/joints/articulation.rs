@@ -5,6 +5,7 @@
 //! Each iteration solves (J M⁻¹ Jᵀ + γ) Δλ = target − J v − γ λ directly, where γ is the compliance. That is
 //! exact at any ratio of masses, where iteration alone would let a heavy load pull a light chain apart.
 
+mod blows;
 mod booking;
 mod matrix;
 mod system;
@@ -12,7 +13,6 @@ mod system;
 use bevy::math::DVec3;
 use smallvec::SmallVec;
 
-use super::Reaction;
 use super::distance::{MAX_CORRECTION, STABILITY_LIMIT, TOLERANCE};
 use super::equations::{Connection, Equation, Role, places};
 use crate::kernels::body::Body;
@@ -58,6 +58,8 @@ struct Note {
     /// Of the first kick.
     force: f64,
     work: f64,
+    /// Whether a blow in the flight has been too much for it.
+    is_overloaded: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -130,7 +132,10 @@ impl Articulation {
             let (Connection { link, settings, .. }, row) =
                 (&self.connections[note.connection], &self.system.rows[index]);
             let (&Equation { role, value, .. }, inverse_mass) = (&row.equation, row.inverse_mass);
-            let strongest = STABILITY_LIMIT * rules.lead / (row.geometric_stiffness * h);
+            let mut strongest = STABILITY_LIMIT * rules.lead / (row.geometric_stiffness * h);
+            if !row.equation.is_angle {
+                strongest = strongest.min(link.breaking_impulse(rules));
+            }
             let (target, compliance, bounds) = match role {
                 _ if link.broken => (0.0, 0.0, [0.0; 2]),
                 Role::Lock | Role::Gear => (0.0, RIGID * inverse_mass, [-strongest, strongest]),
@@ -147,11 +152,19 @@ impl Articulation {
                         [-most, most],
                     )
                 }
+                Role::Friction => {
+                    let most = -settings.escapement * duration;
+                    (0.0, DRIVEN * inverse_mass, [-most, most])
+                }
                 Role::Elastic => {
                     if is_first {
                         let rate = self.system.rate(index);
                         note.drive = settings.torque
-                            + if rate == 0.0 { 0.0 } else { settings.escapement * rate.signum() };
+                            + if rate == 0.0 {
+                                0.0
+                            } else {
+                                settings.escapement.max(0.0) * rate.signum()
+                            };
                     }
                     // This is velocity Verlet, with the damper at the mean rate of the flight.
                     let is_stiff = link.stiffness * inverse_mass * h * h > STIFF;
@@ -170,7 +183,7 @@ impl Articulation {
                 }
             };
             if is_first {
-                (note.start, note.bias) = (value, target);
+                (note.start, note.bias, note.is_overloaded) = (value, target, false);
             }
             self.system.restart(index, target, compliance, bounds);
         }
@@ -211,7 +224,7 @@ impl Articulation {
         self.system.extrapolate(momentum);
     }
 
-    /// Whether a row stays as it is under any blow.
+    /// Whether a row holds both ways, whatever the load.
     fn is_rigid(&self, index: usize) -> bool {
         let connection = &self.connections[self.notes[index].connection];
         let role = self.system.rows[index].equation.role;
@@ -223,22 +236,6 @@ impl Articulation {
     fn hold_rigid(&mut self, index: usize) {
         let bounds = if self.is_rigid(index) { ANY } else { [0.0; 2] };
         self.system.restart(index, 0.0, RIGID * self.system.rows[index].inverse_mass, bounds);
-    }
-
-    /// Adds the impulses with which its joints answer a blow during the flight.
-    pub(super) fn react(&mut self, blow: &[(u32, DVec3)], reaction: &mut Reaction) {
-        self.stage = Stage::Flight;
-        (0..self.notes.len()).for_each(|index| self.hold_rigid(index));
-        self.system.load_blow(blow);
-        self.system.solve();
-        let motors = self
-            .system
-            .rows
-            .iter()
-            .zip(&self.notes)
-            .filter(|(row, _)| row.equation.role == Role::Motor);
-        reaction.motor_work += motors.map(|(row, note)| row.impulse * note.bias).sum::<f64>();
-        reaction.impulses.extend(self.system.impulses());
     }
 
     /// Position projection: moves the bodies toward what the joints ask, and gives them no speed.

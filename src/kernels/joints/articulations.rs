@@ -110,13 +110,26 @@ impl Articulations {
     }
 
     /// The impulses with which the joints answer a blow during the flight.
-    pub(super) fn reaction(&mut self, blow: &[(u32, DVec3)]) -> Reaction {
+    pub(super) fn reaction(
+        &mut self,
+        blow: &[(u32, DVec3)],
+        is_one_way: bool,
+        bodies: &[Body],
+        h: f64,
+    ) -> Reaction {
         let mut struck: SmallVec<[u32; 4]> =
             blow.iter().filter_map(|part| self.holder(part.0)).collect();
         struck.sort_unstable();
         struck.dedup();
         let mut reaction = Reaction::default();
-        struck.into_iter().for_each(|number| self.each[number as usize].react(blow, &mut reaction));
+        for number in struck {
+            self.each[number as usize].react(
+                number,
+                (blow, is_one_way),
+                (bodies, h),
+                &mut reaction,
+            );
+        }
         reaction
     }
 

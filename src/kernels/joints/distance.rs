@@ -24,9 +24,9 @@ use bevy::math::DVec2;
 pub(super) use booking::JERK_THRESHOLD;
 pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
 
-use super::Joint;
 use super::forests::{self, Node, Row};
 use super::span::Span;
+use super::{Joint, Overload};
 use crate::kernels::body::Body;
 use crate::kernels::graph::Graph;
 use crate::kernels::rules::Rules;
@@ -56,6 +56,9 @@ struct DistanceConstraint {
     bias: f64,
     /// The work done by the first kick.
     first_kick_work: f64,
+    /// The greatest impulse that it can pass on in a blow, and whether it has had a greater.
+    strongest_blow: f64,
+    is_overloaded: bool,
 }
 
 #[derive(Default)]
@@ -92,6 +95,7 @@ impl DistanceConstraint {
         let max_impulse = STABILITY_LIMIT * row.span.length
             / (self.transverse_inverse_mass * rules.substep)
             * rules.lead;
+        let max_impulse = max_impulse.min(joint.breaking_impulse(rules));
         match joint.kind {
             _ if joint.broken => [0.0; 2],
             LinkKind::String => [0.0, max_impulse],
@@ -122,6 +126,7 @@ impl DistanceConstraints {
                 DistanceConstraint::rigid_stiffness(row, rules),
             );
             row.span = row.span_in(joint, balls);
+            constraint.strongest_blow = joint.strongest * h;
             let error = row.span.length - joint.length;
             (constraint.stiffness, constraint.damping, constraint.stretch) = match joint.kind {
                 LinkKind::Spring => (
@@ -195,6 +200,18 @@ impl DistanceConstraints {
                 row.apply_impulse(row.clamp_impulse(elastic), balls);
             }
         }
+    }
+
+    pub(super) fn load_of_blow(&self, row: usize, impulse: f64) -> Overload {
+        Overload {
+            share: impulse.abs() / self.constraints[row].strongest_blow,
+            articulation: None,
+            row,
+        }
+    }
+
+    pub(super) fn give_way(&mut self, row: usize) {
+        (self.constraints[row].is_overloaded, self.rows[row].bounds) = (true, [0.0; 2]);
     }
 
     /// The highest angular velocity of any link, and the highest angular frequency of a ball's

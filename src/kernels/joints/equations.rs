@@ -75,8 +75,17 @@ pub enum Role {
     Limit,
     /// C changes at the motor's speed.
     Motor,
+    /// C does not change, unless that takes more than the dry friction.
+    Friction,
     /// The force is the steady torque − k C − c dC/dt.
     Elastic,
+}
+
+impl Role {
+    /// Whether it slips under too great a load, and does work, where any other would break.
+    pub fn is_driven(self) -> bool {
+        matches!(self, Self::Motor | Self::Friction)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -257,7 +266,10 @@ impl Connection {
         if settings.speed.is_some() {
             visit(travel.as_role(Role::Motor, 1.0, 0.0));
         }
-        if [stiffness, damping, settings.torque, settings.escapement] != [0.0; 4] {
+        if settings.escapement < 0.0 {
+            visit(travel.as_role(Role::Friction, 1.0, 0.0));
+        }
+        if [stiffness, damping, settings.torque, settings.escapement.max(0.0)] != [0.0; 4] {
             visit(travel.as_role(Role::Elastic, 1.0, 0.0));
         }
     }

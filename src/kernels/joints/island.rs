@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::{DVec2, DVec3};
 
+use super::Reaction;
 use super::distance::DistanceConstraints;
 use super::forests::{self, Row};
 use super::span::Span;
@@ -20,8 +21,13 @@ const MAX_ITERATIONS: u32 = 64;
 const REGULARISATION: f64 = 1e-9;
 
 impl DistanceConstraints {
-    /// The rods that join any of these balls to others, as they lie at the time `now`.
-    fn island(&self, struck: &[u32], balls: &[Body], now: f64) -> Option<Vec<Row>> {
+    /// The rods that join any of these balls to others, with their indices, as they lie at the time `now`.
+    fn island(
+        &self,
+        struck: &[u32],
+        balls: &[Body],
+        now: f64,
+    ) -> Option<(BTreeSet<usize>, Vec<Row>)> {
         if struck.iter().all(|&ball| self.rods.at(ball).is_empty()) {
             return None;
         }
@@ -49,26 +55,29 @@ impl DistanceConstraints {
             );
             row
         };
-        Some(rows.iter().map(row).collect())
+        let copies = rows.iter().map(row).collect();
+        Some((rows, copies))
     }
 
-    /// The impulses with which the rods answer a blow.
-    pub(super) fn reaction(
+    /// Adds the impulses with which the rods answer a blow.
+    pub(super) fn react(
         &mut self,
         blow: &[(u32, DVec3)],
         balls: &[Body],
         now: f64,
-    ) -> Vec<(u32, DVec3)> {
+        reaction: &mut Reaction,
+    ) {
         let held = blow.iter().filter(|part| !self.rods.at(part.0).is_empty());
         let struck: Vec<u32> = held.clone().map(|part| part.0).collect();
-        let Some(mut rows) = self.island(&struck, balls, now) else { return Vec::new() };
+        let Some((indices, mut rows)) = self.island(&struck, balls, now) else { return };
         for &(ball, impulse) in held {
             self.trial_velocities[ball as usize] +=
                 impulse.truncate() * balls[ball as usize].inverse_mass;
         }
         forests::solve(&mut rows, &mut self.trial_velocities, &mut self.nodes, MAX_ITERATIONS);
         let mut impulses: BTreeMap<u32, DVec3> = BTreeMap::new();
-        for row in &rows {
+        for (index, row) in indices.into_iter().zip(&rows) {
+            reaction.note(self.load_of_blow(index, row.impulse));
             for (end, direction) in row.ends.into_iter().zip(row.span.directions) {
                 *impulses.entry(end).or_default() += (direction * row.impulse).extend(0.0);
             }
@@ -77,7 +86,7 @@ impl DistanceConstraints {
             .keys()
             .chain(&struck)
             .for_each(|&ball| self.trial_velocities[ball as usize] = DVec2::ZERO);
-        impulses.into_iter().collect()
+        reaction.impulses.extend(impulses);
     }
 }
 

@@ -44,7 +44,7 @@ impl Articulation {
                         if link.kind == LinkKind::String { row.impulse } else { -row.impulse };
                 }
                 match row.equation.role {
-                    Role::Motor => work[Account::Motors] += kick_work,
+                    Role::Motor | Role::Friction => work[Account::Motors] += kick_work,
                     _ if is_first || link.broken => {}
                     Role::Elastic => {
                         work[Account::Motors] += note.drive * (value - note.start);
@@ -58,7 +58,10 @@ impl Articulation {
                             gross + note.work.abs() + kick_work.abs(),
                         );
                         let size = if row.equation.is_angle { 1.0 } else { connection.size };
+                        connection.link.broken |= note.is_overloaded
+                            || !row.equation.is_angle && note.force.abs() > link.strongest;
                         self.is_strained |= role == Role::Lock
+                            && !connection.link.broken
                             && value.abs() > STRAINED * size
                             && value.abs() >= 0.99 * note.start.abs();
                     }

@@ -33,7 +33,8 @@ impl DistanceConstraints {
                     (row.impulse / (rules.lead * h), None);
                 constraint.first_kick_work = kick_work;
             } else if !joint.broken {
-                joint.broken = joint.tension.warm_start.abs() > joint.strongest
+                joint.broken = constraint.is_overloaded
+                    || joint.tension.warm_start.abs() > joint.strongest
                     || row.span.length > joint.longest;
                 let (stretch, net_work) =
                     (row.span.length - joint.length, constraint.first_kick_work + kick_work);
