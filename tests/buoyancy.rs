@@ -149,3 +149,34 @@ fn bodies_that_float_together_or_lie_together_let_the_water_come_to_rest() {
         }
     }
 }
+
+#[test]
+fn welded_boxes_that_overlap_displace_their_water_once() {
+    // Each is 0.75 as dense as water, and together they are 1.2 as dense.
+    let boxes = [0.45, 0.55].map(|x| slab([x, 0.75], [0.4, 0.2], 0.75, 0.0)).concat();
+    let end = after(&(tank() + &boxes + &link("weld", 0, 1, "")), 8.0);
+    near(place(&end).y, 0.1, 0.03);
+}
+
+#[test]
+fn a_cork_leaves_the_floor_of_a_lift_that_speeds_up() {
+    let lift =
+        "position = [0, 0]; shape = 'box'; size = [0.6, 1]; fill = 0.6; path.y = '4.905 t^2'";
+    let end = after(&(table("bottle", lift) + &disc([0.0, 0.1], [0.0; 2], 0.1, 0.7)), 4.0);
+    near(place(&end).y - 4.905 * 16.0, 0.58, 0.06);
+}
+
+#[test]
+fn water_lies_as_still_behind_a_gate_that_a_joint_holds_as_behind_a_pinned_one() {
+    let dammed = "[arena]\nsize = [1.2, 1]\n".to_owned()
+        + &crate::water::block([0.0, 0.0], [0.6, 0.5], 0.02)
+        + &block([0.65, 0.402], [0.1, 0.796], "mass = 20");
+    for joint in [
+        table("weld", "between = [0]"),
+        table("hinge", "between = [0]; at = [0.65, 0.8]; limits = [-90, 0]"),
+    ] {
+        let [kinetic, loss] =
+            measured(&(dammed.clone() + &joint), 6.0, ["kinetic:mean@4..6", "impact_loss"]);
+        assert!(kinetic < 0.02 && loss.abs() < 0.5, "{joint}: {kinetic} J, and {loss} J lost");
+    }
+}

@@ -63,6 +63,19 @@ fn quadratic_drag_brings_a_fall_to_its_terminal_speed_as_tanh() {
 }
 
 #[test]
+fn the_drag_on_a_light_ball_holds_back_the_heavy_one_that_it_is_linked_to() {
+    for (kind, light) in [("string", 2e-3), ("string", 1e-4), ("rod", 2e-3), ("rod", 0.1)] {
+        let pair = still([0.0, 1.0], &format!("mass = {light}"))
+            + &still([0.0, 0.0], "")
+            + &link(kind, 0, 1, "");
+        let speed = |drag: &str| -after(&format!("[world]\n{drag}\n{pair}"), 12.0).balls[1].v.y;
+        let weight = (1.0 + light) * G;
+        near(speed("drag = 1") / (weight / 2.0), 1.0, 2e-3);
+        near(speed("quadratic_drag = 0.5") / weight.sqrt(), 1.0, 2e-3);
+    }
+}
+
+#[test]
 fn a_driven_ball_follows_the_integral_of_its_sine() {
     for frequency in [0.7, 45.0] {
         let drive = format!("mass = 2; drive = [6, 0]; drive_frequency = {frequency}");

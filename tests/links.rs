@@ -290,3 +290,12 @@ fn a_damped_spring_of_no_length_swings_through_its_pin_as_theory_says() {
         (-10.0 * decay).exp() * ((10.0 * omega).cos() + decay / omega * (10.0 * omega).sin());
     near(after(&scene, 10.0).balls[1].at.x, expected, 2e-5);
 }
+
+#[test]
+fn a_ball_that_starts_fast_on_a_short_rod_or_string_keeps_its_speed() {
+    for kind in ["rod", "string"] {
+        let whirled = still([0.0, 0.0], "pinned = true; radius = 0.01")
+            + &ball([0.1, 0.0], [0.0, 40.0], "radius = 0.01");
+        keeps_energy(&film(&format!("{SPACE}{whirled}{}", link(kind, 0, 1, "")), 0.5, 0.1), 1e-3);
+    }
+}

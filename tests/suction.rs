@@ -80,3 +80,15 @@ fn a_piston_that_is_pulled_draws_water_up_a_pipe() {
     let rise = (1000.0 - 20.0 * G) / (1000.0 + 200.0 * 1.25 * G);
     near(end.plates[0].at.y - 0.45, rise, 0.08 * rise);
 }
+
+#[test]
+fn a_slider_bears_the_column_that_its_piston_has_drawn_up() {
+    let pipe = wall([[0.35, 0.15], [0.35, 1.4]]) + &wall([[0.65, 0.15], [0.65, 1.4]]);
+    let water = block([0.0, 0.0], [1.0, 0.5], 0.025);
+    let piston = crate::harness::block([0.5, 0.5], [0.296, 0.1], "mass = 5")
+        + &table("slider", "between = [0]; along = [0, 1]; speed = 0.1; limits = [0, 0.4]");
+    let scene = format!("{AIR}[arena]\nsize = [1, 1.4]\n{pipe}{water}{piston}");
+    let level = (0.5 - 0.296 * 0.05 - 0.3 * 0.85) / 0.7;
+    let weight = (5.0 + 300.0 * (0.85 - level)) * G;
+    near(measured(&scene, 15.0, ["slider.0.fy:mean@13..15"])[0], weight, 0.08 * weight);
+}

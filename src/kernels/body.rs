@@ -92,7 +92,7 @@ pub struct Body {
     /// When in the substep `position` and `motion` hold.
     pub time: f64,
     pub angle: f64,
-    /// Its motion before the solver's present kick.
+    /// Its motion before the solver's present kick, and before the torque's part in that.
     pub coasting: Motion,
     pub id: u32,
     /// The number of its impacts in this substep.

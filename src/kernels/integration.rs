@@ -4,6 +4,8 @@
 //! h², which is exact. Semi-implicit Euler adds a h to the velocity first and then moves in a
 //! straight line, so it is off by ½ a h² in each substep.
 
+use bevy::math::DVec2;
+
 use crate::model::Integrator;
 
 /// The factors by which linear drag changes a substep's motion: an exponential integrator.
@@ -62,4 +64,11 @@ impl DragFactors {
             }
         }
     }
+}
+
+/// The mean velocity of that exact solution, v φ₁ + a h φ₂. `gain` is a h.
+pub fn mean_velocity_under_drag(velocity: DVec2, gain: DVec2, z: f64) -> DVec2 {
+    let DragFactors { start_scale, acceleration_scale, .. } =
+        DragFactors::new(z, Integrator::Verlet);
+    velocity * start_scale + gain * (acceleration_scale / 2.0)
 }

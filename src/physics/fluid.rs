@@ -144,7 +144,7 @@ pub fn apply_boundary_forces(
             Some(bottle) => bottle_states.each[bottle].by_water = force,
             None if bodies.all[index].is_movable() => {
                 balls.add(index, Source::Water, force.truncate(), h);
-                balls.spin_changes.push((index, force.z * bodies.all[index].inverse_inertia * h));
+                balls.torques.push(Torque::new(index, &bodies.all[index], force.z * h));
             }
             None => book_water(index, force * h, &mut bodies, &mut balls),
         }
@@ -205,7 +205,8 @@ pub fn resolve_water_penetration(
     for (wet, solid) in wet.iter_mut().zip(water.solids()) {
         let bottle = bodies.bottle_at(wet.index);
         let (body, impulse) = (&mut bodies.all[wet.index], solid.impulse * areal_density);
-        (body.motion, body.coasting) = (solid.velocity.into(), solid.velocity.into());
+        body.coasting += solid.velocity - body.motion.vector();
+        body.motion = solid.velocity.into();
         wet.motion_before_kick = solid.velocity;
         if let Some(bottle) = bottle {
             bottle_states.each[bottle].water_impulse += impulse;

@@ -1,7 +1,8 @@
 //! Integration: the forces set each ball on a parabola, which it follows to the end of the substep.
 //!
 //! With a = F / m, velocity Verlet gives x + v t + ½ a t². Semi-implicit Euler adds a h to v first,
-//! and gives x + v t. Linear drag scales both by the [`DragFactors`].
+//! and gives x + v t. Linear drag scales both by the [`DragFactors`]. The kicks of a link or a contact would undo
+//! a part of that scaling, so a body that they hold feels its drag as a force.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 use super::state::accumulators::Push;
 use super::state::*;
 use crate::kernels::body::Body;
-use crate::kernels::integration::DragFactors;
+use crate::kernels::integration::{DragFactors, mean_velocity_under_drag};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::limits::LARGEST;
 use crate::model::{Account, Id, Integrator, SolverSettings, Support, Work, WorldSettings};
@@ -25,8 +26,11 @@ pub fn integrate(
     for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
         body.pull = ball.force * body.inverse_mass;
-        let factors = DragFactors::new(ball.drag() * h * body.inverse_mass, solver.integrator);
-        if ball.drag() > 0.0 {
+        let (z, mut factors) = (ball.drag() * h * body.inverse_mass, DragFactors::default());
+        if is_drag_a_force(body, z, solver.integrator) {
+            body.pull += drag_on_held(body, z, h);
+        } else if z > 0.0 {
+            factors = DragFactors::new(z, solver.integrator);
             set_velocity_by_drag(body.motion.velocity * factors.start_scale, body, ball, work);
         }
         match solver.integrator {
@@ -42,12 +46,27 @@ pub fn integrate(
     apply_half_torques(&mut bodies.all, &accumulators);
 }
 
-/// A body's spin is steady in flight, so a torque changes it by half before that and by half after.
+/// `z` is as in [`DragFactors`]. Above 2, a force would speed up a body that is let go in this substep.
+fn is_drag_a_force(body: &Body, z: f64, integrator: Integrator) -> bool {
+    z > 0.0
+        && z <= 2.0
+        && body.support.acceleration != DVec2::ZERO
+        && integrator == Integrator::Verlet
+}
+
+/// The acceleration −k v / m, at the mean velocity that the body has if it is held as in the last substep.
+fn drag_on_held(body: &Body, z: f64, h: f64) -> DVec2 {
+    let velocity = body.motion.velocity;
+    let mean = mean_velocity_under_drag(velocity, (body.pull + body.support.acceleration) * h, z);
+    // A jerk does not come again.
+    mean.clamp_length_max(2.0 * velocity.length() + body.pull.length() * h) * (-z / h)
+}
+
+/// A body's spin is steady in flight, so a torque changes it by half before that and by half after. Each half counts as
+/// a part of the kick that follows, so a joint or a contact that balances it does no work.
 fn apply_half_torques(bodies: &mut [Body], accumulators: &Accumulators) {
-    for &(slot, change) in &accumulators.spin_changes {
-        let body = &mut bodies[slot];
-        body.motion.spin += change / 2.0;
-        body.coasting = body.motion;
+    for torque in &accumulators.torques {
+        bodies[torque.slot].motion.spin += torque.spin_change / 2.0;
     }
 }
 
@@ -64,9 +83,14 @@ pub fn finish_flight(
         body.fly_to(h);
         let moved = if has_drag_or_wind { body.position - ball.start } else { DVec2::ZERO };
         work[Account::Wind] += world.wind.dot(moved);
-        if has_drag_or_wind && ball.drag() > 0.0 {
+        let z = if has_drag_or_wind { ball.drag() * h * ball.mass.recip() } else { 0.0 };
+        if is_drag_a_force(body, z, solver.integrator) {
+            let drag_force = body.pull * ball.mass - ball.force;
+            ball.drag_impulse += drag_force * h;
+            work[Account::Drag] += drag_force.dot(moved);
+        } else if z > 0.0 {
             let DragFactors { acceleration_scale, end_scale, end_kick, .. } =
-                DragFactors::new(ball.drag() * h * ball.mass.recip(), solver.integrator);
+                DragFactors::new(z, solver.integrator);
             let drag_force = body.pull * ball.mass * (acceleration_scale - 1.0);
             ball.drag_impulse += drag_force * h;
             work[Account::Drag] += drag_force.dot(moved);
@@ -86,6 +110,11 @@ pub fn finish_flight(
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
         body.is_within_limits()
     });
+    for &Torque { slot, impulse, account, .. } in &accumulators.torques {
+        if let Some(account) = account {
+            totals.work[account] += impulse * bodies.all[slot].motion.spin;
+        }
+    }
     apply_half_torques(&mut bodies.all, &accumulators);
     for index in 0..accumulators.pushes.len() {
         let Push { slot, force, source, account } = accumulators.pushes[index];

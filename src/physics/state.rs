@@ -13,7 +13,7 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use std::sync::Arc;
 
-pub use accumulators::{Accumulator, Accumulators};
+pub use accumulators::{Accumulator, Accumulators, Torque};
 pub use fault::Fault;
 pub use fields::Fields;
 pub use force_parts::Slot;

@@ -30,6 +30,8 @@ use crate::model::{Clock, Integrator, SolverSettings, WATER_DENSITY, WorldSettin
 
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
+/// The most that k h / m may be for any one that has a link.
+const LINKED_SLOWING: f64 = 0.8;
 /// The radians that a plate may turn in a substep while it rests on nothing.
 const FLYING_TURN: f64 = 2.0;
 /// Substeps in each cycle of a driving force.
@@ -178,8 +180,8 @@ impl Demands<'_> {
     fn for_forces(&self, rules: &Rules, is_piled: bool, compromises: &mut Compromises) -> f64 {
         let quality = &self.quality;
         let fall = quality.allowed(quality.fall, self.bodies.ball_count);
-        let wanted =
-            rules.step * rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
+        let rate = rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
+        let wanted = rules.step * rate.max(self.rate_for_drag_on_linked());
         // Substeps cost little in a small scene. A large one takes as many for the sake of a small
         // crowd, as long as they make a difference to how it stands.
         let fewest = if self.bodies.ball_count <= quality.small_scene {
@@ -196,6 +198,16 @@ impl Demands<'_> {
         wanted.min(most).max(fewest)
     }
 
+    /// The drag on a light body may hold back a heavy one, as a parachute does, so none of those is left out of a mean.
+    fn rate_for_drag_on_linked(&self) -> f64 {
+        let WorldSettings { drag, quadratic_drag, .. } = *self.world;
+        let balls = if drag + quadratic_drag > 0.0 { self.bodies.balls() } else { &[] };
+        let rate = |ball: &Body| {
+            (drag + quadratic_drag * ball.motion.velocity.length()) * ball.inverse_mass
+        };
+        balls.iter().filter(|ball| ball.is_hindered).map(rate).fold(0.0, f64::max) / LINKED_SLOWING
+    }
+
     fn for_links_and_bottles(&self, compromises: &mut Compromises) -> f64 {
         let (bodies, step) = (self.bodies.balls(), self.solver.step);
         let for_springs = joints::substeps::for_springs(&self.links, bodies, step, &self.quality);
@@ -210,6 +222,7 @@ impl Demands<'_> {
         for_springs
             .granted
             .max(self.memory.for_constraints)
+            .max(joints::substeps::for_swinging(&self.links, &self.bodies.all, step, &self.quality))
             .max(for_bottles)
             .max(for_paths)
             .max(self.for_plates())

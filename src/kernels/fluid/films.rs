@@ -20,7 +20,7 @@ use bevy::math::{DVec2, DVec3};
 
 use super::boundary::BoundaryContact;
 use super::gaps::{self, Shape};
-use super::solids::GROUND;
+use super::solids::{GROUND, Solid};
 use super::surface::Surface;
 use super::{Particle, SUPPORT_IN_SPACINGS, Water};
 use crate::kernels::collision::walls::Walls;
@@ -42,7 +42,9 @@ const LEAST_SLOPE: f64 = 0.2;
 pub struct FilmedBody {
     solid: u32,
     surface: Surface,
-    /// ∇q. It is gravity, unless the pressure is too low for that, as in free fall.
+    /// The acceleration of a support that is driven, such as a lift. Gravity is taken in its frame.
+    frame_acceleration: DVec2,
+    /// ∇q. It is that gravity, unless the pressure is too low for it, as in free fall.
     gradient: DVec2,
     /// The solid that gets the reaction.
     support: u32,
@@ -105,12 +107,19 @@ impl Water {
             .map(|own| &self.particles[own[0].particle as usize])
             .collect();
         let mut surface = self.survey(solid, &wetting, walls);
-        let touches: Vec<Touch> =
-            contacts.iter().filter_map(|each| self.touch(each, &surface, walls)).collect();
-        let depths = touches.iter().map(|touch| self.gravity.dot(touch.offset));
+        let frame_acceleration = match self.solids[self.support(solid, &surface, walls) as usize] {
+            Solid { inertia: None, acceleration, .. } => acceleration.truncate(),
+            _ => DVec2::ZERO,
+        };
+        let gravity = self.gravity - frame_acceleration;
+        let touches: Vec<Touch> = contacts
+            .iter()
+            .filter_map(|each| self.touch(each, (&surface, gravity), walls))
+            .collect();
+        let depths = touches.iter().map(|touch| gravity.dot(touch.offset));
         let span = depths.clone().reduce(f64::max)? - depths.reduce(f64::min)?;
         let most = touches.iter().map(|touch| touch.pressure).fold(0.0, f64::max);
-        let gradient = self.gravity * (2.0 * most / span).min(1.0);
+        let gradient = gravity * (2.0 * most / span).min(1.0);
         let head = head(&touches, gradient)?;
         gaps::seal(&mut surface, |patch| head + gradient.dot(patch.offset) > 0.0);
         let shape = Shape::of(solid, &surface, self.support_radius / SUPPORT_IN_SPACINGS)?;
@@ -118,6 +127,7 @@ impl Water {
             solid,
             support: self.support(solid, &surface, walls),
             surface,
+            frame_acceleration,
             gradient,
             shape,
         })
@@ -147,14 +157,19 @@ impl Water {
     }
 
     /// These are the terms of [`super::coupling`] for water at rest.
-    fn touch(&self, contact: &BoundaryContact, surface: &Surface, walls: &Walls) -> Option<Touch> {
+    fn touch(
+        &self,
+        contact: &BoundaryContact,
+        (surface, gravity): (&Surface, DVec2),
+        walls: &Walls,
+    ) -> Option<Touch> {
         let (particle, solid) =
             (&self.particles[contact.particle as usize], &self.solids[contact.solid as usize]);
         let film = surface.touched(contact, particle.position, walls)?.film;
         let pressure = self.acting_pressure(contact.particle);
         let area = contact.gradient() * (2.0 * particle.area / self.support_radius);
         let weight = contact.integral.moment
-            * contact.local_components(self.gravity)
+            * contact.local_components(gravity)
             * (particle.area * self.submergence(pressure));
         Some(Touch {
             offset: particle.position - solid.centre,
@@ -175,7 +190,12 @@ impl Water {
         let mut touches: Vec<Vec<Touch>> = self.filmed.iter().map(|_| Vec::new()).collect();
         for contact in self.boundary.contacts.iter().filter(|contact| !contact.is_on_link) {
             if let Ok(at) = self.filmed.binary_search_by_key(&contact.solid, |body| body.solid) {
-                touches[at].extend(self.touch(contact, &self.filmed[at].surface, walls));
+                let FilmedBody { surface, frame_acceleration, .. } = &self.filmed[at];
+                touches[at].extend(self.touch(
+                    contact,
+                    (surface, self.gravity - frame_acceleration),
+                    walls,
+                ));
             }
         }
         self.film_forces.resize(self.solids.len(), DVec3::ZERO);
@@ -212,7 +232,8 @@ impl Water {
                 flow += patch.film * patch.length * approach.abs();
             }
         }
-        let at_rest = lacking + solid.inertia? * solid.acceleration;
+        let at_rest =
+            lacking + solid.inertia? * (solid.acceleration - body.frame_acceleration.extend(0.0));
 
         // The particles give a part of that already, and in the films they press by p − q too.
         let (mut dry_load, mut mirror_weight) = (load, 0.0);

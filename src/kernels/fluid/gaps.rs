@@ -1,10 +1,12 @@
 //! The gaps between a body and the solids round it, measured by ray casting. Where one is too thin for particles to
 //! flow through, a film stands in for them, and [`super::films`] gives its force.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use bevy::math::{DMat2, DVec2};
 
+use super::solids::Solid;
 use super::surface::{Opposite, Patch, Surface};
 use super::{Particle, SUPPORT_IN_SPACINGS, Water, kernel, solids};
 use crate::kernels::collision::grid::Circle;
@@ -64,10 +66,21 @@ impl Water {
         let mut surface =
             Surface::new(solid, walls.movers.get(index as usize - 1), spacing / 2.0, walls);
         let obstacles = self.obstacles(index, walls);
+        let others: BTreeSet<u32> =
+            obstacles.iter().map(|each| each.0).filter(|&other| other != index).collect();
         for patch in &mut surface.patches {
             let point = solid.centre + patch.offset;
+            let [start, outside] =
+                [-SUNK, SUNK].map(|depth| point + patch.normal * (depth * spacing));
+            // Bodies that share a joint may overlap. Where their faces coincide, the earlier has the surface.
+            let buries = |&other: &u32| {
+                self.is_in(other, start, walls)
+                    && (other < index || self.is_in(other, outside, walls))
+            };
+            if others.iter().any(buries) {
+                continue;
+            }
             patch.is_wet = self.fill_before(point, patch.normal, wetting) > WET_FILL;
-            let start = point - patch.normal * (SUNK * spacing);
             let met = obstacles.iter().filter_map(|(other, obstacle)| {
                 let (distance, normal) = obstacle.meet(start, patch.normal)?;
                 Some(Opposite { solid: *other, distance: distance - SUNK * spacing, normal })
@@ -85,6 +98,14 @@ impl Water {
         }
         surface.for_each_run(|patch| patch.faces.is_some(), |_, run, _| fill_pockets(run));
         surface
+    }
+
+    /// Whether a point is inside a ball, a box or a polygon.
+    fn is_in(&self, solid: u32, point: DVec2, walls: &Walls) -> bool {
+        let Solid { centre, radius, is_round, .. } = self.solids[solid as usize];
+        let outline = (solid as usize).checked_sub(1).and_then(|mover| walls.movers.get(mover));
+        is_round && point.distance_squared(centre) < radius * radius
+            || outline.is_some_and(|mover| mover.plate.is_some() && walls.encloses(mover, point))
     }
 
     /// The share of the half of the kernel before a point of a surface that these particles fill.

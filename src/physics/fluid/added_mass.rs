@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use super::{areal_density, book_water};
 use crate::kernels::body::Body;
 use crate::kernels::fluid::solids::Solid;
+use crate::kernels::rules::Rules;
 use crate::model::{Account, WorldSettings};
 use crate::physics::bottles;
 use crate::physics::state::*;
@@ -111,10 +112,15 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
                 (wet.inverse_masses.x, wet.inverse_masses.z);
         }
     }
-    let h = substep.rules.substep;
+    // A body on a parabola gets only a share of a lasting force's impulse before its flight. The water has drifted for
+    // the whole of that force, and would creep past a gate that a joint holds still.
+    let Rules { substep: h, lead, .. } = substep.rules;
+    let drift = |wet: &WetBody| if leapfrogs(wet, &bodies) { h } else { h / lead };
+    let drifts = wet.iter().map(|wet| if BEFORE_FLIGHT { drift(wet) } else { 0.0 });
+    let drifts: Vec<f64> = [0.0].into_iter().chain(drifts).collect();
     let mut reactions = vec![DVec3::ZERO; changes.len()];
     for pool in water.iter_mut() {
-        pool.accelerate_added_masses(&changes, &mut reactions, h, BEFORE_FLIGHT);
+        pool.accelerate_added_masses((&changes, &drifts), &mut reactions, h);
         work += std::mem::take(&mut pool.work[Account::Numerical]) * areal_density;
     }
     for (((wet, solid), &reaction), &change) in
@@ -122,14 +128,12 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     {
         let body = &bodies.all[wet.index];
         work += reaction.dot(body.motion.vector() - change / 2.0) * areal_density;
-        // Among water, a free bottle leapfrogs too. On any other body, the water's force acts during the flight.
-        if body.is_movable() && bodies.bottle_at(wet.index).is_some() {
+        if leapfrogs(wet, &bodies) {
             let shift = if BEFORE_FLIGHT { change.truncate() * h } else { DVec2::ZERO };
             work +=
                 leapfrog_work(world.gravity, change.truncate(), shift, h) / wet.inverse_masses.x;
         } else if BEFORE_FLIGHT {
-            // Half of the torque has acted already.
-            work += solid.force.dot(change.with_z(change.z / 2.0)) * h * areal_density;
+            work += solid.force.dot(change) * h * areal_density;
         }
         match bodies.bottle_at(wet.index) {
             Some(bottle) => bottle_states.each[bottle].water_impulse += reaction * areal_density,
@@ -137,6 +141,11 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         }
     }
     totals.work[Account::Numerical] += work;
+}
+
+/// Among water, a free bottle leapfrogs too. On any other body, the water's force acts during the flight.
+fn leapfrogs(wet: &WetBody, bodies: &Bodies) -> bool {
+    bodies.all[wet.index].is_movable() && bodies.bottle_at(wet.index).is_some()
 }
 
 /// What links and the contacts of balls have given a body in this step, as far as the water feels it.

@@ -25,7 +25,8 @@ pub fn apply_quadratic_drag(
     balls.add_drag(|slot, ball| {
         let body = &bodies.all[slot];
         let kick = substep.rules.substep / 2.0 * body.inverse_mass;
-        let free = (body.motion.velocity + ball.force * kick).length();
+        let held = body.support.acceleration * (substep.rules.substep / 2.0);
+        let free = (body.motion.velocity + ball.force * kick + held).length();
         let linear = 1.0 + ball.drag() * kick;
         let root = (linear * linear + 4.0 * world.quadratic_drag * kick * free).sqrt();
         world.quadratic_drag * 2.0 * free / (linear + root)

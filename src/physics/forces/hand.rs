@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::maths;
 use crate::model::{Account, Hand, SolverSettings, Source};
 use crate::physics::state::accumulators::Push;
-use crate::physics::state::{Accumulators, Bodies, Links, StepTotals, Substep};
+use crate::physics::state::{Accumulators, Bodies, Links, Substep, Torque};
 
 /// The rate at which a held plate stops turning, as a share of the hand's ω.
 const TURNING_DAMPING: f64 = 0.5;
@@ -18,7 +18,7 @@ pub fn apply_hand(
     solver: Res<SolverSettings>,
     (bodies, links): (Res<Bodies>, Res<Links>),
     mut balls: ResMut<Accumulators>,
-    (substep, mut totals): (Res<Substep>, ResMut<StepTotals>),
+    substep: Res<Substep>,
 ) {
     let Some(grip) = hand.0 else { return };
     let Some(slot) = bodies.balls().iter().position(|body| body.id == grip.ball.0) else { return };
@@ -38,13 +38,10 @@ pub fn apply_hand(
         let (h, ease) =
             (substep.rules.substep, ball.mass * body.inverse_inertia * arm.length_squared());
         force -= force.reject_from(arm) * (ease / (1.0 + ease));
-        let change = (arm.perp_dot(force) * body.inverse_inertia
-            - TURNING_DAMPING * omega * body.motion.spin)
-            * h;
         if body.inverse_inertia > 0.0 {
-            totals.work[Account::Hand] +=
-                change / body.inverse_inertia * (body.motion.spin + change / 2.0);
-            balls.spin_changes.push((slot, change));
+            let damping = TURNING_DAMPING * omega * body.motion.spin / body.inverse_inertia;
+            let torque = Torque::new(slot, body, (arm.perp_dot(force) - damping) * h);
+            balls.torques.push(Torque { account: Some(Account::Hand), ..torque });
         }
     }
     balls.push_from_outside(Push { slot, force, source: Source::Hand, account: Account::Hand });

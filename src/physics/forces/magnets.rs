@@ -22,7 +22,7 @@ pub fn apply_magnets(
         balls.add(magnet.slot, Source::Magnets, wrench.truncate(), h);
         magnet.angular_impulse += wrench.z * h;
         if body.is_movable() {
-            balls.spin_changes.push((magnet.slot, wrench.z * body.inverse_inertia * h));
+            balls.torques.push(Torque::new(magnet.slot, body, wrench.z * h));
         } else {
             // What follows a path does work against it.
             body.angular_impulse += wrench.z * h;

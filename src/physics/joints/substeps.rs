@@ -6,6 +6,7 @@
 use bevy::prelude::*;
 
 use crate::kernels::body::Body;
+use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
 use crate::kernels::joints::springs::NaturalRates;
 use crate::model::{LinkKind, SolverSettings};
@@ -72,9 +73,31 @@ pub fn for_springs(links: &Links, balls: &[Body], step: f64, quality: &Quality) 
 
 /// For the present motion and tension of the distance constraints.
 pub fn for_constraints(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
+    let of_links = links.constraints.distance.rates(&links.joints, balls);
+    with_joints(of_links, links, balls, step, quality)
+}
+
+/// Those granted before the step's distance constraints are made. A body may have been thrown since the last step.
+pub fn for_swinging(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> f64 {
+    let rate = |joint: &Joint| {
+        let span = joint.span(balls);
+        let speed = span.swinging(joint.bodies(balls).map(|ball| ball.motion.velocity));
+        speed.abs() / span.length.max(joint.length)
+    };
+    let rigid = links.joints.iter().filter(|joint| joint.kind != LinkKind::Spring);
+    with_joints((rigid.map(rate).fold(0.0, f64::max), 0.0), links, balls, step, quality).granted
+}
+
+/// Takes the rates of the distance constraints, and adds those of the articulations.
+fn with_joints(
+    of_links: (f64, f64),
+    links: &Links,
+    balls: &[Body],
+    step: f64,
+    quality: &Quality,
+) -> Request {
     let affordable = affordable(links, balls, quality);
     let of_joints = links.constraints.articulations.each.iter().map(|each| each.rates(balls));
-    let of_links = links.constraints.distance.rates(&links.joints, balls);
     let (swinging, transverse) =
         of_joints.fold(of_links, |most, own| (most.0.max(own.0), most.1.max(own.1)));
     let most = (4.0 * affordable).max(SUBSTEPS_FOR_CONSTRAINTS);

@@ -5,6 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+use crate::kernels::body::Body;
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::{Account, BySource, Drive, Source, WorldSettings};
 
@@ -52,6 +53,22 @@ pub struct Push {
     pub account: Account,
 }
 
+/// A torque on one body, in this substep.
+pub struct Torque {
+    pub slot: usize,
+    /// τ h, and that over the moment of inertia.
+    pub impulse: f64,
+    pub spin_change: f64,
+    /// Where its work is booked, if it brings energy from outside the scene.
+    pub account: Option<Account>,
+}
+
+impl Torque {
+    pub fn new(slot: usize, body: &Body, impulse: f64) -> Self {
+        Self { slot, impulse, spin_change: impulse * body.inverse_inertia, account: None }
+    }
+}
+
 /// A block of the balls, with the impulses that one source has given them.
 pub struct Block<'a> {
     pub balls: &'a mut [Accumulator],
@@ -79,8 +96,7 @@ pub struct Accumulators {
     has_drag: bool,
     /// Those of this substep, which are booked once the balls have flown.
     pub pushes: Vec<Push>,
-    /// What torques change the spin of each plate by in this substep, after its slot.
-    pub spin_changes: Vec<(usize, f64)>,
+    pub torques: Vec<Torque>,
     /// What each ball has had in this step from each source that varies. It is empty for one that
     /// has not acted.
     pub impulses: BySource<Vec<DVec2>>,
@@ -93,14 +109,14 @@ impl Accumulators {
     pub fn begin_step(&mut self, world: &WorldSettings) {
         (self.gravity, self.wind, self.has_drag) = (world.gravity, world.wind, false);
         self.pushes.clear();
-        self.spin_changes.clear();
+        self.torques.clear();
         self.impulses.0.iter_mut().for_each(Vec::clear);
         self.acting.clear();
     }
 
     pub fn begin_substep(&mut self) {
         self.pushes.clear();
-        self.spin_changes.clear();
+        self.torques.clear();
         parallel::for_each(&mut self.balls, |ball| (ball.force, ball.drag) = default());
     }
 
