@@ -1,7 +1,8 @@
 use bevy::math::{DVec2, dvec2};
 
 use super::chart::{Chart, Style, thinned};
-use crate::model::Lab;
+use super::live;
+use crate::model::{Lab, Playback};
 use crate::publish::studio::Studio;
 use crate::testing::scene_of;
 
@@ -58,6 +59,21 @@ fn a_gas_settles_into_maxwells_curve() {
     for bar in &bars.points {
         let expected = crate::measure::curve::interpolate(&maxwell.points, bar.x).unwrap();
         assert!((bar.y - expected).abs() < 4.0 * expected.sqrt() + 2.0, "{bar} against {expected}");
+    }
+}
+
+#[test]
+fn a_live_chart_has_every_point_between_its_renewals() {
+    let mut studio = Studio::of_scene(scene_of(FALL), [200, 200]);
+    bevy::tasks::block_on(studio.play_until(30.0, |_| true)).unwrap();
+    let plot = studio.world.resource::<Lab>().plots[0].clone();
+    studio.world.resource_mut::<Playback>().paused = false;
+    for step in 1..30 {
+        bevy::tasks::block_on(studio.play_until(30.0 + f64::from(step) / 60.0, |_| true)).unwrap();
+        let shown = live::chart(&mut studio.world, 0, &plot);
+        let points = Chart::of(&mut studio.world, &plot).series.remove(0).points;
+        assert_eq!(shown.series[0].points, points);
+        assert_eq!(shown.sketches[0].last(), points.last());
     }
 }
 
