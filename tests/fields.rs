@@ -70,6 +70,28 @@ fn a_step_in_the_potential_refracts_a_fast_ball_and_reflects_a_slow_one() {
 }
 
 #[test]
+fn a_step_in_the_potential_takes_the_energy_of_all_that_a_rod_joins() {
+    for (speed, expected) in [(3.0, 1.0), (2.0, -2.0)] {
+        let scene = SPACE.to_owned()
+            + &field("potential = 16; from = [1, -99]; to = [99, 99]")
+            + &ball([0.0, 0.0], [speed, 0.0], "")
+            + &ball([-5.0, 0.0], [speed, 0.0], "mass = 3")
+            + &link("rod", 0, 1, "");
+        let frames = film(&scene, 1.0, 0.1);
+        frames[10].balls.iter().for_each(|ball| near(ball.v.x, expected, 1e-4));
+        keeps_energy(&frames, 1e-4);
+    }
+    for height in [2, 100] {
+        let whirled = SPACE.to_owned()
+            + &field(&format!("potential = {height}; from = [0.5, -99]; to = [99, 99]"))
+            + &still([0.0, 0.0], "pinned = true")
+            + &ball([-1.0, 0.0], [0.0, 3.0], "")
+            + &link("rod", 0, 1, "");
+        keeps_energy(&film(&whirled, 10.0, 0.1), 5e-4);
+    }
+}
+
+#[test]
 fn a_potential_swings_a_ball_at_any_stiffness_and_counts_in_the_energy() {
     for omega in [1.0_f64, 300.0] {
         let well = format!("[constants]\nk = {}\n", omega * omega)
@@ -172,6 +194,17 @@ fn a_compass_needle_swings_at_the_period_of_its_magnet() {
 }
 
 #[test]
+fn a_joint_that_bears_the_torque_on_a_magnet_does_no_work() {
+    let scene = SPACE.to_owned()
+        + &still([0.0, 0.0], "magnet = [300, 0]; radius = 0.02; pinned = true")
+        + &still([0.1, 0.0], "magnet = [0, 3]; radius = 0.02; mass = 0.01")
+        + &table("weld", "between = [1]");
+    let [torque, loss] = measured(&scene, 2.0, ["weld.0.torque", "impact_loss"]);
+    near(torque.abs(), 2e-7 * 900.0 / 1e-3, 1e-4);
+    near(loss, 0.0, 1e-9);
+}
+
+#[test]
 fn free_magnets_keep_their_energy_and_both_momenta_as_they_set_each_other_turning() {
     let magnet = |side: f64, moment: &str| {
         ball(
@@ -234,6 +267,21 @@ fn an_emitter_keeps_its_rate_and_its_fan_repeats_from_the_seed_and_books_its_ene
     folder.run(&format!("run scene.toml {plain} --seconds 0.5 --save half.toml"));
     assert_eq!(last("half.toml --seconds 0.5"), last(&format!("scene.toml {plain} --seconds 1")));
     assert_ne!(last("scene.toml --seconds 1 --set seed=7"), last("scene.toml --seconds 1"));
+}
+
+#[test]
+fn a_fast_ball_bounces_off_what_is_just_before_its_emitter() {
+    let emitter =
+        table("emitter", "position = [0, 0]; rate = 13; velocity = [50, 0]; radius = 0.01");
+    let pin = |y: f64| still([0.3, y], "pinned = true; radius = 0.01");
+    for obstacle in [
+        block([0.3, 0.0], [0.05, 1.0], "pinned = true"),
+        still([0.3, 0.0], "pinned = true; radius = 0.05"),
+        pin(-1.0) + &pin(1.0) + &link("rod", 0, 1, "solid = true"),
+    ] {
+        let end = after(&format!("{SPACE}{emitter}{obstacle}"), 1.0);
+        assert_eq!(end.balls.iter().filter(|ball| ball.v.x < -49.0).count(), 13, "{obstacle}");
+    }
 }
 
 #[test]

@@ -7,8 +7,11 @@ use rand::{Rng, SeedableRng};
 
 use super::forces::potentials;
 use super::spawning::add_balls;
-use super::state::{BodyShapes, Compromise, SolverMemory};
+use super::state::{Bodies, BodyShapes, Compromise, Links, SolverMemory};
+use crate::kernels::body::Body;
 use crate::kernels::fields::{Field, Scratch, TestBody};
+use crate::kernels::geometry::{Pose, Segment};
+use crate::kernels::joints::Joint;
 use crate::maths;
 use crate::model::*;
 
@@ -76,6 +79,8 @@ struct Nozzle<'a> {
     emitter: &'a Instrument,
     /// Those that its balls feel.
     fields: Vec<Field>,
+    /// The bodies that its balls may reach in a step, at twice the speed that they leave with.
+    near: Vec<&'a Body>,
     scratch: Scratch,
 }
 
@@ -86,7 +91,13 @@ impl<'a> Nozzle<'a> {
         let laws = laws.filter(|law| law.acts_on(Id::WORLD, &emitter.name));
         let fields =
             laws.filter_map(|law| Field::read(law, world.resource(), gravity).ok()).collect();
-        Self { world, emitter, fields, scratch: Scratch::default() }
+        let reach =
+            2.0 * emitter.emission.ball.velocity.length() * world.resource::<SolverSettings>().step;
+        let is_near = |body: &&Body| {
+            body.position.distance_squared(emitter.position) < (reach + body.radius).powi(2)
+        };
+        let near = world.resource::<Bodies>().balls().iter().filter(is_near).collect();
+        Self { world, emitter, fields, near, scratch: Scratch::default() }
     }
 
     /// Its direction depends only on the scene's seed and its `numbers`, so a saved run goes on alike.
@@ -102,15 +113,45 @@ impl<'a> Nozzle<'a> {
         ball.settle();
         if !ball.roles.pinned {
             let (position, velocity) = self.flight(&ball, born);
-            let walls = &self.world.resource::<BodyShapes>().walls;
-            let is_barred =
-                ball.roles.hits_walls && walls.bar(ball.position, position - ball.position, 0.0);
-            if !is_barred && position.abs().max(velocity.abs()).element_sum() <= limits::LARGEST {
+            if !self.is_barred(&ball, position)
+                && position.abs().max(velocity.abs()).element_sum() <= limits::LARGEST
+            {
                 (ball.position, ball.velocity) = (position, velocity);
             }
         }
         let arena = self.world.resource::<Enclosure>().0.filter(|_| ball.roles.hits_walls);
         arena.is_none_or(|arena| arena.contains(ball.position)).then_some(ball)
+    }
+
+    /// Whether a ball would pass into something on its way to a place. It then starts from the emitter, a little late.
+    fn is_barred(&self, ball: &Ball, to: DVec2) -> bool {
+        let (shapes, bodies) =
+            (self.world.resource::<BodyShapes>(), self.world.resource::<Bodies>());
+        let way = Segment { from: ball.position, to };
+        let meets_body = |body: &Body| match shapes.plates.hull_of(body) {
+            _ if !body.collides || way.distance(body.position) > body.radius => false,
+            Some(hull) => {
+                let pose = Pose::new(body.position, body.angle);
+                Segment::along(&hull.outline)
+                    .any(|side| side.is_crossed(pose.own(way.from), pose.own(to)))
+            }
+            None => body.position.distance(way.from) > body.radius,
+        };
+        let meets_link = |link: &Joint| {
+            let [from, end] = link.ends.map(|end| bodies.all[end as usize].position);
+            Segment { from, to: end }.is_crossed(way.from, to)
+        };
+        let collides = ball.roles.collides && self.world.resource::<WorldSettings>().collisions;
+        ball.roles.hits_walls && shapes.walls.bar(way.from, to - way.from, 0.0)
+            || collides
+                && (self.near.iter().copied().any(meets_body)
+                    || self
+                        .world
+                        .resource::<Links>()
+                        .joints
+                        .iter()
+                        .filter(|link| link.solid)
+                        .any(meets_link))
     }
 
     /// Under the steady forces and the fields alone.

@@ -223,6 +223,7 @@ fn add_collisions(app: &mut App) {
         paths::finish_followers_flight.in_set(Only::WithBottlesOrPaths),
         bottles::finish_bottle_flight.in_set(Only::WithBottlesOrPaths),
         contacts::correct_overlaps.in_set(Only::WithContacts),
+        fields::steps::refract_linked_bodies.in_set(Only::WithFields),
         contacts::place_plates,
         fluid::resolve_water_penetration.in_set(Only::WithWater),
     );

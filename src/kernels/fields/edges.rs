@@ -69,11 +69,16 @@ impl Flight {
 
     /// Takes it over a step of this height per unit mass. Returns whether it gets across.
     fn refract(&mut self, axis: usize, rise: f64) -> bool {
-        let speed = &mut self.velocity[axis];
-        let squared = *speed * *speed - 2.0 * rise;
-        *speed = if squared >= 0.0 { squared.sqrt().copysign(*speed) } else { -*speed };
-        squared >= 0.0
+        let (speed, beyond) = (self.velocity[axis], speed_beyond(self.velocity[axis], rise));
+        self.velocity[axis] = beyond.unwrap_or(-speed);
+        beyond.is_some()
     }
+}
+
+/// u′, for a step of this height per unit mass. It is `None` if the body is reflected.
+pub fn speed_beyond(speed: f64, rise: f64) -> Option<f64> {
+    let squared = speed * speed - 2.0 * rise;
+    (squared >= 0.0).then(|| squared.sqrt().copysign(speed))
 }
 
 /// A substep that has been gone over again.
@@ -127,13 +132,38 @@ fn cross_at_once(
     mut inside_at: impl FnMut(DVec2) -> Inside,
 ) {
     let potential = inside_at(flight.position).potential;
-    let offset = flight.position - region.centre();
-    let axis = (offset.abs() - region.size() / 2.0).max_position();
-    if !flight.refract(axis, if was_inside { -potential } else { potential }) {
-        let (edge, beyond) = match offset[axis] > 0.0 {
-            true => (region.max[axis], region.max[axis].next_up()),
-            false => (region.min[axis], region.min[axis].next_down()),
-        };
-        flight.position[axis] = if was_inside { edge } else { beyond };
+    let edge = Edge::nearest(region, flight.position);
+    if !flight.refract(edge.axis, if was_inside { -potential } else { potential }) {
+        flight.position = edge.beside(flight.position, was_inside);
+    }
+}
+
+/// One of a region's four.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    axis: usize,
+    /// 1 or −1.
+    outward: f64,
+    coordinate: f64,
+}
+
+impl Edge {
+    pub fn nearest(region: Region, point: DVec2) -> Self {
+        let offset = point - region.centre();
+        let axis = (offset.abs() - region.size() / 2.0).max_position();
+        let (outward, corner) =
+            if offset[axis] > 0.0 { (1.0, region.max) } else { (-1.0, region.min) };
+        Self { axis, outward, coordinate: corner[axis] }
+    }
+
+    pub fn outward_normal(self) -> DVec2 {
+        DVec2::AXES[self.axis] * self.outward
+    }
+
+    /// The nearest point to this one that is just inside the edge, or else just outside.
+    pub fn beside(self, mut point: DVec2, is_inside: bool) -> DVec2 {
+        let beyond = self.outward * (self.outward * self.coordinate).next_up();
+        point[self.axis] = if is_inside { self.coordinate } else { beyond };
+        point
     }
 }

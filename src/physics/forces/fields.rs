@@ -4,6 +4,8 @@
 //! before the flight and by half after, as in Boris's method, so it cannot change a speed, whatever the body hits on the
 //! way. A contact or a link would take that turning for a blow, so a body that they hold feels q v × B as a force.
 
+pub mod steps;
+
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
@@ -185,7 +187,7 @@ pub fn finish_flight_in_fields(
                 for member in members {
                     let body = &mut bodies[member.slot - first];
                     turn_by_half(member, body, h);
-                    body.coasting = body.motion;
+                    body.coasting.velocity = body.motion.velocity;
                 }
             });
         }
@@ -213,6 +215,8 @@ fn cross_edges(
         return if member.is_inside { end.position - start } else { DVec2::ZERO };
     };
     let (test, scratch) = (member.as_test_body(body, time), &mut Scratch::default());
+    // `steps::refract_linked_bodies` takes such a one over the step.
+    let is_linked = body.is_hindered;
     let inside_at = |position: DVec2| {
         let potential =
             field.effect(TestBody { position, ..test }, scratch).potential / member.mass;
@@ -221,12 +225,12 @@ fn cross_edges(
         Inside {
             acceleration,
             gyration,
-            potential: if potential.is_finite() { potential } else { 0.0 },
+            potential: if potential.is_finite() && !is_linked { potential } else { 0.0 },
         }
     };
     let passage = edges::cross(region, (end, h), member.is_inside, inside_at);
     (body.position, body.motion.velocity) = (passage.end.position, passage.end.velocity);
-    body.coasting = body.motion;
+    body.coasting.velocity = body.motion.velocity;
     member.impulse += member.mass * (passage.end.velocity - end.velocity);
     // After an impact, the flight that was gone over again did not begin at the start.
     passage.way_inside + if member.is_inside { end.after(-h).position - start } else { DVec2::ZERO }

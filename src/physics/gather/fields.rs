@@ -68,6 +68,8 @@ pub fn gather_fields(
                         slot,
                         mass: balls[slot].mass,
                         charge: charge_of(slot),
+                        was_inside: field.region.is_some()
+                            && field.contains(bodies.all[slot].position),
                         ..default()
                     };
                 }

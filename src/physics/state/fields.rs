@@ -48,6 +48,8 @@ pub struct Member {
     /// As it began this substep. A held one is in a magnetic field, and rests on something or has a link.
     pub is_inside: bool,
     pub is_held: bool,
+    /// For one that has a link: whether it was inside when it was last taken over a step of the potential.
+    pub was_inside: bool,
     pub effect: Effect,
     /// Received in this step.
     pub impulse: DVec2,
