@@ -51,4 +51,15 @@ def bowl(count: int) -> Scene:
     return {"world": world(-G * 1j, 0.3, 0.3), "ball": balls, "wall": [{"points": [[p.real, p.imag] for p in points]}]}
 
 
-FAMILIES: dict[str, Callable[[int], Scene]] = {each.__name__: each for each in (hub, ropes, cloth, hinges, bowl)}
+def paddles(count: int) -> Scene:
+    """Turning walls of two points each, in a gas that has a ball for each."""
+    side = round(math.sqrt(count / 2))
+    places = [complex(*divmod(i, side)) + (0.5 + 0.5j) for i in range(side * side)]
+    walls = [{"points": [[at.real - 0.3, at.imag], [at.real + 0.3, at.imag]], "path.angle": "90 t"} for at in places]
+    balls = [bead(at + 0.4j, cmath.rect(2, i)) for i, at in enumerate(places)]
+    return {"world": world(), "arena": {"size": side * (1 + 1j)}, "ball": balls, "wall": walls}
+
+
+FAMILIES: dict[str, Callable[[int], Scene]] = {
+    each.__name__: each for each in (hub, ropes, cloth, hinges, bowl, paddles)
+}
