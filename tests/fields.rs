@@ -92,6 +92,16 @@ fn a_step_in_the_potential_takes_the_energy_of_all_that_a_rod_joins() {
 }
 
 #[test]
+fn a_ball_on_a_slider_bounces_off_a_step_in_the_potential_to_the_height_that_it_fell_from() {
+    let scene = field("potential = 1000; from = [-3, -3]; to = [3, 0]")
+        + &still([0.0, 1.0], "")
+        + &table("slider", "between = [0]; along = [0, 1]");
+    let frames = film(&scene, 30.0, 0.1);
+    keeps_energy(&frames, 1e-6);
+    assert!(frames.iter().all(|frame| frame.balls[0].at.y >= 0.0));
+}
+
+#[test]
 fn a_potential_swings_a_ball_at_any_stiffness_and_counts_in_the_energy() {
     for omega in [1.0_f64, 300.0] {
         let well = format!("[constants]\nk = {}\n", omega * omega)
@@ -277,6 +287,7 @@ fn a_fast_ball_bounces_off_what_is_just_before_its_emitter() {
     for obstacle in [
         block([0.3, 0.0], [0.05, 1.0], "pinned = true"),
         still([0.3, 0.0], "pinned = true; radius = 0.05"),
+        field("potential = 5000; from = [0.1, -1]; to = [0.2, 1]"),
         pin(-1.0) + &pin(1.0) + &link("rod", 0, 1, "solid = true"),
     ] {
         let end = after(&format!("{SPACE}{emitter}{obstacle}"), 1.0);

@@ -76,6 +76,13 @@ fn the_drag_on_a_light_ball_holds_back_the_heavy_one_that_it_is_linked_to() {
 }
 
 #[test]
+fn the_drag_on_a_light_ball_holds_back_the_heavy_one_that_pushes_it() {
+    let pair = still([0.0, 1.0], "") + &still([0.0, 0.5], "mass = 0.002");
+    let end = after(&format!("[world]\nquadratic_drag = 1\n{pair}"), 3.0);
+    near(-end.balls[0].v.y, (1.002 * G / 2.0).sqrt(), 1e-3);
+}
+
+#[test]
 fn a_driven_ball_follows_the_integral_of_its_sine() {
     for frequency in [0.7, 45.0] {
         let drive = format!("mass = 2; drive = [6, 0]; drive_frequency = {frequency}");

@@ -20,10 +20,12 @@ fn a_pane_that_is_weakly_held_takes_only_its_own_share_of_a_blow() {
         table("weld", "between = [1]; breaking_force = 1"),
         hinge("1", [0.0, 0.0], "breaking_force = 1"),
         table("slider", "between = [1]; along = [0, 1]; breaking_force = 1"),
+        table("slider", "between = [1]; along = [1, 0]; speed = 0; breaking_force = 1"),
         link("rod", 1, 2, "breaking_force = 1"),
     ] {
         let end = after(&format!("{SPACE}{bodies}{holder}"), 0.2);
         near(end.balls[0].v.x, 10.0 * 99.9 / 100.1, 1e-4);
+        near(end.plates[0].v.x, 10.0 * 200.0 / 100.1, 0.05);
     }
 }
 
@@ -36,6 +38,18 @@ fn a_weld_that_is_strong_enough_returns_a_blow() {
     let end = after(&scene, 0.2);
     near(end.balls[0].v.x, -10.0, 1e-4);
     near_vector(end.plates[0].at, [0.0, 0.0], 1e-6);
+}
+
+#[test]
+fn the_force_that_a_rod_or_a_weld_reports_counts_the_blow_that_it_passes_on() {
+    let bodies = SPACE.to_owned()
+        + &ball([-1.0, 0.0], [10.0, 0.0], "")
+        + &still([0.0, 0.0], "")
+        + &still([-3.0, 0.0], "pinned = true");
+    let force =
+        |holder: String, quantity| measured(&(bodies.clone() + &holder), 0.1, [quantity])[0];
+    near(force(link("rod", 2, 1, ""), "rod.0.tension:peak"), 20.0 / STEP, 1e-3);
+    near(force(table("weld", "between = [1]"), "weld.0.fx:min"), -20.0 / STEP, 1e-3);
 }
 
 #[test]

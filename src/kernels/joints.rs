@@ -39,6 +39,15 @@ pub struct Reaction {
     /// The work that motors do to keep their speed.
     pub motor_work: f64,
     pub weakest: Option<Overload>,
+    /// The impulse through each row.
+    loads: Vec<(RowIndex, f64)>,
+}
+
+/// A row of this articulation, or else of the distance constraints.
+#[derive(Clone, Copy, Debug)]
+struct RowIndex {
+    articulation: Option<u32>,
+    row: usize,
 }
 
 /// A link that can break, or a motor of limited strength, is rigid only up to the impulse that its greatest force
@@ -47,15 +56,14 @@ pub struct Reaction {
 pub struct Overload {
     /// What a blow asks of it, as a share of that impulse.
     pub share: f64,
-    /// Its row is in this articulation, or else among the distance constraints.
-    articulation: Option<u32>,
-    row: usize,
+    index: RowIndex,
 }
 
 impl Reaction {
-    fn note(&mut self, load: Overload) {
-        if load.share > self.weakest.map_or(0.0, |weakest| weakest.share) {
-            self.weakest = Some(load);
+    fn note(&mut self, index: RowIndex, impulse: f64, share: f64) {
+        self.loads.push((index, impulse));
+        if share > self.weakest.map_or(0.0, |weakest| weakest.share) {
+            self.weakest = Some(Overload { share, index });
         }
     }
 }
@@ -88,8 +96,21 @@ impl Constraints {
         reaction
     }
 
+    /// Adds a reaction, to a blow of this size, to the forces that its links report.
+    pub fn record(&mut self, reaction: &Reaction, size: f64) {
+        for &(RowIndex { articulation, row }, impulse) in &reaction.loads {
+            match articulation {
+                Some(number) => {
+                    self.articulations.each[number as usize].record_blow(row, impulse * size)
+                }
+                None => self.distance.record_blow(row, impulse * size),
+            }
+        }
+    }
+
     /// It passes on no more blows in this flight. A link then breaks at the end of the substep.
-    pub fn give_way(&mut self, Overload { articulation, row, .. }: Overload) {
+    pub fn give_way(&mut self, overload: Overload) {
+        let RowIndex { articulation, row } = overload.index;
         match articulation {
             Some(number) => self.articulations.each[number as usize].give_way(row),
             None => self.distance.give_way(row),

@@ -9,8 +9,9 @@ use super::forces::potentials;
 use super::spawning::add_balls;
 use super::state::{Bodies, BodyShapes, Compromise, Links, SolverMemory};
 use crate::kernels::body::Body;
+use crate::kernels::fields::edges::Flight;
 use crate::kernels::fields::{Field, Scratch, TestBody};
-use crate::kernels::geometry::{Pose, Segment};
+use crate::kernels::geometry::{Pose, Region, Segment};
 use crate::kernels::joints::Joint;
 use crate::maths;
 use crate::model::*;
@@ -137,21 +138,22 @@ impl<'a> Nozzle<'a> {
             }
             None => body.position.distance(way.from) > body.radius,
         };
+        let links = &self.world.resource::<Links>().joints;
         let meets_link = |link: &Joint| {
             let [from, end] = link.ends.map(|end| bodies.all[end as usize].position);
             Segment { from, to: end }.is_crossed(way.from, to)
         };
+        let line =
+            Flight { position: way.from, velocity: to - way.from, acceleration: DVec2::ZERO };
+        let meets_step =
+            |region: Region| line.next_crossing(region, region.contains(way.from), 1.0).is_some();
+        let steps = self.fields.iter().filter(|field| field.has_potential());
         let collides = ball.roles.collides && self.world.resource::<WorldSettings>().collisions;
         ball.roles.hits_walls && shapes.walls.bar(way.from, to - way.from, 0.0)
+            || steps.filter_map(|field| field.region).any(meets_step)
             || collides
                 && (self.near.iter().copied().any(meets_body)
-                    || self
-                        .world
-                        .resource::<Links>()
-                        .joints
-                        .iter()
-                        .filter(|link| link.solid)
-                        .any(meets_link))
+                    || links.iter().filter(|link| link.solid).any(meets_link))
     }
 
     /// Under the steady forces and the fields alone.

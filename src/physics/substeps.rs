@@ -30,8 +30,8 @@ use crate::model::{Clock, Integrator, SolverSettings, WATER_DENSITY, WorldSettin
 
 /// The share of its speed that drag may take from a ball in a substep.
 const SLOWING: f64 = 0.25;
-/// The most that k h / m may be for any one that has a link.
-const LINKED_SLOWING: f64 = 0.8;
+/// The most that k h / m may be for any one that a link or a contact holds.
+const HELD_SLOWING: f64 = 0.8;
 /// The radians that a plate may turn in a substep while it rests on nothing.
 const FLYING_TURN: f64 = 2.0;
 /// Substeps in each cycle of a driving force.
@@ -181,7 +181,7 @@ impl Demands<'_> {
         let quality = &self.quality;
         let fall = quality.allowed(quality.fall, self.bodies.ball_count);
         let rate = rate_for_forces(&self.accumulators, fall, is_piled && self.memory.is_calm);
-        let wanted = rules.step * rate.max(self.rate_for_drag_on_linked());
+        let wanted = rules.step * rate.max(self.rate_for_drag_on_held());
         // Substeps cost little in a small scene. A large one takes as many for the sake of a small
         // crowd, as long as they make a difference to how it stands.
         let fewest = if self.bodies.ball_count <= quality.small_scene {
@@ -199,13 +199,14 @@ impl Demands<'_> {
     }
 
     /// The drag on a light body may hold back a heavy one, as a parachute does, so none of those is left out of a mean.
-    fn rate_for_drag_on_linked(&self) -> f64 {
+    fn rate_for_drag_on_held(&self) -> f64 {
         let WorldSettings { drag, quadratic_drag, .. } = *self.world;
         let balls = if drag + quadratic_drag > 0.0 { self.bodies.balls() } else { &[] };
         let rate = |ball: &Body| {
             (drag + quadratic_drag * ball.motion.velocity.length()) * ball.inverse_mass
         };
-        balls.iter().filter(|ball| ball.is_hindered).map(rate).fold(0.0, f64::max) / LINKED_SLOWING
+        let is_held = |ball: &&Body| ball.is_hindered || ball.support.acceleration != DVec2::ZERO;
+        balls.iter().filter(is_held).map(rate).fold(0.0, f64::max) / HELD_SLOWING
     }
 
     fn for_links_and_bottles(&self, compromises: &mut Compromises) -> f64 {

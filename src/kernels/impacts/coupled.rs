@@ -10,7 +10,7 @@ use bevy::math::{DVec2, DVec3};
 
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
-use crate::kernels::joints::{Overload, Reaction};
+use crate::kernels::joints::{Constraints, Overload, Reaction};
 use crate::kernels::solver::formulas::within;
 use crate::model::{Account, Work};
 
@@ -26,6 +26,8 @@ pub struct Blow {
     reactions: [Reaction; 2],
     /// The impulses that change the relative velocity by 1 m/s, with those reactions.
     mass: DVec2,
+    /// What it has given so far.
+    impulse: DVec2,
 }
 
 impl Blow {
@@ -50,7 +52,7 @@ impl Blow {
             Some(mass.recip() + by_joints.sum::<f64>()).filter(|left| *left > MIN_MOBILITY / mass)
         });
         let mass = DVec2::from(inverse_mass.map(|inverse| inverse.map_or(0.0, f64::recip)));
-        Self { point, material, reactions, mass }
+        Self { point, material, reactions, mass, impulse: DVec2::ZERO }
     }
 
     /// The link or the motor that cannot pass it on, if there is one.
@@ -101,7 +103,15 @@ impl Blow {
         }
     }
 
-    fn book(&self, bodies: &mut [Body], impulse: DVec2, mean_velocity: DVec2, work: &mut Work) {
+    /// Adds it to the forces that its joints report.
+    pub fn record(&self, constraints: &mut Constraints) {
+        for (reaction, size) in self.reactions.iter().zip(self.impulse.to_array()) {
+            constraints.record(reaction, size);
+        }
+    }
+
+    fn book(&mut self, bodies: &mut [Body], impulse: DVec2, mean_velocity: DVec2, work: &mut Work) {
+        self.impulse += impulse;
         self.point.record(bodies, impulse);
         self.point.book(impulse, mean_velocity, work);
         for (reaction, size) in self.reactions.iter().zip(impulse.to_array()) {
@@ -126,12 +136,13 @@ pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work)
             (blow.velocity(bodies).x - blow.own_velocity(bodies).x).max(0.0),
         )
     });
-    solve_phase(blows, bodies, &expansion.collect::<Vec<_>>(), work).1 && has_converged
+    let expansion: Vec<_> = expansion.collect();
+    solve_phase(blows, bodies, &expansion, work).1 && has_converged
 }
 
 /// Projected Gauss–Seidel iteration. Each contact has a least normal impulse, and a least speed of parting.
 fn solve_phase(
-    blows: &[Blow],
+    blows: &mut [Blow],
     bodies: &mut [Body],
     least: &[(f64, f64)],
     work: &mut Work,
@@ -155,7 +166,7 @@ fn solve_phase(
         }
         changed <= 1e-26 * total
     });
-    for ((blow, &impulse), before) in blows.iter().zip(&impulses).zip(before) {
+    for ((blow, &impulse), before) in blows.iter_mut().zip(&impulses).zip(before) {
         blow.book(bodies, impulse, before.midpoint(blow.velocity(bodies)), work);
     }
     (impulses, has_converged)

@@ -81,7 +81,10 @@ impl Impacts<'_> {
                     .iter()
                     .flat_map(Blow::reached)
                     .for_each(|body| self.bring(body, now, changed, first));
-                coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work)
+                let has_converged =
+                    coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
+                blows.iter().for_each(|blow| blow.record(self.constraints));
+                has_converged
             }
         };
 

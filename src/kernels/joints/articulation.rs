@@ -58,7 +58,8 @@ struct Note {
     /// Of the first kick.
     force: f64,
     work: f64,
-    /// Whether a blow in the flight has been too much for it.
+    /// The impulse of the blows that it has passed on in the flight, and whether one has been too much for it.
+    by_blows: f64,
     is_overloaded: bool,
 }
 
@@ -132,10 +133,10 @@ impl Articulation {
             let (Connection { link, settings, .. }, row) =
                 (&self.connections[note.connection], &self.system.rows[index]);
             let (&Equation { role, value, .. }, inverse_mass) = (&row.equation, row.inverse_mass);
-            let mut strongest = STABILITY_LIMIT * rules.lead / (row.geometric_stiffness * h);
-            if !row.equation.is_angle {
-                strongest = strongest.min(link.breaking_impulse(rules));
-            }
+            let breaking =
+                if row.equation.is_angle { f64::INFINITY } else { link.breaking_impulse(rules) };
+            let strongest =
+                breaking.min(STABILITY_LIMIT * rules.lead / (row.geometric_stiffness * h));
             let (target, compliance, bounds) = match role {
                 _ if link.broken => (0.0, 0.0, [0.0; 2]),
                 Role::Lock | Role::Gear => (0.0, RIGID * inverse_mass, [-strongest, strongest]),
@@ -144,8 +145,9 @@ impl Articulation {
                     let room = settings.limits.map_or(ANY, |limits| {
                         [(limits.x - value).min(0.0) / h, (limits.y - value).max(0.0) / h]
                     });
-                    let most =
-                        settings.strength.map_or(f64::INFINITY, |strength| strength * duration);
+                    let most = settings
+                        .strength
+                        .map_or(breaking, |strength| breaking.min(strength * duration));
                     (
                         settings.speed.unwrap_or_default().max(room[0]).min(room[1]),
                         DRIVEN * inverse_mass,

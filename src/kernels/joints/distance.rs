@@ -26,7 +26,7 @@ pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
 
 use super::forests::{self, Node, Row};
 use super::span::Span;
-use super::{Joint, Overload};
+use super::{Joint, Reaction, RowIndex};
 use crate::kernels::body::Body;
 use crate::kernels::graph::Graph;
 use crate::kernels::rules::Rules;
@@ -59,6 +59,8 @@ struct DistanceConstraint {
     /// The greatest impulse that it can pass on in a blow, and whether it has had a greater.
     strongest_blow: f64,
     is_overloaded: bool,
+    /// The impulse of the blows that it has passed on in the flight.
+    by_blows: f64,
 }
 
 #[derive(Default)]
@@ -202,12 +204,13 @@ impl DistanceConstraints {
         }
     }
 
-    pub(super) fn load_of_blow(&self, row: usize, impulse: f64) -> Overload {
-        Overload {
-            share: impulse.abs() / self.constraints[row].strongest_blow,
-            articulation: None,
-            row,
-        }
+    pub(super) fn note_load(&self, row: usize, impulse: f64, reaction: &mut Reaction) {
+        let share = impulse.abs() / self.constraints[row].strongest_blow;
+        reaction.note(RowIndex { articulation: None, row }, impulse, share);
+    }
+
+    pub(super) fn record_blow(&mut self, row: usize, impulse: f64) {
+        self.constraints[row].by_blows += impulse;
     }
 
     pub(super) fn give_way(&mut self, row: usize) {

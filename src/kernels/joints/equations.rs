@@ -81,13 +81,6 @@ pub enum Role {
     Elastic,
 }
 
-impl Role {
-    /// Whether it slips under too great a load, and does work, where any other would break.
-    pub fn is_driven(self) -> bool {
-        matches!(self, Self::Motor | Self::Friction)
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Equation {
     pub role: Role,

@@ -77,7 +77,7 @@ impl DistanceConstraints {
         forests::solve(&mut rows, &mut self.trial_velocities, &mut self.nodes, MAX_ITERATIONS);
         let mut impulses: BTreeMap<u32, DVec3> = BTreeMap::new();
         for (index, row) in indices.into_iter().zip(&rows) {
-            reaction.note(self.load_of_blow(index, row.impulse));
+            self.note_load(index, row.impulse, reaction);
             for (end, direction) in row.ends.into_iter().zip(row.span.directions) {
                 *impulses.entry(end).or_default() += (direction * row.impulse).extend(0.0);
             }

@@ -5,7 +5,7 @@ use bevy::math::DVec3;
 use super::{ANY, Articulation, RIGID, Stage};
 use crate::kernels::body::Body;
 use crate::kernels::joints::equations::{Equation, Role};
-use crate::kernels::joints::{Overload, Reaction};
+use crate::kernels::joints::{Reaction, RowIndex};
 use crate::kernels::rules::SLOP;
 
 impl Articulation {
@@ -29,7 +29,7 @@ impl Articulation {
                 }
                 Role::Lock | Role::Gear => ANY,
                 // One that is already at its greatest force has none to spare.
-                Role::Motor | Role::Friction if note.force.abs() < 0.999 * self.strength(index) => {
+                Role::Motor | Role::Friction if note.force.abs() < 0.999 * self.slips_at(index) => {
                     ANY
                 }
                 _ => [0.0; 2],
@@ -43,20 +43,25 @@ impl Articulation {
                 reaction.motor_work += row.impulse * note.bias;
             }
             let share = self.impulse_through(index) / (self.strength(index) * h);
-            reaction.note(Overload { share, articulation: Some(number), row: index });
+            reaction.note(RowIndex { articulation: Some(number), row: index }, row.impulse, share);
         }
         reaction.impulses.extend(self.system.impulses());
     }
 
     pub(in crate::kernels::joints) fn give_way(&mut self, index: usize) {
-        let Self { notes, system, .. } = self;
-        if system.rows[index].equation.role.is_driven() {
+        let slips = self.slips_at(index) <= self.strength(index);
+        let notes = &mut self.notes;
+        if slips {
             notes[index].is_overloaded = true;
         } else {
             let connection = notes[index].connection;
             let own = notes.iter_mut().filter(|note| note.connection == connection);
             own.for_each(|note| note.is_overloaded = true);
         }
+    }
+
+    pub(in crate::kernels::joints) fn record_blow(&mut self, index: usize, impulse: f64) {
+        self.notes[index].by_blows += impulse;
     }
 
     /// Whether a hinge or a slider is at this limit, and stays there through the substep.
@@ -69,16 +74,21 @@ impl Articulation {
         connection.link.kind.is_joint() && value + rates.sum::<f64>().abs() * h < SLOP * size
     }
 
-    /// The greatest force or torque that a row bears.
-    fn strength(&self, index: usize) -> f64 {
-        let (equation, connection) =
-            (&self.system.rows[index].equation, &self.connections[self.notes[index].connection]);
-        match equation.role {
-            Role::Motor => connection.settings.strength.unwrap_or(f64::INFINITY),
-            Role::Friction => -connection.settings.escapement,
-            _ if equation.is_angle => f64::INFINITY,
-            _ => connection.link.strongest,
+    /// The force or the torque at which a motor or dry friction slips.
+    fn slips_at(&self, index: usize) -> f64 {
+        let settings = &self.connections[self.notes[index].connection].settings;
+        match self.system.rows[index].equation.role {
+            Role::Motor => settings.strength.unwrap_or(f64::INFINITY),
+            Role::Friction => -settings.escapement,
+            _ => f64::INFINITY,
         }
+    }
+
+    /// The greatest force or torque that a row bears, before it slips or breaks.
+    fn strength(&self, index: usize) -> f64 {
+        let link = &self.connections[self.notes[index].connection].link;
+        let is_angle = self.system.rows[index].equation.is_angle;
+        self.slips_at(index).min(if is_angle { f64::INFINITY } else { link.strongest })
     }
 
     /// The size of a row's impulse. The x and the y of a hinge or a weld count together.

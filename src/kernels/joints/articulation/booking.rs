@@ -23,6 +23,7 @@ impl Articulation {
                 (DVec3::ZERO, DVec3::ZERO, 0.0, 0.0, 0.0);
             for (index, (note, row)) in notes.iter_mut().zip(&mut rows).enumerate() {
                 let (mut kick_work, value) = (0.0, row.equation.value);
+                let borne = row.impulse + std::mem::take(&mut note.by_blows);
                 for term in &row.equation.terms {
                     let body = &mut bodies[term.body as usize];
                     body.record_link(term.gradient * row.impulse);
@@ -33,15 +34,13 @@ impl Articulation {
                             term.gradient.truncate() * (note.force * body.inverse_mass);
                     }
                     if term.body == link.ends[1] {
-                        (impulse, force) = (
-                            impulse + term.gradient * row.impulse,
-                            force + term.gradient * note.force,
-                        );
+                        (impulse, force) =
+                            (impulse + term.gradient * borne, force + term.gradient * note.force);
                     }
                 }
                 if index == 0 && !link.kind.is_joint() {
                     connection.link.impulse +=
-                        if link.kind == LinkKind::String { row.impulse } else { -row.impulse };
+                        if link.kind == LinkKind::String { borne } else { -borne };
                 }
                 match row.equation.role {
                     Role::Motor | Role::Friction => work[Account::Motors] += kick_work,

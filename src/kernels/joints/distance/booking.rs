@@ -17,7 +17,7 @@ impl DistanceConstraints {
         let (h, mut work) = (rules.substep, Work::default());
         for (constraint, row) in self.constraints.iter_mut().zip(&self.rows) {
             let (joint, mut kick_work) = (&mut joints[constraint.joint as usize], 0.0);
-            joint.impulse += row.impulse;
+            joint.impulse += row.impulse + std::mem::take(&mut constraint.by_blows);
             for (end, pull) in row.ends.into_iter().zip(row.span.directions) {
                 let ball = &mut balls[end as usize];
                 ball.link_impulse += pull * row.impulse;

@@ -37,7 +37,10 @@ pub fn refract_linked_bodies(
             let across = outward * edge.outward_normal();
             let blow = [(slot as u32, across.extend(0.0))];
             let reaction = links.constraints.reaction(&blow, false, (bodies, h), &substep.rules);
-            let (impulse, is_across) = refract(slot, (across, rise), &reaction, bodies);
+            let before = edge.beside(body.position, member.was_inside);
+            let step = Step { across, rise, depth: across.dot(body.position - before) };
+            let (impulse, is_across) = step.refract(slot, &reaction, bodies);
+            links.constraints.record(&reaction, impulse);
             member.impulse += across * impulse;
             if is_across {
                 member.was_inside ^= true;
@@ -48,35 +51,48 @@ pub fn refract_linked_bodies(
     }
 }
 
-/// Returns the step's impulse on the body in this direction, and whether the body has the energy for the `rise`.
-fn refract(
-    slot: usize,
-    (across, rise): (DVec2, f64),
-    reaction: &Reaction,
-    bodies: &mut [Body],
-) -> (f64, bool) {
-    let own = (slot as u32, across.extend(0.0));
-    let parts = || reaction.impulses.iter().copied().chain([own]);
-    // The second kick is still to come, so this is the speed that the joints will leave it.
-    let along = |(body, part): (u32, DVec3)| part.dot(bodies[body as usize].motion.vector());
-    let speed = parts().map(along).sum::<f64>() - reaction.motor_work;
-    let on_own: f64 = parts().filter(|part| part.0 == own.0).map(|part| part.1.dot(own.1)).sum();
-    let inverse_mass = on_own * bodies[slot].inverse_mass;
-    if on_own < MIN_MOBILITY || rise == 0.0 || !rise.is_finite() {
-        return (0.0, true);
+struct Step {
+    /// The unit normal of the edge, the way that the body has crossed it.
+    across: DVec2,
+    /// In joules.
+    rise: f64,
+    /// How far beyond the edge the body has come.
+    depth: f64,
+}
+
+impl Step {
+    /// Returns the step's impulse on the body, and whether the body has the energy to get across.
+    fn refract(&self, slot: usize, reaction: &Reaction, bodies: &mut [Body]) -> (f64, bool) {
+        let own = (slot as u32, self.across.extend(0.0));
+        let parts = || reaction.impulses.iter().copied().chain([own]);
+        let sum = |of: fn(&Body) -> DVec3| -> f64 {
+            parts().map(|(body, part)| part.dot(of(&bodies[body as usize]))).sum()
+        };
+        let on_own: f64 =
+            parts().filter(|part| part.0 == own.0).map(|part| part.1.dot(own.1)).sum();
+        let inverse_mass = on_own * bodies[slot].inverse_mass;
+        if on_own < MIN_MOBILITY || self.rise == 0.0 || !self.rise.is_finite() {
+            return (0.0, true);
+        }
+        // The second kick is still to come, so this is the speed that the joints will leave it.
+        let speed = sum(|body| body.motion.vector()) - reaction.motor_work;
+        let beyond = edges::speed_beyond(speed, self.rise * inverse_mass).filter(|_| speed > 0.0);
+        // One that is reflected goes back to the edge, with all that is joined to it, and leaves as fast as it came there.
+        let pull = sum(|body| body.pull.extend(0.0));
+        let at_edge = edges::speed_beyond(speed.abs(), pull * self.depth).unwrap_or(0.0);
+        let impulse = (beyond.unwrap_or(-at_edge) - speed) / inverse_mass;
+        let back = if beyond.is_some() { 0.0 } else { -self.depth / inverse_mass };
+        for (body, part) in parts() {
+            let body = &mut bodies[body as usize];
+            let response = body.inverse_masses() * part;
+            body.motion += response * impulse;
+            body.coasting += response * impulse;
+            body.position += response.truncate() * back;
+            body.angle += response.z * back;
+        }
+        for &(body, part) in &reaction.impulses {
+            bodies[body as usize].record_link(part * impulse);
+        }
+        (impulse, beyond.is_some())
     }
-    // One that a correction has moved against its own motion is only put back.
-    let beyond = edges::speed_beyond(speed, rise * inverse_mass).filter(|_| speed > 0.0);
-    let impulse = (beyond.unwrap_or(-speed.abs()) - speed) / inverse_mass;
-    for (body, part) in parts() {
-        let body = &mut bodies[body as usize];
-        let change = body.inverse_masses() * part * impulse;
-        body.motion += change;
-        body.coasting += change;
-    }
-    reaction
-        .impulses
-        .iter()
-        .for_each(|&(body, part)| bodies[body as usize].record_link(part * impulse));
-    (impulse, beyond.is_some())
 }
