@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::harness::*;
+use crate::joints::hinge;
 
 /// A tank 1 m wide, with water 0.6 m deep.
 fn tank() -> String {
@@ -167,16 +168,35 @@ fn a_cork_leaves_the_floor_of_a_lift_that_speeds_up() {
 }
 
 #[test]
-fn water_lies_as_still_behind_a_gate_that_a_joint_holds_as_behind_a_pinned_one() {
-    let dammed = "[arena]\nsize = [1.2, 1]\n".to_owned()
-        + &crate::water::block([0.0, 0.0], [0.6, 0.5], 0.02)
-        + &block([0.65, 0.402], [0.1, 0.796], "mass = 20");
-    for joint in [
-        table("weld", "between = [0]"),
-        table("hinge", "between = [0]; at = [0.65, 0.8]; limits = [-90, 0]"),
+fn water_lies_still_behind_a_gate_that_a_joint_holds_and_the_ledger_shows_nothing() {
+    let water = crate::water::block([0.0, 0.0], [0.6, 0.5], 0.02);
+    let gate = |more: &str| block([0.65, 0.402], [0.1, 0.796], more);
+    let wheel = still([0.6, 0.3], "radius = 0.2; mass = 0.5")
+        + &wall([[0.6, 0.0], [0.6, 0.098]])
+        + &wall([[0.6, 0.502], [0.6, 1.0]]);
+    for dam in [
+        gate("mass = 20") + &table("weld", "between = [0]"),
+        gate("mass = 0.05") + &hinge("0", [0.65, 0.8], "limits = [-90, 0]"),
+        gate("force = [-1226, 0]") + &table("slider", "between = [0]; along = [1, 0]"),
+        wheel + &hinge("0", [0.6, 0.3], ""),
     ] {
-        let [kinetic, loss] =
-            measured(&(dammed.clone() + &joint), 6.0, ["kinetic:mean@4..6", "impact_loss"]);
-        assert!(kinetic < 0.02 && loss.abs() < 0.5, "{joint}: {kinetic} J, and {loss} J lost");
+        let [kinetic, loss, error] = measured(
+            &format!("[arena]\nsize = [1.5, 1]\n{water}{dam}"),
+            6.0,
+            ["kinetic:mean@4..6", "impact_loss", "error"],
+        );
+        assert!(
+            kinetic < 0.02 && loss.abs() < 0.5 && error.abs() < 0.5,
+            "{dam}: {kinetic} {loss} {error}"
+        );
     }
+}
+
+#[test]
+fn a_light_plug_holds_on_a_drain_that_is_just_above_the_floor() {
+    let basin = wall([[0.0, 0.3], [0.35, 0.3]]) + &wall([[0.65, 0.3], [1.0, 0.3]]);
+    let water = crate::water::block([0.0, 0.3], [1.0, 0.8], 0.025);
+    let plug = slab([0.5, 0.35], [0.4, 0.1], 0.25, 0.0);
+    let end = after(&format!("[arena]\nsize = [1, 1]\n{basin}{water}{plug}"), 2.0);
+    near(place(&end).y, 0.35, 0.002);
 }

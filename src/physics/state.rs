@@ -139,6 +139,8 @@ pub struct WetBody {
     /// Its motion when the present kick began, and what the rest of the matrix has added to that since.
     pub motion_before_kick: DVec3,
     pub early_response: DVec3,
+    /// Whether it gets any such response in this substep.
+    pub responds_early: bool,
     pub lining: Lining,
 }
 

@@ -220,11 +220,11 @@ impl Water {
     }
 
     /// Passes each solid's change of velocity, as computed with its `mobility`, to the particles that
-    /// make up its added mass. They drift with it for that solid's time in `drifts`, to make up what they have
+    /// make up its added mass. They drift with it for that solid's times in `drifts`, to make up what they have
     /// missed in this substep of length `h`. Adds the reaction to each solid's `impulses`.
     pub fn accelerate_added_masses(
         &mut self,
-        (changes, drifts): (&[DVec3], &[f64]),
+        (changes, drifts): (&[DVec3], &[DVec3]),
         impulses: &mut [DVec3],
         h: f64,
     ) {
@@ -236,7 +236,7 @@ impl Water {
             if changes[solid] != DVec3::ZERO {
                 let particle = &mut self.particles[contact.particle as usize];
                 let velocity_change = coupling.transferred(contact, changes[solid]);
-                let shift = velocity_change * drifts[solid];
+                let shift = coupling.transferred(contact, changes[solid] * drifts[solid]);
                 self.work[Account::Numerical] += particle.area
                     * (velocity_change.dot(particle.velocity + velocity_change / 2.0)
                         + leapfrog_work(self.gravity, velocity_change, shift, h));

@@ -23,6 +23,8 @@ const SUNK: f64 = 0.25;
 const WET_FILL: f64 = 0.3;
 /// A film's end is wet if one of this many patches beyond it is.
 const NEAR_END: usize = 6;
+/// Two patches are on the same side if the cosine between their normals is above this.
+const SAME_SIDE: f64 = 0.99;
 /// A direction counts as across the gaps if more than about this share of the films face that way.
 const LEAST_SHARE: f64 = 0.02;
 
@@ -96,7 +98,10 @@ impl Water {
             let (thin, wide) = if patch.is_wet { WET_GAPS } else { GAPS };
             patch.film = ((wide - gap) / (wide - thin)).clamp(0.0, 1.0);
         }
-        surface.for_each_run(|patch| patch.faces.is_some(), |_, run, _| fill_pockets(run));
+        surface.for_each_run(
+            |patch| patch.faces.is_some(),
+            |_, run, _| run.chunk_by_mut(|a, b| !is_rim(a, b, spacing)).for_each(fill_pockets),
+        );
         surface
     }
 
@@ -148,6 +153,18 @@ fn fill_pockets(run: &mut [Patch]) {
         thinnest_after = patch.film.max(thinnest_after);
         patch.film = thinnest_after.min(before);
     }
+}
+
+/// Whether a wall ends between two neighbouring patches of one side, at a dry hole. Such a drain is no pocket.
+fn is_rim(a: &Patch, b: &Patch, spacing: f64) -> bool {
+    let is_step = |on_rim: &Patch, over_hole: &Patch| {
+        on_rim.faces.zip(over_hole.faces).is_some_and(|(rim, beyond)| {
+            rim.solid == solids::GROUND
+                && !over_hole.is_wet
+                && beyond.distance - rim.distance > GAPS.0 * spacing
+        })
+    };
+    a.normal.dot(b.normal) > SAME_SIDE && (is_step(a, b) || is_step(b, a))
 }
 
 /// Takes out each film that has no wet end, or a dry end under the water's level, as a plug has.

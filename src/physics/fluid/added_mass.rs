@@ -25,6 +25,7 @@ pub fn add_to_bodies(
         let body = &mut bodies.all[wet.index];
         (wet.shared_impulse, wet.shared_change) = (solver_impulse(body, solid), DVec3::ZERO);
         wet.motion_before_kick = body.motion.vector();
+        wet.responds_early = !solid.is_round || body.is_hindered && body.support.contacts == 0;
         let Some(mobility) = solid.mobility.map(|own| own / areal_density(&world)) else {
             continue;
         };
@@ -46,14 +47,14 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
 
 /// Adds the rest of the matrix before each iteration, which makes the diagonal a mere preconditioner. If that waited
 /// for the end of the kick, it would undo a part of what the solver has done, and a thin plate would sink through the
-/// floor. A ball's matrix is nearly diagonal, so it can wait.
+/// floor. A ball's matrix is nearer to its diagonal, so it can wait, unless links alone hold the ball.
 pub fn complete_response(
     (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
     (world, mut totals): (Res<WorldSettings>, ResMut<StepTotals>),
 ) {
     let Fluid { water, wet, .. } = &mut *fluid;
-    for (wet, solid) in wet.iter_mut().zip(water.solids()).filter(|(_, solid)| !solid.is_round) {
-        let Some(mobility) = solid.mobility else { continue };
+    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
+        let Some(mobility) = solid.mobility.filter(|_| wet.responds_early) else { continue };
         let by_corners =
             bottles::change_by_corners(wet.index, &bodies, &broad_phase) - wet.shared_change;
         let body = &mut bodies.all[wet.index];
@@ -61,7 +62,8 @@ pub fn complete_response(
             body.motion.vector() - wet.motion_before_kick - wet.early_response - by_corners;
         // The impulses of this kick are not yet recorded, but those of the flight are.
         let in_flight = solver_impulse(body, solid) - wet.shared_impulse;
-        let impulse = by_diagonal / body.inverse_masses() + in_flight;
+        let felt = |part: DVec3| if solid.is_round { part.with_z(0.0) } else { part };
+        let impulse = felt(by_diagonal / body.inverse_masses()) + in_flight;
         let rest = mobility * impulse / areal_density(&world) - body.inverse_masses() * impulse;
         let change = rest - std::mem::replace(&mut wet.early_response, rest);
         body.motion += change;
@@ -112,12 +114,10 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
                 (wet.inverse_masses.x, wet.inverse_masses.z);
         }
     }
-    // A body on a parabola gets only a share of a lasting force's impulse before its flight. The water has drifted for
-    // the whole of that force, and would creep past a gate that a joint holds still.
-    let Rules { substep: h, lead, .. } = substep.rules;
-    let drift = |wet: &WetBody| if leapfrogs(wet, &bodies) { h } else { h / lead };
-    let drifts = wet.iter().map(|wet| if BEFORE_FLIGHT { drift(wet) } else { 0.0 });
-    let drifts: Vec<f64> = [0.0].into_iter().chain(drifts).collect();
+    let h = substep.rules.substep;
+    let drifts = wet.iter().map(|wet| missed_drift(wet, &bodies, &substep.rules));
+    let drifts = drifts.map(|drift| if BEFORE_FLIGHT { drift } else { DVec3::ZERO });
+    let drifts: Vec<DVec3> = [DVec3::ZERO].into_iter().chain(drifts).collect();
     let mut reactions = vec![DVec3::ZERO; changes.len()];
     for pool in water.iter_mut() {
         pool.accelerate_added_masses((&changes, &drifts), &mut reactions, h);
@@ -127,7 +127,11 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         wet.iter().zip(water.solids()).zip(&reactions[1..]).zip(&changes[1..])
     {
         let body = &bodies.all[wet.index];
-        work += reaction.dot(body.motion.vector() - change / 2.0) * areal_density;
+        // The mean is over the whole kick, of which a half of any torque on a plate is a part.
+        let by_torque =
+            if body.plate.is_some() { wet.motion_before_kick.z - body.coasting.spin } else { 0.0 };
+        let mean = body.motion.vector() - (change + DVec3::Z * by_torque) / 2.0;
+        work += reaction.dot(mean) * areal_density;
         if leapfrogs(wet, &bodies) {
             let shift = if BEFORE_FLIGHT { change.truncate() * h } else { DVec2::ZERO };
             work +=
@@ -141,6 +145,14 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         }
     }
     totals.work[Account::Numerical] += work;
+}
+
+/// The times for which the water round a body must drift with its first kick. One on a parabola gets only a share of a
+/// lasting force's impulse in that kick, and half of a torque's. The water has drifted for the whole of them, and
+/// would creep past a gate that a joint holds still.
+fn missed_drift(wet: &WetBody, bodies: &Bodies, rules: &Rules) -> DVec3 {
+    let shares = DVec3::new(rules.lead, rules.lead, 0.5);
+    rules.substep / if leapfrogs(wet, bodies) { DVec3::ONE } else { shares }
 }
 
 /// Among water, a free bottle leapfrogs too. On any other body, the water's force acts during the flight.

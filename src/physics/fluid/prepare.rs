@@ -95,6 +95,7 @@ pub fn find_wet_bodies(
             shared_change: DVec3::ZERO,
             motion_before_kick: DVec3::ZERO,
             early_response: DVec3::ZERO,
+            responds_early: false,
             lining: default(),
         });
         solid_of[index] = wet.len() as u32;
