@@ -116,7 +116,7 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     }
     let h = substep.rules.substep;
     let drifts = wet.iter().map(|wet| missed_drift(wet, &bodies, &substep.rules));
-    let drifts = drifts.map(|drift| if BEFORE_FLIGHT { drift } else { DVec3::ZERO });
+    let drifts = drifts.map(|drift| if BEFORE_FLIGHT { drift + h } else { drift });
     let drifts: Vec<DVec3> = [DVec3::ZERO].into_iter().chain(drifts).collect();
     let mut reactions = vec![DVec3::ZERO; changes.len()];
     for pool in water.iter_mut() {
@@ -147,12 +147,11 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     totals.work[Account::Numerical] += work;
 }
 
-/// The times for which the water round a body must drift with its first kick. One on a parabola gets only a share of a
-/// lasting force's impulse in that kick, and half of a torque's. The water has drifted for the whole of them, and
-/// would creep past a gate that a joint holds still.
+/// The water has drifted for the whole of a force or a torque, but a body on a parabola only for a share of it. So the
+/// water must drift with both kicks for the rest of the substep, or it would creep past a gate that is held still.
 fn missed_drift(wet: &WetBody, bodies: &Bodies, rules: &Rules) -> DVec3 {
     let shares = DVec3::new(rules.lead, rules.lead, 0.5);
-    rules.substep / if leapfrogs(wet, bodies) { DVec3::ONE } else { shares }
+    if leapfrogs(wet, bodies) { DVec3::ZERO } else { (1.0 - shares) * rules.substep }
 }
 
 /// Among water, a free bottle leapfrogs too. On any other body, the water's force acts during the flight.
