@@ -96,3 +96,16 @@ proptest! {
         prop_assert!(rise < 0.02, "{rise}");
     }
 }
+
+#[test]
+fn a_light_box_that_starts_wedged_in_the_neck_of_a_full_bottle_does_not_burst_it() {
+    let bottle = "position = [5.23, 3.37]; size = [1.05, 1.44]; fill = 0.959; particles = 44";
+    let scene = "[world]\ngravity = [0, -1.6]\n[arena]\nsize = [10, 8]\n".to_owned()
+        + &table("bottle", &format!("{bottle}; free = true; mass = 20"));
+    for (at, angle) in [([4.96, 4.37], 2.61), ([5.11, 4.57], 37.99), ([5.08, 4.55], 76.16)] {
+        let wedged = block(at, [0.5, 0.5], &format!("mass = 0.33; angle = {angle}"));
+        let frames = film(&(scene.clone() + &wedged), 2.0, STEP);
+        let most = frames.iter().map(|frame| frame.energy).fold(0.0, f64::max);
+        assert!(most < 1.25 * frames[0].energy, "{at:?}: {most} J from {}", frames[0].energy);
+    }
+}

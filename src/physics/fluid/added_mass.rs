@@ -148,10 +148,12 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
 }
 
 /// The water has drifted for the whole of a force or a torque, but a body on a parabola only for a share of it. So the
-/// water must drift with both kicks for the rest of the substep, or it would creep past a gate that is held still.
+/// water must drift with both kicks for the rest of the substep, or it would creep past a gate that a joint holds.
+/// A body that only contacts hold is left out. If it is wedged, it rattles, and each such shift would compress the water.
 fn missed_drift(wet: &WetBody, bodies: &Bodies, rules: &Rules) -> DVec3 {
     let shares = DVec3::new(rules.lead, rules.lead, 0.5);
-    if leapfrogs(wet, bodies) { DVec3::ZERO } else { (1.0 - shares) * rules.substep }
+    let is_held = bodies.all[wet.index].link_impulse != DVec2::ZERO;
+    if is_held && !leapfrogs(wet, bodies) { (1.0 - shares) * rules.substep } else { DVec3::ZERO }
 }
 
 /// Among water, a free bottle leapfrogs too. On any other body, the water's force acts during the flight.
