@@ -97,15 +97,31 @@ proptest! {
     }
 }
 
+/// A light box at the neck of a full bottle, whose water is so coarse that the box is three particles wide.
+pub fn corked(is_free: bool, at: [f64; 2], angle: f64) -> String {
+    let bottle = "position = [5.23, 3.37]; size = [1.05, 1.44]; fill = 0.959; particles = 44";
+    let freedom = if is_free { "; free = true; mass = 20" } else { "" };
+    "[world]\ngravity = [0, -1.6]\n[arena]\nsize = [10, 8]\n".to_owned()
+        + &table("bottle", &format!("{bottle}{freedom}"))
+        + &block(at, [0.5, 0.5], &format!("mass = 0.33; angle = {angle}"))
+}
+
 #[test]
 fn a_light_box_that_starts_wedged_in_the_neck_of_a_full_bottle_does_not_burst_it() {
-    let bottle = "position = [5.23, 3.37]; size = [1.05, 1.44]; fill = 0.959; particles = 44";
-    let scene = "[world]\ngravity = [0, -1.6]\n[arena]\nsize = [10, 8]\n".to_owned()
-        + &table("bottle", &format!("{bottle}; free = true; mass = 20"));
-    for (at, angle) in [([4.96, 4.37], 2.61), ([5.11, 4.57], 37.99), ([5.08, 4.55], 76.16)] {
-        let wedged = block(at, [0.5, 0.5], &format!("mass = 0.33; angle = {angle}"));
-        let frames = film(&(scene.clone() + &wedged), 2.0, STEP);
-        let most = frames.iter().map(|frame| frame.energy).fold(0.0, f64::max);
-        assert!(most < 1.25 * frames[0].energy, "{at:?}: {most} J from {}", frames[0].energy);
+    let starts = [
+        ([4.96, 4.37], 2.61),
+        ([5.11, 4.57], 37.99),
+        ([5.08, 4.55], 76.16),
+        ([5.29, 4.58], 8.45),
+        ([5.33, 4.63], 37.99),
+        ([5.2, 4.49], 44.1),
+    ];
+    for is_free in [false, true] {
+        for (at, angle) in starts {
+            let frames = film(&corked(is_free, at, angle), 2.0, STEP);
+            let gain =
+                frames.iter().map(|frame| frame.energy).fold(0.0, f64::max) / frames[0].energy;
+            assert!(gain < 1.05, "{at:?}, {is_free}: {gain}");
+        }
     }
 }

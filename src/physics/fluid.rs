@@ -69,6 +69,7 @@ pub fn find_boundary(
             acceleration,
             radius,
             is_round: body.is_ball(),
+            is_wedged: body.support.is_wedged,
             lining,
             ..default()
         });

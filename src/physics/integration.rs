@@ -25,7 +25,7 @@ pub fn integrate(
     let h = substep.rules.substep;
     for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
-        body.pull = ball.force * body.inverse_mass;
+        (body.pull, body.support.is_wedged) = (ball.force * body.inverse_mass, false);
         let (z, mut factors) = (ball.drag() * h * body.inverse_mass, DragFactors::default());
         if is_drag_a_force(body, z, solver.integrator) {
             body.pull += drag_on_held(body, z, h);
@@ -104,8 +104,9 @@ pub fn finish_flight(
         body.coasting = body.motion;
         // The relax pass records the ball's support afresh. Its push-out speed halves in each
         // substep, until it is negligible.
-        let push_out = body.support.push_out;
-        body.support = Support { is_collapsing: substep.rules.is_collapsing(body), ..default() };
+        let Support { push_out, is_wedged, .. } = body.support;
+        let is_collapsing = substep.rules.is_collapsing(body);
+        body.support = Support { is_collapsing, is_wedged, ..default() };
         body.support.push_out =
             if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
         body.is_within_limits()

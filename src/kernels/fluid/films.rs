@@ -93,7 +93,8 @@ impl Water {
     }
 
     fn may_have_films(&self, solid: u32) -> bool {
-        self.solids[solid as usize].inertia.is_some() && self.is_resolved(solid)
+        let Solid { inertia, is_wedged, .. } = self.solids[solid as usize];
+        inertia.is_some() && !is_wedged && self.is_resolved(solid)
     }
 
     fn filmed(

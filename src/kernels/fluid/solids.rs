@@ -42,6 +42,8 @@ pub struct Solid {
     pub radius: f64,
     /// Pressure cannot turn a ball.
     pub is_round: bool,
+    /// It overlaps another solid so deeply that the gaps round it cannot be measured.
+    pub is_wedged: bool,
     pub lining: Lining,
     /// The water's force on it in this substep. `impulse` is from the particles that collide with
     /// it.

@@ -101,6 +101,10 @@ pub fn contact(
         {
             // No load explains this overlap. The contact only stops the approach, which no other can contradict.
             (correction, bending) = (push_out * h, 0.0);
+            for index in point.bodies {
+                let body = &mut bodies[index as usize];
+                body.support.is_wedged = body.plate.is_some();
+            }
             0.0
         } else if push_out > 0.0 && (a.is_hindered || b.is_hindered) {
             correction = push_out * h;

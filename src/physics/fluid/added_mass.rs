@@ -25,7 +25,11 @@ pub fn add_to_bodies(
         let body = &mut bodies.all[wet.index];
         (wet.shared_impulse, wet.shared_change) = (solver_impulse(body, solid), DVec3::ZERO);
         wet.motion_before_kick = body.motion.vector();
-        wet.responds_early = !solid.is_round || body.is_hindered && body.support.contacts == 0;
+        wet.responds_early = if solid.is_round {
+            body.is_hindered && body.support.contacts == 0
+        } else {
+            !solid.is_wedged
+        };
         let Some(mobility) = solid.mobility.map(|own| own / areal_density(&world)) else {
             continue;
         };
@@ -47,7 +51,8 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
 
 /// Adds the rest of the matrix before each iteration, which makes the diagonal a mere preconditioner. If that waited
 /// for the end of the kick, it would undo a part of what the solver has done, and a thin plate would sink through the
-/// floor. A ball's matrix is nearer to its diagonal, so it can wait, unless links alone hold the ball.
+/// floor. A ball's matrix is nearer to its diagonal, so it can wait, unless links alone hold the ball. That of a
+/// wedged plate waits too: it must yield to the water, or easing it out of its overlap would pump up the pressure.
 pub fn complete_response(
     (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
     (world, mut totals): (Res<WorldSettings>, ResMut<StepTotals>),
