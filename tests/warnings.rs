@@ -1,5 +1,6 @@
 //! A ledger that does not close is told wherever its results go, and one that does is not.
 
+use crate::flotsam::corked;
 use crate::harness::*;
 
 const WARNING: &str = "The energy ledger does not close";
@@ -64,5 +65,15 @@ fn a_sound_scene_gets_no_warning_whether_it_swings_or_rests() {
             let said = folder.try_to(&format!("run {scene} --seconds {seconds}")).err;
             assert!(!said.contains(WARNING), "{scene}: {said}");
         }
+    }
+}
+
+#[test]
+fn a_pressure_that_builds_up_from_nothing_does_not_excuse_its_own_error() {
+    for scene in [corked(true, [5.31, 4.49], 19.85), corked(false, [5.19, 4.44], 65.07)] {
+        let run = Folder::with(&scene).try_to("run scene.toml --seconds 2 --totals -");
+        let totals = rows(&run.out);
+        let [first, last] = [0, 1].map(|row| totals[row]["energy"].parse::<f64>().unwrap());
+        assert!(last < 1.05 * first || run.err.contains(WARNING), "{last} J from {first}");
     }
 }

@@ -56,13 +56,17 @@ fn take_in_present(
         let compression: f64 =
             water.iter().map(|(_, parcel)| parcel.pressure.abs() * parcel.area).sum();
         let torques: f64 = links.iter().map(|link| link.settings().torque.abs()).sum();
-        let negligible = SETTLING.0 * lifting * world.gravity.length()
-            + SETTLING.1 * compression * world.thickness
+        let of_weights = lifting * world.gravity.length();
+        // A pressure that no weight, force or work explains must not excuse the error that has built it up.
+        let in_fields = totals.potential - moving.potential - scales.compression_energy();
+        let explained = of_weights + in_fields.abs() + torques + ledger.work_exchanged();
+        let negligible = SETTLING.0 * of_weights
+            + (SETTLING.1 * compression * world.thickness).min(explained)
             + SETTLING.2 * ((totals.potential - moving.potential).abs() + torques)
             + ROUNDING * ledger.opening.abs();
         // A gain that is booked as a negative loss is no better than one that is not booked. But n balls
         // on one spot are lifted by about √n radii as they part, and a merger ends a negative potential.
-        let lifted = 2.0 * lifting * world.gravity.length() * (totals.balls as f64).sqrt();
+        let lifted = 2.0 * of_weights * (totals.balls as f64).sqrt();
         let from_nothing = if world.merge { 0.0 } else { -ledger.losses() - lifted };
         let error = ledger.error(totals.energy()).abs().max(from_nothing);
         if error > negligible {

@@ -112,7 +112,7 @@ impl TotalsQuery<'_, '_> {
         Rank::in_order(self.water.iter(), |particle| particle.0).collect()
     }
 
-    fn compression_energy(&self) -> f64 {
+    pub(super) fn compression_energy(&self) -> f64 {
         let each = self
             .water()
             .into_iter()

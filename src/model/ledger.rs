@@ -174,12 +174,15 @@ impl Ledger {
             .sum()
     }
 
+    /// All the work that was given or taken, whatever its sign.
+    pub fn work_exchanged(&self) -> f64 {
+        let work = Account::ALL.into_iter().filter(|account| !account.is_loss());
+        work.map(|account| self.work[account].abs()).sum()
+    }
+
     /// An error, as a share of the energy in play: that of motion, and all that was given or taken.
     pub fn share_of(&self, error: f64) -> f64 {
-        let work = Account::ALL.into_iter().filter(|account| !account.is_loss());
-        let in_play = self.peak_kinetic
-            + self.losses().abs()
-            + work.map(|account| self.work[account].abs()).sum::<f64>();
+        let in_play = self.peak_kinetic + self.losses().abs() + self.work_exchanged();
         if error > 0.0 { error / in_play.max(error) } else { 0.0 }
     }
 
