@@ -139,7 +139,7 @@ fn a_very_light_ball_or_rope_in_a_full_bottle_gains_no_energy() {
         fill = 0.959\nparticles = 44\nfree = true\nmass = 20\n";
     let rope = "[[rope]]\npoints = [[6.22, 6.51], [3.79, 2.53]]\nlinks = 2\n";
     for added in [&still([5.23, 4.22], "radius = 0.35; mass = 0.33"), rope] {
-        let frames = film(&format!("{bottle}{added}"), 1.0, STEP);
+        let frames = film(&format!("{bottle}{added}"), 4.0, STEP);
         assert!(frames.iter().all(|frame| frame.energy < 1.03 * frames[0].energy));
     }
 }

@@ -53,13 +53,18 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
 /// for the end of the kick, it would undo a part of what the solver has done, and a thin plate would sink through the
 /// floor. A ball's matrix is nearer to its diagonal, so it can wait, unless links alone hold the ball. That of a
 /// wedged plate waits too: it must yield to the water, or easing it out of its overlap would pump up the pressure.
+/// So does a bottle's, unless it is on its corners, whose impulses are vast and nearly cancel those of a ball that is wedged there.
 pub fn complete_response(
     (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
     (world, mut totals): (Res<WorldSettings>, ResMut<StepTotals>),
 ) {
-    let Fluid { water, wet, .. } = &mut *fluid;
+    let (Fluid { water, wet, .. }, [corners, ..]) = (&mut *fluid, broad_phase.shared());
     for (wet, solid) in wet.iter_mut().zip(water.solids()) {
-        let Some(mobility) = solid.mobility.filter(|_| wet.responds_early) else { continue };
+        let is_on_corner =
+            || corners.contacts.iter().any(|each| each.point.bodies.contains(&(wet.index as u32)));
+        let is_early =
+            wet.responds_early && (bodies.bottle_at(wet.index).is_none() || is_on_corner());
+        let Some(mobility) = solid.mobility.filter(|_| is_early) else { continue };
         let by_corners =
             bottles::change_by_corners(wet.index, &bodies, &broad_phase) - wet.shared_change;
         let body = &mut bodies.all[wet.index];
@@ -154,10 +159,11 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
 
 /// The water has drifted for the whole of a force or a torque, but a body on a parabola only for a share of it. So the
 /// water must drift with both kicks for the rest of the substep, or it would creep past a gate that a joint holds.
-/// A body that only contacts hold is left out. If it is wedged, it rattles, and each such shift would compress the water.
+/// A body that has contacts is left out. If it is wedged, it rattles, and each such shift would compress the water.
 fn missed_drift(wet: &WetBody, bodies: &Bodies, rules: &Rules) -> DVec3 {
     let shares = DVec3::new(rules.lead, rules.lead, 0.5);
-    let is_held = bodies.all[wet.index].link_impulse != DVec2::ZERO;
+    let body = &bodies.all[wet.index];
+    let is_held = body.link_impulse != DVec2::ZERO && body.normal_impulse == DVec2::ZERO;
     if is_held && !leapfrogs(wet, bodies) { (1.0 - shares) * rules.substep } else { DVec3::ZERO }
 }
 
