@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::measure::{self, Totals};
+use crate::measure::read;
 use crate::model::*;
-use crate::physics::{self, PhysicsSet, Stepping};
+use crate::physics::{self, PhysicsSet, Stepping, Totals};
 use crate::scene::spawn;
 use crate::scene::{Ball, Scene, Source};
 use crate::simulation;
@@ -131,5 +131,5 @@ pub fn load_scene(world: &mut World, text: &str) -> Result<(), String> {
 /// A message that says what is wrong with the name.
 pub fn measure(world: &mut World, quantity: &str) -> Result<f64, String> {
     let quantity = Scene::capture(world).quantity(quantity)?;
-    Ok(measure::read(world, &[quantity])[0])
+    Ok(read(world, &[quantity])[0])
 }

@@ -12,9 +12,9 @@ use super::timing::{Timing, check_number};
 use super::{Failure, Setup, tables, tell};
 use crate::lab::measure::Measure;
 use crate::lab::trial::Trial;
-use crate::measure::{Imbalance, Totals};
+use crate::measure::Imbalance;
 use crate::model::Clock;
-use crate::physics::SolverMemory;
+use crate::physics::{SolverMemory, Totals};
 use crate::scene::field::Allowed;
 use crate::text::{brief, text};
 

@@ -8,8 +8,9 @@ use bevy::prelude::*;
 use crate::lab::names::with_unit;
 use crate::lab::table::Table;
 use crate::maths;
-use crate::measure::{Estimate, Totals};
+use crate::measure::Estimate;
 use crate::model::*;
+use crate::physics::Totals;
 use crate::scene::spawn::BallParts;
 use crate::text::{as_cell, exact};
 

@@ -11,9 +11,9 @@ use super::items::{self, entities_of, entity_of};
 use super::snapshot::Snapshot;
 use super::timeline::{self, Timeline};
 use super::{Notice, Rework, history};
-use crate::measure::{self, Recording, Totals};
+use crate::measure::Recording;
 use crate::model::*;
-use crate::physics;
+use crate::physics::{self, Totals};
 use crate::scene::nets::Net;
 use crate::scene::spawn::{self, BallParts};
 use crate::scene::{Ball, Particle, Scene};
@@ -106,7 +106,7 @@ fn as_the_hand(world: &mut World, edit: Edit) {
             let gained = Totals::of(world).energy() - before;
             world.resource_mut::<Ledger>().work[Account::Hand] += gained;
         }
-        None => measure::open_ledger(world),
+        None => physics::open_ledger(world),
     }
 }
 

@@ -9,8 +9,9 @@ use super::Notice;
 use super::document::Document;
 use super::snapshot::Snapshot;
 use super::timeline::{self, Timeline};
-use crate::measure::{self, Recording};
+use crate::measure::Recording;
 use crate::model::{Clock, Game, Link, Support, ViewSettings};
+use crate::physics;
 use crate::scene::field::Section;
 use crate::scene::{Ball, Scene};
 use crate::text::text;
@@ -244,7 +245,7 @@ pub fn reset(world: &mut World) {
 
 /// Call once the clock has been put back. The timeline is kept if the `same_past` led here.
 pub(super) fn begin_run(world: &mut World, same_past: bool) {
-    measure::open_ledger(world);
+    physics::open_ledger(world);
     world.resource_mut::<History>().resets += 1;
     timeline::note_jump(world, same_past);
 }

@@ -4,9 +4,8 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::editor::{self, Edit, document, timeline};
-use crate::measure::Totals;
 use crate::model::*;
-use crate::physics::{self, ForceParts, Slot, SolverMemory};
+use crate::physics::{self, ForceParts, Slot, SolverMemory, Totals};
 use crate::scene::Scene;
 use crate::testing::{scene_of, take_steps, world_of};
 

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use super::billiards::{self, struck};
 use super::{eight_ball, opponent, refereed_world};
 use crate::lab::job::Progress;
-use crate::measure::Totals;
 use crate::model::*;
+use crate::physics::Totals;
 use crate::scene::{Ball, Scene, Source, built_in};
 use crate::testing::{scene_of, take_steps};
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use bevy::prelude::*;
 
-use super::TotalsQuery;
 use crate::model::*;
+use crate::physics::TotalsQuery;
 use crate::text::{readable, text};
 
 /// The share of the energy in play that the error may reach without a warning.

@@ -5,11 +5,11 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
 use super::quantities::{self, OfBall, OfBottle, OfField, OfJoint, OfLink, OfWorld, Table};
-use super::{Gauge, Links, ProbeReading, TotalsQuery};
+use super::{Gauge, ProbeReading};
 use crate::formula::Formula;
 use crate::kernels::body::Motion;
 use crate::model::*;
-use crate::physics::SolverMemory;
+use crate::physics::{PlacedLinks, SolverMemory, TotalsQuery};
 
 /// One that has no value is not a number: its ball is gone, or it is a force and no step has yet
 /// been taken.
@@ -35,7 +35,7 @@ struct Meters<'w, 's> {
     balls: Query<'w, 's, Metered<'static>>,
     bottles: Query<'w, 's, (&'static Bottle, &'static Reaction)>,
     water: Query<'w, 's, (&'static Position, &'static Parcel)>,
-    links: Links<'w, 's>,
+    links: PlacedLinks<'w, 's>,
     scales: TotalsQuery<'w, 's>,
     clock: Res<'w, Clock>,
     ledger: Res<'w, Ledger>,

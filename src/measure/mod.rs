@@ -6,7 +6,6 @@ pub mod curve;
 mod estimate;
 pub mod fit;
 pub mod least_squares;
-mod links;
 mod meters;
 pub mod noise;
 mod period;
@@ -17,16 +16,13 @@ pub mod spectrum;
 pub mod swing;
 #[cfg(test)]
 mod tests;
-mod totals;
 mod trace;
 
 pub use audit::{Imbalance, audit};
 pub use bottle::Gauge;
 pub use estimate::Estimate;
-pub use links::{Links, PlacedLink};
 pub use meters::read;
 pub use period::{AliasChecks, period, period_uncertainty};
 pub use probe::ProbeReading;
 pub use recording::{Axes, Recording, record};
-pub use totals::{Totals, TotalsQuery, open_ledger};
 pub use trace::{Sample, Trace};

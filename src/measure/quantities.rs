@@ -3,9 +3,10 @@
 
 use bevy::math::{DVec2, DVec3};
 
-use super::{Gauge, ProbeReading, Totals};
+use super::{Gauge, ProbeReading};
 use crate::maths;
 use crate::model::{Account, Clock, Ledger, Quantity, Reaction, Subject, Turning};
+use crate::physics::Totals;
 
 pub(super) type Table<T> = &'static [(&'static str, &'static str, fn(&T) -> f64)];
 

@@ -5,6 +5,10 @@ pub mod state;
 
 mod forces;
 
+mod placed_links;
+
+mod totals;
+
 mod integration;
 
 mod collision;
@@ -41,6 +45,7 @@ pub use fluid::transfer::sound_speed;
 pub use forces::potentials::Potentials;
 pub use gather::rebuild_walls;
 pub use joints::transfer::drop_loose_links;
+pub use placed_links::{PlacedLink, PlacedLinks};
 pub use schedule::{
     AfterStep, BeginStep, EndStep, Hook, Stepping, SubstepSchedule, last_fault, step,
 };
@@ -48,6 +53,7 @@ pub use spawning::add_balls;
 pub use state::force_parts::{ForceParts, Load};
 pub use state::memory::{SavedMemory, SolverSnapshot};
 pub use state::{BodyShapes, Fault, PlateHull, Quality, Slot, SolverMemory};
+pub use totals::{Totals, TotalsQuery, open_ledger};
 pub use user_systems::PhysicsSet;
 
 use crate::model::{

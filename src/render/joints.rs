@@ -5,8 +5,8 @@ use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
 use crate::maths;
-use crate::measure::{Links, PlacedLink};
 use crate::model::*;
+use crate::physics::{PlacedLink, PlacedLinks};
 
 fn paint(placed: &PlacedLink, selection: &Selection, canvas: &Canvas) -> Paint {
     let is_selected = selection.contains(&Item::Link(placed.link.id));
@@ -22,7 +22,7 @@ fn paint(placed: &PlacedLink, selection: &Selection, canvas: &Canvas) -> Paint {
 
 /// Behind the bodies: the rail of each slider, and a stand under each hinge in the world.
 pub fn draw_rails(
-    links: Links,
+    links: PlacedLinks,
     (playback, selection): (Res<Playback>, Res<Selection>),
     mut canvas: Canvas,
 ) {
@@ -62,7 +62,7 @@ pub fn draw_rails(
 }
 
 pub fn draw_joints(
-    links: Links,
+    links: PlacedLinks,
     (playback, selection): (Res<Playback>, Res<Selection>),
     mut canvas: Canvas,
 ) {

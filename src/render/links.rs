@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::canvas::{Canvas, Paint};
 use super::{palette, sheets};
-use crate::measure::{Links, PlacedLink};
 use crate::model::*;
+use crate::physics::{PlacedLink, PlacedLinks};
 
 /// The strain that gets the full colour, in a spring that has no breaking strain.
 const FULL_STRAIN: f64 = 0.25;
@@ -18,7 +18,7 @@ const CORNERS: u32 = 12;
 
 /// Those that are `CENTRAL` go behind the balls, and the rest in front, where their anchors show.
 pub fn draw_links<const CENTRAL: bool>(
-    links: Links,
+    links: PlacedLinks,
     (playback, view, selection): (Res<Playback>, Res<ViewSettings>, Res<Selection>),
     mut canvas: Canvas,
 ) {

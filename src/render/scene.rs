@@ -6,9 +6,8 @@ use bevy::prelude::*;
 use super::canvas::{Canvas, Paint};
 use super::{Peaks, palette};
 use crate::kernels::geometry::{Pose, Region, Segment};
-use crate::measure::TotalsQuery;
 use crate::model::*;
-use crate::physics::PlateHull;
+use crate::physics::{PlateHull, TotalsQuery};
 use crate::scene::{built_in, excerpt};
 use crate::text::{human, round_up};
 

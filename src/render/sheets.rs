@@ -6,8 +6,8 @@ use bevy::platform::collections::HashMap;
 use super::canvas::{Canvas, Paint};
 use super::palette;
 use crate::kernels::graph::Graph;
-use crate::measure::PlacedLink;
 use crate::model::{Look, Rgb};
+use crate::physics::PlacedLink;
 
 /// Returns, for each link, how many triangles it is a side of.
 pub fn draw_sheets(

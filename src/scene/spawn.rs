@@ -6,10 +6,9 @@ use bevy::prelude::*;
 
 use super::records::SavedLedger;
 use super::{Ball, Particle, Scene, validate};
-use crate::measure;
 use crate::model::*;
 pub use crate::physics::add_balls;
-use crate::physics::{SavedMemory, SolverMemory};
+use crate::physics::{self, SavedMemory, SolverMemory};
 
 #[derive(QueryData)]
 pub struct BallParts {
@@ -126,7 +125,7 @@ impl Scene {
         let (saved, memory) = (self.ledger.clone(), self.memory);
         self.spawn_supported(world, Vec::new(), Vec::new());
         world.insert_resource(memory.map(SolverMemory::from).unwrap_or_default());
-        measure::open_ledger(world);
+        physics::open_ledger(world);
         if let Some(saved) = saved {
             let fields = field_ids(world);
             let mut ledger = world.resource_mut::<Ledger>();
@@ -176,7 +175,7 @@ impl Scene {
 
     /// With the ledger and the solver's memory, if those have anything to carry on.
     pub fn for_saving(world: &mut World) -> Self {
-        let (totals, ledger) = (measure::Totals::of(world), *world.resource::<Ledger>());
+        let (totals, ledger) = (physics::Totals::of(world), *world.resource::<Ledger>());
         let energy = totals.energy();
         let mut saved = SavedLedger {
             opening: ledger.opening,

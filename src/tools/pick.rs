@@ -9,9 +9,8 @@ use super::{Layout, Pointer};
 use crate::editor;
 use crate::kernels::geometry::{Pose, Region, Segment};
 use crate::kernels::polygon;
-use crate::measure::Links;
 use crate::model::*;
-use crate::physics::PlateHull;
+use crate::physics::{PlacedLinks, PlateHull};
 
 /// The pixels within which the pointer finds a wall, or the centre of a tiny ball.
 const REACH: f64 = 5.0;
@@ -94,7 +93,7 @@ pub fn bodies_at(world: &mut World, at: DVec2) -> Vec<Id> {
 /// The joint whose mark is at a place.
 pub fn joint_at(world: &mut World, at: DVec2) -> Option<Id> {
     let (reach, blend, mut state) =
-        (reach(world), world.resource::<Playback>().blend, SystemState::<Links>::new(world));
+        (reach(world), world.resource::<Playback>().blend, SystemState::<PlacedLinks>::new(world));
     let links = state.get(world).ok()?;
     let mut joints = links.chosen(blend, |link| link.kind.is_joint());
     let found = joints.find(|placed| {
@@ -149,7 +148,8 @@ pub fn ball_at(world: &mut World, at: DVec2) -> Option<Id> {
 
 /// The links that have a straight part for which `wanted` holds, as drawn.
 pub fn links_where(world: &mut World, wanted: impl Fn(&Link, Segment) -> bool) -> Vec<Id> {
-    let (blend, mut state) = (world.resource::<Playback>().blend, SystemState::<Links>::new(world));
+    let (blend, mut state) =
+        (world.resource::<Playback>().blend, SystemState::<PlacedLinks>::new(world));
     let Ok(links) = state.get(world) else { return Vec::new() };
     let found = links.placed(blend).filter(|placed| {
         placed.stretches().any(|[from, to]| from != to && wanted(placed.link, Segment { from, to }))

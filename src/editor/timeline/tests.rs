@@ -2,8 +2,9 @@ use bevy::math::{DVec2, DVec3};
 
 use super::*;
 use crate::editor::{self, Edit, document};
-use crate::measure::{Axes, Totals};
+use crate::measure::Axes;
 use crate::model::*;
+use crate::physics::Totals;
 use crate::scene::{Ball, Scene};
 use crate::testing::scene_of;
 

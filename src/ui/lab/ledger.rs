@@ -5,8 +5,9 @@ use bevy_egui::egui::{Grid, Rect, Sense, Ui, vec2};
 
 use crate::editor;
 use crate::lab::names;
-use crate::measure::{Imbalance, Totals};
+use crate::measure::Imbalance;
 use crate::model::{Account, Id, InstrumentKind, Lab, Ledger, Plot, Quantity, Rgb, Subject};
+use crate::physics::Totals;
 use crate::text::{human, text};
 use crate::tools::{Layout, Panel};
 use crate::ui::theme::{self, color};

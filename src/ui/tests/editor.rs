@@ -136,7 +136,7 @@ fn a_paused_edit_keeps_a_rod_whole_and_the_ledger_closed() {
         near(player.ball(1).position, hanging([8.0, 8.0], 2.0, degrees));
     }
     player.keys(&".".repeat(40));
-    let energy = crate::measure::Totals::of(player.app.world_mut()).energy();
+    let energy = crate::physics::Totals::of(player.app.world_mut()).energy();
     assert!(
         player.get::<Ledger>().error(energy).abs() < 1e-4 && player.ball(1).velocity.length() > 2.0
     );

@@ -151,6 +151,6 @@ fn a_corner_has_a_handle_and_a_plank_hangs_from_where_it_is_grabbed() {
     player.wait(300);
     let (plank, ledger) = (player.ball(0), *player.get::<Ledger>());
     assert!(plank.position.distance(dvec2(6.2, 6.7)) < 0.1, "{plank:?}");
-    let energy = crate::measure::Totals::of(player.world()).energy();
+    let energy = crate::physics::Totals::of(player.world()).energy();
     assert!(ledger.error(energy).abs() < 0.02, "{ledger:?}");
 }

@@ -4,9 +4,8 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{Grid, Label, Ui};
 
-use crate::measure::{Links, Totals};
 use crate::model::*;
-use crate::physics::{ForceParts, Slot, SolverMemory};
+use crate::physics::{ForceParts, PlacedLinks, Slot, SolverMemory, Totals};
 use crate::text::{figure, human, text};
 
 /// Rows of a label and a figure. The label is a message, whose `.help` is the tooltip.
@@ -78,7 +77,7 @@ pub fn forces(ui: &mut Ui, world: &mut World, id: Id) {
 }
 
 pub fn link(ui: &mut Ui, world: &mut World, id: Id) {
-    let figures = |In(id): In<Id>, links: Links| {
+    let figures = |In(id): In<Id>, links: PlacedLinks| {
         let placed = links.placed(1.0).find(|placed| placed.link.id == id)?;
         if placed.link.kind.is_joint() {
             let travel = if placed.link.kind == LinkKind::Slider {

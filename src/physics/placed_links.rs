@@ -89,14 +89,14 @@ type Linked<'a> = (
 );
 
 #[derive(SystemParam)]
-pub struct Links<'w, 's> {
+pub struct PlacedLinks<'w, 's> {
     links: Query<'w, 's, (&'static Link, &'static Tension)>,
     balls: Query<'w, 's, Linked<'static>>,
     bottles: Query<'w, 's, (&'static Bottle, &'static PreviousPose)>,
     clock: Res<'w, Clock>,
 }
 
-impl Links<'_, '_> {
+impl PlacedLinks<'_, '_> {
     /// With the bodies `blend` of the way through the last step.
     pub fn placed(&self, blend: f64) -> impl Iterator<Item = PlacedLink<'_>> {
         self.chosen(blend, |_| true)

@@ -1,12 +1,13 @@
 //! Sums over the whole world.
 
-use crate::kernels::fluid::sound;
-use crate::physics::{Potentials, SolverMemory};
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::Links;
+use super::forces::potentials::Potentials;
+use super::placed_links::PlacedLinks;
+use super::state::SolverMemory;
+use crate::kernels::fluid::sound;
 use crate::model::*;
 
 /// Sums over all balls, water and free bottles.
@@ -95,7 +96,7 @@ pub struct TotalsQuery<'w, 's> {
     rolls: Query<'w, 's, (&'static Rank, &'static Roll, &'static Mass, &'static Inertia)>,
     table: Res<'w, Tabletop>,
     bottles: Query<'w, 's, &'static Bottle>,
-    links: Links<'w, 's>,
+    links: PlacedLinks<'w, 's>,
     world: Res<'w, WorldSettings>,
     pub potentials: Potentials<'w, 's>,
 }
@@ -112,7 +113,7 @@ impl TotalsQuery<'_, '_> {
         Rank::in_order(self.water.iter(), |particle| particle.0).collect()
     }
 
-    pub(super) fn compression_energy(&self) -> f64 {
+    pub fn compression_energy(&self) -> f64 {
         let each = self
             .water()
             .into_iter()
