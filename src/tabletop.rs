@@ -8,11 +8,10 @@ use bevy::prelude::*;
 use systems::*;
 
 use crate::model::{Incidents, Tabletop};
-use crate::physics::{self, BeginStep, EndStep, Hook, SubstepSchedule};
+use crate::physics::{BeginStep, EndStep, Hook, SubstepSchedule};
 
 pub fn plugin(app: &mut App) {
     let gather = (declare_needs, gather_rolls.run_if(is_laid)).chain();
-    let scatter = (scatter_table, physics::drop_loose_links).chain();
     let in_substep = (
         apply_cloth_friction.in_set(Hook::Forces),
         grip_at_cushions.in_set(Hook::AfterImpacts),
@@ -23,5 +22,5 @@ pub fn plugin(app: &mut App) {
         .init_resource::<TableState>()
         .add_systems(BeginStep, gather.in_set(Hook::Gather))
         .add_systems(SubstepSchedule, in_substep.distributive_run_if(is_laid))
-        .add_systems(EndStep, scatter.run_if(is_laid).in_set(Hook::Scatter));
+        .add_systems(EndStep, scatter_table.run_if(is_laid).in_set(Hook::Scatter));
 }

@@ -2,9 +2,11 @@
 
 use std::f64::consts::PI;
 
+use proptest::prelude::*;
+
 use crate::harness::*;
 
-const ENTRIES: [&str; 11] = [
+const ENTRIES: [&str; 12] = [
     "drag_loss",
     "damper_loss",
     "impact_loss",
@@ -16,6 +18,7 @@ const ENTRIES: [&str; 11] = [
     "hand_work",
     "field_work",
     "emitter_work",
+    "drain_work",
 ];
 
 struct Books(Vec<Row>);
@@ -80,6 +83,67 @@ fn an_impact_takes_its_share_of_the_reduced_energy_and_a_merger_all_of_it() {
         .hold(&[("impact_loss", 6.0 * 0.75)], 1e-9);
     Books::of(&format!("{SPACE}merge = true\n{pair}"), 1.0).hold(&[("impact_loss", 6.0)], 1e-9);
     assert!(Books::of(&format!("{SPACE}merge = true\nattraction = 2\n{pair}"), 1.0).error() < 0.01);
+}
+
+#[test]
+fn opposite_charges_that_merge_end_their_potential_energy() {
+    let pair = still([0.0, 0.0], "charge = 2") + &still([2.0, 0.0], "charge = -3");
+    // They start with k q₁ q₂ / r, and end as one ball at rest.
+    Books::of(&format!("{SPACE}merge = true\ncoulomb = 1\n{pair}"), 3.0)
+        .hold(&[("impact_loss", -3.0)], 1e-3);
+}
+
+#[test]
+fn a_ball_that_is_merged_drained_or_potted_takes_the_energy_of_its_spring() {
+    let tethered = still([0.0, 0.0], "pinned = true")
+        + &ball([1.0, 0.0], [4.0, 0.0], "")
+        + &link("spring", 0, 1, "stiffness = 4");
+    let books = |more: &str| Books::of(&format!("{SPACE}merge = true\n{tethered}{more}"), 1.0);
+    books(&still([2.5, 0.0], "pinned = true")).hold(&[("impact_loss", 8.0)], 1e-3);
+    books(&table("drain", "from = [2, -1]; to = [3, 1]")).hold(&[("drain_work", -8.0)], 1e-3);
+    // The spring is stretched by a metre at the pocket's edge.
+    books(&table("pocket", "position = [2.5, 0]; radius = 0.5"))
+        .hold(&[("impact_loss", 6.0), ("drain_work", -2.0)], 0.01);
+}
+
+#[test]
+fn balls_that_roll_into_each_other_merge_and_lie_still() {
+    let rolling = |x: f64| ball([x, 0.0], [-x, 0.0], &format!("roll = [{}, 0]", -x));
+    let books =
+        Books::of(&format!("{SPACE}merge = true\n[table]\n{}{}", rolling(-1.0), rolling(1.0)), 1.0);
+    near(books.last("kinetic"), 0.0, 1e-12);
+    assert!(books.error() < 1e-6, "{}", books.error());
+}
+
+/// Nine balls that attract, with charges, magnets and springs, in a potential well.
+fn bound_balls() -> impl Strategy<Value = String> {
+    let one = ([-1.0..1.0, -1.0..1.0], 0.5..2.0, -1.0..1.0, -300.0..300.0);
+    prop::array::uniform9(one).prop_map(|balls: [([f64; 2], f64, f64, f64); 9]| {
+        let balls = (0..).zip(balls).map(|(index, (v, mass, charge, magnet))| {
+            let at = dvec2(f64::from(index % 3), f64::from(index / 3)) * 1.5 - 1.5;
+            ball(at, v, &format!("mass = {mass}; charge = {charge}; magnet = [{magnet}, 0]"))
+        });
+        let springs =
+            [0, 3, 6].map(|from| link("spring", from, from + 1, "stiffness = 3; length = 3"));
+        let well = table("field", "potential = 'm (x^2 + y^2)'");
+        let parts: String = balls.chain(springs).collect();
+        format!("attraction = 0.5\ncoulomb = 1\n{parts}{well}")
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn the_ledger_closes_however_balls_leave(balls in bound_balls()) {
+        let drain = table("drain", "from = [0.2, 0.2]; to = [1, 1]");
+        let pocket = table("pocket", "position = [0.6, 0.6]; radius = 0.5");
+        for (setting, exit) in [("merge = true\n", ""), ("", &drain), ("", &pocket)] {
+            let books = Books::of(&format!("{SPACE}{setting}{balls}{exit}"), 4.0);
+            prop_assert!(books.last("balls") < 9.0);
+            prop_assert!(books.error() < 0.01, "{} with {setting}{exit}", books.error());
+        }
+    }
 }
 
 #[test]

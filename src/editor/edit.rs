@@ -13,7 +13,7 @@ use super::timeline::{self, Timeline};
 use super::{Notice, Rework, history};
 use crate::measure::Recording;
 use crate::model::*;
-use crate::physics::{self, Totals};
+use crate::physics;
 use crate::scene::nets::Net;
 use crate::scene::spawn::{self, BallParts};
 use crate::scene::{Ball, Particle, Scene};
@@ -99,14 +99,11 @@ pub fn as_move(world: &mut World, make: impl FnOnce(&mut World)) {
 
 /// Whatever energy an edit adds or removes is the user's doing, unless the run has yet to begin.
 fn as_the_hand(world: &mut World, edit: Edit) {
-    let before = world.resource::<Timeline>().has_begun().then(|| Totals::of(world).energy());
-    edit.apply(world);
-    match before {
-        Some(before) => {
-            let gained = Totals::of(world).energy() - before;
-            world.resource_mut::<Ledger>().work[Account::Hand] += gained;
-        }
-        None => physics::open_ledger(world),
+    if world.resource::<Timeline>().has_begun() {
+        physics::book_change(world, Account::Hand, |world| edit.apply(world));
+    } else {
+        edit.apply(world);
+        physics::open_ledger(world);
     }
 }
 
@@ -179,10 +176,8 @@ impl Edit {
             Self::AddWall(wall) => spawn::add_wall(world, wall),
             Self::Remove(items) => {
                 let items: HashSet<Item> = items.into_iter().collect();
-                for entity in entities_of(world, |item| items.contains(&item)) {
-                    world.despawn(entity);
-                }
-                world.run_system_cached(physics::drop_loose_links).expect("it only queries");
+                let entities = entities_of(world, |item| items.contains(&item));
+                physics::remove(world, entities);
                 let mut lab = world.resource::<Lab>().clone();
                 lab.remove_instruments(|id| items.contains(&Item::Instrument(id)));
                 set_lab(world, lab);

@@ -122,7 +122,6 @@ fn likely_cause(world: &World) -> &'static str {
     let has_springs = any(world, |link: &Link| link.kind == LinkKind::Spring);
     let has_fields = world.resource::<Lab>().instruments.iter().any(|each| each.kind.has_law())
         || any(world, |poles: &Poles| *poles != default());
-    let loses_balls = settings.merge || !world.resource::<Tabletop>().pockets.is_empty();
     match () {
         _ if solver.integrator != Integrator::Verlet || solver.substeps.is_some() => {
             "cause-solver-settings"
@@ -132,9 +131,6 @@ fn likely_cause(world: &World) -> &'static str {
         }
         _ if any(world, |link: &Link| link.solid) => "cause-solid-links",
         _ if any(world, |_: &Parcel| true) => "cause-water",
-        _ if loses_balls && (has_springs || has_fields || settings.attraction > 0.0) => {
-            "cause-lost-balls"
-        }
         _ if has_fields => "cause-fields",
         _ if has_springs => "cause-springs",
         _ if settings.attraction > 0.0 => "cause-close-passes",

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::forces::potentials;
 use super::spawning::add_balls;
 use super::state::{Bodies, BodyShapes, Compromise, Links, SolverMemory};
+use super::totals::book_change;
 use crate::kernels::body::Body;
 use crate::kernels::fields::edges::Flight;
 use crate::kernels::fields::{Field, Scratch, TestBody};
@@ -59,20 +59,9 @@ pub fn run_emitters(world: &mut World) {
             )
         };
         let balls: Vec<Ball> = (0..(end - first) as u32).filter_map(ball).collect();
-        let gravity = world.resource::<WorldSettings>().gravity;
-        world.resource_mut::<Ledger>().work[Account::Emitters] +=
-            balls.iter().map(|ball| energy(ball, gravity)).sum::<f64>();
         let balls = balls.into_iter().map(|ball| (ball, Support::default()));
-        potentials::book_change(world, Account::Emitters, |world| add_balls(world, balls));
+        book_change(world, Account::Emitters, |world| add_balls(world, balls));
     }
-}
-
-/// Kinetic, and in uniform gravity.
-fn energy(ball: &Ball, gravity: DVec2) -> f64 {
-    let weight = if ball.roles.feels_gravity { ball.mass * gravity } else { DVec2::ZERO };
-    let moment = ball.inertia.of_body(ball.mass, ball.radius, Some(&ball.build));
-    (ball.mass * ball.velocity.length_squared() + moment * ball.turning.spin.powi(2)) / 2.0
-        - weight.dot(ball.position)
 }
 
 struct Nozzle<'a> {

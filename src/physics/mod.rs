@@ -9,6 +9,8 @@ mod placed_links;
 
 mod totals;
 
+mod removal;
+
 mod integration;
 
 mod collision;
@@ -44,8 +46,8 @@ pub use fluid::plumbing::USUAL_ACROSS;
 pub use fluid::transfer::sound_speed;
 pub use forces::potentials::Potentials;
 pub use gather::rebuild_walls;
-pub use joints::transfer::drop_loose_links;
 pub use placed_links::{PlacedLink, PlacedLinks};
+pub use removal::{drop_loose_links, remove};
 pub use schedule::{
     AfterStep, BeginStep, EndStep, Hook, Stepping, SubstepSchedule, last_fault, step,
 };
@@ -53,7 +55,7 @@ pub use spawning::add_balls;
 pub use state::force_parts::{ForceParts, Load};
 pub use state::memory::{SavedMemory, SolverSnapshot};
 pub use state::{BodyShapes, Fault, PlateHull, Quality, Slot, SolverMemory};
-pub use totals::{Totals, TotalsQuery, open_ledger};
+pub use totals::{Totals, TotalsQuery, book_change, open_ledger};
 pub use user_systems::PhysicsSet;
 
 use crate::model::{

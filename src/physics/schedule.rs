@@ -272,10 +272,8 @@ fn add_scattering(app: &mut App) {
         fluid::transfer::scatter_water,
         scatter::close_step,
     );
-    let merge = (merging::merge_balls, joints::transfer::drop_loose_links).chain();
-    let merge = merge.run_if(|world: Res<WorldSettings>| world.merge);
-    let plumbing = (plumbing::empty_drains, joints::transfer::drop_loose_links, plumbing::run_taps);
-    let plumbing = plumbing.chain().run_if(plumbing::is_laid);
+    let merge = merging::merge_balls.run_if(|world: Res<WorldSettings>| world.merge);
+    let plumbing = (plumbing::empty_drains, plumbing::run_taps).chain().run_if(plumbing::is_laid);
     let come_and_go = (merge, plumbing, emitters::run_emitters.run_if(emitters::any))
         .chain()
         .after(Hook::Scatter);

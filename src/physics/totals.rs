@@ -1,4 +1,4 @@
-//! Sums over the whole world.
+//! Sums over the whole world, from which the ledger is opened and its sudden changes are booked.
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
@@ -162,4 +162,13 @@ pub fn open_ledger(world: &mut World) {
         peak_kinetic: totals.kinetic,
         ..default()
     });
+}
+
+/// Makes a change between two steps, and books the energy that it adds or removes. A body that comes or
+/// goes takes with it its share of every potential, and the energy in its springs.
+pub fn book_change(world: &mut World, account: Account, change: impl FnOnce(&mut World)) {
+    let before = Totals::of(world).energy();
+    change(world);
+    let gain = Totals::of(world).energy() - before;
+    world.resource_mut::<Ledger>().work[account] += gain;
 }

@@ -9,6 +9,7 @@ use crate::kernels::impacts::Impact;
 use crate::model::*;
 use crate::physics::state::accumulators::Push;
 use crate::physics::state::{Accumulators, Bodies, PluginNeeds, Slot, StepTotals, Substep};
+use crate::physics::{book_change, remove};
 
 /// The table's working state during a step.
 #[derive(Resource, Default)]
@@ -111,9 +112,9 @@ pub fn grip_at_cushions(
     }
 }
 
-/// A ball that has come over a pocket is taken away at the end of the step.
+/// A ball that has come over a pocket stops there, and is taken away at the end of the step.
 pub fn drop_into_pockets(
-    (table, world): (Res<Tabletop>, Res<WorldSettings>),
+    table: Res<Tabletop>,
     (mut bodies, balls): (ResMut<Bodies>, Res<Accumulators>),
     (mut state, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
 ) {
@@ -126,15 +127,13 @@ pub fn drop_into_pockets(
             .any(|pocket| pocket.position.distance(body.position) < pocket.radius)
         {
             let (ball, roll) = (&balls[slot], std::mem::take(&mut state.rolls[slot]));
-            let potential =
-                if ball.feels_gravity { -world.gravity.dot(body.position) } else { 0.0 };
-            totals.work[Account::Impacts] -= ball.mass
-                * (body.motion.velocity.length_squared() / 2.0 + potential)
-                + spin_energy(body, roll);
+            totals.work[Account::Impacts] -=
+                ball.mass * body.motion.velocity.length_squared() / 2.0 + spin_energy(body, roll);
             // For the rest of the step it is a tiny fixed body that collides with nothing.
             *body = Body {
                 id: body.id,
                 position: body.position,
+                angle: body.angle,
                 radius: 1e-9 * body.radius,
                 ..default()
             };
@@ -153,10 +152,15 @@ pub fn scatter_table(
     for (entity, slot, &id, appearance, mut roll) in &mut balls {
         roll.0 = state.rolls[slot.0 as usize];
         if let Some(order) = state.potted.iter().position(|&each| each == slot.0 as usize) {
-            potted.push((order, Incident::Potted(id, appearance.name.clone())));
-            commands.entity(entity).despawn();
+            potted.push((order, Incident::Potted(id, appearance.name.clone()), entity));
         }
     }
     potted.sort_by_key(|each| each.0);
+    let entities: Vec<Entity> = potted.iter().map(|each| each.2).collect();
     incidents.extend(potted.into_iter().map(|each| each.1));
+    if !entities.is_empty() {
+        // They have stopped, so what they take away, as down a drain, is their potential energy.
+        let take = |world: &mut World| remove(world, entities);
+        commands.queue(|world: &mut World| book_change(world, Account::Drains, take));
+    }
 }

@@ -7,14 +7,15 @@ use bevy::ecs::query::QueryData;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::kernels::gravitation::{Attractor, field_at};
 use crate::maths;
 use crate::model::*;
+use crate::physics::removal::remove;
 use crate::physics::state::{BroadPhase, Slot};
+use crate::physics::totals::book_change;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub struct Merged {
+struct Merged {
     entity: Entity,
     slot: &'static Slot,
     id: &'static Id,
@@ -24,6 +25,7 @@ pub struct Merged {
     position: &'static mut Position,
     velocity: &'static mut Velocity,
     turning: &'static mut Turning,
+    roll: Option<&'static mut Roll>,
     mass: &'static mut Mass,
     radius: &'static mut Radius,
 }
@@ -35,28 +37,6 @@ impl MergedItem<'_, '_> {
 
     fn moment_of_inertia(&self) -> f64 {
         self.inertia.moment(self.mass.0, self.radius.0)
-    }
-
-    /// Its kinetic energy, plus its potential energy in the world's uniform gravity. On a path, that is the driver's.
-    fn energy(&self, world: &WorldSettings) -> f64 {
-        if follows_path(self.build) {
-            return 0.0;
-        }
-        let weight =
-            if self.roles.feels_gravity { self.mass.0 * world.gravity } else { DVec2::ZERO };
-        let spin = self.turning.spin;
-        (self.mass.0 * self.velocity.length_squared() + self.moment_of_inertia() * spin * spin)
-            / 2.0
-            - weight.dot(self.position.0)
-    }
-
-    /// The pair's gravitational potential energy, −G m₁ m₂ / r.
-    fn binding_energy(&self, other: &Self, world: &WorldSettings) -> f64 {
-        let pair = [self, other].map(|ball| {
-            Attractor::new(ball.position.0, world.attraction * ball.mass.0, ball.radius.0, true)
-        });
-        let attract = self.roles.attracts && other.roles.attracts;
-        if attract { self.mass.0 * field_at(&pair, 0, world.softening).potential } else { 0.0 }
     }
 
     /// Conserves mass and area. If this ball is movable, it also conserves linear and angular
@@ -74,27 +54,36 @@ impl MergedItem<'_, '_> {
         if self.is_movable() {
             self.position.0 += offset * mass_fraction;
             self.velocity.0 += relative * mass_fraction;
+            if let Some((own, other)) = self.roll.as_mut().zip(other.roll.as_ref()) {
+                own.0 = own.lerp(other.0, mass_fraction);
+            }
             let spin = maths::storable(angular_momentum / self.moment_of_inertia());
             self.turning.spin = if spin.abs() <= limits::LARGEST_ANGLE { spin } else { 0.0 };
         }
     }
 }
 
-pub fn merge_balls(
-    broad_phase: Res<BroadPhase>,
-    (arena, world): (Res<Enclosure>, Res<WorldSettings>),
-    mut balls: Query<Merged>,
-    mut ledger: ResMut<Ledger>,
-    mut commands: Commands,
-) {
-    let pairs = broad_phase.map_groups(|group| {
+pub fn merge_balls(world: &mut World) {
+    let pairs = world.resource::<BroadPhase>().map_groups(|group| {
         let met = group.pairs.iter().filter(|pair| pair.met && group.is_of_balls());
         met.map(|pair| [pair.a, pair.b]).collect::<Vec<_>>()
     });
     let pairs = pairs.concat();
-    if pairs.is_empty() {
-        return;
+    if !pairs.is_empty() {
+        book_change(world, Account::Impacts, |world| {
+            let absorbed = world.run_system_cached_with(merge_pairs, pairs);
+            remove(world, absorbed.expect("it only queries"));
+        });
     }
+}
+
+/// Takes the slots of the balls that have met, and returns the balls that were absorbed.
+fn merge_pairs(
+    In(pairs): In<Vec<[u32; 2]>>,
+    arena: Res<Enclosure>,
+    mut balls: Query<Merged>,
+    mut commands: Commands,
+) -> Vec<Entity> {
     let mut entities: BTreeMap<u32, Entity> =
         pairs.iter().flatten().map(|&slot| (slot, Entity::PLACEHOLDER)).collect();
     for ball in &balls {
@@ -115,18 +104,15 @@ pub fn merge_balls(
         if !absorbed.is_movable() {
             continue;
         }
-        let before =
-            kept.energy(&world) + absorbed.energy(&world) + kept.binding_energy(&absorbed, &world);
         kept.absorb(&absorbed);
         if let Some(arena) = arena.filter(|_| kept.roles.hits_walls && !follows_path(kept.build)) {
             kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
         }
-        ledger.work[Account::Impacts] += kept.energy(&world) - before;
         let entities = [kept.entity, absorbed.entity];
         commands.queue(move |world: &mut World| pass_on_poles(world, entities));
         absorbed_by.insert(absorbed.slot.0, kept.slot.0);
-        commands.entity(absorbed.entity).despawn();
     }
+    absorbed_by.keys().map(|slot| entities[slot]).collect()
 }
 
 /// Charges add, and so do magnetic moments.

@@ -1,13 +1,12 @@
 //! Taps and drains. They add and take away water between steps, and the ledger books the energy that goes with it.
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::kernels::fluid::sound;
 use crate::kernels::geometry::{Region, Segment};
 use crate::model::*;
-use crate::physics::forces::potentials;
+use crate::physics::removal::remove;
 use crate::physics::state::{BodyShapes, Compromise, SolverMemory};
+use crate::physics::totals::book_change;
 
 /// The particles across a tap's jet, if it has no spacing and there is no water to take after.
 pub const USUAL_ACROSS: f64 = 6.0;
@@ -18,25 +17,19 @@ pub fn is_laid(lab: Option<Res<Lab>>) -> bool {
     })
 }
 
-fn energy(mass: f64, position: DVec2, velocity: DVec2, gravity: DVec2) -> f64 {
-    mass * (velocity.length_squared() / 2.0 - gravity.dot(position))
-}
-
-type Drained<'a> = (Entity, &'a Position, &'a PreviousPose, &'a Velocity, &'a Mass);
-
-type OfBall<'a> = (&'a Roles, &'a Radius, &'a Inertia, &'a Turning, Option<&'a Build>);
+type Drained<'a> = (Entity, &'a Rank, &'a Position, &'a PreviousPose);
 
 pub fn empty_drains(
-    (lab, world, memory): (Res<Lab>, Res<WorldSettings>, Res<SolverMemory>),
-    water: Query<(&Rank, Drained, &Parcel)>,
-    balls: Query<(&Rank, Drained, OfBall)>,
-    (mut ledger, mut commands): (ResMut<Ledger>, Commands),
+    lab: Res<Lab>,
+    water: Query<Drained, With<Parcel>>,
+    bodies: Query<(Drained, &Roles, Option<&Build>), With<Radius>>,
+    mut commands: Commands,
 ) {
     let drains = lab.of_kind(InstrumentKind::Drain);
     let drains: Vec<Region> =
         drains.map(|drain| Region::between(drain.position, drain.to)).collect();
     // A fast drop may have gone in and out again within the step.
-    let has_entered = |&(_, now, before, ..): &Drained| {
+    let has_entered = |&(_, _, now, before): &Drained| {
         let way = Region::between(before.position, now.0);
         drains.iter().filter(|drain| drain.meets(&way)).any(|drain| {
             drain.contains(now.0)
@@ -44,37 +37,15 @@ pub fn empty_drains(
                     .any(|side| side.is_crossed(before.position, now.0))
         })
     };
-    let mut taken = Vec::new();
-    let sound = (memory.water.and_then(|past| past.sound), world.gravity.length());
-    for (rank, (entity, position, _, velocity, mass), parcel) in
-        water.iter().filter(|each| has_entered(&each.1))
-    {
-        let compression = sound::compression_energy(
-            [(mass.0, parcel.pressure / WATER_DENSITY)].into_iter(),
-            sound,
-        );
-        taken.push((
-            *rank,
-            entity,
-            energy(mass.0, position.0, velocity.0, world.gravity) + compression,
-        ));
-    }
-    for (rank, (entity, position, _, velocity, mass), ball) in
-        balls.iter().filter(|each| has_entered(&each.1))
-    {
-        let (roles, radius, inertia, turning, build) = ball;
-        if roles.is_movable(build) && BodyKind::of(build) == BodyKind::Ball {
-            let gravity = if roles.feels_gravity { world.gravity } else { DVec2::ZERO };
-            let of_spin = inertia.of_body(mass.0, radius.0, build) * turning.spin.powi(2) / 2.0;
-            taken.push((*rank, entity, energy(mass.0, position.0, velocity.0, gravity) + of_spin));
-        }
-    }
-    taken.sort_by_key(|each| each.0);
-    taken.iter().for_each(|each| ledger.work[Account::Drains] -= each.2);
+    let balls = bodies.iter().filter_map(|(ball, roles, build)| {
+        (roles.is_movable(build) && BodyKind::of(build) == BodyKind::Ball).then_some(ball)
+    });
+    let entered = water.iter().chain(balls).filter(has_entered);
+    let mut taken: Vec<_> = entered.map(|(entity, rank, ..)| (*rank, entity)).collect();
     if !taken.is_empty() {
-        let remove =
-            |world: &mut World| taken.into_iter().for_each(|each| _ = world.despawn(each.1));
-        commands.queue(|world: &mut World| potentials::book_change(world, Account::Drains, remove));
+        taken.sort_by_key(|each| each.0);
+        let drain = |world: &mut World| remove(world, taken.into_iter().map(|each| each.1));
+        commands.queue(|world: &mut World| book_change(world, Account::Drains, drain));
     }
 }
 
@@ -95,7 +66,7 @@ pub fn run_taps(
 ) {
     let (coarsest, mut count) =
         (water.iter().map(|each| each.1.gap()).reduce(f64::max), water.iter().len());
-    let mut next_id = next_body_id(ids.iter());
+    let (mut next_id, mut poured) = (next_body_id(ids.iter()), Vec::new());
     for tap in lab.of_kind(InstrumentKind::Tap) {
         let Jet { width, velocity, spacing, until } = tap.jet;
         let across =
@@ -129,12 +100,10 @@ pub fn run_taps(
                 let is_sound = position.abs().max(velocity.abs()).max_element() <= limits::LARGEST
                     && (limits::SMALLEST..=limits::LARGEST).contains(&parcel.area);
                 if is_sound && arena.is_none_or(|arena| arena.contains(position)) {
-                    ledger.work[Account::Taps] +=
-                        energy(parcel.mass(world.thickness), position, velocity, world.gravity);
                     let pumping = pressure * parcel.area * world.thickness;
                     ledger.work[Account::Taps] += pumping;
                     ledger.work[Account::Numerical] -= pumping;
-                    commands.spawn(parcel.components(
+                    poured.push(parcel.components(
                         Id(next_id),
                         [position, velocity],
                         world.thickness,
@@ -144,5 +113,9 @@ pub fn run_taps(
                 }
             }
         }
+    }
+    if !poured.is_empty() {
+        let pour = |world: &mut World| _ = world.spawn_batch(poured);
+        commands.queue(|world: &mut World| book_change(world, Account::Taps, pour));
     }
 }

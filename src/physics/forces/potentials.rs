@@ -176,14 +176,3 @@ impl Potentials<'_, '_> {
         }
     }
 }
-
-/// Adds or removes bodies, and books the potential energy that they bring or take.
-pub fn book_change(world: &mut World, account: Account, change: impl FnOnce(&mut World)) {
-    let energy = |world: &mut World| {
-        world.run_system_cached(|potentials: Potentials| potentials.energy()).unwrap_or_default()
-    };
-    let before = energy(world);
-    change(world);
-    let gain = energy(world) - before;
-    world.resource_mut::<Ledger>().work[account] += gain;
-}

@@ -14,7 +14,7 @@ use crate::kernels::joints::equations::{Connection, GROUND, Wheel, places};
 use crate::kernels::joints::{Joint, route};
 use crate::kernels::parallel;
 use crate::model::*;
-use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, Slot};
+use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links};
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
@@ -199,23 +199,5 @@ pub fn scatter_links(
                 connection.map_or(DVec3::ZERO, |connection| connection.impulse / solver.step);
             *tension = Tension { mean: joint.impulse / solver.step, reaction, ..joint.tension };
         }
-    }
-}
-
-/// A link goes when one of its bodies has.
-pub fn drop_loose_links(
-    links: Query<(Entity, &Link)>,
-    (balls, bottles): (Query<&Id, With<Slot>>, Query<&Bottle>),
-    mut commands: Commands,
-) {
-    if links.is_empty() {
-        return;
-    }
-    let present: HashSet<Id> =
-        balls.iter().copied().chain(bottles.iter().filter_map(|bottle| bottle.id)).collect();
-    for (entity, _) in
-        links.iter().filter(|(_, link)| link.bodies().any(|id| !present.contains(&id)))
-    {
-        commands.entity(entity).despawn();
     }
 }
