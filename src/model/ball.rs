@@ -29,7 +29,7 @@ impl Rank {
             return Either::Left(things);
         }
         let mut copy: Vec<T> = things.collect();
-        copy.sort_by_key(|thing| *rank(thing));
+        radsort::sort_by_cached_key(&mut copy, |thing| rank(thing).0);
         Either::Right(copy.into_iter())
     }
 }

@@ -59,6 +59,9 @@ impl PlacedLink<'_> {
             LinkKind::Hinge => self.angle(),
             LinkKind::Slider => self.axis().dot(self.ends[1].centre - self.ends[0].centre),
             LinkKind::Weld | LinkKind::Gear => 0.0,
+            _ if self.wheels.is_empty() => {
+                self.ends[0].centre.distance(self.ends[1].centre) - self.link.length
+            }
             _ => self.route().length - self.link.length,
         }
     }
@@ -90,7 +93,7 @@ type Linked<'a> = (
 
 #[derive(SystemParam)]
 pub struct PlacedLinks<'w, 's> {
-    links: Query<'w, 's, (&'static Link, &'static Tension)>,
+    links: Query<'w, 's, (&'static Rank, &'static Link, &'static Tension)>,
     balls: Query<'w, 's, Linked<'static>>,
     bottles: Query<'w, 's, (&'static Bottle, &'static PreviousPose)>,
     clock: Res<'w, Clock>,
@@ -108,7 +111,8 @@ impl PlacedLinks<'_, '_> {
         blend: f64,
         is_wanted: fn(&Link) -> bool,
     ) -> impl Iterator<Item = PlacedLink<'_>> {
-        let mut wanted = self.links.iter().filter(move |(link, _)| is_wanted(link)).peekable();
+        let wanted = self.links.iter().filter(move |(_, link, _)| is_wanted(link));
+        let mut wanted = Rank::in_order(wanted, |link| link.0).peekable();
         let balls = self.balls.iter().map(|(id, now, velocity, turning, then, radius, build)| {
             let (place, is_ball) =
                 (then.place_toward(now, turning, blend), BodyKind::of(build) == BodyKind::Ball);
@@ -141,7 +145,7 @@ impl PlacedLinks<'_, '_> {
         let all = balls.chain(bottles).chain([(Id::WORLD, PlacedBody::default())]);
         let placed: HashMap<Id, PlacedBody> =
             all.take(if wanted.peek().is_none() { 0 } else { usize::MAX }).collect();
-        wanted.map(move |(link, tension)| {
+        wanted.map(move |(_, link, tension)| {
             let bodies = link.ends.map(|id| placed[&id]);
             let end = |end: usize| match (bodies[end], link.anchors[end]) {
                 (body, DVec2::ZERO) => Circle {

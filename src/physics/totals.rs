@@ -103,7 +103,8 @@ pub struct TotalsQuery<'w, 's> {
 
 impl TotalsQuery<'_, '_> {
     pub fn totals(&self) -> Totals {
-        let in_springs: f64 = self.links.placed(1.0).map(|link| link.energy()).sum();
+        let springs = self.links.chosen(1.0, |link| link.stiffness != 0.0);
+        let in_springs: f64 = springs.map(|link| link.energy()).sum();
         let totals = self.without_fields();
         let in_fields = self.potentials.energy() + in_springs + self.compression_energy();
         Totals { potential: totals.potential + in_fields, ..totals }
