@@ -115,6 +115,19 @@ fn balls_that_roll_into_each_other_merge_and_lie_still() {
     assert!(books.error() < 1e-6, "{}", books.error());
 }
 
+#[test]
+fn jointed_balls_that_swing_through_each_other_keep_their_energy_in_a_direct_sum_or_a_tree() {
+    let pair = still([-1.0, 0.0], "radius = 0.5") + &still([1.0, 0.0], "radius = 0.5");
+    let slider = link("slider", 0, 1, "along = [1, 0]");
+    let dust = "position = [0, 100]; spacing = [2, 2]; columns = 20; rows = 15; mass = 1e-9";
+    for others in [String::new(), table("lattice", dust)] {
+        let books = Books::of(&format!("{SPACE}attraction = 1\n{pair}{slider}{others}"), 6.0);
+        // At the centre of a uniform sphere, the potential is 3/2 of that at its surface.
+        assert!(books.column("potential").any(|potential| potential < -2.8));
+        assert!(books.error() < 0.01, "{}", books.error());
+    }
+}
+
 /// Nine balls that attract, with charges, magnets and springs, in a potential well.
 fn bound_balls() -> impl Strategy<Value = String> {
     let one = ([-1.0..1.0, -1.0..1.0], 0.5..2.0, -1.0..1.0, -300.0..300.0);

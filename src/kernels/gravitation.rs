@@ -5,6 +5,8 @@
 //! φ = −Σ G m / (r² + ε²)^(1/2)
 //! ```
 //!
+//! Where two cores overlap, the sum c of their radii takes the place of the distance, and φ = −G m (3 c² − r² − ε²) / 2 c³.
+//!
 //! Coulomb's law has the same form, with k q in the place of G m, and that may have either sign.
 //!
 //! A few bodies are summed directly, and many through a Barnes–Hut tree, in [`tree_sum`].
@@ -39,8 +41,8 @@ pub struct Attractor {
 }
 
 impl Attractor {
-    /// A solid ball has a core of half its radius. Cores overlap only if balls are created on top
-    /// of each other, and the attraction grows no further once they do.
+    /// A solid ball has a core of half its radius. Cores overlap only if balls are jointed, or created on top
+    /// of each other. The attraction is then that inside a uniform sphere, and falls to zero at the centre.
     pub fn new(position: DVec2, gm: f64, radius: f64, solid: bool) -> Self {
         Self { position, gm, core_radius: if solid { radius / 2.0 } else { 0.0 } }
     }
@@ -106,9 +108,11 @@ pub fn field_of<'a>(
     let mut field = Field::default();
     for other in sources {
         let offset = other.position - at.position;
-        let inverse = inverse_distance(offset, softening, at.core_radius + other.core_radius);
+        let core = at.core_radius + other.core_radius;
+        let inverse = inverse_distance(offset, softening, core);
         field.acceleration += offset * inverse * (other.gm * inverse * inverse);
-        field.potential -= other.gm * inverse;
+        let depth = (core * core - offset.length_squared() - softening * softening).max(0.0);
+        field.potential -= other.gm * inverse * (1.0 + depth * inverse * inverse / 2.0);
     }
     field
 }

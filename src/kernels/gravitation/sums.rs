@@ -123,8 +123,11 @@ impl<S: Simd, V: Vector<S>> Sums<S, V> {
     fn add_potentials(&mut self, near: &[Monopole], far: &[Multipole]) {
         let mut potential = self.totals[0];
         for source in near {
-            let [x, y, _, inverse] = self.offset_to(source);
-            let term = inverse * source.gm;
+            let [x, y, inverse_squared, inverse] = self.offset_to(source);
+            // Inside a core it goes on falling, as in a uniform sphere.
+            let depth = self.min_distance_squared - (x * x + self.softening_squared + y * y);
+            let depth = depth.at_least(V::splat(self.simd, 0.0));
+            let term = inverse * source.gm * (depth * inverse_squared * 0.5 + 1.0);
             potential = (x.simd_eq(0.0) & y.simd_eq(0.0)).select(potential, potential - term);
         }
         for Multipole { monopole, quadrupole } in far {
