@@ -42,6 +42,7 @@ mod saves;
 mod shapes;
 mod strength;
 mod suction;
+mod tabletop;
 mod tracks;
 mod warnings;
 mod water;

@@ -32,6 +32,27 @@ pub fn centroid_and_gyration(points: &[DVec2]) -> (DVec2, f64) {
     (points[0] + centroid, second_moment / area - centroid.length_squared())
 }
 
+/// The means, over an anticlockwise polygon, of the unit vector away from a point and of the distance r from it.
+///
+/// By the divergence theorem, a side with the normal n, at the distance d, adds n ∫ r ds to the first
+/// integral and (d / 3) ∫ r ds to the second, where r = √(d² + s²).
+pub fn mean_direction_and_distance(points: &[DVec2], point: DVec2) -> (DVec2, f64) {
+    let (mut direction, mut distance) = (DVec2::ZERO, 0.0);
+    for Segment { from, to } in sides(points) {
+        let along = (to - from).normalize_or_zero();
+        let d = (from - point).perp_dot(along);
+        let antiderivative = |end: DVec2| {
+            let s = end.dot(along);
+            let logarithmic = if d * d > 0.0 { d * d * libm::asinh(s / d.abs()) } else { 0.0 };
+            (s * end.length() + logarithmic) / 2.0
+        };
+        let integral = antiderivative(to - point) - antiderivative(from - point);
+        direction -= along.perp() * integral;
+        distance += d / 3.0 * integral;
+    }
+    (direction / area(points), distance / area(points))
+}
+
 /// The same polygon anticlockwise, without repeated corners or those on a straight line.
 pub fn simplified(points: &[DVec2]) -> Vec<DVec2> {
     let mut corners = points.to_vec();

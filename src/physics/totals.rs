@@ -93,7 +93,7 @@ pub struct TotalsQuery<'w, 's> {
     other_bodies: Query<'w, 's, (Measured<'static>, &'static Build)>,
     water: Query<'w, 's, OfWater<'static>>,
     memory: Res<'w, SolverMemory>,
-    rolls: Query<'w, 's, (&'static Rank, &'static Roll, &'static Mass, &'static Inertia)>,
+    rolls: Query<'w, 's, (Measured<'static>, &'static Roll, Option<&'static Build>)>,
     table: Res<'w, Tabletop>,
     bottles: Query<'w, 's, &'static Bottle>,
     links: PlacedLinks<'w, 's>,
@@ -135,8 +135,10 @@ impl TotalsQuery<'_, '_> {
         totals = Rank::in_order(self.other_bodies.iter(), |(body, _)| body.0)
             .fold(totals, |totals, (body, build)| totals.with_body(body, Some(build), gravity));
         let rolls = self.rolls.iter().take_while(|_| self.table.cloth.is_some());
-        for (_, roll, mass, inertia) in Rank::in_order(rolls, |ball| ball.0) {
-            totals.kinetic += inertia.share() * mass.0 * roll.length_squared() / 2.0;
+        for ((.., mass, radius, inertia, _), roll, build) in Rank::in_order(rolls, |ball| ball.0.0)
+        {
+            let moment = inertia.of_body(mass.0, radius.0, build);
+            totals.kinetic += moment * (roll.0 / radius.0).length_squared() / 2.0;
         }
         for (_, position, velocity, mass, _) in self.water() {
             totals.add(mass.0, position.0, velocity.0, gravity);

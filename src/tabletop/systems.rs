@@ -4,11 +4,13 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::cloth;
-use crate::kernels::body::Body;
+use crate::kernels::body::{Body, Motion};
 use crate::kernels::impacts::Impact;
 use crate::model::*;
 use crate::physics::state::accumulators::Push;
-use crate::physics::state::{Accumulators, Bodies, PluginNeeds, Slot, StepTotals, Substep};
+use crate::physics::state::{
+    Accumulators, Bodies, BodyShapes, PluginNeeds, Slot, StepTotals, Substep,
+};
 use crate::physics::{book_change, remove};
 
 /// The table's working state during a step.
@@ -58,26 +60,30 @@ fn spin_energy(body: &Body, roll: DVec2) -> f64 {
 
 /// Applies the cloth's friction as its mean force over the substep. The spins change at once.
 pub fn apply_cloth_friction(
-    (table, substep): (Res<Tabletop>, Res<Substep>),
+    (table, substep, shapes): (Res<Tabletop>, Res<Substep>, Res<BodyShapes>),
     (mut bodies, mut balls): (ResMut<Bodies>, ResMut<Accumulators>),
     (mut state, mut totals): (ResMut<TableState>, ResMut<StepTotals>),
 ) {
     let (Some(cloth), h) = (table.cloth, substep.rules.substep) else { return };
     let all = bodies.balls_mut().iter_mut().zip(&mut state.rolls).enumerate();
     for (slot, (body, roll)) in all.filter(|(_, (body, _))| body.is_movable()) {
-        let (before, velocity) = (spin_energy(body, *roll), body.motion.velocity);
-        let (next, rolled) =
-            cloth::apply_friction(&cloth, (velocity, *roll), inertia_factor(body), h);
-        let rim_speed = cloth::apply_spin_friction(
-            &cloth,
-            body.motion.spin * body.radius,
-            inertia_factor(body),
-            h,
-        );
-        (*roll, body.motion.spin) = (rolled, rim_speed / body.radius);
+        let (before, factor) = (spin_energy(body, *roll), inertia_factor(body));
+        let Motion { mut velocity, spin } = body.motion;
+        let next = if body.plate.is_some() || factor == 0.0 {
+            // Static friction must also cancel what the other forces are about to add.
+            velocity += balls[slot].force * (body.inverse_mass * h);
+            let outline = shapes.plates.hull_of(body).map_or(&[][..], |hull| &hull.outline);
+            cloth::slide(&cloth, body, outline, Motion { velocity, spin }, h)
+        } else {
+            let rim_speed = cloth::apply_spin_friction(&cloth, spin * body.radius, factor, h);
+            let (velocity, rolled) = cloth::roll(&cloth, (velocity, *roll), factor, h);
+            *roll = rolled;
+            Motion { velocity, spin: rim_speed / body.radius }
+        };
+        body.motion.spin = next.spin;
         totals.work[Account::Friction] += spin_energy(body, *roll) - before;
-        if next != velocity {
-            let force = balls[slot].mass * (next - velocity) / h;
+        if next.velocity != velocity {
+            let force = balls[slot].mass * (next.velocity - velocity) / h;
             balls.push_from_outside(Push {
                 slot,
                 force,
