@@ -50,7 +50,8 @@ pub fn mean_direction_and_distance(points: &[DVec2], point: DVec2) -> (DVec2, f6
         direction -= along.perp() * integral;
         distance += d / 3.0 * integral;
     }
-    (direction / area(points), distance / area(points))
+    let area = area(points);
+    (direction / area, distance / area)
 }
 
 /// The same polygon anticlockwise, without repeated corners or those on a straight line.

@@ -133,7 +133,7 @@ impl Meters<'_, '_> {
     fn link(&self, id: Id) -> Option<OfLink> {
         let placed = self.links.placed(1.0).find(|placed| placed.link.id == id)?;
         Some(OfLink {
-            length: placed.route().length,
+            length: placed.length(),
             stretch: placed.stretch(),
             tension: placed.tension * self.known(),
             energy: placed.energy(),

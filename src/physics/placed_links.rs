@@ -42,6 +42,16 @@ impl PlacedLink<'_> {
         }
     }
 
+    /// Along its route. Most links are straight, and need none to be found.
+    pub fn length(&self) -> f64 {
+        let [first, last] = self.ends;
+        if self.wheels.is_empty() {
+            first.centre.distance(last.centre)
+        } else {
+            self.route().length
+        }
+    }
+
     /// The direction of a slider.
     pub fn axis(&self) -> DVec2 {
         maths::direction(self.bodies[0].place.z)
@@ -59,10 +69,7 @@ impl PlacedLink<'_> {
             LinkKind::Hinge => self.angle(),
             LinkKind::Slider => self.axis().dot(self.ends[1].centre - self.ends[0].centre),
             LinkKind::Weld | LinkKind::Gear => 0.0,
-            _ if self.wheels.is_empty() => {
-                self.ends[0].centre.distance(self.ends[1].centre) - self.link.length
-            }
-            _ => self.route().length - self.link.length,
+            _ => self.length() - self.link.length,
         }
     }
 

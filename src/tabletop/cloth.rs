@@ -9,8 +9,8 @@
 use bevy::math::DVec2;
 
 use crate::kernels::body::{Body, Motion};
+use crate::kernels::geometry::Pose;
 use crate::kernels::polygon;
-use crate::maths;
 use crate::model::TableCloth;
 
 /// A cushion touches a ball above its centre, and its friction removes this fraction of the roll
@@ -52,11 +52,11 @@ pub fn slide(cloth: &TableCloth, body: &Body, outline: &[DVec2], motion: Motion,
     }
     // Each point slips round the instantaneous centre of rotation, and its friction opposes that.
     let rate = spin.abs().max(velocity.length() / (FARTHEST_CENTRE * body.radius)).copysign(spin);
-    let turn = maths::direction(body.angle);
-    let centre = turn.with_y(-turn.y).rotate(velocity.perp() / rate);
+    let axes = Pose::new(DVec2::ZERO, body.angle);
+    let centre = axes.own(velocity.perp() / rate);
     let (direction, distance) = polygon::mean_direction_and_distance(outline, centre);
     let gyration_squared = body.inverse_mass / body.inverse_inertia;
-    let lost_velocity = turn.rotate(direction.perp()) * max_change.copysign(spin);
+    let lost_velocity = axes.turn.rotate(direction.perp()) * max_change.copysign(spin);
     let arm = (distance + centre.dot(direction)) * spin / rate.abs();
     let lost_spin = max_change * arm / gyration_squared;
 

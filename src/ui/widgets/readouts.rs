@@ -93,7 +93,7 @@ pub fn link(ui: &mut Ui, world: &mut World, id: Id) {
             ]);
         }
         Some([
-            ("readout-length", figure(placed.route().length, "m")),
+            ("readout-length", figure(placed.length(), "m")),
             ("readout-tension", figure(placed.tension, "N")),
             ("readout-stored", figure(placed.energy(), "J")),
         ])
