@@ -37,9 +37,14 @@ pub fn run_emitters(world: &mut World) {
         .filter(|(.., [first, end])| end > first)
         .map(|(index, each, span)| (index, each.clone(), span))
         .collect();
+    if due.is_empty() {
+        return;
+    }
+    let first_id = next_body_id(world.query::<AnyOf<(&Id, &Bottle)>>().iter(world));
+    let (present, mut balls) = (world.query::<&Radius>().iter(world).len(), Vec::<Ball>::new());
     for (index, emitter, [first, end]) in due {
-        let next_id = next_body_id(world.query::<AnyOf<(&Id, &Bottle)>>().iter(world));
-        let count = world.query::<&Radius>().iter(world).len() as f64;
+        let next_id = balls.last().and_then(|ball| ball.id).map_or(first_id, |last| last.0 + 1);
+        let count = (present + balls.len()) as f64;
         if count + end - first > limits::BALLS as f64
             || f64::from(next_id) + end - first >= limits::LARGEST_ID.into()
         {
@@ -58,10 +63,10 @@ pub fn run_emitters(world: &mut World) {
                 (number + 0.5) / emitter.emission.rate,
             )
         };
-        let balls: Vec<Ball> = (0..(end - first) as u32).filter_map(ball).collect();
-        let balls = balls.into_iter().map(|ball| (ball, Support::default()));
-        book_change(world, Account::Emitters, |world| add_balls(world, balls));
+        balls.extend((0..(end - first) as u32).filter_map(ball));
     }
+    let balls = balls.into_iter().map(|ball| (ball, Support::default()));
+    book_change(world, Account::Emitters, |world| add_balls(world, balls));
 }
 
 struct Nozzle<'a> {
