@@ -102,6 +102,21 @@ fn merging_keeps_mass_area_and_both_momenta() {
 }
 
 #[test]
+fn a_merger_counts_a_moment_of_inertia_that_was_given() {
+    for (of_heavier, of_lighter) in
+        [("moment = 1e-4", ""), ("", "moment = 3"), ("moment = 2", "moment = 3")]
+    {
+        let scene = space(0.0)
+            + "merge = true\n"
+            + &ball([0.0, 0.0], [1.0, 0.0], &format!("mass = 2; spin = 100; {of_heavier}"))
+            + &ball([1.0, 0.3], [-1.0, 0.0], &format!("spin = -10; {of_lighter}"));
+        let [start, end] = &film(&scene, 1.0, 1.0)[..] else { panic!() };
+        assert!(end.balls.len() == 1 && end.energy < start.energy);
+        near(end.angular_momentum, start.angular_momentum, 1e-12);
+    }
+}
+
+#[test]
 fn a_bullet_merges_with_what_it_hits_and_a_pinned_ball_stays_put() {
     let scene = format!("{SPACE}merge = true\n")
         + &ball([0.0, 0.0], [400.0, 0.0], "radius = 0.01")

@@ -21,7 +21,7 @@ struct Merged {
     id: &'static Id,
     roles: &'static Roles,
     inertia: &'static Inertia,
-    build: Option<&'static Build>,
+    build: Option<&'static mut Build>,
     position: &'static mut Position,
     velocity: &'static mut Velocity,
     turning: &'static mut Turning,
@@ -32,11 +32,11 @@ struct Merged {
 
 impl MergedItem<'_, '_> {
     fn is_movable(&self) -> bool {
-        self.roles.is_movable(self.build)
+        self.roles.is_movable(self.build.as_deref())
     }
 
     fn moment_of_inertia(&self) -> f64 {
-        self.inertia.moment(self.mass.0, self.radius.0)
+        self.inertia.of_body(self.mass.0, self.radius.0, self.build.as_deref())
     }
 
     /// Conserves mass and area. If this ball is movable, it also conserves linear and angular
@@ -46,9 +46,16 @@ impl MergedItem<'_, '_> {
         let mass_fraction = other.mass.0 / mass;
         let (offset, relative) =
             (other.position.0 - self.position.0, other.velocity.0 - self.velocity.0);
-        let spins = [&*self, other].map(|ball| ball.moment_of_inertia() * ball.turning.spin);
-        let angular_momentum =
-            spins[0] + spins[1] + self.mass.0 * mass_fraction * offset.perp_dot(relative);
+        let reduced_mass = self.mass.0 * mass_fraction;
+        let moments = [&*self, other].map(Self::moment_of_inertia);
+        let angular_momentum = moments[0] * self.turning.spin
+            + moments[1] * other.turning.spin
+            + reduced_mass * offset.perp_dot(relative);
+        // A moment of its own does not follow the radius, so it becomes the pair's, by the parallel axis theorem.
+        if let Some(build) = self.build.as_mut().filter(|build| build.moment.is_some()) {
+            let of_pair = moments[0] + moments[1] + reduced_mass * offset.length_squared();
+            build.moment = Some(of_pair.min(limits::LARGEST));
+        }
         self.mass.0 = mass.min(limits::LARGEST);
         self.radius.0 = libm::hypot(self.radius.0, other.radius.0).min(limits::LARGEST);
         if self.is_movable() {
@@ -105,7 +112,9 @@ fn merge_pairs(
             continue;
         }
         kept.absorb(&absorbed);
-        if let Some(arena) = arena.filter(|_| kept.roles.hits_walls && !follows_path(kept.build)) {
+        if let Some(arena) =
+            arena.filter(|_| kept.roles.hits_walls && !follows_path(kept.build.as_deref()))
+        {
             kept.position.0 = kept.position.clamp(DVec2::ZERO, arena.size);
         }
         let entities = [kept.entity, absorbed.entity];
