@@ -158,6 +158,28 @@ impl Shapes {
         }
     }
 
+    /// Whether a shape is a link that surely stays over `margin` from a ball between two times. Seen from the ball, no
+    /// point of the link moves farther than one of its ends does.
+    #[inline]
+    pub fn is_link_out_of_reach(
+        &self,
+        [ball, shape]: [u32; 2],
+        bodies: &[Body],
+        ([now, end], margin): ([f64; 2], f64),
+    ) -> bool {
+        let Some(SolidLink { ends: [a, b], .. }) = self.link(shape) else { return false };
+        let (ball, a, b) = (&bodies[ball as usize], &bodies[a as usize], &bodies[b as usize]);
+        let (velocity, time) = (ball.velocity_at(now), end - now);
+        let travel = |end: &Body| {
+            let gained = (end.acceleration - ball.acceleration).abs() * (time / 2.0);
+            ((end.velocity_at(now) - velocity).abs() + gained).element_sum() * time
+        };
+        let reach = ball.radius + a.radius.min(b.radius) + margin + travel(a).max(travel(b));
+        let (axis, centre) =
+            (Segment { from: a.position_at(now), to: b.position_at(now) }, ball.position_at(now));
+        axis.from.lerp(axis.to, axis.nearest_share(centre)).distance_squared(centre) > reach * reach
+    }
+
     /// Between a ball and a capsule, where their bodies now are.
     pub fn manifold(&self, [index, shape]: [u32; 2], bodies: &[Body]) -> Manifold {
         let (ball, [first, second]) = (&bodies[index as usize], self.bodies(shape));

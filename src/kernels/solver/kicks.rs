@@ -21,7 +21,8 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
         let may_rest = |index: u32| {
             let pair = &mut group.pairs[index as usize];
             pair.state = State::Free;
-            (pair.warm_start.x != 0.0) | !narrow_phase.are_apart(pair, bodies, rules)
+            is_of_corners
+                || (pair.warm_start.x != 0.0) | !narrow_phase.are_apart(pair, bodies, rules)
         };
         for index in passing(some, may_rest) {
             let pair = &mut group.pairs[index as usize];

@@ -85,8 +85,19 @@ impl<'a> NarrowPhase<'a> {
 
     #[inline(always)]
     pub fn are_apart(&self, pair: &Pair, bodies: &[Body], rules: &Rules) -> bool {
-        let Self::Balls { first } = self else { return false };
-        rules.are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize])
+        match self {
+            Self::Balls { first } => rules
+                .are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize]),
+            Self::Capsules(shapes) => {
+                let margin = bodies[pair.a as usize].radius / 2.0;
+                shapes.is_link_out_of_reach(
+                    [pair.a, pair.b],
+                    bodies,
+                    ([0.0, rules.substep], margin),
+                )
+            }
+            Self::Plates { .. } => false,
+        }
     }
 
     #[inline(always)]

@@ -89,6 +89,11 @@ impl Predictor<'_> {
     /// Of a ball on a capsule that moves or curves.
     pub(super) fn capsule_time_of_impact(&self, key: PairKey, now: f64) -> Option<TimeOfImpact> {
         let (pair, [ball, near, far]) = (self.neighbours.pair(key), self.bodies_of(key));
+        let touching = TOUCHING * ball.radius + 1e-14 * ball.position.abs().max_element();
+        let within = ([now, self.rules.substep], 2.0 * touching);
+        if self.shapes.is_link_out_of_reach([pair.a, pair.b], self.bodies, within) {
+            return None;
+        }
         let threshold = |feature: &Feature, rates: &Rates| {
             // As in a resting contact, the nearer end of a link stands for it.
             let distance = |end: &Body| end.position.distance_squared(feature.vertex);
@@ -104,7 +109,6 @@ impl Predictor<'_> {
                 (pressing, ball.radius.min(other.radius)),
             )
         };
-        let touching = TOUCHING * ball.radius + 1e-14 * ball.position.abs().max_element();
         self.past_seams(pair, |radius| {
             let features_at = |time, features: &mut Features| {
                 let (moment, (frame, _)) = (Moment::Flying(time), Moment::Flying(time).of(ball));
