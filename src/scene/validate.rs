@@ -74,7 +74,9 @@ pub fn link(link: &Link, ends: [BodyRef; 2], wheels: &[BodyRef]) -> Result<(), R
             ("over", "pulley-twice", pair[0])
         }
         _ if link.solid && !wheels.is_empty() => ("solid", "pulley-solid", wheels[0]),
-        _ if link.solid && !is_held_straight => ("solid", "solid-needs-balls", ends[1]),
+        _ if link.solid && !is_held_straight => {
+            ("solid", "solid-needs-balls", ends[usize::from(ends[0].is_ball())])
+        }
         _ if link.kind.is_inextensible() && link.length < limits::SMALLEST => {
             ("length", "link-no-length", ends[0])
         }
