@@ -71,6 +71,25 @@ fn drag_takes_the_energy_of_a_coasting_ball() {
 }
 
 #[test]
+fn a_damper_books_what_it_takes_though_impacts_reverse_its_balls() {
+    let dumbbell = still([2.0, 1.0], "radius = 0.1; mass = 0.1")
+        + &still([2.0, 1.6], "radius = 0.1")
+        + &link("spring", 0, 1, "stiffness = 300; damping = 8");
+    let bars = block([1.0, 1.6], [0.6, 0.2], "") + &block([2.4, 1.7], [0.6, 0.2], "angle = 20");
+    for body in [
+        dumbbell.clone(),
+        dumbbell.clone() + "anchors = [[0.05, 0], [0, 0.05]]",
+        dumbbell.replace("damping = 8", "damping = 3000"),
+        bars.clone() + &link("hinge", 0, 1, "at = [1.7, 1.6]; damping = 20"),
+        bars + &link("slider", 0, 1, "along = [1, 1]; stiffness = 100; damping = 50"),
+        table("soft_body", "position = [2, 2]; size = 0.5; rings = 2"),
+    ] {
+        let books = Books::of(&(room(4.0, 4.0, 1.0, 0.2) + &body), 2.0);
+        assert!(books.last("damper_loss") > 0.0 && books.error() < 1e-3, "{body}{}", books.error());
+    }
+}
+
+#[test]
 fn wind_and_an_own_force_give_force_times_distance() {
     let scene = format!("{SPACE}wind = [3, 0]\n{}", still([0.0, 0.0], "force = [0, 4]"));
     Books::of(&scene, 2.0).hold(&[("wind_work", 18.0), ("own_work", 32.0)], 1e-9);

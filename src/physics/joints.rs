@@ -76,6 +76,7 @@ pub fn book_links(
 ) {
     let Links { joints, constraints, .. } = &mut *links;
     totals.work += constraints.distance.book(joints, &mut bodies.all, &substep.rules);
+    totals.compromises.note_if(constraints.distance.is_strained, Compromise::StrainedJoint);
     for each in &mut constraints.articulations.each {
         totals.work += each.book(&mut bodies.all, &substep.rules);
         totals.compromises.note_if(each.is_strained, Compromise::StrainedJoint);

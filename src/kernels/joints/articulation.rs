@@ -13,7 +13,7 @@ mod system;
 use bevy::math::DVec3;
 use smallvec::SmallVec;
 
-use super::distance::{MAX_CORRECTION, STABILITY_LIMIT, TOLERANCE};
+use super::distance::{MAX_CORRECTION, STABILITY_LIMIT, TOLERANCE, damper_share};
 use super::equations::{Connection, Equation, Role, places};
 use crate::kernels::body::Body;
 use crate::kernels::collision::walls::Walls;
@@ -29,8 +29,6 @@ const DRIVEN: f64 = 1e-8;
 const NEWTON_STEPS: u32 = 12;
 /// A spring whose (ω h)² is above this is taken implicitly, which damps it.
 const STIFF: f64 = 0.25;
-/// An error of this share of a joint's size is reported.
-const STRAINED: f64 = 0.01;
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 #[derive(Default)]
@@ -55,6 +53,9 @@ struct Note {
     bias: f64,
     /// The torque that drives a hinge.
     drive: f64,
+    /// In this kick: the impulse of its spring and its drive alone, and the damper's share in the rest.
+    undamped: f64,
+    damper_share: f64,
     /// Of the first kick.
     force: f64,
     work: f64,
@@ -171,11 +172,13 @@ impl Articulation {
                     // This is velocity Verlet, with the damper at the mean rate of the flight.
                     let is_stiff = link.stiffness * inverse_mass * h * h > STIFF;
                     let is_implicit = is_first || is_stiff || link.damping * inverse_mass * h > 1.0;
-                    let force = note.drive
-                        - link.stiffness * value
+                    let undamped = note.drive - link.stiffness * value;
+                    let force = undamped
                         - if is_implicit { 0.0 } else { link.damping * (value - note.start) / h };
-                    let resistance = if is_stiff { link.stiffness * h } else { 0.0 }
-                        + if is_implicit { link.damping } else { 0.0 };
+                    let of_spring = if is_stiff { link.stiffness * h } else { 0.0 };
+                    let resistance = of_spring + if is_implicit { link.damping } else { 0.0 };
+                    (note.undamped, note.damper_share) =
+                        (undamped * duration, damper_share(link.damping, of_spring));
                     self.has_stiff_spring |= is_stiff;
                     if resistance * duration > 0.0 {
                         (force / resistance, (resistance * duration).recip(), ANY)

@@ -21,7 +21,7 @@ mod position_correction;
 
 use bevy::math::DVec2;
 
-pub(super) use booking::JERK_THRESHOLD;
+pub(super) use booking::{JERK_THRESHOLD, STRAINED, damper_share};
 pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
 
 use super::forests::{self, Node, Row};
@@ -54,6 +54,8 @@ struct DistanceConstraint {
     /// The bias velocity, −k x₀ / (k h + c): the mean rate of stretch at which the first kick is
     /// zero.
     bias: f64,
+    /// The impulse of the stretch alone, in this kick.
+    elastic: f64,
     /// The work done by the first kick.
     first_kick_work: f64,
     /// The greatest impulse that it can pass on in a blow, and whether it has had a greater.
@@ -75,6 +77,8 @@ pub struct DistanceConstraints {
     /// One for each ball.
     pub(super) nodes: Vec<Node>,
     is_first_kick: bool,
+    /// Whether a rod or a string has been far from its length.
+    pub is_strained: bool,
 }
 
 impl DistanceConstraint {
@@ -145,6 +149,7 @@ impl DistanceConstraints {
             };
             let total_damping = constraint.stiffness * h + constraint.damping;
             constraint.bias = -constraint.stiffness * constraint.stretch / total_damping;
+            constraint.elastic = constraint.stiffness * constraint.stretch * rules.lead * h;
             row.restart(
                 0.0,
                 (rules.lead * h * total_damping).recip(),
@@ -185,11 +190,11 @@ impl DistanceConstraints {
     pub fn begin_relaxing(&mut self, joints: &[Joint], balls: &mut [Body], rules: &Rules) {
         let (h, duration) = (rules.substep, rules.substep * (1.0 - rules.lead));
         self.is_first_kick = false;
-        for (constraint, row) in self.constraints.iter().zip(&mut self.rows) {
+        for (constraint, row) in self.constraints.iter_mut().zip(&mut self.rows) {
             let joint = &joints[constraint.joint as usize];
             let stretch = constraint.stretch + h * (constraint.bias + row.compliance * row.impulse);
             let elastic = constraint.stiffness * stretch * duration;
-            row.span = row.span_in(joint, balls);
+            (constraint.elastic, row.span) = (elastic, row.span_in(joint, balls));
             let compliance = ((constraint.stiffness * h + constraint.damping) * h / 2.0).recip();
             let slack =
                 if joint.kind == LinkKind::String { joint.length - row.span.length } else { 0.0 };

@@ -5,6 +5,9 @@
 //! ```
 //!
 //! The force is taken at the middle of the substep, which makes the leapfrog scheme.
+//!
+//! An impact may reverse a ball in the middle of that, so a damper's work is not c (dL/dt)² h. With its force D on one
+//! end, and that end's offset r from the other, it is D·r after the substep less D·r before it.
 
 use bevy::math::DVec2;
 use rayon::prelude::*;
@@ -40,6 +43,8 @@ struct Spring {
     longest: f64,
     /// Of its second end relative to its first, in the last substep.
     last_velocity: DVec2,
+    /// The damper's force on its second end, in the last substep.
+    damper_force: DVec2,
     impulse: f64,
 }
 
@@ -91,14 +96,18 @@ impl Springs {
         self.graph.at(ball).iter().map(of_edge).sum()
     }
 
-    /// Tells the joints what the step did to them.
-    pub fn report(&self, joints: &mut [Joint]) {
-        for spring in &self.each {
+    /// Tells the joints what the step did to them. Returns the rest of the dampers' work.
+    pub fn report(&mut self, joints: &mut [Joint], balls: &[Body]) -> Work {
+        let mut work = Work::default();
+        for spring in &mut self.each {
+            let [a, b] = spring.ends.map(|end| balls[end as usize].position);
+            spring.set_damper_force(DVec2::ZERO, b - a, &mut work);
             let joint = &mut joints[spring.joint as usize];
             (joint.broken, joint.impulse) = (spring.broken, spring.impulse);
             (joint.tension.last_velocity, joint.tension.warm_start) =
                 (Some(spring.last_velocity), 0.0);
         }
+        work
     }
 }
 
@@ -116,31 +125,39 @@ impl Spring {
             damping,
             longest,
             last_velocity: tension.last_velocity.unwrap_or_default(),
+            damper_force: DVec2::ZERO,
             impulse: 0.0,
         }
+    }
+
+    /// Books the end of the old force's work and the start of the new one's, at this offset between the ends.
+    #[inline(always)]
+    fn set_damper_force(&mut self, force: DVec2, offset: DVec2, work: &mut Work) {
+        work[Account::Dampers] += (self.damper_force - force).dot(offset);
+        self.damper_force = force;
     }
 
     /// Its force on the end with the lower index.
     #[inline(always)]
     fn pull(&mut self, nodes: &[Node], [h, ahead]: [f64; 2], work: &mut Work) -> DVec2 {
         let [a, b] = self.ends.map(|end| &nodes[end as usize]);
-        let offset = b.position - a.position;
-        let length = offset.length();
+        let (offset, velocity) = (b.position - a.position, b.velocity - a.velocity);
+        let (length, at_start) = (offset.length(), offset - velocity * (h * ahead));
         if self.broken | (length > self.longest) {
             if !std::mem::replace(&mut self.broken, true) {
                 work[Account::Impacts] -= self.stiffness * (length - self.length).powi(2) / 2.0;
+                self.set_damper_force(DVec2::ZERO, at_start, work);
             }
             return DVec2::ZERO;
         }
         let along = if length > 0.0 { offset * length.recip() } else { DVec2::X };
-        let velocity = b.velocity - a.velocity;
         // The damper must not lag behind the spring, so the velocity is extrapolated. That is done
         // on the vector, because the rate of stretch jumps when the ends pass through each other.
         let trend = if self.has_past { velocity - self.last_velocity } else { DVec2::ZERO };
         (self.last_velocity, self.has_past) = (velocity, true);
         let rate = along.dot(velocity + trend * ahead);
         let tension = self.stiffness * (length - self.length) + self.damping * rate;
-        work[Account::Dampers] -= self.damping * rate * rate * h;
+        self.set_damper_force(along * (-self.damping * rate), at_start, work);
         self.impulse += tension * h;
         // A stretched spring pulls its ends together.
         along * if self.ends[0] < self.ends[1] { tension } else { -tension }

@@ -14,7 +14,7 @@ use crate::kernels::joints::equations::{Connection, GROUND, Wheel, places};
 use crate::kernels::joints::{Joint, route};
 use crate::kernels::parallel;
 use crate::model::*;
-use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links};
+use crate::physics::state::{Bodies, BodyShapes, BroadPhase, Links, StepTotals};
 
 pub fn gather_links(
     entities: Query<(Entity, &Rank, &Link, &Tension)>,
@@ -172,10 +172,11 @@ pub fn scatter_links(
     mut links: ResMut<Links>,
     (bodies, solver): (Res<Bodies>, Res<SolverSettings>),
     mut states: Query<(&mut Link, &mut Tension)>,
+    mut totals: ResMut<StepTotals>,
     mut commands: Commands,
 ) {
     let Links { joints, entities, springs, constraints, .. } = &mut *links;
-    springs.report(joints);
+    totals.work += springs.report(joints, &bodies.all);
     let connections = constraints
         .articulations
         .connections()

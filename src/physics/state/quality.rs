@@ -124,7 +124,7 @@ pub enum Compromise {
     ClosePass,
     /// Sound is less than ten times as fast as the flow, so water compresses by more than 1%.
     SoftWater,
-    /// A joint has been pulled open, by others that contradict it or by a load that it cannot follow.
+    /// A joint, a rod, a string or a motor with no limit is far from what it asks.
     StrainedJoint,
     /// The substeps cannot follow so great a viscosity or surface tension, so there is less of it.
     ThinnedWater,
@@ -178,11 +178,15 @@ impl Compromises {
         self.0[compromise as usize] |= is_made;
     }
 
+    pub fn has(self, compromise: Compromise) -> bool {
+        self.0[compromise as usize]
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|index| self.0[index] || other.0[index]))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Compromise> {
-        Compromise::ALL.into_iter().filter(move |&compromise| self.0[compromise as usize])
+        Compromise::ALL.into_iter().filter(move |&compromise| self.has(compromise))
     }
 }

@@ -2,9 +2,9 @@
 
 use bevy::math::{DVec2, DVec3};
 
-use super::{Articulation, STRAINED, Stage};
+use super::{Articulation, Stage};
 use crate::kernels::body::Body;
-use crate::kernels::joints::distance::JERK_THRESHOLD;
+use crate::kernels::joints::distance::{JERK_THRESHOLD, STRAINED, TOLERANCE};
 use crate::kernels::joints::equations::{Role, places};
 use crate::kernels::rules::Rules;
 use crate::model::{Account, LinkKind, Work};
@@ -22,13 +22,13 @@ impl Articulation {
             let (mut impulse, mut force, mut net, mut gross, mut stored) =
                 (DVec3::ZERO, DVec3::ZERO, 0.0, 0.0, 0.0);
             for (index, (note, row)) in notes.iter_mut().zip(&mut rows).enumerate() {
-                let (mut kick_work, value) = (0.0, row.equation.value);
+                let (mut mean_rate, value) = (0.0, row.equation.value);
                 let borne = row.impulse + std::mem::take(&mut note.by_blows);
                 for term in &row.equation.terms {
                     let body = &mut bodies[term.body as usize];
                     body.record_link(term.gradient * row.impulse);
-                    kick_work += row.impulse
-                        * term.gradient.dot(body.coasting.vector().midpoint(body.motion.vector()));
+                    mean_rate +=
+                        term.gradient.dot(body.coasting.vector().midpoint(body.motion.vector()));
                     if !is_first {
                         body.support.acceleration +=
                             term.gradient.truncate() * (note.force * body.inverse_mass);
@@ -42,12 +42,26 @@ impl Articulation {
                     connection.link.impulse +=
                         if link.kind == LinkKind::String { borne } else { -borne };
                 }
+                let kick_work = row.impulse * mean_rate;
+                if !link.broken {
+                    work[Account::Dampers] +=
+                        note.damper_share * (row.impulse - note.undamped) * mean_rate;
+                }
+                let size = if row.equation.is_angle { 1.0 } else { connection.size };
                 match row.equation.role {
-                    Role::Motor | Role::Friction => work[Account::Motors] += kick_work,
+                    Role::Motor | Role::Friction => {
+                        work[Account::Motors] += kick_work;
+                        // A motor with no limit stalls only against what cannot give way.
+                        let (aim, travel) = (note.bias * h, value - note.start);
+                        self.is_strained |= !is_first
+                            && !link.broken
+                            && connection.settings.strength.is_none()
+                            && aim.abs() > TOLERANCE * size
+                            && travel / aim < 0.5;
+                    }
                     _ if is_first || link.broken => {}
                     Role::Elastic => {
                         work[Account::Motors] += note.drive * (value - note.start);
-                        work[Account::Dampers] -= link.damping * (value - note.start).powi(2) / h;
                         stored = link.stiffness * value * value / 2.0;
                         connection.link.broken |= value + link.length > link.longest;
                     }
@@ -56,13 +70,14 @@ impl Articulation {
                             net + note.work + kick_work,
                             gross + note.work.abs() + kick_work.abs(),
                         );
-                        let size = if row.equation.is_angle { 1.0 } else { connection.size };
                         connection.link.broken |= note.is_overloaded
                             || !row.equation.is_angle && note.force.abs() > link.strongest;
-                        self.is_strained |= role == Role::Lock
-                            && !connection.link.broken
-                            && value.abs() > STRAINED * size
-                            && value.abs() >= 0.99 * note.start.abs();
+                        let error = match role {
+                            Role::Lock => value.abs(),
+                            Role::Limit => -value,
+                            _ => 0.0,
+                        };
+                        self.is_strained |= !connection.link.broken && error > STRAINED * size;
                     }
                 }
                 if is_first {

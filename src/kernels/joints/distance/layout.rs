@@ -52,7 +52,7 @@ impl DistanceConstraints {
             rods: Graph::new(balls.len(), rods),
             trial_velocities: vec![DVec2::ZERO; balls.len()],
             nodes: vec![Node::UNUSED; balls.len()],
-            is_first_kick: false,
+            ..Self::default()
         }
     }
 }
