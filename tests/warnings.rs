@@ -63,7 +63,7 @@ fn a_sound_scene_gets_no_warning_whether_it_swings_or_rests() {
     for scene in dry.chain(["scene.toml", "bottle"]) {
         for seconds in [0.05, 1.5] {
             let said = folder.try_to(&format!("run {scene} --seconds {seconds}")).err;
-            assert!(!said.contains(WARNING), "{scene}: {said}");
+            assert!(!said.contains("warning") && !said.contains(STRAINED), "{scene}: {said}");
         }
     }
 }
@@ -75,5 +75,103 @@ fn a_pressure_that_builds_up_from_nothing_does_not_excuse_its_own_error() {
         let totals = rows(&run.out);
         let [first, last] = [0, 1].map(|row| totals[row]["energy"].parse::<f64>().unwrap());
         assert!(last < 1.05 * first || run.err.contains(WARNING), "{last} J from {first}");
+    }
+}
+
+const JAM: &str = "against something that cannot give way";
+const STRAINED: &str = "has not held to its setting";
+
+fn said(scene: &str, seconds: f64) -> String {
+    Folder::with(scene).try_to(&format!("run scene.toml --seconds {seconds}")).err
+}
+
+/// A ball hangs between a pin and a ball that leaves at 1 m/s. The two links are straight after 0.83 s.
+fn drawn_taut(kind: &str, keys: &str) -> String {
+    still([0.0, 0.0], "pinned = true")
+        + &still([1.0, -1.0], "")
+        + &still([2.0, 0.0], "path.x = 't'")
+        + &link(kind, 0, 1, keys)
+        + &link(kind, 2, 1, keys)
+}
+
+/// A piston comes up to a ball in a corner, and touches it after a second.
+fn pressed_into_corner(speed: f64) -> String {
+    room(9.0, 4.0, 0.5, 0.3)
+        + &still([0.25, 0.25], "")
+        + &block([0.75 + speed, 0.6], [0.5, 1.0], &format!("path.x = '-{speed} t'"))
+}
+
+#[test]
+fn a_body_that_is_forced_against_what_cannot_give_way_gets_a_warning_that_a_save_keeps() {
+    let under_bottle = room(4.0, 4.0, 0.5, 0.3)
+        + &still([2.0, 0.25], "")
+        + &table(
+            "bottle",
+            "position = [2, 0.7]; size = [1, 1]; poses = [[0, 0, 0, 0], [2, 0, -0.4, 0]]",
+        );
+    for scene in [
+        drawn_taut("rod", ""),
+        drawn_taut("string", ""),
+        drawn_taut("rod", "anchors = [[0, 0], [0, 0.1]]"),
+        pressed_into_corner(0.02),
+        pressed_into_corner(0.15),
+        under_bottle,
+        room(5.0, 4.0, 0.0, 1.0)
+            + &still([3.8, 0.6], "")
+            + &wall([[0.0, 0.4], [5.0, 0.3]])
+            + "belt = 2\n",
+    ] {
+        let folder = Folder::with(&scene);
+        let before = folder.try_to("run scene.toml --seconds 0.6").err;
+        let after = folder.try_to("run scene.toml --seconds 2 --save later.toml").err;
+        assert!(!before.contains("warning") && after.contains(JAM), "{scene}{before}{after}");
+        assert!(folder.try_to("run later.toml --seconds 0").err.contains(JAM));
+    }
+}
+
+#[test]
+fn a_drive_that_has_room_is_no_jam_however_much_it_loses() {
+    let shaken_bed = room(1.0, 2.0, 0.1, 0.3)
+        + &table(
+            "lattice",
+            "position = [0.03, 0.14]; spacing = [0.041, 0.041]; columns = 23; rows = 20; radius = 0.02",
+        )
+        + &wall([[-0.1, 0.1], [1.1, 0.1]])
+        + "path.y = '0.002 sin(2 pi 45 t)'\n";
+    let heavy_lift = wall([[-1.0, 0.0], [1.0, 0.0]])
+        + "path.y = '0.1 t'\n"
+        + &still([0.0, 0.25], "mass = 1e-3")
+        + &still([0.0, 0.75], "mass = 1e4");
+    for scene in [
+        shaken_bed,
+        heavy_lift,
+        drawn_taut("spring", "stiffness = 1e4; breaking_force = 3000"),
+        drawn_taut("string", "breaking_force = 1000"),
+    ] {
+        let said = said(&scene, 2.0);
+        assert!(!said.contains(JAM) && !said.contains(STRAINED), "{scene}{said}");
+    }
+}
+
+#[test]
+fn a_motor_with_no_limit_says_that_it_has_stalled() {
+    let bar = room(4.0, 4.0, 0.8, 0.2) + &block([2.0, 0.5], [2.0, 0.2], "");
+    for (limit, seconds, is_noted) in [
+        ("", 0.3, false),
+        ("", 1.0, true),
+        ("max_torque = 5", 1.0, false),
+        ("limits = [0, 10]", 1.0, false),
+    ] {
+        let motor = table("hinge", &format!("between = [0]; at = [2, 0.5]; speed = 60; {limit}"));
+        assert_eq!(said(&(bar.clone() + &motor), seconds).contains(STRAINED), is_noted, "{limit}");
+    }
+}
+
+#[test]
+fn a_link_that_starts_at_another_length_is_named_as_the_cause() {
+    let pendulum = still([0.0, 0.0], "pinned = true") + &still([0.0, -2.0], "");
+    for kind in ["rod", "string"] {
+        let said = said(&(pendulum.clone() + &link(kind, 0, 1, "length = 1")), 1.0);
+        assert!(said.contains(WARNING) && said.contains("out of its length"), "{said}");
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use bevy::prelude::*;
 
 use crate::model::*;
-use crate::physics::TotalsQuery;
+use crate::physics::{Compromise, SolverMemory, StepTotals, TotalsQuery};
 use crate::text::{readable, text};
 
 /// The share of the energy in play that the error may reach without a warning.
@@ -24,10 +24,25 @@ const ROUNDING: f64 = 1e-9;
 pub fn audit(world: &mut World) {
     let steps = world.resource::<Clock>().time / world.resource::<SolverSettings>().step;
     let steps = steps.round() as u64;
-    if steps.is_multiple_of(INTERVALS.0) {
+    if steps.is_multiple_of(INTERVALS.0) || is_newly_jammed(world) {
         let ledger = audited(world, steps.is_multiple_of(INTERVALS.1));
         world.insert_resource(ledger);
+        // The peak of the kinetic energy is now up to date.
+        world.resource_mut::<Ledger>().has_jammed |= is_newly_jammed(world);
     }
+}
+
+/// An impact can take no more than the energy of motion. If whatever drives the scene loses more than that in a
+/// substep, while contacts or links give way, its work is that of the solver's own stiffness.
+fn is_newly_jammed(world: &World) -> bool {
+    let (StepTotals { work, compromises, .. }, ledger) =
+        (world.resource(), world.resource::<Ledger>());
+    let drivers = [Account::Paths, Account::Motors, Account::Belts, Account::Bottles];
+    let given: f64 = drivers.into_iter().map(|account| work[account]).sum();
+    let substeps = f64::from(world.resource::<SolverMemory>().substeps);
+    !ledger.has_jammed
+        && (compromises.has(Compromise::Overlap) || compromises.has(Compromise::StrainedJoint))
+        && given.min(-work[Account::Impacts]) / substeps > ledger.peak_kinetic
 }
 
 /// The ledger, with the present taken into its peaks.
@@ -76,13 +91,13 @@ fn take_in_present(
     ledger
 }
 
-/// A ledger that does not close. As text, it is the warning.
+/// A ledger that is not to be trusted. As text, it is the warning.
 #[derive(Clone, Copy, Debug)]
-pub struct Imbalance {
-    /// Of the energy in play.
-    pub share: f64,
-    /// The key of a message.
-    cause: &'static str,
+pub enum Imbalance {
+    /// It does not close, by this share of the energy in play. The cause is the key of a message.
+    Error { share: f64, cause: &'static str },
+    /// It closes only because a jam has booked a vast work and as vast a loss.
+    Jam,
 }
 
 impl Imbalance {
@@ -97,18 +112,22 @@ impl Imbalance {
     }
 
     fn in_ledger(ledger: &Ledger, world: &World) -> Option<Self> {
+        if ledger.has_jammed {
+            return Some(Self::Jam);
+        }
         let share = ledger.share_of(ledger.peak_error);
-        (share > TOLERANCE).then(|| Self { share, cause: likely_cause(world) })
+        (share > TOLERANCE).then(|| Self::Error { share, cause: likely_cause(world) })
     }
 }
 
 impl fmt::Display for Imbalance {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&text!(
-            "imbalance",
-            percent = readable(100.0 * self.share, 2),
-            cause = text!(self.cause)
-        ))
+        formatter.write_str(&match *self {
+            Self::Error { share, cause } => {
+                text!("imbalance", percent = readable(100.0 * share, 2), cause = text!(cause))
+            }
+            Self::Jam => text!("imbalance-jam"),
+        })
     }
 }
 
@@ -128,6 +147,9 @@ fn likely_cause(world: &World) -> &'static str {
         }
         _ if solver.step > 10.0 * SolverSettings::default().step && settings.attraction == 0.0 => {
             "cause-long-step"
+        }
+        _ if world.resource::<SolverMemory>().compromises.has(Compromise::StrainedJoint) => {
+            "cause-strained-links"
         }
         _ if any(world, |link: &Link| link.solid) => "cause-solid-links",
         _ if any(world, |_: &Parcel| true) => "cause-water",

@@ -143,6 +143,8 @@ pub struct Ledger {
     /// The most kinetic energy at any audit, and the largest error that was more than settling.
     pub peak_kinetic: f64,
     pub peak_error: f64,
+    /// Whether a body has been driven into something that cannot give way.
+    pub has_jammed: bool,
 }
 
 impl Ledger {

@@ -54,7 +54,9 @@ pub use schedule::{
 pub use spawning::add_balls;
 pub use state::force_parts::{ForceParts, Load};
 pub use state::memory::{SavedMemory, SolverSnapshot};
-pub use state::{BodyShapes, Fault, PlateHull, Quality, Slot, SolverMemory};
+pub use state::{
+    BodyShapes, Compromise, Fault, PlateHull, Quality, Slot, SolverMemory, StepTotals,
+};
 pub use totals::{Totals, TotalsQuery, book_change, open_ledger};
 pub use user_systems::PhysicsSet;
 

@@ -120,6 +120,7 @@ pub struct SavedLedger {
     pub by_field: Vec<f64>,
     pub peak_kinetic: f64,
     pub peak_error: f64,
+    pub has_jammed: bool,
 }
 
 impl Scene {

@@ -134,6 +134,7 @@ impl Scene {
                 ledger.work[account] = if account.is_loss() { -entry } else { entry };
             }
             (ledger.peak_kinetic, ledger.peak_error) = (saved.peak_kinetic, saved.peak_error);
+            ledger.has_jammed = saved.has_jammed;
             // If the file has been changed since, that was the user's hand.
             let energy = std::mem::replace(&mut ledger.opening, saved.opening);
             ledger.work[Account::Hand] += energy - saved.energy;
@@ -184,6 +185,7 @@ impl Scene {
             by_field: field_ids(world).into_iter().map(|id| ledger.work_of_field(id)).collect(),
             peak_kinetic: ledger.peak_kinetic,
             peak_error: ledger.peak_error,
+            has_jammed: ledger.has_jammed,
         };
         let fresh = Ledger { opening: energy, peak_kinetic: totals.kinetic, ..default() };
         let is_worth = ledger != fresh && validate::section("ledger", &mut saved).is_ok();

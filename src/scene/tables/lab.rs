@@ -107,6 +107,7 @@ impl Section for SavedLedger {
             Field::new("ledger", "peak_kinetic", &mut self.peak_kinetic).allow(NotNegative),
             Field::new("ledger", "peak_error", &mut self.peak_error).allow(NotNegative),
         ];
-        ends.into_iter().chain(entries).chain(peaks).map(|field| field.unit("J")).collect()
+        let energies = ends.into_iter().chain(entries).chain(peaks).map(|field| field.unit("J"));
+        energies.chain([Field::new("ledger", "jammed", &mut self.has_jammed)]).collect()
     }
 }
