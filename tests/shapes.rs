@@ -1,5 +1,8 @@
 //! Boxes and polygons: their inertia, their impacts, their friction, and how they float.
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+
 use crate::harness::*;
 
 fn slope(degrees: f64, materials: &str) -> String {
@@ -262,6 +265,33 @@ fn a_gas_of_elastic_bricks_keeps_its_energy_however_they_spin() {
         let bricks: String = (0..100).map(brick).collect();
         let frames = film(&format!("{SPACE}[arena]\nsize = [15, 15]\n{bricks}"), 30.0, 5.0);
         keeps_energy(&frames, 1e-3);
+    }
+}
+
+/// Sixteen boxes in a room with a horseshoe in it. The light ones come to spin at over a hundred radians a second.
+fn unequal_bricks() -> impl Strategy<Value = String> {
+    let brick =
+        ([-6.0..6.0, -6.0..6.0], -1.0..1.0, 0..180, prop::sample::select(vec![0.05, 0.2, 0.3]));
+    vec(brick, 16).prop_map(|bricks| {
+        let written = |(index, (v, power, angle, height)): (u32, ([f64; 2], f64, i32, f64))| {
+            let at = dvec2((index % 4).into(), (index / 4).into()) + 0.5;
+            let keys = format!("velocity = {v:?}; mass = {}; angle = {angle}", libm::exp10(power));
+            match index {
+                5 => table("arc", &format!("center = {at}; radius = 0.35; to = 200")),
+                _ => block(at, [0.6, height], &keys),
+            }
+        };
+        format!("{SPACE}[arena]\nsize = [4, 4]\n")
+            + &(0..).zip(bricks).map(written).collect::<String>()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn no_impact_is_missed_or_made_up_among_elastic_bricks_of_unequal_mass(scene in unequal_bricks()) {
+        keeps_energy(&film(&scene, 10.0, 1.0), 2e-3);
     }
 }
 

@@ -18,6 +18,8 @@ pub const MAX_PENETRATION: f64 = 0.1;
 
 /// The share of the pressing by spin that counts between elastic plates.
 const ELASTIC_PRESSING: f64 = 1.0 / 64.0;
+/// None of it counts if they turn by more radians than this in a substep. A resting contact errs in energy by the square of that turn.
+const MAX_ELASTIC_TURN: f64 = 0.02;
 
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,7 +91,13 @@ impl Rules {
     /// How fast their spins press a plate's corner onto a face, whose gap they bend by this acceleration. That may be
     /// a hundred g, and the bounces that it cuts short are then far from small. Elastic ones are followed much further.
     pub fn pressing_by_spin(&self, a: &Body, b: &Body, bending: f64) -> f64 {
-        (-bending).max(0.0) * if self.are_elastic(a, b) { ELASTIC_PRESSING } else { 1.0 }
+        let turn = a.motion.spin.abs().max(b.motion.spin.abs()) * self.substep;
+        let share = match self.are_elastic(a, b) {
+            true if turn > MAX_ELASTIC_TURN => 0.0,
+            true => ELASTIC_PRESSING,
+            false => 1.0,
+        };
+        (-bending).max(0.0) * share
     }
 
     /// The speed that sinks two bodies a tenth of a radius into each other in a substep. Anything

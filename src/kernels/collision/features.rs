@@ -28,9 +28,9 @@ pub struct Placed<'a> {
     pub are_inner: &'a [bool],
     /// How far its surface lies outside those.
     pub rounding: f64,
-    /// That of an arc, and whether its wall stops at each of its ends.
+    /// That of an arc, and how far its wall goes on beyond each of its ends.
     pub curvature: f64,
-    pub has_free_end: [bool; 2],
+    pub to_free_ends: [f64; 2],
 }
 
 /// How a shape moves.
@@ -190,7 +190,7 @@ pub fn between(
         [from, to] if other.curvature != 0.0 => of_arc(
             polygon,
             CircularArc::new(Segment { from, to }, other.curvature),
-            other.has_free_end,
+            other.to_free_ends,
             size,
             features,
         ),
@@ -226,9 +226,10 @@ fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, feature
     };
 
     if let Some(touching) = wanted.touching {
+        // No vertex is too far to count. Beyond the ends of a face that turns, its line sweeps faster than any point of the body.
         for &vertex in incident.vertices {
             let bound = feature(vertex, None);
-            if bound.gap.width > touching && bound.gap.width <= wanted.margin {
+            if bound.gap.width > touching {
                 features.push(bound);
             }
         }
@@ -266,18 +267,27 @@ fn of_polygons([first, second]: [&Placed; 2], size: f64, wanted: Wanted, feature
 fn of_arc(
     polygon: &Placed,
     arc: CircularArc,
-    has_free_end: [bool; 2],
+    to_free_ends: [f64; 2],
     size: f64,
     features: &mut Features,
 ) {
     let count = polygon.vertices.len();
+    // A vertex has sunk through if a point further in is on the other side. That point must be abreast of the wall too:
+    // a corner may reach round a free end, and lie across the arc's circle without touching the arc.
+    let (along, length) = (arc.chord.to - arc.chord.from).normalize_and_length();
+    let further_in = |vertex: DVec2, way: DVec2| {
+        let (place, sideways) = (along.dot(vertex - arc.chord.from), along.dot(way));
+        let room =
+            if sideways < 0.0 { to_free_ends[0] + place } else { to_free_ends[1] + length - place };
+        vertex + way * (room / sideways.abs()).at_least(0.0).at_most(1.0)
+    };
     let on_face = |(feature, from_end): (Feature, f64)| Feature {
         slot: feature.slot.filter(|_| from_end > GRAZE * size),
         ..feature
     };
     for (index, (&vertex, &normal)) in polygon.vertices.iter().zip(polygon.normals).enumerate() {
         let inward = -(normal + polygon.normals[(index + count - 1) % count]).normalize();
-        let gap = arc.gap_from_side(vertex, 0.0, vertex + inward * (size / 2.0));
+        let gap = arc.gap_from_side(vertex, 0.0, further_in(vertex, inward * (size / 2.0)));
         let slot = (0.0..=1.0).contains(&arc.share(vertex)).then_some(0);
         features.push(Feature {
             vertex,
@@ -301,9 +311,9 @@ fn of_arc(
             });
         }
     }
-    for (end, is_free) in [arc.chord.from, arc.chord.to].into_iter().zip(has_free_end) {
+    for (end, beyond) in [arc.chord.from, arc.chord.to].into_iter().zip(to_free_ends) {
         let feature = on_face(polygon.against_circle(end, 0.0));
-        features.push(Feature { slot: feature.slot.filter(|_| is_free), ..feature });
+        features.push(Feature { slot: feature.slot.filter(|_| beyond == 0.0), ..feature });
     }
 
     features.sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));

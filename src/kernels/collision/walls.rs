@@ -23,6 +23,8 @@ pub struct Piece {
     pub belt: f64,
     /// The pieces before and after it on its outline.
     pub neighbours: [Option<u32>; 2],
+    /// How far its outline goes on before it and after it. Both are infinite if that is closed.
+    pub to_free_ends: [f64; 2],
     /// The index of its outline.
     outline: u32,
     /// The id of its body, and where it comes along the outline.
@@ -89,12 +91,26 @@ impl Walls {
             ((self.fixed_count + self.movers.len()) as u32, self.pieces.len() as u32);
         let count = line.pieces().count() as u32;
         let is_closed = count > 2 && line.points.first() == line.points.last();
+        let length = |arc: CircularArc| arc.chord.from.distance(arc.chord.to);
+        let (whole, mut passed) = (line.pieces().map(length).sum::<f64>(), 0.0);
         self.pieces.extend((0..).zip(line.pieces()).map(|(index, arc)| {
+            let before = passed;
+            passed += length(arc);
+            let to_free_ends =
+                if is_closed { [f64::INFINITY; 2] } else { [before, whole - passed] };
             let beside = |step: u32, is_end: bool| {
                 (is_closed || !is_end).then_some(first + (index + step) % count)
             };
             let neighbours = [beside(count - 1, index == 0), beside(1, index + 1 == count)];
-            Piece { arc, belt, neighbours, outline, owner, number: first_number + index }
+            Piece {
+                arc,
+                belt,
+                neighbours,
+                to_free_ends,
+                outline,
+                owner,
+                number: first_number + index,
+            }
         }));
     }
 

@@ -157,11 +157,7 @@ impl PlatePair {
                 let capsule = shapes.capsule(shape, bodies, frame.pivot, moment);
                 let (chord, curvature) = (capsule.axis.chord, capsule.axis.curvature);
                 *points = [chord.from, chord.to, -chord.left(), chord.left()];
-                let has_free_end = shapes
-                    .walls
-                    .pieces
-                    .get(shape as usize)
-                    .map_or([true; 2], |piece| piece.neighbours.map(|next| next.is_none()));
+                let piece = shapes.walls.pieces.get(shape as usize);
                 (
                     Placed {
                         vertices: &points[..2],
@@ -169,7 +165,7 @@ impl PlatePair {
                         are_inner: &[],
                         rounding: capsule.radius,
                         curvature,
-                        has_free_end,
+                        to_free_ends: piece.map_or([0.0; 2], |piece| piece.to_free_ends),
                     },
                     capsule.frame,
                 )
