@@ -29,6 +29,15 @@ fn a_ball_that_does_not_bounce_loses_nothing_on_an_arc_a_curve_or_a_smooth_wall(
 }
 
 #[test]
+fn a_fast_ball_that_passes_the_centre_of_a_tight_ring_still_bounces() {
+    for offset in [0.02, 0.04, 0.06] {
+        let ring = table("arc", "center = [0, 0]; radius = 0.35");
+        let scene = format!("{SPACE}{ring}{}", ball([0.0, offset], [40.0, 0.0], "radius = 0.2"));
+        keeps_energy(&film(&scene, 1.0, 0.5), 1e-6);
+    }
+}
+
+#[test]
 fn a_box_slides_to_and_fro_in_a_bowl_and_a_plank_rocks_on_a_log() {
     let height = 3.91_f64.sqrt() - 0.1;
     let sliding = block(

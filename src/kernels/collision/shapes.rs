@@ -199,7 +199,10 @@ impl Shapes {
         self.seat_on_capsule(&mut point, shape, bodies, at);
         let bending = feature.rates([Moment::Coasting.of(ball).0, capsule.frame], 0.0).bending;
         // A wall that turns or curves can press on a ball with no force at all.
-        let (pressing, size) = ((-bending).max(0.0), ball.radius.min(point.sides(bodies).1.radius));
+        // Within a curve, v² / r falls as 1 / r³ on the ball's way out from the centre of curvature to the wall.
+        let on_the_way = 1.0 + feature.gap.width.max(0.0) * (-feature.gap.curvature).max(0.0);
+        let pressing = (-bending).max(0.0) / on_the_way.powi(3);
+        let size = ball.radius.min(point.sides(bodies).1.radius);
         Manifold { point, gap: Gap { normal, ..feature.gap }, bending, pressing, size }
     }
 
