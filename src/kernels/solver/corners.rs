@@ -2,18 +2,33 @@
 //!
 //! They are speculative: the first kick lets a corner come no further than touching, and the second
 //! applies restitution, as in Box2D v3. Corners that land together are thus solved together.
+//!
+//! That is Newton's law, which can gain energy: a little with friction, and far more where a bottle is caught between
+//! two others. So the restitution is lowered until it gives back no more than the impact took.
 
 use bevy::math::{DMat3, DVec2};
 
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::contact_point::ContactPoint;
-use crate::kernels::collision::neighbours::{CORNER_MARGIN, Corner, Pair};
+use crate::kernels::collision::neighbours::{CORNER_MARGIN, Corner, Group, Pair};
 use crate::kernels::collision::walls::Walls;
+use crate::kernels::geometry::Segment;
 use crate::kernels::rules::Rules;
+use crate::model::{Account, Work};
 
 /// The share of an overlap that a substep pushes out.
 const BAUMGARTE: f64 = 0.1;
+/// A corner meets a side if it lands within this share of the margin from it.
+const GRAZE: f64 = 0.1;
+/// An edge at a smaller sine than this lies along a side, and may dip through it.
+const LEAST_RISE: f64 = 0.1;
+/// Two normals are opposed if the cosine of the angle between them is less than this.
+const OPPOSED: f64 = -0.5;
+/// The share of a rebound's energy that the error of a substep may add to it.
+const SPARE_ENERGY: f64 = 0.01;
+/// The factor on a rebound in each iteration that finds it too strong.
+const LOWERING: f64 = 0.9;
 
 /// The contact of a corner with a side, if they may meet in this substep.
 pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Option<Contact> {
@@ -23,13 +38,17 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
     let [a, b] = indices.map(|body| &bodies[body as usize]);
     let (left, margin) = (side.left(), CORNER_MARGIN * a.radius.min(b.radius));
     let height = |point: DVec2| (point - side.from).dot(left);
-    // A corner within the margin may have sunk through, so a centre says which way is out.
+    // A corner within the margin may have sunk through, so its own edges say which way is out, or else a centre does.
     let outward = match height(corner) {
         height if height.abs() > margin => height,
+        _ if let Some(rise) = rise_of_edges(Corner(pair.a), &side, margin, walls) => rise,
         _ if a.radius <= b.radius => height(a.position),
         _ => -height(b.position),
     };
     let (normal, arms) = (-left * outward.signum(), [corner - a.position, corner - b.position]);
+    if is_ghost(pair, -normal, margin, walls) {
+        return None;
+    }
     let mut point = ContactPoint::at_arms(indices, normal, arms);
     // The constraint is on the mean velocity of the flight, in which a turning corner also has a
     // centripetal acceleration.
@@ -41,7 +60,7 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
     let closing = -(moving.x + gained.x) * h;
     let when = if closing > 0.0 { (gap / closing).clamp(0.0, 1.0) } else { 0.0 };
     let landing = corner + normal * gap - normal.perp() * (moving.y * h * when);
-    if gap > 2.0 * closing.max(0.0) + margin || side.distance(landing) > 0.1 * margin {
+    if gap > 2.0 * closing.max(0.0) + margin || side.distance(landing) > GRAZE * margin {
         return None;
     }
     // A held bottle gives way only to what cannot, and then it slides and does not bounce.
@@ -69,8 +88,70 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
     })
 }
 
+/// How steeply the edges at a corner rise to the left of a side. Only those count that pass abreast of it, since an edge
+/// may go round its end.
+fn rise_of_edges(corner: Corner, side: &Segment, margin: f64, walls: &Walls) -> Option<f64> {
+    let (at, left) = (corner.position(walls), side.left());
+    let inset = GRAZE * margin / side.from.distance(side.to);
+    let is_abreast = |way: &DVec2| (inset..1.0 - inset).contains(&side.share(at + way * margin));
+    let rise: f64 = corner.edges(walls).filter(is_abreast).map(|way| way.dot(left)).sum();
+    (rise.abs() > LEAST_RISE).then_some(rise)
+}
+
+/// Whether a corner seems to be in the angle between a side and the next, when its body is beyond that next side. Such ghost
+/// contacts would lock two like bottles together, corner to corner.
+fn is_ghost(pair: &Pair, outward: DVec2, margin: f64, walls: &Walls) -> bool {
+    let (corner, ends) = (Corner(pair.a), [0, 1].map(|end| Corner(2 * pair.b + end)));
+    let is_near = |end: &Corner| end.position(walls).distance(corner.position(walls)) < margin;
+    ends.into_iter().filter(is_near).any(|end| {
+        let mut edges = end.edges(walls);
+        edges.next().zip(edges.next()).is_some_and(|(along, next)| {
+            let bisector: DVec2 = corner.edges(walls).sum();
+            next.dot(outward) > LEAST_RISE && bisector.dot(along.reject_from_normalized(next)) < 0.0
+        })
+    })
+}
+
+/// Two bottles that have hooked each other touch from opposite sides. No motion can part them at both, and the search
+/// for one would fling them away. So such contacts only stop the approach: they neither push out nor bounce.
+pub fn hold_hooked(bodies: &[Body], contacts: &mut [Contact]) {
+    let of_pair = |each: &Contact| match each.point.bodies {
+        [a, b] if a < b => ([a, b], each.point.normal()),
+        [a, b] => ([b, a], -each.point.normal()),
+    };
+    for own in contacts.chunk_by_mut(|a, b| of_pair(a).0 == of_pair(b).0) {
+        let is_opposed = |a: &Contact| own.iter().any(|b| of_pair(a).1.dot(of_pair(b).1) < OPPOSED);
+        let (first, second) = own[0].point.sides(bodies);
+        if first.is_movable() && second.is_movable() && own.iter().any(is_opposed) {
+            for each in own {
+                (each.target.x, each.rebound) =
+                    (each.target.x.min(0.0), each.rebound.and(Some(0.0)));
+            }
+        }
+    }
+}
+
 /// Aims the second kick of a contact that was made, and returns its warm start.
 pub fn after_flight(contact: &mut Contact, pair: &Pair, rules: &Rules) -> Option<DVec2> {
     contact.target = DVec2::new(contact.rebound.unwrap_or_default(), -contact.point.belt);
     (contact.impulse.x > 0.0).then(|| pair.warm_start * (rules.substep * (1.0 - rules.lead)))
+}
+
+/// Lowers the rebounds if the second kick, as far as it is solved, has gained energy. Returns whether it has.
+pub fn limit_rebounds(bodies: &[Body], group: &mut Group) -> bool {
+    let energy = |each: &Contact| each.mass.normal * each.rebound.unwrap_or_default().powi(2) / 2.0;
+    let of_rebounds: f64 = group.contacts.iter().map(energy).sum();
+    let Some(first) = group.first_kick_work.filter(|_| of_rebounds > 0.0) else { return false };
+    let mut work = Work::default();
+    for Contact { point, impulse, booked, .. } in &group.contacts {
+        let before = point.relative(bodies, |body| body.coasting);
+        let mean = before.midpoint(point.relative(bodies, |body| body.motion));
+        point.book(impulse - booked, mean, &mut work);
+    }
+    let has_gained =
+        first + work[Account::Impacts] + work[Account::Friction] > SPARE_ENERGY * of_rebounds;
+    if has_gained {
+        group.contacts.iter_mut().for_each(|contact| contact.target.x *= LOWERING);
+    }
+    has_gained
 }

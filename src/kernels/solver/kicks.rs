@@ -17,6 +17,7 @@ use crate::model::{Account, Work};
 pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &Rules) {
     let (mut narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
     group.contacts.clear();
+    group.first_kick_work = None;
     for some in group.unpacked.chunks(WORD) {
         let may_rest = |index: u32| {
             let pair = &mut group.pairs[index as usize];
@@ -47,6 +48,9 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
             group.has_warm_start = true;
         }
     }
+    if is_of_corners {
+        corners::hold_hooked(bodies, &mut group.contacts);
+    }
 }
 
 /// Books the kick that has just been solved. The work of its normal and friction parts is each
@@ -76,6 +80,9 @@ pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
                 work[Account::Friction] += twist * body.coasting.spin.midpoint(body.motion.spin);
             }
         }
+    }
+    if is_of_corners {
+        group.first_kick_work.get_or_insert(work[Account::Impacts] + work[Account::Friction]);
     }
     work
 }

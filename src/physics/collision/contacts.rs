@@ -10,7 +10,7 @@ use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
-use crate::kernels::solver::{kicks, narrow_phase, resting};
+use crate::kernels::solver::{corners, kicks, narrow_phase, resting};
 use crate::physics::state::*;
 
 /// There are few contacts of corners, so they get several iterations for each one of the others.
@@ -105,6 +105,9 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     }
     // Five digits will do, because two corners can share their friction in endless ways.
     residual.scale *= 1e6;
+    if corners::limit_rebounds(bodies, corners) {
+        residual.size += residual.scale;
+    }
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
     iterations.residual = iterations.residual.and(residual).and(of_balls);
     contacts.iterate(PLATES, soft, &mut iterations.residual);

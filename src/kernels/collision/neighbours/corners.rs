@@ -26,6 +26,17 @@ impl Corner {
         if self.0 % 2 == 1 { to } else { from }
     }
 
+    /// The unit vectors along the one or two pieces that meet at it. That of its own piece comes first.
+    pub fn edges(self, walls: &Walls) -> impl Iterator<Item = DVec2> {
+        let end = self.0 as usize % 2;
+        let other = walls.pieces[self.piece() as usize].neighbours[end];
+        let pieces = [(self.piece(), end)].into_iter().chain(other.map(|other| (other, 1 - end)));
+        pieces.map(|(piece, end)| {
+            let Segment { from, to } = walls.segment(piece);
+            (if end == 0 { to - from } else { from - to }).normalize_or_zero()
+        })
+    }
+
     fn of_piece(piece: u32, walls: &Walls) -> impl Iterator<Item = Self> {
         (2 * piece..=2 * piece + u32::from(walls.is_last(piece))).map(Self)
     }

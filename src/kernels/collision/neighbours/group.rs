@@ -127,6 +127,8 @@ pub struct Group {
     pub contacts: Vec<Contact>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
+    /// In the group of corners, the work of the first kick, once that is over.
+    pub first_kick_work: Option<f64>,
     /// In a group of plates, what the narrow phase has found for the coming kick: lists of contact points, with the
     /// indices of their pairs, in order.
     pub manifolds: Results<Vec<(u32, Manifold)>>,
