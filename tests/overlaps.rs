@@ -21,7 +21,7 @@ fn linked_balls() -> impl Strategy<Value = String> {
         };
         let links = links.into_iter().enumerate().filter_map(|(from, chosen)| {
             chosen.map(|(kind, solid)| {
-                let stiffness = if kind == "spring" { "stiffness = 50" } else { "" };
+                let stiffness = if kind == "spring" { "stiffness = 50; damping = 2" } else { "" };
                 link(kind, from, from + 1, &format!("solid = {solid}; {stiffness}"))
             })
         });
@@ -33,7 +33,7 @@ fn linked_balls() -> impl Strategy<Value = String> {
 fn machine() -> impl Strategy<Value = String> {
     let joint = prop::sample::select(vec![
         ("hinge", "at = [5, 4]"),
-        ("hinge", "at = [4, 3]; limits = [-20, 40]; stiffness = 20"),
+        ("hinge", "at = [4, 3]; limits = [-20, 40]; stiffness = 20; damping = 5"),
         ("slider", "along = [1, 2]"),
         ("weld", ""),
         ("gear", "ratio = -2"),
@@ -55,6 +55,21 @@ fn laws() -> impl Strategy<Value = String> {
             + &table("pair", "potential = '(1 - r)^2 / 10'; cutoff = 1")
             + &table("lattice", "position = [2, 8]; spacing = [1, 1]; columns = 3; charge = 2e-5; magnet = [30, 0]")
     })
+}
+
+/// What brings energy in or takes it out: an emitter, a drain, a belt and a ball on a path.
+fn sources() -> impl Strategy<Value = String> {
+    ([place(), place(), place()], -2.0..2.0).prop_map(
+        |([emitter, drain, driven], speed): (_, f64)| {
+            table(
+                "emitter",
+                &format!("position = {emitter}; velocity = [{speed}, 1]; rate = 10; radius = 0.1"),
+            ) + &table("drain", &format!("from = {drain}; to = {}", drain + 0.5))
+                + &wall([[2.0, 1.5], [8.0, 1.5]])
+                + &format!("belt = {speed}\n")
+                + &still(driven, &format!("path.x = '{speed} t'"))
+        },
+    )
 }
 
 /// Each later feature belongs in this list.
@@ -88,11 +103,20 @@ fn mixed_scene() -> impl Strategy<Value = String> {
         option::of(water),
         option::of(machine()),
         option::of(laws()),
+        option::of(sources()),
     );
     (0.0..1.0, 0.0..1.0, liquid, linked_balls(), extras).prop_map(
         |(restitution, friction, liquid, balls, extras)| {
-            let extras =
-                [extras.0, extras.1, extras.2, extras.3.map(wall), extras.4, extras.5, extras.6];
+            let extras = [
+                extras.0,
+                extras.1,
+                extras.2,
+                extras.3.map(wall),
+                extras.4,
+                extras.5,
+                extras.6,
+                extras.7,
+            ];
             room(10.0, 10.0, restitution, friction).replace("[world]\n", &liquid)
                 + &balls
                 + &extras.into_iter().flatten().collect::<String>()
@@ -110,8 +134,10 @@ proptest! {
         // To get clear of its overlaps, each body may be lifted by its diameter.
         let bodies = frames[0].balls.iter().chain(&frames[0].plates).chain(&frames[0].bottles).chain(&frames[0].water);
         let lifting: f64 = bodies.map(|body| body.mass * G * 2.0 * body.radius).sum();
-        for frame in &frames {
-            prop_assert!(frame.energy < frames[0].energy + lifting, "{} J at {} s", frame.energy, frame.t);
+        for (frame, totals) in frames.iter().zip(rows(&folder.read("totals.csv"))) {
+            let work = totals.iter().filter(|column| column.0.ends_with("_work"));
+            let work: f64 = work.map(|column| column.1.parse::<f64>().unwrap().max(0.0)).sum();
+            prop_assert!(frame.energy < frames[0].energy + work + lifting, "{} J at {} s", frame.energy, frame.t);
             for ball in frame.balls.iter().chain(&frame.plates).chain(&frame.water) {
                 prop_assert!(ball.at.min_element() > 0.0 && ball.at.max_element() < 10.0);
             }
