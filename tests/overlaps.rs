@@ -135,8 +135,8 @@ proptest! {
         let bodies = frames[0].balls.iter().chain(&frames[0].plates).chain(&frames[0].bottles).chain(&frames[0].water);
         let lifting: f64 = bodies.map(|body| body.mass * G * 2.0 * body.radius).sum();
         for (frame, totals) in frames.iter().zip(rows(&folder.read("totals.csv"))) {
-            let work = totals.iter().filter(|column| column.0.ends_with("_work"));
-            let work: f64 = work.map(|column| column.1.parse::<f64>().unwrap().max(0.0)).sum();
+            let of_sources = ["emitter_work", "drain_work", "belt_work", "path_work"];
+            let work: f64 = of_sources.map(|column| totals[column].parse::<f64>().unwrap().max(0.0)).iter().sum();
             prop_assert!(frame.energy < frames[0].energy + work + lifting, "{} J at {} s", frame.energy, frame.t);
             for ball in frame.balls.iter().chain(&frame.plates).chain(&frame.water) {
                 prop_assert!(ball.at.min_element() > 0.0 && ball.at.max_element() < 10.0);

@@ -268,7 +268,7 @@ fn a_gas_of_elastic_bricks_keeps_its_energy_however_they_spin() {
     }
 }
 
-/// Sixteen boxes in a room with a horseshoe in it. The light ones come to spin at over a hundred radians a second.
+/// Fifteen boxes in a room with a horseshoe in it. The light ones come to spin at over a hundred radians a second.
 fn unequal_bricks() -> impl Strategy<Value = String> {
     let brick =
         ([-6.0..6.0, -6.0..6.0], -1.0..1.0, 0..180, prop::sample::select(vec![0.05, 0.2, 0.3]));
