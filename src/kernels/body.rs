@@ -194,6 +194,14 @@ impl Body {
         self.motion.velocity + self.acceleration * (time - self.time)
     }
 
+    /// An upper bound on how far its centre moves between two times, as seen from another's.
+    #[inline]
+    pub fn travel_past(&self, other: &Self, [start, end]: [f64; 2]) -> f64 {
+        let gained = (self.acceleration - other.acceleration).abs() * ((end - start) / 2.0);
+        let velocity = self.velocity_at(start) - other.velocity_at(start);
+        (velocity.abs() + gained).element_sum() * (end - start)
+    }
+
     pub fn angle_at(&self, time: f64) -> f64 {
         self.angle + self.motion.spin * (time - self.time)
     }

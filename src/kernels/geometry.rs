@@ -55,7 +55,12 @@ impl Segment {
     }
 
     pub fn distance(&self, point: DVec2) -> f64 {
-        self.from.lerp(self.to, self.nearest_share(point)).distance(point)
+        self.distance_squared(point).sqrt()
+    }
+
+    #[inline]
+    pub fn distance_squared(&self, point: DVec2) -> f64 {
+        self.from.lerp(self.to, self.nearest_share(point)).distance_squared(point)
     }
 
     /// The unit normal on its left.

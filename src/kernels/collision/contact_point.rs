@@ -90,6 +90,13 @@ impl ContactPoint {
         self.relative_of(|body| motion(&bodies[body as usize]).vector())
     }
 
+    /// The mean of that before and after the present kick. An impulse's work is the impulse times this.
+    #[inline(always)]
+    pub fn mean_relative(&self, bodies: &[Body]) -> DVec2 {
+        let before = self.relative(bodies, |body| body.coasting);
+        before.midpoint(self.relative(bodies, |body| body.motion))
+    }
+
     #[inline(always)]
     fn relative_of(&self, motion: impl Fn(u32) -> DVec3) -> DVec2 {
         let (a, b) = (motion(self.bodies[0]), motion(self.bodies[1]));

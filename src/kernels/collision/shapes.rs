@@ -158,26 +158,31 @@ impl Shapes {
         }
     }
 
-    /// Whether a shape is a link that surely stays over `margin` from a ball between two times. Seen from the ball, no
-    /// point of the link moves farther than one of its ends does.
+    /// Whether a capsule that moves surely stays over `margin` from a body's bounding circle between two times.
     #[inline]
-    pub fn is_link_out_of_reach(
+    pub fn is_out_of_reach(
         &self,
-        [ball, shape]: [u32; 2],
+        [body, shape]: [u32; 2],
         bodies: &[Body],
         ([now, end], margin): ([f64; 2], f64),
     ) -> bool {
-        let Some(SolidLink { ends: [a, b], .. }) = self.link(shape) else { return false };
-        let (ball, a, b) = (&bodies[ball as usize], &bodies[a as usize], &bodies[b as usize]);
-        let (velocity, time) = (ball.velocity_at(now), end - now);
-        let travel = |end: &Body| {
-            let gained = (end.acceleration - ball.acceleration).abs() * (time / 2.0);
-            ((end.velocity_at(now) - velocity).abs() + gained).element_sum() * time
-        };
-        let reach = ball.radius + a.radius.min(b.radius) + margin + travel(a).max(travel(b));
-        let (axis, centre) =
-            (Segment { from: a.position_at(now), to: b.position_at(now) }, ball.position_at(now));
-        axis.from.lerp(axis.to, axis.nearest_share(centre)).distance_squared(centre) > reach * reach
+        if self.is_fixed(shape) {
+            return false;
+        }
+        let (body, [a, b]) =
+            (&bodies[body as usize], self.bodies(shape).map(|end| &bodies[end as usize]));
+        if self.link(shape).is_none() {
+            // The outline is placed at its body's time. Turning by θ moves it r θ past a point at the distance r.
+            let centre = body.position_at(a.time);
+            let turned = a.motion.spin.abs() * (end - a.time) * centre.distance(a.position);
+            let travel = body.travel_past(a, [a.time, end]) + turned;
+            return self.walls.distance(shape, centre) > body.radius + margin + travel;
+        }
+        // No point of a link moves farther than one of its ends does.
+        let travel = body.travel_past(a, [now, end]).max(body.travel_past(b, [now, end]));
+        let reach = body.radius + a.radius.min(b.radius) + margin + travel;
+        let axis = Segment { from: a.position_at(now), to: b.position_at(now) };
+        axis.distance_squared(body.position_at(now)) > reach * reach
     }
 
     /// Between a ball and a capsule, where their bodies now are.

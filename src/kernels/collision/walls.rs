@@ -187,6 +187,13 @@ impl Walls {
         self.mover_of(piece).map_or(own, |mover| placed(own, self.movers[mover].pose))
     }
 
+    /// From a point to where a piece is at its body's `time`.
+    #[inline]
+    pub fn distance(&self, piece: u32, point: DVec2) -> f64 {
+        let own = self.mover_of(piece).map_or(point, |mover| self.movers[mover].pose.own(point));
+        self.pieces[piece as usize].arc.distance(own)
+    }
+
     #[inline]
     pub fn arc(&self, piece: u32) -> CircularArc {
         self.placed_arc(piece, |mover| self.movers[mover].pose)

@@ -30,6 +30,19 @@ const SPARE_ENERGY: f64 = 0.01;
 /// The factor on a rebound in each iteration that finds it too strong.
 const LOWERING: f64 = 0.9;
 
+/// Whether a corner is surely too far from a side for a [`contact`]. That allows for twice its approach in a substep, and
+/// for its slip.
+pub fn are_apart(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> bool {
+    let (corner, h) = (Corner(pair.a).position(walls), rules.substep);
+    let [a, b] = [Corner(pair.a).piece(), pair.b].map(|piece| &bodies[walls.body_of(piece) as usize]);
+    let turned = |body: &Body| {
+        let angle = body.motion.spin.abs() * h;
+        (angle + angle * angle / 2.0) * (corner - body.position).abs().element_sum()
+    };
+    let travel = a.travel_past(b, [0.0, h]) + turned(a) + turned(b);
+    walls.distance(pair.b, corner) > 3.0 * travel + 2.0 * CORNER_MARGIN * a.radius.min(b.radius)
+}
+
 /// The contact of a corner with a side, if they may meet in this substep.
 pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Option<Contact> {
     let (pieces, h) = ([Corner(pair.a).piece(), pair.b], rules.substep);
@@ -46,9 +59,6 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
         _ => -height(b.position),
     };
     let (normal, arms) = (-left * outward.signum(), [corner - a.position, corner - b.position]);
-    if is_ghost(pair, -normal, margin, walls) {
-        return None;
-    }
     let mut point = ContactPoint::at_arms(indices, normal, arms);
     // The constraint is on the mean velocity of the flight, in which a turning corner also has a
     // centripetal acceleration.
@@ -60,7 +70,8 @@ pub fn contact(pair: &Pair, bodies: &[Body], walls: &Walls, rules: &Rules) -> Op
     let closing = -(moving.x + gained.x) * h;
     let when = if closing > 0.0 { (gap / closing).clamp(0.0, 1.0) } else { 0.0 };
     let landing = corner + normal * gap - normal.perp() * (moving.y * h * when);
-    if gap > 2.0 * closing.max(0.0) + margin || side.distance(landing) > GRAZE * margin {
+    let misses = gap > 2.0 * closing.max(0.0) + margin || side.distance(landing) > GRAZE * margin;
+    if misses || is_ghost(pair, -normal, margin, walls) {
         return None;
     }
     // A held bottle gives way only to what cannot, and then it slides and does not bounce.
@@ -139,14 +150,15 @@ pub fn after_flight(contact: &mut Contact, pair: &Pair, rules: &Rules) -> Option
 
 /// Lowers the rebounds if the second kick, as far as it is solved, has gained energy. Returns whether it has.
 pub fn limit_rebounds(bodies: &[Body], group: &mut Group) -> bool {
+    let Some(first) = group.first_kick_work else { return false };
     let energy = |each: &Contact| each.mass.normal * each.rebound.unwrap_or_default().powi(2) / 2.0;
     let of_rebounds: f64 = group.contacts.iter().map(energy).sum();
-    let Some(first) = group.first_kick_work.filter(|_| of_rebounds > 0.0) else { return false };
+    if of_rebounds == 0.0 {
+        return false;
+    }
     let mut work = Work::default();
     for Contact { point, impulse, booked, .. } in &group.contacts {
-        let before = point.relative(bodies, |body| body.coasting);
-        let mean = before.midpoint(point.relative(bodies, |body| body.motion));
-        point.book(impulse - booked, mean, &mut work);
+        point.book(impulse - booked, point.mean_relative(bodies), &mut work);
     }
     let has_gained =
         first + work[Account::Impacts] + work[Account::Friction] > SPARE_ENERGY * of_rebounds;

@@ -22,8 +22,7 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
         let may_rest = |index: u32| {
             let pair = &mut group.pairs[index as usize];
             pair.state = State::Free;
-            is_of_corners
-                || (pair.warm_start.x != 0.0) | !narrow_phase.are_apart(pair, bodies, rules)
+            (pair.warm_start.x != 0.0) | !narrow_phase.are_apart(pair, bodies, rules)
         };
         for index in passing(some, may_rest) {
             let pair = &mut group.pairs[index as usize];
@@ -53,8 +52,7 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
     }
 }
 
-/// Books the kick that has just been solved. The work of its normal and friction parts is each
-/// impulse times the mean of the relative velocity before and after.
+/// Books the impulses and the work of the kick that has just been solved.
 pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
     let (mut work, is_of_corners) = (Work::default(), group.is_of_corners());
     for Contact { point, impulse, booked, rolling, .. } in &mut group.contacts {
@@ -70,8 +68,7 @@ pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
             // A wall has stopped the hand, whose own energy is not in the ledger.
             continue;
         }
-        let before = point.relative(bodies, |body| body.coasting);
-        point.book(kick, before.midpoint(point.relative(bodies, |body| body.motion)), &mut work);
+        point.book(kick, point.mean_relative(bodies), &mut work);
         if rolling.arm > 0.0 {
             let twist = rolling.impulse - std::mem::replace(&mut rolling.booked, rolling.impulse);
             for (body, twist) in point.bodies.into_iter().zip([-twist, twist]) {

@@ -2,10 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::corners;
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Group, Groups, Neighbours, PLATES, Pair, State};
 use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
 use crate::kernels::collision::shapes::{Manifold, Shapes};
+use crate::kernels::collision::walls::Walls;
 use crate::kernels::parallel::{self, Results};
 use crate::kernels::rules::{MAX_PENETRATION, Rules};
 
@@ -18,6 +20,8 @@ pub enum NarrowPhase<'a> {
         first: u32,
     },
     Capsules(&'a Shapes),
+    /// These have no manifolds, since [`corners`] makes their contacts.
+    Corners(&'a Walls),
     /// These have all been found by [`find_manifolds`].
     Plates {
         lists: Results<Found>,
@@ -78,6 +82,8 @@ impl<'a> NarrowPhase<'a> {
             Self::Balls { first: group.balls.start as u32 }
         } else if group.is_of_plates() {
             Self::Plates { lists: std::mem::take(&mut group.manifolds), list: 0, entry: 0 }
+        } else if group.is_of_corners() {
+            Self::Corners(&shapes.walls)
         } else {
             Self::Capsules(shapes)
         }
@@ -90,13 +96,14 @@ impl<'a> NarrowPhase<'a> {
                 .are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize]),
             Self::Capsules(shapes) => {
                 let margin = bodies[pair.a as usize].radius / 2.0;
-                shapes.is_link_out_of_reach(
+                shapes.is_out_of_reach(
                     [pair.a, pair.b],
                     bodies,
                     ([0.0, rules.substep], margin),
                 )
             }
-            Self::Plates { .. } => false,
+            Self::Corners(walls) => corners::are_apart(pair, bodies, walls, rules),
+Self::Plates { .. } => false,
         }
     }
 
@@ -115,6 +122,7 @@ impl<'a> NarrowPhase<'a> {
                 None
             }
             Self::Capsules(shapes) => Some(shapes.manifold([a, b], bodies)),
+            Self::Corners(_) => None,
             Self::Plates { lists, list, entry } => loop {
                 match lists.get(*list)?.get(*entry) {
                     None => (*list, *entry) = (*list + 1, 0),

@@ -103,7 +103,11 @@ impl PlatePair {
                 let (a, b) = (&bodies[own.body as usize], &bodies[ball as usize]);
                 a.position.distance_squared(b.position) > (a.radius + b.radius + margin).powi(2)
             }
-            Opponent::Capsule(_) => false,
+            Opponent::Capsule(shape) => {
+                let plate = &bodies[own.body as usize];
+                shapes.link(shape).is_none()
+                    && shapes.walls.distance(shape, plate.position) > plate.radius + margin
+            }
         }
     }
 
@@ -115,8 +119,14 @@ impl PlatePair {
         [now, end]: [f64; 2],
         margin: f64,
     ) -> bool {
-        let Opponent::Part(other) = self.opponent else { return false };
-        let (own, other) = (shapes.plates.part(self.part), shapes.plates.part(other));
+        let own = shapes.plates.part(self.part);
+        let other = match self.opponent {
+            Opponent::Part(other) => shapes.plates.part(other),
+            Opponent::Ball(_) => return false,
+            Opponent::Capsule(shape) => {
+                return shapes.is_out_of_reach([own.body, shape], bodies, ([now, end], margin));
+            }
+        };
         let (a, b) = (&bodies[own.body as usize], &bodies[other.body as usize]);
         let (first, last) = (
             [a.place_at(now) - own.place, b.place_at(now) - other.place],

@@ -91,7 +91,7 @@ impl Predictor<'_> {
         let (pair, [ball, near, far]) = (self.neighbours.pair(key), self.bodies_of(key));
         let touching = TOUCHING * ball.radius + 1e-14 * ball.position.abs().max_element();
         let within = ([now, self.rules.substep], 2.0 * touching);
-        if self.shapes.is_link_out_of_reach([pair.a, pair.b], self.bodies, within) {
+        if self.shapes.is_out_of_reach([pair.a, pair.b], self.bodies, within) {
             return None;
         }
         let threshold = |feature: &Feature, rates: &Rates| {
