@@ -2,13 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use proptest::collection::vec;
-use proptest::prelude::*;
-
 use crate::harness::*;
 
 /// `more` is further keys, parted by semicolons.
-fn bottle(at: [f64; 2], size: [f64; 2], more: &str) -> String {
+pub fn bottle(at: [f64; 2], size: [f64; 2], more: &str) -> String {
     format!("[[bottle]]\nposition = {at:?}\nsize = {size:?}\n{}\n", more.replace(';', "\n"))
 }
 
@@ -166,70 +163,6 @@ fn water_spreads_along_a_spinning_bottle_and_keeps_both_momenta() {
     );
     near(frames[1].angular_momentum / frames[0].angular_momentum, 1.0, 0.01);
     assert!(frames[1].bottles[0].spin < 0.45 * frames[0].bottles[0].spin);
-}
-
-#[test]
-fn an_empty_box_stands_up_to_the_angle_at_which_its_centre_passes_its_edge() {
-    // That is atan(0.3 / 1) = 16.7°.
-    for (degrees, settles) in [(15.0_f64, 0.0), (18.5, PI / 2.0)] {
-        let at = [2.0, 0.15 * degrees.to_radians().sin()];
-        let shell =
-            bottle(at, [0.3, 1.0], &format!("shape = 'box'; free = true; angle = {degrees}"));
-        let end = after(&(room(4.0, 3.0, 0.1, 0.8) + &shell), 6.0).bottles[0];
-        near(end.angle, settles, 1e-3);
-        near(end.v.length(), 0.0, 1e-4);
-    }
-}
-
-#[test]
-fn a_free_bottle_slides_down_a_wall_by_coulombs_law_and_stacks_on_another() {
-    let slope = format!("[world]\nfriction = 0.5\n{}", wall([[-4.0, 3.0], [40.0, -30.0]]));
-    let shell =
-        bottle([0.0, 0.0], [1.0, 0.2], "shape = 'box'; free = true; angle = -36.86989764584402");
-    near(after(&(slope + &shell), 2.0).bottles[0].v.length(), 2.0 * G * (0.6 - 0.5 * 0.8), 0.01);
-    let stack = [[2.0, 0.1], [2.2, 1.0]]
-        .map(|at| bottle(at, [1.0, 0.5], "shape = 'box'; free = true"))
-        .concat();
-    near_vector(after(&(room(4.0, 3.0, 0.0, 0.8) + &stack), 2.0).bottles[1].at, [2.2, 0.75], 5e-3);
-}
-
-#[test]
-fn a_smooth_bottle_slides_off_one_of_the_same_size() {
-    let keys = "shape = 'box'; free = true; mass = 1";
-    let scene = room(4.0, 3.0, 0.8, 0.0)
-        + &bottle([1.0, 0.0], [0.4, 0.6], keys)
-        + &bottle([1.0, 0.6], [0.4, 0.6], &format!("{keys}; velocity = [0.1, 0]"));
-    let bottles = after(&scene, 0.5).bottles;
-    near_vector(dvec2(bottles[0].v.x, bottles[1].v.x), [0.0, 0.1], 1e-5);
-}
-
-/// Six empty ones in a small room.
-fn thrown_bottles() -> impl Strategy<Value = String> {
-    let shape = prop::sample::select(vec!["bottle", "cup", "box"]);
-    let one = (shape, any::<bool>(), 0.3..3.0, [-4.0..4.0, -4.0..4.0], -300..300);
-    let restitution = prop::sample::select(vec![0.3, 0.8, 1.0]);
-    (restitution, 0.0..0.5, vec(one, 6)).prop_map(|(restitution, friction, all)| {
-        let written = |(index, each): (u32, (&str, bool, f64, [f64; 2], i32))| {
-            let (shape, sealed, mass, v, spin) = each;
-            let at = [0.4 + 0.8 * f64::from(index % 3), 0.15 + 0.85 * f64::from(index / 3)];
-            let keys = format!("shape = '{shape}'; sealed = {sealed}; free = true; mass = {mass}");
-            bottle(at, [0.35, 0.6], &format!("{keys}; velocity = {v:?}; spin = {spin}"))
-        };
-        room(2.4, 1.8, restitution, friction) + &(0..).zip(all).map(written).collect::<String>()
-    })
-}
-
-proptest! {
-    #![proptest_config(seeded(40))]
-
-    #[test]
-    fn bottles_that_hit_each_other_gain_no_energy(scene in thrown_bottles()) {
-        let frames = film(&scene, 2.0, STEP);
-        for pair in frames.windows(2) {
-            let gain = (pair[1].energy - pair[0].energy) / frames[0].kinetic;
-            prop_assert!(gain < 0.01, "{gain} at {} s", pair[1].t);
-        }
-    }
 }
 
 #[test]

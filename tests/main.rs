@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod bad_input;
+mod bottle_contacts;
 mod bottles;
 mod built_in_scenes;
 mod buoyancy;

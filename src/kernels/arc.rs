@@ -91,6 +91,18 @@ impl CircularArc {
         (height, (-left.perp()).rotate(normal))
     }
 
+    /// The gap from its whole circle or line to a point that belongs on its left.
+    #[inline]
+    pub fn gap_to_the_left(&self, point: DVec2) -> Gap {
+        if self.curvature == 0.0 {
+            let normal = self.chord.left();
+            return Gap { normal, width: normal.dot(point - self.chord.from), curvature: 0.0 };
+        }
+        let (width, normal) = self.height(point);
+        let scale = normal.length().max(1e-9).recip();
+        Gap { normal: normal * scale, width, curvature: -scale * self.curvature }
+    }
+
     /// The gap from a disc to it.
     pub fn gap(&self, centre: DVec2, radius: f64) -> Gap {
         if self.curvature == 0.0 {
@@ -107,13 +119,8 @@ impl CircularArc {
             let end = if share < 0.0 { self.chord.from } else { self.chord.to };
             return Gap::across(end - centre, radius, || -self.axes.left);
         }
-        let ((height, normal), side) = (self.height(centre), self.height(inner).0.signum());
-        let scale = normal.length().max(1e-9).recip();
-        Gap {
-            normal: -side * scale * normal,
-            width: side * height - radius,
-            curvature: -side * scale * self.curvature,
-        }
+        let gap = self.gap_to_the_left(centre).times(self.height(inner).0.signum());
+        Gap { normal: -gap.normal, width: gap.width - radius, ..gap }
     }
 
     pub fn distance(&self, point: DVec2) -> f64 {

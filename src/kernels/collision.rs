@@ -4,6 +4,7 @@
 pub mod aabb_tree;
 pub mod contact;
 pub mod contact_point;
+pub mod corners;
 pub mod features;
 pub mod grid;
 pub mod label;

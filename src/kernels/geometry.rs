@@ -5,7 +5,7 @@ use bevy::math::{DVec2, DVec3};
 use crate::maths;
 
 /// The space between two surfaces, where they are nearest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Gap {
     /// A unit vector from the first toward the second.
     pub normal: DVec2,
@@ -16,6 +16,15 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// With a `sign` of −1, it is measured from the other side of the surface.
+    pub fn times(self, sign: f64) -> Self {
+        Self {
+            normal: self.normal * sign,
+            width: self.width * sign,
+            curvature: self.curvature * sign,
+        }
+    }
+
     /// The gap between two discs whose centres are `offset` apart and whose radii add up to `reach`.
     /// Discs on one spot have no line between them, and take the `fallback` normal.
     pub fn across(offset: DVec2, reach: f64, fallback: impl FnOnce() -> DVec2) -> Self {
@@ -29,7 +38,7 @@ impl Gap {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Segment {
     pub from: DVec2,
     pub to: DVec2,
@@ -61,6 +70,11 @@ impl Segment {
     #[inline]
     pub fn distance_squared(&self, point: DVec2) -> f64 {
         self.from.lerp(self.to, self.nearest_share(point)).distance_squared(point)
+    }
+
+    /// From a body's own frame to the world.
+    pub fn placed(self, pose: Pose) -> Self {
+        Self { from: pose.place(self.from), to: pose.place(self.to) }
     }
 
     /// The unit normal on its left.
@@ -100,6 +114,8 @@ pub struct Pose {
 }
 
 impl Pose {
+    pub const IDENTITY: Self = Self { position: DVec2::ZERO, turn: DVec2::X };
+
     pub fn new(position: DVec2, radians: f64) -> Self {
         Self { position, turn: maths::direction(radians) }
     }

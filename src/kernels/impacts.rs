@@ -213,7 +213,7 @@ impl<'a> Impacts<'a> {
         let mut turning = plates.chain(self.shapes.walls.first_mover()..self.bodies.len());
         let turn = |index: usize| self.bodies[index].motion.spin.abs() * self.rules.substep;
         turning.find(|&index| turn(index) > MAX_TURN_IN_SUBSTEP).filter(|_| {
-            let may_meet = |group: &Group| !group.is_of_corners() && !group.pairs.is_empty();
+            let may_meet = |group: &Group| !group.pairs.is_empty();
             self.neighbours.map_groups(may_meet).contains(&true)
         })
     }

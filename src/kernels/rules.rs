@@ -6,6 +6,7 @@
 use bevy::math::DVec2;
 
 use super::body::{Body, Material};
+use crate::model::Support;
 
 /// Surfaces touch when the gap or overlap is within this share of the smaller radius.
 pub const SLOP: f64 = 1e-3;
@@ -16,7 +17,7 @@ const SHORTEST_BOUNCE: f64 = 4.0;
 /// The deepest that a resting contact may be entered in one substep, in radii.
 pub const MAX_PENETRATION: f64 = 0.1;
 
-/// The share of the pressing by spin that counts between elastic plates.
+/// The share of the pressing by spin that counts between elastic bodies.
 const ELASTIC_PRESSING: f64 = 1.0 / 64.0;
 /// None of it counts if they turn by more radians than this in a substep. A resting contact errs in energy by the square of that turn.
 const MAX_ELASTIC_TURN: f64 = 0.02;
@@ -88,7 +89,7 @@ impl Rules {
         SHORTEST_BOUNCE / 2.0 * self.substep * pressing
     }
 
-    /// How fast their spins press a plate's corner onto a face, whose gap they bend by this acceleration. That may be
+    /// How fast their spins press a corner onto a face, whose gap they bend by this acceleration. That may be
     /// a hundred g, and the bounces that it cuts short are then far from small. Elastic ones are followed much further.
     pub fn pressing_by_spin(&self, a: &Body, b: &Body, bending: f64) -> f64 {
         let turn = a.motion.spin.abs().max(b.motion.spin.abs()) * self.substep;
@@ -122,6 +123,20 @@ impl Rules {
     /// two bodies have each had their share in a substep, a resting contact takes over between them.
     pub fn is_collapsing(&self, body: &Body) -> bool {
         !body.is_movable() || body.impacts >= 4 * self.impact_budget
+    }
+
+    /// The relax pass records a body's support afresh. Its push-out speed halves in each substep, until it is negligible.
+    #[inline]
+    pub fn support_after_flight(&self, body: &Body) -> Support {
+        let Support { push_out, is_wedged, .. } = body.support;
+        let push_out =
+            if push_out * self.substep > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
+        Support {
+            push_out,
+            is_wedged,
+            is_collapsing: self.is_collapsing(body),
+            ..Support::default()
+        }
     }
 
     /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many

@@ -7,10 +7,8 @@
 //! overlap. The second, the relax pass, stops their approach and takes the push-out speed back.
 //!
 //! [`kicks`] begins and ends each kick, and [`iteration`] solves it by the [`formulas`]. What a kick
-//! aims at is decided in [`resting`] for a ball or a plate, and in [`corners`] for a corner of a bottle. [`pile`]
-//! applies the same formulas to eight contacts at a time.
+//! aims at is decided in [`resting`]. [`pile`] applies the same formulas to eight contacts at a time.
 
-pub mod corners;
 pub mod formulas;
 pub mod iteration;
 pub mod kicks;

@@ -13,7 +13,7 @@ use crate::kernels::body::Body;
 use crate::kernels::bottle::hand;
 use crate::kernels::geometry::Pose;
 use crate::maths;
-use crate::model::{Account, Bottle, Clock, WorldSettings};
+use crate::model::{Account, Bottle, Clock, Support, WorldSettings};
 
 /// Where the shell's centre is and its angle, for a place of the base.
 fn centred(place: DVec3, bottle_state: &BottleState) -> DVec3 {
@@ -85,7 +85,6 @@ pub fn integrate_bottles(
         bottle_state.water_impulse += bottle_state.by_water * h;
         book_drive(body, bottle_state.by_water * h, body.motion.vector(), &mut totals);
         bottle_state.acceleration += bottle_state.by_water * body.inverse_masses();
-        bottle_state.unheld = body.motion.vector() + bottle_state.acceleration * h;
         (body.pull, body.coasting) = (bottle_state.acceleration.truncate(), body.motion);
         // Among water a free bottle must move as water does, by a whole kick and then a drift. The
         // slightest slip between the two would grow, and a standing bottle would walk.
@@ -107,7 +106,9 @@ pub fn finish_bottle_flight(
         shapes.walls.fly_to(&mut bodies.all, index, h);
         let body = &mut bodies.all[index];
         body.motion.spin += bottle_state.in_flight.z * h / 2.0;
-        (body.coasting, body.support.push_out) = (body.motion, 0.0);
+        body.support =
+            Support { contacts: body.support.contacts, ..substep.rules.support_after_flight(body) };
+        body.coasting = body.motion;
         if body.is_movable() {
             totals.work[Account::OwnForces] +=
                 bottle_state.own_force.dot(body.position - bottle_state.start);
@@ -120,7 +121,7 @@ fn impulse_of_balls(body: &Body) -> DVec3 {
     (body.normal_impulse + body.friction_impulse + body.link_impulse).extend(body.angular_impulse)
 }
 
-/// The change that the contacts of corners have made to a bottle's motion in this substep.
+/// The change that the resting contacts of corners have made to a bottle's motion in this substep.
 pub fn change_by_corners(index: usize, bodies: &Bodies, broad_phase: &BroadPhase) -> DVec3 {
     let [corners, ..] = broad_phase.shared();
     let contacts = corners.contacts.iter();
@@ -129,7 +130,7 @@ pub fn change_by_corners(index: usize, bodies: &Bodies, broad_phase: &BroadPhase
         .sum()
 }
 
-/// Notes how contacts held each, and books the work that its motion did on balls.
+/// Notes where a wall has stopped a held one, and books the work that its motion did on balls.
 pub fn store_bottle_impulses(
     (mut bodies, mut bottle_states): (ResMut<Bodies>, ResMut<BottleStates>),
     (broad_phase, substep): (Res<BroadPhase>, Res<Substep>),
@@ -140,9 +141,7 @@ pub fn store_bottle_impulses(
         let is_stopped = change_by_corners(index, &bodies, &broad_phase) != DVec3::ZERO;
         let body = &mut bodies.all[index];
         let motion = body.motion.vector();
-        if body.is_movable() {
-            body.support.acceleration = (motion - bottle_state.unheld).truncate() / h;
-        } else if is_stopped {
+        if is_stopped && !body.is_movable() {
             bottle_state.follow(body);
         }
         let total = impulse_of_balls(body);

@@ -220,6 +220,6 @@ pub fn find_neighbours(
     broad_phase.allow_for(order.spacings(), substep.planned);
     let search = (!broad_phase.can_be_kept(&shapes))
         .then_some((substep.step_left, latest.as_ref().unwrap_or(&memory.warm_start)));
-    shapes.walls.renew_skins(substep.step_left, &bodies.all);
+    shapes.walls.renew_skins(substep.step_left, substep.rules.substep, &bodies.all);
     pile.open(&mut broad_phase, (&bodies.all, &shapes), search, &substep.rules);
 }

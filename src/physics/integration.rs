@@ -14,7 +14,7 @@ use crate::kernels::body::Body;
 use crate::kernels::integration::{DragFactors, mean_velocity_under_drag};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::limits::LARGEST;
-use crate::model::{Account, Id, Integrator, SolverSettings, Support, Work, WorldSettings};
+use crate::model::{Account, Id, Integrator, SolverSettings, Work, WorldSettings};
 
 pub fn integrate(
     solver: Res<SolverSettings>,
@@ -102,13 +102,7 @@ pub fn finish_flight(
             );
         }
         body.coasting = body.motion;
-        // The relax pass records the ball's support afresh. Its push-out speed halves in each
-        // substep, until it is negligible.
-        let Support { push_out, is_wedged, .. } = body.support;
-        let is_collapsing = substep.rules.is_collapsing(body);
-        body.support = Support { is_collapsing, is_wedged, ..default() };
-        body.support.push_out =
-            if push_out * h > 1e-9 * body.radius { push_out / 2.0 } else { 0.0 };
+        body.support = substep.rules.support_after_flight(body);
         body.is_within_limits()
     });
     for &Torque { slot, impulse, account, .. } in &accumulators.torques {

@@ -161,9 +161,8 @@ pub struct BottleState {
     /// Unless it is free: the base's place and its rate of change.
     pub place: DVec3,
     pub rate: DVec3,
-    /// Its acceleration in this substep without contacts, and the velocity that it would then end at.
+    /// Its acceleration in this substep without contacts.
     pub acceleration: DVec3,
-    pub unheld: DVec3,
     /// The part of that acceleration that it has during the flight, and not as a kick before it.
     pub in_flight: DVec3,
     /// What a user's systems put on it in this substep, and where it began that.

@@ -25,8 +25,6 @@ pub struct Contact {
     pub restitution_threshold: f64,
     /// How far position projection is to part the bodies after the flight.
     pub correction: f64,
-    /// The speed at which the second kick is to part them, if this is an impact of a corner.
-    pub rebound: Option<f64>,
     /// Its index among its group's pairs.
     pub pair: u32,
     /// Whether it began the substep on the face of a shape, and not on a corner.
@@ -46,7 +44,7 @@ impl Contact {
     #[inline]
     pub fn new(point: ContactPoint, mass: EffectiveMass, friction: f64) -> Self {
         let (target, impulse, booked, trend) = Default::default();
-        let (restitution_threshold, correction, rebound, pair, is_on_face) = Default::default();
+        let (restitution_threshold, correction, pair, is_on_face) = Default::default();
         Self {
             point,
             mass,
@@ -58,7 +56,6 @@ impl Contact {
             trend,
             restitution_threshold,
             correction,
-            rebound,
             pair,
             is_on_face,
         }

@@ -17,7 +17,7 @@ pub struct ContactPoint {
     pub jacobian: Jacobian<f64>,
     /// The speed at which the second surface runs along the tangent, if it is a belt.
     pub belt: f64,
-    /// Full inverse mass matrices, in place of the bodies' own. Water adds such a mass to a bottle.
+    /// At a corner, full inverse mass matrices stand in for the bodies' own. Water adds such a mass to a bottle.
     pub mobilities: Option<Box<[DMat3; 2]>>,
 }
 
@@ -71,11 +71,23 @@ impl ContactPoint {
         (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize])
     }
 
+    /// Whether it is between a corner and a side of two outlines.
+    #[inline(always)]
+    pub fn is_of_corner(&self) -> bool {
+        self.mobilities.is_some()
+    }
+
+    /// Whether it is where a wall stops a bottle that is held.
+    #[inline(always)]
+    pub fn stops_hand(&self, bodies: &[Body]) -> bool {
+        self.is_of_corner() && self.bodies.iter().all(|&body| !bodies[body as usize].is_movable())
+    }
+
     /// Whether a push along its normal turns nothing, and so leaves the slip as it is.
     #[inline(always)]
     pub fn is_central(&self, bodies: &[Body]) -> bool {
         let (a, b) = self.sides(bodies);
-        self.jacobian.eccentricities.is_none() || (a.plate.is_none() && b.inverse_inertia == 0.0)
+        self.jacobian.eccentricities.is_none() || (a.is_ball() && b.inverse_inertia == 0.0)
     }
 
     /// Every body that it pushes on.
@@ -155,9 +167,19 @@ impl ContactPoint {
         change
     }
 
-    /// Records an impulse on the bodies, for their free-body diagrams.
+    /// Records an impulse on the bodies, for their free-body diagrams. That of a free bottle shows only what it holds, and
+    /// leaves its corners out.
     #[inline(always)]
     pub fn record(&self, bodies: &mut [Body], impulse: DVec2) {
+        if self.is_of_corner() {
+            return self.distribute(impulse, |body, part| {
+                let body = &mut bodies[body as usize];
+                if !body.is_movable() {
+                    body.normal_impulse += part.truncate();
+                    body.angular_impulse += part.z;
+                }
+            });
+        }
         self.distribute(impulse.with_y(0.0), |body, part| {
             bodies[body as usize].normal_impulse += part.truncate();
             bodies[body as usize].angular_impulse += part.z;

@@ -13,7 +13,6 @@ mod search;
 use super::plates::{Opponent, PlatePair};
 use std::collections::BTreeSet;
 
-pub use corners::{CORNER_MARGIN, Corner};
 use excerpt::Origins;
 pub use excerpt::Selection;
 pub use group::{BALLS, Group, PLATES, Pair, PairKey, State};
@@ -22,6 +21,7 @@ use link_bounds::LinkBounds;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
+use super::corners::bodies_of;
 use super::grid::{Circle, Grid};
 use super::label::Label;
 use super::shapes::Shapes;
@@ -67,7 +67,7 @@ pub struct Neighbours {
     links: Vec<Link>,
     /// The pairs of the last ball to leave its circle, each after its kind.
     found: Vec<Found>,
-    /// Whether every ball passes through everything.
+    /// Whether every ball passes through everything, and there is no free bottle.
     pub is_idle: bool,
     /// Bodies that pass through each other, the lower index first: those that share a joint, and balls that
     /// a rod holds inside each other.
@@ -90,7 +90,8 @@ impl Neighbours {
         beside: &mut [B],
         then: impl Fn(&mut Groups, &mut B) + Sync,
     ) {
-        self.is_idle = self.labels.iter().all(Label::is_idle);
+        self.is_idle = self.labels.iter().all(Label::is_idle)
+            && !bodies[self.labels.len()..].iter().any(Body::is_movable);
         let balls = if self.is_idle { &[] } else { &bodies[..self.labels.len()] };
         (self.fingerprints, self.is_worn) = (shapes.fingerprints(), false);
         let common = search::rms_displacement(balls, time);
@@ -151,7 +152,7 @@ impl Neighbours {
         self.links.clear();
         self.first_links.clear();
         self.first_links.resize(body_count, u32::MAX);
-        for number in [CAPSULES, PLATES, BALLS] {
+        for number in 0..FIRST_BLOCK {
             for index in 0..self.groups[number].pairs.len() as u32 {
                 self.link(self.groups[number].key(index), shapes);
             }
@@ -199,6 +200,9 @@ impl Neighbours {
             let next = std::mem::replace(&mut self.first_links[body as usize], link);
             self.links.push(Link { other, key, next });
         };
+        if key.is_of_corners() {
+            return bodies_of(&pair, &shapes.walls).into_iter().for_each(|body| enter(body, b));
+        }
         if key.is_of_plates() {
             let [plate, near, far] = PlatePair::from(&pair).bodies(shapes);
             let bodies = [plate, near].into_iter().chain((far != near).then_some(far));
@@ -403,7 +407,7 @@ fn split(groups: &mut [Group]) -> (&mut [Group; FIRST_BLOCK], &mut [Groups]) {
 
 fn are_joined(joined: &BTreeSet<(u32, u32)>, (kind, a, b): Found, shapes: &Shapes) -> bool {
     let (a, b) = match kind {
-        CORNERS => (shapes.walls.body_of(Corner(a).piece()), shapes.walls.body_of(b)),
+        CORNERS => bodies_of(&Pair::new(a, b), &shapes.walls).into(),
         CAPSULES if shapes.link(b).is_some() => return false,
         CAPSULES => (a, shapes.walls.body_of(b)),
         _ => (a, b),

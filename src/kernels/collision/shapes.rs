@@ -220,11 +220,7 @@ impl Shapes {
         at: DVec2,
     ) {
         let Some(SolidLink { ends: [first, second], .. }) = self.link(shape) else {
-            let belt = self.walls.pieces[shape as usize].belt;
-            if belt != 0.0 {
-                let Segment { from, to } = self.walls.segment(shape);
-                point.belt = belt * point.normal().perp_dot(to - from).signum();
-            }
+            point.belt = self.walls.belt(shape, point.normal());
             return;
         };
         let [a, b] = [first, second].map(|end| &bodies[end as usize]);

@@ -5,15 +5,18 @@ use crate::model::Outline;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use bevy::math::{DMat3, DVec2};
+use bevy::math::{DMat3, DVec2, DVec3};
 
 use super::aabb_tree::AabbTree;
+use super::plates::Moment;
 use crate::kernels::body::Body;
 use crate::kernels::geometry::{Pose, Region, Segment};
 use crate::kernels::polygon;
 
 /// Keeps the numbers of a bottle's pieces apart from those of a wall with the same id.
 const FIRST_MOVING_NUMBER: u32 = 1 << 30;
+/// The share of its skin that a mover may cross before the Verlet list is built anew.
+const USABLE_SKIN: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
@@ -48,6 +51,8 @@ pub struct Mover {
     /// The inverse mass matrix with which it answers an impulse on a corner. A held body has one too,
     /// so that a wall can stop it. It is zero for a body that nothing stops.
     pub mobility: DMat3,
+    /// The impulse of its impacts with other outlines in this substep, and the moment of that about its centre.
+    pub struck: DVec3,
     /// The index of its body, if it is a box or a polygon. Only water meets such an outline.
     pub plate: Option<usize>,
 }
@@ -129,6 +134,7 @@ impl Walls {
             listed_at: pose,
             skin: 0.0,
             mobility: DMat3::ZERO,
+            struck: DVec3::ZERO,
             plate: None,
         })
     }
@@ -181,10 +187,30 @@ impl Walls {
         }
     }
 
+    /// That of a piece's outline.
+    pub fn pose(&self, piece: u32, bodies: &[Body], moment: Moment) -> Pose {
+        match (self.mover_of(piece), moment) {
+            (None, _) => Pose::IDENTITY,
+            (Some(mover), Moment::Coasting) => self.movers[mover].pose,
+            (Some(mover), Moment::Flying(time)) => self.pose_at(mover, bodies, time),
+        }
+    }
+
+    /// The speed at which a piece's surface runs along the tangent of this normal.
+    pub fn belt(&self, piece: u32, normal: DVec2) -> f64 {
+        match self.pieces[piece as usize].belt {
+            0.0 => 0.0,
+            belt => {
+                let Segment { from, to } = self.segment(piece);
+                belt * normal.perp_dot(to - from).signum()
+            }
+        }
+    }
+
     /// Where a piece's chord is at its body's `time`.
     pub fn segment(&self, piece: u32) -> Segment {
         let own = self.pieces[piece as usize].arc.chord;
-        self.mover_of(piece).map_or(own, |mover| placed(own, self.movers[mover].pose))
+        self.mover_of(piece).map_or(own, |mover| own.placed(self.movers[mover].pose))
     }
 
     /// From a point to where a piece is at its body's `time`.
@@ -208,7 +234,7 @@ impl Walls {
     fn placed_arc(&self, piece: u32, pose_of: impl FnOnce(usize) -> Pose) -> CircularArc {
         let own = &self.pieces[piece as usize].arc;
         match self.mover_of(piece) {
-            Some(mover) => CircularArc::new(placed(own.chord, pose_of(mover)), own.curvature),
+            Some(mover) => CircularArc::new(own.chord.placed(pose_of(mover)), own.curvature),
             None => *own,
         }
     }
@@ -257,7 +283,9 @@ impl Walls {
     }
 
     pub fn begin_substep(&mut self) {
-        self.movers.iter_mut().for_each(|mover| mover.start = mover.pose);
+        self.movers
+            .iter_mut()
+            .for_each(|mover| (mover.start, mover.struck) = (mover.pose, DVec3::ZERO));
     }
 
     /// Takes any body along its parabola, and its outline with it.
@@ -276,16 +304,16 @@ impl Walls {
         distances.fold(0.0, f64::max)
     }
 
-    /// Gives each mover a skin that covers where it may go in this time.
-    pub fn renew_skins(&mut self, time: f64, bodies: &[Body]) {
+    /// Gives each mover a skin that covers where it may go in this time, and where a blow may send it in a substep `h` long.
+    pub fn renew_skins(&mut self, time: f64, h: f64, bodies: &[Body]) {
         let moving = &bodies[self.first_mover()..];
         let strikers = if moving.iter().any(Body::is_movable) { bodies } else { &[] };
         let finite = strikers.iter().filter(|body| body.radius.is_finite());
-        let struck = finite.map(|body| max_displacement(body, time)).fold(0.0, f64::max);
+        let struck = finite.map(|body| max_displacement(body, h)).fold(0.0, f64::max);
         for (mover, body) in self.movers.iter_mut().zip(moving) {
             // A blow may set a free one off at any moment, at up to twice the striker's speed.
             let spare = if body.is_movable() {
-                0.25 * body.radius + 2.0 * struck
+                0.25 * body.radius + 2.0 * struck / USABLE_SKIN
             } else {
                 0.01 * body.radius
             };
@@ -299,7 +327,7 @@ impl Walls {
     pub fn nears_edge_of_skin(&self, bodies: &[Body], h: f64) -> bool {
         self.movers.iter().zip(&bodies[self.first_mover()..]).any(|(mover, body)| {
             mover.pose.farthest_from(&mover.listed_at, body.radius) + max_displacement(body, h)
-                > 0.7 * mover.skin
+                > USABLE_SKIN * mover.skin
         })
     }
 
@@ -384,10 +412,6 @@ impl Mover {
         let reach = min.abs().max(max.abs()).length() + self.skin;
         Region::around(self.listed_at.position, DVec2::splat(reach))
     }
-}
-
-fn placed(Segment { from, to }: Segment, pose: Pose) -> Segment {
-    Segment { from: pose.place(from), to: pose.place(to) }
 }
 
 fn max_displacement(body: &Body, time: f64) -> f64 {

@@ -10,6 +10,7 @@ use bevy::math::{DVec2, DVec3};
 
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
+use crate::kernels::collision::walls::Walls;
 use crate::kernels::joints::{Constraints, Overload, Reaction};
 use crate::kernels::solver::formulas::within;
 use crate::model::{Account, Work};
@@ -103,8 +104,15 @@ impl Blow {
         }
     }
 
-    /// Adds it to the forces that its joints report.
-    pub fn record(&self, constraints: &mut Constraints) {
+    /// Adds it to the forces that its joints report, and to what the water is to learn of a bottle's corners.
+    pub fn record(&self, constraints: &mut Constraints, walls: &mut Walls) {
+        if self.point.is_of_corner() {
+            self.point.distribute(self.impulse, |body, part| {
+                if let Some(mover) = (body as usize).checked_sub(walls.first_mover()) {
+                    walls.movers[mover].struck += part;
+                }
+            });
+        }
         for (reaction, size) in self.reactions.iter().zip(self.impulse.to_array()) {
             constraints.record(reaction, size);
         }

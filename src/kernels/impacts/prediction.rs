@@ -6,6 +6,7 @@ use bevy::math::DVec2;
 use rayon::prelude::*;
 
 use crate::kernels::body::Body;
+use crate::kernels::collision::corners;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
 use crate::kernels::collision::plates::{self, Moment, PlatePair};
 use crate::kernels::collision::shapes::Shapes;
@@ -78,6 +79,10 @@ impl Predictor<'_> {
         if key.is_of_plates() {
             return PlatePair::from(pair).bodies(self.shapes);
         }
+        if key.is_of_corners() {
+            let [corner, side] = corners::bodies_of(pair, &self.shapes.walls);
+            return [corner, side, side];
+        }
         let [near, far] = if key.is_on_capsule() { self.shapes.bodies(b) } else { [b; 2] };
         [a, near, far]
     }
@@ -103,8 +108,6 @@ impl Predictor<'_> {
     pub fn initial_impacts(&self, group: &Group) -> Vec<Event> {
         let events = if group.is_of_balls() {
             self.initial_impacts_of_balls(group)
-        } else if group.is_of_corners() {
-            Vec::new()
         } else {
             let tasks = group.unpacked.par_chunks(plates::PAIRS_PER_TASK);
             parallel::map(tasks, 1, |some| self.initial_impacts_of_shapes(group, some)).concat()
@@ -201,6 +204,8 @@ impl Predictor<'_> {
         if !is_plain {
             let hit = if key.is_of_plates() {
                 self.plate_time_of_impact(key, now)
+            } else if key.is_of_corners() {
+                self.corner_time_of_impact(key, now)
             } else {
                 self.capsule_time_of_impact(key, now)
             };

@@ -55,7 +55,9 @@ impl EventQueue {
 
     pub fn pop(&mut self, predictor: &Predictor) -> Option<Event> {
         let event = self.take_earliest()?;
-        self.prefetch(predictor);
+        if !predictor.neighbours.labels.is_empty() {
+            self.prefetch(predictor);
+        }
         Some(event)
     }
 
@@ -111,7 +113,7 @@ impl EventQueue {
         let ahead = |stages: usize| self.sorted.get(self.taken + stages * PREFETCH_STRIDE);
         let struck = |event: &Event| match event.kind {
             EventKind::Impact(key) => match *neighbours.pair(key) {
-                _ if key.is_of_plates() => [0; 2],
+                _ if key.is_of_plates() || key.is_of_corners() => [0; 2],
                 Pair { a, .. } if key.is_on_capsule() => [a, a],
                 Pair { a, b, .. } => [a, b],
             },

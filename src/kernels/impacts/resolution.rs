@@ -9,14 +9,15 @@ use super::prediction::Jam;
 use super::{Impact, Impacts, strike};
 use crate::kernels::body::Material;
 use crate::kernels::collision::contact_point::ContactPoint;
+use crate::kernels::collision::corners::{self, CornerPair};
 use crate::kernels::collision::neighbours::{Pair, PairKey};
-use crate::kernels::collision::plates::PlatePair;
+use crate::kernels::collision::plates::{Moment, PlatePair};
 use crate::kernels::collision::shapes::Manifold;
 use crate::kernels::graph;
 
-/// A second point of a plate is struck with the first if its gap is within this share of their size.
+/// A second point of a plate or a bottle is struck with the first if its gap is within this share of their size.
 const LEVEL: f64 = 1e-6;
-/// An impact that rods or joints pass on, or that takes all its iterations, is about as much work as so many others.
+/// An impact that rods or joints pass on, that takes all its iterations, or that is of a corner, is about as much work as so many others.
 const COST_IF_HARD: usize = 32;
 
 impl Impacts<'_> {
@@ -83,7 +84,7 @@ impl Impacts<'_> {
                     .for_each(|body| self.bring(body, now, changed, first));
                 let has_converged =
                     coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
-                blows.iter().for_each(|blow| blow.record(self.constraints));
+                blows.iter().for_each(|blow| blow.record(self.constraints, &mut self.shapes.walls));
                 has_converged
             }
         };
@@ -91,7 +92,8 @@ impl Impacts<'_> {
         let affordable = self.rules.contact_work / self.struck.max(1);
         self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
         self.outcome.impacts += keys.len() as u64;
-        let cost = if is_held || !has_converged { COST_IF_HARD } else { 1 };
+        let is_hard = is_held || !has_converged || keys[0].is_of_corners();
+        let cost = if is_hard { COST_IF_HARD } else { 1 };
         self.stalled += cost * usize::from(approach * waited < 1e-6 * size);
     }
 
@@ -142,23 +144,33 @@ impl Impacts<'_> {
                 material
             }
         };
+        let [own, other, _] = self.predictor().indices_of(key);
+        let is_found =
+            |(point, _): &(ContactPoint, Material)| is_between(point.bodies, [own, other]);
+        if key.is_of_corners() && contacts.iter().any(is_found) {
+            return;
+        }
+        // A point that is leaving would only take energy from an elastic blow.
+        let mut add_unless_leaving = |point: ContactPoint| {
+            let material = material(&point);
+            if point.relative(bodies, |body| body.motion).x < 0.0 || material.restitution < 1.0 {
+                contacts.push((point, material));
+            }
+        };
+        let rounding = 1e-13 * bodies[own as usize].position.abs().max_element();
         if key.is_of_plates() {
             let pair = PlatePair::from(&pair);
-            let rounding =
-                1e-13 * bodies[pair.bodies(self.shapes)[0] as usize].position.abs().max_element();
-            return pair.for_each_manifold(
-                (self.shapes, bodies),
-                LEVEL * pair.size(self.shapes, bodies) + rounding,
-                |_, Manifold { point, .. }| {
-                    // A point that is leaving would only take energy from an elastic blow.
-                    let material = material(&point);
-                    if point.relative(bodies, |body| body.motion).x < 0.0
-                        || material.restitution < 1.0
-                    {
-                        contacts.push((point, material));
-                    }
-                },
-            );
+            let margin = LEVEL * pair.size(self.shapes, bodies) + rounding;
+            return pair.for_each_manifold((self.shapes, bodies), margin, |_, found| {
+                add_unless_leaving(found.point)
+            });
+        }
+        if key.is_of_corners() {
+            return self.for_each_corner([own, other], |found| {
+                if found.gap.width < LEVEL * found.size + rounding {
+                    add_unless_leaving(found.point);
+                }
+            });
         }
         let Manifold { point, .. } = if key.is_of_balls() {
             Manifold::of_balls([a, b], bodies)
@@ -175,4 +187,26 @@ impl Impacts<'_> {
         let material = material(&point);
         contacts.push((point, material));
     }
+
+    /// Visits the manifold of each corner of two outlines that is near a side of the other, now that they have met.
+    fn for_each_corner(&self, outlines: [u32; 2], mut visit: impl FnMut(Manifold)) {
+        let scene @ (walls, bodies) = (&self.shapes.walls, &*self.bodies);
+        // Those that move come after those that are fixed.
+        let moving = outlines[0].max(outlines[1]);
+        self.neighbours.for_each_partner(moving, |_, key| {
+            let pair = self.neighbours.pair(key);
+            if key.is_of_corners()
+                && is_between(corners::bodies_of(pair, walls), outlines)
+                && !corners::stay_apart(pair, scene, bodies[moving as usize].time)
+                && let Some(manifold) =
+                    CornerPair::at(pair, scene, Moment::Coasting).manifold(bodies, 0.0)
+            {
+                visit(manifold);
+            }
+        });
+    }
+}
+
+fn is_between([a, b]: [u32; 2], bodies: [u32; 2]) -> bool {
+    bodies == [a, b] || bodies == [b, a]
 }

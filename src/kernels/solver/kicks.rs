@@ -3,8 +3,8 @@
 use bevy::math::DVec2;
 
 use super::narrow_phase::NarrowPhase;
-use super::{corners, resting};
-use crate::kernels::body::{Body, Motion};
+use super::resting;
+use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::neighbours::{Group, State};
 use crate::kernels::collision::shapes::Shapes;
@@ -15,9 +15,8 @@ use crate::model::{Account, Work};
 
 /// Finds a group's contacts, and warm starts their first kick.
 pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &Rules) {
-    let (mut narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
+    let mut narrow_phase = NarrowPhase::of(group, shapes, rules);
     group.contacts.clear();
-    group.first_kick_work = None;
     for some in group.unpacked.chunks(WORD) {
         let may_rest = |index: u32| {
             let pair = &mut group.pairs[index as usize];
@@ -26,13 +25,9 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
         };
         for index in passing(some, may_rest) {
             let pair = &mut group.pairs[index as usize];
-            let found = if is_of_corners {
-                corners::contact(pair, bodies, &shapes.walls, rules)
-            } else {
-                narrow_phase
-                    .manifold(index, pair, bodies)
-                    .and_then(|manifold| resting::contact(pair, manifold, bodies, rules))
-            };
+            let found = narrow_phase
+                .manifold(index, pair, bodies)
+                .and_then(|manifold| resting::contact(pair, manifold, bodies, rules));
             let Some(contact) = found else {
                 pair.warm_start = DVec2::ZERO;
                 continue;
@@ -40,34 +35,28 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
             (pair.state, pair.contact, pair.met) =
                 (State::Resting, group.contacts.len() as u32, true);
             let contact = group.contacts.push_mut(Contact { pair: index, ..contact });
-            if !shapes.roughness.each.is_empty() && !is_of_corners {
+            if !shapes.roughness.each.is_empty() {
                 shapes.roughness.apply(contact, pair, (bodies, group.balls.start), rules);
             }
             contact.push(bodies, pair.warm_start * (rules.substep * rules.lead));
             group.has_warm_start = true;
         }
     }
-    if is_of_corners {
-        corners::hold_hooked(bodies, &mut group.contacts);
+    if group.is_of_corners() {
+        resting::hold_hooked(bodies, &mut group.contacts);
     }
 }
 
 /// Books the impulses and the work of the kick that has just been solved.
 pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
-    let (mut work, is_of_corners) = (Work::default(), group.is_of_corners());
+    let mut work = Work::default();
     for Contact { point, impulse, booked, rolling, .. } in &mut group.contacts {
         let kick = *impulse - std::mem::replace(booked, *impulse);
-        if !is_of_corners {
-            point.record(bodies, kick);
-        } else if point.all_bodies().any(|body| bodies[body as usize].is_movable()) {
-            // Whoever drives one bottle against another does work.
-            let driven =
-                |body: &Body| if body.is_movable() { Motion::default() } else { body.motion };
-            work[Account::Bottles] -= kick.dot(point.relative(bodies, driven));
-        } else {
+        if point.stops_hand(bodies) {
             // A wall has stopped the hand, whose own energy is not in the ledger.
             continue;
         }
+        point.record(bodies, kick);
         point.book(kick, point.mean_relative(bodies), &mut work);
         if rolling.arm > 0.0 {
             let twist = rolling.impulse - std::mem::replace(&mut rolling.booked, rolling.impulse);
@@ -77,9 +66,6 @@ pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
                 work[Account::Friction] += twist * body.coasting.spin.midpoint(body.motion.spin);
             }
         }
-    }
-    if is_of_corners {
-        group.first_kick_work.get_or_insert(work[Account::Impacts] + work[Account::Friction]);
     }
     work
 }
@@ -112,45 +98,34 @@ pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) -> f6
 }
 
 /// After the flight, drops the contacts that have ended, and warm starts the second kick of the rest.
-/// Returns how many of those are impacts.
-pub fn begin_relaxing(
-    bodies: &mut [Body],
-    group: &mut Group,
-    shapes: &Shapes,
-    rules: &Rules,
-) -> u64 {
-    let (mut narrow_phase, is_of_corners) = (NarrowPhase::of(group, shapes), group.is_of_corners());
-    let (Group { pairs, contacts, .. }, mut impacts) = (group, 0);
+pub fn begin_relaxing(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &Rules) {
+    let mut narrow_phase = NarrowPhase::of(group, shapes, rules);
+    let Group { pairs, contacts, .. } = group;
     contacts.retain_mut(|contact| {
         let pair = &mut pairs[contact.pair as usize];
-        let warm_start = if is_of_corners {
-            corners::after_flight(contact, pair, rules)
-        } else {
-            let manifold = narrow_phase.manifold(contact.pair, pair, bodies);
-            manifold
-                .and_then(|manifold| resting::after_flight(contact, pair, manifold, bodies, rules))
-        };
+        let warm_start = narrow_phase
+            .manifold(contact.pair, pair, bodies)
+            .and_then(|manifold| resting::after_flight(contact, pair, manifold, bodies, rules));
         match warm_start {
             Some(impulse) => contact.push(bodies, impulse),
             None => pair.warm_start = DVec2::ZERO,
         }
         contact.trend = DVec2::ZERO;
-        impacts += u64::from(warm_start.and(contact.rebound).is_some());
         warm_start.is_some()
     });
-    impacts
 }
 
 /// Keeps each lasting contact's mean force as the next warm start, and notes how it supports its bodies.
 pub fn store_impulses(bodies: &mut [Body], group: &mut Group, rules: &Rules) {
     let rate = rules.substep.recip();
     for contact in &group.contacts {
-        let force = if contact.rebound.is_none() { contact.impulse * rate } else { DVec2::ZERO };
+        let force = contact.impulse * rate;
         group.pairs[contact.pair as usize].warm_start = force;
         if force.x > 0.0 {
             contact.point.distribute(force, |body, part| {
-                let Body { support, inverse_mass, .. } = &mut bodies[body as usize];
-                support.acceleration += part.truncate() * *inverse_mass;
+                let acceleration = contact.point.response(bodies, body, part).truncate();
+                let support = &mut bodies[body as usize].support;
+                support.acceleration += acceleration;
                 support.contacts = support.contacts.saturating_add(1);
             });
         }

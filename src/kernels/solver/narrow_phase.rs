@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::corners;
 use crate::kernels::body::Body;
+use crate::kernels::collision::corners::{self, CornerPair};
 use crate::kernels::collision::neighbours::{Group, Groups, Neighbours, PLATES, Pair, State};
 use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
 use crate::kernels::collision::shapes::{Manifold, Shapes};
@@ -20,8 +20,10 @@ pub enum NarrowPhase<'a> {
         first: u32,
     },
     Capsules(&'a Shapes),
-    /// These have no manifolds, since [`corners`] makes their contacts.
-    Corners(&'a Walls),
+    Corners {
+        walls: &'a Walls,
+        substep: f64,
+    },
     /// These have all been found by [`find_manifolds`].
     Plates {
         lists: Results<Found>,
@@ -77,13 +79,13 @@ fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found
 }
 
 impl<'a> NarrowPhase<'a> {
-    pub fn of(group: &mut Group, shapes: &'a Shapes) -> Self {
+    pub fn of(group: &mut Group, shapes: &'a Shapes, rules: &Rules) -> Self {
         if group.is_of_balls() {
             Self::Balls { first: group.balls.start as u32 }
         } else if group.is_of_plates() {
             Self::Plates { lists: std::mem::take(&mut group.manifolds), list: 0, entry: 0 }
         } else if group.is_of_corners() {
-            Self::Corners(&shapes.walls)
+            Self::Corners { walls: &shapes.walls, substep: rules.substep }
         } else {
             Self::Capsules(shapes)
         }
@@ -96,14 +98,12 @@ impl<'a> NarrowPhase<'a> {
                 .are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize]),
             Self::Capsules(shapes) => {
                 let margin = bodies[pair.a as usize].radius / 2.0;
-                shapes.is_out_of_reach(
-                    [pair.a, pair.b],
-                    bodies,
-                    ([0.0, rules.substep], margin),
-                )
+                shapes.is_out_of_reach([pair.a, pair.b], bodies, ([0.0, rules.substep], margin))
             }
-            Self::Corners(walls) => corners::are_apart(pair, bodies, walls, rules),
-Self::Plates { .. } => false,
+            Self::Corners { walls, .. } => {
+                corners::stay_apart(pair, (walls, bodies), rules.substep)
+            }
+            Self::Plates { .. } => false,
         }
     }
 
@@ -111,7 +111,7 @@ Self::Plates { .. } => false,
     pub fn manifold(
         &mut self,
         index: u32,
-        &Pair { a, b, .. }: &Pair,
+        pair @ &Pair { a, b, .. }: &Pair,
         bodies: &[Body],
     ) -> Option<Manifold> {
         match self {
@@ -122,7 +122,9 @@ Self::Plates { .. } => false,
                 None
             }
             Self::Capsules(shapes) => Some(shapes.manifold([a, b], bodies)),
-            Self::Corners(_) => None,
+            Self::Corners { walls, substep } => {
+                CornerPair::at(pair, (walls, bodies), Moment::Coasting).manifold(bodies, *substep)
+            }
             Self::Plates { lists, list, entry } => loop {
                 match lists.get(*list)?.get(*entry) {
                     None => (*list, *entry) = (*list + 1, 0),

@@ -1,4 +1,4 @@
-//! The resting contacts of balls and plates: those that last, and hold with a force.
+//! The resting contacts: those that last, and hold with a force.
 //!
 //! They are speculative and soft, as in Box2D v3. Across a gap, the first kick allows an approach
 //! of gap / h and no more. In an overlap it aims at the Baumgarte speed β · overlap / h. Each kick
@@ -6,6 +6,9 @@
 //!
 //! A ball that links or water hold may be wedged, and a speed that it cannot take up would build a
 //! force without limit. Its overlaps are removed by position projection instead.
+//!
+//! The contacts of a bottle's corners are rigid, since an outline has no thickness to sink into. Where a
+//! wall stops a bottle that is held, there is neither a bounce nor friction.
 
 use crate::kernels::collision::plates;
 use bevy::math::DVec2;
@@ -26,6 +29,8 @@ pub const DEEP: f64 = 0.2;
 /// The share of its accumulated impulse that a contact gives up in each substep, if it has one
 /// iteration. A tall pile oscillates and shakes itself apart unless this exceeds half of `BAUMGARTE`.
 const COMPLIANCE: f64 = 0.06;
+/// Two normals are opposed if the cosine of the angle between them is less than this.
+const OPPOSED: f64 = -0.5;
 
 /// The overlap under a steady force F, in units of (F / m) h².
 pub fn sinking(rules: &Rules) -> f64 {
@@ -47,9 +52,14 @@ fn restitution_threshold(
 ) -> Option<f64> {
     let (Manifold { point, gap, pressing, bending, size }, h) = (manifold, rules.substep);
     let (a, b) = point.sides(bodies);
-    let pressing = pressing + a.plate.map_or(0.0, |_| rules.pressing_by_spin(a, b, *bending));
+    let pressing =
+        pressing + if a.is_ball() { 0.0 } else { rules.pressing_by_spin(a, b, *bending) };
     let slop = SLOP * size;
-    let threshold = rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(pressing);
+    let threshold = if point.stops_hand(bodies) {
+        f64::INFINITY
+    } else {
+        rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(pressing)
+    };
     let parting = point.relative(bodies, |body| body.coasting).x;
     let closing = (rules::pressing(a, b, gap.normal) + pressing) * h + rules::push_out_speed(a, b);
     let noise =
@@ -57,8 +67,8 @@ fn restitution_threshold(
     let settling = parting.abs() <= threshold + noise && gap.width + (parting - closing) * h < slop;
     // Overlapping bodies that run into each other bounce first, unless their impacts never end.
     let is_collapsing = [a, b].iter().all(|body| body.support.is_collapsing || !body.is_movable());
-    // Elastic plates that part after a graze need no push, which would give them energy.
-    let flies_free = || a.plate.is_some() && parting > threshold && rules.are_elastic(a, b);
+    // Elastic plates and bottles that part after a graze need no push, which would give them energy.
+    let flies_free = || !a.is_ball() && parting > threshold && rules.are_elastic(a, b);
     let sunk = gap.width < -slop
         && (parting >= -threshold && !flies_free()
             || is_collapsing
@@ -89,11 +99,13 @@ pub fn contact(
     // The constraint is on the mean velocity of the flight, which is its first plus ½ a h.
     let gained = point.relative(bodies, |body| Motion { velocity: body.acceleration, spin: 0.0 })
         * (h / 2.0);
-    let (friction, mut correction) = (rules.material(a, b).friction, 0.0);
+    let friction = if point.stops_hand(bodies) { 0.0 } else { rules.material(a, b).friction };
+    let (softness, mut correction) =
+        (if point.is_of_corner() { 0.0 } else { softness(rules) }, 0.0);
     let parting = if gap.width > 0.0 {
         -gap.width / h
     } else {
-        let yielded = softness(rules) * pair.warm_start.x * h * rules.lead / mass.normal;
+        let yielded = softness * pair.warm_start.x * h * rules.lead / mass.normal;
         let fastest = MAX_PUSH_OUT * size / rules.step;
         let push_out = formulas::push_out_speed(-gap.width, BAUMGARTE / h, yielded, fastest);
         if plates::is_wedged([a, b], gap.width / size, rules)
@@ -106,7 +118,7 @@ pub fn contact(
                 body.support.is_wedged = body.plate.is_some();
             }
             0.0
-        } else if push_out > 0.0 && (a.is_hindered || b.is_hindered) {
+        } else if push_out > 0.0 && (a.is_hindered || b.is_hindered) && !point.is_of_corner() {
             correction = push_out * h;
             yielded
         } else {
@@ -126,6 +138,24 @@ pub fn contact(
         is_on_face: gap.curvature == 0.0,
         ..Contact::new(point, mass, friction)
     })
+}
+
+/// Two bottles that have hooked each other touch from opposite sides. No motion can part them at both, and the search
+/// for one would fling them away. So such contacts only stop the approach, and do not push out.
+pub fn hold_hooked(bodies: &[Body], contacts: &mut [Contact]) {
+    let of_pair = |each: &Contact| match each.point.bodies {
+        [a, b] if a < b => ([a, b], each.point.normal()),
+        [a, b] => ([b, a], -each.point.normal()),
+    };
+    for own in contacts.chunk_by_mut(|a, b| of_pair(a).0 == of_pair(b).0) {
+        let is_opposed = |a: &Contact| own.iter().any(|b| of_pair(a).1.dot(of_pair(b).1) < OPPOSED);
+        let (first, second) = own[0].point.sides(bodies);
+        if first.is_movable() && second.is_movable() && own.iter().any(is_opposed) {
+            for each in own {
+                each.target.x = each.target.x.min(0.0);
+            }
+        }
+    }
 }
 
 /// Aims the second kick of a contact that lasts, and returns its warm start.

@@ -10,7 +10,7 @@ use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
-use crate::kernels::solver::{corners, kicks, narrow_phase, resting};
+use crate::kernels::solver::{kicks, narrow_phase, resting};
 use crate::physics::state::*;
 
 /// There are few contacts of corners, so they get several iterations for each one of the others.
@@ -105,9 +105,6 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     }
     // Five digits will do, because two corners can share their friction in endless ways.
     residual.scale *= 1e6;
-    if corners::limit_rebounds(bodies, corners) {
-        residual.size += residual.scale;
-    }
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
     iterations.residual = iterations.residual.and(residual).and(of_balls);
     contacts.iterate(PLATES, soft, &mut iterations.residual);
@@ -136,14 +133,10 @@ pub fn book_contacts(mut contacts: Contacts, mut totals: ResMut<StepTotals>) {
     );
 }
 
-pub fn begin_relaxing_contacts(
-    mut contacts: Contacts,
-    mut iterations: ResMut<Iterations>,
-    mut totals: ResMut<StepTotals>,
-) {
+pub fn begin_relaxing_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     *iterations = Iterations::new(0.0);
     contacts.find_manifolds(|group| group.contacts.iter().map(|contact| contact.pair).collect());
-    contacts.map(size_of_contacts, kicks::begin_relaxing, |impacts| totals.impacts += impacts);
+    contacts.for_each(size_of_contacts, kicks::begin_relaxing);
 }
 
 pub fn store_contact_impulses(mut contacts: Contacts) {

@@ -86,13 +86,17 @@ pub fn complete_response(
 /// drifted, so before the solids' flight it must also make up that displacement.
 pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     (mut fluid, mut bodies, mut balls): (ResMut<Fluid>, ResMut<Bodies>, ResMut<Accumulators>),
-    (broad_phase, mut bottle_states): (Res<BroadPhase>, ResMut<BottleStates>),
+    (broad_phase, shapes, mut bottle_states): (
+        Res<BroadPhase>,
+        Res<BodyShapes>,
+        ResMut<BottleStates>,
+    ),
     (world, substep, mut totals): (Res<WorldSettings>, Res<Substep>, ResMut<StepTotals>),
 ) {
     let (Fluid { water, wet, .. }, areal_density) = (&mut *fluid, areal_density(&world));
     // The first of the water's solids is the ground.
     let (mut changes, mut work) = (vec![DVec3::ZERO], 0.0);
-    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
+    for (order, (wet, solid)) in wet.iter_mut().zip(water.solids()).enumerate() {
         let by_corners = if solid.is_round {
             DVec3::ZERO
         } else {
@@ -103,9 +107,11 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         let total = solver_impulse(body, solid);
         let by_solver = total - std::mem::replace(&mut wet.shared_impulse, total);
         let by_corners = by_corners - std::mem::replace(&mut wet.shared_change, by_corners);
-        let by_particles = if BEFORE_FLIGHT { DVec3::ZERO } else { solid.impulse * areal_density };
+        let struck = shapes.walls.movers.get(order).map_or(DVec3::ZERO, |mover| mover.struck);
+        let in_flight =
+            if BEFORE_FLIGHT { DVec3::ZERO } else { solid.impulse * areal_density + struck };
         let mobility = solid.mobility.map_or(DMat3::ZERO, |own| own / areal_density);
-        changes.push(by_corners + mobility * (by_solver + by_particles));
+        changes.push(by_corners + mobility * (by_solver + in_flight));
         // The solver used the diagonal. Adding the rest of the matrix conserves linear and angular
         // momentum exactly.
         let rest = mobility * by_solver

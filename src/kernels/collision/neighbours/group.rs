@@ -109,6 +109,10 @@ impl PairKey {
         Self { index: self.index + slot, ..self }
     }
 
+    pub fn is_of_corners(self) -> bool {
+        self.group as usize == CORNERS
+    }
+
     pub fn is_on_capsule(self) -> bool {
         self.group as usize == CAPSULES
     }
@@ -127,8 +131,6 @@ pub struct Group {
     pub contacts: Vec<Contact>,
     /// Whether any of its pairs may have a warm start that is not zero.
     pub has_warm_start: bool,
-    /// In the group of corners, the work of the first kick, once that is over.
-    pub first_kick_work: Option<f64>,
     /// In a group of plates, what the narrow phase has found for the coming kick: lists of contact points, with the
     /// indices of their pairs, in order.
     pub manifolds: Results<Vec<(u32, Manifold)>>,

@@ -4,6 +4,7 @@ use bevy::math::DVec2;
 
 use super::Predictor;
 use crate::kernels::body::Body;
+use crate::kernels::collision::corners::{self, CornerPair};
 use crate::kernels::collision::features::{Feature, Features, Rates, Wanted};
 use crate::kernels::collision::neighbours::PairKey;
 use crate::kernels::collision::plates::{self, Moment, Opponent, PlatePair};
@@ -84,6 +85,29 @@ impl Predictor<'_> {
             (size, touching),
             (now, self.rules.substep),
         )
+    }
+
+    /// Of a corner on a side, if one of them is a free bottle's.
+    pub(super) fn corner_time_of_impact(&self, key: PairKey, now: f64) -> Option<TimeOfImpact> {
+        let (pair, [a, b, _]) = (self.neighbours.pair(key), self.bodies_of(key));
+        let (scene, size, h) =
+            ((&self.shapes.walls, self.bodies), corners::size([a, b]), self.rules.substep);
+        if corners::stay_apart(pair, scene, h) || !a.is_movable() && !b.is_movable() {
+            return None;
+        }
+        let features_at = |time, features: &mut Features| {
+            let placed = CornerPair::at(pair, scene, Moment::Flying(time));
+            features.push(placed.feature());
+            placed.frames
+        };
+        let threshold = |feature: &Feature, rates: &Rates| {
+            let pressing = plates::pressing_by_turning(a, b)
+                + self.rules.pressing_by_spin(a, b, rates.bending);
+            self.impact_threshold(key, [a, b], feature.normal(), (pressing, size))
+        };
+        let touching =
+            TOUCHING * size + 1e-14 * a.position.abs().max(b.position.abs()).max_element();
+        time_of_impact::of_features(features_at, threshold, (size, touching), (now, h))
     }
 
     /// Of a ball on a capsule that moves or curves.
