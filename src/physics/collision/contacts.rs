@@ -13,9 +13,6 @@ use crate::kernels::solver::iteration::{self, Residual};
 use crate::kernels::solver::{kicks, narrow_phase, resting};
 use crate::physics::state::*;
 
-/// There are few contacts of corners, so they get several iterations for each one of the others.
-const CORNER_ITERATIONS: u32 = 4;
-
 #[derive(SystemParam)]
 pub struct Contacts<'w> {
     bodies: ResMut<'w, Bodies>,
@@ -99,10 +96,7 @@ pub fn solve_wall_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
     let soft = Relaxation::new(iterations.softness, contacts.substep.rules.over_relaxation());
     let ([corners, balls], bodies) =
         (contacts.broad_phase.of_other_shapes(), &mut contacts.bodies.all);
-    let mut residual = Residual::default();
-    for _ in 0..CORNER_ITERATIONS {
-        residual = iteration::iterate(bodies, &mut corners.contacts, Relaxation::new(0.0, 1.0));
-    }
+    let mut residual = iteration::iterate(bodies, &mut corners.contacts, Relaxation::new(0.0, 1.0));
     // Five digits will do, because two corners can share their friction in endless ways.
     residual.scale *= 1e6;
     let of_balls = iteration::iterate(bodies, &mut balls.contacts, soft);
@@ -118,10 +112,7 @@ pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
 
 pub fn extrapolate_contacts(mut contacts: Contacts, iterations: Res<Iterations>) {
     contacts.for_each(size_of_contacts, |bodies, group, _, _| {
-        // The trend of a corner is that of several iterations, which the momentum does not fit.
-        if !group.is_of_corners() {
-            iteration::extrapolate(bodies, &mut group.contacts, iterations.momentum());
-        }
+        iteration::extrapolate(bodies, &mut group.contacts, iterations.momentum());
     });
 }
 
