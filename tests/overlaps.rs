@@ -159,13 +159,30 @@ fn a_rope_that_is_wedged_on_a_peg_or_in_a_cloth_stays_calm() {
     }
 }
 
+/// It has no room for anything that is put across its wall.
+const FULL_BOTTLE: &str = "[world]\ngravity = [0, -1.6]\n[[bottle]]\nposition = [5.23, 3.37]\nsize = [1.05, 1.44]\n\
+    fill = 0.959\nparticles = 44\nfree = true\nmass = 20\n";
+
 #[test]
 fn a_very_light_ball_or_rope_in_a_full_bottle_gains_no_energy() {
-    let bottle = "[world]\ngravity = [0, -1.6]\n[[bottle]]\nposition = [5.23, 3.37]\nsize = [1.05, 1.44]\n\
-        fill = 0.959\nparticles = 44\nfree = true\nmass = 20\n";
     let rope = "[[rope]]\npoints = [[6.22, 6.51], [3.79, 2.53]]\nlinks = 2\n";
     for added in [&still([5.23, 4.22], "radius = 0.35; mass = 0.33"), rope] {
-        let frames = film(&format!("{bottle}{added}"), 4.0, STEP);
+        let frames = film(&format!("{FULL_BOTTLE}{added}"), 4.0, STEP);
         assert!(frames.iter().all(|frame| frame.energy < 1.03 * frames[0].energy));
     }
+}
+
+#[test]
+fn a_box_across_the_wall_of_a_full_bottle_is_not_turned_against_the_water() {
+    let plug = block([5.4095, 4.4281], [0.3962, 0.629], "angle = 10.356; mass = 4.9");
+    let frames = film(&format!("arena.size = [10, 8]\n{FULL_BOTTLE}{plug}"), 2.0, 0.1);
+    assert!(frames.iter().all(|frame| frame.energy < 1.05 * frames[0].energy));
+}
+
+#[test]
+fn the_ledger_books_no_push_out_of_an_overlap_that_the_water_prevented() {
+    let scene =
+        format!("{FULL_BOTTLE}[[rope]]\npoints = [[6.22, 6.51], [3.79, 2.53]]\nlinks = 2\n");
+    let [energy, error] = measured(&scene, 2.0, ["energy", "error"]);
+    near(error, 0.0, 0.03 * energy);
 }

@@ -11,6 +11,7 @@ use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
 use crate::kernels::solver::{kicks, narrow_phase, resting};
+use crate::physics::fluid::projection::WetPlaces;
 use crate::physics::state::*;
 
 #[derive(SystemParam)]
@@ -142,20 +143,14 @@ pub fn correct_overlaps(
     (links, fluid): (Res<Links>, Res<Fluid>),
     mut totals: ResMut<StepTotals>,
 ) {
-    let (bodies, wet) = (&mut *contacts.bodies, fluid.wet.iter().map(|wet| wet.index));
-    let starts: Vec<_> =
-        wet.filter_map(|index| Some((index, bodies.balls().get(index)?.position))).collect();
+    let starts = WetPlaces::of(&fluid, &contacts.bodies);
     if links.entities.is_empty() && contacts.shapes.plates.is_empty() && starts.is_empty() {
         return;
     }
     for group in contacts.broad_phase.groups() {
         totals.work[Account::Impacts] +=
-            kicks::correct_overlaps(&mut bodies.all, group, &contacts.shapes.walls);
+            kicks::correct_overlaps(&mut contacts.bodies.all, group, &contacts.shapes.walls);
     }
-    // A ball that was moved quickly through water would strike it like a piston.
-    let farthest = fluid.push_out_speed * contacts.substep.rules.substep;
-    for (index, start) in starts {
-        let position = &mut bodies.all[index].position;
-        *position = start + (*position - start).clamp_length_max(farthest);
-    }
+    let limit = fluid.push_out_speed * contacts.substep.rules.substep;
+    totals.work[Account::Impacts] -= starts.limit_shifts(&mut contacts.bodies, limit);
 }
