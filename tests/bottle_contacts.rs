@@ -159,3 +159,18 @@ fn a_lip_that_slides_into_the_corner_of_a_room_stops_there() {
         + &bottle([0.4, 1.0], [0.3, 0.5], keys);
     assert!(film(&scene, 2.0, 0.1).iter().all(|frame| frame.bottles[0].at.y < 1.8));
 }
+
+#[test]
+fn it_tumbles_in_a_bowl_as_a_box_does() {
+    let bowl = "world = { friction = 0, restitution = 0 }\n".to_owned()
+        + &table("arc", "center = [3, 2.5]; radius = 2; from = 180; to = 360");
+    let (size, keys) = ([0.4, 0.7], "angle = -15; velocity = [-1, -1.5]");
+    let base = dvec2(3.0, 2.1) - DVec2::from_angle(75_f64.to_radians()) * 0.35;
+    let shell = bottle(base.into(), size, &format!("{AS_A_BOX}; {keys}"));
+    let solid = block([3.0, 2.1], size, &format!("mass = 1; moment = {}; {keys}", 1.21 / 12.0));
+    near_vector(
+        after(&(bowl.clone() + &shell), 1.2).bottles[0].at,
+        after(&(bowl + &solid), 1.2).plates[0].at,
+        1e-3,
+    );
+}

@@ -170,28 +170,27 @@ impl<'a> CornerPair<'a> {
         self.edges().into_iter().map(rise).sum()
     }
 
-    /// Whether the side would stop the corner at this point. At its very end, it stops one that has an edge along it, as a box
-    /// has that stands on its like, and one that cannot get round that end.
+    /// Whether the side would stop the corner at this point.
     fn is_stopped_at(&self, point: DVec2) -> bool {
-        let is_along = |way: DVec2| {
-            way.dot(self.gap.normal).abs() < PARALLEL && self.inset(point + way * self.size) > GRAZE
-        };
-        let lies_along = || !is_flat(self.edges()) && self.edges().into_iter().any(is_along);
         let inset = self.inset(point);
-        inset > GRAZE || inset > -GRAZE && (lies_along() || self.is_way_round_barred(point))
+        inset > GRAZE || inset > -GRAZE && self.is_stopped_at_end(point)
     }
 
-    /// Whether the side's outline goes straight on beyond its end near this point, or bends to form an angle that the corner is in.
-    fn is_way_round_barred(&self, point: DVec2) -> bool {
+    /// An end of the side stops a corner if the outline goes straight on there, or forms an angle that the corner is in. It also stops
+    /// one that has an edge along the side, as a box has that stands on its like. But a mere seam passes that end.
+    fn is_stopped_at_end(&self, point: DVec2) -> bool {
         let end = usize::from(self.side.share(point) > 0.5);
-        let Some(next) = self.walls.pieces[self.piece as usize].neighbours[end] else {
-            return false;
-        };
-        let edges @ [along, onward] =
+        let of_end @ [along, onward] =
             Corner(2 * self.piece + end as u32).edges(self.walls, self.poses[1], self.size);
-        is_flat(edges)
-            || onward.dot(self.gap.normal) > PARALLEL
-                && along.dot(self.against(next).gap.normal) > 0.0
+        let is_in_angle = |next: u32| {
+            onward.dot(self.gap.normal) > PARALLEL && along.dot(self.against(next).gap.normal) > 0.0
+        };
+        let lies_along =
+            |way: DVec2| way.dot(self.gap.normal).abs() < PARALLEL && way.dot(along) > PARALLEL;
+        let (edges, next) = (self.edges(), self.walls.pieces[self.piece as usize].neighbours[end]);
+        is_flat(of_end)
+            || !is_flat(edges)
+                && (edges.into_iter().any(lies_along) || next.is_some_and(is_in_angle))
     }
 
     /// For a time of impact. Beyond the side, the gap is that to its end.

@@ -51,7 +51,7 @@ pub struct Mover {
     /// The inverse mass matrix with which it answers an impulse on a corner. A held body has one too,
     /// so that a wall can stop it. It is zero for a body that nothing stops.
     pub mobility: DMat3,
-    /// The impulse of its impacts with other outlines in this substep, and the moment of that about its centre.
+    /// The impulse of its impacts with other outlines in this step, and the moment of that about its centre.
     pub struck: DVec3,
     /// The index of its body, if it is a box or a polygon. Only water meets such an outline.
     pub plate: Option<usize>,
@@ -283,9 +283,7 @@ impl Walls {
     }
 
     pub fn begin_substep(&mut self) {
-        self.movers
-            .iter_mut()
-            .for_each(|mover| (mover.start, mover.struck) = (mover.pose, DVec3::ZERO));
+        self.movers.iter_mut().for_each(|mover| mover.start = mover.pose);
     }
 
     /// Takes any body along its parabola, and its outline with it.

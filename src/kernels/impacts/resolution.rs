@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bevy::math::DMat3;
 use smallvec::SmallVec;
 
 use super::coupled::{self, Blow};
@@ -166,7 +167,11 @@ impl Impacts<'_> {
             });
         }
         if key.is_of_corners() {
-            return self.for_each_corner([own, other], |found| {
+            return self.for_each_corner([own, other], |mut found| {
+                // A wet bottle must have one mass for all its impacts, or a ball that pins it to a wall would gain energy.
+                let own_mobility =
+                    |body: u32| DMat3::from_diagonal(bodies[body as usize].inverse_masses());
+                found.point.mobilities = Some(Box::new(found.point.bodies.map(own_mobility)));
                 if found.gap.width < LEVEL * found.size + rounding {
                     add_unless_leaving(found.point);
                 }

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 
 use super::{areal_density, book_water};
 use crate::kernels::body::Body;
+use crate::kernels::collision::walls::Walls;
 use crate::kernels::fluid::solids::Solid;
 use crate::kernels::rules::Rules;
 use crate::model::{Account, WorldSettings};
@@ -15,7 +16,7 @@ use crate::physics::bottles;
 use crate::physics::state::*;
 
 /// Until the end of the substep, each wet body's inverse masses include its added mass. They are a
-/// diagonal that stands in for the full matrix, which only the contacts of corners use.
+/// diagonal that stands in for the full matrix, which only the resting contacts of corners use.
 pub fn add_to_bodies(
     (mut fluid, mut bodies, mut shapes): (ResMut<Fluid>, ResMut<Bodies>, ResMut<BodyShapes>),
     world: Res<WorldSettings>,
@@ -23,7 +24,8 @@ pub fn add_to_bodies(
     let Fluid { water, wet, .. } = &mut *fluid;
     for (order, (wet, solid)) in wet.iter_mut().zip(water.solids()).enumerate() {
         let body = &mut bodies.all[wet.index];
-        (wet.shared_impulse, wet.shared_change) = (solver_impulse(body, solid), DVec3::ZERO);
+        (wet.shared_impulse, wet.shared_change) =
+            (solver_impulse((wet.index, body), solid, &shapes.walls), DVec3::ZERO);
         wet.motion_before_kick = body.motion.vector();
         wet.responds_early = if solid.is_round {
             body.is_hindered && body.support.contacts == 0
@@ -56,7 +58,7 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
 /// So does a bottle's, unless it is on its corners, whose impulses are vast and nearly cancel those of a ball that is wedged there.
 pub fn complete_response(
     (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
-    (world, mut totals): (Res<WorldSettings>, ResMut<StepTotals>),
+    (shapes, world, mut totals): (Res<BodyShapes>, Res<WorldSettings>, ResMut<StepTotals>),
 ) {
     let (Fluid { water, wet, .. }, [corners, ..]) = (&mut *fluid, broad_phase.shared());
     for (wet, solid) in wet.iter_mut().zip(water.solids()) {
@@ -71,7 +73,8 @@ pub fn complete_response(
         let by_diagonal =
             body.motion.vector() - wet.motion_before_kick - wet.early_response - by_corners;
         // The impulses of this kick are not yet recorded, but those of the flight are.
-        let in_flight = solver_impulse(body, solid) - wet.shared_impulse;
+        let in_flight =
+            solver_impulse((wet.index, body), solid, &shapes.walls) - wet.shared_impulse;
         let felt = |part: DVec3| if solid.is_round { part.with_z(0.0) } else { part };
         let impulse = felt(by_diagonal / body.inverse_masses()) + in_flight;
         let rest = mobility * impulse / areal_density(&world) - body.inverse_masses() * impulse;
@@ -96,7 +99,7 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     let (Fluid { water, wet, .. }, areal_density) = (&mut *fluid, areal_density(&world));
     // The first of the water's solids is the ground.
     let (mut changes, mut work) = (vec![DVec3::ZERO], 0.0);
-    for (order, (wet, solid)) in wet.iter_mut().zip(water.solids()).enumerate() {
+    for (wet, solid) in wet.iter_mut().zip(water.solids()) {
         let by_corners = if solid.is_round {
             DVec3::ZERO
         } else {
@@ -104,14 +107,12 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         };
         let bottle = bodies.bottle_at(wet.index);
         let body = &mut bodies.all[wet.index];
-        let total = solver_impulse(body, solid);
+        let total = solver_impulse((wet.index, body), solid, &shapes.walls);
         let by_solver = total - std::mem::replace(&mut wet.shared_impulse, total);
         let by_corners = by_corners - std::mem::replace(&mut wet.shared_change, by_corners);
-        let struck = shapes.walls.movers.get(order).map_or(DVec3::ZERO, |mover| mover.struck);
-        let in_flight =
-            if BEFORE_FLIGHT { DVec3::ZERO } else { solid.impulse * areal_density + struck };
+        let by_particles = if BEFORE_FLIGHT { DVec3::ZERO } else { solid.impulse * areal_density };
         let mobility = solid.mobility.map_or(DMat3::ZERO, |own| own / areal_density);
-        changes.push(by_corners + mobility * (by_solver + in_flight));
+        changes.push(by_corners + mobility * (by_solver + by_particles));
         // The solver used the diagonal. Adding the rest of the matrix conserves linear and angular
         // momentum exactly.
         let rest = mobility * by_solver
@@ -178,8 +179,10 @@ fn leapfrogs(wet: &WetBody, bodies: &Bodies) -> bool {
     bodies.all[wet.index].is_movable() && bodies.bottle_at(wet.index).is_some()
 }
 
-/// What links and the contacts of balls have given a body in this step, as far as the water feels it.
-fn solver_impulse(body: &Body, solid: &Solid) -> DVec3 {
+/// What links, impacts and the contacts of balls have given a body in this step, as far as the water feels it.
+fn solver_impulse((index, body): (usize, &Body), solid: &Solid, walls: &Walls) -> DVec3 {
     let moment = if solid.is_round { 0.0 } else { body.angular_impulse };
+    let mover = index.checked_sub(walls.first_mover()).filter(|_| body.is_movable());
     (body.normal_impulse + body.friction_impulse + body.link_impulse).extend(moment)
+        + mover.map_or(DVec3::ZERO, |mover| walls.movers[mover].struck)
 }
