@@ -174,3 +174,26 @@ fn it_tumbles_in_a_bowl_as_a_box_does() {
         1e-3,
     );
 }
+
+#[test]
+fn the_ledger_closes_as_a_light_bottle_of_water_lands_or_is_landed_on() {
+    let wet = "fill = 0.5; particles = 60; free = true";
+    let tilted = bottle([1.5, 0.9], [0.39, 0.57], &format!("{wet}; mass = 0.2; angle = -55"));
+    let struck = bottle([1.5, 0.0], [0.6, 0.85], &format!("{wet}; mass = 20"))
+        + &block([1.55, 2.5], [0.55, 0.5], "mass = 50; angle = 36");
+    for bodies in [tilted, struck] {
+        let scene = room(3.0, 4.0, 1.0, 0.3) + &bodies;
+        let [error] = measured(&scene, 1.5, ["error"]);
+        near(error, 0.0, 0.02 * after(&scene, 0.0).energy);
+    }
+}
+
+#[test]
+fn a_fast_one_bounces_off_a_bottle_that_stands_still() {
+    for gap in [0.5, 0.52, 0.54, 0.56] {
+        let scene = "world = { gravity = [0, 0], restitution = 1 }\n".to_owned()
+            + &bottle([0.0, 1.0 + gap], [0.2; 2], &format!("{AS_A_BOX}; velocity = [0, -40]"))
+            + &bottle([0.0; 2], [1.0; 2], "shape = 'box'");
+        near_vector(after(&scene, 0.1).bottles[0].v, [0.0, 40.0], 1e-9);
+    }
+}

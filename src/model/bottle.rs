@@ -104,7 +104,7 @@ impl Bottle {
     }
 }
 
-/// What water and balls did to a bottle, as a mean over the last step.
+/// What water and balls did to a bottle, as a mean over the last step. For one that is not free, that includes free bottles.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reaction {
     /// In N.

@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use super::state::*;
 use crate::kernels::body::Body;
 use crate::kernels::bottle::hand;
+use crate::kernels::collision::contact::Contact;
 use crate::kernels::geometry::Pose;
 use crate::maths;
 use crate::model::{Account, Bottle, Clock, Support, WorldSettings};
@@ -121,12 +122,14 @@ fn impulse_of_balls(body: &Body) -> DVec3 {
     (body.normal_impulse + body.friction_impulse + body.link_impulse).extend(body.angular_impulse)
 }
 
-/// The change that the resting contacts of corners have made to a bottle's motion in this substep.
+/// The change that the resting contacts of corners have made to a bottle's motion in the kick that is not yet booked.
 pub fn change_by_corners(index: usize, bodies: &Bodies, broad_phase: &BroadPhase) -> DVec3 {
     let [corners, ..] = broad_phase.shared();
     let contacts = corners.contacts.iter();
     contacts
-        .map(|contact| contact.point.change_of(index as u32, &bodies.all, contact.impulse))
+        .map(|contact| {
+            contact.point.change_of(index as u32, &bodies.all, contact.impulse - contact.booked)
+        })
         .sum()
 }
 
@@ -136,12 +139,15 @@ pub fn store_bottle_impulses(
     (broad_phase, substep): (Res<BroadPhase>, Res<Substep>),
     mut totals: ResMut<StepTotals>,
 ) {
-    let h = substep.rules.substep;
+    let (h, [corners, ..]) = (substep.rules.substep, broad_phase.shared());
     for (index, bottle_state) in (bodies.first_bottle()..).zip(&mut bottle_states.each) {
-        let is_stopped = change_by_corners(index, &bodies, &broad_phase) != DVec3::ZERO;
+        let is_stopped = corners.contacts.iter().any(|Contact { point, impulse, .. }| {
+            point.stops_hand(&bodies.all)
+                && point.change_of(index as u32, &bodies.all, *impulse) != DVec3::ZERO
+        });
         let body = &mut bodies.all[index];
         let motion = body.motion.vector();
-        if is_stopped && !body.is_movable() {
+        if is_stopped {
             bottle_state.follow(body);
         }
         let total = impulse_of_balls(body);

@@ -5,3 +5,4 @@ pub mod impacts;
 pub mod merging;
 pub mod piles;
 pub mod walls;
+mod wet_places;

@@ -4,7 +4,6 @@
 pub mod added_mass;
 pub mod plumbing;
 pub mod prepare;
-pub mod projection;
 pub mod surfaces;
 pub mod transfer;
 

@@ -10,7 +10,8 @@ use bevy::prelude::*;
 
 use super::collision::{contacts, impacts, merging, piles, walls};
 use super::conditions::{self, Only};
-use super::fluid::{added_mass, plumbing};
+use super::fluid::added_mass::{self, Phase};
+use super::fluid::plumbing;
 use super::forces::{
     self, charges, drag, driving, fields, gravitation, gravity, hand, magnets, pairs, wind,
 };
@@ -212,8 +213,9 @@ fn add_collisions(app: &mut App) {
         iterate_until_converged,
         piles::book_pile.in_set(Only::WithPile),
         joints::book_links.in_set(Only::WithConstraints),
+        added_mass::note_corners.in_set(Only::WithWater),
         contacts::book_contacts.in_set(Only::WithContacts),
-        added_mass::share_impulses::<true>.in_set(Only::WithWater),
+        added_mass::share_impulses.with_input(Phase::FirstKick).in_set(Only::WithWater),
         impacts::take_impacts,
     );
     let flight = (
@@ -225,6 +227,7 @@ fn add_collisions(app: &mut App) {
         contacts::correct_overlaps.in_set(Only::WithContacts),
         fields::steps::refract_linked_bodies.in_set(Only::WithFields),
         contacts::place_plates,
+        added_mass::share_impulses.with_input(Phase::Flight).in_set(Only::WithWater),
         fluid::resolve_water_penetration.in_set(Only::WithWater),
     );
     let second_kick = (
@@ -235,11 +238,12 @@ fn add_collisions(app: &mut App) {
         iterate_until_converged,
         piles::store_pile_impulses.in_set(Only::WithPile),
         joints::book_links.in_set(Only::WithConstraints),
+        added_mass::note_corners.in_set(Only::WithWater),
         contacts::book_contacts.in_set(Only::WithContacts),
         contacts::store_contact_impulses.in_set(Only::WithContacts),
         bottles::store_bottle_impulses.in_set(Only::WithBottlesOrPaths),
         paths::book_paths.in_set(Only::WithBottlesOrPaths),
-        added_mass::share_impulses::<false>.in_set(Only::WithWater),
+        added_mass::share_impulses.with_input(Phase::SecondKick).in_set(Only::WithWater),
         user_systems::run(PhysicsSet::PairCollisions).in_set(Only::WithUserSystems),
     );
     let rest = (flight.chain(), second_kick.chain()).chain().before(Hook::EndOfSubstep);

@@ -132,10 +132,10 @@ pub struct WetBody {
     pub radius: f64,
     /// Those of the body itself, with no added mass.
     pub inverse_masses: DVec3,
-    /// What its added mass has had a part in so far: of its impulse in this step, and of the change
-    /// that its corners have made to its motion in this substep.
+    /// The part of its impulse in this step that its added mass has shared so far.
     pub shared_impulse: DVec3,
-    pub shared_change: DVec3,
+    /// The change that its corners have made to its motion in the last kick, until that is shared.
+    pub by_corners: DVec3,
     /// Its motion when the present kick began, and what the rest of the matrix has added to that since.
     pub motion_before_kick: DVec3,
     pub early_response: DVec3,

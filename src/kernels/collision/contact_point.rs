@@ -167,7 +167,7 @@ impl ContactPoint {
         change
     }
 
-    /// Records an impulse on the bodies, for their free-body diagrams. That of a free bottle shows only what it holds, and
+    /// Records an impulse on the bodies, for their free-body diagrams. That of a free bottle shows water and balls, and
     /// leaves its corners out.
     #[inline(always)]
     pub fn record(&self, bodies: &mut [Body], impulse: DVec2) {

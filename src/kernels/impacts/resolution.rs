@@ -65,7 +65,7 @@ impl Impacts<'_> {
                 self.bring(body, now, changed, first);
                 is_held |= jam == Jam::None && self.constraints.holds(body);
             }
-            self.find_contacts(key, jam, &mut contacts);
+            self.find_contacts(key, (now, jam), &mut contacts);
         }
         let approach = contacts
             .first()
@@ -132,10 +132,10 @@ impl Impacts<'_> {
     fn find_contacts(
         &mut self,
         key: PairKey,
-        jam: Jam,
+        (now, jam): (f64, Jam),
         contacts: &mut SmallVec<[(ContactPoint, Material); 1]>,
     ) {
-        let (pair @ Pair { a, b, .. }, bodies) = (*self.neighbours.pair(key), &*self.bodies);
+        let (Pair { a, b, .. }, bodies) = (*self.neighbours.pair(key), &*self.bodies);
         let material = |point: &ContactPoint| {
             let (a, b) = point.sides(bodies);
             let material = self.rules.material(a, b);
@@ -145,35 +145,20 @@ impl Impacts<'_> {
                 material
             }
         };
-        let [own, other, _] = self.predictor().indices_of(key);
-        let is_found =
-            |(point, _): &(ContactPoint, Material)| is_between(point.bodies, [own, other]);
-        if key.is_of_corners() && contacts.iter().any(is_found) {
-            return;
-        }
-        // A point that is leaving would only take energy from an elastic blow.
-        let mut add_unless_leaving = |point: ContactPoint| {
-            let material = material(&point);
-            if point.relative(bodies, |body| body.motion).x < 0.0 || material.restitution < 1.0 {
-                contacts.push((point, material));
+        if key.is_of_plates() || key.is_of_corners() {
+            // The first impact of two outlines has found all their points.
+            let [own, other, _] = self.predictor().indices_of(key);
+            if key.is_of_corners()
+                && contacts.iter().any(|found| is_between(found.0.bodies, [own, other]))
+            {
+                return;
             }
-        };
-        let rounding = 1e-13 * bodies[own as usize].position.abs().max_element();
-        if key.is_of_plates() {
-            let pair = PlatePair::from(&pair);
-            let margin = LEVEL * pair.size(self.shapes, bodies) + rounding;
-            return pair.for_each_manifold((self.shapes, bodies), margin, |_, found| {
-                add_unless_leaving(found.point)
-            });
-        }
-        if key.is_of_corners() {
-            return self.for_each_corner([own, other], |mut found| {
-                // A wet bottle must have one mass for all its impacts, or a ball that pins it to a wall would gain energy.
-                let own_mobility =
-                    |body: u32| DMat3::from_diagonal(bodies[body as usize].inverse_masses());
-                found.point.mobilities = Some(Box::new(found.point.bodies.map(own_mobility)));
-                if found.gap.width < LEVEL * found.size + rounding {
-                    add_unless_leaving(found.point);
+            return self.for_each_level_point(key, now, |point| {
+                // A point that is leaving would only take energy from an elastic blow.
+                let material = material(&point);
+                if point.relative(bodies, |body| body.motion).x < 0.0 || material.restitution < 1.0
+                {
+                    contacts.push((point, material));
                 }
             });
         }
@@ -193,20 +178,36 @@ impl Impacts<'_> {
         contacts.push((point, material));
     }
 
-    /// Visits the manifold of each corner of two outlines that is near a side of the other, now that they have met.
-    fn for_each_corner(&self, outlines: [u32; 2], mut visit: impl FnMut(Manifold)) {
-        let scene @ (walls, bodies) = (&self.shapes.walls, &*self.bodies);
-        // Those that move come after those that are fixed.
-        let moving = outlines[0].max(outlines[1]);
-        self.neighbours.for_each_partner(moving, |_, key| {
+    /// Visits each point at which a plate's pair touches, or the two outlines of a corner's pair do.
+    fn for_each_level_point(&self, key: PairKey, now: f64, mut visit: impl FnMut(ContactPoint)) {
+        let (scene @ (walls, bodies), [own, other, _]) =
+            ((&self.shapes.walls, &*self.bodies), self.predictor().indices_of(key));
+        // A fixed wall's body is at the origin, wherever its corner is.
+        let extent = bodies[if key.is_of_plates() { own } else { own.max(other) } as usize]
+            .position
+            .abs()
+            .max_element();
+        let margin = |size: f64| LEVEL * size + 1e-13 * extent;
+        if key.is_of_plates() {
+            let pair = PlatePair::from(self.neighbours.pair(key));
+            let margin = margin(pair.size(self.shapes, bodies));
+            return pair
+                .for_each_manifold((self.shapes, bodies), margin, |_, found| visit(found.point));
+        }
+        self.neighbours.for_each_partner(own, |_, key| {
             let pair = self.neighbours.pair(key);
             if key.is_of_corners()
-                && is_between(corners::bodies_of(pair, walls), outlines)
-                && !corners::stay_apart(pair, scene, bodies[moving as usize].time)
-                && let Some(manifold) =
+                && is_between(corners::bodies_of(pair, walls), [own, other])
+                && !corners::stay_apart(pair, scene, now)
+                && let Some(Manifold { mut point, gap, size, .. }) =
                     CornerPair::at(pair, scene, Moment::Coasting).manifold(bodies, 0.0)
+                && gap.width < margin(size)
             {
-                visit(manifold);
+                // A wet bottle must have one mass in all its impacts, or a ball that pins it to a wall would gain energy.
+                let diagonal =
+                    |body: u32| DMat3::from_diagonal(bodies[body as usize].inverse_masses());
+                point.mobilities = Some(Box::new(point.bodies.map(diagonal)));
+                visit(point);
             }
         });
     }

@@ -4,6 +4,7 @@ use crate::model::Account;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::wet_places::WetPlaces;
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{BALLS, Group, PLATES};
 use crate::kernels::collision::shapes::Shapes;
@@ -11,7 +12,6 @@ use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
 use crate::kernels::solver::{kicks, narrow_phase, resting};
-use crate::physics::fluid::projection::WetPlaces;
 use crate::physics::state::*;
 
 #[derive(SystemParam)]

@@ -24,8 +24,7 @@ pub fn add_to_bodies(
     let Fluid { water, wet, .. } = &mut *fluid;
     for (order, (wet, solid)) in wet.iter_mut().zip(water.solids()).enumerate() {
         let body = &mut bodies.all[wet.index];
-        (wet.shared_impulse, wet.shared_change) =
-            (solver_impulse((wet.index, body), solid, &shapes.walls), DVec3::ZERO);
+        wet.shared_impulse = solver_impulse((wet.index, body), solid, &shapes.walls);
         wet.motion_before_kick = body.motion.vector();
         wet.responds_early = if solid.is_round {
             body.is_hindered && body.support.contacts == 0
@@ -58,7 +57,7 @@ fn upper_diagonal(matrix: DMat3) -> DVec3 {
 /// So does a bottle's, unless it is on its corners, whose impulses are vast and nearly cancel those of a ball that is wedged there.
 pub fn complete_response(
     (mut fluid, mut bodies, broad_phase): (ResMut<Fluid>, ResMut<Bodies>, Res<BroadPhase>),
-    (shapes, world, mut totals): (Res<BodyShapes>, Res<WorldSettings>, ResMut<StepTotals>),
+    world: Res<WorldSettings>,
 ) {
     let (Fluid { water, wet, .. }, [corners, ..]) = (&mut *fluid, broad_phase.shared());
     for (wet, solid) in wet.iter_mut().zip(water.solids()) {
@@ -67,50 +66,58 @@ pub fn complete_response(
         let is_early =
             wet.responds_early && (bodies.bottle_at(wet.index).is_none() || is_on_corner());
         let Some(mobility) = solid.mobility.filter(|_| is_early) else { continue };
-        let by_corners =
-            bottles::change_by_corners(wet.index, &bodies, &broad_phase) - wet.shared_change;
+        let by_corners = bottles::change_by_corners(wet.index, &bodies, &broad_phase);
         let body = &mut bodies.all[wet.index];
         let by_diagonal =
             body.motion.vector() - wet.motion_before_kick - wet.early_response - by_corners;
-        // The impulses of this kick are not yet recorded, but those of the flight are.
-        let in_flight =
-            solver_impulse((wet.index, body), solid, &shapes.walls) - wet.shared_impulse;
         let felt = |part: DVec3| if solid.is_round { part.with_z(0.0) } else { part };
-        let impulse = felt(by_diagonal / body.inverse_masses()) + in_flight;
+        let impulse = felt(by_diagonal / body.inverse_masses());
         let rest = mobility * impulse / areal_density(&world) - body.inverse_masses() * impulse;
-        let change = rest - std::mem::replace(&mut wet.early_response, rest);
-        body.motion += change;
-        // Their work was booked at a mean velocity that lacked half of this.
-        totals.work[Account::Numerical] += in_flight.dot(change) / 2.0;
+        body.motion += rest - std::mem::replace(&mut wet.early_response, rest);
     }
+}
+
+/// Call before a kick is booked. A bottle's own record leaves its corners out.
+pub fn note_corners(mut fluid: ResMut<Fluid>, bodies: Res<Bodies>, broad_phase: Res<BroadPhase>) {
+    for wet in fluid.wet.iter_mut().filter(|wet| bodies.bottle_at(wet.index).is_some()) {
+        wet.by_corners = bottles::change_by_corners(wet.index, &bodies, &broad_phase);
+    }
+}
+
+/// The part of a substep that has just given the solids impulses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    FirstKick,
+    /// Its impacts are shared before the water meets the solids, since the diagonal alone leaves those with too much speed.
+    Flight,
+    SecondKick,
 }
 
 /// Gives the particles round each solid their part of its latest impulses. The water has already
 /// drifted, so before the solids' flight it must also make up that displacement.
-pub fn share_impulses<const BEFORE_FLIGHT: bool>(
+pub fn share_impulses(
+    InMut(&mut phase): InMut<Phase>,
     (mut fluid, mut bodies, mut balls): (ResMut<Fluid>, ResMut<Bodies>, ResMut<Accumulators>),
-    (broad_phase, shapes, mut bottle_states): (
-        Res<BroadPhase>,
-        Res<BodyShapes>,
-        ResMut<BottleStates>,
-    ),
+    (shapes, mut bottle_states): (Res<BodyShapes>, ResMut<BottleStates>),
     (world, substep, mut totals): (Res<WorldSettings>, Res<Substep>, ResMut<StepTotals>),
 ) {
     let (Fluid { water, wet, .. }, areal_density) = (&mut *fluid, areal_density(&world));
+    let before_flight = phase == Phase::FirstKick;
     // The first of the water's solids is the ground.
     let (mut changes, mut work) = (vec![DVec3::ZERO], 0.0);
     for (wet, solid) in wet.iter_mut().zip(water.solids()) {
-        let by_corners = if solid.is_round {
-            DVec3::ZERO
-        } else {
-            bottles::change_by_corners(wet.index, &bodies, &broad_phase)
-        };
         let bottle = bodies.bottle_at(wet.index);
         let body = &mut bodies.all[wet.index];
+        // A ball that is only stopped deep in a wall is wedged, and its matrix waits for the second kick.
+        if phase == Phase::Flight && body.impacts == 0 {
+            changes.push(DVec3::ZERO);
+            continue;
+        }
         let total = solver_impulse((wet.index, body), solid, &shapes.walls);
         let by_solver = total - std::mem::replace(&mut wet.shared_impulse, total);
-        let by_corners = by_corners - std::mem::replace(&mut wet.shared_change, by_corners);
-        let by_particles = if BEFORE_FLIGHT { DVec3::ZERO } else { solid.impulse * areal_density };
+        let by_corners = std::mem::take(&mut wet.by_corners);
+        let by_particles =
+            if phase == Phase::SecondKick { solid.impulse * areal_density } else { DVec3::ZERO };
         let mobility = solid.mobility.map_or(DMat3::ZERO, |own| own / areal_density);
         changes.push(by_corners + mobility * (by_solver + by_particles));
         // The solver used the diagonal. Adding the rest of the matrix conserves linear and angular
@@ -121,19 +128,21 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
         body.motion += rest;
         work += rest.dot(by_solver) / 2.0;
         // The contacts of a free bottle were booked with its velocity from before the kick of the forces.
-        if let Some(bottle) = bottle.filter(|_| BEFORE_FLIGHT && solid.mobility.is_some()) {
+        if let Some(bottle) = bottle.filter(|_| before_flight && solid.mobility.is_some()) {
             let impulse = by_solver + mobility.inverse() * by_corners;
             work +=
                 impulse.dot(bottle_states.each[bottle].acceleration) * substep.rules.substep / 2.0;
         }
-        if !BEFORE_FLIGHT {
+        if phase == Phase::Flight {
+            body.coasting += rest;
+        } else if phase == Phase::SecondKick {
             (body.inverse_mass, body.inverse_inertia) =
                 (wet.inverse_masses.x, wet.inverse_masses.z);
         }
     }
     let h = substep.rules.substep;
     let drifts = wet.iter().map(|wet| missed_drift(wet, &bodies, &substep.rules));
-    let drifts = drifts.map(|drift| if BEFORE_FLIGHT { drift + h } else { drift });
+    let drifts = drifts.map(|drift| if before_flight { drift + h } else { drift });
     let drifts: Vec<DVec3> = [DVec3::ZERO].into_iter().chain(drifts).collect();
     let mut reactions = vec![DVec3::ZERO; changes.len()];
     for pool in water.iter_mut() {
@@ -145,15 +154,18 @@ pub fn share_impulses<const BEFORE_FLIGHT: bool>(
     {
         let body = &bodies.all[wet.index];
         // The mean is over the whole kick, of which a half of any torque on a plate is a part.
-        let by_torque =
-            if body.plate.is_some() { wet.motion_before_kick.z - body.coasting.spin } else { 0.0 };
+        let by_torque = if body.plate.is_some() && phase != Phase::Flight {
+            wet.motion_before_kick.z - body.coasting.spin
+        } else {
+            0.0
+        };
         let mean = body.motion.vector() - (change + DVec3::Z * by_torque) / 2.0;
         work += reaction.dot(mean) * areal_density;
         if leapfrogs(wet, &bodies) {
-            let shift = if BEFORE_FLIGHT { change.truncate() * h } else { DVec2::ZERO };
+            let shift = if before_flight { change.truncate() * h } else { DVec2::ZERO };
             work +=
                 leapfrog_work(world.gravity, change.truncate(), shift, h) / wet.inverse_masses.x;
-        } else if BEFORE_FLIGHT {
+        } else if before_flight {
             work += solid.force.dot(change) * h * areal_density;
         }
         match bodies.bottle_at(wet.index) {

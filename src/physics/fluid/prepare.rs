@@ -92,7 +92,7 @@ pub fn find_wet_bodies(
                 .map_or(body.radius, |grown| grown.min(body.radius)),
             inverse_masses: body.inverse_masses(),
             shared_impulse: DVec3::ZERO,
-            shared_change: DVec3::ZERO,
+            by_corners: DVec3::ZERO,
             motion_before_kick: DVec3::ZERO,
             early_response: DVec3::ZERO,
             responds_early: false,
