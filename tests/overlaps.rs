@@ -85,16 +85,20 @@ fn mixed_scene() -> impl Strategy<Value = String> {
     let fill: f64 = fill.unwrap_or_default();
     format!("[[bottle]]\nposition = {at}\nsize = [1, 1.5]\nfill = {fill}\nparticles = 60\nfree = {free}\nmass = 20\n")
 });
+    let shape = prop::sample::select(vec!["bottle", "cup", "box"]);
+    let empty = (place(), shape, any::<bool>(), -90..90).prop_map(|(at, shape, sealed, angle)| {
+        let keys =
+            format!("shape = '{shape}'; sealed = {sealed}; angle = {angle}; free = true; mass = 1");
+        table("bottle", &format!("position = {at}; size = [0.8, 1]; {keys}"))
+    });
     let water = place().prop_map(|from| {
         format!("[[water]]\nfrom = {from}\nto = {}\nparticles = 80\n", from + 1.2)
     });
-    let liquid =
-        (any::<bool>(), option::of(0.0..30.0)).prop_map(|(slips, tension): (_, Option<f64>)| {
-            format!(
-                "[world]\nwater_slips = {slips}\nsurface_tension = {}\n",
-                tension.unwrap_or_default()
-            )
-        });
+    let laws_of_world = (any::<bool>(), option::of(0.0..30.0), prop::bool::weighted(0.2));
+    let world = laws_of_world.prop_map(|(slips, tension, merge): (_, Option<f64>, _)| {
+        let tension = tension.unwrap_or_default();
+        format!("[world]\nwater_slips = {slips}\nsurface_tension = {tension}\nmerge = {merge}\n")
+    });
     let extras = (
         option::of(rope),
         option::of(cloth),
@@ -104,9 +108,10 @@ fn mixed_scene() -> impl Strategy<Value = String> {
         option::of(machine()),
         option::of(laws()),
         option::of(sources()),
+        option::of(empty),
     );
-    (0.0..1.0, 0.0..1.0, liquid, linked_balls(), extras).prop_map(
-        |(restitution, friction, liquid, balls, extras)| {
+    (0.0..1.0, 0.0..1.0, world, linked_balls(), extras).prop_map(
+        |(restitution, friction, world, balls, extras)| {
             let extras = [
                 extras.0,
                 extras.1,
@@ -116,8 +121,9 @@ fn mixed_scene() -> impl Strategy<Value = String> {
                 extras.5,
                 extras.6,
                 extras.7,
+                extras.8,
             ];
-            room(10.0, 10.0, restitution, friction).replace("[world]\n", &liquid)
+            room(10.0, 10.0, restitution, friction).replace("[world]\n", &world)
                 + &balls
                 + &extras.into_iter().flatten().collect::<String>()
         },
@@ -138,8 +144,8 @@ proptest! {
             let of_sources = ["emitter_work", "drain_work", "belt_work", "path_work"];
             let work: f64 = of_sources.map(|column| totals[column].parse::<f64>().unwrap().max(0.0)).iter().sum();
             prop_assert!(frame.energy < frames[0].energy + work + lifting, "{} J at {} s", frame.energy, frame.t);
-            for ball in frame.balls.iter().chain(&frame.plates).chain(&frame.water) {
-                prop_assert!(ball.at.min_element() > 0.0 && ball.at.max_element() < 10.0);
+            for body in frame.balls.iter().chain(&frame.plates).chain(&frame.bottles).chain(&frame.water) {
+                prop_assert!(body.at.min_element() > 0.0 && body.at.max_element() < 10.0);
             }
         }
         let reopened = folder.frames("after.toml --seconds 0");
@@ -185,4 +191,16 @@ fn the_ledger_books_no_push_out_of_an_overlap_that_the_water_prevented() {
         format!("{FULL_BOTTLE}[[rope]]\npoints = [[6.22, 6.51], [3.79, 2.53]]\nlinks = 2\n");
     let [energy, error] = measured(&scene, 2.0, ["energy", "error"]);
     near(error, 0.0, 0.03 * energy);
+}
+
+#[test]
+fn a_ball_that_is_wedged_between_a_wall_and_two_on_a_string_does_not_fling_them() {
+    let scene = "world.friction = 0.7\n".to_owned()
+        + &still([4.032, 5.892], "radius = 0.548")
+        + &still([4.037, 4.712], "radius = 0.487; mass = 7.9")
+        + &still([3.776, 5.241], "radius = 0.542")
+        + &link("string", 0, 1, "")
+        + &table("bottle", "position = [4.135, 5.457]; size = [1, 1.5]")
+        + &table("arc", "center = [5.687, 4.424]; radius = 1.5; from = 180");
+    assert!(film(&scene, 0.1, STEP).iter().all(|frame| frame.kinetic < 5.0));
 }

@@ -113,7 +113,7 @@ pub struct Body {
     pub plate: Option<NonZeroU32>,
     pub collides: bool,
     pub hits_walls: bool,
-    /// Whether a link or water holds it, so that it may be unable to move out of an overlap.
+    /// Whether a link or water holds it or a ball that it lies deep in, so that it may be unable to move out of an overlap.
     pub is_hindered: bool,
 }
 

@@ -197,6 +197,7 @@ fn add_collisions(app: &mut App) {
     let prepare = (
         contacts::place_plates,
         gather::find_neighbours,
+        contacts::spread_hindrance.run_if(Substep::is_first).in_set(Only::WithConstraints),
         contacts::prepare_contacts,
         joints::prepare_links.in_set(Only::WithConstraints),
         piles::prepare_pile.in_set(Only::WithPile),

@@ -77,6 +77,20 @@ pub fn place_plates(mut shapes: ResMut<BodyShapes>, bodies: Res<Bodies>) {
     shapes.plates.place_all(&bodies.all);
 }
 
+/// A ball that lies deep in one that a link holds may be wedged with it, and so is hindered too.
+pub fn spread_hindrance(mut bodies: ResMut<Bodies>, broad_phase: Res<BroadPhase>) {
+    let groups = broad_phase.groups().iter().filter(|group| group.is_of_balls());
+    for pair in groups.flat_map(|group| &group.pairs) {
+        let Ok([a, b]) = bodies.all.get_disjoint_mut([pair.a as usize, pair.b as usize]) else {
+            continue;
+        };
+        let deep = a.radius + b.radius - resting::DEEP * a.radius.min(b.radius);
+        if a.is_hindered != b.is_hindered && a.position.distance_squared(b.position) < deep * deep {
+            (a.is_hindered, b.is_hindered) = (true, true);
+        }
+    }
+}
+
 pub fn prepare_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterations>) {
     *iterations = Iterations::new(resting::softness(&contacts.substep.rules));
     contacts.find_manifolds(|group| group.unpacked.clone());
