@@ -8,6 +8,7 @@ use super::wet_places::WetPlaces;
 use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{BALLS, Group, PLATES};
 use crate::kernels::collision::shapes::Shapes;
+use crate::kernels::graph;
 use crate::kernels::rules::Rules;
 use crate::kernels::solver::formulas::Relaxation;
 use crate::kernels::solver::iteration::{self, Residual};
@@ -77,17 +78,25 @@ pub fn place_plates(mut shapes: ResMut<BodyShapes>, bodies: Res<Bodies>) {
     shapes.plates.place_all(&bodies.all);
 }
 
-/// A ball that lies deep in one that a link holds may be wedged with it, and so is hindered too.
+/// A ball that lies deep in one that a link holds may be wedged with it. So it is hindered too, and so is any that lies deep in it.
 pub fn spread_hindrance(mut bodies: ResMut<Bodies>, broad_phase: Res<BroadPhase>) {
-    let groups = broad_phase.groups().iter().filter(|group| group.is_of_balls());
-    for pair in groups.flat_map(|group| &group.pairs) {
-        let Ok([a, b]) = bodies.all.get_disjoint_mut([pair.a as usize, pair.b as usize]) else {
-            continue;
-        };
+    let is_deep = |ends: &[u32; 2]| {
+        let [a, b] = ends.map(|ball| &bodies.all[ball as usize]);
         let deep = a.radius + b.radius - resting::DEEP * a.radius.min(b.radius);
-        if a.is_hindered != b.is_hindered && a.position.distance_squared(b.position) < deep * deep {
-            (a.is_hindered, b.is_hindered) = (true, true);
-        }
+        a.position.distance_squared(b.position) < deep * deep
+    };
+    let groups = broad_phase.groups().iter().filter(|group| group.is_of_balls());
+    let pairs = groups.flat_map(|group| &group.pairs).map(|pair| [pair.a, pair.b]);
+    let deep: Vec<[u32; 2]> = pairs.filter(is_deep).collect();
+    let incidence = (0..).zip(&deep).flat_map(|(pair, ends)| ends.map(|ball| (ball, pair)));
+    let lumps = graph::islands(deep.len(), incidence);
+    let members = || lumps.iter().zip(&deep).flat_map(|(&lump, ends)| ends.map(|end| (lump, end)));
+    let mut is_hindered = vec![false; deep.len()];
+    for (lump, ball) in members() {
+        is_hindered[lump as usize] |= bodies.all[ball as usize].is_hindered;
+    }
+    for (lump, ball) in members() {
+        bodies.all[ball as usize].is_hindered = is_hindered[lump as usize];
     }
 }
 
@@ -167,4 +176,23 @@ pub fn correct_overlaps(
     }
     let limit = fluid.push_out_speed * contacts.substep.rules.substep;
     totals.work[Account::Impacts] -= starts.limit_shifts(&mut contacts.bodies, limit);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{take_steps, world_of};
+
+    #[test]
+    fn a_whole_row_of_balls_that_lie_deep_in_each_other_is_hindered_by_a_link_at_either_end() {
+        let ball = |x: f64| format!("[[ball]]\nposition = [{x}, 1]\nradius = 0.1\n");
+        let balls: String = [0.0, 0.15, 0.3, 0.45, 0.6, 2.0, 2.15, 5.0].map(ball).concat();
+        for end in [0, 4] {
+            let mut world = world_of(&format!("{balls}[[rod]]\nbetween = [{end}, 7]"));
+            take_steps(&mut world, 1);
+            for ball in world.resource::<Bodies>().balls() {
+                assert_eq!(ball.is_hindered, ![5, 6].contains(&ball.id), "ball {}", ball.id);
+            }
+        }
+    }
 }
