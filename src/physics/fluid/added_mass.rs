@@ -102,6 +102,9 @@ pub fn share_impulses(
     (world, substep, mut totals): (Res<WorldSettings>, Res<Substep>, ResMut<StepTotals>),
 ) {
     let (Fluid { water, wet, .. }, areal_density) = (&mut *fluid, areal_density(&world));
+    if phase == Phase::Flight && wet.iter().all(|wet| bodies.all[wet.index].impacts == 0) {
+        return;
+    }
     let before_flight = phase == Phase::FirstKick;
     // The first of the water's solids is the ground.
     let (mut changes, mut work) = (vec![DVec3::ZERO], 0.0);
