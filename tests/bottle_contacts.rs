@@ -153,6 +153,19 @@ fn a_heavy_ball_does_not_drive_a_light_bottle_through_a_wall() {
 }
 
 #[test]
+fn elastic_cups_that_jam_in_each_other_soon_stop_rattling() {
+    let cups = [(1.18, 3.4), (1.21, 0.7), (1.19, 9.9), (1.21, 4.0), (1.19, 0.15)];
+    let cup = |(level, (x, mass)): (u32, (f64, f64))| {
+        let keys = format!("shape = 'cup'; sealed = false; free = true; mass = {mass}");
+        bottle([x, 0.05 + 0.33 * f64::from(level)], [0.35, 0.3], &keys)
+    };
+    let scene = room(2.4, 1.8, 1.0, 0.4) + &(0..).zip(cups).map(cup).collect::<String>();
+    let frames = film(&scene, 0.7, 0.1);
+    assert!(frames.iter().all(|frame| frame.energy < 1.001 * frames[0].energy));
+    assert!(frames[7].collisions < 100_000, "{} impacts", frames[7].collisions);
+}
+
+#[test]
 fn a_lip_that_slides_into_the_corner_of_a_room_stops_there() {
     let keys = "profile = [[-1, 1], [-1, 0], [1, 0], [0.9, 0.1]]; sealed = false; free = true; velocity = [-2.4, 1.8]";
     let scene = room(2.4, 1.8, 0.0, 0.0).replace("[world]", "[world]\ngravity = [0, 0]")

@@ -142,7 +142,7 @@ pub fn store_bottle_impulses(
     let (h, [corners, ..]) = (substep.rules.substep, broad_phase.shared());
     for (index, bottle_state) in (bodies.first_bottle()..).zip(&mut bottle_states.each) {
         let is_stopped = corners.contacts.iter().any(|Contact { point, impulse, .. }| {
-            point.stops_hand(&bodies.all)
+            point.kind.is_stop()
                 && point.change_of(index as u32, &bodies.all, *impulse) != DVec3::ZERO
         });
         let body = &mut bodies.all[index];

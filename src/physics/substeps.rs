@@ -313,7 +313,7 @@ pub fn stress(neighbours: &Neighbours, bodies: &[Body], links: &SolidLinks, of_p
                 contact.point.sides(&bodies[group.balls.start..]),
             );
             // A net gives way under a load more than its contacts do, at any substep.
-            let is_on_net = contact.point.far_end.is_some()
+            let is_on_net = contact.point.kind.far_end().is_some()
                 || group.is_of_balls() && (links.holds(pair.a) || links.holds(pair.b));
             if !is_on_net {
                 let stress =

@@ -13,12 +13,37 @@ use crate::kernels::jacobian::Jacobian;
 pub struct ContactPoint {
     /// On a solid link, the second body is its nearer end.
     pub bodies: [u32; 2],
-    pub far_end: Option<FarEnd>,
+    pub kind: ContactKind,
     pub jacobian: Jacobian<f64>,
     /// The speed at which the second surface runs along the tangent, if it is a belt.
     pub belt: f64,
-    /// At a corner, full inverse mass matrices stand in for the bodies' own. Water adds such a mass to a bottle.
+    /// Full inverse mass matrices that stand in for the bodies' own. Water adds such a mass to a bottle.
     pub mobilities: Option<Box<[DMat3; 2]>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ContactKind {
+    /// A ball or a plate against another, a wall or a bottle.
+    Plain,
+    OnLink(FarEnd),
+    /// A corner of one outline against a side of another. It is rigid, since an outline has no thickness to sink into.
+    Corner,
+    /// A corner at which a wall stops a bottle that is held. It has neither a bounce nor friction.
+    Stop,
+}
+
+impl ContactKind {
+    pub fn is_of_corner(self) -> bool {
+        matches!(self, Self::Corner | Self::Stop)
+    }
+
+    pub fn is_stop(self) -> bool {
+        matches!(self, Self::Stop)
+    }
+
+    pub fn far_end(self) -> Option<FarEnd> {
+        if let Self::OnLink(end) = self { Some(end) } else { None }
+    }
 }
 
 /// A link has no mass, so it passes an impulse on to its ends by the lever rule.
@@ -47,7 +72,7 @@ impl ContactPoint {
     pub fn of_circles(bodies: [u32; 2], normal: DVec2, [of_a, of_b]: [f64; 2]) -> Self {
         let jacobian =
             Jacobian { normal: normal.into(), levers: [of_a, -of_b], eccentricities: None };
-        Self { bodies, far_end: None, jacobian, belt: 0.0, mobilities: None }
+        Self { bodies, kind: ContactKind::Plain, jacobian, belt: 0.0, mobilities: None }
     }
 
     /// Between any two bodies, for a contact at these arms from their centres.
@@ -58,7 +83,7 @@ impl ContactPoint {
             levers: [first.dot(normal), second.dot(normal)],
             eccentricities: Some([first.perp_dot(normal), second.perp_dot(normal)]),
         };
-        Self { bodies, far_end: None, jacobian, belt: 0.0, mobilities: None }
+        Self { bodies, kind: ContactKind::Plain, jacobian, belt: 0.0, mobilities: None }
     }
 
     #[inline(always)]
@@ -71,18 +96,6 @@ impl ContactPoint {
         (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize])
     }
 
-    /// Whether it is between a corner and a side of two outlines.
-    #[inline(always)]
-    pub fn is_of_corner(&self) -> bool {
-        self.mobilities.is_some()
-    }
-
-    /// Whether it is where a wall stops a bottle that is held.
-    #[inline(always)]
-    pub fn stops_hand(&self, bodies: &[Body]) -> bool {
-        self.is_of_corner() && self.bodies.iter().all(|&body| !bodies[body as usize].is_movable())
-    }
-
     /// Whether a push along its normal turns nothing, and so leaves the slip as it is.
     #[inline(always)]
     pub fn is_central(&self, bodies: &[Body]) -> bool {
@@ -93,7 +106,7 @@ impl ContactPoint {
     /// Every body that it pushes on.
     #[inline(always)]
     pub fn all_bodies(&self) -> impl Iterator<Item = u32> + use<> {
-        self.bodies.into_iter().chain(self.far_end.map(|end| end.body))
+        self.bodies.into_iter().chain(self.kind.far_end().map(|end| end.body))
     }
 
     /// The velocity of the second surface relative to the first, if each body has this motion.
@@ -102,17 +115,10 @@ impl ContactPoint {
         self.relative_of(|body| motion(&bodies[body as usize]).vector())
     }
 
-    /// The mean of that before and after the present kick. An impulse's work is the impulse times this.
-    #[inline(always)]
-    pub fn mean_relative(&self, bodies: &[Body]) -> DVec2 {
-        let before = self.relative(bodies, |body| body.coasting);
-        before.midpoint(self.relative(bodies, |body| body.motion))
-    }
-
     #[inline(always)]
     fn relative_of(&self, motion: impl Fn(u32) -> DVec3) -> DVec2 {
         let (a, b) = (motion(self.bodies[0]), motion(self.bodies[1]));
-        let Some(FarEnd { body, share, twist }) = self.far_end else {
+        let Some(FarEnd { body, share, twist }) = self.kind.far_end() else {
             return self.jacobian.relative(a.into(), b.into()).into();
         };
         let difference = (motion(body) - b).with_z(0.0);
@@ -126,7 +132,7 @@ impl ContactPoint {
         let (push, [on_a, on_b]) = self.jacobian.wrench(impulse.into());
         let mut push = DVec2::from(push);
         give(self.bodies[0], -push.extend(on_a));
-        if let Some(FarEnd { body, share, twist }) = self.far_end {
+        if let Some(FarEnd { body, share, twist }) = self.kind.far_end() {
             let passed_on = push * share + self.normal() * (twist * impulse.y);
             give(body, passed_on.extend(0.0));
             push -= passed_on;
@@ -171,7 +177,7 @@ impl ContactPoint {
     /// leaves its corners out.
     #[inline(always)]
     pub fn record(&self, bodies: &mut [Body], impulse: DVec2) {
-        if self.is_of_corner() {
+        if self.kind.is_of_corner() {
             return self.distribute(impulse, |body, part| {
                 let body = &mut bodies[body as usize];
                 if !body.is_movable() {
@@ -201,7 +207,7 @@ impl ContactPoint {
     /// It is infinite if no impulse here can move anything.
     #[inline(always)]
     pub fn effective_mass(&self, bodies: &[Body]) -> EffectiveMass {
-        if self.mobilities.is_some() || self.far_end.is_some() {
+        if self.mobilities.is_some() || self.kind.far_end().is_some() {
             return self.probe_effective_mass(bodies);
         }
         let (a, b) = self.sides(bodies);

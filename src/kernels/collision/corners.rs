@@ -4,7 +4,7 @@
 
 use bevy::math::{DMat3, DVec2};
 
-use super::contact_point::ContactPoint;
+use super::contact_point::{ContactKind, ContactPoint};
 use super::features::{Feature, Frame};
 use super::neighbours::Pair;
 use super::plates::{Moment, pressing_by_turning};
@@ -231,21 +231,30 @@ impl<'a> CornerPair<'a> {
         })
     }
 
-    /// A bottle answers with its full inverse mass matrix. One that is held gives way only to what cannot move.
     fn point(&self, bodies: &[Body]) -> ContactPoint {
         let (walls, pieces, normal) =
             (self.walls, [self.corner.piece(), self.piece], -self.gap.normal);
-        let arms = self.frames.map(|frame| self.vertex - frame.pivot);
-        let mut point =
-            ContactPoint::at_arms(pieces.map(|piece| walls.body_of(piece)), normal, arms);
-        let is_movable = point.bodies.map(|body| bodies[body as usize].is_movable());
-        let mobility = |own: usize| {
-            let mover =
-                walls.mover_of(pieces[own]).filter(|_| is_movable[own] || !is_movable[1 - own]);
-            mover.map_or(DMat3::ZERO, |mover| walls.movers[mover].mobility)
-        };
-        point.mobilities = Some(Box::new([0, 1].map(mobility)));
-        point.belt = walls.belt(pieces[1], normal) - walls.belt(pieces[0], normal);
-        point
+        let (indices, arms) = (
+            pieces.map(|piece| walls.body_of(piece)),
+            self.frames.map(|frame| self.vertex - frame.pivot),
+        );
+        let is_free = indices.iter().any(|&body| bodies[body as usize].is_movable());
+        ContactPoint {
+            kind: if is_free { ContactKind::Corner } else { ContactKind::Stop },
+            belt: walls.belt(pieces[1], normal) - walls.belt(pieces[0], normal),
+            ..ContactPoint::at_arms(indices, normal, arms)
+        }
     }
+}
+
+/// How a pair's two bodies answer a resting contact. A bottle does so with its full inverse mass matrix, and one that is held gives
+/// way only to what cannot move. Impacts do not use these: a wet bottle must have one mass in all of those, or a ball that pins it
+/// to a wall would gain energy.
+pub fn mobilities(pair: &Pair, (walls, bodies): (&Walls, &[Body])) -> [DMat3; 2] {
+    let pieces = [Corner(pair.a).piece(), pair.b];
+    let is_movable = bodies_of(pair, walls).map(|body| bodies[body as usize].is_movable());
+    [0, 1].map(|own| {
+        let mover = walls.mover_of(pieces[own]).filter(|_| is_movable[own] || !is_movable[1 - own]);
+        mover.map_or(DMat3::ZERO, |mover| walls.movers[mover].mobility)
+    })
 }

@@ -10,7 +10,7 @@ use super::roughness::Roughnesses;
 use crate::kernels::arc::CircularArc;
 use bevy::math::DVec2;
 
-use super::contact_point::{ContactPoint, FarEnd};
+use super::contact_point::{ContactKind, ContactPoint, FarEnd};
 use super::solid_links::{SolidLink, SolidLinks};
 use super::walls::Walls;
 use super::warm_start::ContactId;
@@ -228,10 +228,10 @@ impl Shapes {
         let share = axis.nearest_share(at);
         let twist = axis.left().dot(at - axis.from)
             / axis.from.distance(axis.to).max(a.radius.min(b.radius));
-        (point.bodies[1], point.far_end) = if share <= 0.5 {
-            (first, Some(FarEnd { body: second, share, twist }))
+        (point.bodies[1], point.kind) = if share <= 0.5 {
+            (first, ContactKind::OnLink(FarEnd { body: second, share, twist }))
         } else {
-            (second, Some(FarEnd { body: first, share: 1.0 - share, twist: -twist }))
+            (second, ContactKind::OnLink(FarEnd { body: first, share: 1.0 - share, twist: -twist }))
         };
         // The link turns neither of its balls.
         point.jacobian.levers[1] = 0.0;

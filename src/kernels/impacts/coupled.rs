@@ -106,7 +106,7 @@ impl Blow {
 
     /// Adds it to the forces that its joints report, and to what the water is to learn of a bottle's corners.
     pub fn record(&self, constraints: &mut Constraints, walls: &mut Walls) {
-        if self.point.is_of_corner() {
+        if self.point.kind.is_of_corner() {
             self.point.distribute(self.impulse, |body, part| {
                 if let Some(mover) = (body as usize).checked_sub(walls.first_mover()) {
                     walls.movers[mover].struck += part;

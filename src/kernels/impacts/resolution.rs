@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::DMat3;
 use smallvec::SmallVec;
 
 use super::coupled::{self, Blow};
@@ -18,8 +17,10 @@ use crate::kernels::graph;
 
 /// A second point of a plate or a bottle is struck with the first if its gap is within this share of their size.
 const LEVEL: f64 = 1e-6;
-/// An impact that rods or joints pass on, that takes all its iterations, or that is of a corner, is about as much work as so many others.
+/// An impact that rods or joints pass on, or that takes all its iterations, is about as much work as so many of two balls.
 const COST_IF_HARD: usize = 32;
+/// One of a corner is more still, since every pair of two whole outlines is then predicted again.
+const COST_OF_CORNER: usize = 256;
 
 impl Impacts<'_> {
     /// Lists in `changed` the bodies whose trajectories it has changed.
@@ -93,8 +94,13 @@ impl Impacts<'_> {
         let affordable = self.rules.contact_work / self.struck.max(1);
         self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
         self.outcome.impacts += keys.len() as u64;
-        let is_hard = is_held || !has_converged || keys[0].is_of_corners();
-        let cost = if is_hard { COST_IF_HARD } else { 1 };
+        let cost = if keys[0].is_of_corners() {
+            COST_OF_CORNER
+        } else if is_held || !has_converged {
+            COST_IF_HARD
+        } else {
+            1
+        };
         self.stalled += cost * usize::from(approach * waited < 1e-6 * size);
     }
 
@@ -167,7 +173,7 @@ impl Impacts<'_> {
         } else {
             self.shapes.manifold([a, b], bodies)
         };
-        if let Some(log) = self.log.as_mut().filter(|_| point.far_end.is_none()) {
+        if let Some(log) = self.log.as_mut().filter(|_| point.kind.far_end().is_none()) {
             log.push(Impact {
                 ball: a,
                 other: key.is_of_balls().then_some(b),
@@ -199,14 +205,10 @@ impl Impacts<'_> {
             if key.is_of_corners()
                 && is_between(corners::bodies_of(pair, walls), [own, other])
                 && !corners::stay_apart(pair, scene, now)
-                && let Some(Manifold { mut point, gap, size, .. }) =
+                && let Some(Manifold { point, gap, size, .. }) =
                     CornerPair::at(pair, scene, Moment::Coasting).manifold(bodies, 0.0)
                 && gap.width < margin(size)
             {
-                // A wet bottle must have one mass in all its impacts, or a ball that pins it to a wall would gain energy.
-                let diagonal =
-                    |body: u32| DMat3::from_diagonal(bodies[body as usize].inverse_masses());
-                point.mobilities = Some(Box::new(point.bodies.map(diagonal)));
                 visit(point);
             }
         });

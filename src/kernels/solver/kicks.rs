@@ -52,12 +52,13 @@ pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
     let mut work = Work::default();
     for Contact { point, impulse, booked, rolling, .. } in &mut group.contacts {
         let kick = *impulse - std::mem::replace(booked, *impulse);
-        if point.stops_hand(bodies) {
+        if point.kind.is_stop() {
             // A wall has stopped the hand, whose own energy is not in the ledger.
             continue;
         }
         point.record(bodies, kick);
-        point.book(kick, point.mean_relative(bodies), &mut work);
+        let before = point.relative(bodies, |body| body.coasting);
+        point.book(kick, before.midpoint(point.relative(bodies, |body| body.motion)), &mut work);
         if rolling.arm > 0.0 {
             let twist = rolling.impulse - std::mem::replace(&mut rolling.booked, rolling.impulse);
             for (body, twist) in point.bodies.into_iter().zip([-twist, twist]) {

@@ -123,7 +123,10 @@ impl<'a> NarrowPhase<'a> {
             }
             Self::Capsules(shapes) => Some(shapes.manifold([a, b], bodies)),
             Self::Corners { walls, substep } => {
-                CornerPair::at(pair, (walls, bodies), Moment::Coasting).manifold(bodies, *substep)
+                let placed = CornerPair::at(pair, (walls, bodies), Moment::Coasting);
+                let mut found = placed.manifold(bodies, *substep)?;
+                found.point.mobilities = Some(corners::mobilities(pair, (walls, bodies)).into());
+                Some(found)
             }
             Self::Plates { lists, list, entry } => loop {
                 match lists.get(*list)?.get(*entry) {

@@ -6,17 +6,14 @@
 //!
 //! A ball that links or water hold may be wedged, and a speed that it cannot take up would build a
 //! force without limit. Its overlaps are removed by position projection instead.
-//!
-//! The contacts of a bottle's corners are rigid, since an outline has no thickness to sink into. Where a
-//! wall stops a bottle that is held, there is neither a bounce nor friction.
 
-use crate::kernels::collision::plates;
 use bevy::math::DVec2;
 
 use super::formulas;
 use crate::kernels::body::{Body, Motion};
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::neighbours::Pair;
+use crate::kernels::collision::plates;
 use crate::kernels::collision::shapes::Manifold;
 use crate::kernels::rules::{self, Rules, SLOP};
 
@@ -55,7 +52,7 @@ fn restitution_threshold(
     let pressing =
         pressing + if a.is_ball() { 0.0 } else { rules.pressing_by_spin(a, b, *bending) };
     let slop = SLOP * size;
-    let threshold = if point.stops_hand(bodies) {
+    let threshold = if point.kind.is_stop() {
         f64::INFINITY
     } else {
         rules.resting_speed(a, b, gap.normal) + rules.smallest_bounce(pressing)
@@ -99,12 +96,13 @@ pub fn contact(
     // The constraint is on the mean velocity of the flight, which is its first plus ½ a h.
     let gained = point.relative(bodies, |body| Motion { velocity: body.acceleration, spin: 0.0 })
         * (h / 2.0);
-    let friction = if point.stops_hand(bodies) { 0.0 } else { rules.material(a, b).friction };
-    let (softness, mut correction) =
-        (if point.is_of_corner() { 0.0 } else { softness(rules) }, 0.0);
+    let friction = if point.kind.is_stop() { 0.0 } else { rules.material(a, b).friction };
+    let mut correction = 0.0;
     let parting = if gap.width > 0.0 {
         -gap.width / h
     } else {
+        let is_rigid = point.kind.is_of_corner();
+        let softness = if is_rigid { 0.0 } else { softness(rules) };
         let yielded = softness * pair.warm_start.x * h * rules.lead / mass.normal;
         let fastest = MAX_PUSH_OUT * size / rules.step;
         let push_out = formulas::push_out_speed(-gap.width, BAUMGARTE / h, yielded, fastest);
@@ -118,7 +116,7 @@ pub fn contact(
                 body.support.is_wedged = body.plate.is_some();
             }
             0.0
-        } else if push_out > 0.0 && (a.is_hindered || b.is_hindered) && !point.is_of_corner() {
+        } else if push_out > 0.0 && (a.is_hindered || b.is_hindered) && !is_rigid {
             correction = push_out * h;
             yielded
         } else {
