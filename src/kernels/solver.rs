@@ -9,9 +9,12 @@
 //! [`kicks`] begins and ends each kick, and [`iteration`] solves it by the [`formulas`]. What a kick
 //! aims at is decided in [`resting`]. [`pile`] applies the same formulas to eight contacts at a time.
 
+pub mod convergence;
 pub mod formulas;
 pub mod iteration;
 pub mod kicks;
 pub mod narrow_phase;
 pub mod pile;
 pub mod resting;
+mod rolling;
+pub mod wedging;

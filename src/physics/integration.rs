@@ -1,8 +1,9 @@
 //! Integration: the forces set each ball on a parabola, which it follows to the end of the substep.
 //!
 //! With a = F / m, velocity Verlet gives x + v t + ½ a t². Semi-implicit Euler adds a h to v first,
-//! and gives x + v t. Linear drag scales both by the [`DragFactors`]. The kicks of a link or a contact would undo
-//! a part of that scaling, so a body that they hold feels its drag as a force.
+//! and gives x + v t.
+
+mod drag;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -11,7 +12,6 @@ use rayon::prelude::*;
 use super::state::accumulators::Push;
 use super::state::*;
 use crate::kernels::body::Body;
-use crate::kernels::integration::{DragFactors, mean_velocity_under_drag};
 use crate::kernels::parallel::{self, BLOCK};
 use crate::model::limits::LARGEST;
 use crate::model::{Account, Id, Integrator, SolverSettings, Work, WorldSettings};
@@ -26,40 +26,16 @@ pub fn integrate(
     for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
         (body.time, body.impacts, ball.start) = (0.0, 0, body.position);
         (body.pull, body.support.is_wedged) = (ball.force * body.inverse_mass, false);
-        let (z, mut factors) = (ball.drag() * h * body.inverse_mass, DragFactors::default());
-        if is_drag_a_force(body, z, solver.integrator) {
-            body.pull += drag_on_held(body, z, h);
-        } else if z > 0.0 {
-            factors = DragFactors::new(z, solver.integrator);
-            set_velocity_by_drag(body.motion.velocity * factors.start_scale, body, ball, work);
-        }
+        let scale = drag::before_flight(body, ball, (h, solver.integrator), work);
         match solver.integrator {
-            Integrator::Verlet => body.acceleration = body.pull * factors.acceleration_scale,
-            Integrator::SemiImplicitEuler => {
-                body.motion.velocity += body.pull * (h * factors.acceleration_scale)
-            }
+            Integrator::Verlet => body.acceleration = body.pull * scale,
+            Integrator::SemiImplicitEuler => body.motion.velocity += body.pull * (h * scale),
         }
         body.coasting = body.motion;
         // A runaway ball is caught here, before collision detection has to follow it.
         body.is_within_limits() && body.position_at(h).abs().element_sum() <= 2.0 * LARGEST
     });
     apply_half_torques(&mut bodies.all, &accumulators);
-}
-
-/// `z` is as in [`DragFactors`]. Above 2, a force would speed up a body that is let go in this substep.
-fn is_drag_a_force(body: &Body, z: f64, integrator: Integrator) -> bool {
-    z > 0.0
-        && z <= 2.0
-        && body.support.acceleration != DVec2::ZERO
-        && integrator == Integrator::Verlet
-}
-
-/// The acceleration −k v / m, at the mean velocity that the body has if it is held as in the last substep.
-fn drag_on_held(body: &Body, z: f64, h: f64) -> DVec2 {
-    let velocity = body.motion.velocity;
-    let mean = mean_velocity_under_drag(velocity, (body.pull + body.support.acceleration) * h, z);
-    // A jerk does not come again.
-    mean.clamp_length_max(2.0 * velocity.length() + body.pull.length() * h) * (-z / h)
 }
 
 /// A body's spin is steady in flight, so a torque changes it by half before that and by half after. Each half counts as
@@ -81,25 +57,9 @@ pub fn finish_flight(
     let has_drag_or_wind = accumulators.has_drag() || world.wind != DVec2::ZERO;
     for_each_movable(bodies.balls_mut(), &mut accumulators, &mut totals, |body, ball, work| {
         body.fly_to(h);
-        let moved = if has_drag_or_wind { body.position - ball.start } else { DVec2::ZERO };
-        work[Account::Wind] += world.wind.dot(moved);
-        let z = if has_drag_or_wind { ball.drag() * h * ball.mass.recip() } else { 0.0 };
-        if is_drag_a_force(body, z, solver.integrator) {
-            let drag_force = body.pull * ball.mass - ball.force;
-            ball.drag_impulse += drag_force * h;
-            work[Account::Drag] += drag_force.dot(moved);
-        } else if z > 0.0 {
-            let DragFactors { acceleration_scale, end_scale, end_kick, .. } =
-                DragFactors::new(z, solver.integrator);
-            let drag_force = body.pull * ball.mass * (acceleration_scale - 1.0);
-            ball.drag_impulse += drag_force * h;
-            work[Account::Drag] += drag_force.dot(moved);
-            set_velocity_by_drag(
-                body.motion.velocity * end_scale + body.pull * (h * end_kick),
-                body,
-                ball,
-                work,
-            );
+        if has_drag_or_wind {
+            work[Account::Wind] += world.wind.dot(body.position - ball.start);
+            drag::after_flight(body, ball, (h, solver.integrator), work);
         }
         body.coasting = body.motion;
         body.support = substep.rules.support_after_flight(body);
@@ -118,14 +78,6 @@ pub fn finish_flight(
             accumulators.book(slot, source, force * h);
         }
     }
-}
-
-/// Changes a ball's velocity, and books the change to drag.
-fn set_velocity_by_drag(velocity: DVec2, body: &mut Body, ball: &mut Accumulator, work: &mut Work) {
-    let impulse = ball.mass * (velocity - body.motion.velocity);
-    ball.drag_impulse += impulse;
-    work[Account::Drag] += impulse.dot(velocity.midpoint(body.motion.velocity));
-    body.motion.velocity = velocity;
 }
 
 /// Runs `advance` on all cores. It books work, and returns whether the ball is still finite.

@@ -4,6 +4,10 @@
 //! [`SubstepSchedule`] once for each substep, and copies the result back. The substeps have a schedule
 //! of their own, so that an app's other `FixedUpdate` systems still run once a step.
 
+#[cfg(test)]
+mod tests;
+mod workload;
+
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
@@ -15,14 +19,10 @@ use super::fluid::plumbing;
 use super::forces::{
     self, charges, drag, driving, fields, gravitation, gravity, hand, magnets, pairs, wind,
 };
-use super::state::{
-    Bodies, BodyShapes, Fault, Fields, Fluid, Iterations, Links, SolverMemory, StepTotals, Substep,
-    memory,
-};
+use super::state::{Fault, Fluid, Iterations, SolverMemory, StepTotals, Substep, memory};
 use super::user_systems::{self, PhysicsSet};
 use super::{bottles, emitters, fluid, gather, integration, joints, paths, scatter, substeps};
-use crate::kernels::joints::articulations::CONNECTION_COST;
-use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::parallel;
 use crate::model::WorldSettings;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -331,25 +331,7 @@ fn take_step(world: &mut World) {
             None => world.run_schedule(AfterStep),
         }
     };
-    // A particle of water is about four times the work of a ball, a plate sixteen times, and a pair potential's pair a quarter.
-    let plates = world.resource::<BodyShapes>().plates.bodies().len();
-    let Links { joints, constraints, .. } = world.resource();
-    let of_links = joints.len() + CONNECTION_COST * constraints.articulations.connections().len();
-    let size = world
-        .resource::<Bodies>()
-        .ball_count
-        .max(16 * plates)
-        .max(of_links)
-        .max(
-            world
-                .resource::<Fields>()
-                .pairs
-                .iter()
-                .map(|each| each.potential.pair_count() / 4)
-                .sum(),
-        )
-        .max(4 * world.resource::<Fluid>().entities.len());
-    parallel::with_cores_awake(size.div_ceil(BLOCK), || run(world));
+    parallel::with_cores_awake(workload::blocks(world), || run(world));
 }
 
 fn iterate_until_converged(world: &mut World) {
@@ -362,38 +344,4 @@ fn iterate_until_converged(world: &mut World) {
             iteration.run(world);
         }
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_substep_runs_forces_then_integration_then_walls_then_pairs() {
-        let mut world = crate::simulation::headless_world();
-        step(&mut world).unwrap();
-        let schedule = world.resource::<Schedules>().get(SubstepSchedule).unwrap();
-        let order: Vec<_> = schedule.systems().unwrap().map(|(_, s)| s.system_type()).collect();
-        fn id<M>(system: impl IntoSystem<(), (), M>) -> std::any::TypeId {
-            system.system_type_id()
-        }
-        let places = [
-            id(forces::clear_forces),
-            id(gravity::apply_gravity),
-            id(wind::apply_wind),
-            id(driving::apply_own_forces),
-            id(drag::apply_drag),
-            id(gravitation::apply_attraction),
-            id(joints::apply_springs),
-            id(fluid::apply_pressure_and_viscosity),
-            id(integration::integrate),
-            id(fluid::integrate_water),
-            id(contacts::solve_wall_contacts),
-            id(contacts::solve_pair_contacts),
-            id(piles::solve_pile),
-            id(impacts::take_impacts),
-        ]
-        .map(|id| order.iter().position(|system| *system == id).unwrap());
-        assert!(places.is_sorted(), "{places:?}");
-    }
 }

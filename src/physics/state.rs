@@ -32,7 +32,7 @@ use crate::kernels::joints::{Constraints, Joint};
 use crate::kernels::path::Trajectory;
 use crate::kernels::plate::Hull;
 use crate::kernels::rules::Rules;
-use crate::kernels::solver::iteration::{Convergence, Residual};
+use crate::kernels::solver::convergence::{Convergence, Residual};
 use crate::kernels::solver::pile::Pile;
 use crate::model::{Clock, Counters, Radius, Work};
 

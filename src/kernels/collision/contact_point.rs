@@ -3,7 +3,8 @@
 //! An impulse is in the contact's axes, x along the normal and y along the tangent. It acts on the
 //! second body, and the first gets its opposite.
 
-use crate::model::{Account, Work};
+mod booking;
+
 use bevy::math::{DMat3, DVec2, DVec3};
 
 use crate::kernels::body::{Body, Motion};
@@ -171,37 +172,6 @@ impl ContactPoint {
             }
         });
         change
-    }
-
-    /// Records an impulse on the bodies, for their free-body diagrams. That of a free bottle shows water and balls, and
-    /// leaves its corners out.
-    #[inline(always)]
-    pub fn record(&self, bodies: &mut [Body], impulse: DVec2) {
-        if self.kind.is_of_corner() {
-            return self.distribute(impulse, |body, part| {
-                let body = &mut bodies[body as usize];
-                if !body.is_movable() {
-                    body.normal_impulse += part.truncate();
-                    body.angular_impulse += part.z;
-                }
-            });
-        }
-        self.distribute(impulse.with_y(0.0), |body, part| {
-            bodies[body as usize].normal_impulse += part.truncate();
-            bodies[body as usize].angular_impulse += part.z;
-        });
-        self.distribute(impulse.with_x(0.0), |body, part| {
-            bodies[body as usize].friction_impulse += part.truncate();
-            bodies[body as usize].angular_impulse += part.z;
-        });
-    }
-
-    /// Books the work of an impulse, given the mean relative velocity of the bodies while it acted. A belt
-    /// does work against friction, and what slips on it is lost.
-    #[inline(always)]
-    pub fn book(&self, impulse: DVec2, relative: DVec2, work: &mut Work) {
-        work.add_contact(impulse * (relative + DVec2::Y * self.belt));
-        work[Account::Belts] -= impulse.y * self.belt;
     }
 
     /// It is infinite if no impulse here can move anything.

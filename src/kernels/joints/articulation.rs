@@ -18,7 +18,7 @@ use super::equations::{Connection, Equation, Role, places};
 use crate::kernels::body::Body;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::rules::Rules;
-use crate::kernels::solver::iteration::Residual;
+use crate::kernels::solver::convergence::Residual;
 use system::{Row, System};
 
 /// Compliances, as shares of the inverse effective mass. They keep equations that repeat or contradict each

@@ -11,7 +11,7 @@ use crate::kernels::body::Body;
 use crate::kernels::graph;
 use crate::kernels::parallel::{self, Results};
 use crate::kernels::rules::Rules;
-use crate::kernels::solver::iteration::Residual;
+use crate::kernels::solver::convergence::Residual;
 
 /// A connection is about as much work as so many balls.
 pub const CONNECTION_COST: usize = 32;

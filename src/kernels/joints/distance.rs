@@ -30,7 +30,7 @@ use super::{Joint, Reaction, RowIndex};
 use crate::kernels::body::Body;
 use crate::kernels::graph::Graph;
 use crate::kernels::rules::Rules;
-use crate::kernels::solver::iteration::Residual;
+use crate::kernels::solver::convergence::Residual;
 use crate::model::LinkKind;
 
 /// The compliance of a rod, relative to its inverse effective mass. Without it, a rope that is

@@ -19,7 +19,7 @@ use bevy::math::{DMat2, DVec2};
 use super::span::Span;
 use crate::kernels::body::Body;
 use crate::kernels::simd::Real;
-use crate::kernels::solver::iteration::{Convergence, Residual};
+use crate::kernels::solver::convergence::{Convergence, Residual};
 
 /// One constraint's equation: rate of stretch − target = compliance · impulse.
 #[derive(Clone, Copy, Debug, Default)]

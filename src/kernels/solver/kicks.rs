@@ -3,15 +3,14 @@
 use bevy::math::DVec2;
 
 use super::narrow_phase::NarrowPhase;
-use super::resting;
+use super::{resting, rolling, wedging};
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::neighbours::{Group, State};
 use crate::kernels::collision::shapes::Shapes;
-use crate::kernels::collision::walls::Walls;
 use crate::kernels::filter::{WORD, passing};
 use crate::kernels::rules::Rules;
-use crate::model::{Account, Work};
+use crate::model::Work;
 
 /// Finds a group's contacts, and warm starts their first kick.
 pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &Rules) {
@@ -43,14 +42,15 @@ pub fn prepare(bodies: &mut [Body], group: &mut Group, shapes: &Shapes, rules: &
         }
     }
     if group.is_of_corners() {
-        resting::hold_hooked(bodies, &mut group.contacts);
+        wedging::hold_hooked(bodies, &mut group.contacts);
     }
 }
 
 /// Books the impulses and the work of the kick that has just been solved.
 pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
     let mut work = Work::default();
-    for Contact { point, impulse, booked, rolling, .. } in &mut group.contacts {
+    for contact in &mut group.contacts {
+        let Contact { point, impulse, booked, .. } = contact;
         let kick = *impulse - std::mem::replace(booked, *impulse);
         if point.kind.is_stop() {
             // A wall has stopped the hand, whose own energy is not in the ledger.
@@ -59,41 +59,9 @@ pub fn book(bodies: &mut [Body], group: &mut Group) -> Work {
         point.record(bodies, kick);
         let before = point.relative(bodies, |body| body.coasting);
         point.book(kick, before.midpoint(point.relative(bodies, |body| body.motion)), &mut work);
-        if rolling.arm > 0.0 {
-            let twist = rolling.impulse - std::mem::replace(&mut rolling.booked, rolling.impulse);
-            for (body, twist) in point.bodies.into_iter().zip([-twist, twist]) {
-                let body = &mut bodies[body as usize];
-                body.angular_impulse += twist;
-                work[Account::Friction] += twist * body.coasting.spin.midpoint(body.motion.spin);
-            }
+        if contact.rolling.arm > 0.0 {
+            rolling::book(bodies, contact, &mut work);
         }
-    }
-    work
-}
-
-/// After the flight, moves wedged balls a little way out of their overlaps. They gain no speed.
-/// Returns the work that this did against the forces on them.
-pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) -> f64 {
-    let mut work = 0.0;
-    let balls = walls.first_body - group.balls.start;
-    let bodies = &mut bodies[group.balls.start..];
-    for Contact { point, mass, correction, .. } in
-        group.contacts.iter().filter(|contact| contact.correction > 0.0)
-    {
-        point.distribute(DVec2::X * correction * mass.normal, |body, part| {
-            if let Some(ball) = bodies[..balls].get_mut(body as usize) {
-                if ball.plate.is_some() {
-                    ball.angle += part.z * ball.inverse_inertia;
-                }
-                // Near a pinned end of a link, the lever would move the other end very far.
-                let way = (part.truncate() * ball.inverse_mass).clamp_length_max(*correction);
-                let start = ball.position;
-                walls.displace(ball, way);
-                if ball.position != start {
-                    work -= ball.pull.dot(way) / ball.inverse_mass;
-                }
-            }
-        });
     }
     work
 }

@@ -4,8 +4,7 @@
 //! of gap / h and no more. In an overlap it aims at the Baumgarte speed β · overlap / h. Each kick
 //! is warm started from the force of the last substep.
 //!
-//! A ball that links or water hold may be wedged, and a speed that it cannot take up would build a
-//! force without limit. Its overlaps are removed by position projection instead.
+//! The overlaps of a body that may be wedged are left to [`wedging`](super::wedging) instead.
 
 use bevy::math::DVec2;
 
@@ -26,8 +25,6 @@ pub const DEEP: f64 = 0.2;
 /// The share of its accumulated impulse that a contact gives up in each substep, if it has one
 /// iteration. A tall pile oscillates and shakes itself apart unless this exceeds half of `BAUMGARTE`.
 const COMPLIANCE: f64 = 0.06;
-/// Two normals are opposed if the cosine of the angle between them is less than this.
-const OPPOSED: f64 = -0.5;
 
 /// The overlap under a steady force F, in units of (F / m) h².
 pub fn sinking(rules: &Rules) -> f64 {
@@ -136,24 +133,6 @@ pub fn contact(
         is_on_face: gap.curvature == 0.0,
         ..Contact::new(point, mass, friction)
     })
-}
-
-/// Two bottles that have hooked each other touch from opposite sides. No motion can part them at both, and the search
-/// for one would fling them away. So such contacts only stop the approach, and do not push out.
-pub fn hold_hooked(bodies: &[Body], contacts: &mut [Contact]) {
-    let of_pair = |each: &Contact| match each.point.bodies {
-        [a, b] if a < b => ([a, b], each.point.normal()),
-        [a, b] => ([b, a], -each.point.normal()),
-    };
-    for own in contacts.chunk_by_mut(|a, b| of_pair(a).0 == of_pair(b).0) {
-        let is_opposed = |a: &Contact| own.iter().any(|b| of_pair(a).1.dot(of_pair(b).1) < OPPOSED);
-        let (first, second) = own[0].point.sides(bodies);
-        if first.is_movable() && second.is_movable() && own.iter().any(is_opposed) {
-            for each in own {
-                each.target.x = each.target.x.min(0.0);
-            }
-        }
-    }
 }
 
 /// Aims the second kick of a contact that lasts, and returns its warm start.

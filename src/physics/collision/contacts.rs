@@ -10,9 +10,9 @@ use crate::kernels::collision::neighbours::{BALLS, Group, PLATES};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::graph;
 use crate::kernels::rules::Rules;
+use crate::kernels::solver::convergence::{self, Residual};
 use crate::kernels::solver::formulas::Relaxation;
-use crate::kernels::solver::iteration::{self, Residual};
-use crate::kernels::solver::{kicks, narrow_phase, resting};
+use crate::kernels::solver::{iteration, kicks, narrow_phase, resting, wedging};
 use crate::physics::state::*;
 
 #[derive(SystemParam)]
@@ -136,7 +136,7 @@ pub fn solve_pair_contacts(mut contacts: Contacts, mut iterations: ResMut<Iterat
 
 pub fn extrapolate_contacts(mut contacts: Contacts, iterations: Res<Iterations>) {
     contacts.for_each(size_of_contacts, |bodies, group, _, _| {
-        iteration::extrapolate(bodies, &mut group.contacts, iterations.momentum());
+        convergence::extrapolate(bodies, &mut group.contacts, iterations.momentum());
     });
 }
 
@@ -172,7 +172,7 @@ pub fn correct_overlaps(
     }
     for group in contacts.broad_phase.groups() {
         totals.work[Account::Impacts] +=
-            kicks::correct_overlaps(&mut contacts.bodies.all, group, &contacts.shapes.walls);
+            wedging::correct_overlaps(&mut contacts.bodies.all, group, &contacts.shapes.walls);
     }
     let limit = fluid.push_out_speed * contacts.substep.rules.substep;
     totals.work[Account::Impacts] -= starts.limit_shifts(&mut contacts.bodies, limit);

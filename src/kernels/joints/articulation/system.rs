@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::matrix::Matrix;
 use crate::kernels::body::Body;
 use crate::kernels::joints::equations::{Equation, GROUND};
-use crate::kernels::solver::iteration::Residual;
+use crate::kernels::solver::convergence::Residual;
 
 /// The bounds that one solve stops at one by one. After those it clamps, if that helps, or else leaves out all the rows
 /// that would pass a bound. The next iteration mends the rest.

@@ -1,0 +1,57 @@
+//! When the iterations may stop, and how they are sped up: the nonsmooth nonlinear conjugate gradient
+//! method (Silcowitz-Hansen, Niebe and Erleben, 2010).
+//!
+//! Under a ball M times its own mass, a ball passes on only 1 / M of the load in each iteration. If each
+//! impulse is also carried on along its trend, that takes about √M iterations in place of M.
+
+use crate::kernels::body::Body;
+use crate::kernels::collision::contact::Contact;
+
+/// Carries each impulse further along its trend, before the next iteration.
+pub fn extrapolate(bodies: &mut [Body], contacts: &mut [Contact], momentum: f64) {
+    for contact in contacts {
+        contact.trend *= momentum;
+        contact.push(bodies, contact.trend);
+    }
+}
+
+/// How much an iteration found to correct.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Residual {
+    /// Σ change² / mass
+    pub size: f64,
+    /// Σ impulse² / mass
+    pub scale: f64,
+}
+
+impl Residual {
+    pub fn and(self, other: Self) -> Self {
+        Self { size: self.size + other.size, scale: self.scale + other.scale }
+    }
+
+    /// Whether the impulses are good to eight digits. Later substeps carry on from there.
+    pub fn has_converged(&self) -> bool {
+        self.size <= 1e-16 * self.scale
+    }
+}
+
+/// The progress of one kick's iterations.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Convergence {
+    /// The share of its trend that each impulse follows into the next iteration: the β of Fletcher
+    /// and Reeves.
+    pub momentum: f64,
+    done: u32,
+    last_size: f64,
+}
+
+impl Convergence {
+    /// Ends an iteration, and returns whether another is wanted and allowed.
+    pub fn another(&mut self, residual: Residual, allowed: u32) -> bool {
+        let size = residual.size;
+        // A correction that grew has overshot, so the momentum starts again.
+        self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
+        (self.done, self.last_size) = (self.done + 1, size);
+        !residual.has_converged() && self.done < allowed
+    }
+}
