@@ -11,6 +11,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use bevy::tasks::block_on;
 use directories::ProjectDirs;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use crate::atomic_file::AtomicFile as NewFile;
 pub use std::fs::{create_dir_all as create_folder, remove_file};
@@ -65,21 +66,39 @@ pub fn start(work: impl AsyncFnOnce() + Send + 'static) {
 /// Work on a thread of its own need not make way for the window.
 pub async fn pause() {}
 
+/// Whole runs share the cores with less waste than the steps of one do. So each gets a single core, but for those of a last round that
+/// would leave some idle.
+fn cores_for(run: u64, runs: u64, cores: u64) -> usize {
+    let in_last_round = runs % cores;
+    if run < runs - in_last_round { 1 } else { cores.div_ceil(in_last_round) as usize }
+}
+
+fn pool_of(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("the system has threads to spare")
+}
+
 /// Does `work` for each of so many runs, on all cores, and gives the results to `take` in order, until that returns false.
 pub async fn in_order<R: Send>(
     runs: u64,
     work: impl AsyncFn(u64) -> R + Sync,
     mut take: impl FnMut(u64, R) -> bool,
 ) {
-    let next = AtomicU64::new(0);
+    let (next, cores) = (AtomicU64::new(0), rayon::current_num_threads() as u64);
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..runs.min(rayon::current_num_threads() as u64) {
+        for _ in 0..runs.min(cores) {
             let (sender, next, work) = (sender.clone(), &next, &work);
             scope.spawn(move || {
                 let mut claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
                     .take_while(|&run| run < runs);
-                claimed.all(|run| sender.send((run, block_on(work(run)))).is_ok())
+                let mut pool = pool_of(1);
+                claimed.all(|run| {
+                    let share = cores_for(run, runs, cores);
+                    if share != pool.current_num_threads() {
+                        pool = pool_of(share);
+                    }
+                    sender.send((run, pool.install(|| block_on(work(run))))).is_ok()
+                })
             });
         }
         drop(sender);
@@ -94,4 +113,25 @@ pub async fn in_order<R: Send>(
             }
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_run_has_one_core_until_a_last_round_that_would_leave_some_idle() {
+        let shares_on_four_cores = |runs: u64| {
+            let (work, mut shares) = (async |_| rayon::current_num_threads(), Vec::new());
+            let take = |_, share| {
+                shares.push(share);
+                true
+            };
+            pool_of(4).install(|| block_on(in_order(runs, work, take)));
+            shares
+        };
+        assert_eq!(shares_on_four_cores(1), [4]);
+        assert_eq!(shares_on_four_cores(4), [1; 4]);
+        assert_eq!(shares_on_four_cores(6), [1, 1, 1, 1, 2, 2]);
+    }
 }
