@@ -2,6 +2,7 @@
 //! touch (the narrow phase).
 
 pub mod aabb_tree;
+pub mod blocks;
 pub mod contact;
 pub mod contact_point;
 pub mod corners;

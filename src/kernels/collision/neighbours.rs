@@ -21,6 +21,7 @@ use link_bounds::LinkBounds;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
+use super::blocks::Blocks;
 use super::corners::bodies_of;
 use super::grid::{Circle, Grid};
 use super::label::Label;
@@ -29,7 +30,7 @@ use super::spatial_order::Spacings;
 use super::warm_start::WarmStart;
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
-use crate::kernels::parallel::{self, BLOCK, Results};
+use crate::kernels::parallel::{self, Results};
 use crate::kernels::prefetch::prefetch;
 
 /// An entry in a body's linked list of its pairs with capsules and with other blocks.
@@ -48,6 +49,7 @@ type Found = (usize, u32, u32);
 
 #[derive(Clone, Default)]
 pub struct Neighbours {
+    blocks: Blocks,
     groups: Vec<Group>,
     grid: Grid,
     link_bounds: LinkBounds,
@@ -144,8 +146,10 @@ impl Neighbours {
 
     /// Makes the empty groups of so many balls.
     fn restart(&mut self, count: usize) {
-        self.groups.resize_with(number_in_block(count.div_ceil(BLOCK), PLATES), Group::default);
-        (0..).zip(&mut self.groups).for_each(|(number, group)| group.restart(number, count));
+        let blocks = Blocks::of(count);
+        self.blocks = blocks;
+        self.groups.resize_with(number_in_block(blocks.count(), PLATES), Group::default);
+        (0..).zip(&mut self.groups).for_each(|(number, group)| group.restart(number, blocks));
     }
 
     fn link_all(&mut self, body_count: usize, shapes: &Shapes) {
@@ -325,7 +329,7 @@ impl Neighbours {
     /// Those of a ball's block.
     #[inline(always)]
     fn groups_of(&self, ball: u32) -> &Groups {
-        &self.groups[FIRST_BLOCK..].as_chunks().0[ball as usize / BLOCK]
+        &self.groups[FIRST_BLOCK..].as_chunks().0[self.blocks.locate(ball).0]
     }
 
     /// Asks for a ball's bounding circle, and for where its partners are listed.
@@ -390,10 +394,14 @@ impl Neighbours {
         if !self.has_pairs(kind) {
             return;
         }
-        let ((shared, blocks), own) = (self.between_bodies(), kind - PLATES);
+        let (own, block_size) = (kind - PLATES, self.blocks.size());
+        let (shared, blocks) = self.between_bodies();
         let grain = parallel::grain(blocks.iter().map(|groups| size(&groups[own])).sum());
-        let in_block = |_, block: &mut [Body], groups: &mut Groups| work(block, &mut groups[own]);
-        let results = parallel::map_blocks(bodies, (blocks.par_iter_mut(), grain), in_block);
+        let results = parallel::map(
+            bodies.par_chunks_mut(block_size).zip(blocks),
+            grain,
+            |(block, groups)| work(block, &mut groups[own]),
+        );
         results.into_iter().for_each(&mut take);
         take(work(bodies, &mut shared[own]));
     }

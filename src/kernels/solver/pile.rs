@@ -20,10 +20,11 @@ use rayon::prelude::*;
 use super::formulas::Relaxation;
 use super::resting;
 use crate::kernels::body::Body;
+use crate::kernels::collision::blocks::Blocks;
 use crate::kernels::collision::neighbours::{Groups, Neighbours};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::warm_start::WarmStart;
-use crate::kernels::parallel::{self, BLOCK};
+use crate::kernels::parallel;
 use crate::kernels::rules::Rules;
 use admission::CompactBody;
 use batch::{Kick, States};
@@ -52,6 +53,8 @@ pub struct Pile {
     displacements: Vec<Vec4>,
     turns: Vec<f32>,
 
+    blocks: Blocks,
+    /// One for each block.
     parts: Vec<Part>,
     crossing: Contacts,
     /// The balls of the fringe that have a crossing contact.
@@ -85,8 +88,8 @@ impl Pile {
                 part.open(groups, (shapes, bodies), frame, rules);
             }
         };
-        self.stresses = DVec2::ZERO;
-        self.parts.resize_with(balls.len().div_ceil(BLOCK), Part::default);
+        (self.stresses, self.blocks) = (DVec2::ZERO, Blocks::of(balls.len()));
+        self.parts.resize_with(self.blocks.count(), Part::default);
         match search {
             Some((time, warm_start)) => {
                 neighbours.rebuild((bodies, shapes), time, warm_start, &mut self.parts, pack)
@@ -99,7 +102,8 @@ impl Pile {
         self.speeds.resize(balls.len(), Vec4::ZERO);
         self.displacements.resize(balls.len(), Vec4::ZERO);
         self.turns.resize(balls.len(), 0.0);
-        let (shared, body_of) = (neighbours.between_bodies().0, compact_body(&self.parts));
+        let (shared, body_of) =
+            (neighbours.between_bodies().0, compact_body(&self.parts, self.blocks));
         self.crossing.pack((shared, balls.len()), (shapes, bodies), body_of, rules);
     }
 
@@ -107,23 +111,25 @@ impl Pile {
     pub fn set_fringe(&mut self, pushed: impl Iterator<Item = u32>) {
         self.parts.iter_mut().for_each(Part::clear_fringe);
         self.crossing_fringe.clear();
-        pushed.map(|ball| ball as usize).for_each(|ball| {
-            if self.parts[ball / BLOCK].add_to_fringe(ball % BLOCK) && self.crossing.holds(ball) {
-                self.crossing_fringe.push(ball as u32);
+        pushed.for_each(|ball| {
+            let (block, index) = self.blocks.locate(ball);
+            if self.parts[block].add_to_fringe(index) && self.crossing.holds(ball as usize) {
+                self.crossing_fringe.push(ball);
             }
         });
     }
 
-    fn blocks<'a>(
+    fn each_block<'a>(
         &'a mut self,
         balls: &'a mut [Body],
     ) -> impl IndexedParallelIterator<Item = Block<'a>> {
+        let size = self.blocks.size();
         let blocks = (
             &mut self.parts,
-            balls.par_chunks_mut(BLOCK),
-            self.speeds.par_chunks_mut(BLOCK),
-            self.displacements.par_chunks_mut(BLOCK),
-            self.turns.par_chunks_mut(BLOCK),
+            balls.par_chunks_mut(size),
+            self.speeds.par_chunks_mut(size),
+            self.displacements.par_chunks_mut(size),
+            self.turns.par_chunks_mut(size),
         );
         blocks.into_par_iter().map(|(part, balls, speeds, displacements, turns)| Block {
             part,
@@ -136,7 +142,7 @@ impl Pile {
     /// blocks. Returns the sum of what the passes return.
     fn run(&mut self, balls: &mut [Body], pass: Pass) -> f64 {
         let view = self.view;
-        let inner = parallel::sum(self.blocks(balls), |mut block| {
+        let inner = parallel::sum(self.each_block(balls), |mut block| {
             block.exchange_fringe(view);
             let sum = block.part.contacts.run(pass, &mut block.states);
             block.exchange_fringe(view);
@@ -144,8 +150,9 @@ impl Pile {
         });
         let Self { speeds, displacements, turns, .. } = self;
         let crossing = self.crossing.run(pass, &mut States { speeds, displacements, turns });
-        for ball in self.crossing_fringe.iter().map(|&ball| ball as usize) {
-            self.parts[ball / BLOCK].members[ball % BLOCK].exchange(
+        for &ball in &self.crossing_fringe {
+            let ((block, index), ball) = (self.blocks.locate(ball), ball as usize);
+            self.parts[block].members[index].exchange(
                 &mut balls[ball],
                 &mut self.speeds[ball],
                 view,
@@ -167,7 +174,7 @@ impl Pile {
         // The constraint is on the mean velocity of the flight, which is its first plus ½ a h.
         self.view.ahead = h / 2.0;
         let view = self.view;
-        parallel::map(self.blocks(balls), 1, |mut block| block.read_all(view, None));
+        parallel::map(self.each_block(balls), 1, |mut block| block.read_all(view, None));
         self.run(balls, Pass::Prepare(self.kick));
         self.iterations_left = rules.iterations();
     }
@@ -189,7 +196,7 @@ impl Pile {
         self.view.ahead = 0.0;
         self.drift += self.view.velocity * rules.substep;
         let (view, drift) = (self.view, self.drift);
-        parallel::map(self.blocks(balls), 1, |mut block| block.read_all(view, Some(drift)));
+        parallel::map(self.each_block(balls), 1, |mut block| block.read_all(view, Some(drift)));
         self.run(balls, Pass::BeginRelaxing(self.kick));
     }
 
@@ -199,7 +206,7 @@ impl Pile {
     }
 
     fn end_kick(&mut self, balls: &mut [Body], rate: Option<f64>) -> f64 {
-        parallel::sum(self.blocks(balls), |mut block| block.write_back_all(rate))
+        parallel::sum(self.each_block(balls), |mut block| block.write_back_all(rate))
     }
 
     /// Gives the pairs their warm starts, and books the impulses of the step.
@@ -209,10 +216,10 @@ impl Pile {
     pub fn close(&mut self, neighbours: &mut Neighbours, balls: &mut [Body]) {
         let ((shared, blocks), rate) = (neighbours.between_bodies(), self.kick.rate);
         let stresses = parallel::map(
-            self.blocks(balls).zip(blocks),
+            self.each_block(balls).zip(blocks),
             1,
             |(Block { part, balls, .. }, groups)| {
-                let mut impulses = [[DVec2::ZERO; 2]; BLOCK];
+                let mut impulses = vec![[DVec2::ZERO; 2]; balls.len()];
                 let stress = part.contacts.unpack(groups, rate, |ball, [push, friction]| {
                     impulses[ball][0] += push;
                     impulses[ball][1] += friction;
@@ -234,8 +241,11 @@ impl Pile {
 }
 
 /// Looks a body up among all the blocks.
-fn compact_body<'a>(parts: &'a [Part]) -> impl Fn(u32) -> &'a CompactBody {
-    |body| &parts[body as usize / BLOCK].compact_bodies[body as usize % BLOCK]
+fn compact_body<'a>(parts: &'a [Part], blocks: Blocks) -> impl Fn(u32) -> &'a CompactBody {
+    move |body| {
+        let (block, index) = blocks.locate(body);
+        &parts[block].compact_bodies[index]
+    }
 }
 
 /// Books a normal impulse and one of friction, which replace the velocity that was `given` for them.

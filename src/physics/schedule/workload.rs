@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::kernels::collision::blocks::Blocks;
 use crate::kernels::joints::articulations::CONNECTION_COST;
 use crate::kernels::parallel::BLOCK;
 use crate::physics::state::{Bodies, BodyShapes, Fields, Fluid, Links};
@@ -12,11 +13,11 @@ pub fn blocks(world: &World) -> usize {
     let Links { joints, constraints, .. } = world.resource();
     let potentials = world.resource::<Fields>().pairs.iter();
     let parts = [
-        world.resource::<Bodies>().ball_count,
         16 * world.resource::<BodyShapes>().plates.bodies().len(),
         joints.len() + CONNECTION_COST * constraints.articulations.connections().len(),
         potentials.map(|each| each.potential.pair_count() / 4).sum(),
         4 * world.resource::<Fluid>().entities.len(),
     ];
-    parts.into_iter().fold(0, usize::max).div_ceil(BLOCK)
+    let balls = world.resource::<Bodies>().ball_count;
+    parts.into_iter().fold(balls, usize::max).div_ceil(BLOCK).max(Blocks::of(balls).count())
 }

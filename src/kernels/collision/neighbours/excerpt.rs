@@ -1,10 +1,11 @@
 //! An excerpt of the Verlet list: the pairs among some of the balls, numbered as if there were no others.
 
+use std::ops::Range;
+
 use super::group::{BALLS, CAPSULES, number_in_block};
 use super::{Group, Neighbours, Pair, State};
 use crate::kernels::collision::grid::Circle;
 use crate::kernels::collision::shapes::Shapes;
-use crate::kernels::parallel::{self, BLOCK};
 
 /// Some of the balls, in their order.
 #[derive(Default)]
@@ -26,8 +27,9 @@ impl Selection {
         }
     }
 
-    fn has_any_of(&self, block: usize) -> bool {
-        !parallel::places_in_block(&self.balls, block, |&ball| ball as usize).is_empty()
+    fn has_any_of(&self, balls: &Range<usize>) -> bool {
+        let first = self.balls.partition_point(|&ball| (ball as usize) < balls.start);
+        self.balls.get(first).is_some_and(|&ball| (ball as usize) < balls.end)
     }
 
     fn place(&self, ball: u32) -> Option<u32> {
@@ -59,7 +61,7 @@ impl Neighbours {
 
         self.restart(count);
         for group in &whole.groups {
-            if group.balls.is_empty() || some.has_any_of(group.balls.start / BLOCK) {
+            if group.balls.is_empty() || some.has_any_of(&group.balls) {
                 self.copy_pairs(group, some);
             }
         }
@@ -71,7 +73,7 @@ impl Neighbours {
         for pair in &from.pairs {
             let second = if is_of_balls { some.place(pair.b) } else { Some(pair.b) };
             let Some((a, b)) = some.place(pair.a).zip(second) else { continue };
-            let group = &mut self.groups[match [a, b].map(|ball| ball as usize / BLOCK) {
+            let group = &mut self.groups[match [a, b].map(|ball| self.blocks.locate(ball).0) {
                 _ if !is_of_balls => CAPSULES,
                 [block, other] if block == other => number_in_block(block, BALLS),
                 _ => BALLS,

@@ -1,16 +1,17 @@
 //! A group is a part of the Verlet list whose pairs are solved in order, on one core.
 
-use crate::kernels::collision::plates::PlatePair;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use bevy::math::DVec2;
 
+use crate::kernels::collision::blocks::Blocks;
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::label::Label;
+use crate::kernels::collision::plates::PlatePair;
 use crate::kernels::collision::shapes::{Manifold, Shapes};
 use crate::kernels::collision::warm_start::{ContactId, WarmStart};
-use crate::kernels::parallel::{BLOCK, Results};
+use crate::kernels::parallel::Results;
 use crate::kernels::prefetch::prefetch;
 
 /// The kinds of pair: corners of bottles against capsules, balls against capsules, plates against anything, and
@@ -147,10 +148,10 @@ pub(super) struct Adjacency {
 }
 
 impl Group {
-    /// Empties it, for a list of so many balls.
-    pub(super) fn restart(&mut self, number: usize, count: usize) {
+    /// Empties it, for a list that has these blocks.
+    pub(super) fn restart(&mut self, number: usize, blocks: Blocks) {
         let block = number.checked_sub(FIRST_BLOCK).map(|place| place / 2);
-        self.balls = block.map_or(0..0, |block| block * BLOCK..count.min((block + 1) * BLOCK));
+        self.balls = block.map_or(0..0, |block| blocks.balls_in(block));
         (self.number, self.adjacency) = (number as u32, OnceLock::new());
         self.has_warm_start = false;
         self.pairs.clear();
