@@ -208,7 +208,7 @@ impl Plates {
     }
 
     /// A part at a moment. Unless it is where it was last placed, it is placed anew in `spare`.
-    #[inline]
+    #[inline(always)]
     fn at<'a>(
         &'a self,
         part: u32,

@@ -68,11 +68,13 @@ impl Blow {
         self.reactions.iter().flat_map(|reaction| &reaction.impulses).map(|part| part.0)
     }
 
+    #[inline(always)]
     fn own_velocity(&self, bodies: &[Body]) -> DVec2 {
         self.point.relative(bodies, |body| body.motion)
     }
 
     /// The relative velocity, less the part that the joints are about to remove.
+    #[inline(always)]
     fn velocity(&self, bodies: &[Body]) -> DVec2 {
         let by_joints =
             self.reactions.each_ref().map(|Reaction { impulses, motor_work, .. }| {
@@ -94,6 +96,7 @@ impl Blow {
         }
     }
 
+    #[inline(always)]
     fn apply(&self, bodies: &mut [Body], impulse: DVec2) {
         self.point.apply(bodies, impulse);
         for (reaction, size) in self.reactions.iter().zip(impulse.to_array()) {

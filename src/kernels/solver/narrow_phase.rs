@@ -68,11 +68,21 @@ fn of_plates(group: &Group, indices: &[u32], scene: (&Shapes, &[Body])) -> Found
             if pair.is_apart(scene, margin) {
                 continue;
             }
-            pair.for_each_manifold(scene, margin, |slot, mut manifold| {
-                manifold.point.bodies.iter_mut().for_each(|body| *body -= group.balls.start as u32);
-                found.push((first + slot, manifold));
-            });
-            found[count..].sort_unstable_by_key(|entry| entry.0);
+            pair.for_each_manifold(
+                scene,
+                margin,
+                #[inline(always)]
+                |slot, mut manifold| {
+                    manifold.point.bodies =
+                        manifold.point.bodies.map(|body| body - group.balls.start as u32);
+                    found.push((first + slot, manifold));
+                },
+            );
+            if let [earlier, later] = &mut found[count..]
+                && earlier.0 > later.0
+            {
+                std::mem::swap(earlier, later);
+            }
         }
     }
     found

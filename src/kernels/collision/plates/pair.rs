@@ -186,6 +186,7 @@ impl PlatePair {
     }
 
     /// Visits each of its contact points that has a gap of less than `margin`, with its slot.
+    #[inline(always)]
     pub fn for_each_manifold(
         self,
         (shapes, bodies): (&Shapes, &[Body]),
@@ -206,6 +207,7 @@ impl PlatePair {
         }
     }
 
+    #[inline(always)]
     fn manifold(
         self,
         feature: &Feature,
