@@ -73,14 +73,16 @@ fn balls_keep_their_ids_and_the_scenes_order() {
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
-    let folder = Folder::with(
-        &(room(90.0, 40.0, 0.3, 0.3)
-            + "[[scatter]]\ncount = 7000\nradius = 0.15\nmax_radius = 0.3\nspeed = 2\n"),
-    );
-    let run =
-        |threads| folder.run(&format!("run scene.toml --seconds 2.5 --threads {threads} --save -"));
-    let alone = run(1);
-    assert!(run(2) == alone && run(7) == alone);
+    // The first is solved as a pile, and the second is not.
+    for (count, width) in [(7000, 90.0), (900, 12.0)] {
+        let scatter = format!("count = {count}; radius = 0.15; max_radius = 0.3; speed = 2");
+        let folder = Folder::with(&(room(width, 40.0, 0.3, 0.3) + &table("scatter", &scatter)));
+        let run = |threads| {
+            folder.run(&format!("run scene.toml --seconds 2.5 --threads {threads} --save -"))
+        };
+        let alone = run(1);
+        assert!(run(2) == alone && run(7) == alone);
+    }
 }
 
 #[test]

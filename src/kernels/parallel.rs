@@ -11,7 +11,7 @@ use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-/// Balls in a block.
+/// Balls in a block of a plain pass. Those of contacts may be smaller.
 pub const BLOCK: usize = 2048;
 
 /// A core that has found no job for this long stops spinning, and may sleep.

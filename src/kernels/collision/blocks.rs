@@ -13,11 +13,17 @@ const ENOUGH: usize = 16;
 const SMALLEST: usize = 384;
 
 /// They depend on the number of balls alone, so the result is the same on any number of cores.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Blocks {
     balls: usize,
     /// That of each but the last, which may be a little smaller.
     size: u32,
+}
+
+impl Default for Blocks {
+    fn default() -> Self {
+        Self::of(0)
+    }
 }
 
 impl Blocks {

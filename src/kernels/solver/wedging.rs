@@ -1,7 +1,7 @@
 //! Overlaps that a push-out speed cannot remove, because the bodies are wedged or hooked in each other.
 //!
 //! A speed that they cannot take up would build a force without limit. So their contacts only stop the
-//! approach, and what parts them is position projection: a small shift, with no speed given.
+//! approach, and balls and plates are parted by position projection: a small shift, with no speed given.
 
 use bevy::math::DVec2;
 
