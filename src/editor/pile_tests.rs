@@ -9,7 +9,7 @@ use crate::physics::{self, ForceParts, Slot, SolverMemory, Totals};
 use crate::scene::Scene;
 use crate::testing::{scene_of, take_steps, world_of};
 
-/// More than two blocks of balls, about 25 deep.
+/// Several blocks of balls, about 25 deep.
 const HEAP: &str = "world = { restitution = 0.2, friction = 0.3 }
 arena.size = [100, 26]
 scatter = [{ count = 4500, radius = 0.2, max_radius = 0.3, speed = 1 }]\n";

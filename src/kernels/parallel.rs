@@ -1,5 +1,5 @@
-//! Deterministic parallelism. Work is split into blocks of a fixed size, whose results are combined
-//! in order, so the result is the same on any number of cores.
+//! Deterministic parallelism. Work is split into blocks that do not depend on the cores, and their results are
+//! combined in order, so the result is the same on any number of cores.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
