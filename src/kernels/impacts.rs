@@ -43,6 +43,8 @@ pub struct Outcome {
     pub impacts: u64,
     pub skin_renewals: u64,
     pub work: Work,
+    /// Whether a [`Jam`] has taken the bounce from any impacts.
+    pub has_jammed: bool,
 }
 
 /// An impact of a ball with another, or with a wall.
@@ -120,6 +122,7 @@ impl<'a> Impacts<'a> {
             Some(expected) => regions.take_all(&mut self, expected, step_left, max_events)?,
             None => self.take_in_order(step_left, max_events)?,
         }
+        self.outcome.has_jammed = self.predictor().jam != Jam::None;
         regions.swept = self.swept;
         Ok(self.outcome)
     }

@@ -26,7 +26,7 @@ impl Impacts<'_> {
     #[inline]
     pub(super) fn tally(&mut self, ball: u32) {
         if let Some(tallies) = &mut self.tallies {
-            let Outcome { impacts, skin_renewals, work } = &mut self.outcome;
+            let Outcome { impacts, skin_renewals, work, .. } = &mut self.outcome;
             let work = ACCOUNTS.map(|account| take(&mut work[account]));
             tallies.push(Tally { ball, is_impact: take(impacts) > 0, work });
             *skin_renewals = 0;

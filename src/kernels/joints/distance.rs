@@ -25,6 +25,7 @@ pub(super) use booking::{JERK_THRESHOLD, STRAINED, damper_share};
 pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
 
 use super::forests::{self, Node, Row};
+use super::island::BlowBudget;
 use super::span::Span;
 use super::{Joint, Reaction, RowIndex};
 use crate::kernels::body::Body;
@@ -79,6 +80,7 @@ pub struct DistanceConstraints {
     is_first_kick: bool,
     /// Whether a rod or a string has been far from its length.
     pub is_strained: bool,
+    pub blow_budget: BlowBudget,
 }
 
 impl DistanceConstraint {

@@ -240,10 +240,16 @@ pub fn extrapolate(rows: &mut [Row], velocities: &mut (impl Velocities + ?Sized)
     }
 }
 
-/// Iterates until the rows converge, or `max_iterations` times.
-pub fn solve(rows: &mut [Row], velocities: &mut [DVec2], nodes: &mut [Node], max_iterations: u32) {
+/// Iterates until the rows converge, or `max_iterations` times. Returns how many times that was.
+pub fn solve(
+    rows: &mut [Row],
+    velocities: &mut [DVec2],
+    nodes: &mut [Node],
+    max_iterations: u32,
+) -> u32 {
     let mut convergence = Convergence::default();
     while convergence.another(iterate(rows, velocities, nodes), max_iterations) {
         extrapolate(rows, velocities, convergence.momentum);
     }
+    convergence.done
 }

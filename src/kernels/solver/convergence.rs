@@ -41,7 +41,7 @@ pub struct Convergence {
     /// The share of its trend that each impulse follows into the next iteration: the β of Fletcher
     /// and Reeves.
     pub momentum: f64,
-    done: u32,
+    pub done: u32,
     last_size: f64,
 }
 

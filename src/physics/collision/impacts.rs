@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use crate::kernels::impacts::{Impacts, Runaway};
 use crate::model::Id;
 use crate::physics::state::{
-    Bodies, BodyShapes, BroadPhase, Fault, ImpactRegions, Links, PluginNeeds, StepTotals, Substep,
+    Bodies, BodyShapes, BroadPhase, Compromise, Fault, ImpactRegions, Links, PluginNeeds,
+    StepTotals, Substep,
 };
 
 pub fn take_impacts(
@@ -32,9 +33,12 @@ pub fn take_impacts(
             totals.impacts += outcome.impacts;
             totals.skin_renewals += outcome.skin_renewals;
             totals.work += outcome.work;
+            totals.compromises.note_if(outcome.has_jammed, Compromise::StalledImpacts);
         }
         Err(Runaway(ball)) => totals.fault = Some(Fault::TooFast(Id(bodies.all[ball as usize].id))),
     }
+    let has_run_out = links.constraints.distance.blow_budget.has_run_out;
+    totals.compromises.note_if(has_run_out, Compromise::BlowNotPassedOn);
 }
 
 #[cfg(test)]

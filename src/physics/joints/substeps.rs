@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use crate::kernels::body::Body;
 use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
+use crate::kernels::joints::island::BlowBudget;
 use crate::kernels::joints::springs::NaturalRates;
 use crate::model::{LinkKind, SolverSettings};
 use crate::physics::state::{Bodies, Compromise, Links, Quality, StepTotals, Substep};
@@ -143,4 +144,9 @@ pub fn sort_links(
     substep.rules.budget = substep.rules.budget.min(substep.budget);
     springs.replace(&explicit, joints, bodies.len());
     constraints.distance = DistanceConstraints::new(&constrained, joints, bodies);
+    constraints.distance.blow_budget = BlowBudget {
+        small_island: quality.small_island,
+        left: quality.island_work,
+        has_run_out: false,
+    };
 }

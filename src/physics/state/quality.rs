@@ -39,6 +39,10 @@ pub struct Quality {
     pub link_work: f64,
     /// The most iterations in a step, times the number of distance constraints.
     pub constraint_work: usize,
+    /// A frame of up to this many rods always passes a blow on at once.
+    pub small_island: usize,
+    /// The most iterations in a step for the blows on larger frames, times their rods.
+    pub island_work: usize,
     /// The radians of its orbit that a pair may turn in a substep, among up to eight bodies.
     pub orbit_angle: f64,
     /// The most pairs of attracting bodies that a step may sum.
@@ -74,6 +78,8 @@ impl Default for Quality {
             link_angle: 0.03,
             link_work: 40_000.0,
             constraint_work: 200_000,
+            small_island: 256,
+            island_work: 200_000,
             orbit_angle: 0.002,
             attraction_work: 4e6,
             max_tree_substeps: 16.0,
@@ -134,10 +140,14 @@ pub enum Compromise {
     CoarseFields,
     /// An emitter would have passed the limit of bodies.
     EmitterStopped,
+    /// Rods have not passed a blow on at once, so their frame has bounced less.
+    BlowNotPassedOn,
+    /// Bodies with no room to move have had so many impacts that they have lost their bounce.
+    StalledImpacts,
 }
 
 impl Compromise {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 13] = [
         Self::Overlap,
         Self::CoarseFall,
         Self::CoarseLinks,
@@ -149,6 +159,8 @@ impl Compromise {
         Self::TapStopped,
         Self::CoarseFields,
         Self::EmitterStopped,
+        Self::BlowNotPassedOn,
+        Self::StalledImpacts,
     ];
 
     /// That of its message.
@@ -165,6 +177,8 @@ impl Compromise {
             Self::TapStopped => "compromise-tap-stopped",
             Self::CoarseFields => "compromise-coarse-fields",
             Self::EmitterStopped => "compromise-emitter-stopped",
+            Self::BlowNotPassedOn => "compromise-blow-not-passed-on",
+            Self::StalledImpacts => "compromise-stalled-impacts",
         }
     }
 }
