@@ -5,7 +5,6 @@ use std::ops::AddAssign;
 
 use bevy::math::{DVec2, DVec3};
 
-use super::prefetch::prefetch;
 use crate::model::{Support, Surface, limits};
 
 /// The velocity of a body's centre, and its angular velocity in rad/s.
@@ -129,11 +128,6 @@ impl Body {
         self.plate.is_none() && self.support.contacts != u32::MAX
     }
 
-    /// Forces at a distance grow no further once two cores overlap. A plate's centre may lie anywhere near its edge, so it has none.
-    pub fn core_radius(&self) -> f64 {
-        if self.collides && self.plate.is_none() { self.radius / 2.0 } else { 0.0 }
-    }
-
     /// Whether it is going anywhere, of itself or because it is driven.
     pub fn is_moving(&self) -> bool {
         self.is_movable() || self.motion.vector() != DVec3::ZERO || self.acceleration != DVec2::ZERO
@@ -169,20 +163,6 @@ impl Body {
         self.support.contacts >= 2
     }
 
-    /// Prefetches the fields that place it on its parabola.
-    #[inline(always)]
-    pub fn prefetch_flight(&self) {
-        prefetch(&self.motion);
-        prefetch(&self.acceleration);
-    }
-
-    #[inline(always)]
-    pub fn prefetch_all(&self) {
-        self.prefetch_flight();
-        prefetch(&self.pull);
-        prefetch(&self.normal_impulse);
-    }
-
     /// x + v t + ½ a t²
     pub fn position_at(&self, time: f64) -> DVec2 {
         let flown = time - self.time;
@@ -192,14 +172,6 @@ impl Body {
     /// v + a t
     pub fn velocity_at(&self, time: f64) -> DVec2 {
         self.motion.velocity + self.acceleration * (time - self.time)
-    }
-
-    /// An upper bound on how far its centre moves between two times, as seen from another's.
-    #[inline]
-    pub fn travel_past(&self, other: &Self, [start, end]: [f64; 2]) -> f64 {
-        let gained = (self.acceleration - other.acceleration).abs() * ((end - start) / 2.0);
-        let velocity = self.velocity_at(start) - other.velocity_at(start);
-        (velocity.abs() + gained).element_sum() * (end - start)
     }
 
     pub fn angle_at(&self, time: f64) -> f64 {

@@ -21,6 +21,7 @@ mod tree_sum;
 
 use bevy::math::DVec2;
 
+use super::body::Body;
 use super::geometry::Region;
 use quadtree::Quadtree;
 use sums::Summand;
@@ -38,6 +39,13 @@ pub struct Attractor {
     /// The gravitational parameter, G m.
     pub gm: f64,
     core_radius: f64,
+}
+
+impl Body {
+    /// Forces at a distance grow no further once two cores overlap. A plate's centre may lie anywhere near its edge, so it has none.
+    pub fn core_radius(&self) -> f64 {
+        if self.collides && self.plate.is_none() { self.radius / 2.0 } else { 0.0 }
+    }
 }
 
 impl Attractor {

@@ -10,6 +10,7 @@
 
 mod coupled;
 mod impulse;
+mod jam;
 mod prediction;
 mod queue;
 mod regions;
@@ -28,7 +29,8 @@ use super::parallel::{self, BLOCK, Results};
 use super::rules::Rules;
 use crate::model::Work;
 pub use impulse::strike;
-use prediction::{Event, EventKind, Jam, Predictor};
+use jam::Jam;
+use prediction::{Event, EventKind, Predictor};
 use queue::EventQueue;
 pub use regions::Regions;
 use tally::Tally;
@@ -67,7 +69,7 @@ pub struct Impacts<'a> {
     rules: &'a mut Rules,
     /// How many bodies have had an impact.
     struck: u32,
-    /// Impacts that followed another of the same balls with no movement between. Those that are hard to solve count for more.
+    /// The impacts that have stalled, as [`jam`] counts them.
     stalled: usize,
     outcome: Outcome,
     /// One for each body.
@@ -223,12 +225,7 @@ impl<'a> Impacts<'a> {
 
     #[inline]
     fn predictor(&self) -> Predictor<'_> {
-        let allowed = self.rules.stalled_impacts_allowed(self.bodies.len());
-        let jam = match self.stalled {
-            stalled if stalled < allowed => Jam::None,
-            stalled if stalled < 2 * allowed => Jam::Inelastic,
-            _ => Jam::SkipImpacts,
-        };
+        let jam = Jam::after(self.stalled, self.bodies.len(), self.rules);
         let Self { bodies, swept, shapes, neighbours, rules, .. } = self;
         Predictor { bodies, swept, shapes, neighbours, rules, jam }
     }

@@ -3,8 +3,6 @@
 //! Collisions have two regimes. An *impact* is over in an instant, and [`impacts`] takes each one at
 //! its true time. A *resting contact* lasts, and the [`solver`] holds it with a force.
 
-pub mod prefetch;
-
 pub mod simd;
 
 pub mod filter;
@@ -32,6 +30,8 @@ pub mod ldl;
 pub mod jacobian;
 
 pub mod body;
+
+pub mod prefetch;
 
 pub mod rules;
 

@@ -3,6 +3,8 @@
 //! A large scene does not fit in the processor's cache, and a loop over it would wait for each ball
 //! in turn. `docs/performance.md` has what this saves.
 
+use super::body::Body;
+
 /// How many items ahead a loop asks.
 pub const AHEAD: usize = 16;
 
@@ -16,6 +18,22 @@ pub fn prefetch<T>(value: &T) {
 #[inline(always)]
 pub fn prefetch_at<T>(items: &[T], index: usize) {
     line_at(items.as_ptr().wrapping_add(index).cast());
+}
+
+impl Body {
+    /// Prefetches the fields that place it on its parabola.
+    #[inline(always)]
+    pub fn prefetch_flight(&self) {
+        prefetch(&self.motion);
+        prefetch(&self.acceleration);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_all(&self) {
+        self.prefetch_flight();
+        prefetch(&self.pull);
+        prefetch(&self.normal_impulse);
+    }
 }
 
 #[inline(always)]

@@ -17,11 +17,6 @@ const SHORTEST_BOUNCE: f64 = 4.0;
 /// The deepest that a resting contact may be entered in one substep, in radii.
 pub const MAX_PENETRATION: f64 = 0.1;
 
-/// The share of the pressing by spin that counts between elastic bodies.
-const ELASTIC_PRESSING: f64 = 1.0 / 64.0;
-/// None of it counts if they turn by more radians than this in a substep. A resting contact errs in energy by the square of that turn.
-const MAX_ELASTIC_TURN: f64 = 0.02;
-
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
@@ -48,31 +43,9 @@ impl Rules {
         self.pile_iterations.is_some()
     }
 
-    /// The most iterations that a kick may take.
-    pub fn iterations(&self) -> u32 {
-        self.pile_iterations.map_or(self.budget, |iterations| iterations.round() as u32)
-    }
-
-    /// The factor ω of successive over-relaxation. With ω = 2 k / (k + 1), each of k iterations
-    /// spreads a load ω / (2 − ω) = k times as fast as a plain one, and its overshoot still dies out.
-    pub fn over_relaxation(&self) -> f64 {
-        self.pile_iterations.map_or(1.0, |iterations| 2.0 * iterations / (iterations + 1.0))
-    }
-
     /// How many plain iterations those of a kick are worth. A contact's stiffness is in proportion.
     pub fn stiffness(&self) -> f64 {
         self.pile_iterations.map_or(self.budget.into(), |iterations| iterations * iterations)
-    }
-
-    /// Whether two balls are surely too far apart to start resting. It is a quick bound on what
-    /// [`Self::resting_speed`] and the closing in a substep allow, which spares most pairs the full test.
-    #[inline]
-    pub fn are_apart(&self, a: &Body, b: &Body) -> bool {
-        let (h, pressing) = (self.substep, (held(a) - held(b)).abs().element_sum());
-        let closing = self.smallest_bounce(pressing) + pressing * h + 2.0 * push_out_speed(a, b);
-        let margin = if a.is_buried() & b.is_buried() { MAX_PENETRATION / 2.0 } else { 2.0 * SLOP };
-        let reach = (a.radius + b.radius) * (1.0 + margin + SLOP) + closing * h;
-        a.position.distance_squared(b.position) > reach * reach
     }
 
     pub fn material(&self, a: &Body, b: &Body) -> Material {
@@ -87,18 +60,6 @@ impl Rules {
     /// together. A bounce at speed v lasts 2 v / pressing.
     pub fn smallest_bounce(&self, pressing: f64) -> f64 {
         SHORTEST_BOUNCE / 2.0 * self.substep * pressing
-    }
-
-    /// How fast their spins press a corner onto a face, whose gap they bend by this acceleration. That may be
-    /// a hundred g, and the bounces that it cuts short are then far from small. Elastic ones are followed much further.
-    pub fn pressing_by_spin(&self, a: &Body, b: &Body, bending: f64) -> f64 {
-        let turn = a.motion.spin.abs().max(b.motion.spin.abs()) * self.substep;
-        let share = match self.are_elastic(a, b) {
-            true if turn > MAX_ELASTIC_TURN => 0.0,
-            true => ELASTIC_PRESSING,
-            false => 1.0,
-        };
-        (-bending).max(0.0) * share
     }
 
     /// The speed that sinks two bodies a tenth of a radius into each other in a substep. Anything
@@ -138,12 +99,6 @@ impl Rules {
             ..Support::default()
         }
     }
-
-    /// Elastic impacts never end either if a ball is jammed with no room to move. Past this many
-    /// impacts without movement in a substep, they lose their bounce.
-    pub fn stalled_impacts_allowed(&self, balls: usize) -> usize {
-        2048 * self.impact_budget as usize + 32 * balls
-    }
 }
 
 /// How fast two bodies accelerate toward each other, counting what holds them up: g for a ball
@@ -154,7 +109,7 @@ pub fn pressing(a: &Body, b: &Body, normal: DVec2) -> f64 {
 
 /// A body's acceleration, with what holds it up.
 #[inline]
-fn held(body: &Body) -> DVec2 {
+pub fn held(body: &Body) -> DVec2 {
     body.pull + body.support.acceleration
 }
 

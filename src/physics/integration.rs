@@ -4,6 +4,7 @@
 //! and gives x + v t.
 
 mod drag;
+mod torque;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -35,15 +36,7 @@ pub fn integrate(
         // A runaway ball is caught here, before collision detection has to follow it.
         body.is_within_limits() && body.position_at(h).abs().element_sum() <= 2.0 * LARGEST
     });
-    apply_half_torques(&mut bodies.all, &accumulators);
-}
-
-/// A body's spin is steady in flight, so a torque changes it by half before that and by half after. Each half counts as
-/// a part of the kick that follows, so a joint or a contact that balances it does no work.
-fn apply_half_torques(bodies: &mut [Body], accumulators: &Accumulators) {
-    for torque in &accumulators.torques {
-        bodies[torque.slot].motion.spin += torque.spin_change / 2.0;
-    }
+    torque::apply_half(&mut bodies.all, &accumulators.torques);
 }
 
 /// Takes each ball from its last impact to the end of the substep, and books the forces' work.
@@ -65,12 +58,7 @@ pub fn finish_flight(
         body.support = substep.rules.support_after_flight(body);
         body.is_within_limits()
     });
-    for &Torque { slot, impulse, account, .. } in &accumulators.torques {
-        if let Some(account) = account {
-            totals.work[account] += impulse * bodies.all[slot].motion.spin;
-        }
-    }
-    apply_half_torques(&mut bodies.all, &accumulators);
+    torque::after_flight(&mut bodies.all, &accumulators.torques, &mut totals.work);
     for index in 0..accumulators.pushes.len() {
         let Push { slot, force, source, account } = accumulators.pushes[index];
         if bodies.all[slot].is_movable() {

@@ -4,6 +4,7 @@
 //! second body, and the first gets its opposite.
 
 mod booking;
+mod probing;
 
 use bevy::math::{DMat3, DVec2, DVec3};
 
@@ -97,13 +98,6 @@ impl ContactPoint {
         (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize])
     }
 
-    /// Whether a push along its normal turns nothing, and so leaves the slip as it is.
-    #[inline(always)]
-    pub fn is_central(&self, bodies: &[Body]) -> bool {
-        let (a, b) = self.sides(bodies);
-        self.jacobian.eccentricities.is_none() || (a.is_ball() && b.inverse_inertia == 0.0)
-    }
-
     /// Every body that it pushes on.
     #[inline(always)]
     pub fn all_bodies(&self) -> impl Iterator<Item = u32> + use<> {
@@ -163,17 +157,6 @@ impl ContactPoint {
         );
     }
 
-    /// The change that an impulse would make in one body's velocity and spin.
-    pub fn change_of(&self, body: u32, bodies: &[Body], impulse: DVec2) -> DVec3 {
-        let mut change = DVec3::ZERO;
-        self.distribute(impulse, |each, part| {
-            if each == body {
-                change += self.response(bodies, body, part);
-            }
-        });
-        change
-    }
-
     /// It is infinite if no impulse here can move anything.
     #[inline(always)]
     pub fn effective_mass(&self, bodies: &[Body]) -> EffectiveMass {
@@ -189,17 +172,6 @@ impl ContactPoint {
             normal: normal.recip(),
             tangent: tangent.recip(),
             coupling: coupling.unwrap_or_default(),
-        }
-    }
-
-    /// Tries a unit impulse along each axis.
-    fn probe_effective_mass(&self, bodies: &[Body]) -> EffectiveMass {
-        let [by_normal, by_tangent] =
-            DVec2::AXES.map(|unit| self.relative_of(|body| self.change_of(body, bodies, unit)));
-        EffectiveMass {
-            normal: by_normal.x.recip(),
-            tangent: by_tangent.y.recip(),
-            coupling: by_normal.y,
         }
     }
 }

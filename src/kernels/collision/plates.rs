@@ -26,6 +26,10 @@ pub use pair::{Opponent, PlatePair};
 
 /// The fewest pairs that are worth handing to another core.
 pub const PAIRS_PER_TASK: usize = 512;
+/// The share of the pressing by spin that counts between elastic bodies.
+const ELASTIC_PRESSING: f64 = 1.0 / 64.0;
+/// None of it counts if they turn by more radians than this in a substep. A resting contact errs in energy by the square of that turn.
+const MAX_ELASTIC_TURN: f64 = 0.02;
 
 #[derive(Default)]
 pub struct Plates {
@@ -259,6 +263,18 @@ impl Moment {
 pub fn pressing_by_turning(a: &Body, b: &Body) -> f64 {
     let held = a.support.acceleration.length_squared().max(b.support.acceleration.length_squared());
     a.pull.distance_squared(b.pull).max(held).sqrt()
+}
+
+/// How fast their spins press a corner onto a face, whose gap they bend by this acceleration. That may be
+/// a hundred g, and the bounces that it cuts short are then far from small. Elastic ones are followed much further.
+pub fn pressing_by_spin([a, b]: [&Body; 2], bending: f64, rules: &Rules) -> f64 {
+    let turn = a.motion.spin.abs().max(b.motion.spin.abs()) * rules.substep;
+    let share = match rules.are_elastic(a, b) {
+        true if turn > MAX_ELASTIC_TURN => 0.0,
+        true => ELASTIC_PRESSING,
+        false => 1.0,
+    };
+    (-bending).max(0.0) * share
 }
 
 /// Whether a plate is so far into something, as a share of their size, that it may be caught there. A wall

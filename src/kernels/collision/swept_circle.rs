@@ -18,6 +18,16 @@ pub struct SweptCircle {
     pub impacts: u32,
 }
 
+impl Body {
+    /// An upper bound on how far its centre moves between two times, as seen from another's.
+    #[inline]
+    pub fn travel_past(&self, other: &Self, [start, end]: [f64; 2]) -> f64 {
+        let gained = (self.acceleration - other.acceleration).abs() * ((end - start) / 2.0);
+        let velocity = self.velocity_at(start) - other.velocity_at(start);
+        (velocity.abs() + gained).element_sum() * (end - start)
+    }
+}
+
 impl SweptCircle {
     #[inline(always)]
     pub fn of(body: &Body, h: f64) -> Self {

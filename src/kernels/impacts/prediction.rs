@@ -5,6 +5,7 @@ mod turning;
 use bevy::math::DVec2;
 use rayon::prelude::*;
 
+use super::jam::Jam;
 use crate::kernels::body::Body;
 use crate::kernels::collision::corners;
 use crate::kernels::collision::neighbours::{Group, Neighbours, Pair, PairKey, State};
@@ -49,16 +50,6 @@ pub enum EventKind {
     Impact(PairKey),
     /// This ball may be about to leave its skin in the Verlet list.
     LeavingSkin(u32),
-}
-
-/// What is done about balls that keep hitting each other with no room to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Jam {
-    None,
-    /// Restitution is zero, and only impacts fast enough to tunnel are resolved.
-    Inelastic,
-    /// The jam persists, so the rest of the substep is left to the resting contacts.
-    SkipImpacts,
 }
 
 pub struct Predictor<'a> {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::coupled::{self, Blow};
-use super::prediction::Jam;
+use super::jam::{COST_IF_HARD, COST_OF_CORNER, Jam};
 use super::{Impact, Impacts, strike};
-use crate::kernels::body::Material;
+use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
 use crate::kernels::collision::corners::{self, CornerPair};
 use crate::kernels::collision::neighbours::{Pair, PairKey};
@@ -17,10 +17,6 @@ use crate::kernels::graph;
 
 /// A second point of a plate or a bottle is struck with the first if its gap is within this share of their size.
 const LEVEL: f64 = 1e-6;
-/// An impact that rods or joints pass on, or that takes all its iterations, is about as much work as so many of two balls.
-const COST_IF_HARD: usize = 32;
-/// One of a corner is more still, since every pair of two whole outlines is then predicted again.
-const COST_OF_CORNER: usize = 256;
 
 impl Impacts<'_> {
     /// Lists in `changed` the bodies whose trajectories it has changed.
@@ -73,7 +69,7 @@ impl Impacts<'_> {
             .map_or(0.0, |(point, _)| -point.relative(self.bodies, |body| body.motion).x);
 
         let has_converged = match &contacts[..] {
-            [(point, material)] if !is_held && point.is_central(self.bodies) => {
+            [(point, material)] if !is_held && is_central(point, self.bodies) => {
                 strike(point, self.bodies, *material, &mut self.outcome.work);
                 true
             }
@@ -213,6 +209,13 @@ impl Impacts<'_> {
             }
         });
     }
+}
+
+/// Whether a push along a contact's normal turns nothing, and so leaves the slip as it is.
+#[inline(always)]
+fn is_central(point: &ContactPoint, bodies: &[Body]) -> bool {
+    let (a, b) = point.sides(bodies);
+    point.jacobian.eccentricities.is_none() || (a.is_ball() && b.inverse_inertia == 0.0)
 }
 
 fn is_between([a, b]: [u32; 2], bodies: [u32; 2]) -> bool {

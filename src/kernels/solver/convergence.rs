@@ -6,6 +6,20 @@
 
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
+use crate::kernels::rules::Rules;
+
+impl Rules {
+    /// The most iterations that a kick may take.
+    pub fn iterations(&self) -> u32 {
+        self.pile_iterations.map_or(self.budget, |iterations| iterations.round() as u32)
+    }
+
+    /// The factor ω of successive over-relaxation. With ω = 2 k / (k + 1), each of k iterations
+    /// spreads a load ω / (2 − ω) = k times as fast as a plain one, and its overshoot still dies out.
+    pub fn over_relaxation(&self) -> f64 {
+        self.pile_iterations.map_or(1.0, |iterations| 2.0 * iterations / (iterations + 1.0))
+    }
+}
 
 /// Carries each impulse further along its trend, before the next iteration.
 pub fn extrapolate(bodies: &mut [Body], contacts: &mut [Contact], momentum: f64) {

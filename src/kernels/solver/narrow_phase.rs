@@ -9,7 +9,7 @@ use crate::kernels::collision::plates::{Moment, PAIRS_PER_TASK, PlatePair};
 use crate::kernels::collision::shapes::{Manifold, Shapes};
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::parallel::{self, Results};
-use crate::kernels::rules::{MAX_PENETRATION, Rules};
+use crate::kernels::rules::{MAX_PENETRATION, Rules, SLOP, held, push_out_speed};
 
 type Found = Vec<(u32, Manifold)>;
 
@@ -104,8 +104,10 @@ impl<'a> NarrowPhase<'a> {
     #[inline(always)]
     pub fn are_apart(&self, pair: &Pair, bodies: &[Body], rules: &Rules) -> bool {
         match self {
-            Self::Balls { first } => rules
-                .are_apart(&bodies[(pair.a - first) as usize], &bodies[(pair.b - first) as usize]),
+            Self::Balls { first } => {
+                let ball = |index: u32| &bodies[(index - first) as usize];
+                balls_are_apart(ball(pair.a), ball(pair.b), rules)
+            }
             Self::Capsules(shapes) => {
                 let margin = bodies[pair.a as usize].radius / 2.0;
                 shapes.is_out_of_reach([pair.a, pair.b], bodies, ([0.0, rules.substep], margin))
@@ -147,4 +149,15 @@ impl<'a> NarrowPhase<'a> {
             },
         }
     }
+}
+
+/// Whether two balls are surely too far apart to start resting. It is a quick bound on what
+/// [`Rules::resting_speed`] and the closing in a substep allow, which spares most pairs the full test.
+#[inline]
+fn balls_are_apart(a: &Body, b: &Body, rules: &Rules) -> bool {
+    let (h, pressing) = (rules.substep, (held(a) - held(b)).abs().element_sum());
+    let closing = rules.smallest_bounce(pressing) + pressing * h + 2.0 * push_out_speed(a, b);
+    let margin = if a.is_buried() & b.is_buried() { MAX_PENETRATION / 2.0 } else { 2.0 * SLOP };
+    let reach = (a.radius + b.radius) * (1.0 + margin + SLOP) + closing * h;
+    a.position.distance_squared(b.position) > reach * reach
 }

@@ -46,8 +46,8 @@ fn restitution_threshold(
 ) -> Option<f64> {
     let (Manifold { point, gap, pressing, bending, size }, h) = (manifold, rules.substep);
     let (a, b) = point.sides(bodies);
-    let pressing =
-        pressing + if a.is_ball() { 0.0 } else { rules.pressing_by_spin(a, b, *bending) };
+    let pressing = pressing
+        + if a.is_ball() { 0.0 } else { plates::pressing_by_spin([a, b], *bending, rules) };
     let slop = SLOP * size;
     let threshold = if point.kind.is_stop() {
         f64::INFINITY

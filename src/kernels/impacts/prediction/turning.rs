@@ -71,7 +71,7 @@ impl Predictor<'_> {
             if plates::is_wedged([a, b], feature.gap.width / size, self.rules) {
                 return f64::INFINITY;
             }
-            let pressing = pressing + self.rules.pressing_by_spin(a, b, rates.bending);
+            let pressing = pressing + plates::pressing_by_spin([a, b], rates.bending, self.rules);
             self.impact_threshold(
                 key.of_slot(feature.slot.unwrap_or_default()),
                 [a, b],
@@ -102,7 +102,7 @@ impl Predictor<'_> {
         };
         let threshold = |feature: &Feature, rates: &Rates| {
             let pressing = plates::pressing_by_turning(a, b)
-                + self.rules.pressing_by_spin(a, b, rates.bending);
+                + plates::pressing_by_spin([a, b], rates.bending, self.rules);
             self.impact_threshold(key, [a, b], feature.normal(), (pressing, size))
         };
         let touching =

@@ -6,7 +6,7 @@ use crate::kernels::body::Body;
 use crate::kernels::collision::neighbours::{Neighbours, Pair, Selection};
 use crate::kernels::collision::shapes::Shapes;
 use crate::kernels::collision::swept_circle::SweptCircle;
-use crate::kernels::impacts::Impacts;
+use crate::kernels::impacts::{Impacts, jam};
 use crate::kernels::joints::Constraints;
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Subdomain {
         ending: &mut Ending,
     ) -> bool {
         let (mut rules, mut none) = (*whole.rules, Constraints::default());
-        let max_stalled = rules.stalled_impacts_allowed(self.bodies.len()) / shares;
+        let max_stalled = jam::stalled_impacts_allowed(self.bodies.len(), &rules) / shares;
         let mut impacts = Impacts::new(
             &mut self.bodies,
             &mut self.shapes,
