@@ -9,6 +9,7 @@ mod bottles;
 mod built_in_scenes;
 mod buoyancy;
 mod commands;
+mod coupled_impacts;
 mod field_scenes;
 mod fields;
 mod figures;

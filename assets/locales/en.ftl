@@ -1489,6 +1489,7 @@ compromise-coarse-fields = To save time, a field, a magnet or a pair potential h
 compromise-emitter-stopped = An emitter has stopped, because the scene would have more than two million bodies.
 compromise-blow-not-passed-on = To save time, a large frame of rods has taken some impacts on the struck ball alone, so it has bounced less than it should.
 compromise-stalled-impacts = Bodies that have no room to move have struck each other without end, so their bounce has been taken away.
+compromise-coupled-impacts = To save time, impacts that came at one instant have shared their impulses only roughly.
 plot-ledger = Plot the ledger
     .help = Add a plot of the entries that are in use.
 sweep-choose = Choose a parameter

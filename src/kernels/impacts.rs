@@ -47,6 +47,8 @@ pub struct Outcome {
     pub work: Work,
     /// Whether a [`Jam`] has taken the bounce from any impacts.
     pub has_jammed: bool,
+    /// Whether the impulses of any [`coupled`] impacts are far from having converged.
+    pub is_unconverged: bool,
 }
 
 /// An impact of a ball with another, or with a wall.

@@ -30,6 +30,8 @@ pub struct Rules {
     pub impact_budget: u32,
     /// The most that this may be, times the number of balls struck.
     pub contact_work: u32,
+    /// How many impacts may follow each other in a substep with no movement between, at the least.
+    pub stalled_impacts: usize,
     /// The iterations that each kick needs, if its buried contacts are solved as a pile. It need not
     /// be whole, so that the pile's stiffness changes smoothly.
     pub pile_iterations: Option<f64>,
@@ -80,6 +82,14 @@ impl Rules {
         }
     }
 
+    /// A relative speed that rounding alone can explain: in the velocities of two bodies that move as one, or
+    /// in their positions over a step. A blow leaves such speeds behind in a row, and they must not bounce.
+    #[inline]
+    pub fn rounding_speed(&self, a: &Body, b: &Body) -> f64 {
+        let of_velocities = 1e-11 * (a.motion.velocity.abs() + b.motion.velocity.abs());
+        (of_velocities + 1e-14 / self.step * (a.position.abs() + b.position.abs())).max_element()
+    }
+
     /// Lossy impacts can crowd into infinitely many in a finite time ("inelastic collapse"). Once
     /// two bodies have each had their share in a substep, a resting contact takes over between them.
     pub fn is_collapsing(&self, body: &Body) -> bool {
@@ -117,9 +127,4 @@ pub fn held(body: &Body) -> DVec2 {
 /// Such motion is not physical, and must not bounce.
 pub fn push_out_speed(a: &Body, b: &Body) -> f64 {
     12.0 * (a.support.push_out + b.support.push_out)
-}
-
-/// The relative speed that rounding alone can give two bodies that move as one.
-pub fn rounding_speed(a: &Body, b: &Body) -> f64 {
-    1e-11 * (a.motion.velocity.abs() + b.motion.velocity.abs()).max_element()
 }

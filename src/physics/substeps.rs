@@ -119,6 +119,7 @@ impl Demands<'_> {
     fn plan(&self, compromises: &mut Compromises) -> Substep {
         let Self { quality, solver, world, memory, .. } = self;
         let crowd = memory.supported as usize + self.links.ball_count;
+        let has_jammed = memory.compromises.has(Compromise::StalledImpacts);
         let mut rules = Rules {
             step: solver.step,
             substep: 0.0,
@@ -126,6 +127,8 @@ impl Demands<'_> {
             budget: quality.iterations(crowd),
             impact_budget: quality.iterations(crowd),
             contact_work: quality.contact_work as u32,
+            // A run that has jammed once is likely to jam in every substep, so it is not waited for again.
+            stalled_impacts: if has_jammed { 0 } else { quality.stalled_impacts },
             world: Material { restitution: world.restitution, friction: world.friction },
             merging: world.merge,
             pile_iterations: None,

@@ -3,7 +3,7 @@
 use super::contact::Contact;
 use super::neighbours::Pair;
 use crate::kernels::body::Body;
-use crate::kernels::rules::{self, Rules, SLOP};
+use crate::kernels::rules::{Rules, SLOP};
 use crate::model::{Surface, WorldSettings};
 
 /// Both coefficients, which are infinite where a surface does not set them.
@@ -42,7 +42,7 @@ impl Roughnesses {
         let or = |set: f64, default: f64| if set.is_finite() { set } else { default };
 
         let slip = contact.point.relative(bodies, |body| body.coasting).y + contact.point.belt;
-        let noise = rules::rounding_speed(a, b)
+        let noise = rules.rounding_speed(a, b)
             + SLOP * rules.substep * a.pull.length().max(b.pull.length());
         // Where it held with friction to spare, any slip is only what the iterations left.
         if slip.abs() <= noise

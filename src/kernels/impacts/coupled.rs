@@ -12,12 +12,17 @@ use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::joints::{Constraints, Overload, Reaction};
+use crate::kernels::solver::convergence::{Convergence, Residual};
 use crate::kernels::solver::formulas::within;
 use crate::model::{Account, Work};
 
 /// A contact is jammed if its joints leave it less than this share of its inverse effective mass.
 const MIN_MOBILITY: f64 = 1e-4;
-const MAX_ITERATIONS: usize = 200;
+const MAX_ITERATIONS: u32 = 200;
+/// The iterations end once they change the impulses by less than this share.
+const TOLERANCE: f64 = 1e-13;
+/// An error of more than this share of the impulses is reported.
+pub const NOTABLE_ERROR: f64 = 1e-3;
 
 /// One contact of a coupled impact.
 pub struct Blow {
@@ -27,8 +32,22 @@ pub struct Blow {
     reactions: [Reaction; 2],
     /// The impulses that change the relative velocity by 1 m/s, with those reactions.
     mass: DVec2,
-    /// What it has given so far.
+    /// What it has given in the phases that are over.
     impulse: DVec2,
+    phase: Phase,
+}
+
+/// A contact's part in the compression or the expansion.
+#[derive(Default)]
+struct Phase {
+    /// The least normal impulse, and the least speed of parting.
+    least_impulse: f64,
+    least_speed: f64,
+    /// The relative velocity as it began.
+    before: DVec2,
+    /// The accumulated impulse, and the search direction of the conjugate gradient method.
+    impulse: DVec2,
+    trend: DVec2,
 }
 
 impl Blow {
@@ -53,7 +72,7 @@ impl Blow {
             Some(mass.recip() + by_joints.sum::<f64>()).filter(|left| *left > MIN_MOBILITY / mass)
         });
         let mass = DVec2::from(inverse_mass.map(|inverse| inverse.map_or(0.0, f64::recip)));
-        Self { point, material, reactions, mass, impulse: DVec2::ZERO }
+        Self { point, material, reactions, mass, impulse: DVec2::ZERO, phase: Phase::default() }
     }
 
     /// The link or the motor that cannot pass it on, if there is one.
@@ -97,7 +116,8 @@ impl Blow {
     }
 
     #[inline(always)]
-    fn apply(&self, bodies: &mut [Body], impulse: DVec2) {
+    fn push(&mut self, bodies: &mut [Body], impulse: DVec2) {
+        self.phase.impulse += impulse;
         self.point.apply(bodies, impulse);
         for (reaction, size) in self.reactions.iter().zip(impulse.to_array()) {
             for &(body, part) in &reaction.impulses {
@@ -105,6 +125,26 @@ impl Blow {
                 body.motion += body.inverse_masses() * part * size;
             }
         }
+    }
+
+    /// The accumulated normal impulse that it asks for, with the others as they are.
+    #[inline(always)]
+    fn normal_impulse(&self, bodies: &[Body]) -> f64 {
+        let Phase { least_impulse, least_speed, impulse, .. } = self.phase;
+        (impulse.x + self.mass.x * (least_speed - self.velocity(bodies).x)).max(least_impulse)
+    }
+
+    /// Corrects its normal impulse, and then its friction.
+    #[inline(always)]
+    fn iterate(&mut self, bodies: &mut [Body]) -> Residual {
+        let (impulse, normal) = (self.phase.impulse, self.normal_impulse(bodies));
+        self.push(bodies, DVec2::X * (normal - impulse.x));
+        let slip = self.velocity(bodies).y + self.point.belt;
+        let friction = within(impulse.y - self.mass.y * slip, self.material.friction * normal);
+        self.push(bodies, DVec2::Y * (friction - impulse.y));
+        let change = DVec2::new(normal, friction) - impulse;
+        self.phase.trend += change;
+        Residual { size: change.length_squared(), scale: (self.impulse.x + normal).powi(2) }
     }
 
     /// Adds it to the forces that its joints report, and to what the water is to learn of a bottle's corners.
@@ -121,7 +161,10 @@ impl Blow {
         }
     }
 
-    fn book(&mut self, bodies: &mut [Body], impulse: DVec2, mean_velocity: DVec2, work: &mut Work) {
+    /// Books the phase that has just been solved.
+    fn book(&mut self, bodies: &mut [Body], work: &mut Work) {
+        let Phase { impulse, before, .. } = self.phase;
+        let mean_velocity = before.midpoint(self.velocity(bodies));
         self.impulse += impulse;
         self.point.record(bodies, impulse);
         self.point.book(impulse, mean_velocity, work);
@@ -135,50 +178,54 @@ impl Blow {
     }
 }
 
-/// Resolves them all, once every body that they reach is at the time of impact. Returns whether that has converged.
-pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> bool {
+/// Resolves them all, once every body that they reach is at the time of impact. If the iterations have not
+/// converged, returns the error in the normal impulses, as a share of those.
+pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Option<f64> {
     blows.iter_mut().for_each(|blow| blow.release_if_jammed(bodies));
-    let (compression, has_converged) =
-        solve_phase(blows, bodies, &vec![(0.0, 0.0); blows.len()], work);
-    // The surfaces themselves must not be left approaching, whatever the joints will do later.
-    let expansion = blows.iter().zip(compression).map(|(blow, impulse)| {
-        (
-            blow.material.restitution * impulse.x,
-            (blow.velocity(bodies).x - blow.own_velocity(bodies).x).max(0.0),
-        )
-    });
-    let expansion: Vec<_> = expansion.collect();
-    solve_phase(blows, bodies, &expansion, work).1 && has_converged
+    let of_compression = solve_phase(blows, bodies, work);
+    for blow in &mut *blows {
+        // The surfaces themselves must not be left approaching, whatever the joints will do later.
+        let least_speed = (blow.velocity(bodies).x - blow.own_velocity(bodies).x).max(0.0);
+        let least_impulse = blow.material.restitution * blow.phase.impulse.x;
+        blow.phase = Phase { least_impulse, least_speed, ..Phase::default() };
+    }
+    solve_phase(blows, bodies, work).into_iter().chain(of_compression).reduce(f64::max)
 }
 
-/// Projected Gauss–Seidel iteration. Each contact has a least normal impulse, and a least speed of parting.
-fn solve_phase(
-    blows: &mut [Blow],
-    bodies: &mut [Body],
-    least: &[(f64, f64)],
-    work: &mut Work,
-) -> (Vec<DVec2>, bool) {
-    let before: Vec<DVec2> = blows.iter().map(|blow| blow.velocity(bodies)).collect();
-    let mut impulses: Vec<DVec2> = least.iter().map(|least| DVec2::X * least.0).collect();
-    blows.iter().zip(&impulses).for_each(|(blow, &impulse)| blow.apply(bodies, impulse));
-    let has_converged = (0..MAX_ITERATIONS).any(|_| {
-        let (mut changed, mut total) = (0.0, 0.0);
-        for ((blow, impulse), &(least_impulse, least_speed)) in
-            blows.iter().zip(&mut impulses).zip(least)
-        {
-            let normal = (impulse.x + blow.mass.x * (least_speed - blow.velocity(bodies).x))
-                .max(least_impulse);
-            blow.apply(bodies, DVec2::X * (normal - impulse.x));
-            let slip = blow.velocity(bodies).y + blow.point.belt;
-            let friction = within(impulse.y - blow.mass.y * slip, blow.material.friction * normal);
-            blow.apply(bodies, DVec2::Y * (friction - impulse.y));
-            changed += impulse.distance_squared(DVec2::new(normal, friction));
-            (*impulse, total) = (DVec2::new(normal, friction), total + normal * normal);
+/// Projected Gauss–Seidel iteration, sped up as that of resting contacts is.
+fn solve_phase(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Option<f64> {
+    blows.iter_mut().for_each(|blow| blow.phase.before = blow.velocity(bodies));
+    blows.iter_mut().for_each(|blow| blow.push(bodies, DVec2::X * blow.phase.least_impulse));
+    let mut convergence = Convergence::default();
+    let error = loop {
+        let order = shuffled(blows.len(), convergence.done);
+        let residuals = order.map(|index| blows[index].iterate(bodies));
+        let Residual { size, scale } = residuals.fold(Residual::default(), Residual::and);
+        convergence.end_iteration(size);
+        if size <= TOLERANCE * TOLERANCE * scale {
+            break None;
+        } else if convergence.done == MAX_ITERATIONS {
+            let error = |blow: &Blow| (blow.normal_impulse(bodies) - blow.phase.impulse.x).powi(2);
+            break Some((blows.iter().map(error).sum::<f64>() / scale).sqrt());
         }
-        changed <= 1e-26 * total
-    });
-    for ((blow, &impulse), before) in blows.iter_mut().zip(&impulses).zip(before) {
-        blow.book(bodies, impulse, before.midpoint(blow.velocity(bodies)), work);
-    }
-    (impulses, has_converged)
+        // A lone contact has no need of momentum, and if it slides, that can keep it from settling.
+        if blows.len() > 1 {
+            for blow in &mut *blows {
+                blow.phase.trend *= convergence.momentum;
+                blow.push(bodies, blow.phase.trend);
+            }
+        }
+    };
+    blows.iter_mut().for_each(|blow| blow.book(bodies, work));
+    error
+}
+
+/// Another order of so many contacts for each iteration. If n of them push on one body, a fixed order can take about
+/// n² times as many iterations as a changing one (Sun and Ye, *Worst-case complexity of cyclic coordinate descent*, 2021).
+fn shuffled(count: usize, iteration: u32) -> impl Iterator<Item = usize> {
+    // An odd stride reaches every place of a ring whose length is a power of two. Multiples of 2³² / φ spread the strides.
+    let (length, stride) =
+        (count.next_power_of_two(), iteration.wrapping_mul(0x9e37_79b9) >> 7 | 1);
+    let places = (0..length).map(move |turn| turn.wrapping_mul(stride as usize) & (length - 1));
+    places.filter(move |&place| place < count)
 }

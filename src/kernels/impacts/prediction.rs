@@ -16,7 +16,7 @@ use crate::kernels::collision::time_of_impact::{self, TimeOfImpact};
 use crate::kernels::collision::walls::Piece;
 use crate::kernels::filter::{WORD, passing};
 use crate::kernels::parallel;
-use crate::kernels::rules::{self, MAX_PENETRATION, Rules};
+use crate::kernels::rules::{MAX_PENETRATION, Rules};
 
 /// Events sort by time, and simultaneous ones by the ids of their bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -216,7 +216,7 @@ impl Predictor<'_> {
             time_of_impact::of_balls(a, b, now, self.rules.substep)?
         };
         // No threshold is higher than this, and the rest of the test would fetch more of each body.
-        let sure = self.rules.tunnelling_speed(a, b).max(rules::rounding_speed(a, b));
+        let sure = self.rules.tunnelling_speed(a, b).max(self.rules.rounding_speed(a, b));
         let is_impact = self.jam != Jam::SkipImpacts && hit.approach > sure
             || hit.approach
                 > self.impact_threshold(key, [a, b], hit.normal, (0.0, a.radius.min(b.radius)));
@@ -274,7 +274,7 @@ impl Predictor<'_> {
         let collapsing = rules.is_collapsing(a)
             && rules.is_collapsing(b)
             && rules.material(a, b).restitution < 1.0;
-        let threshold = match self.jam {
+        let threshold = match self.jam.between([a, b]) {
             Jam::SkipImpacts => f64::INFINITY,
             Jam::Inelastic => tunnelling,
             Jam::None if collapsing => tunnelling,
@@ -291,7 +291,7 @@ impl Predictor<'_> {
                 State::Packed => tunnelling,
             },
         };
-        threshold.max(rules::rounding_speed(a, b))
+        threshold.max(rules.rounding_speed(a, b))
     }
 
     #[inline(always)]

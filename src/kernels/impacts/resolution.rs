@@ -48,9 +48,9 @@ impl Impacts<'_> {
 
     #[inline]
     fn resolve_together(&mut self, keys: &[PairKey], now: f64, changed: &mut Vec<u32>) {
-        let (jam, first) = (self.predictor().jam, changed.len());
         let [a, b, _] =
             self.predictor().indices_of(keys[0]).map(|body| &self.bodies[body as usize]);
+        let (jam, first) = (self.predictor().jam.between([a, b]), changed.len());
         let (waited, size) = (
             now - if b.is_movable() { a.time.max(b.time) } else { a.time },
             a.radius.min(b.radius),
@@ -80,10 +80,11 @@ impl Impacts<'_> {
                     .iter()
                     .flat_map(Blow::reached)
                     .for_each(|body| self.bring(body, now, changed, first));
-                let has_converged =
+                let error =
                     coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
                 blows.iter().for_each(|blow| blow.record(self.constraints, &mut self.shapes.walls));
-                has_converged
+                self.outcome.is_unconverged |= error > Some(coupled::NOTABLE_ERROR);
+                error.is_none()
             }
         };
 

@@ -62,10 +62,14 @@ pub struct Convergence {
 impl Convergence {
     /// Ends an iteration, and returns whether another is wanted and allowed.
     pub fn another(&mut self, residual: Residual, allowed: u32) -> bool {
-        let size = residual.size;
+        self.end_iteration(residual.size);
+        !residual.has_converged() && self.done < allowed
+    }
+
+    /// Takes the size of its [`Residual`].
+    pub fn end_iteration(&mut self, size: f64) {
         // A correction that grew has overshot, so the momentum starts again.
         self.momentum = if size < self.last_size { size / self.last_size } else { 0.0 };
         (self.done, self.last_size) = (self.done + 1, size);
-        !residual.has_converged() && self.done < allowed
     }
 }

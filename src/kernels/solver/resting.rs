@@ -56,8 +56,7 @@ fn restitution_threshold(
     };
     let parting = point.relative(bodies, |body| body.coasting).x;
     let closing = (rules::pressing(a, b, gap.normal) + pressing) * h + rules::push_out_speed(a, b);
-    let noise =
-        rules::rounding_speed(a, b) + SLOP * h * (a.pull.abs() + b.pull.abs()).max_element();
+    let noise = rules.rounding_speed(a, b) + SLOP * h * (a.pull.abs() + b.pull.abs()).max_element();
     let settling = parting.abs() <= threshold + noise && gap.width + (parting - closing) * h < slop;
     // Overlapping bodies that run into each other bounce first, unless their impacts never end.
     let is_collapsing = [a, b].iter().all(|body| body.support.is_collapsing || !body.is_movable());

@@ -34,6 +34,7 @@ pub fn take_impacts(
             totals.skin_renewals += outcome.skin_renewals;
             totals.work += outcome.work;
             totals.compromises.note_if(outcome.has_jammed, Compromise::StalledImpacts);
+            totals.compromises.note_if(outcome.is_unconverged, Compromise::CoupledImpacts);
         }
         Err(Runaway(ball)) => totals.fault = Some(Fault::TooFast(Id(bodies.all[ball as usize].id))),
     }

@@ -23,6 +23,8 @@ pub struct Quality {
     pub min_iterations: u32,
     /// The most iterations in a kick, times the crowd.
     pub contact_work: usize,
+    /// The impacts that may follow each other in a substep with no movement between, as in a row of balls that touch.
+    pub stalled_impacts: usize,
     /// Substeps cost little among this many balls, so such a scene takes more than its tolerances need.
     pub small_scene: usize,
     /// The fewest substeps in a small scene.
@@ -70,6 +72,7 @@ impl Default for Quality {
             max_iterations: 512,
             min_iterations: 8,
             contact_work: 4096,
+            stalled_impacts: 1 << 20,
             small_scene: 2048,
             min_substeps: 8.0,
             max_substeps: 256.0,
@@ -144,10 +147,12 @@ pub enum Compromise {
     BlowNotPassedOn,
     /// Bodies with no room to move have had so many impacts that they have lost their bounce.
     StalledImpacts,
+    /// The impulses of impacts at one instant have not converged.
+    CoupledImpacts,
 }
 
 impl Compromise {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::Overlap,
         Self::CoarseFall,
         Self::CoarseLinks,
@@ -161,6 +166,7 @@ impl Compromise {
         Self::EmitterStopped,
         Self::BlowNotPassedOn,
         Self::StalledImpacts,
+        Self::CoupledImpacts,
     ];
 
     /// That of its message.
@@ -179,6 +185,7 @@ impl Compromise {
             Self::EmitterStopped => "compromise-emitter-stopped",
             Self::BlowNotPassedOn => "compromise-blow-not-passed-on",
             Self::StalledImpacts => "compromise-stalled-impacts",
+            Self::CoupledImpacts => "compromise-coupled-impacts",
         }
     }
 }
