@@ -55,6 +55,26 @@ fn chips_beside_a_floating_box_are_not_flung_away() {
 }
 
 #[test]
+fn chips_as_light_as_foam_are_not_shaken_by_the_water_round_a_block() {
+    let chip = |index: i32| slab([0.08 + 0.12 * f64::from(index), 0.63], [0.05, 0.005], 0.01, 0.0);
+    let chips: String = (0..8).map(chip).collect();
+    for angle in [0.0, 30.0, 40.0, 50.0] {
+        let block = slab([0.5, 0.9], [0.3, 0.2], 0.8, angle);
+        assert!(rise(&(tank(0.04) + &block + &chips), 1.5) < 0.005, "{angle}");
+    }
+}
+
+#[test]
+fn the_spray_between_light_boxes_does_not_push_them_apart() {
+    let float = |index: i32| slab([0.125 + 0.25 * f64::from(index), 0.7], [0.17, 0.08], 0.05, 0.0);
+    let floats: String = (0..4).map(float).collect();
+    for angle in [0.0, 30.0, 40.0, 50.0] {
+        let block = slab([0.5, 1.2], [0.2, 0.1], 7.0, angle);
+        assert!(rise(&(tank(0.04) + &floats + &block), 1.5) < 0.005, "{angle}");
+    }
+}
+
+#[test]
 fn a_thin_strip_rests_on_the_floor_while_a_block_falls_in_beside_it() {
     let block = slab([0.15, 0.9], [0.15, 0.15], 3.0, 0.0);
     for angle in [0.0, 10.0] {

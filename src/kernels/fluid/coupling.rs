@@ -14,6 +14,8 @@
 //! The solid gets the opposite force at the particle's position, which conserves linear and angular
 //! momentum and sums to Archimedes' law.
 
+mod free_ends;
+
 use bevy::math::{DMat2, DMat3, DVec2, DVec3, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
@@ -30,8 +32,6 @@ const SPRAY_PRESSURE: f64 = 2e-4;
 /// A particle that approaches a solid at u feels the pressure ρ u min(c, this × u), as from a Riemann solver with
 /// a limiter (Zhang, Hu and Adams, 2017). Waves do not feel it, and a light, fast ball is stopped before it sinks in.
 const IMPACT_DAMPING: f64 = 3.0;
-/// The coefficient of friction at the free end of a wall.
-const FREE_END_FRICTION: f64 = 1.0;
 
 /// A solid gives a particle an acceleration of `base` + `transfer` × the solid's own acceleration.
 /// Both are in the contact's frame of normal and tangent.
@@ -63,7 +63,7 @@ impl Water {
     pub fn apply_boundary_forces(&mut self, h: f64, ends_step: bool) {
         self.apply_films();
         self.find_couplings(h);
-        self.apply_free_end_friction();
+        self.apply_free_end_friction(h);
         self.accelerations.iter_mut().zip(&self.cohesion).for_each(|(sum, pull)| *sum += pull);
         let mut of_solids = self.solve_solid_accelerations();
         let mut pushes = vec![DVec2::ZERO; self.couplings.len()];
@@ -192,30 +192,6 @@ impl Water {
             self.accelerations[index] += push;
             self.solids[contact.solid as usize].force -=
                 coupling.wrench(push * self.particles[index].area);
-        }
-    }
-
-    /// Round the free end of a wall, neighbours pass in and out of sight, and under pressure that
-    /// keeps the water stirring. A little Coulomb friction there dissipates that motion.
-    fn apply_free_end_friction(&mut self) {
-        let (mut first, damping_rate) = (0, self.sound / self.support_radius);
-        for contacts in self.boundary.contacts.chunk_by(|a, b| a.particle == b.particle) {
-            let unpaired: DVec2 = contacts
-                .iter()
-                .map(|contact| contact.normal.rotate(contact.integral.edge_gradient))
-                .sum();
-            if let Some(index) =
-                contacts.iter().position(|contact| contact.integral.edge_gradient != DVec2::ZERO)
-            {
-                let (contact, relative_velocity) =
-                    (&contacts[index], self.relative_velocity(&contacts[index]));
-                let pressure = self.acting_pressure(contact.particle).abs() / self.sound;
-                let friction = (relative_velocity * damping_rate).clamp_length_max(
-                    FREE_END_FRICTION * unpaired.length() * pressure * damping_rate,
-                );
-                self.couplings[first + index].base -= contact.local_components(friction);
-            }
-            first += contacts.len();
         }
     }
 

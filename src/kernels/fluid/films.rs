@@ -21,7 +21,7 @@ use bevy::math::{DVec2, DVec3};
 use super::boundary::BoundaryContact;
 use super::gaps::{self, Shape};
 use super::solids::{GROUND, Solid};
-use super::surface::Surface;
+use super::surface::{Patch, Surface};
 use super::{Particle, SUPPORT_IN_SPACINGS, Water};
 use crate::kernels::collision::walls::Walls;
 use crate::maths;
@@ -29,6 +29,8 @@ use crate::model::Account;
 
 /// A film bears no more than this times the water's steady pressure. That of a splash would fling a light body away.
 const MAX_PRESSURE: f64 = 2.0;
+/// A film has its whole force while the dry surface has up to the first of these shares of ∮ q ds, and none from the second.
+const DRY_SHARES: (f64, f64) = (0.02, 0.1);
 /// Jammed particles bear up to this share of q more than q. Beyond that they are a cushion, which the body feels.
 const JAMMING: f64 = 0.05;
 /// They are not jammed if they flow faster than this times √(q / ρ).
@@ -72,6 +74,15 @@ fn head(touches: &[Touch], gradient: DVec2) -> Option<f64> {
     };
     let sum: DVec2 = touches.iter().map(weigh).sum();
     (sum.y > 0.0).then(|| sum.x / sum.y)
+}
+
+/// From 1 for a body that is wet wherever q is positive, to 0 for one in spray. The pressure of a few drops is no
+/// water level, and nothing would balance the force of a film that had it.
+fn immersion(surface: &Surface, hydrostatic: impl Fn(DVec2) -> f64) -> f64 {
+    let load = |patch: &Patch| patch.length * hydrostatic(patch.offset);
+    let dry = surface.patches.iter().filter(|patch| !patch.is_wet && patch.film == 0.0);
+    let share = dry.map(load).sum::<f64>() / surface.patches.iter().map(load).sum::<f64>();
+    ((DRY_SHARES.1 - share) / (DRY_SHARES.1 - DRY_SHARES.0)).clamp(0.0, 1.0)
 }
 
 impl Water {
@@ -257,7 +268,9 @@ impl Water {
         let jammed = if excess_load > jammed_load { jammed_load / excess_load } else { 1.0 };
         let inflow_loss = (speed.min(0.0).powi(2) / 2.0).min(pressure);
         let calm = (MAX_PRESSURE * self.steady_pressure / head.abs()).min(1.0);
-        let whole = (lacking - of_excess * jammed - area * inflow_loss) * calm;
+        let whole = (lacking - of_excess * jammed - area * inflow_loss)
+            * calm
+            * immersion(&body.surface, hydrostatic);
         let along = whole.truncate() - body.shape.across * whole.truncate();
         let force = whole - solid.wrench(solid.centre + body.shape.middle, along);
         (load > 0.0).then(|| force - self.propulsion(body, force, at_rest, pressure))
