@@ -174,6 +174,19 @@ fn a_dead_heavy_blow_does_not_drive_a_ball_through_a_thin_wall() {
 }
 
 #[test]
+fn a_dead_heavy_blow_does_not_drive_a_thin_plank_through_the_floor() {
+    for (thickness, mass) in [(0.002, 100.0), (0.02, 1e4)] {
+        let scene = "[world]\nrestitution = 0\n".to_owned()
+            + &wall([[-5.0, 0.0], [5.0, 0.0]])
+            + &block([0.0, thickness / 2.0], [0.5, thickness], "mass = 0.01")
+            + &ball([0.0, 0.5], [0.0, -10.0], &format!("mass = {mass}"));
+        for frame in film(&scene, 0.2, STEP) {
+            assert!(frame.plates[0].at.y > thickness / 5.0, "{frame:?}");
+        }
+    }
+}
+
+#[test]
 fn a_gas_of_very_mixed_sizes_keeps_its_energy_and_shares_it_equally() {
     let kinds = [(3, 2.0, 50.0), (40, 0.3, 5.0), (1500, 0.02, 1.0)];
     let scatter = |(count, radius, mass)| {

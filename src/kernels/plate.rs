@@ -52,6 +52,8 @@ pub struct Hull {
     /// Twice the area over the perimeter: half the side of a square, or the thickness of a thin bar. The
     /// tolerances of its contacts are shares of this, as a ball's are of its radius.
     pub size: f64,
+    /// The distance from its centre of mass to its outline, unless that centre lies outside it.
+    pub inner_radius: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,8 +80,11 @@ impl Hull {
             vertices,
         };
         let parts = polygon::convex_parts(outline.clone()).into_iter().map(convex).collect();
+        let distances = polygon::sides(&outline).map(|side| side.distance(DVec2::ZERO));
+        let holds_centre = polygon::encloses(polygon::sides(&outline), DVec2::ZERO);
+        let inner_radius = distances.reduce(f64::min).filter(|_| holds_centre);
         outline.extend(outline.first().copied());
-        Self { outline, parts, size }
+        Self { outline, parts, size, inner_radius }
     }
 }
 

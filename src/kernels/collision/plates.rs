@@ -145,6 +145,11 @@ impl Plates {
         self.shape_of(body).map(|shape| &*shape.hull)
     }
 
+    /// That of the largest circle round its centre that a ball or a plate holds, if it holds one.
+    pub fn inner_radius(&self, body: &Body) -> Option<f64> {
+        self.hull_of(body).map_or(Some(body.radius), |hull| hull.inner_radius)
+    }
+
     /// Works out where each part now is, so that each of its pairs need not.
     pub fn place_all(&mut self, bodies: &[Body]) {
         if self.is_empty() {

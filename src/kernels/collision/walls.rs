@@ -378,13 +378,8 @@ impl Walls {
         })
     }
 
-    /// Moves a ball for a position correction, unless a wall bars the way.
-    pub fn displace(&self, ball: &mut Body, way: DVec2) {
-        self.displace_by(ball, way, if ball.plate.is_some() { 0.0 } else { ball.radius });
-    }
-
-    /// Likewise for a body that is to keep this far from a wall.
-    pub fn displace_by(&self, ball: &mut Body, way: DVec2, radius: f64) {
+    /// Moves a body for a position correction, unless that takes it through a wall, or nearer to one than `radius`.
+    pub fn displace(&self, ball: &mut Body, way: DVec2, radius: f64) {
         if way != DVec2::ZERO && !(ball.hits_walls && self.bar(ball.position, way, radius)) {
             ball.position += way;
         }

@@ -294,7 +294,7 @@ impl Articulation {
         for (body, shift) in self.system.velocities() {
             let body = &mut bodies[body as usize];
             body.angle += shift.z;
-            walls.displace_by(body, shift.truncate(), 0.0);
+            walls.displace(body, shift.truncate(), 0.0);
         }
     }
 

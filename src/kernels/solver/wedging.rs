@@ -8,15 +8,15 @@ use bevy::math::DVec2;
 use crate::kernels::body::Body;
 use crate::kernels::collision::contact::Contact;
 use crate::kernels::collision::neighbours::Group;
-use crate::kernels::collision::walls::Walls;
+use crate::kernels::collision::shapes::Shapes;
 
 /// Two normals are opposed if the cosine of the angle between them is less than this.
 const OPPOSED: f64 = -0.5;
 
 /// After the flight, moves wedged balls a little way out of their overlaps. They gain no speed.
 /// Returns the work that this did against the forces on them.
-pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) -> f64 {
-    let mut work = 0.0;
+pub fn correct_overlaps(bodies: &mut [Body], group: &Group, shapes: &Shapes) -> f64 {
+    let (mut work, walls) = (0.0, &shapes.walls);
     let balls = walls.first_body - group.balls.start;
     let bodies = &mut bodies[group.balls.start..];
     for Contact { point, mass, correction, .. } in
@@ -30,7 +30,7 @@ pub fn correct_overlaps(bodies: &mut [Body], group: &Group, walls: &Walls) -> f6
                 // Near a pinned end of a link, the lever would move the other end very far.
                 let way = (part.truncate() * ball.inverse_mass).clamp_length_max(*correction);
                 let start = ball.position;
-                walls.displace(ball, way);
+                walls.displace(ball, way, shapes.plates.inner_radius(ball).unwrap_or_default());
                 if ball.position != start {
                     work -= ball.pull.dot(way) / ball.inverse_mass;
                 }

@@ -172,7 +172,7 @@ pub fn correct_overlaps(
     }
     for group in contacts.broad_phase.groups() {
         totals.work[Account::Impacts] +=
-            wedging::correct_overlaps(&mut contacts.bodies.all, group, &contacts.shapes.walls);
+            wedging::correct_overlaps(&mut contacts.bodies.all, group, &contacts.shapes);
     }
     let limit = fluid.push_out_speed * contacts.substep.rules.substep;
     totals.work[Account::Impacts] -= starts.limit_shifts(&mut contacts.bodies, limit);

@@ -62,7 +62,12 @@ impl DistanceConstraints {
         );
         for end in self.rows.iter().flat_map(|row| row.ends) {
             let displacement = std::mem::take(&mut self.trial_velocities[end as usize]);
-            walls.displace(&mut balls[end as usize], displacement);
+            let ball = &mut balls[end as usize];
+            walls.displace(
+                ball,
+                displacement,
+                if ball.plate.is_some() { 0.0 } else { ball.radius },
+            );
         }
     }
 }
