@@ -138,17 +138,16 @@ impl Chart {
         [self.figure.log_x, self.figure.log_y][axis]
     }
 
-    /// Along x (0) or y (1).
+    /// Along x (0) or y (1). It spans the sketches if there are any, since those are what is drawn.
     pub fn axis(&self, axis: usize) -> Axis {
-        let reach = |series: &'_ Series| -> Vec<f64> {
+        let reach = |(index, series): (usize, &'_ Series)| -> Vec<f64> {
             let bars = series
                 .points
                 .iter()
                 .zip(&series.errors)
                 .filter(|_| axis == 1 && series.style != Style::Map);
             let tips = bars.flat_map(|(point, error)| [point.y - error, point.y + error]);
-            let values = series
-                .points
+            let values = self.sketches.get(index).unwrap_or(&series.points)
                 .iter()
                 .map(|point| point[axis])
                 .chain(tips)
@@ -159,6 +158,7 @@ impl Chart {
         let values = self
             .series
             .iter()
+            .enumerate()
             .flat_map(reach)
             .chain(self.least_span.filter(|_| axis == 0).into_iter().flatten());
         let edges =

@@ -6,12 +6,16 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::{curves, names, speeds};
-use crate::measure::Imbalance;
+use crate::measure::{Imbalance, curve};
 use crate::model::{Figure, Overlays, Plot, PlotKind, Rgb};
 use crate::scene::built_in;
 use crate::text::text;
 
 pub const SKETCH_POINTS: usize = 2000;
+/// A sketch strays from a curve that doubles back by at most this share of its width and height.
+const SKETCH_ERROR: f64 = 5e-4;
+/// Such a curve is simplified in pieces of so many points, since the work can grow as the square of their number.
+const PIECE: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
@@ -130,8 +134,13 @@ impl Chart {
     }
 
     pub fn sketch(&mut self) {
-        self.sketches =
-            self.series.iter().map(|series| thinned(&series.points, SKETCH_POINTS)).collect();
+        let is_linear = !self.figure.log_x && !self.figure.log_y;
+        let sketch = |Series { points, style, .. }: &Series| {
+            let few = thinned(points, SKETCH_POINTS);
+            let is_line = matches!(style, Style::Line | Style::Ghost);
+            if is_linear && is_line && few.len() > SKETCH_POINTS + 1 { straightened(&few) } else { few }
+        };
+        self.sketches = self.series.iter().map(sketch).collect();
         self.residuals.iter_mut().for_each(|residuals| residuals.sketch());
     }
 
@@ -218,4 +227,11 @@ pub fn thinned(points: &[DVec2], most: usize) -> Vec<DVec2> {
         [run[low.0.min(high.0)], run[low.0.max(high.0)]]
     });
     extremes.chain(points.last().copied()).collect()
+}
+
+/// A line, less the points that make no bend that could be seen.
+fn straightened(points: &[DVec2]) -> Vec<DVec2> {
+    let ends = [DVec2::min, DVec2::max].map(|end| points.iter().copied().reduce(end));
+    let tolerance = SKETCH_ERROR * (ends[1].unwrap_or_default() - ends[0].unwrap_or_default());
+    points.chunks(PIECE).flat_map(|piece| curve::simplified(piece, tolerance)).collect()
 }

@@ -1,6 +1,7 @@
 use bevy::math::{DVec2, dvec2};
 
-use super::chart::{Chart, Style, thinned};
+use super::chart::{Chart, Series, Style, thinned};
+use crate::kernels::geometry::Segment;
 use super::live;
 use crate::model::{Lab, Playback};
 use crate::publish::studio::Studio;
@@ -83,4 +84,23 @@ fn thinning_keeps_a_spike() {
         (0..10_000).map(|x| dvec2(x.into(), if x == 7777 { 5.0 } else { 0.0 })).collect();
     let few = thinned(&points, 100);
     assert!(few.len() <= 101 && few.contains(&points[7777]) && few.is_sorted_by(|a, b| a.x <= b.x));
+}
+
+#[test]
+fn the_sketch_of_a_spiral_has_few_points_and_stays_on_it() {
+    let size = dvec2(1e-3, 1e4);
+    let at = |turn: f64| DVec2::from_angle(turn) * (1.0 - turn / 40.0);
+    let spiral: Vec<DVec2> = (0..10_000).map(|step| at(0.003 * f64::from(step))).collect();
+    let points = spiral.iter().map(|&point| point * size).collect();
+    let mut chart = Chart { series: vec![Series { points, ..default() }], ..default() };
+    chart.sketch();
+    let sketch: Vec<DVec2> = chart.sketches[0].iter().map(|&point| point / size).collect();
+    assert!(sketch.len() < 1000);
+    for point in spiral {
+        assert!(Segment::along(&sketch).any(|segment| segment.distance(point) < 1e-3));
+    }
+    // A logarithmic axis would magnify the error near zero.
+    chart.figure.log_y = true;
+    chart.sketch();
+    assert_eq!(chart.sketches[0].len(), 10_000);
 }

@@ -1,6 +1,8 @@
-//! Sets a curve beside a function, or beside other points.
+//! Reads a curve between its points, simplifies it, and sets it beside a function or other points.
 
 use bevy::math::DVec2;
+
+use crate::kernels::geometry::Segment;
 
 /// The least and the greatest x.
 pub fn range(points: &[DVec2]) -> Option<[f64; 2]> {
@@ -25,6 +27,23 @@ pub fn interpolate(points: &[DVec2], x: f64) -> Option<f64> {
     }
     let before = points[index.checked_sub(1)?];
     Some(before.lerp(*after, (x - before.x) / (after.x - before.x)).y)
+}
+
+/// Keeps the points without which the line would be off by more than the tolerance, which each axis has
+/// for itself (Ramer–Douglas–Peucker).
+pub fn simplified(points: &[DVec2], tolerance: DVec2) -> Vec<DVec2> {
+    let [first, .., last] = *points else { return points.to_vec() };
+    let scale = tolerance.max(DVec2::splat(f64::MIN_POSITIVE)).recip();
+    let chord = Segment { from: DVec2::ZERO, to: (last - first) * scale };
+    let errors = points.iter().map(|&point| chord.distance_squared((point - first) * scale));
+    match errors.enumerate().filter(|error| error.1 > 1.0).max_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some((farthest, _)) => {
+            let mut kept = simplified(&points[..=farthest], tolerance);
+            kept.extend(&simplified(&points[farthest..], tolerance)[1..]);
+            kept
+        }
+        None => vec![first, last],
+    }
 }
 
 /// The turning point of the parabola through three evenly spaced points, of which the middle one is the highest or the lowest.

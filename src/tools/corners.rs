@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::camera::Viewport;
 use super::{Drag, Sketch, Tool, pick, shapes, snap};
 use crate::editor::document::Document;
-use crate::kernels::geometry::Segment;
+use crate::measure::curve::simplified;
 use crate::model::{Plate, Wall, WallShape};
 
 /// The pixels by which a sketched shape may differ from the stroke.
@@ -73,23 +73,6 @@ impl Trace {
     }
 }
 
-/// Keeps the points without which the line would be off by more than the tolerance (Ramer–Douglas–Peucker).
-fn thinned(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
-    let chord = Segment { from: points[0], to: points[points.len() - 1] };
-    let farthest = points
-        .iter()
-        .map(|&point| chord.distance(point))
-        .enumerate()
-        .max_by(|a, b| a.1.total_cmp(&b.1));
-    match farthest.filter(|farthest| farthest.1 > tolerance) {
-        Some((index, _)) => {
-            [&thinned(&points[..=index], tolerance)[..], &thinned(&points[index..], tolerance)[1..]]
-                .concat()
-        }
-        None => vec![chord.from, chord.to],
-    }
-}
-
 impl Drag for Trace {
     fn moved(&mut self, _: &mut World, to: DVec2) {
         self.stroke.push(to);
@@ -114,7 +97,7 @@ impl Drag for Trace {
         };
         let (is_on_first, is_on_last) = (is_on(points.first()), is_on(points.last()));
         if is_sketch {
-            points = thinned(&self.stroke, SKETCH_TOLERANCE * pixel);
+            points = simplified(&self.stroke, DVec2::splat(SKETCH_TOLERANCE * pixel));
             // A hand that closes an outline usually runs on a little past its start.
             while self.tool == Tool::Polygon
                 && points.len() > 3

@@ -174,8 +174,11 @@ fn draw(plot: &mut PlotUi, chart: &Chart, index: usize, axes: &[Axis; 2], palett
     let series = &chart.series[index];
     let (name, hue, all) = (&*series.name, color(palette.of_series(series)), &series.points);
     // Zoomed in, it spends all its points on what is in view.
-    let is_zoomed = !plot.auto_bounds().x && series.style != Style::Bars;
-    let zoomed = (is_zoomed && all.is_sorted_by(|a, b| a.x <= b.x)).then(|| {
+    let is_zoomed = !plot.auto_bounds().all() && series.style != Style::Bars;
+    let zoomed = is_zoomed.then(|| {
+        if !all.is_sorted_by(|a, b| a.x <= b.x) {
+            return all.clone();
+        }
         let bounds = plot.plot_bounds();
         let [first, last] = [bounds.min()[0], bounds.max()[0]]
             .map(|x| all.partition_point(|point| point.x < axes[0].value(x)));
