@@ -1,14 +1,18 @@
 //! What history and plots cost.
 
+use std::hint::black_box;
+use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::prelude::*;
+use bevy_egui::egui::{Context, Pos2, RawInput, Rect, vec2};
 
 use crate::editor::timeline::{self, Timeline};
 use crate::editor::{self, document};
-use crate::lab::{live, traces};
+use crate::lab::chart::Chart;
+use crate::lab::{live, periods, traces};
 use crate::model::Lab;
-use crate::physics;
+use crate::{physics, ui};
 use crate::scene::Source;
 
 const GAS: &str = "format = 1
@@ -19,7 +23,7 @@ plot = [{ y = ['kinetic', 'energy'] }, { x = 'ball.0.x', y = 'ball.0.vx' }]";
 const ROUNDS: usize = 300;
 const STEPS: usize = 60;
 
-type Step = fn(&mut World);
+type Step<'a> = &'a dyn Fn(&mut World);
 
 fn opened() -> World {
     let mut app = App::empty();
@@ -43,21 +47,36 @@ fn recorded_step(world: &mut World) {
 }
 
 /// All that a frame does for its plots, up to handing their points to egui.
-fn plotted_step(world: &mut World) {
+fn charted_step(world: &mut World) -> Vec<Arc<Chart>> {
     recorded_step(world);
-    for (index, plot) in world.resource::<Lab>().plots.clone().iter().enumerate() {
-        std::hint::black_box(live::chart(world, index, plot).sketches.clone());
-    }
+    periods::watch_plots(world);
+    let plots = world.resource::<Lab>().plots.clone();
+    plots.iter().enumerate().map(|(index, plot)| live::chart(world, index, plot)).collect()
 }
 
-/// The three take turns through the same five minutes, which fill the traces, so that a busy machine slows them alike.
+/// Likewise, up to the triangles that the graphics device would get.
+fn drawn_step(world: &mut World, context: &Context) {
+    let panel = Rect::from_min_size(Pos2::ZERO, vec2(400.0, 720.0));
+    let (charts, input) = (charted_step(world), RawInput { screen_rect: Some(panel), ..default() });
+    let mut output = context.run_ui(input, |ui| {
+        for (index, chart) in charts.iter().enumerate() {
+            ui.push_id(index, |ui| ui::show_chart(ui, chart, None, None));
+        }
+    });
+    output.textures_delta.clear();
+    black_box(context.tessellate(output.shapes, output.pixels_per_point));
+}
+
+/// The four take turns through the same five minutes, which fill the traces, so that a busy machine slows them alike.
 pub fn cost() {
-    let ways: [(&str, Step); 3] = [
-        ("a bare step", bare_step),
-        ("with history", recorded_step),
-        ("and two plots", plotted_step),
+    let context = Context::default();
+    let ways: [(&str, Step); 4] = [
+        ("a bare step", &bare_step),
+        ("with history", &recorded_step),
+        ("and two plots", &|world| drop(black_box(charted_step(world)))),
+        ("which are drawn", &|world| drawn_step(world, &context)),
     ];
-    let (mut worlds, mut seconds) = (ways.map(|_| opened()), [0.0; 3]);
+    let (mut worlds, mut seconds) = (ways.map(|_| opened()), [0.0; 4]);
     for _ in 0..ROUNDS {
         for (index, (_, step)) in ways.into_iter().enumerate() {
             let started = Instant::now();

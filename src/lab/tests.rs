@@ -1,4 +1,5 @@
 use bevy::math::{DVec2, dvec2};
+use bevy::utils::default;
 
 use super::chart::{Chart, Series, Style, thinned};
 use crate::kernels::geometry::Segment;

@@ -28,6 +28,8 @@ use bevy_egui::{
 };
 
 pub use dialogs::Dialog;
+#[cfg(feature = "benchmarks")]
+pub use lab::chart::show as show_chart;
 
 use crate::editor::document::Document;
 use crate::kernels::geometry::Region;

@@ -1,7 +1,7 @@
 //! The lab's panels, and the plots that float over the scene.
 
 pub mod calibration;
-mod chart;
+pub mod chart;
 mod choices;
 pub mod export;
 mod figure;
