@@ -112,3 +112,31 @@ fn a_jam_is_reported_and_spoils_no_impact_far_from_it() {
     }
     assert!(notes(&scene).contains("no room to move"));
 }
+
+/// A square of so many bodies a side, each 0.5 m wide, that fill their arena and move every way.
+fn packing(side: u32, body: impl Fn(DVec2, DVec2) -> String) -> String {
+    let at = |id: u32| 0.5 * dvec2((id % side).into(), (id / side).into()) + 0.25;
+    let bodies = (0..side * side).map(|id| body(at(id), DVec2::from_angle(id.into())));
+    let arena = format!("[arena]\nsize = {}\n", DVec2::splat(0.5 * f64::from(side)));
+    SPACE.to_owned() + &arena + &bodies.collect::<String>()
+}
+
+#[test]
+fn a_packing_with_no_room_comes_to_rest_within_the_stated_million_impacts() {
+    let balls = packing(12, |at, velocity| ball(at, velocity, ""));
+    let boxes =
+        packing(12, |at, velocity| block(at, [0.5, 0.5], &format!("velocity = {velocity}")));
+    for scene in [balls, boxes] {
+        let frames = film(&scene, 0.25, 0.25);
+        assert!(frames[1].kinetic < 1e-3 * frames[0].kinetic, "{} J", frames[1].kinetic);
+        assert!(frames[1].collisions < 1 << 20, "{} impacts", frames[1].collisions);
+    }
+}
+
+#[test]
+fn a_truss_that_is_jammed_between_two_walls_stops() {
+    let lid = wall([[-9.0, 1.32], [9.0, 1.32]]) + &wall([[-9.0, 0.98], [9.0, 0.98]]);
+    let end = after(&(falling_truss(4, 0.0) + &lid), 0.25);
+    assert!(end.collisions < 100_000, "{} impacts", end.collisions);
+    end.balls.iter().for_each(|ball| near_vector(ball.v, [0.0, 0.0], 1e-3));
+}

@@ -12,8 +12,8 @@ use crate::editor::{self, document};
 use crate::lab::chart::Chart;
 use crate::lab::{live, periods, traces};
 use crate::model::Lab;
-use crate::{physics, ui};
 use crate::scene::Source;
+use crate::{physics, ui};
 
 const GAS: &str = "format = 1
 world = { gravity = [0, 0], restitution = 1, friction = 0 }

@@ -127,6 +127,10 @@ impl<'a> Impacts<'a> {
             None => self.take_in_order(step_left, max_events)?,
         }
         self.outcome.has_jammed = self.predictor().jam != Jam::None;
+        self.rules.has_jammed = self.outcome.has_jammed;
+        if self.outcome.has_jammed {
+            self.rules.stalled_impacts = 0;
+        }
         regions.swept = self.swept;
         Ok(self.outcome)
     }

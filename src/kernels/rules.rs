@@ -17,6 +17,9 @@ const SHORTEST_BOUNCE: f64 = 4.0;
 /// The deepest that a resting contact may be entered in one substep, in radii.
 pub const MAX_PENETRATION: f64 = 0.1;
 
+/// A body that has had fewer impacts than this in the substep is no part of a jam.
+const FEWEST_IN_JAM: u32 = 8;
+
 /// What holds for every contact in a substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
@@ -30,8 +33,10 @@ pub struct Rules {
     pub impact_budget: u32,
     /// The most that this may be, times the number of balls struck.
     pub contact_work: u32,
-    /// How many impacts may follow each other in a substep with no movement between, at the least.
+    /// How many impacts may follow each other in a substep with no movement between, at the least. It is zero after a jam.
     pub stalled_impacts: usize,
+    /// Whether there were more of those in this substep.
+    pub has_jammed: bool,
     /// The iterations that each kick needs, if its buried contacts are solved as a pile. It need not
     /// be whole, so that the pile's stiffness changes smoothly.
     pub pile_iterations: Option<f64>,
@@ -106,9 +111,16 @@ impl Rules {
             push_out,
             is_wedged,
             is_collapsing: self.is_collapsing(body),
+            is_jammed: self.has_jammed && is_in_jam(body),
             ..Support::default()
         }
     }
+}
+
+/// If a substep has a jam, whether a body is part of it.
+#[inline]
+pub fn is_in_jam(body: &Body) -> bool {
+    !body.is_movable() || body.impacts >= FEWEST_IN_JAM
 }
 
 /// How fast two bodies accelerate toward each other, counting what holds them up: g for a ball

@@ -147,7 +147,10 @@ impl Chart {
                 .zip(&series.errors)
                 .filter(|_| axis == 1 && series.style != Style::Map);
             let tips = bars.flat_map(|(point, error)| [point.y - error, point.y + error]);
-            let values = self.sketches.get(index).unwrap_or(&series.points)
+            let values = self
+                .sketches
+                .get(index)
+                .unwrap_or(&series.points)
                 .iter()
                 .map(|point| point[axis])
                 .chain(tips)

@@ -138,7 +138,11 @@ impl Chart {
         let sketch = |Series { points, style, .. }: &Series| {
             let few = thinned(points, SKETCH_POINTS);
             let is_line = matches!(style, Style::Line | Style::Ghost);
-            if is_linear && is_line && few.len() > SKETCH_POINTS + 1 { straightened(&few) } else { few }
+            if is_linear && is_line && few.len() > SKETCH_POINTS + 1 {
+                straightened(&few)
+            } else {
+                few
+            }
         };
         self.sketches = self.series.iter().map(sketch).collect();
         self.residuals.iter_mut().for_each(|residuals| residuals.sketch());

@@ -2,8 +2,8 @@ use bevy::math::{DVec2, dvec2};
 use bevy::utils::default;
 
 use super::chart::{Chart, Series, Style, thinned};
-use crate::kernels::geometry::Segment;
 use super::live;
+use crate::kernels::geometry::Segment;
 use crate::model::{Lab, Playback};
 use crate::publish::studio::Studio;
 use crate::testing::scene_of;

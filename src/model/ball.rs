@@ -200,6 +200,8 @@ pub struct Support {
     pub contacts: u32,
     /// Whether it had as many impacts as a lossy ball may.
     pub is_collapsing: bool,
+    /// Whether it was caught in a jam, with no room to bounce.
+    pub is_jammed: bool,
     /// Whether it is a plate with an overlap that no load explains, such as one that was drawn across a wall.
     pub is_wedged: bool,
 }

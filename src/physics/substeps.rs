@@ -129,6 +129,7 @@ impl Demands<'_> {
             contact_work: quality.contact_work as u32,
             // A run that has jammed once is likely to jam in every substep, so it is not waited for again.
             stalled_impacts: if has_jammed { 0 } else { quality.stalled_impacts },
+            has_jammed: false,
             world: Material { restitution: world.restitution, friction: world.friction },
             merging: world.merge,
             pile_iterations: None,

@@ -178,22 +178,31 @@ impl Blow {
     }
 }
 
-/// Resolves them all, once every body that they reach is at the time of impact. If the iterations have not
-/// converged, returns the error in the normal impulses, as a share of those.
-pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Option<f64> {
+pub struct Solved {
+    /// What is left in the normal impulses, as a share of those. It is zero if they have converged.
+    pub error: f64,
+    pub iterations: u32,
+}
+
+/// Resolves them all, once every body that they reach is at the time of impact.
+pub fn strike_together(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Solved {
     blows.iter_mut().for_each(|blow| blow.release_if_jammed(bodies));
-    let of_compression = solve_phase(blows, bodies, work);
+    let compression = solve_phase(blows, bodies, work);
     for blow in &mut *blows {
         // The surfaces themselves must not be left approaching, whatever the joints will do later.
         let least_speed = (blow.velocity(bodies).x - blow.own_velocity(bodies).x).max(0.0);
         let least_impulse = blow.material.restitution * blow.phase.impulse.x;
         blow.phase = Phase { least_impulse, least_speed, ..Phase::default() };
     }
-    solve_phase(blows, bodies, work).into_iter().chain(of_compression).reduce(f64::max)
+    let expansion = solve_phase(blows, bodies, work);
+    Solved {
+        error: compression.error.max(expansion.error),
+        iterations: compression.iterations + expansion.iterations,
+    }
 }
 
 /// Projected Gauss–Seidel iteration, sped up as that of resting contacts is.
-fn solve_phase(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Option<f64> {
+fn solve_phase(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Solved {
     blows.iter_mut().for_each(|blow| blow.phase.before = blow.velocity(bodies));
     blows.iter_mut().for_each(|blow| blow.push(bodies, DVec2::X * blow.phase.least_impulse));
     let mut convergence = Convergence::default();
@@ -203,10 +212,10 @@ fn solve_phase(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Opti
         let Residual { size, scale } = residuals.fold(Residual::default(), Residual::and);
         convergence.end_iteration(size);
         if size <= TOLERANCE * TOLERANCE * scale {
-            break None;
+            break 0.0;
         } else if convergence.done == MAX_ITERATIONS {
             let error = |blow: &Blow| (blow.normal_impulse(bodies) - blow.phase.impulse.x).powi(2);
-            break Some((blows.iter().map(error).sum::<f64>() / scale).sqrt());
+            break (blows.iter().map(error).sum::<f64>() / scale).sqrt();
         }
         // A lone contact has no need of momentum, and if it slides, that can keep it from settling.
         if blows.len() > 1 {
@@ -217,7 +226,7 @@ fn solve_phase(blows: &mut [Blow], bodies: &mut [Body], work: &mut Work) -> Opti
         }
     };
     blows.iter_mut().for_each(|blow| blow.book(bodies, work));
-    error
+    Solved { error, iterations: convergence.done }
 }
 
 /// Another order of so many contacts for each iteration. If n of them push on one body, a fixed order can take about

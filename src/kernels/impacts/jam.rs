@@ -1,16 +1,34 @@
 //! Elastic impacts never end if a body is jammed, with no room to move. An impact has *stalled* if it follows another
 //! of the same bodies with no movement between. Once too many have, the bodies of the jam lose their bounce for
-//! the rest of the substep.
+//! the rest of the substep. In the next one, resting contacts join those of them that touch.
 
 use crate::kernels::body::Body;
-use crate::kernels::rules::Rules;
+use crate::kernels::collision::neighbours::PairKey;
+use crate::kernels::rules::{Rules, is_in_jam};
 
-/// A body that has had fewer impacts than this in the substep is no part of a jam.
-const FEW_IMPACTS: u32 = 8;
-/// An impact that rods or joints pass on, or that takes all its iterations, is about as much work as so many of two balls.
-pub const COST_IF_HARD: usize = 32;
-/// One of a corner is more still, since every pair of two whole outlines is then predicted again.
-pub const COST_OF_CORNER: usize = 256;
+/// What it took to resolve some impacts together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// One for each contact in each iteration, and one for each body that its joints reach.
+    pub corrections: usize,
+    /// If rods or joints have passed them on, to how many bodies.
+    pub reached: Option<usize>,
+}
+
+impl Effort {
+    /// Stalled impacts are counted by their work, so that any jam is found in about the same time. The unit is a lone
+    /// impact of two balls. One of a corner is the dearest, since every pair of two whole outlines is then predicted again.
+    #[inline]
+    pub fn cost(self, keys: &[PairKey]) -> usize {
+        let of_prediction = |key: &PairKey| match key {
+            _ if key.is_of_corners() => 256,
+            _ if key.is_of_plates() => 4,
+            _ => 1,
+        };
+        let of_joints = self.reached.map_or(0, |bodies| 32 + 8 * bodies);
+        keys.iter().map(of_prediction).sum::<usize>() + of_joints + self.corrections / 8
+    }
+}
 
 /// What is done about bodies that keep hitting each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +54,7 @@ impl Jam {
     /// As it applies to two bodies, so that a jam does not spoil the impacts far from it.
     #[inline]
     pub fn between(self, bodies: [&Body; 2]) -> Self {
-        let is_caught = |body: &Body| !body.is_movable() || body.impacts >= FEW_IMPACTS;
-        if self != Self::None && bodies.into_iter().all(is_caught) { self } else { Self::None }
+        if self != Self::None && bodies.into_iter().all(is_in_jam) { self } else { Self::None }
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::coupled::{self, Blow};
-use super::jam::{COST_IF_HARD, COST_OF_CORNER, Jam};
+use super::coupled::{self, Blow, Solved};
+use super::jam::{Effort, Jam};
 use super::{Impact, Impacts, strike};
 use crate::kernels::body::{Body, Material};
 use crate::kernels::collision::contact_point::ContactPoint;
@@ -68,37 +68,32 @@ impl Impacts<'_> {
             .first()
             .map_or(0.0, |(point, _)| -point.relative(self.bodies, |body| body.motion).x);
 
-        let has_converged = match &contacts[..] {
+        let effort = match &contacts[..] {
             [(point, material)] if !is_held && is_central(point, self.bodies) => {
                 strike(point, self.bodies, *material, &mut self.outcome.work);
-                true
+                Effort::default()
             }
             _ => {
                 let blow = |(point, material)| self.blow(point, material, is_held.then_some(now));
                 let mut blows: Vec<Blow> = contacts.into_iter().map(blow).collect();
-                blows
-                    .iter()
-                    .flat_map(Blow::reached)
-                    .for_each(|body| self.bring(body, now, changed, first));
-                let error =
+                let mut reached = 0;
+                for body in blows.iter().flat_map(Blow::reached) {
+                    self.bring(body, now, changed, first);
+                    reached += 1;
+                }
+                let Solved { error, iterations } =
                     coupled::strike_together(&mut blows, self.bodies, &mut self.outcome.work);
                 blows.iter().for_each(|blow| blow.record(self.constraints, &mut self.shapes.walls));
-                self.outcome.is_unconverged |= error > Some(coupled::NOTABLE_ERROR);
-                error.is_none()
+                self.outcome.is_unconverged |= error > coupled::NOTABLE_ERROR;
+                let corrections = iterations as usize * (blows.len() + reached);
+                Effort { corrections, reached: is_held.then_some(reached) }
             }
         };
 
         let affordable = self.rules.contact_work / self.struck.max(1);
         self.rules.impact_budget = affordable.clamp(1, self.rules.impact_budget);
         self.outcome.impacts += keys.len() as u64;
-        let cost = if keys[0].is_of_corners() {
-            COST_OF_CORNER
-        } else if is_held || !has_converged {
-            COST_IF_HARD
-        } else {
-            1
-        };
-        self.stalled += cost * usize::from(approach * waited < 1e-6 * size);
+        self.stalled += effort.cost(keys) * usize::from(approach * waited < 1e-6 * size);
     }
 
     /// If joints hold its bodies, they pass it on at the time `held_at`. Those that are too weak for that give way.

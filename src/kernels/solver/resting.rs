@@ -66,7 +66,9 @@ fn restitution_threshold(
         && (parting >= -threshold && !flies_free()
             || is_collapsing
             || plates::is_wedged([a, b], gap.width / size, rules));
-    (pair.warm_start.x > 0.0 || sunk || settling).then(|| {
+    let is_jammed =
+        gap.width < slop && [a, b].iter().all(|body| body.support.is_jammed || !body.is_movable());
+    (pair.warm_start.x > 0.0 || sunk || settling || is_jammed).then(|| {
         // Between the kicks a resting ball makes a tiny hop. Neither that nor the solver's residual
         // under a heavy load must pass for an impact.
         let hop = (b.pull - a.pull).dot(gap.normal).abs();
