@@ -48,5 +48,6 @@ mod tabletop;
 mod tracks;
 mod warnings;
 mod water;
+mod whips;
 #[cfg(target_os = "linux")]
 mod window;

@@ -131,3 +131,19 @@ fn the_formulas_of_a_curve_and_of_a_path_can_be_set() {
         "{saved}"
     );
 }
+
+#[test]
+fn a_fast_ball_keeps_its_energy_round_a_tight_bend() {
+    let elastic = "world = { restitution = 1, friction = 0 }\n";
+    let half_pipe = |radius: f64| {
+        table("arc", &format!("center = [0, 0]; radius = {radius}; from = 180; to = 360"))
+            + &wall([[-radius, 0.0], [-radius, 9.0]])
+            + &wall([[radius, 0.0], [radius, 9.0]])
+            + &still([0.01 - radius, 2.0], "radius = 0.01")
+    };
+    let parabola = table("curve", "x = 's'; y = '16 s^2'; range = [-1.5, 1.5]")
+        + &still(dvec2(-1.0, 16.0) + 0.01 * dvec2(32.0, 1.0).normalize(), "radius = 0.01");
+    for track in [half_pipe(0.3), half_pipe(0.05), half_pipe(0.02), parabola] {
+        keeps_energy(&film(&(elastic.to_owned() + &track), 5.0, 0.1), 1e-2);
+    }
+}

@@ -15,6 +15,7 @@ pub mod island;
 pub mod route;
 pub mod span;
 pub mod springs;
+pub mod swinging;
 
 use bevy::math::DVec3;
 

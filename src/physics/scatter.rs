@@ -147,17 +147,15 @@ pub fn close_step(
     mut clock: ResMut<Clock>,
     mut ledger: ResMut<Ledger>,
 ) {
+    let for_links =
+        joints::substeps::for_constraints(&links, &bodies.all, substep.rules.step, &quality);
     *memory = SolverMemory {
         pile_iterations: substep.rules.pile_iterations,
-        for_constraints: joints::substeps::for_constraints(
-            &links,
-            &bodies.all,
-            substep.rules.step,
-            &quality,
-        )
-        .granted
-        .max(substep.for_constraints)
-        .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),
+        for_whip: for_links.for_whip,
+        for_constraints: for_links
+            .granted
+            .max(substep.for_constraints)
+            .max(substeps::CONSTRAINT_SUBSTEP_DECAY * memory.for_constraints),
         supported: (totals.supported as f64).max(substeps::STRESS_DECAY * memory.supported),
         compromises: memory.compromises.and(totals.compromises),
         planned: substep.planned,

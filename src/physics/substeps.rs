@@ -4,6 +4,7 @@
 //! forces      a h² ≤ fall · radius                    a ball must not fall far between contacts
 //! loads       sinking · (F / m) h² ≤ overlap · radius  a soft contact must not sink far
 //! links       ω h ≤ link angle                        see `joints::substeps`
+//! curves      ω h ≤ curve turn                        see [`curves`]
 //! attraction  ω h ≤ orbit angle                       see `forces::gravitation`
 //! fields      ω h ≤ field angle                       see [`fields`]
 //! water       the CFL condition                       see `kernels::fluid::sound`
@@ -11,6 +12,7 @@
 //!
 //! The tolerances are those of [`Quality`].
 
+mod curves;
 pub mod fields;
 
 use bevy::ecs::system::SystemParam;
@@ -86,6 +88,7 @@ pub fn choose_substep(
     }
     substep.step_left -= substep.rules.substep;
     let mut rate = f64::from(substep.planned) / solver.step;
+    let mut for_whip = 0.0;
     if solver.substeps.is_none() {
         let (balls, settings) =
             ((bodies.balls(), &accumulators[..]), (&**world, &**memory, &**quality));
@@ -94,22 +97,26 @@ pub fn choose_substep(
         rate = rate
             .max(charges::substep_rate(charged, settings, &substep, compromises))
             .max(demands.fields.rate);
-        if substep.number > 0 && !links.constraints.is_empty() {
+        if substep.number == 0 {
+            for_whip = memory.for_whip;
+        } else if !links.constraints.is_empty() {
             let needed =
                 joints::substeps::for_constraints(links, &bodies.all, solver.step, quality);
             compromises.note_if(needed.is_far_short(), Compromise::CoarseLinks);
             substep.for_constraints = substep.for_constraints.max(needed.granted);
             // A small rise can wait for the next step, since uneven substeps cost accuracy.
             rate = rate.max(substep.for_constraints / 1.5 / solver.step);
+            for_whip = needed.for_whip;
         }
     }
-    rate *= quality.refinement;
+    rate = rate.max(for_whip / solver.step) * quality.refinement;
     // What is left is cut evenly, so that the step does not end on a sliver.
     substep.rules.substep = substep.step_left / (substep.step_left * rate - 1e-6).ceil().max(1.0);
     substep.number += 1;
     substep.rules.impact_budget = quality.iterations(substep.crowd);
     // A contact sinks as h² / iterations, so the short substeps of a close pass need fewer of those.
-    let planned = substep.for_constraints.max(substep.planned.into());
+    // Those of links keep them, since they come with a greater load.
+    let planned = substep.for_constraints.max(for_whip).max(substep.planned.into());
     let needed =
         f64::from(substep.budget) * (planned * substep.rules.substep / solver.step).powi(2);
     substep.rules.budget = (needed.round() as u32).max(quality.min_iterations).min(substep.budget);
@@ -144,7 +151,13 @@ impl Demands<'_> {
         let chosen = || {
             let for_loads = for_loads / if is_piled { PILE_ITERATIONS.1 } else { 1.0 };
             let for_forces = self.for_forces(&rules, is_piled, compromises);
-            let needed = for_loads.max(for_forces).max(self.for_links_and_bottles(compromises));
+            let for_curves = curves::for_curves(
+                (self.bodies.balls(), &self.shapes.walls),
+                solver.step,
+                (crowd, quality),
+            );
+            let for_links = self.for_links_and_bottles(compromises);
+            let needed = for_loads.max(for_forces).max(for_curves).max(for_links);
             // Each change makes a pile settle anew, so the count falls only when it is well too high.
             let last = f64::from(memory.planned);
             if (0.7 * last..last).contains(&needed) { memory.planned } else { needed.ceil() as u32 }

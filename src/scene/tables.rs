@@ -150,6 +150,7 @@ impl Section for SavedMemory {
         vec![
             field("substeps", &mut self.substeps).allow(substeps),
             field("link_substeps", &mut self.link_substeps).allow(substeps),
+            field("whip_substeps", &mut self.whip_substeps).allow(substeps),
             field("attraction_stiffness", &mut self.attraction_stiffness).unit("1/s²"),
             field("contact_stress", &mut self.contact_stress).unit("1/s²"),
             field("sound_speed", &mut self.sound_speed).unit("m/s").allow(Positive),

@@ -14,7 +14,8 @@ use bevy::math::DVec3;
 use smallvec::SmallVec;
 
 use super::distance::{MAX_CORRECTION, STABILITY_LIMIT, TOLERANCE, damper_share};
-use super::equations::{Connection, Equation, Role, places};
+use super::equations::{Connection, Equation, Role, Term, places};
+use super::swinging::{Rates, Swinging};
 use crate::kernels::body::Body;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::rules::Rules;
@@ -298,30 +299,32 @@ impl Articulation {
         }
     }
 
-    /// The highest angular velocity that bends an equation, and the highest angular frequency with which a
-    /// body under load swings about its joints, both in rad/s. A spring counts with the first.
-    pub fn rates(&self, bodies: &[Body]) -> (f64, f64) {
-        let (mut swinging, mut transverse) = (0.0_f64, 0.0_f64);
+    /// A spring's angular frequency counts as turning.
+    pub fn rates(&self, bodies: &[Body]) -> Rates {
+        let (mut swinging, mut transverse, mut of_springs) =
+            (Swinging::default(), 0.0_f64, 0.0_f64);
         for (row, note) in self.system.rows.iter().zip(&self.notes) {
             transverse = transverse.max(note.force.abs() * row.geometric_stiffness);
-            for term in &row.equation.terms {
-                let Some(motion) = bodies.get(term.body as usize).map(|body| body.motion) else {
+            for &Term { body, gradient, curvature } in &row.equation.terms {
+                let Some(motion) = bodies.get(body as usize).map(|body| body.motion) else {
                     continue;
                 };
-                let across =
-                    term.gradient.truncate().perp_dot(motion.velocity).abs() * term.curvature.x;
-                swinging = swinging.max(across).max(if term.curvature.y > 0.0 {
-                    motion.spin.abs()
-                } else {
-                    0.0
-                });
+                if curvature.x > 0.0 {
+                    let across = gradient.truncate().perp_dot(motion.velocity);
+                    swinging.add_arm(curvature.x.recip(), across * curvature.x, note.force);
+                }
+                if curvature.y > 0.0 {
+                    swinging.add_arm(curvature.y, motion.spin, note.force);
+                }
             }
             if row.equation.role == Role::Elastic {
-                swinging = swinging.max(
-                    (self.connections[note.connection].link.stiffness * row.inverse_mass).sqrt(),
-                );
+                let stiffness = self.connections[note.connection].link.stiffness;
+                of_springs = of_springs.max(stiffness * row.inverse_mass);
             }
         }
-        (swinging, transverse.sqrt())
+        let members = self.bodies().filter_map(|body| bodies.get(body as usize));
+        swinging.kinetic_energy =
+            members.map(|body| body.translational_energy() + body.rotational_energy()).sum();
+        swinging.rates(transverse).max(Rates { turning: of_springs.sqrt(), ..Rates::default() })
     }
 }

@@ -27,6 +27,7 @@ pub(super) use position_correction::{MAX_CORRECTION, TOLERANCE};
 use super::forests::{self, Node, Row};
 use super::island::BlowBudget;
 use super::span::Span;
+use super::swinging::{Rates, Swinging};
 use super::{Joint, Reaction, RowIndex};
 use crate::kernels::body::Body;
 use crate::kernels::graph::Graph;
@@ -224,26 +225,27 @@ impl DistanceConstraints {
         (self.constraints[row].is_overloaded, self.rows[row].bounds) = (true, [0.0; 2]);
     }
 
-    /// The highest angular velocity of any link, and the highest angular frequency of a ball's
-    /// transverse oscillation under tension, both in rad/s.
-    pub fn rates(&self, joints: &[Joint], balls: &[Body]) -> (f64, f64) {
-        let (mut swinging, mut transverse) = (0.0, 0.0);
-        for (constraint, row) in self.constraints.iter().zip(&self.rows) {
-            let (arm, speed) = (
-                row.span.length,
-                row.span.swinging(row.ends.map(|end| balls[end as usize].motion.velocity)),
-            );
-            if arm > 0.0 {
-                swinging = f64::max(swinging, speed.abs() / arm);
-                transverse = f64::max(
-                    transverse,
-                    joints[constraint.joint as usize].tension.warm_start.abs()
-                        * constraint.transverse_inverse_mass
-                        / arm,
-                );
+    /// The highest of any tree.
+    pub fn rates(&self, joints: &[Joint], balls: &[Body]) -> Rates {
+        let (mut highest, mut constraints) = (Rates::default(), self.constraints.iter());
+        for tree in self.rows.chunk_by(|a, b| a.tree == b.tree) {
+            let (mut swinging, mut transverse) = (Swinging::default(), 0.0_f64);
+            for (row, constraint) in tree.iter().zip(&mut constraints) {
+                let (ends, arm) = (row.ends.map(|end| &balls[end as usize]), row.span.length);
+                swinging.kinetic_energy += ends[0].translational_energy();
+                if arm > 0.0 {
+                    let tension = joints[constraint.joint as usize].tension.warm_start.abs();
+                    let speed = row.span.swinging(ends.map(|ball| ball.motion.velocity));
+                    // A tree that closes loops has only a part of the mass that it moves with.
+                    swinging.add_arm(arm, speed / arm, if row.layer == 0 { tension } else { 0.0 });
+                    transverse = transverse.max(tension * constraint.transverse_inverse_mass / arm);
+                }
             }
+            let root = &balls[tree[tree.len() - 1].ends[1] as usize];
+            swinging.kinetic_energy += root.translational_energy();
+            highest = highest.max(swinging.rates(transverse));
         }
-        (swinging, transverse.sqrt())
+        highest
     }
 }
 

@@ -10,6 +10,7 @@ use crate::kernels::joints::Joint;
 use crate::kernels::joints::distance::DistanceConstraints;
 use crate::kernels::joints::island::BlowBudget;
 use crate::kernels::joints::springs::NaturalRates;
+use crate::kernels::joints::swinging::Rates;
 use crate::model::{LinkKind, SolverSettings};
 use crate::physics::state::{Bodies, Compromise, Links, Quality, StepTotals, Substep};
 
@@ -26,28 +27,35 @@ const SUBSTEPS_FOR_CONSTRAINTS: f64 = 32.0;
 const CONSTRAINT_COST: f64 = 20.0;
 
 /// The substeps that would be accurate, and those that can be afforded.
+#[derive(Default)]
 pub struct Request {
     wanted: f64,
     pub granted: f64,
+    /// More that are granted for the next substep alone, as a count for a whole step. Substeps that lengthen again
+    /// as soon as a whip has passed keep the scheme nearly reversible in time, so that the energy does not drift.
+    pub for_whip: f64,
 }
 
 impl Request {
     /// At a tenth of the wanted count, a frequency is off by about 0.4%.
     pub fn is_far_short(&self) -> bool {
-        self.wanted > 10.0 * self.granted
+        self.wanted > 10.0 * self.granted.max(self.for_whip)
     }
 }
 
 /// The substeps that can be spent on the links' accuracy.
 fn affordable(links: &Links, balls: &[Body], quality: &Quality) -> f64 {
-    (quality.link_work / (links.entities.len() + links.ball_count) as f64)
-        .min(quality.substeps(balls.len()))
+    within_work(links, quality).min(quality.substeps(balls.len()))
+}
+
+fn within_work(links: &Links, quality: &Quality) -> f64 {
+    quality.link_work / (links.entities.len() + links.ball_count) as f64
 }
 
 pub fn for_springs(links: &Links, balls: &[Body], step: f64, quality: &Quality) -> Request {
     let joints = &links.joints;
     if joints.is_empty() {
-        return Request { wanted: 0.0, granted: 0.0 };
+        return Request::default();
     }
     let (affordable, rates) =
         (affordable(links, balls, quality), NaturalRates::of_balls(joints, balls));
@@ -59,7 +67,7 @@ pub fn for_springs(links: &Links, balls: &[Body], step: f64, quality: &Quality) 
             rates.iter().filter(|rates| stable(rates) > most).count() as f64 / balls.len() as f64;
         most = most.max(SUBSTEPS_FOR_CONSTRAINTS * (1.0 + CONSTRAINT_COST * stiff));
     }
-    let mut request = Request { wanted: 0.0, granted: MIN_SUBSTEPS };
+    let mut request = Request { granted: MIN_SUBSTEPS, ..default() };
     for rates in &rates {
         let accurate = step * rates.rate_for_accuracy(quality.link_angle);
         if stable(rates) > most {
@@ -86,12 +94,13 @@ pub fn for_swinging(links: &Links, balls: &[Body], step: f64, quality: &Quality)
         speed.abs() / span.length.max(joint.length)
     };
     let rigid = links.joints.iter().filter(|joint| joint.kind != LinkKind::Spring);
-    with_joints((rigid.map(rate).fold(0.0, f64::max), 0.0), links, balls, step, quality).granted
+    let turning = rigid.map(rate).fold(0.0, f64::max);
+    with_joints(Rates { turning, ..default() }, links, balls, step, quality).granted
 }
 
 /// Takes the rates of the distance constraints, and adds those of the articulations.
 fn with_joints(
-    of_links: (f64, f64),
+    of_links: Rates,
     links: &Links,
     balls: &[Body],
     step: f64,
@@ -99,14 +108,14 @@ fn with_joints(
 ) -> Request {
     let affordable = affordable(links, balls, quality);
     let of_joints = links.constraints.articulations.each.iter().map(|each| each.rates(balls));
-    let (swinging, transverse) =
-        of_joints.fold(of_links, |most, own| (most.0.max(own.0), most.1.max(own.1)));
+    let Rates { turning, whipping, transverse } = of_joints.fold(of_links, Rates::max);
     let most = (4.0 * affordable).max(SUBSTEPS_FOR_CONSTRAINTS);
-    let stable = step * swinging.max(transverse) / MAX_TRANSVERSE_ANGLE;
-    let accurate = step * swinging / quality.link_angle;
+    let stable = step * turning.max(transverse) / MAX_TRANSVERSE_ANGLE;
+    let [accurate, for_whip] = [turning, whipping].map(|rate| step * rate / quality.link_angle);
     Request {
-        wanted: stable.max(accurate),
+        wanted: stable.max(accurate).max(for_whip),
         granted: stable.min(most).max(accurate.min(affordable)),
+        for_whip: for_whip.min(within_work(links, quality)).min(most),
     }
 }
 

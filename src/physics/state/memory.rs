@@ -45,6 +45,8 @@ pub struct SolverMemory {
     pub stress: f64,
     /// The substeps that distance constraints have lately asked for.
     pub for_constraints: f64,
+    /// Those that they ask for just now, because they whip.
+    pub for_whip: f64,
 }
 
 impl SolverMemory {
@@ -61,6 +63,7 @@ pub struct SavedMemory {
     pub attraction_stiffness: f64,
     pub contact_stress: f64,
     pub link_substeps: f64,
+    pub whip_substeps: f64,
     pub sound_speed: Option<f64>,
     pub water_head: f64,
     pub water_slip: f64,
@@ -74,6 +77,7 @@ impl From<&SolverMemory> for SavedMemory {
             attraction_stiffness: memory.attraction_stiffness,
             contact_stress: memory.stress,
             link_substeps: memory.for_constraints,
+            whip_substeps: memory.for_whip,
             sound_speed: water.sound,
             water_head: water.head,
             water_slip: water.rush,
@@ -89,6 +93,7 @@ impl From<SavedMemory> for SolverMemory {
             attraction_stiffness: saved.attraction_stiffness,
             stress: saved.contact_stress,
             for_constraints: saved.link_substeps,
+            for_whip: saved.whip_substeps,
             water: sound.map(|_| Stress { head, rush, sound, squeezed: 0 }),
             ..default()
         }

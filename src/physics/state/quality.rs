@@ -15,7 +15,9 @@ pub struct Quality {
     pub fall: Tolerance,
     /// The radians that the fastest plate that rests on something may turn in a substep.
     pub turn: Tolerance,
-    /// The overlap is at its loosest in a crowd of this size, the fall among this many balls, and the turn among this many plates.
+    /// The radians of a curved wall that the fastest ball may go round in a substep.
+    pub curve_turn: Tolerance,
+    /// The overlap and the turn on a curve are at their loosest in a crowd of this size, the fall among this many balls, and the turn of plates among this many of those.
     pub full_crowd: f64,
     /// The most iterations in a kick.
     pub max_iterations: u32,
@@ -68,6 +70,7 @@ impl Default for Quality {
             overlap: Tolerance { tightest: 0.002, loosest: 0.04 },
             fall: Tolerance { tightest: 0.002, loosest: 0.003 },
             turn: Tolerance { tightest: 0.1, loosest: 0.6 },
+            curve_turn: Tolerance { tightest: 0.025, loosest: 0.6 },
             full_crowd: 16_384.0,
             max_iterations: 512,
             min_iterations: 8,

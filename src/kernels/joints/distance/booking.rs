@@ -9,7 +9,7 @@ use crate::model::{Account, LinkKind, Work};
 /// In smooth motion the work of a constraint's two kicks cancels. If more than this fraction is
 /// left, the link was jerked, and the work is booked as an impact. Less is discretisation error,
 /// and is not booked.
-pub const JERK_THRESHOLD: f64 = 0.05;
+pub const JERK_THRESHOLD: f64 = 0.25;
 /// An error of this share of a link's length, or of a joint's size, is reported.
 pub const STRAINED: f64 = 0.01;
 
