@@ -204,3 +204,31 @@ fn a_ball_that_is_wedged_between_a_wall_and_two_on_a_string_does_not_fling_them(
         + &table("arc", "center = [5.687, 4.424]; radius = 1.5; from = 180");
     assert!(film(&scene, 0.1, STEP).iter().all(|frame| frame.kinetic < 5.0));
 }
+
+/// Saves a scene as it starts, adds a ball as a click would, and plays on for three seconds.
+fn with_ball_put_in(scene: &str, ball: &str) -> (Vec<Frame>, String) {
+    let folder = Folder::with(scene);
+    folder.write("with.toml", folder.run("run scene.toml --seconds 0 --save -") + ball);
+    let notes = folder.try_to("run with.toml --seconds 3").err;
+    (folder.frames("with.toml --seconds 3 --every 0.1"), notes)
+}
+
+#[test]
+fn a_ball_that_a_sealed_bottle_has_no_room_for_does_not_pump_up_its_water() {
+    let bottle = |fill: f64, particles: u32| {
+        let keys = format!("size = [1, 1.4]; fill = {fill}; particles = {particles}");
+        table("bottle", &format!("position = [0, 0]; {keys}"))
+    };
+    let ball = still([0.0, 0.6], "radius = 0.25; mass = 200");
+    let tank = wall([[3.0, 2.0], [3.0, 0.0], [5.0, 0.0], [5.0, 2.0]])
+        + &table("water", "from = [3, 0]; to = [5, 1]; particles = 200");
+    for scene in [bottle(0.97, 50), bottle(0.97, 300), bottle(1.0, 150) + &tank] {
+        let (frames, notes) = with_ball_put_in(&scene, &ball);
+        // Lifting the water that is in its way to the top would take a fifth of the bottle's energy.
+        assert!(frames.iter().all(|frame| frame.energy < 1.2 * frames[0].energy));
+        assert!(notes.contains("more than it has room for"), "{notes}");
+    }
+    let (frames, notes) = with_ball_put_in(&bottle(0.6, 300), &ball);
+    assert!(frames[30].water.iter().all(|drop| drop.at.distance(frames[30].balls[0].at) > 0.25));
+    assert!(!notes.contains("room"), "{notes}");
+}

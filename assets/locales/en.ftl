@@ -1492,6 +1492,7 @@ compromise-emitter-stopped = An emitter has stopped, because the scene would hav
 compromise-blow-not-passed-on = To save time, a large frame of rods has taken some impacts on the struck ball alone, so it has bounced less than it should.
 compromise-stalled-impacts = Bodies that have no room to move have struck each other without end, so their bounce has been taken away.
 compromise-coupled-impacts = To save time, impacts that came at one instant have shared their impulses only roughly.
+compromise-no-room-in-water = A vessel holds more than it has room for, so its water is compressed, or overlaps a ball that was put in. Use less water.
 plot-ledger = Plot the ledger
     .help = Add a plot of the entries that are in use.
 sweep-choose = Choose a parameter

@@ -1492,6 +1492,7 @@ compromise-emitter-stopped = 发射器已停止，否则场景中的物体将超
 compromise-blow-not-passed-on = 为节省时间，大型杆架受到的部分碰撞只由被撞的球承受，因此它的反弹比应有的小。
 compromise-stalled-impacts = 有物体没有活动的空间，不停地相互碰撞，因此它们已不再反弹。
 compromise-coupled-impacts = 为节省时间，同一瞬间发生的多个碰撞之间的冲量只作了粗略分配。
+compromise-no-room-in-water = 有容器装得太满，因此其中的水被压缩，或与放入的球重叠。请减少水量。
 plot-ledger = 绘制收支图
     .help = 为用到的各收支项添加一张图表。
 sweep-choose = 选择参数

@@ -38,6 +38,7 @@ mod packed;
 mod pairs;
 mod penetration;
 pub mod pools;
+pub mod room;
 pub mod solids;
 pub mod sound;
 mod stress;

@@ -52,7 +52,7 @@ fn audited(world: &mut World, with_error: bool) -> Ledger {
 
 fn take_in_present(
     In(with_error): In<bool>,
-    (scales, ledger): (TotalsQuery, Res<Ledger>),
+    (scales, ledger, memory): (TotalsQuery, Res<Ledger>, Res<SolverMemory>),
     balls: Query<(&Mass, &Radius, &Roles)>,
     water: Query<(&Mass, &Parcel)>,
     (bottles, links, world): (Query<&Bottle>, Query<&Link>, Res<WorldSettings>),
@@ -81,7 +81,9 @@ fn take_in_present(
             + ROUNDING * ledger.opening.abs();
         // A gain that is booked as a negative loss is no better than one that is not booked. But n balls
         // on one spot are lifted by about √n radii as they part, and a merger ends a negative potential.
-        let lifted = 2.0 * of_weights * (totals.balls as f64).sqrt();
+        // What a body adds to water that has no room is pressure, and no lifting.
+        let has_room = !memory.compromises.has(Compromise::NoRoomInWater);
+        let lifted = if has_room { 2.0 * of_weights * (totals.balls as f64).sqrt() } else { 0.0 };
         let from_nothing = if world.merge { 0.0 } else { -ledger.losses() - lifted };
         let error = ledger.error(totals.energy()).abs().max(from_nothing);
         if error > negligible {

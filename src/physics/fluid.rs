@@ -17,8 +17,6 @@ use crate::kernels::fluid::solids::Solid;
 use crate::kernels::geometry::Region;
 use crate::model::{Account, Enclosure, Source, Spoon, WATER_DENSITY, WorldSettings};
 
-/// A ball that is put into water grows at this fraction of the speed of sound, on average.
-const GROWTH_SPEED: f64 = 0.003;
 /// The rate, in 1/s, at which the water at the spoon's centre relaxes to the spoon's velocity.
 const SPOON_RELAXATION_RATE: f64 = 30.0;
 
@@ -214,7 +212,7 @@ pub fn resolve_water_penetration(
             bottles::book_drive(body, impulse, solid.velocity, &mut totals);
         } else {
             // Its area grows steadily, and so does the flow that makes room for it.
-            let grown = solid.radius.powi(2) + body.radius * GROWTH_SPEED * water[0].sound * h;
+            let grown = solid.radius.powi(2) + body.radius * *push_out_speed * h;
             wet.radius = body.radius.min(grown.sqrt());
             book_water(wet.index, impulse, &mut bodies, &mut balls);
         }

@@ -121,8 +121,10 @@ pub struct Fluid {
     pub wet: Vec<WetBody>,
     /// The highest speed at which a solid approaches the water.
     pub impact_speed: f64,
-    /// The fastest that a wet ball may be pushed out of an overlap.
+    /// The fastest that a wet ball may grow, or be pushed out of an overlap.
     pub push_out_speed: f64,
+    /// See [`Room`](crate::kernels::fluid::room::Room).
+    pub overfill_pressure: f64,
 }
 
 pub struct WetBody {

@@ -385,6 +385,12 @@ impl Walls {
         }
     }
 
+    /// Whether a mover is hollow, and has no opening.
+    pub fn is_sealed_vessel(&self, mover: &Mover) -> bool {
+        let first = mover.pieces.clone().next().map(|piece| &self.pieces[piece as usize]);
+        mover.plate.is_none() && first.is_some_and(|piece| piece.neighbours[0].is_some())
+    }
+
     /// Whether a point is inside a mover whose outline is closed.
     pub fn encloses(&self, mover: &Mover, point: DVec2) -> bool {
         let sides = mover.pieces.clone().map(|piece| self.pieces[piece as usize].arc.chord);

@@ -55,8 +55,9 @@ impl Stress {
         self.squeezed >= CRUSH_LIMIT.1
     }
 
-    /// Updates the record with the step that has just been made.
-    pub fn after(self, water: &Pools, step: f64) -> Self {
+    /// Updates the record with the step that has just been made. The head leaves out the pressure of overfilled
+    /// bottles, whose water would be compressed no less if it were stiffer.
+    pub fn after(self, water: &Pools, overfill_pressure: f64, step: f64) -> Self {
         let (now, blend, sound) = (Self::of(water), step / (step + SMOOTHING_TIME), water[0].sound);
         let slips = water.iter().flat_map(|pool| {
             pool.boundary
@@ -68,7 +69,7 @@ impl Stress {
         let is_squeezed = now.head / 2.0 > CRUSH_LIMIT.0 * sound * sound;
         Self {
             squeezed: if is_squeezed { self.squeezed + 1 } else { 0 },
-            head: self.head + blend * (now.head - self.head),
+            head: self.head + blend * ((now.head - 2.0 * overfill_pressure).max(0.0) - self.head),
             sound: Some(sound),
             rush: slip_squared.max(self.rush * (1.0 - blend / 2.0)),
         }

@@ -14,6 +14,8 @@ use crate::physics::state::*;
 
 /// The most substeps that water may ask for in one step.
 pub const MOST_SUBSTEPS: f64 = 2000.0;
+/// A ball that is put into water grows at this fraction of the speed of sound, on average.
+const GROWTH_SPEED: f64 = 0.003;
 /// The speed of sound is raised this many steps before the water may hit a wall.
 const LOOKAHEAD_STEPS: f64 = 4.0;
 
@@ -135,9 +137,9 @@ pub fn find_wet_bodies(
 pub fn choose_sound(
     mut fluid: ResMut<Fluid>,
     (world, solver, memory): (Res<WorldSettings>, Res<SolverSettings>, Res<SolverMemory>),
-    (quality, mut totals): (Res<Quality>, ResMut<StepTotals>),
+    (shapes, quality, mut totals): (Res<BodyShapes>, Res<Quality>, ResMut<StepTotals>),
 ) {
-    let (Fluid { water, push_out_speed, impact_speed, .. }, gravity) =
+    let (Fluid { water, push_out_speed, overfill_pressure, impact_speed, .. }, gravity) =
         (&mut *fluid, world.gravity.length());
     let (now, rates) =
         (Stress::of(water), [quality.water_substep_rate, MOST_SUBSTEPS / solver.step]);
@@ -147,13 +149,11 @@ pub fn choose_sound(
         .compromises
         .note_if(water.iter().any(|pool| pool.outruns(rates[1])), Compromise::ThinnedWater);
 
-    // Water in a full vessel cannot make room. Its pressure then exceeds what its depth explains.
-    let (size, sound) = (
-        water.iter().map(|pool| region_of(pool).size().length()).fold(0.0, f64::max),
-        water[0].sound,
-    );
-    let has_room = now.head < 1.5 * (gravity * size + (0.03 * sound).powi(2));
-    *push_out_speed = if has_room { super::GROWTH_SPEED * sound } else { 0.0 };
+    let room = water.room(&shapes.walls, gravity);
+    *push_out_speed = if room.is_lacking { 0.0 } else { GROWTH_SPEED * water[0].sound };
+    *overfill_pressure = room.overfill_pressure;
+    let is_stunted = room.is_lacking && !memory.immersed_radii.is_empty();
+    totals.compromises.note_if(is_stunted || room.is_overfilled, Compromise::NoRoomInWater);
 }
 
 /// The mean velocity of the water in a region, if there is any.

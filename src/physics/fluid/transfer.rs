@@ -57,7 +57,9 @@ pub fn check_water(
         fluid.water.particles().filter(|each| !is_valid(each)).map(|each| each.origin).min();
     let diverged = diverged.and_then(|origin| ids.get(fluid.entities[origin as usize]).ok());
     let past = memory.water.filter(|_| !fluid.entities.is_empty());
-    let crushed = past.is_some_and(|past| past.after(&fluid.water, solver.step).is_crushing());
+    let crushed = past.is_some_and(|past| {
+        past.after(&fluid.water, fluid.overfill_pressure, solver.step).is_crushing()
+    });
     let crushed = crushed.then_some(Fault::Crushed);
     totals.fault = totals.fault.or(diverged.map(|&id| Fault::NotFinite(id))).or(crushed);
 }
@@ -103,7 +105,8 @@ pub fn scatter_water(
     let growing = radii.filter(|(body, radius)| *radius < body.radius);
     memory.immersed_radii = growing.map(|(body, radius)| (body.id, radius)).collect();
     memory.water = is_wet.then(|| {
-        memory.water.unwrap_or_else(|| Stress::of(&fluid.water)).after(&fluid.water, solver.step)
+        let before = memory.water.unwrap_or_else(|| Stress::of(&fluid.water));
+        before.after(&fluid.water, fluid.overfill_pressure, solver.step)
     });
 }
 

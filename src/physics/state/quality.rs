@@ -152,10 +152,12 @@ pub enum Compromise {
     StalledImpacts,
     /// The impulses of impacts at one instant have not converged.
     CoupledImpacts,
+    /// A vessel holds more than it has room for.
+    NoRoomInWater,
 }
 
 impl Compromise {
-    const ALL: [Self; 14] = [
+    const ALL: [Self; 15] = [
         Self::Overlap,
         Self::CoarseFall,
         Self::CoarseLinks,
@@ -170,6 +172,7 @@ impl Compromise {
         Self::BlowNotPassedOn,
         Self::StalledImpacts,
         Self::CoupledImpacts,
+        Self::NoRoomInWater,
     ];
 
     /// That of its message.
@@ -189,6 +192,7 @@ impl Compromise {
             Self::BlowNotPassedOn => "compromise-blow-not-passed-on",
             Self::StalledImpacts => "compromise-stalled-impacts",
             Self::CoupledImpacts => "compromise-coupled-impacts",
+            Self::NoRoomInWater => "compromise-no-room-in-water",
         }
     }
 }
