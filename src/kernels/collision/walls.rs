@@ -342,6 +342,10 @@ impl Walls {
         self.near_now_among(self.movers.iter(), centre, reach)
     }
 
+    pub fn fixed_near(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
+        self.near_on(None, centre, reach)
+    }
+
     /// Those of the fixed walls, and of these movers.
     fn near_now_among<'a>(
         &'a self,
@@ -405,6 +409,11 @@ impl Walls {
 }
 
 impl Mover {
+    /// A box that holds its corners, at any angle.
+    pub fn bounds(&self) -> Region {
+        Region::around(self.pose.position, DVec2::splat(self.reach))
+    }
+
     /// Its arcs may bulge beyond the `reach` of its corners.
     fn listed_bounds(&self) -> Region {
         let Region { min, max } = self.tree.bounds();

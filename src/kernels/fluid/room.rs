@@ -5,6 +5,7 @@
 
 use super::Particle;
 use super::pools::Pools;
+use crate::kernels::collision::aabb_tree::AabbTree;
 use crate::kernels::collision::walls::Walls;
 use crate::kernels::geometry::Region;
 
@@ -27,63 +28,85 @@ pub struct Room {
     pub is_overfilled: bool,
 }
 
-/// The statistics of some water's pressure, less that of its surface tension.
-#[derive(Default)]
+/// Sums over some water of its pressure p, less that of its surface tension.
+#[derive(Clone, Default)]
 struct Pressures {
+    /// Σ A, Σ A p and Σ A p², over the particles of area A.
     area: f64,
-    mean: f64,
-    variance: f64,
-    extent: f64,
+    sum: f64,
+    squares: f64,
+    region: Option<Region>,
 }
 
 impl Pressures {
-    fn of(pools: &Pools, is_counted: impl Fn(&Particle) -> bool) -> Option<Self> {
-        let (mut area, mut sum, mut squares, mut region) = (0.0, 0.0, 0.0, None::<Region>);
-        for pool in pools.iter() {
-            let of_tension = pool.internal_pressure();
-            for particle in pool.particles.iter().filter(|particle| is_counted(particle)) {
-                let pressure = (particle.pressure - of_tension).abs();
-                area += particle.area;
-                sum += particle.area * pressure;
-                squares += particle.area * pressure * pressure;
-                let own = Region { min: particle.position, max: particle.position };
-                region = Some(region.map_or(own, |region| region.union(own)));
-            }
-        }
-        let (mean, extent) = (sum / area, region?.size().length());
-        Some(Self { area, mean, variance: squares / area - mean * mean, extent })
+    fn add(&mut self, particle: &Particle, of_tension: f64) {
+        let pressure = (particle.pressure - of_tension).abs();
+        self.area += particle.area;
+        self.sum += particle.area * pressure;
+        self.squares += particle.area * pressure * pressure;
+        let own = Region { min: particle.position, max: particle.position };
+        self.region = Some(self.region.map_or(own, |region| region.union(own)));
+    }
+
+    fn mean(&self) -> f64 {
+        if self.area > 0.0 { self.sum / self.area } else { 0.0 }
+    }
+
+    /// g times the water's extent.
+    fn hydrostatic(&self, gravity: f64) -> f64 {
+        gravity * self.region.unwrap_or_default().size().length()
     }
 
     /// The part of the mean that is the same everywhere. It is zero under a free surface.
     fn uniform_part(&self) -> f64 {
-        self.mean * (1.0 - self.variance / (LEAST_SPREAD * self.mean).powi(2)).max(0.0)
+        let mean = self.mean();
+        let variance = self.squares / self.area - mean * mean;
+        if mean > 0.0 {
+            mean * (1.0 - variance / (LEAST_SPREAD * mean).powi(2)).max(0.0)
+        } else {
+            0.0
+        }
     }
 
     fn is_squeezed(&self, gravity: f64, sound: f64) -> bool {
-        let explained = HYDROSTATIC_SHARE * gravity * self.extent + NOISE * sound * sound;
-        self.mean > explained && self.uniform_part() > 0.0
+        let explained = HYDROSTATIC_SHARE * self.hydrostatic(gravity) + NOISE * sound * sound;
+        self.mean() > explained && self.uniform_part() > 0.0
     }
 
     fn is_overfilled(&self, gravity: f64, sound: f64) -> bool {
         let [least, most] = OVERFILLED.1.map(|compression| compression * sound * sound);
-        self.uniform_part() > (OVERFILLED.0 * gravity * self.extent).max(least).min(most)
+        self.uniform_part() > (OVERFILLED.0 * self.hydrostatic(gravity)).max(least).min(most)
     }
 }
 
 impl Pools {
     pub fn room(&self, walls: &Walls, gravity: f64) -> Room {
-        let (Some(whole), sound) = (Pressures::of(self, |_| true), self[0].sound) else {
-            return Room::default();
-        };
-        let mut room = Room { is_lacking: whole.is_squeezed(gravity, sound), ..Room::default() };
-        let vessels = walls.movers.iter().filter(|mover| walls.is_sealed_vessel(mover));
-        let contents = vessels
-            .filter_map(|vessel| Pressures::of(self, |each| walls.encloses(vessel, each.position)));
-        for inside in contents {
-            room.is_lacking |= inside.is_squeezed(gravity, sound);
-            room.overfill_pressure += inside.uniform_part() * inside.area / whole.area;
-            room.is_overfilled |= inside.is_overfilled(gravity, sound);
+        let vessels: Vec<_> =
+            walls.movers.iter().filter(|mover| walls.is_sealed_vessel(mover)).collect();
+        let tree = AabbTree::new(vessels.iter().map(|vessel| vessel.bounds()));
+        let (mut whole, mut contents) =
+            (Pressures::default(), vec![Pressures::default(); vessels.len()]);
+        for pool in self.iter() {
+            let of_tension = pool.internal_pressure();
+            for particle in &pool.particles {
+                whole.add(particle, of_tension);
+                let near = tree.meeting(Region { min: particle.position, max: particle.position });
+                let mut around = near
+                    .filter(|&index| walls.encloses(vessels[index as usize], particle.position));
+                if let Some(index) = around.next() {
+                    contents[index as usize].add(particle, of_tension);
+                }
+            }
         }
-        room
+        let sound = self[0].sound;
+        let uniform = contents.iter().map(|inside| inside.uniform_part() * inside.area);
+        Room {
+            is_lacking: contents
+                .iter()
+                .chain([&whole])
+                .any(|some| some.is_squeezed(gravity, sound)),
+            overfill_pressure: uniform.sum::<f64>() / whole.area,
+            is_overfilled: contents.iter().any(|inside| inside.is_overfilled(gravity, sound)),
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::physics::state::Quality;
 /// R − r counts as no less than this share of R, or a ball that just fits a curve would ask for endless substeps.
 const MIN_ROOM: f64 = 0.125;
 
-/// The substeps in a step, for the curves that any ball can reach in it.
+/// The substeps in a step, for the fixed curves that any ball can reach in it.
 pub fn for_curves(
     (balls, walls): (&[Body], &Walls),
     step: f64,
@@ -29,7 +29,7 @@ pub fn for_curves(
         {
             return 0.0;
         }
-        let near = walls.near_now(ball.position, ball.radius + travel).map(curvature);
+        let near = walls.fixed_near(ball.position, ball.radius + travel).map(curvature);
         let fitting = near.filter(|curvature| curvature * ball.radius < 1.0).fold(0.0, f64::max);
         travel * fitting / (1.0 - fitting * ball.radius).max(MIN_ROOM)
     };
