@@ -31,8 +31,8 @@ const CONSTRAINT_COST: f64 = 20.0;
 pub struct Request {
     wanted: f64,
     pub granted: f64,
-    /// More that are granted for the next substep alone, as a count for a whole step. Substeps that lengthen again
-    /// as soon as a whip has passed keep the scheme nearly reversible in time, so that the energy does not drift.
+    /// More that are granted for the next substep alone, as a count for a whole step. Were they kept after a whip,
+    /// they would cost more time, and the energy would drift more, since the scheme would be further from reversible.
     pub for_whip: f64,
 }
 
