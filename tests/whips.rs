@@ -1,4 +1,4 @@
-//! A heavy load flings a light body across its links, and loses no energy by that.
+//! A heavy load flings a light body across its links, and loses little energy by that.
 
 use crate::harness::*;
 

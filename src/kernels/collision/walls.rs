@@ -335,7 +335,7 @@ impl Walls {
         let of_movers = near.map(|index| &self.movers[index as usize]).flat_map(move |mover| {
             self.near_on(Some(mover), mover.listed_at.own(centre), reach + mover.skin)
         });
-        self.near_on(None, centre, reach).chain(of_movers)
+        self.fixed_near(centre, reach).chain(of_movers)
     }
 
     pub fn near_now(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = u32> {
@@ -355,7 +355,7 @@ impl Walls {
     ) -> impl Iterator<Item = u32> {
         let of_movers =
             movers.flat_map(move |mover| self.near_on(Some(mover), mover.pose.own(centre), reach));
-        self.near_on(None, centre, reach).chain(of_movers)
+        self.fixed_near(centre, reach).chain(of_movers)
     }
 
     /// The pieces of a mover that are within `reach` of a point in its own frame, or else the fixed ones.

@@ -141,9 +141,9 @@ pub fn choose_sound(
 ) {
     let (Fluid { water, push_out_speed, overfill_pressure, impact_speed, .. }, gravity) =
         (&mut *fluid, world.gravity.length());
-    let (now, rates) =
-        (Stress::of(water), [quality.water_substep_rate, MOST_SUBSTEPS / solver.step]);
-    let is_soft = water.choose_sound(memory.water.unwrap_or(now), gravity, *impact_speed, rates);
+    let stress = memory.water.unwrap_or_else(|| Stress::of(water));
+    let rates = [quality.water_substep_rate, MOST_SUBSTEPS / solver.step];
+    let is_soft = water.choose_sound(stress, gravity, *impact_speed, rates);
     totals.compromises.note_if(is_soft, Compromise::SoftWater);
     totals
         .compromises
